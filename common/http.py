@@ -1,0 +1,138 @@
+"""Outbound HTTP: bounded in time and size, never redirected, and kept off private networks unless trusted."""
+
+import ipaddress
+import socket
+import ssl
+import time
+from contextlib import closing, suppress
+from contextvars import ContextVar
+from functools import cache
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from typing import Any
+
+import httpcore2
+import httpx2
+from django.conf import settings
+from django.db import close_old_connections, connection
+from django.utils.translation import gettext_lazy as _
+
+from common.errors import Refusal
+
+MAX_ANSWER_BYTES = 8 * 1024 * 1024
+PRIVATE_ADDRESS = _("This address is on a private network. The operator can allow it in PRIVATE_HOSTS_ALLOWED.")
+NOT_A_URL = _("Enter a full address that starts with http:// or https://.")
+
+_deadline: ContextVar[float] = ContextVar("deadline")
+
+
+class PrivateAddress(httpx2.ConnectError):
+    pass
+
+
+class UnacceptableAnswer(httpx2.ReadError):
+    pass
+
+
+@cache
+def client(*, trusted: bool) -> httpx2.Client:
+    """The shared client for the operator's URLs (`trusted`) or for those that a clinic entered."""
+    no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))  # clinics share this client
+    return httpx2.Client(transport=_Transport(trusted=trusted), timeout=15, cookies=no_cookies, trust_env=False)
+
+
+def check_url(url: str, *, field: str) -> None:
+    """Refuse early what could never be called. Names are checked again at each connection, as DNS can change."""
+    try:
+        parsed = httpx2.URL(url)
+        host = parsed.host
+    except (httpx2.InvalidURL, ValueError) as error:
+        raise Refusal(NOT_A_URL, field=field) from error
+    if parsed.scheme not in ("http", "https") or not host or (parsed.port or 0) > 65535:
+        raise Refusal(NOT_A_URL, field=field)
+    port = parsed.port or (443 if parsed.scheme == "https" else 80)
+    with suppress(ValueError):  # a name, not an address
+        if not _is_allowed(host, port, "127.0.0.1" if host == "localhost" else host):
+            raise Refusal(PRIVATE_ADDRESS, field=field)
+
+
+def _is_allowed(host: str, port: int, address: str) -> bool:
+    if {host.lower(), f"{host.lower()}:{port}"} & set(settings.PRIVATE_HOSTS_ALLOWED):
+        return True
+    ip = ipaddress.ip_address(address)
+    ip = getattr(ip, "ipv4_mapped", None) or ip
+    return ip.is_global and not ip.is_multicast
+
+
+def _time_left() -> float:
+    return max(_deadline.get() - time.monotonic(), 0.000001)
+
+
+class _Stream(httpcore2.NetworkStream):
+    """Counts every wait against one deadline, so that an answer sent a byte at a time still ends."""
+
+    def __init__(self, inner: httpcore2.NetworkStream) -> None:
+        self.inner = inner
+
+    def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        if time.monotonic() >= _deadline.get():
+            raise httpcore2.ReadTimeout("The answer took too long")
+        return self.inner.read(max_bytes, _time_left())
+
+    def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        self.inner.write(buffer, _time_left())
+
+    def close(self) -> None:
+        self.inner.close()
+
+    def start_tls(
+        self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
+    ) -> httpcore2.NetworkStream:
+        return _Stream(self.inner.start_tls(ssl_context, server_hostname, _time_left()))
+
+    def get_extra_info(self, info: str) -> Any:
+        return self.inner.get_extra_info(info)
+
+
+class _Backend(httpcore2.SyncBackend):
+    def __init__(self, *, trusted: bool) -> None:
+        self.trusted = trusted
+
+    def connect_tcp(self, host: str, port: int, *args: Any, **kwargs: Any) -> httpcore2.NetworkStream:
+        try:
+            addresses = [str(found[4][0]) for found in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+        except (OSError, UnicodeError) as error:
+            raise httpcore2.ConnectError("The host name was not found") from error
+        if not self.trusted and not all(_is_allowed(host, port, address) for address in addresses):
+            raise PrivateAddress(str(PRIVATE_ADDRESS))
+        # Connect to the addresses that were checked: a second look-up could give others.
+        for address in addresses[:-1]:
+            with suppress(httpcore2.ConnectError, httpcore2.ConnectTimeout):
+                return _Stream(super().connect_tcp(address, port, _time_left() / 2))
+        return _Stream(super().connect_tcp(addresses[-1], port, _time_left()))
+
+
+class _Transport(httpx2.HTTPTransport):
+    def __init__(self, *, trusted: bool) -> None:
+        self._pool = httpcore2.ConnectionPool(
+            ssl_context=httpx2.create_ssl_context(),
+            max_connections=None,
+            max_keepalive_connections=64,
+            keepalive_expiry=4,  # below Node's 5 s, or a gateway may close a connection just as we reuse it
+            network_backend=_Backend(trusted=trusted),
+        )
+
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+        if connection.in_atomic_block:
+            raise RuntimeError("A network call inside a transaction would hold its locks while it waits")
+        close_old_connections()  # hands a pooled connection back for the length of the call
+        _deadline.set(time.monotonic() + request.extensions["timeout"]["read"])
+        request.headers["Accept-Encoding"] = "identity"
+        body = bytearray()
+        with closing(super().handle_request(request)) as response:
+            if response.headers.get("Content-Encoding", "identity") != "identity":
+                raise UnacceptableAnswer("The answer is compressed, so its size cannot be bounded")
+            for chunk in response.iter_raw():
+                body += chunk
+                if len(body) > MAX_ANSWER_BYTES:
+                    raise UnacceptableAnswer("The answer is larger than 8 MB")
+        return httpx2.Response(response.status_code, headers=response.headers, content=bytes(body))

@@ -1,0 +1,23 @@
+import logging
+import re
+import traceback
+from typing import Any
+
+WEBHOOK_SECRET = re.compile(r"(/webhooks/\d+/)\S+")
+
+
+class DiscreetFormatter(logging.Formatter):
+    """Keeps webhook secrets and exception texts, which may quote a patient, out of the log."""
+
+    def __init__(self) -> None:
+        super().__init__("{asctime} {levelname} {name} {message}", style="{")
+
+    def format(self, record: logging.LogRecord) -> str:
+        record.exc_text = None
+        if record.exc_info and isinstance(record.args, dict) and "exc" in record.args:
+            record.args = {**record.args, "exc": "an error"}  # Celery repeats the exception's text in its message
+        return WEBHOOK_SECRET.sub(r"\1[secret]", super().format(record))
+
+    def formatException(self, ei: Any) -> str:
+        kind, _, trace = ei
+        return "".join(traceback.format_tb(trace)) + f"{kind.__module__}.{kind.__qualname__}"

@@ -1,0 +1,48 @@
+"""Phone numbers, stored as E.164 with the Brazilian ninth digit."""
+
+import re
+
+import phonenumbers
+from django.utils.translation import gettext as _
+
+from common.errors import Refusal
+
+BRAZILIAN_MOBILE_WITHOUT_NINE = re.compile(r"^(55\d\d)([6-9]\d{7})$")
+
+
+class InvalidNumber(Refusal):
+    code = "invalid_number"
+
+
+def match_key(digits: str) -> str:
+    """The one spelling under which an international number is filed."""
+    return "+" + BRAZILIAN_MOBILE_WITHOUT_NINE.sub(r"\g<1>9\2", digits)
+
+
+def parse_phone(typed: str, country: str) -> str:
+    """Read a number as people type it: with or without country code, plus sign and punctuation."""
+    readings = []
+    for spelling in (typed, f"+{typed}"):
+        try:
+            number = phonenumbers.parse(spelling, country)
+        except phonenumbers.NumberParseException:
+            continue
+        key = match_key(f"{number.country_code}{number.national_number}")
+        readings.append((key, phonenumbers.parse(key)))
+    for key, number in readings:
+        if phonenumbers.is_valid_number(number):
+            return key
+    # New ranges reach phones before they reach the library, so the right length is enough.
+    for key, number in readings[:1]:
+        if phonenumbers.is_possible_number_with_reason(number) == phonenumbers.ValidationResult.IS_POSSIBLE and (
+            len(key) > 10 and (number.country_code != 55 or len(key) > 12)
+        ):
+            return key
+    raise InvalidNumber(_("This is not a complete phone number. Include the area code."), field="phone")
+
+
+def display_phone(key: str) -> str:
+    try:
+        return phonenumbers.format_number(phonenumbers.parse(key), phonenumbers.PhoneNumberFormat.INTERNATIONAL)
+    except phonenumbers.NumberParseException:
+        return key

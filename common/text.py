@@ -1,0 +1,22 @@
+import unicodedata
+
+
+def storable(text: str) -> str:
+    """Drop what JSON can carry and a database cannot: NUL and halves of surrogate pairs."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+def fold(text: str) -> str:
+    """Lower-case and strip accents, so that "Não" and "nao" compare equal."""
+    return "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char))
+
+
+def split_text(text: str, limit: int) -> list[str]:
+    """Cut `text` into parts of at most `limit` characters, between paragraphs, lines or words where it can."""
+    parts = []
+    while len(text) > limit:
+        breaks = (text.rfind(separator, limit // 2, limit) for separator in ("\n\n", "\n", " "))
+        cut = next((position for position in breaks if position > 0), limit)
+        parts.append(text[:cut].rstrip())
+        text = text[cut:].lstrip()
+    return [part for part in [*parts, text] if part] or [""]
