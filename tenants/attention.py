@@ -1,0 +1,43 @@
+"""The one list of what needs a person."""
+
+from django.contrib.contenttypes.models import ContentType
+from django.db import models
+from django.utils import timezone, translation
+from django.utils.functional import Promise
+
+from tenants.models import AttentionItem, AttentionKind, User
+from tenants.scope import current_clinic
+
+
+def open_items(subject: models.Model | None = None) -> models.QuerySet[AttentionItem]:
+    items = AttentionItem.objects.filter(resolved_at__isnull=True)
+    if subject is None:
+        return items
+    return items.filter(subject_type=ContentType.objects.get_for_model(subject), subject_id=subject.pk)
+
+
+def ask_for_attention(
+    kind: AttentionKind, subject: models.Model, detail: str | Promise = "", *, urgent: bool = False
+) -> AttentionItem:
+    """Open an item, or bring the open one up to date. A lazy `detail` is written in the clinic's language."""
+    with translation.override(current_clinic().language):
+        about, text = str(subject)[:200], str(detail)[:2000]
+    item, _ = open_items().update_or_create(
+        kind=kind,
+        subject_type=ContentType.objects.get_for_model(subject),
+        subject_id=subject.pk,
+        defaults={"about": about, "detail": text, "urgent": urgent},
+    )
+    return item
+
+
+def resolve(items: models.QuerySet[AttentionItem], *, by: User | None = None) -> int:
+    return items.filter(resolved_at__isnull=True).update(resolved_at=timezone.now(), resolved_by=by)
+
+
+def move_items(source: models.Model, target: models.Model) -> None:
+    """Make the items about `source` be about `target`, which is absorbing it."""
+    resolve(open_items(source).filter(kind__in=list(open_items(target).values_list("kind", flat=True))))
+    AttentionItem.objects.filter(subject_type=ContentType.objects.get_for_model(source), subject_id=source.pk).update(
+        subject_id=target.pk
+    )

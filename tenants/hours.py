@@ -1,0 +1,51 @@
+"""Local time: weekly periods and quiet hours, turned into instants across clock changes."""
+
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import pairwise
+from zoneinfo import ZoneInfo
+
+from django.utils.translation import gettext as _
+
+from common.errors import Refusal
+from tenants.models import Clinic, OpeningHours, WeeklyPeriod
+
+DAY = timedelta(days=1)
+
+
+def instant(day: date, clock: time, zone: ZoneInfo) -> datetime:
+    """That local time in UTC, where adding and comparing mean elapsed time. A repeated time is its first pass."""
+    return datetime.combine(day, clock, zone).astimezone(UTC)
+
+
+def check_periods(periods: Iterable[WeeklyPeriod]) -> None:
+    ordered = sorted(periods, key=lambda period: (period.weekday, period.start))
+    for period in ordered:
+        if period.end <= period.start:
+            raise Refusal(_("%(period)s must end after it starts.") % {"period": period}, field="hours")
+    for first, second in pairwise(ordered):
+        if first.weekday == second.weekday and second.start < first.end:
+            raise Refusal(_("%(first)s overlaps %(second)s.") % {"first": first, "second": second}, field="hours")
+
+
+def quiet_period(clinic: Clinic, moment: datetime) -> tuple[datetime, datetime] | None:
+    """The start and end of the quiet hours that hold `moment`, if any do."""
+    today = moment.astimezone(clinic.zone).date()
+    overnight = clinic.quiet_until < clinic.quiet_from
+    for day in (today - DAY, today):
+        start = instant(day, clinic.quiet_from, clinic.zone)
+        end = instant(day + DAY if overnight else day, clinic.quiet_until, clinic.zone)
+        if start <= moment < end:
+            return start, end
+    return None
+
+
+def next_opening(clinic: Clinic, moment: datetime) -> datetime:
+    """When the desk is next open: `moment` itself if it is open then, or if the clinic gave no hours."""
+    today = moment.astimezone(clinic.zone).date()
+    periods = list(OpeningHours.objects.all())
+    for day in (today + DAY * ahead for ahead in range(8)):
+        for period in periods:
+            if period.weekday == day.weekday() and moment < instant(day, period.end, clinic.zone):
+                return max(moment, instant(day, period.start, clinic.zone))
+    return moment

@@ -1,0 +1,54 @@
+from django.contrib.contenttypes.fields import GenericForeignKey
+from django.contrib.contenttypes.models import ContentType
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from tenants.models.access import User
+from tenants.models.base import ClinicOwned
+
+
+class AttentionKind(models.TextChoices):
+    HANDOFF = "handoff", _("Asked for a person")
+    WAITING = "waiting", _("Wrote while the assistant was silent")
+    NO_RESPONDER = "no_responder", _("Wrote to a number with no assistant")
+    ASSISTANT_FAILED = "assistant_failed", _("The assistant could not answer")
+    STALE = "stale", _("A message arrived too late for the assistant")
+    ATTACHMENT = "attachment", _("Sent something that the assistant cannot open")
+    PAIRING = "pairing", _("Waiting for approval")
+    SEND_FAILED = "send_failed", _("A message was not delivered")
+    CONFIRMATION_UNDELIVERED = "confirmation_undelivered", _("A confirmation was not delivered")
+    CALL_PATIENT = "call_patient", _("Call the patient: the reminder could not go")
+    NO_NUMBER = "no_number", _("Reminders need a WhatsApp number")
+    DISCONNECTED = "disconnected", _("WhatsApp is disconnected: scan a new QR code")
+
+
+class AttentionItem(ClinicOwned):
+    """Something that only a person can finish. One subject has at most one open item of each kind."""
+
+    kind = models.CharField(_("reason"), max_length=32, choices=AttentionKind.choices)
+    subject_type = models.ForeignKey(ContentType, on_delete=models.CASCADE, related_name="+")
+    subject_id = models.PositiveBigIntegerField()
+    subject = GenericForeignKey("subject_type", "subject_id")
+    about = models.CharField(_("about"), max_length=200)
+    detail = models.TextField(_("details"), blank=True)
+    urgent = models.BooleanField(_("urgent"), default=False)
+    created_at = models.DateTimeField(_("since"), auto_now_add=True)
+    resolved_at = models.DateTimeField(_("resolved"), null=True, blank=True)
+    resolved_by = models.ForeignKey(
+        User, on_delete=models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("resolved by")
+    )
+
+    class Meta:
+        verbose_name = _("item that needs attention")
+        verbose_name_plural = _("needs attention")
+        ordering = ["-urgent", "created_at"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["clinic", "subject_type", "subject_id", "kind"],
+                condition=models.Q(resolved_at__isnull=True),
+                name="one_open_item_per_subject",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.about}: {self.get_kind_display()}"

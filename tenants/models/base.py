@@ -1,0 +1,83 @@
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from django_scopes import ScopedManager, ScopeError
+
+from tenants.models.clinic import Clinic
+from tenants.scope import current_clinic
+
+Row = TypeVar("Row", bound="ClinicOwned")
+
+if TYPE_CHECKING:
+    _Scoped = models.Manager
+else:
+    _Scoped = type(ScopedManager(clinic="clinic"))
+
+
+class ClinicManager(_Scoped[Row]):
+    def bulk_create(self, objs: Iterable[Row], *args: Any, **kwargs: Any) -> list[Row]:
+        rows = list(objs)
+        for row in rows:
+            row.bind_to_scope()
+        return super().bulk_create(rows, *args, **kwargs)
+
+
+class ClinicOwned(models.Model):
+    """A row of one clinic. django-scopes guards the reads; `bind_to_scope` guards the writes that it leaves open."""
+
+    clinic = models.ForeignKey(Clinic, on_delete=models.CASCADE, related_name="+", editable=False)
+
+    objects: ClassVar[ClinicManager[Self]] = ClinicManager()
+
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.bind_to_scope(kwargs.get("update_fields"))
+        super().save(*args, **kwargs)
+
+    def bind_to_scope(self, written: Iterable[str] | None = None) -> None:
+        """Give a new row to the clinic in scope, and refuse one that belongs to or points at another."""
+        clinic = current_clinic()
+        if self.clinic_id not in (None, clinic.pk):
+            raise ScopeError(f"This {self._meta.model_name} belongs to another clinic.")
+        self.clinic = clinic
+        for field in self._meta.concrete_fields:
+            if isinstance(field, models.ForeignKey) and (written is None or {field.name, field.attname} & {*written}):
+                target = getattr(self, field.name) if issubclass(field.related_model, ClinicOwned) else None
+                if target is not None and target.clinic_id != clinic.pk:
+                    raise ScopeError(f"{self._meta.model_name}.{field.name} points at another clinic's row.")
+
+    def update(self, **values: Any) -> None:
+        """Set these fields and save only them, so that concurrent writes to other fields survive."""
+        for name, value in values.items():
+            setattr(self, name, value)
+        stamped = ["updated_at"] if hasattr(self, "updated_at") else []
+        self.save(update_fields=[*values, *stamped])
+
+
+class Weekday(models.IntegerChoices):
+    MONDAY = 0, _("Monday")
+    TUESDAY = 1, _("Tuesday")
+    WEDNESDAY = 2, _("Wednesday")
+    THURSDAY = 3, _("Thursday")
+    FRIDAY = 4, _("Friday")
+    SATURDAY = 5, _("Saturday")
+    SUNDAY = 6, _("Sunday")
+
+
+class WeeklyPeriod(ClinicOwned):
+    """A stretch of local time that repeats every week. A break is the gap between two of them."""
+
+    weekday = models.PositiveSmallIntegerField(_("weekday"), choices=Weekday.choices)
+    start = models.TimeField(_("from"))
+    end = models.TimeField(_("until"))
+
+    class Meta:
+        abstract = True
+        ordering = ["weekday", "start"]
+
+    def __str__(self) -> str:
+        return f"{self.get_weekday_display()} {self.start:%H:%M}–{self.end:%H:%M}"

@@ -1,0 +1,74 @@
+import uuid
+from datetime import time
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from phonenumbers import SUPPORTED_REGIONS
+
+
+@cache
+def timezone_choices() -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ")) for name in sorted(available_timezones() - {"localtime", "Factory"})]
+
+
+def country_choices() -> list[tuple[str, str]]:
+    return [(code, code) for code in sorted(SUPPORTED_REGIONS)]
+
+
+class Clinic(models.Model):
+    # Names the clinic to outside services, where row numbers of two installs could collide.
+    uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
+    name = models.CharField(_("name"), max_length=120)
+    timezone = models.CharField(_("time zone"), max_length=64, default="America/Sao_Paulo", choices=timezone_choices)
+    language = models.CharField(_("language"), max_length=8, default="pt-br", choices=settings.LANGUAGES)
+    country = models.CharField(
+        _("country"),
+        max_length=2,
+        default="BR",
+        choices=country_choices,
+        help_text=_("Sets the currency, and the country of phone numbers typed without a country code."),
+    )
+    address = models.CharField(_("address"), max_length=300, blank=True)
+    prices = models.TextField(
+        _("prices and payment"),
+        max_length=4000,
+        blank=True,
+        help_text=_("Ways to pay, health plans and anything else that the price of each service does not say."),
+    )
+    quiet_from = models.TimeField(
+        _("quiet hours start"),
+        default=time(21),
+        help_text=_("No reminder goes out in quiet hours. Patients who write are still answered."),
+    )
+    quiet_until = models.TimeField(
+        _("quiet hours end"), default=time(8), help_text=_("The same time in both fields turns quiet hours off.")
+    )
+    last_reminder_in_quiet_hours = models.BooleanField(
+        _("send the one-hour reminder even in quiet hours"), default=False
+    )
+    notice_minutes = models.PositiveIntegerField(
+        _("minimum notice (minutes)"),
+        default=120,
+        validators=[MaxValueValidator(30 * 24 * 60)],
+        help_text=_("Applies to patients who book for themselves."),
+    )
+    horizon_days = models.PositiveIntegerField(
+        _("booking horizon (days)"), default=90, validators=[MinValueValidator(1), MaxValueValidator(730)]
+    )
+    created_at = models.DateTimeField(_("created"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("clinic")
+        verbose_name_plural = _("clinics")
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)

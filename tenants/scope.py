@@ -1,0 +1,36 @@
+"""Which clinic the running code may touch. Outside a scope, reading or writing a clinic's rows raises."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING
+
+from django.utils import timezone
+from django_scopes import ScopeError, get_scope, scope, scopes_disabled
+
+if TYPE_CHECKING:
+    from tenants.models import Clinic
+
+
+@contextmanager
+def clinic_scope(clinic: "Clinic") -> Iterator[None]:
+    """Confine queries to `clinic`, and make its time zone the local one."""
+    if clinic is None or clinic.pk is None:
+        raise ScopeError("A scope needs a saved clinic: to django-scopes, None means every clinic.")
+    with scope(clinic=clinic), timezone.override(clinic.zone):
+        yield
+
+
+def all_clinics() -> AbstractContextManager[None]:
+    """Read across clinics: for sweeps, and for finding the clinic that a credential belongs to."""
+    return scopes_disabled()
+
+
+def active_clinic() -> "Clinic | None":
+    return get_scope().get("clinic")
+
+
+def current_clinic() -> "Clinic":
+    clinic = active_clinic()
+    if clinic is None:
+        raise ScopeError("No clinic is in scope.")
+    return clinic
