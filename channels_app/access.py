@@ -1,0 +1,64 @@
+"""Who may talk to the assistant: everyone in business mode, and otherwise those whom staff approve."""
+
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from channels_app.chats import relock
+from channels_app.models import Access, Chat, Contact, Origin
+from channels_app.outbox import queue_message, withdraw
+from channels_app.turns_due import schedule_turn
+from tenants.attention import ask_for_attention, open_items, resolve
+from tenants.models import AttentionKind, User
+
+PAIRING_CODE_LIFETIME = timedelta(hours=1)
+
+
+def admit(chat: Chat) -> bool:
+    """Say whether the contact of a locked chat may be answered, welcoming or pairing a new one."""
+    contact = chat.contact
+    if contact.access in (Access.AUTHORIZED, Access.REJECTED):
+        return contact.access == Access.AUTHORIZED
+    if chat.instance.business_mode:
+        _decide(contact, Access.AUTHORIZED)
+        if chat.instance.welcome_message:
+            queue_message(chat, chat.instance.welcome_message, origin=Origin.AUTOMATIC)
+        return True
+    if not contact.pairing_code_is_valid:
+        code, expiry = f"{secrets.randbelow(10**6):06}", timezone.now() + PAIRING_CODE_LIFETIME
+        contact.update(access=Access.PENDING, pairing_code=code, pairing_expires_at=expiry)
+        text = _("Hello! Our team approves each new contact. Your code is %(code)s, and it is valid for one hour.")
+        queue_message(chat, text % {"code": code}, origin=Origin.AUTOMATIC)
+        ask_for_attention(AttentionKind.PAIRING, contact, code)
+    return False
+
+
+@transaction.atomic
+def approve(contact: Contact, *, by: User | None = None) -> None:
+    """Authorize the contact, and answer the last thing that they wrote while they waited."""
+    for chat in contact.chats.order_by("pk") if contact.access == Access.PENDING else ():
+        relock(chat)
+        last = chat.messages.filter(origin__in=[Origin.CONTACT, Origin.HUMAN]).order_by("pk").last()
+        if last and last.origin == Origin.CONTACT and not last.deleted_at:
+            last.update(awaits_turn=True)
+            schedule_turn(chat)
+    _decide(contact, Access.AUTHORIZED, by)
+
+
+@transaction.atomic
+def reject(contact: Contact, *, by: User | None = None) -> None:
+    """Refuse or revoke. The contact's messages are still stored and shown."""
+    for chat in contact.chats.order_by("pk"):
+        relock(chat)
+        withdraw(chat.messages.filter(origin=Origin.AGENT))
+        chat.update(lease_token=None, lease_until=None)
+    _decide(contact, Access.REJECTED, by)
+
+
+def _decide(contact: Contact, access: Access, by: User | None = None) -> None:
+    if contact.access == Access.PENDING:
+        resolve(open_items(contact).filter(kind=AttentionKind.PAIRING), by=by)
+    contact.update(access=access, pairing_code="", pairing_expires_at=None)

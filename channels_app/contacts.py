@@ -1,0 +1,90 @@
+"""One contact for one person, whichever of their addresses a message shows."""
+
+from django.db import models
+
+from channels_app.models import Access, Chat, Contact, ContactAlias, Silence
+from channels_app.providers.events import Party
+from channels_app.turns_due import schedule_turn
+from common.phones import parse_phone
+from tenants.attention import move_items
+from tenants.scope import current_clinic
+
+
+def contact_with_phone(typed: str) -> Contact:
+    """The contact for a number that staff or a CRM gave, who is therefore known to the clinic."""
+    phone = parse_phone(typed, current_clinic().country)
+    contact, _ = Contact.objects.get_or_create(phone=phone, defaults={"access": Access.AUTHORIZED})
+    return contact
+
+
+def find_contact(party: Party) -> Contact | None:
+    return _by_phone(party) or _by_alias(party)
+
+
+def identify(party: Party) -> Contact:
+    """Find or make the contact, and link the phone and the alias whenever one event shows both."""
+    by_phone, by_alias = _by_phone(party), _by_alias(party)
+    if by_alias and party.phone and by_alias.phone not in ("", party.phone):
+        # The account moved to another number. Whether it is the same person is for staff to say.
+        by_alias.aliases.filter(value=party.alias).delete()
+        by_alias = None
+    if by_phone and by_alias and by_phone != by_alias:
+        merge_contacts(by_alias, into=by_phone)
+    contact = by_phone or by_alias or Contact.objects.create(phone=party.phone, name=party.name)
+    if party.phone and not contact.phone:
+        contact.update(phone=party.phone)
+    if party.alias and not by_alias:
+        ContactAlias.objects.create(contact=contact, value=party.alias)
+    return contact
+
+
+def _by_phone(party: Party) -> Contact | None:
+    return Contact.objects.filter(phone=party.phone).first() if party.phone else None
+
+
+def _by_alias(party: Party) -> Contact | None:
+    alias = ContactAlias.objects.select_related("contact").filter(value=party.alias).first() if party.alias else None
+    return alias.contact if alias else None
+
+
+def merge_contacts(duplicate: Contact, *, into: Contact) -> None:
+    """Move everything of `duplicate` to `into`. Where the two disagree, the more cautious choice stands."""
+    chats = list(Chat.objects.select_for_update().filter(contact__in=[duplicate, into]).order_by("pk"))
+    kept = {chat.instance_id: chat for chat in chats if chat.contact_id == into.pk}
+    for chat in chats:
+        if chat.contact_id == duplicate.pk and chat.instance_id in kept:
+            _merge_chats(chat, into=kept[chat.instance_id])
+    caution = [Access.NEW, Access.PENDING, Access.AUTHORIZED, Access.REJECTED]
+    into.update(
+        name=into.name or duplicate.name,
+        language=into.language or duplicate.language,
+        opted_out_at=into.opted_out_at or duplicate.opted_out_at,
+        access=max(into.access, duplicate.access, key=lambda access: caution.index(Access(access))),
+    )
+    _absorb(duplicate, into)
+
+
+def _merge_chats(duplicate: Chat, *, into: Chat) -> None:
+    for silence in duplicate.silences.all():
+        twin = Silence.objects.filter(chat=into, reason=silence.reason).first()
+        if twin:
+            twin.update(until=silence.until and twin.until and max(silence.until, twin.until))
+            silence.delete()
+    into.update(
+        message_count=into.message_count + duplicate.message_count,
+        last_message_at=max(filter(None, [into.last_message_at, duplicate.last_message_at]), default=None),
+        last_received_at=max(filter(None, [into.last_received_at, duplicate.last_received_at]), default=None),
+    )
+    if duplicate.due_at:
+        schedule_turn(into)
+    _absorb(duplicate, into)
+
+
+def _absorb(duplicate: models.Model, into: models.Model) -> None:
+    # Through Django's own list of relations, so that apps above this one are covered without being imported.
+    for relation in duplicate._meta.get_fields(include_hidden=True):
+        if isinstance(relation, models.ManyToOneRel):
+            rows = relation.related_model._default_manager.filter(**{relation.field.name: duplicate})
+            rows.update(**{relation.field.name: into})
+    move_items(duplicate, into)
+    duplicate.delete()

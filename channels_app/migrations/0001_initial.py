@@ -1,0 +1,552 @@
+import datetime
+
+import django.core.validators
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+import channels_app.models.instance
+import common.fields
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("tenants", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Gateway",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=80, unique=True, verbose_name="name")),
+                (
+                    "provider",
+                    models.CharField(
+                        choices=channels_app.models.instance.provider_choices,
+                        default="codechat",
+                        max_length=16,
+                        verbose_name="provider",
+                    ),
+                ),
+                (
+                    "base_url",
+                    models.CharField(
+                        max_length=500,
+                        unique=True,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^https?://[^\\s/]+", "Enter a full address that starts with http:// or https://."
+                            )
+                        ],
+                        verbose_name="address",
+                    ),
+                ),
+                ("api_key", common.fields.EncryptedField(verbose_name="global key")),
+            ],
+            options={
+                "verbose_name": "shared gateway",
+                "verbose_name_plural": "shared gateways",
+            },
+        ),
+        migrations.CreateModel(
+            name="Contact",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(blank=True, max_length=120, verbose_name="name")),
+                ("phone", models.CharField(blank=True, max_length=20, verbose_name="phone")),
+                (
+                    "language",
+                    models.CharField(
+                        blank=True,
+                        choices=[("pt-br", "Português"), ("en", "English")],
+                        help_text="Empty means the clinic's language.",
+                        max_length=8,
+                        verbose_name="language",
+                    ),
+                ),
+                (
+                    "access",
+                    models.CharField(
+                        choices=[
+                            ("new", "New"),
+                            ("pending", "Waiting for approval"),
+                            ("authorized", "Authorized"),
+                            ("rejected", "Rejected"),
+                        ],
+                        default="new",
+                        max_length=12,
+                        verbose_name="access",
+                    ),
+                ),
+                ("pairing_code", models.CharField(blank=True, max_length=6, verbose_name="pairing code")),
+                ("pairing_expires_at", models.DateTimeField(blank=True, null=True, verbose_name="code valid until")),
+                ("opted_out_at", models.DateTimeField(blank=True, null=True, verbose_name="opted out")),
+                ("is_test", models.BooleanField(default=False, verbose_name="made in Try it")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "contact",
+                "verbose_name_plural": "contacts",
+            },
+        ),
+        migrations.CreateModel(
+            name="ContactAlias",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("value", models.CharField(max_length=160)),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="aliases", to="channels_app.contact"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Instance",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="What the gateway calls this number, such as clinica-aurora.",
+                        max_length=80,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^[A-Za-z0-9][A-Za-z0-9_.-]*\\Z", "Use letters, digits, dots and hyphens only."
+                            )
+                        ],
+                        verbose_name="instance name",
+                    ),
+                ),
+                (
+                    "provider",
+                    models.CharField(
+                        choices=channels_app.models.instance.provider_choices,
+                        default="codechat",
+                        max_length=16,
+                        verbose_name="provider",
+                    ),
+                ),
+                ("base_url", models.CharField(blank=True, max_length=500, verbose_name="own gateway's address")),
+                ("api_key", common.fields.EncryptedField(blank=True, verbose_name="own gateway's global key")),
+                ("token", common.fields.EncryptedField(blank=True, editable=False)),
+                (
+                    "webhook_secret",
+                    common.fields.EncryptedField(
+                        default=channels_app.models.instance.new_webhook_secret, editable=False
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("unknown", "Not connected yet"),
+                            ("connecting", "Connecting"),
+                            ("open", "Connected"),
+                            ("closed", "Disconnected"),
+                            ("logged_out", "Logged out"),
+                        ],
+                        default="unknown",
+                        editable=False,
+                        max_length=16,
+                        verbose_name="connection",
+                    ),
+                ),
+                ("qr_code", common.fields.EncryptedField(blank=True, editable=False)),
+                ("own_address", models.CharField(blank=True, editable=False, max_length=128)),
+                ("first_connected_at", models.DateTimeField(editable=False, null=True)),
+                (
+                    "business_mode",
+                    models.BooleanField(
+                        default=True,
+                        help_text="On: anyone who writes is answered. Off: a new contact waits for your approval.",
+                        verbose_name="business mode",
+                    ),
+                ),
+                (
+                    "welcome_message",
+                    models.TextField(
+                        blank=True,
+                        help_text="Sent once to each new contact, if filled in.",
+                        max_length=2000,
+                        verbose_name="welcome message",
+                    ),
+                ),
+                (
+                    "debounce_ms",
+                    models.PositiveIntegerField(
+                        default=2500,
+                        help_text="Messages this close together get one answer.",
+                        validators=[django.core.validators.MaxValueValidator(60000)],
+                        verbose_name="wait for more messages (ms)",
+                    ),
+                ),
+                ("next_send_at", models.DateTimeField(editable=False, null=True)),
+                ("wake_at", models.DateTimeField(editable=False, null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "gateway",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="channels_app.gateway",
+                        verbose_name="shared gateway",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "WhatsApp number",
+                "verbose_name_plural": "WhatsApp numbers",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Chat",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("address", models.CharField(blank=True, max_length=160)),
+                ("message_count", models.PositiveIntegerField(default=0)),
+                ("last_message_at", models.DateTimeField(null=True, verbose_name="last message")),
+                ("last_received_at", models.DateTimeField(null=True)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("waiting_since", models.DateTimeField(null=True)),
+                ("lease_token", models.UUIDField(null=True)),
+                ("lease_until", models.DateTimeField(null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chats",
+                        to="channels_app.contact",
+                        verbose_name="contact",
+                    ),
+                ),
+                (
+                    "instance",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chats",
+                        to="channels_app.instance",
+                        verbose_name="number",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "conversation",
+                "verbose_name_plural": "conversations",
+            },
+        ),
+        migrations.CreateModel(
+            name="AgentHook",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("enabled", models.BooleanField(default=False, verbose_name="answer automatically")),
+                (
+                    "target",
+                    models.CharField(
+                        choices=[("builtin", "The built-in receptionist"), ("url", "An outside agent")],
+                        default="url",
+                        max_length=8,
+                        verbose_name="who answers",
+                    ),
+                ),
+                (
+                    "human_pause",
+                    models.DurationField(
+                        default=datetime.timedelta(seconds=1800),
+                        validators=[
+                            django.core.validators.MinValueValidator(datetime.timedelta(0)),
+                            django.core.validators.MaxValueValidator(datetime.timedelta(days=7)),
+                        ],
+                        verbose_name="silence after staff answer",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "instance",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="hook", to="channels_app.instance"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "assistant",
+                "verbose_name_plural": "assistant",
+            },
+        ),
+        migrations.CreateModel(
+            name="Message",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("provider_id", models.CharField(max_length=160)),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("contact", "Patient"),
+                            ("agent", "Assistant"),
+                            ("human", "Staff"),
+                            ("automatic", "Automatic message"),
+                            ("api", "Another system"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("text", "Text"),
+                            ("image", "Image"),
+                            ("video", "Video"),
+                            ("audio", "Audio"),
+                            ("document", "Document"),
+                            ("sticker", "Sticker"),
+                            ("location", "Location"),
+                            ("contact", "Contact card"),
+                            ("reaction", "Reaction"),
+                            ("unknown", "Unsupported message"),
+                        ],
+                        default="text",
+                        max_length=12,
+                    ),
+                ),
+                ("text", models.TextField(blank=True)),
+                ("details", models.JSONField(default=dict)),
+                ("refers_to", models.CharField(blank=True, max_length=160)),
+                ("written_at", models.DateTimeField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("edited_at", models.DateTimeField(null=True)),
+                ("deleted_at", models.DateTimeField(null=True)),
+                ("awaits_turn", models.BooleanField(default=False)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("received", "Received"),
+                            ("queued", "Queued"),
+                            ("in_flight", "Sending"),
+                            ("unknown", "Checking whether it went"),
+                            ("sent", "Sent"),
+                            ("delivered", "Delivered"),
+                            ("read", "Read"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("error", models.CharField(blank=True, max_length=300)),
+                ("lane", models.PositiveSmallIntegerField(choices=[(0, "Live"), (1, "Reminder")], default=0)),
+                ("is_confirmation", models.BooleanField(default=False)),
+                ("ignores_quiet_hours", models.BooleanField(default=False)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("expires_at", models.DateTimeField(null=True)),
+                ("withdrawn", models.BooleanField(default=False)),
+                ("sent_at", models.DateTimeField(null=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="messages",
+                        to="channels_app.chat",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "instance",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="channels_app.instance",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "message",
+                "verbose_name_plural": "messages",
+            },
+        ),
+        migrations.CreateModel(
+            name="Silence",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "reason",
+                    models.CharField(
+                        choices=[
+                            ("staff", "A person at the clinic answered"),
+                            ("handoff", "Handed to a person"),
+                            ("error", "Handed to a person after an error"),
+                            ("excluded", "Turned off for this conversation"),
+                            ("no_responder", "This number has no assistant turned on"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("until", models.DateTimeField(null=True)),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="silences", to="channels_app.chat"
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="contact",
+            index=models.Index(fields=["clinic", "phone"], name="channels_ap_clinic__17bd33_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="contact",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("phone", ""), _negated=True),
+                fields=("clinic", "phone"),
+                name="one_contact_per_phone",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="contactalias",
+            constraint=models.UniqueConstraint(fields=("clinic", "value"), name="one_contact_per_alias"),
+        ),
+        migrations.AddConstraint(
+            model_name="instance",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("provider", "tryit"), _negated=True),
+                fields=("base_url", "name"),
+                name="one_owner_per_gateway_instance",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="instance",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("provider", "tryit")), fields=("clinic",), name="one_try_it"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="chat",
+            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="chat_due"),
+        ),
+        migrations.AddIndex(
+            model_name="chat",
+            index=models.Index(fields=["clinic", "-last_message_at"], name="chat_recent"),
+        ),
+        migrations.AddConstraint(
+            model_name="chat",
+            constraint=models.UniqueConstraint(fields=("instance", "contact"), name="one_chat_per_contact"),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(fields=["chat", "id"], name="message_history"),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("awaits_turn", True)), fields=["chat", "id"], name="message_awaiting"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="message_due"),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False)), fields=["instance", "due_at"], name="queue_of_number"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False)), fields=["chat", "due_at"], name="queue_of_chat"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="message",
+            constraint=models.UniqueConstraint(fields=("instance", "provider_id"), name="one_copy_per_message"),
+        ),
+        migrations.AddConstraint(
+            model_name="silence",
+            constraint=models.UniqueConstraint(fields=("chat", "reason"), name="one_silence_per_reason"),
+        ),
+    ]

@@ -1,0 +1,61 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from channels_app.models.contact import Contact
+from channels_app.models.instance import Instance
+from tenants.models import ClinicOwned
+
+
+class Chat(ClinicOwned):
+    """One contact on one number. Whatever changes a chat or adds to it locks this row first."""
+
+    instance = models.ForeignKey(Instance, on_delete=models.CASCADE, related_name="chats", verbose_name=_("number"))
+    contact = models.ForeignKey(Contact, on_delete=models.CASCADE, related_name="chats", verbose_name=_("contact"))
+    # Exactly as the provider gave it. Empty until the first send looks up a number that staff typed.
+    address = models.CharField(max_length=160, blank=True)
+
+    message_count = models.PositiveIntegerField(default=0)
+    last_message_at = models.DateTimeField(_("last message"), null=True)
+    last_received_at = models.DateTimeField(null=True)
+
+    # When a turn should start. During a turn it is the lease's end, so that a sweep finds a dead worker's chat.
+    due_at = models.DateTimeField(null=True)
+    waiting_since = models.DateTimeField(null=True)
+    lease_token = models.UUIDField(null=True)
+    lease_until = models.DateTimeField(null=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        verbose_name = _("conversation")
+        verbose_name_plural = _("conversations")
+        constraints = [models.UniqueConstraint(fields=["instance", "contact"], name="one_chat_per_contact")]
+        indexes = [
+            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="chat_due"),
+            models.Index(fields=["clinic", "-last_message_at"], name="chat_recent"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.contact)
+
+
+class SilenceReason(models.TextChoices):
+    STAFF = "staff", _("A person at the clinic answered")
+    HANDOFF = "handoff", _("Handed to a person")
+    ERROR = "error", _("Handed to a person after an error")
+    EXCLUDED = "excluded", _("Turned off for this conversation")
+    # The rest follow from settings and are never stored.
+    NO_RESPONDER = "no_responder", _("This number has no assistant turned on")
+
+
+class Silence(ClinicOwned):
+    """One reason for the assistant not to speak in a chat. A chat may have several, each ending on its own."""
+
+    chat = models.ForeignKey(Chat, on_delete=models.CASCADE, related_name="silences")
+    reason = models.CharField(max_length=16, choices=SilenceReason.choices)
+    until = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["chat", "reason"], name="one_silence_per_reason")]
+
+    def __str__(self) -> str:
+        return self.get_reason_display()

@@ -1,0 +1,64 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from common.phones import display_phone
+from tenants.models import ClinicOwned
+
+
+class Access(models.TextChoices):
+    NEW = "new", _("New")
+    PENDING = "pending", _("Waiting for approval")
+    AUTHORIZED = "authorized", _("Authorized")
+    REJECTED = "rejected", _("Rejected")
+
+
+class Contact(ClinicOwned):
+    """Whoever holds a phone. Patients are separate: one contact may book for several."""
+
+    name = models.CharField(_("name"), max_length=120, blank=True)
+    phone = models.CharField(_("phone"), max_length=20, blank=True)
+    language = models.CharField(
+        _("language"),
+        max_length=8,
+        blank=True,
+        choices=settings.LANGUAGES,
+        help_text=_("Empty means the clinic's language."),
+    )
+    access = models.CharField(_("access"), max_length=12, choices=Access.choices, default=Access.NEW)
+    pairing_code = models.CharField(_("pairing code"), max_length=6, blank=True)
+    pairing_expires_at = models.DateTimeField(_("code valid until"), null=True, blank=True)
+    opted_out_at = models.DateTimeField(_("opted out"), null=True, blank=True)
+    is_test = models.BooleanField(_("made in Try it"), default=False)
+    created_at = models.DateTimeField(_("created"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("contact")
+        verbose_name_plural = _("contacts")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["clinic", "phone"], condition=~models.Q(phone=""), name="one_contact_per_phone"
+            )
+        ]
+        indexes = [models.Index(fields=["clinic", "phone"])]
+
+    def __str__(self) -> str:
+        return self.name or display_phone(self.phone) or str(_("Hidden number"))
+
+    @property
+    def pairing_code_is_valid(self) -> bool:
+        return self.pairing_expires_at is not None and timezone.now() < self.pairing_expires_at
+
+
+class ContactAlias(ClinicOwned):
+    """An opaque id under which a provider knows a contact, such as a WhatsApp LID."""
+
+    contact = models.ForeignKey(Contact, on_delete=models.CASCADE, related_name="aliases")
+    value = models.CharField(max_length=160)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["clinic", "value"], name="one_contact_per_alias")]
+
+    def __str__(self) -> str:
+        return self.value

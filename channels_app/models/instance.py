@@ -1,0 +1,120 @@
+import secrets
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, RegexValidator
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from common.fields import EncryptedField
+from common.http import NOT_A_URL
+from tenants.models import ClinicOwned
+
+TRY_IT = "tryit"
+
+
+def provider_choices() -> list[tuple[str, str]]:
+    from channels_app.providers import PROVIDERS  # the adapters import these models
+
+    return [(provider.key, provider.label) for provider in PROVIDERS if provider.key != TRY_IT]
+
+
+def new_webhook_secret() -> str:
+    return secrets.token_urlsafe(32)
+
+
+class Gateway(models.Model):
+    """A WhatsApp gateway that the operator runs for every clinic. Clinics pick it and never see its key."""
+
+    name = models.CharField(_("name"), max_length=80, unique=True)
+    provider = models.CharField(_("provider"), max_length=16, default="codechat", choices=provider_choices)
+    base_url = models.CharField(
+        _("address"),
+        max_length=500,
+        unique=True,
+        validators=[RegexValidator(r"^https?://[^\s/]+", NOT_A_URL)],
+    )
+    api_key = EncryptedField(_("global key"))
+
+    class Meta:
+        verbose_name = _("shared gateway")
+        verbose_name_plural = _("shared gateways")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ConnectionState(models.TextChoices):
+    UNKNOWN = "unknown", _("Not connected yet")
+    CONNECTING = "connecting", _("Connecting")
+    OPEN = "open", _("Connected")
+    CLOSED = "closed", _("Disconnected")
+    LOGGED_OUT = "logged_out", _("Logged out")
+
+
+class Instance(ClinicOwned):
+    """One WhatsApp number."""
+
+    name = models.CharField(
+        _("instance name"),
+        max_length=80,
+        validators=[RegexValidator(r"^[A-Za-z0-9][A-Za-z0-9_.-]*\Z", _("Use letters, digits, dots and hyphens only."))],
+        help_text=_("What the gateway calls this number, such as clinica-aurora."),
+    )
+    provider = models.CharField(_("provider"), max_length=16, default="codechat", choices=provider_choices)
+    gateway = models.ForeignKey(
+        Gateway, on_delete=models.PROTECT, null=True, blank=True, verbose_name=_("shared gateway")
+    )
+    base_url = models.CharField(_("own gateway's address"), max_length=500, blank=True)
+    api_key = EncryptedField(_("own gateway's global key"), blank=True)
+    token = EncryptedField(blank=True, editable=False)
+    webhook_secret = EncryptedField(default=new_webhook_secret, editable=False)
+
+    state = models.CharField(
+        _("connection"), max_length=16, choices=ConnectionState.choices, default=ConnectionState.UNKNOWN, editable=False
+    )
+    qr_code = EncryptedField(blank=True, editable=False)
+    own_address = models.CharField(max_length=128, blank=True, editable=False)
+    first_connected_at = models.DateTimeField(null=True, editable=False)
+
+    business_mode = models.BooleanField(
+        _("business mode"),
+        default=True,
+        help_text=_("On: anyone who writes is answered. Off: a new contact waits for your approval."),
+    )
+    welcome_message = models.TextField(
+        _("welcome message"), max_length=2000, blank=True, help_text=_("Sent once to each new contact, if filled in.")
+    )
+    debounce_ms = models.PositiveIntegerField(
+        _("wait for more messages (ms)"),
+        default=2500,
+        validators=[MaxValueValidator(60_000)],
+        help_text=_("Messages this close together get one answer."),
+    )
+
+    # The sender rests until `next_send_at`; `wake_at` is the latest wake-up asked for, so that one timer serves all.
+    next_send_at = models.DateTimeField(null=True, editable=False)
+    wake_at = models.DateTimeField(null=True, editable=False)
+    created_at = models.DateTimeField(_("created"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("WhatsApp number")
+        verbose_name_plural = _("WhatsApp numbers")
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["base_url", "name"], condition=~models.Q(provider=TRY_IT), name="one_owner_per_gateway_instance"
+            ),
+            models.UniqueConstraint(fields=["clinic"], condition=models.Q(provider=TRY_IT), name="one_try_it"),
+        ]
+
+    def __str__(self) -> str:
+        return str(_("Try it")) if self.provider == TRY_IT else self.name
+
+    @property
+    def is_down(self) -> bool:
+        return self.state not in (ConnectionState.OPEN, ConnectionState.UNKNOWN)
+
+    @property
+    def webhook_url(self) -> str:
+        return settings.PUBLIC_BASE_URL + reverse("webhook", args=[self.pk, self.webhook_secret])

@@ -1,0 +1,97 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from channels_app.models.chat import Chat
+from channels_app.models.instance import Instance
+from tenants.models import ClinicOwned, User
+
+
+class Origin(models.TextChoices):
+    CONTACT = "contact", _("Patient")
+    AGENT = "agent", _("Assistant")
+    HUMAN = "human", _("Staff")
+    AUTOMATIC = "automatic", _("Automatic message")
+    API = "api", _("Another system")
+
+
+class Kind(models.TextChoices):
+    TEXT = "text", _("Text")
+    IMAGE = "image", _("Image")
+    VIDEO = "video", _("Video")
+    AUDIO = "audio", _("Audio")
+    DOCUMENT = "document", _("Document")
+    STICKER = "sticker", _("Sticker")
+    LOCATION = "location", _("Location")
+    CONTACT = "contact", _("Contact card")
+    REACTION = "reaction", _("Reaction")
+    UNKNOWN = "unknown", _("Unsupported message")
+
+
+class Status(models.TextChoices):
+    RECEIVED = "received", _("Received")
+    QUEUED = "queued", _("Queued")
+    IN_FLIGHT = "in_flight", _("Sending")
+    UNKNOWN = "unknown", _("Checking whether it went")
+    SENT = "sent", _("Sent")
+    DELIVERED = "delivered", _("Delivered")
+    READ = "read", _("Read")
+    FAILED = "failed", _("Failed")
+    CANCELLED = "cancelled", _("Cancelled")
+
+
+class Lane(models.IntegerChoices):
+    """A lower lane leaves first, and never waits for a higher one."""
+
+    LIVE = 0
+    REMINDER = 1
+
+
+class Message(ClinicOwned):
+    """A message in either direction. Outgoing ones with a `due_at` are the send queue."""
+
+    # The composite indexes below lead with these two columns.
+    instance = models.ForeignKey(Instance, on_delete=models.CASCADE, related_name="+", db_index=False)
+    chat = models.ForeignKey(Chat, on_delete=models.CASCADE, related_name="messages", db_index=False)
+    provider_id = models.CharField(max_length=160)
+    origin = models.CharField(max_length=12, choices=Origin.choices)
+    author = models.ForeignKey(User, on_delete=models.SET_NULL, null=True, related_name="+")
+    kind = models.CharField(max_length=12, choices=Kind.choices, default=Kind.TEXT)
+    text = models.TextField(blank=True)
+    details = models.JSONField(default=dict)
+    # The provider's id of the message that this one quotes or reacts to.
+    refers_to = models.CharField(max_length=160, blank=True)
+
+    written_at = models.DateTimeField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    edited_at = models.DateTimeField(null=True)
+    deleted_at = models.DateTimeField(null=True)
+    awaits_turn = models.BooleanField(default=False)
+
+    status = models.CharField(max_length=12, choices=Status.choices)
+    error = models.CharField(max_length=300, blank=True)
+    lane = models.PositiveSmallIntegerField(choices=Lane.choices, default=Lane.LIVE)
+    is_confirmation = models.BooleanField(default=False)
+    ignores_quiet_hours = models.BooleanField(default=False)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField(null=True)
+    expires_at = models.DateTimeField(null=True)
+    withdrawn = models.BooleanField(default=False)
+    # When the latest attempt began: the patient cannot have read the message before this.
+    sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = _("message")
+        verbose_name_plural = _("messages")
+        constraints = [models.UniqueConstraint(fields=["instance", "provider_id"], name="one_copy_per_message")]
+        indexes = [
+            models.Index(fields=["chat", "id"], name="message_history"),
+            models.Index(fields=["chat", "id"], condition=models.Q(awaits_turn=True), name="message_awaiting"),
+            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="message_due"),
+            models.Index(
+                fields=["instance", "due_at"], condition=models.Q(due_at__isnull=False), name="queue_of_number"
+            ),
+            models.Index(fields=["chat", "due_at"], condition=models.Q(due_at__isnull=False), name="queue_of_chat"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_origin_display()}, {self.written_at:%Y-%m-%d %H:%M}"

@@ -1,0 +1,82 @@
+"""The send queue: putting messages in, and recording how they end. `sender` takes them out."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+from ulid import ULID
+
+from channels_app.chats import add_message
+from channels_app.models import Chat, Instance, Lane, Message, Origin, Status
+from channels_app.providers import provider_for
+from common.text import split_text, storable
+from common.wakeups import wake
+from tenants.attention import ask_for_attention
+from tenants.models import AttentionKind
+
+REPLY_LIFETIME = timedelta(hours=1)
+# A status only moves up this list, whatever order the provider's reports come in.
+PROGRESS = [Status.SENT, Status.DELIVERED, Status.READ]
+
+
+def wake_sender(instance: Instance, at: datetime | None = None) -> None:
+    wake("channels_app.tasks.send_next", instance.clinic_id, instance.pk, at=at)
+
+
+def queue_message(
+    chat: Chat, text: str, *, origin: Origin, expires_at: datetime | None = None, **values: Any
+) -> Message:
+    """Queue `text` in a locked chat. A long text becomes several messages, and the last is returned."""
+    now = timezone.now()
+    for part in split_text(storable(text), provider_for(chat.instance).max_text_length):
+        message = add_message(
+            chat,
+            provider_id=str(ULID()),
+            origin=origin,
+            text=part,
+            status=Status.QUEUED,
+            written_at=now,
+            due_at=now,
+            expires_at=expires_at or now + REPLY_LIFETIME,
+            **values,
+        )
+    wake_sender(chat.instance)
+    return message
+
+
+def withdraw(messages: QuerySet[Message]) -> None:
+    """Cancel those still in the queue. One already with the provider cannot be recalled, but is not tried again."""
+    for message in messages.filter(due_at__isnull=False).select_for_update(of=["self"], no_key=True).order_by("pk"):
+        message.update(withdrawn=True)
+        if message.status == Status.QUEUED:
+            cancel(message)
+
+
+def cancel(message: Message, reason: str | Promise = "") -> None:
+    message.update(status=Status.CANCELLED, due_at=None, error=str(reason))
+    if message.is_confirmation:
+        ask_for_attention(AttentionKind.CONFIRMATION_UNDELIVERED, message.chat, message.text)
+
+
+def fail(message: Message, reason: str | Promise) -> None:
+    """Give up on a locked message, and hand it to staff."""
+    message.update(status=Status.FAILED, due_at=None, error=str(reason)[:300])
+    kind = AttentionKind.CALL_PATIENT if message.lane == Lane.REMINDER else AttentionKind.SEND_FAILED
+    if message.is_confirmation:
+        kind = AttentionKind.CONFIRMATION_UNDELIVERED
+    ask_for_attention(kind, message.chat, f"{reason}\n{message.text}")
+
+
+def record_status(message: Message, status: Status) -> None:
+    """Apply what the provider reports of a locked outgoing message."""
+    reached = PROGRESS.index(Status(message.status)) if message.status in PROGRESS else -1
+    if status == Status.FAILED:
+        if reached < PROGRESS.index(Status.DELIVERED) and message.status not in (Status.FAILED, Status.CANCELLED):
+            fail(message, _("WhatsApp reported that it could not be delivered."))
+    elif PROGRESS.index(status) > reached and not (message.status == Status.FAILED and status == Status.SENT):
+        if message.status == Status.UNKNOWN:
+            wake_sender(message.instance)  # later messages of the chat were waiting for this answer
+        message.update(status=status, due_at=None, error="", sent_at=message.sent_at or timezone.now())

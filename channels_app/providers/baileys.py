@@ -1,0 +1,149 @@
+"""Addresses and message content as the Baileys library writes them. Any field may be absent, null or mistyped."""
+
+import re
+from datetime import UTC, datetime
+from typing import Any
+
+from django.utils import timezone
+
+from channels_app.models import Kind, Status
+from channels_app.providers.events import Amended, Content, Party
+from common.phones import match_key
+from common.text import storable
+
+PERSON = re.compile(r"([0-9]{5,18})(?::[0-9]+)?@(s\.whatsapp\.net|lid)")
+NOT_A_PERSON = ("@g.us", "@broadcast", "@newsletter")
+WRAPPERS = {
+    "ephemeralMessage",
+    "editedMessage",
+    "associatedChildMessage",
+    "documentWithCaptionMessage",
+    "viewOnceMessage",
+    "viewOnceMessageV2",
+    "viewOnceMessageV2Extension",
+}
+MAX_WRAPPERS = 5
+# These travel beside real content, or say nothing that a person wrote.
+NOISE = {"messageContextInfo", "senderKeyDistributionMessage", "pollUpdateMessage", "keepInChatMessage"}
+AMENDMENTS = {"protocolMessage", "secretEncryptedMessage"}
+MEDIA = {
+    "imageMessage": Kind.IMAGE,
+    "videoMessage": Kind.VIDEO,
+    "ptvMessage": Kind.VIDEO,
+    "audioMessage": Kind.AUDIO,
+    "documentMessage": Kind.DOCUMENT,
+    "stickerMessage": Kind.STICKER,
+}
+TEXT_PATHS = {
+    "conversation": ("text",),
+    "extendedTextMessage": ("text",),
+    "buttonsResponseMessage": ("selectedDisplayText",),
+    "templateButtonReplyMessage": ("selectedDisplayText",),
+    "listResponseMessage": ("title",),
+    "interactiveResponseMessage": ("body", "text"),
+}
+STATUS_NAMES = ["ERROR", "PENDING", "SERVER_ACK", "DELIVERY_ACK", "READ", "PLAYED"]
+STATUSES = {
+    "ERROR": Status.FAILED,
+    "SERVER_ACK": Status.SENT,
+    "DELIVERY_ACK": Status.DELIVERED,
+    "READ": Status.READ,
+    "PLAYED": Status.READ,
+}
+
+
+def dig(value: Any, *path: str) -> Any:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def text_at(value: Any, *path: str, limit: int = 65_536) -> str:
+    found = dig(value, *path)
+    return storable(found)[:limit] if isinstance(found, str) else ""
+
+
+def id_at(value: Any, *path: str) -> str:
+    return text_at(value, *path, limit=160)
+
+
+def number(value: Any) -> int | None:
+    """A 64-bit value, which arrives as a number, a string or `{low, high}`."""
+    try:
+        if isinstance(value, dict):
+            return (int(value.get("high") or 0) << 32) + (int(value["low"]) & 0xFFFFFFFF)
+        return int(value)
+    except (TypeError, ValueError, KeyError, OverflowError):
+        return None
+
+
+def moment(value: Any) -> datetime:
+    seconds, now = number(value), timezone.now()
+    return datetime.fromtimestamp(seconds, UTC) if seconds and 0 < seconds < now.timestamp() else now
+
+
+def status(value: Any) -> Status | None:
+    name = STATUS_NAMES[value] if isinstance(value, int) and 0 <= value < len(STATUS_NAMES) else str(value)
+    return STATUSES.get(name)
+
+
+def person(*jids: str, name: str = "") -> Party | None:
+    """Who these addresses name, going by their suffixes. None for groups, broadcasts and channels."""
+    if any(jid.endswith(NOT_A_PERSON) for jid in jids):
+        return None
+    found = {match[2]: match[1] for jid in jids if (match := PERSON.fullmatch(jid))}
+    digits, lid = found.get("s.whatsapp.net"), f"{found['lid']}@lid" if "lid" in found else ""
+    if digits:
+        return Party(f"{digits}@s.whatsapp.net", match_key(digits), lid, name)
+    return Party(lid, "", lid, name) if lid else None
+
+
+def unwrap(message_type: str, body: Any) -> tuple[str, Any]:
+    for _ in range(MAX_WRAPPERS):
+        if message_type not in WRAPPERS:
+            break
+        message_type, body = _sole_part(dig(body, "message"))
+    return message_type, body
+
+
+def _sole_part(message: Any) -> tuple[str, Any]:
+    parts = message.items() if isinstance(message, dict) else ()
+    return next(((name, body) for name, body in parts if name not in NOISE and body is not None), ("unknown", None))
+
+
+def content(message_type: str, body: Any) -> Content:
+    quoted = id_at(body, "contextInfo", "stanzaId")
+    if message_type in TEXT_PATHS:
+        text = text_at(body) or text_at(body, *TEXT_PATHS[message_type])
+        return Content(Kind.TEXT if text.strip() else Kind.UNKNOWN, text, quoted)
+    if message_type in MEDIA:
+        media = {
+            "mime": text_at(body, "mimetype", limit=100),
+            "file_name": text_at(body, "fileName", limit=200),
+            "size": number(dig(body, "fileLength")),
+            "seconds": number(dig(body, "seconds")),
+            "ptt": dig(body, "ptt") is True,
+        }
+        details = {"media": {name: value for name, value in media.items() if value}}
+        return Content(MEDIA[message_type], text_at(body, "caption"), quoted, details)
+    if message_type == "reactionMessage":
+        return Content(Kind.REACTION, text_at(body, "text", limit=64), id_at(body, "key", "id"))
+    if message_type in ("locationMessage", "liveLocationMessage"):
+        return Content(Kind.LOCATION, f"{text_at(body, 'name')} {text_at(body, 'address')}".strip(), quoted)
+    if message_type in ("contactMessage", "contactsArrayMessage"):
+        return Content(Kind.CONTACT, text_at(body, "displayName"), quoted)
+    return Content(Kind.UNKNOWN, "", quoted)
+
+
+def amendment(message_type: str, body: Any, party: Party, *, by_contact: bool, at: datetime) -> Amended | None:
+    # The key in here is written from the editor's side, so only its id can be used.
+    if message_type == "secretEncryptedMessage":
+        is_edit = dig(body, "secretEncType") in ("MESSAGE_EDIT", 2)
+        return Amended(id_at(body, "targetMessageKey", "id"), party, by_contact, at) if is_edit else None
+    target = id_at(body, "key", "id")
+    if dig(body, "type") in ("REVOKE", 0):
+        return Amended(target, party, by_contact, at, deleted=True)
+    if dig(body, "type") in ("MESSAGE_EDIT", 14):
+        text = content(*unwrap(*_sole_part(dig(body, "editedMessage")))).text
+        return Amended(target, party, by_contact, at, text=text or None)
+    return None

@@ -1,0 +1,172 @@
+"""CodeChat (code-chat-br/whatsapp-api 1.3.7), a self-hosted gateway that acts as a linked device."""
+
+from typing import Any
+
+import httpx2
+from django.utils.translation import gettext as _
+
+from channels_app.models import ConnectionState, Message
+from channels_app.providers.baileys import dig, id_at, text_at
+from channels_app.providers.base import (
+    Disconnected,
+    OutcomeUnknown,
+    Provider,
+    ProviderError,
+    TryLater,
+    WrongInstance,
+)
+from channels_app.providers.codechat_events import read_connection, read_event
+from channels_app.providers.events import Connection, Event
+from common import http
+
+EVENTS = {
+    "messagesUpsert": True,
+    "sendMessage": True,
+    "messagesUpdated": True,
+    "connectionUpdated": True,
+    "qrcodeUpdated": True,
+    "messagesSet": False,  # the phone's whole history, in one body
+}
+TIMEOUT = 15
+TYPING_TIMEOUT = 2
+
+
+class CodeChat(Provider):
+    key = "codechat"
+    label = "CodeChat"
+
+    def parse(self, body: dict[str, Any]) -> list[Event]:
+        if text_at(body, "instance", "name") not in ("", self.instance.name):
+            raise WrongInstance("The body names another instance than this address does.")
+        event = read_event(body)
+        return [event] if event else []
+
+    def connect(self) -> Connection:
+        self._create_or_recover()
+        self._call("PUT", "webhook/set", {"enabled": True, "url": self.instance.webhook_url, "events": EVENTS})
+        response = self._request("GET", "instance/connect")
+        if response.status_code == 400:  # already connected
+            return self.connection()
+        return Connection(ConnectionState.CONNECTING, qr_code=text_at(self._read(response), "code", limit=2000))
+
+    def connection(self) -> Connection:
+        answer = self._call("GET", "instance/fetchInstance")
+        found = read_connection(dig(answer, "Whatsapp", "connection"), id_at(answer, "ownerJid"))
+        return found or Connection(ConnectionState.CLOSED)
+
+    def find_address(self, phone: str) -> str:
+        # CodeChat guesses the ninth digit for a bare Brazilian number, and mangles a bare foreign one.
+        number = phone[1:] if phone.startswith("+55") else f"{phone[1:]}@s.whatsapp.net"
+        try:
+            answer = self._call("POST", "chat/whatsappNumbers", {"numbers": [number]})
+        except OutcomeUnknown as error:
+            raise TryLater(str(error)) from error
+        found = _first(answer)
+        if not (dig(found, "exists") and id_at(found, "jid")):
+            raise self._not_on_whatsapp()
+        return id_at(found, "jid")
+
+    def send(self, message: Message, address: str) -> str:
+        # With our own id on it, the echo is known for ours even when it arrives before this call returns.
+        body = {"number": address, "textMessage": {"text": message.text}, "options": {"messageId": message.provider_id}}
+        return id_at(self._call("POST", "message/sendText", body), "keyId") or message.provider_id
+
+    def was_sent(self, message: Message, address: str) -> bool | None:
+        answer = self._call("POST", "chat/findMessages", {"where": {"keyRemoteJid": address}, "offset": 50, "page": 1})
+        records = dig(answer, "messages", "records")
+        if not isinstance(records, list) or not records:
+            return None  # this gateway may keep no history
+        return any(dig(record, "keyId") == message.provider_id for record in records)
+
+    def show_typing(self, address: str) -> None:
+        self._call("PATCH", "chat/updatePresence", {"number": address, "presence": "composing"}, TYPING_TIMEOUT)
+
+    def _create_or_recover(self) -> None:
+        # On a shared gateway, the description is what proves which clinic made an instance.
+        mark = f"Balcao clinic {self.instance.clinic.uid}"
+        body = {"instanceName": self.instance.name, "description": mark}
+        response = self._http("POST", "instance/create", self._global_key(), json=body)
+        if response.status_code in (400, 403):
+            query = {"instanceName": self.instance.name}
+            found = _first(self._read(self._http("GET", "instance/fetchInstances", self._global_key(), params=query)))
+            if self.instance.gateway_id and dig(found, "description") != mark:
+                raise ProviderError(_("This instance name is taken on the shared gateway. Choose another."))
+        else:
+            found = self._read(response)
+        token = text_at(found, "Auth", "token")
+        if not token:
+            raise ProviderError(_("The gateway's answer has no token. Is this a CodeChat address?"))
+        self.instance.update(token=token)
+
+    def _global_key(self) -> dict[str, str]:
+        return {"apikey": (self.instance.gateway or self.instance).api_key}
+
+    def _call(self, method: str, route: str, body: Any = None, timeout: float = TIMEOUT) -> Any:
+        return self._read(self._request(method, route, body, timeout))
+
+    def _request(self, method: str, route: str, body: Any = None, timeout: float = TIMEOUT) -> httpx2.Response:
+        def attempt(credential: dict[str, str]) -> httpx2.Response:
+            return self._http(method, f"{route}/{self.instance.name}", credential, json=body, timeout=timeout)
+
+        if not self.instance.token:
+            if self.instance.gateway_id:  # the operator's key would open any clinic's instance of this name
+                raise Disconnected(_("The number is not connected."))
+            return attempt(self._global_key())
+        response = attempt({"Authorization": f"Bearer {self.instance.token}"})
+        if response.status_code in (401, 403):
+            self._refresh_token()
+            response = attempt({"Authorization": f"Bearer {self.instance.token}"})
+        return response
+
+    def _refresh_token(self) -> None:
+        route, body = f"instance/refreshToken/{self.instance.name}", {"oldToken": self.instance.token}
+        try:
+            token = text_at(self._read(self._http("PUT", route, self._global_key(), json=body)), "token")
+        except OutcomeUnknown as error:
+            raise TryLater(str(error)) from error
+        self.instance.update(token=token or self.instance.token)
+
+    def _http(self, method: str, route: str, headers: dict[str, str], **options: Any) -> httpx2.Response:
+        client = http.client(trusted=self.instance.gateway_id is not None)
+        try:
+            return client.request(method, f"{self.instance.base_url}/{route}", headers=headers, **options)
+        except http.PrivateAddress as error:
+            raise ProviderError(http.PRIVATE_ADDRESS) from error
+        except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
+            raise TryLater(_("The gateway could not be reached.")) from error
+        except httpx2.HTTPError as error:
+            raise OutcomeUnknown(_("The gateway did not answer in time.")) from error
+
+    def _read(self, response: httpx2.Response) -> Any:
+        status = response.status_code
+        if response.is_success:
+            try:
+                return response.json()
+            except ValueError as error:
+                raise OutcomeUnknown(_("The gateway's answer is not JSON. Is this a CodeChat address?")) from error
+        # A proxy that gave up waiting says nothing of what the gateway went on to do.
+        if status == 504 or "Connection Closed" in response.text or "Timed Out" in response.text:
+            raise OutcomeUnknown(_("The gateway lost its link to WhatsApp while sending."))
+        if status == 429 or status >= 500:
+            raise TryLater(_("The gateway answered with error %(status)s.") % {"status": status})
+        if status in (401, 403):
+            raise ProviderError(_("The gateway refused its key."))
+        if "not connected" in response.text:
+            raise Disconnected(_("The number is not connected."))
+        if '"exists"' in response.text:
+            raise self._not_on_whatsapp()
+        raise ProviderError(_("The gateway answered with error %(status)s.") % {"status": status})
+
+    def _not_on_whatsapp(self) -> ProviderError:
+        # The gateway gives the same answer when its look-up fails because the socket is down.
+        try:
+            is_open = self.connection().state == ConnectionState.OPEN
+        except ProviderError as error:
+            return TryLater(str(error))
+        if is_open:
+            return ProviderError(_("This phone is not on WhatsApp."))
+        return Disconnected(_("The number is not connected."))
+
+
+def _first(answer: Any) -> Any:
+    return answer[0] if isinstance(answer, list) and answer else None

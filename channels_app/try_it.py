@@ -1,0 +1,42 @@
+"""A chat with the receptionist from the admin. Its messages take the same path as WhatsApp's."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from ulid import ULID
+
+from channels_app.instances import turn_on_receptionist
+from channels_app.intake import receive
+from channels_app.models import Chat, ConnectionState, Contact, ContactAlias, Instance, Kind, Origin
+from channels_app.models.instance import TRY_IT
+from channels_app.providers.events import Content, Party, Written
+from common.text import storable
+from tenants.models import User
+
+DEBOUNCE_MS = 300
+
+
+def _alias(user: User) -> str:
+    return f"{user.pk}@{TRY_IT}"
+
+
+def chat_of(user: User) -> Chat | None:
+    return Chat.objects.filter(instance__provider=TRY_IT, contact__aliases__value=_alias(user)).first()
+
+
+def write(user: User, text: str) -> None:
+    with transaction.atomic():
+        defaults = {"name": TRY_IT, "state": ConnectionState.OPEN, "debounce_ms": DEBOUNCE_MS}
+        instance, is_new = Instance.objects.get_or_create(provider=TRY_IT, defaults=defaults)
+        if is_new:
+            turn_on_receptionist(instance)
+        if not ContactAlias.objects.filter(value=_alias(user)).exists():
+            contact = Contact.objects.create(name=_("Test by %(user)s") % {"user": str(user)[:90]}, is_test=True)
+            ContactAlias.objects.create(contact=contact, value=_alias(user))
+    party = Party(address=_alias(user), alias=_alias(user))
+    receive(instance, Written(str(ULID()), party, Origin.CONTACT, Content(Kind.TEXT, storable(text)), timezone.now()))
+
+
+def start_over(user: User) -> None:
+    """The user's next message comes from a contact that the clinic has never seen."""
+    ContactAlias.objects.filter(value=_alias(user)).delete()
