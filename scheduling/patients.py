@@ -1,0 +1,25 @@
+from django.db import transaction
+
+from channels_app.contacts import contact_with_phone
+from channels_app.models import Contact, Message
+from channels_app.outbox import withdraw
+from common.text import fold
+from scheduling.models import Patient
+
+
+@transaction.atomic
+def save_patient(patient: Patient, *, phone: str | None = None) -> Patient:
+    """`phone` links the patient to that number's contact, "" unlinks, and None leaves the link as it is."""
+    patient.name = " ".join(patient.name.split())
+    if phone is not None:
+        contact = contact_with_phone(phone) if phone else None
+        if patient.pk and contact != patient.contact:
+            withdraw(Message.objects.filter(reminders__appointment__patient=patient))  # they name the old phone
+        patient.contact = contact
+    patient.save()
+    return patient
+
+
+def patient_named(contact: Contact, name: str) -> Patient | None:
+    wanted = fold(name).split()
+    return next((patient for patient in contact.patients.all() if fold(patient.name).split() == wanted), None)
