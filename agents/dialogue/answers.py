@@ -1,0 +1,76 @@
+"""Which question a message answers, and what a plain answer to it means."""
+
+from collections.abc import Sequence
+from datetime import time, timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from agents.dialogue import phrases
+from agents.dialogue.wish import Wish
+from agents.models import Question
+from channels_app.models import Kind, Message, Origin, Status
+from tenants.hours import instant
+from tenants.scope import current_clinic
+
+QUESTION_LIFETIME = timedelta(hours=24)
+DAYTIME = range(7, 22)
+MAY_HAVE_BEEN_READ = [Status.IN_FLIGHT, Status.UNKNOWN, Status.SENT, Status.DELIVERED, Status.READ]
+
+
+def question_answered(message: Message) -> Question | None:
+    """The question that it quotes, else the one in the last message that was sent before it was written."""
+    ours = Message.objects.filter(~Q(origin=Origin.CONTACT), chat=message.chat_id, pk__lt=message.pk)
+    ours = ours.filter(status__in=MAY_HAVE_BEEN_READ).exclude(kind=Kind.REACTION).select_related("question")
+    if message.refers_to:
+        asked = ours.filter(instance=message.instance_id, provider_id=message.refers_to).first()
+    else:
+        # WhatsApp stamps whole seconds, so the time of arrival settles the order within one.
+        written_by = min(message.written_at + timedelta(seconds=1), message.created_at)
+        asked = ours.filter(sent_at__lte=written_by).order_by("-pk").first()
+    if asked is None or asked.deleted_at or message.written_at - asked.created_at > QUESTION_LIFETIME:
+        return None
+    return getattr(asked, "question", None)
+
+
+def common_question(burst: Sequence[Message]) -> Question | None:
+    """The one question that the whole burst answers. Ids follow time, so its two ends decide."""
+    quoting = [message for message in burst if message.refers_to][:2]
+    questions = {question_answered(message) for message in quoting or {burst[0], burst[-1]}}
+    return questions.pop() if len(questions) == 1 else None
+
+
+def plain_answer(question: Question, burst: Sequence[Message]) -> Wish | None:
+    """What the burst chooses, if it says one thing and says it plainly."""
+    if any(message.kind != Kind.TEXT for message in burst):
+        return None
+    meanings = {_meaning(question, message.text) for message in burst if not phrases.is_courtesy(message.text)}
+    wish = meanings.pop() if len(meanings) == 1 else None
+    return wish.but(question=question.pk) if wish and wish.goal == "accept" else wish
+
+
+def _meaning(question: Question, text: str) -> Wish | None:
+    options = [Wish.model_validate(option) for option in question.options]
+    number = phrases.chosen_number(text)
+    if number and number <= len(options):
+        return options[number - 1]
+    if question.kind == Question.Kind.READ_BACK:
+        if phrases.is_plain_yes(text, question.wish["goal"]):
+            return Wish(goal="accept")
+        if phrases.is_plain_no(text):
+            return Wish(goal="decline")
+    if question.kind == Question.Kind.OFFER:
+        return _time_named(question, options, phrases.chosen_clock_times(text))
+    return None
+
+
+def _time_named(offer: Question, options: list[Wish], readings: list[time]) -> Wish | None:
+    """The one offered time that was named or, when the offer was of a single day, that time on that day."""
+    starts = {timezone.localtime(wish.starts_at): wish for wish in options if wish.starts_at}
+    if named := [wish for start, wish in starts.items() if start.time() in readings]:
+        return named[0] if len(named) == 1 else None
+    days, clocks = {start.date() for start in starts}, [clock for clock in readings if clock.hour in DAYTIME]
+    if len(days) == len(clocks) == 1:
+        starts_at = instant(days.pop(), clocks[0], current_clinic().zone)
+        return Wish.model_validate(offer.wish).but(starts_at=starts_at)
+    return None

@@ -1,0 +1,102 @@
+"""Reading short answers, in Portuguese and English, with no model."""
+
+import re
+from datetime import time
+
+from common.text import fold
+
+YES = (
+    r"s+i+m+|s+|si|isso(?: mesmo| ai)?|exato|exatamente|confirm[oa]r?|confirmad[oa]|claro|com certeza|certo|correto"
+    r"|ok+(?:ay|ey)?|blz|beleza|fechado|fechou|combinado|perfeito|otimo|positivo|aham|uhum|bora|quero"
+    r"|pode(?: ser| sim| confirmar)?|(?:es)?ta (?:bom|bem|certo|otimo)|tudo certo"
+    r"|y|yes|yeah|yep|yup|sure|correct|confirm(?:ed)?|perfect|go ahead|do it|sounds good|that works|👍|✅|👌"
+)
+# "Pode cancelar" is a yes to a cancellation, and the opposite to a booking.
+YES_TO = {
+    "book": r"(?:pode |quero )?(?:marcar?|agendar?|reservar?)|book(?: it)?",
+    "move": r"(?:pode |quero )?(?:remarcar?|reagendar?|mudar?|trocar?|marcar?)|(?:move|change|reschedule)(?: it)?",
+    "cancel": r"(?:pode |quero )?(?:cancelar?|desmarcar?)|cancel(?: it)?",
+}
+NO = r"n|nao+|nao quero|melhor nao|deixa(?: pra la)?|agora nao|no|nope|never ?mind|👎"
+COURTESY = (
+    r"por favor|pfv?r?|(?:muito )?obrigad[oa]|obg|brigad[oa]|valeu|vlw|entao|oi+|ola|bom dia|boa tarde|boa noite"
+    r"|please|thanks|thank you|hi|hello"
+)
+OBJECTION = re.compile(
+    r"\b(?:nao|n|nem|nunca|mas|porem|so que|se|caso|outr[oa]|prefiro|melhor|talvez|acho|espera|pera|perai|calma|depois"
+    r"|antes|ainda|verdade|vdd|errad[oa]|ver|pensar|mais (?:tarde|cedo)|amanha|hoje|segunda|terca|quarta|quinta|sexta"
+    r"|sabado|domingo|(?:pr[ao]|para) (?:[oa] )?(?:meu|minha)|cancel\w*|desmarc\w*|remarc\w*|mud[ae]\w*|troc\w*"
+    r"|no|not|don t|but|if|unless|instead|another|other|rather|maybe|wait|actually|later|earlier|think|wrong|for my"
+    r"|tomorrow|today|\w+day|change|move|\d+\w*)\b|👎"
+)
+CHOOSING = (
+    r"pode ser|pode|quero|prefiro|fico com|vou de|marca|[oae]|d[aeo]|esse|essa|horario|opcao|numero"
+    r"|i ll take|i d like|the|option|number|works|is fine"
+)
+ORDINALS = [r"primeir[oa]|first(?: one)?", r"segundo|second(?: one)?", r"terceir[oa]|third(?: one)?"]
+CLOCK = (
+    r"(?P<at>(?:as|das|at) )?(?P<hour>[0-9]{1,2})(?:(?:h| )(?P<minute>[0-5][0-9]))?"
+    r"(?P<unit> ?(?:hs?|hrs?|horas?|am|pm))?(?P<half> e meia)?"
+)
+MENU = r"menu|inicio|voltar|0|start|back|oi+|ola|bom dia|boa tarde|boa noite|hi|hello"
+# Past this, a message is not a short answer, and no pattern is tried on it.
+LONGEST = 300
+
+
+def words(text: str) -> str:
+    """Folded words and emoji with single spaces between. A question mark counts as a word."""
+    return " ".join(re.findall(r"[^\W_]+|[?👍👎✅👌]", fold(text[: LONGEST + 1])))
+
+
+def _only(text: str, wanted: str, filler: str = COURTESY) -> re.Match[str] | None:
+    """Match a text that says `wanted`, with nothing around it but `filler`."""
+    if len(text) > LONGEST:
+        return None
+    # Atomic groups: alternatives overlap, and backtracking through them would take exponential time.
+    around = rf"(?>(?:{filler}) )"
+    return re.fullmatch(rf"{around}*?(?:{wanted}) {around}*", words(text) + " ")
+
+
+def is_courtesy(text: str) -> bool:
+    return bool(_only(text, COURTESY))
+
+
+def is_plain_yes(text: str, goal: str) -> bool:
+    yes = f"{YES_TO[goal]}|{YES}"
+    return bool(_only(text, yes, f"{yes}|{COURTESY}"))
+
+
+def is_plain_no(text: str) -> bool:
+    return bool(_only(text, NO, f"{NO}|{COURTESY}"))
+
+
+def reads_as_yes(text: str, goal: str) -> bool:
+    """Whether a model may take this for a yes: one clause plainly agrees, and no other objects."""
+    clauses = [clause for clause in re.split(r"(?<=[,.;!?\n])|\s+(?:e|and)\s+", text[:LONGEST]) if clause.strip()]
+    others = [clause for clause in clauses if not is_plain_yes(clause, goal)]
+    agrees = len(others) < len(clauses) and len(text) <= LONGEST
+    return agrees and not any(OBJECTION.search(words(clause)) for clause in others)
+
+
+def asks_for_menu(text: str) -> bool:
+    return bool(_only(text, MENU))
+
+
+def chosen_number(text: str) -> int | None:
+    filler = f"{CHOOSING}|{COURTESY}"
+    if match := _only(text, r"(?P<number>[0-9]{1,2})", filler):
+        return int(match["number"])
+    return next((number for number, ordinal in enumerate(ORDINALS, 1) if _only(text, ordinal, filler)), None)
+
+
+def chosen_clock_times(text: str) -> list[time]:
+    """The readings of a text that names only a time of day: "às 3" may be 03:00 or 15:00."""
+    match = _only(text, CLOCK, f"{CHOOSING}|{COURTESY}")
+    if match is None or int(match["hour"]) > 23:
+        return []
+    if int(match["hour"]) < 13 and not any(match[part] for part in ("at", "minute", "unit", "half")):
+        return []  # more likely the number of an option that does not exist
+    hour, minute, unit = int(match["hour"]), int(match["minute"] or (30 if match["half"] else 0)), match["unit"] or ""
+    if "m" in unit:
+        return [time(hour % 12 + (12 if "pm" in unit else 0), minute)]
+    return [time(hour, minute), *([time(hour + 12, minute)] if 0 < hour < 12 else [])]

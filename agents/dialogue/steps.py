@@ -1,0 +1,35 @@
+"""From a wish to the next thing to say. Runs inside the turn's transaction, with the chat locked."""
+
+from django.utils import translation
+
+from agents.dialogue import changes, desk, menu
+from agents.dialogue.wish import Reply, Wish
+from channels_app.models import Chat
+from scheduling.wording import language_of
+
+
+def advance(chat: Chat, wish: Wish) -> Reply:
+    contact = chat.contact
+    match wish.goal:
+        case "book":
+            return changes.propose_booking(chat, wish)
+        case "move":
+            return changes.propose_move(chat, wish)
+        case "cancel":
+            return changes.propose_cancellation(chat, wish)
+        case "accept":
+            return changes.accept(chat, wish)
+        case "decline":
+            return changes.decline(chat)
+        case "list":
+            return menu.my_visits(contact)
+        case "info":
+            return menu.clinic_information(wish)
+        case "staff":
+            return desk.hand_off(chat, wish.note)
+        case "language":
+            contact.update(language="en" if language_of(contact) == "pt-br" else "pt-br")
+            with translation.override(contact.language):
+                return menu.main_menu(contact)
+        case "menu":
+            return menu.main_menu(contact)

@@ -1,0 +1,66 @@
+"""Which patient a booking is for."""
+
+import re
+
+from django.utils.translation import gettext as _
+
+from agents.dialogue.wish import Reply, Wish, ask
+from agents.models import Question
+from channels_app.models import Contact
+from common.text import fold
+from scheduling.models import Patient
+from scheduling.patients import patient_named
+
+INTRODUCTION = re.compile(
+    r"^(?:(?:o )?(?:meu )?nome(?: completo)?(?: del[ae])?(?: [ée]|:)|me chamo|(?:eu )?sou(?: [oa])?"
+    r"|[ée] (?:pr[ao]|para)(?: [oa])?|my name is|i am|i'm|it's(?: for)?)\s+",
+    re.IGNORECASE,
+)
+NAME_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*\.?")
+PARTICLES = {"da", "das", "de", "do", "dos", "e", "van", "von", "del", "la"}
+# Words that give away a sentence typed where a name was asked for.
+NOT_IN_A_NAME = re.compile(
+    r"bom|boa|oi|ola|obrigad[oa]|sim|nao|quero|queria|prefiro|outr[oa]|horario|consulta|(?:re)?marcar|cancelar|pode|ser"
+    r"|meu|minha|filh[oa]|mim|eu|pra|para|por|favor|que|qual|quanto|tem|voce|falar|com|atendente|mesm[oa]"
+    r"|hello|hi|thanks|yes|no|want|another|other|time|book|cancel|my|me|the|for|please|what|is|it"
+)
+
+
+def full_name(typed: str) -> str | None:
+    """The typed text as a first and last name, or None if it does not read as one."""
+    words = INTRODUCTION.sub("", typed.strip()).rstrip(".! ").split()
+    if not 2 <= len(words) <= 8 or sum(map(len, words)) > 100:
+        return None
+    if not all(NAME_WORD.fullmatch(word) and not NOT_IN_A_NAME.fullmatch(fold(word)) for word in words):
+        return None
+    return " ".join(map(_capitalised, words))
+
+
+def _capitalised(word: str) -> str:
+    if word.lower() in PARTICLES:
+        return word.lower()
+    return word.title() if word.islower() or word.isupper() else word
+
+
+def known_patient(contact: Contact, wish: Wish) -> Patient | None:
+    """The patient meant, among this contact's own."""
+    if wish.patient_name:
+        return patient_named(contact, wish.patient_name)
+    patients = list(contact.patients.all())
+    if wish.patient is None:
+        return patients[0] if len(patients) == 1 and not wish.for_someone_else else None
+    return next((patient for patient in patients if patient.pk == wish.patient), None)
+
+
+def ask_who(contact: Contact, wish: Wish) -> Reply:
+    patients = list(contact.patients.order_by("pk"))
+    if patients and not wish.for_someone_else:
+        options = [(patient.name, wish.but(patient=patient.pk)) for patient in patients]
+        options.append((_("Someone else"), wish.but(patient=None, for_someone_else=True)))
+        return ask(Question.Kind.CHOICE, _("Who is the visit for?"), wish, options)
+    question = _("What is the patient's full name?")
+    profile_name = None if wish.for_someone_else or contact.is_test else full_name(contact.name)
+    if profile_name is None:
+        return ask(Question.Kind.NAME, question, wish, [])
+    text = question + " " + _("Type it, or reply 1 if it is this one:")
+    return ask(Question.Kind.NAME, text, wish, [(profile_name, wish.but(patient_name=profile_name))])

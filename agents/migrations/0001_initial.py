@@ -1,0 +1,195 @@
+import django.core.validators
+import django.db.models.deletion
+from django.db import migrations, models
+
+import common.fields
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("channels_app", "0001_initial"),
+        ("tenants", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="ToolSteps",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("steps", models.JSONField()),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "message",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tool_steps",
+                        to="channels_app.message",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Assistant",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "instructions",
+                    models.TextField(
+                        blank=True,
+                        help_text="Tone, and anything else that it should follow.",
+                        max_length=4000,
+                        verbose_name="house rules",
+                    ),
+                ),
+                (
+                    "base_url",
+                    models.CharField(
+                        blank=True,
+                        help_text="Any OpenAI-compatible endpoint. With no address and no key, the operator's model answers.",
+                        max_length=500,
+                        verbose_name="model address",
+                    ),
+                ),
+                ("api_key", common.fields.EncryptedField(blank=True, verbose_name="model key")),
+                ("model", models.CharField(blank=True, max_length=120, verbose_name="model")),
+                (
+                    "temperature",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(2),
+                        ],
+                        verbose_name="temperature",
+                    ),
+                ),
+                (
+                    "reasoning_effort",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("none", "none"),
+                            ("minimal", "minimal"),
+                            ("low", "low"),
+                            ("medium", "medium"),
+                            ("high", "high"),
+                            ("xhigh", "xhigh"),
+                            ("max", "max"),
+                        ],
+                        max_length=8,
+                        verbose_name="reasoning effort",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "receptionist",
+                "verbose_name_plural": "receptionist",
+                "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_assistant_per_clinic")],
+            },
+        ),
+        migrations.CreateModel(
+            name="ModelUsage",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("model", models.CharField(max_length=120, verbose_name="model")),
+                ("input_tokens", models.PositiveIntegerField(verbose_name="input tokens")),
+                ("cached_tokens", models.PositiveIntegerField(verbose_name="of which cached")),
+                ("output_tokens", models.PositiveIntegerField(verbose_name="output tokens")),
+                ("duration_ms", models.PositiveIntegerField(verbose_name="time (ms)")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="channels_app.chat",
+                        verbose_name="conversation",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "model request",
+                "verbose_name_plural": "model usage",
+                "indexes": [models.Index(fields=["clinic", "created_at"], name="agents_mode_clinic__536d91_idx")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Question",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("menu", "Menu"),
+                            ("choice", "Choice"),
+                            ("offer", "Offer"),
+                            ("name", "Name"),
+                            ("read_back", "Read Back"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("wish", models.JSONField()),
+                ("options", models.JSONField()),
+                ("is_open", models.BooleanField(default=False)),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="questions", to="channels_app.chat"
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "message",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="question", to="channels_app.message"
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(condition=models.Q(("is_open", True)), fields=["chat"], name="open_proposal")],
+            },
+        ),
+    ]

@@ -1,0 +1,100 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from channels_app.models import Chat, Message
+from common.fields import EncryptedField
+from tenants.models import ClinicOwned
+
+REASONING_EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+
+
+class Assistant(ClinicOwned):
+    """A clinic's settings for the built-in receptionist."""
+
+    instructions = models.TextField(
+        _("house rules"), max_length=4000, blank=True, help_text=_("Tone, and anything else that it should follow.")
+    )
+    base_url = models.CharField(
+        _("model address"),
+        max_length=500,
+        blank=True,
+        help_text=_("Any OpenAI-compatible endpoint. With no address and no key, the operator's model answers."),
+    )
+    api_key = EncryptedField(_("model key"), blank=True)
+    model = models.CharField(_("model"), max_length=120, blank=True)
+    temperature = models.FloatField(
+        _("temperature"), null=True, blank=True, validators=[MinValueValidator(0), MaxValueValidator(2)]
+    )
+    reasoning_effort = models.CharField(
+        _("reasoning effort"), max_length=8, blank=True, choices=[(name, name) for name in REASONING_EFFORTS]
+    )
+
+    class Meta:
+        verbose_name = _("receptionist")
+        verbose_name_plural = _("receptionist")
+        constraints = [models.UniqueConstraint(fields=["clinic"], name="one_assistant_per_clinic")]
+
+    def __str__(self) -> str:
+        return str(_("The built-in receptionist"))
+
+    @classmethod
+    def current(cls) -> "Assistant":
+        return cls.objects.first() or cls()
+
+
+class Question(ClinicOwned):
+    """What one of our messages asked, and what each numbered answer to it means."""
+
+    class Kind(models.TextChoices):
+        MENU = "menu"
+        CHOICE = "choice"
+        OFFER = "offer"
+        NAME = "name"
+        READ_BACK = "read_back"
+
+    chat = models.ForeignKey(Chat, on_delete=models.CASCADE, related_name="questions")
+    message = models.OneToOneField(Message, on_delete=models.CASCADE, related_name="question")
+    kind = models.CharField(max_length=12, choices=Kind.choices)
+    wish = models.JSONField()
+    options = models.JSONField()
+    # Only a read-back is ever open, and only until it is answered or another replaces it.
+    is_open = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["chat"], condition=models.Q(is_open=True), name="open_proposal")]
+
+    def __str__(self) -> str:
+        return self.kind
+
+
+class ToolSteps(ClinicOwned):
+    """The model's tool calls, each with its result, that led to one reply."""
+
+    message = models.OneToOneField(Message, on_delete=models.CASCADE, related_name="tool_steps")
+    steps = models.JSONField()
+
+    def __str__(self) -> str:
+        return ", ".join(step["name"] for step in self.steps)
+
+
+class ModelUsage(ClinicOwned):
+    """One request to a model."""
+
+    chat = models.ForeignKey(
+        Chat, on_delete=models.SET_NULL, null=True, related_name="+", verbose_name=_("conversation")
+    )
+    model = models.CharField(_("model"), max_length=120)
+    input_tokens = models.PositiveIntegerField(_("input tokens"))
+    cached_tokens = models.PositiveIntegerField(_("of which cached"))
+    output_tokens = models.PositiveIntegerField(_("output tokens"))
+    duration_ms = models.PositiveIntegerField(_("time (ms)"))
+    created_at = models.DateTimeField(_("when"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("model request")
+        verbose_name_plural = _("model usage")
+        indexes = [models.Index(fields=["clinic", "created_at"])]
+
+    def __str__(self) -> str:
+        return self.model

@@ -1,0 +1,1 @@
+"""The built-in receptionist: a language model that chooses which step of the dialogue comes next."""

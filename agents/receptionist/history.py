@@ -1,0 +1,70 @@
+"""The chat so far, as model messages, rebuilt from the database on every turn."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from agents.turn import Turn
+from channels_app.models import Kind, Message, Origin, Status
+
+# The window grows from STEP to twice STEP messages and then jumps, so its start stays put for the provider's cache.
+STEP = 20
+LONGEST_TEXT = 2000
+ENDED_THE_TURN = "The system wrote to the patient."
+BACKGROUND = {
+    Origin.HUMAN: "A staff member wrote to the patient",
+    Origin.AUTOMATIC: "An automatic message went to the patient",
+    Origin.API: "Another system wrote to the patient",
+    Origin.AGENT: "The system wrote to the patient",
+}
+
+
+def history(turn: Turn) -> list[dict[str, Any]]:
+    chat, newest = turn.chat, turn.burst[-1]
+    window = chat.messages.select_related("tool_steps", "question").order_by("-pk")[: STEP + chat.message_count % STEP]
+    waiting = {message.pk for message in turn.burst}
+    # A reply is stored after whatever arrived while it was being written, so the burst is moved to the end.
+    past = [
+        message
+        for message in reversed(window)
+        if message.pk not in waiting and not (message.awaits_turn and message.pk > newest.pk) and _was_seen(message)
+    ]
+    texts = {message.provider_id: message.text for message in past}
+    return [entry for message in [*past, *turn.burst[-STEP:]] for entry in _entries(message, texts)]
+
+
+def exchange(step: dict[str, Any]) -> list[dict[str, Any]]:
+    """A tool call and its result, which are only ever produced together."""
+    call = {"id": step["id"], "type": "function", "function": {"name": step["name"], "arguments": step["arguments"]}}
+    return [
+        {"role": "assistant", "content": None, "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": step["id"], "content": step["result"]},
+    ]
+
+
+def _was_seen(message: Message) -> bool:
+    unsent = message.status in (Status.CANCELLED, Status.FAILED)
+    return not (unsent or message.deleted_at or message.kind == Kind.REACTION)
+
+
+def _entries(message: Message, texts: dict[str, str]) -> Iterator[dict[str, Any]]:
+    text = message.text[:LONGEST_TEXT]
+    if message.kind != Kind.TEXT:
+        text = f"[{message.kind} that you cannot open; staff can] {text}".strip()
+    if message.origin == Origin.CONTACT:
+        quoted = texts.get(message.refers_to)
+        yield {"role": "user", "content": f"[quoting: {quoted[:200]}]\n{text}" if quoted else text}
+        return
+
+    steps = message.tool_steps.steps if hasattr(message, "tool_steps") else []
+    if steps and steps[-1]["result"] == ENDED_THE_TURN:
+        # As the tool's result and not the model's words, or it learns to write offers and confirmations itself.
+        for step in [*steps[:-1], {**steps[-1], "result": f"{ENDED_THE_TURN}\n{text}"}]:
+            yield from exchange(step)
+    elif message.origin == Origin.AGENT and not (message.is_confirmation or hasattr(message, "question")):
+        for step in steps:
+            yield from exchange(step)
+        yield {"role": "assistant", "content": text}
+    else:
+        quoted = json.dumps(text, ensure_ascii=False)
+        yield {"role": "system", "content": f"{BACKGROUND[Origin(message.origin)]}: {quoted}"}

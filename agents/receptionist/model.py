@@ -1,0 +1,160 @@
+"""One request to an OpenAI-compatible chat endpoint."""
+
+import json
+import time
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Annotated, Any
+
+import httpx2
+import openai
+from django.conf import settings
+from django.utils.functional import Promise
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
+
+from agents.models import Assistant, ModelUsage
+from channels_app.models import Chat
+from common import http
+from common.text import storable
+from tenants.scope import current_clinic
+
+OPENAI = "https://api.openai.com/v1"
+Text = Annotated[str, AfterValidator(storable)]
+Tokens = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class ModelError(Exception):
+    def __init__(self, cause: str | Promise) -> None:
+        self.cause = cause
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    base_url: str
+    api_key: str = field(repr=False)
+    model: str
+    temperature: float | None
+    reasoning_effort: str
+    is_operators: bool
+
+
+def endpoint_for(assistant: Assistant) -> Endpoint | None:
+    """The clinic's own endpoint or the operator's, never a mix: the operator's key goes only to the operator's URL."""
+    if assistant.base_url or assistant.api_key:
+        model = assistant.model or settings.DEFAULT_MODEL
+        url, key = assistant.base_url or OPENAI, assistant.api_key
+        return Endpoint(url, key, model, assistant.temperature, assistant.reasoning_effort, is_operators=False)
+    if settings.OPENAI_BASE_URL or settings.OPENAI_API_KEY:
+        url, key, model = settings.OPENAI_BASE_URL or OPENAI, settings.OPENAI_API_KEY, settings.OPENAI_MODEL
+        tuning = settings.OPENAI_TEMPERATURE, settings.OPENAI_REASONING_EFFORT
+        return Endpoint(url, key, model, *tuning, is_operators=True)
+    return None
+
+
+# The SDK does not validate answers, and compatible servers leave out or reshape much of them.
+class Function(BaseModel):
+    name: Text = ""
+    arguments: Any = None
+
+    @property
+    def arguments_json(self) -> str:
+        return self.arguments if isinstance(self.arguments, str) else json.dumps(self.arguments or {})
+
+
+class ToolCall(BaseModel):
+    function: Function
+
+
+class Answer(BaseModel):
+    content: Text | None = None
+    tool_calls: list[ToolCall] | None = None
+
+
+class Choice(BaseModel):
+    message: Answer
+    finish_reason: str | None = None
+
+
+class CacheUsage(BaseModel):
+    cached_tokens: Tokens | None = None
+
+
+class Usage(BaseModel):
+    prompt_tokens: Tokens | None = None
+    completion_tokens: Tokens | None = None
+    prompt_tokens_details: CacheUsage | None = None
+
+
+class Completion(BaseModel):
+    choices: list[Choice] | None = None
+    usage: Usage | None = None
+
+
+@lru_cache(maxsize=1024)
+def _client(endpoint: Endpoint) -> openai.OpenAI:
+    client = openai.OpenAI(
+        base_url=endpoint.base_url,
+        api_key=endpoint.api_key or "none",  # local servers take any key, and an empty one would be read from our env
+        max_retries=0,
+        http_client=http.client(trusted=endpoint.is_operators),
+    )
+    if not endpoint.is_operators:
+        client.organization = client.project = None
+    return client
+
+
+def complete(
+    endpoint: Endpoint, chat: Chat, messages: list[dict[str, Any]], tools: list[Any], *, timeout: float
+) -> Answer:
+    body = {"model": endpoint.model, "messages": messages, "tools": tools, "parallel_tool_calls": False, "store": False}
+    if endpoint.base_url == OPENAI:
+        body["prompt_cache_key"] = str(current_clinic().uid)
+    if endpoint.temperature is not None:
+        body["temperature"] = endpoint.temperature
+    if endpoint.reasoning_effort:
+        body["reasoning_effort"] = endpoint.reasoning_effort
+
+    started = time.monotonic()
+    try:
+        # `post` in place of `chat.completions.create`, which walks the whole history to check its types.
+        options: openai.RequestOptions = {"timeout": timeout, "follow_redirects": False}
+        response = _client(endpoint).post("/chat/completions", body=body, cast_to=httpx2.Response, options=options)
+        completion = Completion.model_validate_json(response.content)
+    except (openai.OpenAIError, ValidationError) as error:
+        raise ModelError(_explain(error)) from error
+
+    usage = completion.usage or Usage()
+    ModelUsage.objects.create(
+        chat=chat,
+        model=endpoint.model,
+        input_tokens=usage.prompt_tokens or 0,
+        cached_tokens=(usage.prompt_tokens_details or CacheUsage()).cached_tokens or 0,
+        output_tokens=usage.completion_tokens or 0,
+        duration_ms=round((time.monotonic() - started) * 1000),
+    )
+    if not completion.choices:
+        raise ModelError(NOT_A_COMPLETION)
+    choice = completion.choices[0]
+    return Answer() if choice.finish_reason == "length" else choice.message  # half an answer is no answer
+
+
+NOT_A_COMPLETION = _("The model's answer could not be read.")
+TOO_SLOW = _("The model took too long to answer.")
+
+
+def _explain(error: Exception) -> str | Promise:
+    if isinstance(error, openai.APITimeoutError):
+        return TOO_SLOW
+    if isinstance(error.__cause__, http.PrivateAddress):
+        return http.PRIVATE_ADDRESS
+    if isinstance(error, openai.APIConnectionError):
+        return _("The model could not be reached.")
+    if isinstance(error, openai.AuthenticationError):
+        return _("The model refused its key.")
+    if isinstance(error, openai.APIStatusError):
+        if error.code == "insufficient_quota":
+            return _("The model's account has no credit left.")
+        return format_lazy(_("The model answered with error {status}."), status=error.status_code)
+    return NOT_A_COMPLETION
