@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from config import processes
+
+
+class Command(BaseCommand):
+    help = "Run one part in the foreground. Run any number of web and worker processes, and one beat."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("part", choices=processes.PARTS)
+
+    def handle(self, *args: Any, part: str, **options: Any) -> None:
+        if not settings.REDIS_URL:
+            raise CommandError("Separate processes need REDIS_URL. Use `start` to run everything in one.")
+        if part == "web":
+            processes.exit_on_sigterm()
+            processes.web_server().run()
+        elif part == "worker":
+            processes.run_worker()
+        else:
+            processes.run_beat()

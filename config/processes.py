@@ -1,0 +1,98 @@
+"""The three parts of a running Balcão (web, worker and beat), as threads of one process or as three processes."""
+
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from celery.beat import EmbeddedService
+from celery.worker import WorkController
+from django.conf import settings
+from django.core.management.base import CommandError
+from waitress.server import create_server
+
+from config.celery import app
+
+PARTS = ("web", "worker", "beat")
+SHUTDOWN_SECONDS = 20
+
+
+def exit_on_sigterm() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+
+
+def web_server() -> Any:
+    """A server that is already listening. `run()` serves until the process is told to exit."""
+    from config.wsgi import application
+
+    try:
+        return create_server(
+            application,
+            host=settings.LISTEN_ADDRESS,
+            port=settings.PORT,
+            threads=settings.WEB_THREADS,
+            connection_limit=1000,
+            asyncore_use_poll=True,
+            # Above Django's own limit, so that most oversized bodies get the API's error shape.
+            max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE * 32,
+        )
+    except OSError as error:
+        raise CommandError(f"Cannot listen on port {settings.PORT}: {error.strerror}. Set PORT to another.") from error
+
+
+@contextmanager
+def embedded_worker_and_beat() -> Iterator[None]:
+    app.loader.import_default_modules()
+    worker: Any = WorkController(
+        app=app,
+        pool_cls="threads",
+        concurrency=settings.WORKER_THREADS,
+        # The in-memory transport looks at acknowledgements only every 2 s, so a prefetch limit would stall it.
+        prefetch_multiplier=0,
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+    )
+    threading.Thread(target=worker.start, name="worker", daemon=True).start()
+    beat: Any = EmbeddedService(app, thread=True, max_interval=1)
+    beat.start()
+    try:
+        yield
+    finally:
+        worker.pool.stop()  # lets running tasks end; the rest are due rows, which the next start sweeps up
+
+
+def run_worker() -> None:
+    concurrency = f"--concurrency={settings.WORKER_THREADS}"
+    alone = ["--without-heartbeat", "--without-mingle", "--without-gossip"]
+    app.start(["--quiet", "worker", "--pool=threads", concurrency, *alone])
+
+
+def run_beat() -> None:
+    app.start(["--quiet", "beat"])
+
+
+@contextmanager
+def separate_processes() -> Iterator[list[subprocess.Popen[bytes]]]:
+    children = [subprocess.Popen([sys.executable, "-m", "django", "run", part]) for part in PARTS]
+    try:
+        yield children
+    finally:
+        for child in children:
+            child.terminate()
+        for child in children:
+            try:
+                child.wait(SHUTDOWN_SECONDS)
+            except subprocess.TimeoutExpired:
+                child.kill()
+
+
+def wait_for_any(children: list[subprocess.Popen[bytes]]) -> None:
+    while all(child.poll() is None for child in children):
+        time.sleep(0.2)
+    stopped = next(part for part, child in zip(PARTS, children, strict=True) if child.returncode is not None)
+    raise CommandError(f"The {stopped} process stopped, so the others are stopping too.")
