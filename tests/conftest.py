@@ -1,0 +1,71 @@
+import pytest
+import time_machine
+from django.utils import translation
+from hypothesis import settings as hypothesis_settings
+
+from tenants.scope import clinic_scope
+from tests.clock import START, Clock
+from tests.fakes.codechat import FakeCodeChat
+from tests.fakes.model import KEY, FakeModel
+from tests.world import Browser, WhatsApp, make_clinic
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _forget_language():
+    yield
+    translation.deactivate()
+
+
+@pytest.fixture
+def clock(transactional_db):
+    """Real commits, since wake-ups and locks depend on them; and a clock that moves only when told to."""
+    with time_machine.travel(START, tick=False) as traveller:
+        clock = Clock(traveller)
+        yield clock
+        clock.connection.release()
+
+
+@pytest.fixture
+def rival(clock):
+    """A second clinic with the same names and phones, which must never show through."""
+    return make_clinic("Clínica Boreal")
+
+
+@pytest.fixture
+def aurora(clock, rival):
+    """The clinic under test. The test's own queries run in its scope; requests and tasks do not."""
+    example = make_clinic("Clínica Aurora")
+    with clinic_scope(example.clinic):
+        yield example
+
+
+@pytest.fixture
+def api(aurora):
+    return aurora.api
+
+
+@pytest.fixture
+def client():
+    return Browser()
+
+
+@pytest.fixture
+def gateway():
+    with FakeCodeChat() as fake:
+        yield fake
+
+
+@pytest.fixture
+def whatsapp(aurora, gateway, clock):
+    return WhatsApp(aurora.clinic, gateway, clock, "clinica-aurora")
+
+
+@pytest.fixture
+def model(settings):
+    """The operator's model."""
+    with FakeModel() as fake:
+        settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY = f"{fake.url}/v1", KEY
+        yield fake

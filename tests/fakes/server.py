@@ -1,0 +1,82 @@
+"""A JSON server on loopback, for standing in for a provider."""
+
+import json
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from email.message import Message
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+
+@dataclass
+class Request:
+    method: str
+    path: str
+    query: dict
+    headers: Message
+    raw: bytes
+
+    @property
+    def json(self):
+        return json.loads(self.raw)
+
+
+class HangUp(Exception):
+    """Close the connection without answering."""
+
+
+class FakeServer:
+    """Subclasses write `handle(request) -> (status, body[, headers])`. A body is bytes, JSON data or a generator."""
+
+    def __init__(self):
+        self.requests = []
+        self.errors = []
+        fake = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def answer(self):
+                url = urlsplit(self.path)
+                raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                request = Request(self.command, url.path, dict(parse_qsl(url.query)), self.headers, raw)
+                fake.requests.append(request)
+                try:
+                    status, body, *headers = fake.handle(request)
+                except HangUp:
+                    return
+                except Exception as error:  # the product would take it for an outage, so the fixture reports it
+                    fake.errors.append(error)
+                    status, body, headers = 500, {}, []
+                with suppress(OSError):
+                    self.send_response(status)
+                    for name, value in {"Content-Type": "application/json", **dict(*headers)}.items():
+                        self.send_header(name, value)
+                    self.end_headers()
+                    if not hasattr(body, "__next__"):
+                        body = [body if isinstance(body, bytes) else json.dumps(body).encode()]
+                    for chunk in body:
+                        self.wfile.write(chunk)
+
+            do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = answer
+
+            def log_message(self, *args):
+                pass
+
+        class Server(ThreadingHTTPServer):
+            request_queue_size = 256
+
+        self._server = Server(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+        if self.errors:
+            raise self.errors[0]
+
+    def stop(self):
+        self._server.shutdown()
+        self._server.server_close()

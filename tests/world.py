@@ -1,0 +1,147 @@
+"""A clinic to test with, and the people and programs around it."""
+
+import json
+from dataclasses import dataclass
+from datetime import time
+from pathlib import Path
+
+from django.db import connections
+from django.test import Client
+
+from channels_app.instances import connect, save_instance, turn_on_receptionist
+from channels_app.models import Chat, Instance
+from scheduling.appointments import book_appointment
+from scheduling.catalog import save_professional, save_service
+from scheduling.models import Patient, Professional, Service, Source, WorkingHours
+from scheduling.patients import save_patient
+from tenants.clinics import create_clinic, set_opening_hours
+from tenants.models import Clinic, OpeningHours, User
+from tenants.scope import clinic_scope
+from tests.clock import outside_any_scope
+from tests.fakes.codechat import GLOBAL_KEY, upsert
+
+PAYLOADS = Path(__file__).parent / "payloads"
+MARINA = "5511955550101@s.whatsapp.net"
+STRANGER = "5511955550177@s.whatsapp.net"
+
+
+class Browser(Client):
+    def request(self, **request):
+        return outside_any_scope(super().request, **request)
+
+
+class Api:
+    """A CRM with a clinic's key."""
+
+    def __init__(self, key):
+        self.client = Browser(headers={"Authorization": f"Bearer {key}"})
+
+    def get(self, path, **query):
+        return self.client.get(f"/v1/{path}", query)
+
+    def send(self, method, path, body=None, **headers):
+        data = "" if body is None else json.dumps(body, default=lambda moment: moment.isoformat())
+        headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        return self.client.generic(method, f"/v1/{path}", data, "application/json", headers=headers)
+
+    def post(self, path, body=None, **headers):
+        return self.send("POST", path, body, **headers)
+
+    def put(self, path, body):
+        return self.send("PUT", path, body)
+
+    def patch(self, path, body):
+        return self.send("PATCH", path, body)
+
+    def delete(self, path):
+        return self.send("DELETE", path)
+
+
+@dataclass
+class ExampleClinic:
+    """One doctor, 09:00-12:00 and 14:00-18:00 on weekdays; one 30-minute service; one patient, Marina."""
+
+    clinic: Clinic
+    owner: User
+    password: str
+    api: Api
+    service: Service
+    doctor: Professional
+    marina: Patient
+
+    def book(self, starts_at, patient=None, by=Source.STAFF):
+        with clinic_scope(self.clinic):
+            return book_appointment(
+                patient=patient or self.marina,
+                professional=self.doctor,
+                service=self.service,
+                starts_at=starts_at,
+                by=by,
+            )
+
+
+def weekday_hours():
+    shifts = [(time(9), time(12)), (time(14), time(18))]
+    return [WorkingHours(weekday=day, start=start, end=end) for day in range(5) for start, end in shifts]
+
+
+def make_clinic(name, *, timezone="America/Sao_Paulo", language="pt-BR"):
+    made = create_clinic(name, timezone=timezone, language=language)
+    with clinic_scope(made.clinic):
+        set_opening_hours([OpeningHours(weekday=day, start=time(8), end=time(18)) for day in range(5)])
+        service = save_service(Service(name="Consulta", duration_minutes=30))
+        doctor = save_professional(Professional(name="Dra. Helena"), services=[service], hours=weekday_hours())
+        marina = save_patient(Patient(name="Marina Teles"), phone="+5511955550101")
+    owner = User.objects.get(username=made.username)
+    return ExampleClinic(made.clinic, owner, made.password, Api(made.api_key), service, doctor, marina)
+
+
+class WhatsApp:
+    """A connected number with the receptionist on, seen from the phones that write to it."""
+
+    def __init__(self, clinic, gateway, clock, name):
+        self.gateway, self.clock = gateway, clock
+        gateway.add_instance(name, state="open")
+        with clinic_scope(clinic):
+            self.instance = save_instance(Instance(name=name, base_url=gateway.url, api_key=GLOBAL_KEY))
+            turn_on_receptionist(self.instance)
+            connect(self.instance)
+
+    def post(self, body):
+        return Browser().post(self.instance.webhook_url, body, "application/json", headers={"Host": "127.0.0.1"})
+
+    def post_from_thread(self, body):
+        """For a fake server's thread, which must not keep a database connection."""
+        try:
+            assert self.post(body).status_code == 200
+        finally:
+            connections.close_all()
+
+    def post_file(self, name):
+        return self.post((PAYLOADS / "codechat" / name).read_text())
+
+    def body(self, text, *, by=MARINA, **data):
+        return upsert(self.instance.name, by, text, **data)
+
+    def write(self, text, **data):
+        """Deliver a patient's message, with no time passing. Return its id."""
+        body = self.body(text, **data)
+        assert self.post(body).status_code == 200
+        return body["data"]["keyId"]
+
+    def staff_write(self, text, *, to=MARINA):
+        return self.write(text, by=to, keyFromMe=True)
+
+    def say(self, text, **data):
+        """Write, wait, and return all that the clinic sent meanwhile."""
+        before = len(self.gateway.sent)
+        self.write(text, **data)
+        self.clock.run()
+        return "\n".join(self.gateway.texts()[before:])
+
+    @property
+    def sent(self):
+        return self.gateway.texts()
+
+    def chat(self, address=MARINA):
+        return Chat.objects.get(instance=self.instance, address=address)
