@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
 from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from rest_framework import exceptions
 from rest_framework.parsers import JSONParser
 from rest_framework.response import Response
@@ -22,29 +23,20 @@ CODES = {
     403: "forbidden",
     404: "not_found",
     405: "method_not_allowed",
-    413: "body_too_large",
     415: "unsupported_media_type",
     429: "rate_limited",
 }
 
 
-class BodyTooLarge(exceptions.APIException):
-    status_code = 413
-
-
 class BoundedJSONParser(JSONParser):
-    """Accepts one JSON object of bounded size and depth."""
+    """Accepts one JSON object of bounded depth. Django bounds its size."""
 
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> dict[str, Any]:
-        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        raw = stream.read(limit + 1)
-        if len(raw) > limit:
-            raise BodyTooLarge(f"The body is larger than {limit} bytes.")
         too_deep = exceptions.ParseError(f"The JSON is nested deeper than {MAX_JSON_DEPTH} levels.")
         try:
-            body = json.loads(raw, parse_constant=_refuse_constant)
+            body = json.load(stream, parse_constant=_refuse_constant)
         except ValueError as error:
             raise exceptions.ParseError(f"The body is not valid JSON: {error}") from error
         except RecursionError as error:
@@ -78,6 +70,9 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response:
     if isinstance(error, Refusal):
         message = f"{error.field}: {error}" if error.field else str(error)
         return Response(error_body(error.code, message, error.status), status=error.status)
+    if isinstance(error, RequestDataTooBig):
+        message = f"The body is larger than {settings.DATA_UPLOAD_MAX_MEMORY_SIZE} bytes."
+        return Response(error_body("body_too_large", message, 413), status=413)
     response = exception_handler(error, context)
     if response is None:
         logger.error("Request failed", exc_info=error)

@@ -1,3 +1,36 @@
-from django.urls import URLPattern
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.http import HttpRequest, JsonResponse
+from django.urls import path, re_path
+from django.views.decorators.csrf import csrf_exempt
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
+from rest_framework.routers import SimpleRouter
+
+from channels_app.api.instances import InstanceViewSet
+from common.api import error_body
+from scheduling.api.appointments import AppointmentViewSet
+from scheduling.api.availability import AvailabilityViewSet
+from scheduling.api.catalog import ProfessionalViewSet, ServiceViewSet
+from scheduling.api.patients import PatientViewSet
+
+router = SimpleRouter(trailing_slash=False)
+router.register("instances", InstanceViewSet, "instance")
+router.register("services", ServiceViewSet, "service")
+router.register("professionals", ProfessionalViewSet, "professional")
+router.register("patients", PatientViewSet, "patient")
+router.register("availability", AvailabilityViewSet, "availability")
+router.register("appointments", AppointmentViewSet, "appointment")
+
+
+@csrf_exempt
+def no_such_route(request: HttpRequest, **kwargs: Any) -> JsonResponse:
+    message = "No such route. Routes have no trailing slash, and /v1/docs lists them."
+    return JsonResponse(error_body("not_found", message, 404), status=404)
+
+
+urlpatterns = [
+    path("schema", SpectacularAPIView.as_view(), name="schema"),
+    path("docs", SpectacularSwaggerView.as_view(url_name="schema"), name="docs"),
+    *router.urls,
+    re_path("", no_such_route),
+]

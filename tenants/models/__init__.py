@@ -2,6 +2,7 @@ from tenants.models.access import ApiKey, Membership, Role, User
 from tenants.models.attention import AttentionItem, AttentionKind
 from tenants.models.base import ClinicOwned, Weekday, WeeklyPeriod
 from tenants.models.clinic import Clinic
+from tenants.models.idempotency import IdempotentRequest
 from tenants.models.profile import FaqEntry, OpeningHours
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Clinic",
     "ClinicOwned",
     "FaqEntry",
+    "IdempotentRequest",
     "Membership",
     "OpeningHours",
     "Role",

@@ -1,0 +1,24 @@
+from typing import Any
+
+from rest_framework import mixins
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tenants.api.idempotency import idempotent
+from tenants.api.views import ClinicViewSet
+
+
+class EditableViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClinicViewSet):
+    """List, read, create and patch, where one service function saves both new and changed rows."""
+
+    def save(self, row: Any, values: dict[str, Any]) -> Any:
+        raise NotImplementedError
+
+    @idempotent
+    def create(self, request: Request) -> Response:
+        row = self.save(self.get_queryset().model(), self.read(self.get_serializer_class()))
+        return Response(self.get_serializer(row).data, status=201)
+
+    def partial_update(self, request: Request, pk: str) -> Response:
+        self.save(self.get_object(), self.read(self.get_serializer_class(), partial=True))
+        return Response(self.get_serializer(self.get_object()).data)

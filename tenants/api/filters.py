@@ -1,0 +1,33 @@
+"""A list's filters are a serializer of its query string, in which each field's `source` is the ORM lookup."""
+
+from datetime import date, datetime, time
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework import serializers
+from rest_framework.filters import BaseFilterBackend
+from rest_framework.request import Request
+
+from tenants.hours import DAY, instant
+from tenants.scope import current_clinic
+
+
+class DayBound(serializers.DateField):
+    """A local date, read as the instant at which it starts or, with `after`, ends."""
+
+    def __init__(self, *, after: bool = False, **options: Any) -> None:
+        self.after = after
+        super().__init__(required=False, **options)
+
+    def to_internal_value(self, value: Any) -> datetime:
+        day = min(max(super().to_internal_value(value), date(1900, 1, 1)), date(3000, 1, 1))
+        return instant(day + DAY if self.after else day, time.min, current_clinic().zone)
+
+
+class FilterBackend(BaseFilterBackend):
+    def filter_queryset(self, request: Request, queryset: QuerySet, view: Any) -> QuerySet:
+        if view.filters is None or view.detail:
+            return queryset
+        query = view.filters(data=request.query_params.dict())
+        query.is_valid(raise_exception=True)
+        return queryset.filter(**query.validated_data)
