@@ -11,11 +11,19 @@ from common.errors import Refusal
 from tenants.models import Clinic, OpeningHours, WeeklyPeriod
 
 DAY = timedelta(days=1)
+MINUTE = timedelta(minutes=1)
 
 
 def instant(day: date, clock: time, zone: ZoneInfo) -> datetime:
-    """That local time in UTC, where adding and comparing mean elapsed time. A repeated time is its first pass."""
-    return datetime.combine(day, clock, zone).astimezone(UTC)
+    """That local time in UTC, where adding and comparing mean elapsed time.
+
+    A time that a clock change repeats is its first pass, and one that it skips is the moment of the change.
+    """
+    wall = datetime.combine(day, clock)
+    moment = wall.replace(tzinfo=zone).astimezone(UTC)
+    while (moment - MINUTE).astimezone(zone).replace(tzinfo=None) >= wall:
+        moment -= MINUTE
+    return moment
 
 
 def check_periods(periods: Iterable[WeeklyPeriod]) -> None:

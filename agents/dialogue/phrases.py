@@ -27,7 +27,7 @@ OBJECTION = re.compile(
     r"|antes|ainda|verdade|vdd|errad[oa]|ver|pensar|mais (?:tarde|cedo)|amanha|hoje|segunda|terca|quarta|quinta|sexta"
     r"|sabado|domingo|(?:pr[ao]|para) (?:[oa] )?(?:meu|minha)|cancel\w*|desmarc\w*|remarc\w*|mud[ae]\w*|troc\w*"
     r"|no|not|don t|but|if|unless|instead|another|other|rather|maybe|wait|actually|later|earlier|think|wrong|for my"
-    r"|tomorrow|today|\w+day|change|move|\d+\w*)\b|👎"
+    r"|tomorrow|today|\w+day|change|move|\d+\w*)\b|[👎❌🚫🤔]"
 )
 CHOOSING = (
     r"pode ser|pode|quero|prefiro|fico com|vou de|marca|[oae]|d[aeo]|esse|essa|horario|opcao|numero"
@@ -39,13 +39,15 @@ CLOCK = (
     r"(?P<unit> ?(?:hs?|hrs?|horas?|am|pm))?(?P<half> e meia)?"
 )
 MENU = r"menu|inicio|voltar|0|start|back|oi+|ola|bom dia|boa tarde|boa noite|hi|hello"
+# Every emoji counts as a word, since "ok 🤔" is no yes. Skin tones and the plainly friendly ones do not.
+WORD = re.compile(r"[^\W_]+|\?|(?![🏻-🏿🙏😊🙂😀😃😄😁🥰😍😘☺❤💕💙💚🤗🙌])[\u2600-\u27bf\U0001f300-\U0001faff]")
 # Past this, a message is not a short answer, and no pattern is tried on it.
 LONGEST = 300
 
 
 def words(text: str) -> str:
     """Folded words and emoji with single spaces between. A question mark counts as a word."""
-    return " ".join(re.findall(r"[^\W_]+|[?👍👎✅👌]", fold(text[: LONGEST + 1])))
+    return " ".join(WORD.findall(fold(text[: LONGEST + 1])))
 
 
 def _only(text: str, wanted: str, filler: str = COURTESY) -> re.Match[str] | None:

@@ -1,0 +1,54 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from threading import Barrier
+
+from django.db import connection, connections
+
+from scheduling.models import Appointment
+from tenants.attention import open_items
+
+
+def attention():
+    """The kinds of the open needs-attention items."""
+    return sorted(open_items().values_list("kind", flat=True))
+
+
+def booked():
+    """The start of each visit that stands."""
+    return [visit.starts_at for visit in Appointment.objects.order_by("starts_at") if visit.is_active]
+
+
+def error_of(response):
+    return response.status_code, response.json()["error"]["code"]
+
+
+def message_of(response):
+    return response.json()["error"]["message"]
+
+
+def race(*actions):
+    """Start all at the same instant, each on its own thread and connection, and return their results."""
+    barrier = Barrier(len(actions))
+
+    def run(action):
+        barrier.wait()
+        try:
+            return action()
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor(len(actions)) as pool:
+        return list(pool.map(run, actions))
+
+
+@contextmanager
+def count_queries():
+    """Collects each statement. Django's own capture is emptied by every request, so it cannot span one."""
+    statements = []
+
+    def note(execute, sql, *rest):
+        statements.append(sql)
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(note):
+        yield statements
