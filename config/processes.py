@@ -58,7 +58,7 @@ def embedded_worker_and_beat() -> Iterator[None]:
         without_gossip=True,
     )
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
-    beat: Any = EmbeddedService(app, thread=True, max_interval=1)
+    beat: Any = EmbeddedService(app, thread=True, scheduler_cls=settings.CELERY_BEAT_SCHEDULER)
     beat.start()
     try:
         yield
