@@ -17,6 +17,10 @@ def contact_with_phone(typed: str) -> Contact:
     return contact
 
 
+def change_contact(contact: Contact, *, name: str, language: str) -> None:
+    contact.update(name=name, language=language)
+
+
 def find_contact(party: Party) -> Contact | None:
     return _by_phone(party) or _by_alias(party)
 

@@ -2,7 +2,7 @@
 
 import httpx2
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import ProtectedError, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -12,7 +12,7 @@ from channels_app.outbox import wake_sender
 from channels_app.providers import provider_for
 from channels_app.providers.events import Connection
 from common.errors import Conflict, Refusal
-from common.http import check_url
+from common.http import NOT_A_URL, check_url
 from tenants.attention import ask_for_attention, open_items, resolve
 from tenants.models import AttentionKind
 from tenants.scope import all_clinics, current_clinic
@@ -65,10 +65,33 @@ def _tidy(url: str) -> str:
 
 @transaction.atomic
 def save_gateway(gateway: Gateway) -> None:
-    gateway.base_url = _tidy(gateway.base_url)
-    gateway.save()
-    with all_clinics():
-        Instance.objects.filter(gateway=gateway).update(base_url=gateway.base_url)
+    if not (gateway.api_key.isascii() and gateway.api_key.isprintable()):
+        raise Refusal(_("Give the gateway's global key."), field="api_key")
+    try:
+        gateway.base_url = _tidy(gateway.base_url)
+        gateway.save()
+        with all_clinics():
+            Instance.objects.filter(gateway=gateway).update(base_url=gateway.base_url)
+    except (httpx2.InvalidURL, UnicodeError) as error:
+        raise Refusal(NOT_A_URL, field="base_url") from error
+    except IntegrityError as error:
+        raise Conflict(_("This address is already in use."), field="base_url") from error
+
+
+def remove_gateway(gateway: Gateway) -> None:
+    try:
+        gateway.delete()
+    except ProtectedError as error:
+        raise Conflict(_("Clinics still have numbers on this gateway.")) from error
+
+
+@transaction.atomic
+def remove_unused_number(instance: Instance) -> None:
+    """Undo adding a number. It stays at its gateway."""
+    if instance.chats.exists():
+        raise Conflict(_("This number has conversations, which would be lost with it."))
+    resolve(open_items(instance))
+    instance.delete()
 
 
 def change_settings(instance: Instance, **values: object) -> None:

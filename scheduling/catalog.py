@@ -75,6 +75,10 @@ def save_time_off(time_off: TimeOff) -> TimeOff:
     return time_off
 
 
+def remove_time_off(time_off: TimeOff) -> None:
+    time_off.delete()
+
+
 def _refuse_to_strand(stranded: Iterable[Appointment]) -> None:
     names = [str(visit) for visit in stranded]
     if names:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from common.errors import Refusal
 from tenants.hours import check_periods
 from tenants.keys import issue_key
-from tenants.models import ApiKey, Clinic, Membership, OpeningHours, Role, User
+from tenants.models import ApiKey, Clinic, FaqEntry, Membership, OpeningHours, Role, User
 from tenants.models.clinic import country_choices, timezone_choices
 from tenants.scope import clinic_scope
 
@@ -74,3 +74,18 @@ def set_opening_hours(periods: Sequence[OpeningHours]) -> None:
     check_periods(periods)
     OpeningHours.objects.all().delete()
     OpeningHours.objects.bulk_create(periods)
+
+
+@transaction.atomic
+def save_clinic(clinic: Clinic, *, hours: Sequence[OpeningHours]) -> None:
+    """Change the settings of the clinic in scope."""
+    clinic.save()
+    set_opening_hours(hours)
+
+
+def save_faq_entry(entry: FaqEntry) -> None:
+    entry.save()
+
+
+def remove_faq_entry(entry: FaqEntry) -> None:
+    entry.delete()

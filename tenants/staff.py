@@ -1,0 +1,53 @@
+"""Changing who works at the clinic in scope."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from common.errors import Refusal
+from tenants.models import Clinic, Membership, Role, User
+from tenants.roles import clinics_of
+
+
+def save_account(user: User, *, password: str) -> None:
+    """An empty `password` keeps the current one."""
+    if password:
+        user.set_password(password)
+    user.is_staff = True  # to Django, this only means that the account may log in to the admin
+    user.save()
+
+
+def join_clinic(user: User) -> Membership:
+    """Let an existing account in, with the least access. Only the operator may: it reaches across clinics."""
+    membership, _created = Membership.objects.get_or_create(user=user, defaults={"role": Role.RECEPTIONIST})
+    return membership
+
+
+@transaction.atomic
+def change_role(membership: Membership, role: str) -> None:
+    if role != Role.OWNER:
+        _keep_an_owner(leaving=membership)
+    membership.update(role=role)
+
+
+@transaction.atomic
+def remove_member(membership: Membership) -> None:
+    """The account stays, so that what its holder wrote keeps their name."""
+    _keep_an_owner(leaving=membership)
+    membership.delete()
+
+
+def reset_password(membership: Membership, password: str) -> None:
+    user = membership.user
+    if user.is_superuser or clinics_of(user).exclude(pk=membership.clinic_id).exists():
+        message = _("This account is also used outside this clinic, so only the operator can change its password.")
+        raise Refusal(message, field="new_password")
+    user.set_password(password)
+    user.save(update_fields=["password"])
+
+
+def _keep_an_owner(*, leaving: Membership) -> None:
+    # Two owners who remove each other at once queue here.
+    Clinic.objects.select_for_update(no_key=True).get(pk=leaving.clinic_id)
+    owners = Membership.objects.filter(role=Role.OWNER, user__is_active=True)
+    if list(owners.values_list("pk", flat=True)) == [leaving.pk]:
+        raise Refusal(_("A clinic needs an owner. Make someone else an owner first."), field="role")
