@@ -1,0 +1,3 @@
+from agents.admin import assistant, usage
+
+__all__ = ["assistant", "usage"]

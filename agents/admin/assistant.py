@@ -1,0 +1,56 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpResponse
+from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldBooleanSwitchWidget
+
+from agents.assistant import save_assistant
+from agents.models import Assistant
+from agents.receptionist.model import endpoint_for
+from tenants.admin.pages import AdminRequest
+from tenants.admin.secrets import KeyAdmin, KeyForm
+
+
+def model_in_use() -> str | None:
+    """The name of the model that answers for the clinic in scope. None means the guided menu."""
+    endpoint = endpoint_for(Assistant.current())
+    return endpoint.model if endpoint else None
+
+
+class AssistantForm(KeyForm):
+    forget_key = forms.BooleanField(label=_("Remove the stored key"), required=False, widget=UnfoldBooleanSwitchWidget)
+
+    def wants_stored_key(self) -> bool:
+        return not self.cleaned_data["forget_key"]
+
+
+@admin.register(Assistant)
+class AssistantAdmin(KeyAdmin):
+    """A clinic has one, so there is no list, and the row is made when it is first saved."""
+
+    form = AssistantForm
+    change_form_template = "admin/agents/assistant.html"
+
+    def has_add_permission(self, request: AdminRequest) -> bool:
+        return False
+
+    def get_object(self, request: AdminRequest, *args: Any, **kwargs: Any) -> Assistant:
+        return Assistant.current()
+
+    def changelist_view(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self.change_view(request, "current")
+
+    def get_fieldsets(self, request: AdminRequest, obj: Assistant | None = None) -> list[Any]:
+        key = ["api_key", "forget_key"] if obj and obj.api_key else ["api_key"]
+        return [
+            (None, {"fields": ["instructions"]}),
+            (_("Your own model"), {"fields": ["base_url", *key, "model", "temperature", "reasoning_effort"]}),
+        ]
+
+    def page_context(self, request: AdminRequest, assistant: Assistant) -> dict[str, Any]:
+        return {"model_in_use": model_in_use()}
+
+    def save(self, request: AdminRequest, assistant: Assistant, form: forms.ModelForm) -> None:
+        save_assistant(assistant)

@@ -1,0 +1,65 @@
+"""The sidebar, in the order of a working day. It lists only what the user may open."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Model
+from django.urls import reverse
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from agents.admin.try_it import may_try
+from agents.models import Assistant, ModelUsage
+from channels_app.models import Chat, Contact, Gateway, Instance
+from scheduling.models import Appointment, Patient, Professional, Service, TimeOff
+from tenants.admin.pages import AdminRequest, admin_url
+from tenants.attention import open_items
+from tenants.models import ApiKey, AttentionItem, Clinic, FaqEntry, Membership, User
+from tenants.scope import active_clinic
+
+Item = dict[str, Any]
+
+
+def sidebar(request: AdminRequest) -> list[Item]:
+    clinic = active_clinic()
+
+    def listing(model: type[Model], icon: str, **extra: Any) -> Item | None:
+        if not admin.site.get_model_admin(model).has_view_permission(request):
+            return None
+        title = capfirst(model._meta.verbose_name_plural)
+        return {"title": title, "icon": icon, "link": admin_url(model, "changelist"), **extra}
+
+    groups: dict[str, list[Item | None]] = {}
+    settings_url = clinic and admin_url(Clinic, "change", clinic.pk)
+    if clinic:
+        groups[""] = [
+            {"title": _("Today"), "icon": "today", "link": reverse("admin:index")},
+            listing(AttentionItem, "notifications", badge=open_items().count(), badge_style="solid"),
+            listing(Chat, "forum"),
+            listing(Appointment, "calendar_month"),
+            listing(Patient, "person"),
+            listing(Contact, "contacts"),
+            {"title": _("Try it"), "icon": "chat", "link": reverse("admin:try_it")} if may_try(request) else None,
+        ]
+        groups[_("Schedule")] = [
+            listing(Professional, "stethoscope"),
+            listing(Service, "medical_services"),
+            listing(TimeOff, "beach_access"),
+        ]
+        groups[_("Settings")] = [
+            listing(Clinic, "home_health", title=_("Clinic"), link=settings_url),
+            listing(Instance, "smartphone"),
+            listing(Assistant, "support_agent"),
+            listing(FaqEntry, "quiz"),
+            listing(Membership, "group"),
+            listing(ApiKey, "key"),
+            listing(ModelUsage, "data_usage"),
+        ]
+    if request.user.is_superuser:
+        is_on_clinics = request.path.startswith(admin_url(Clinic, "changelist")) and request.path != settings_url
+        groups[_("Operator")] = [
+            listing(Clinic, "domain", title=_("All clinics"), active=is_on_clinics),
+            listing(User, "manage_accounts"),
+            listing(Gateway, "hub"),
+        ]
+    return [{"title": title, "items": list(filter(None, items))} for title, items in groups.items()]

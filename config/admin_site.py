@@ -1,0 +1,68 @@
+"""The admin site: the pages that belong to no model, and the clinic that frames every page."""
+
+from typing import Any
+
+from django.contrib.admin.views.autocomplete import AutocompleteJsonView
+from django.db.models import Model
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_POST
+from unfold.sites import UnfoldAdminSite
+
+from tenants.models import User
+from tenants.roles import clinics_of
+from tenants.scope import active_clinic
+
+CLINICS_IN_SWITCHER = 12
+
+
+@require_POST
+def switch_clinic(request: HttpRequest) -> HttpResponse:
+    """The middleware does the work: it remembers the clinic that a form names."""
+    return redirect("admin:index")
+
+
+class Autocomplete(AutocompleteJsonView):
+    model_admin: Any
+
+    def serialize_result(self, obj: Model, to_field_name: str) -> dict[str, str]:
+        return {**super().serialize_result(obj, to_field_name), "text": self.model_admin.choice_label(obj)}
+
+
+class BalcaoAdminSite(UnfoldAdminSite):
+    def extra_urls(self) -> list[URLPattern]:
+        # Imported late: the apps' admin packages need this site to exist.
+        from agents.admin import try_it
+        from config.admin_today import today
+        from tenants.admin.pages import guarded
+
+        return [
+            path("", self.admin_view(today), name="index"),
+            path("switch-clinic/", self.admin_view(switch_clinic), name="switch_clinic"),
+            *(
+                path(route, guarded(self.admin_view(view), try_it.may_try), name=name)
+                for route, view, name in [
+                    ("try-it/", try_it.page, "try_it"),
+                    ("try-it/live/", try_it.live, "try_it_live"),
+                    ("try-it/start-over/", try_it.start_over, "try_it_start_over"),
+                ]
+            ),
+        ]
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        context, clinic = super().each_context(request), active_clinic()
+        if clinic is not None and isinstance(request.user, User):
+            others = list(clinics_of(request.user).exclude(pk=clinic.pk)[:CLINICS_IN_SWITCHER])
+            context.update(clinic=clinic, site_header=clinic.name, site_subheader="Balcão", site_dropdown=others)
+        return context
+
+    def autocomplete_view(self, request: HttpRequest) -> HttpResponseBase:
+        return Autocomplete.as_view(admin_site=self)(request)
+
+    def app_index(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return redirect("admin:index")
+
+    def search(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        raise Http404  # unfold caches its results by user, and they would outlive a switch of clinic

@@ -1,0 +1,37 @@
+"""The first page: what needs a person, who is coming, and whether WhatsApp is up."""
+
+from django.http import HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from channels_app.admin.numbers import state_tag
+from channels_app.instances import numbers
+from scheduling.admin.appointments import from_today
+from scheduling.appointments import visits
+from scheduling.models.appointment import ACTIVE
+from scheduling.wording import spoken_day
+from tenants.admin.pages import AdminRequest, render_page
+from tenants.attention import open_items
+from tenants.scope import active_clinic
+
+ITEMS_SHOWN = 10
+VISITS_TODAY_SHOWN = 100
+LATER_VISITS_SHOWN = 8
+
+
+def today(request: AdminRequest) -> HttpResponse:
+    if active_clinic() is None:
+        return render_page(request, "admin/no_clinic.html", title=_("No clinic yet"))
+    day = timezone.localdate()
+    ahead = visits().filter(from_today(), status__in=ACTIVE)
+    return render_page(
+        request,
+        "admin/today.html",
+        title=_("Today"),
+        day=spoken_day(day),
+        items=open_items()[:ITEMS_SHOWN],
+        item_count=open_items().count(),
+        visits_today=ahead.filter(starts_at__date=day)[:VISITS_TODAY_SHOWN],
+        later_visits=ahead.filter(starts_at__date__gt=day)[:LATER_VISITS_SHOWN],
+        numbers=[(number, state_tag(number)) for number in numbers()],
+    )

@@ -1,0 +1,51 @@
+// Live updates: leave the page alone when nothing changed, so that a selection or a click survives.
+let lastUpdate;
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.serverResponse === lastUpdate) detail.shouldSwap = false;
+  lastUpdate = detail.serverResponse;
+});
+
+// The message box empties as it sends, so that the next message can be typed, and refills if that failed.
+document.addEventListener("htmx:beforeRequest", ({ target }) => {
+  if (target.id !== "composer") return;
+  target.text.value = "";
+  target.querySelector("[role=alert]").textContent = "";
+  document.querySelector(".b-scroller").scrollTop = 0;
+});
+
+document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+  if (target.id !== "composer" || detail.successful) return;
+  const alert = target.querySelector("[role=alert]");
+  alert.textContent = detail.xhr.status === 400 ? detail.xhr.responseText : alert.dataset.offline;
+  target.text.value = `${detail.requestConfig.parameters.text}\n${target.text.value}`.trim();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && !event.shiftKey && !event.isComposing && event.target.matches("#composer textarea")) {
+    event.preventDefault();
+    if (event.target.value.trim()) event.target.form.requestSubmit();
+  }
+});
+
+// Weekly hours.
+function addPeriod(day) {
+  const period = day.querySelector("template").content.firstElementChild.cloneNode(true);
+  return day.querySelector(".b-periods").appendChild(period);
+}
+
+function copyMonday(week) {
+  const [monday, ...others] = week.querySelectorAll(".b-day");
+  for (const day of others.slice(0, 4)) {
+    day.querySelector(".b-periods").replaceChildren();
+    monday.querySelectorAll(".b-period").forEach(() => addPeriod(day));
+    const inputs = day.querySelectorAll("input");
+    monday.querySelectorAll("input").forEach((input, index) => (inputs[index].value = input.value));
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  const action = target.closest("[data-week]")?.dataset.week;
+  if (action === "add") addPeriod(target.closest(".b-day")).querySelector("input").focus();
+  if (action === "remove") target.closest(".b-period").remove();
+  if (action === "copy") copyMonday(target.closest(".b-week"));
+});

@@ -1,0 +1,17 @@
+"""Unfold ships no translations. Naming here the texts that our pages show puts them in our catalogue."""
+
+from django.utils.translation import gettext_noop
+
+SHOWN = [
+    gettext_noop("Apply Filters"),
+    gettext_noop("Dark"),
+    gettext_noop("False"),
+    gettext_noop("Filters"),
+    gettext_noop("Light"),
+    gettext_noop("Select value"),
+    gettext_noop("System"),
+    gettext_noop("True"),
+    gettext_noop("Type to search"),
+    gettext_noop("Welcome back to"),
+    gettext_noop("You have been successfully logged out from the administration"),
+]

@@ -1,0 +1,63 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.functional import Promise
+from django.utils.html import format_html
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from tenants.admin.base import ListOnlyAdmin
+from tenants.admin.buttons import button
+from tenants.admin.lists import Tabs, tag
+from tenants.admin.pages import AdminRequest
+from tenants.attention import resolve
+from tenants.models import AttentionItem, AttentionKind
+
+
+class OpenOrResolved(Tabs):
+    def tabs(self) -> dict[str, tuple[str | Promise, Q]]:
+        return {"open": (_("To do"), Q(resolved_at=None)), "resolved": (_("Resolved"), ~Q(resolved_at=None))}
+
+
+@admin.register(AttentionItem)
+class AttentionAdmin(ListOnlyAdmin):
+    list_display = ["about", "reason", "summary", "created_at", "outcome"]
+    list_filter = [OpenOrResolved, "kind"]
+    list_select_related = ["resolved_by"]
+    search_fields = ["about"]
+    fields = ["about", "kind", "detail", "created_at"]
+
+    def get_ordering(self, request: AdminRequest) -> list[str]:
+        return ["-resolved_at"] if request.GET.get("show") == "resolved" else ["-urgent", "created_at", "pk"]
+
+    def change_view(self, request: AdminRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Opening an item leads to where it can be dealt with, for those who may go there."""
+        item = self.row_or_404(request, object_id)
+        if item.kind == AttentionKind.NO_NUMBER and request.user.has_perm("channels_app.add_instance"):
+            return redirect("admin:channels_app_instance_add")
+        if item.subject is not None and self.admin_site.is_registered(type(item.subject)):
+            subject_admin = self.admin_site.get_model_admin(type(item.subject))
+            if subject_admin.has_view_permission(request, item.subject):
+                return redirect(subject_admin.landing_url(item.subject_id))
+        return super().change_view(request, object_id, *args, **kwargs)
+
+    @button(_("Resolve"), "check", shown_if=lambda item: item.resolved_at is None)
+    def resolve(self, request: AdminRequest, item: AttentionItem) -> None:
+        resolve(AttentionItem.objects.filter(pk=item.pk), by=request.user)
+
+    @admin.display(description=_("reason"))
+    def reason(self, item: AttentionItem) -> str:
+        return format_html("{} {}", item.get_kind_display(), tag(_("urgent"), "bad") if item.urgent else "")
+
+    @admin.display(description=_("details"))
+    def summary(self, item: AttentionItem) -> str:
+        return Truncator(item.detail).chars(200)
+
+    @admin.display(description=_("status"))
+    def outcome(self, item: AttentionItem) -> object:
+        if item.resolved_at is None:
+            return self.buttons["resolve"].render(item)
+        return _("Resolved by %(user)s") % {"user": item.resolved_by} if item.resolved_by else _("Resolved by itself")

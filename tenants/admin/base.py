@@ -1,0 +1,192 @@
+"""The base of every model's admin. It writes only through services, and shows their refusals."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.admin import ShowFacets
+from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
+from django.core.exceptions import PermissionDenied
+from django.db import models
+from django.http import Http404, HttpResponse, HttpResponseNotAllowed
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from unfold.admin import ModelAdmin
+
+from common.errors import Refusal
+from tenants.admin.buttons import Button
+from tenants.admin.fields import NATIVE_PICKERS
+from tenants.admin.pages import AdminRequest, admin_url, guarded, render_page
+from tenants.scope import active_clinic
+
+
+class ServiceAdmin(ModelAdmin):
+    """A subclass with a form writes `save`. Anything else that changes a row is a `@button`."""
+
+    # The operator's own pages work with no clinic in scope.
+    needs_clinic = True
+    actions = None
+    list_per_page = 50
+    show_full_result_count = False
+    show_facets = ShowFacets.NEVER
+    list_before_template = "admin/parts/tabs.html"
+    formfield_overrides = NATIVE_PICKERS
+
+    def save(self, request: AdminRequest, row: Any, form: forms.ModelForm) -> HttpResponse | None:
+        """Hand `row`, which holds the form's values, to its service. May return the page to show next."""
+        raise PermissionDenied
+
+    def page_context(self, request: AdminRequest, row: Any) -> dict[str, Any]:
+        """What a saved row's page shows besides its form."""
+        return {}
+
+    def landing_url(self, pk: int) -> str:
+        """Where a needs-attention item about this row leads."""
+        return admin_url(self.model, "change", pk)
+
+    def choice_label(self, row: Any) -> str:
+        """How an autocomplete names the row."""
+        return str(row)
+
+    # Permissions
+
+    def may(self, request: AdminRequest, verb: str) -> bool:
+        if self.needs_clinic and active_clinic() is None:
+            return False
+        return request.user.has_perm(f"{self.opts.app_label}.{verb}_{self.opts.model_name}")
+
+    def has_view_permission(self, request: AdminRequest, obj: Any = None) -> bool:
+        return self.may(request, "view")
+
+    def has_add_permission(self, request: AdminRequest) -> bool:
+        return self.may(request, "add")
+
+    def has_change_permission(self, request: AdminRequest, obj: Any = None) -> bool:
+        return self.may(request, "change")
+
+    def has_delete_permission(self, request: AdminRequest, obj: Any = None) -> bool:
+        return False  # Django's own deletion would go around the services
+
+    # Addresses
+
+    def get_urls(self) -> list[URLPattern]:
+        buttons = [self.row_path(name, partial(self._press, button)) for name, button in self.buttons.items()]
+        patterns = [*self.row_pages(), *buttons, *super().get_urls()]
+        for pattern in patterns:
+            pattern.callback = guarded(pattern.callback, self.has_view_permission, needs_clinic=self.needs_clinic)
+        return patterns
+
+    def row_pages(self) -> list[URLPattern]:
+        return []
+
+    def row_path(self, name: str, view: Callable[[AdminRequest, Any], HttpResponse]) -> URLPattern:
+        def with_row(request: AdminRequest, pk: int) -> HttpResponse:
+            return view(request, self.row_or_404(request, pk))
+
+        url_name = f"{self.opts.app_label}_{self.opts.model_name}_{name}"
+        return path(f"<int:pk>/{name.replace('_', '-')}/", self.admin_site.admin_view(with_row), name=url_name)
+
+    def row_or_404(self, request: AdminRequest, pk: int | str) -> Any:
+        row = self.get_object(request, str(pk))
+        if row is None:
+            raise Http404
+        return row
+
+    def _get_obj_does_not_exist_redirect(self, *args: Any) -> HttpResponse:
+        raise Http404
+
+    # Buttons
+
+    @cached_property
+    def buttons(self) -> dict[str, Button]:
+        members = (member for cls in reversed(type(self).__mro__) for member in vars(cls).values())
+        found = (getattr(member, "button", None) for member in members)
+        return {button.name: button for button in found if isinstance(button, Button)}
+
+    def _press(self, button: Button, request: AdminRequest, row: models.Model) -> HttpResponse:
+        """Runs outside any transaction, so a button may use the network."""
+        if not self.may(request, button.verb):
+            raise PermissionDenied
+        row_url = self.landing_url(row.pk)
+        if request.method != "POST":
+            if not button.warning:
+                return HttpResponseNotAllowed(["POST"])
+            context = {"title": button.label, "opts": self.opts, "original": row, "button": button, "back": row_url}
+            return render_page(request, "admin/confirm.html", **context)
+        try:
+            answer = getattr(self, button.name)(request, row)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+            return redirect(row_url)
+        if button.done:
+            messages.success(request, str(button.done))
+        came_from = request.POST.get("next", "")
+        is_ours = came_from.startswith("/") and url_has_allowed_host_and_scheme(came_from, None)
+        return answer or redirect(came_from if is_ours else admin_url(self.model, "changelist"))
+
+    # Forms
+
+    def changeform_view(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        request.answer = None
+        try:
+            response = super().changeform_view(request, *args, **kwargs)
+        except Refusal as refusal:
+            # All was rolled back. Go through the same input again, this time with a form that fails.
+            request.refusal = refusal
+            return super().changeform_view(request, *args, **kwargs)
+        return request.answer or response
+
+    def get_form(self, request: AdminRequest, *args: Any, **kwargs: Any) -> type[forms.ModelForm]:
+        form = super().get_form(request, *args, **kwargs)
+        if hasattr(request, "refusal"):
+            return type(form.__name__, (_Refused, form), {"refusal": request.refusal})
+        return form
+
+    def save_model(self, request: AdminRequest, obj: Any, form: forms.ModelForm, change: bool) -> None:
+        request.answer = self.save(request, obj, form)
+
+    def message_user(self, request: AdminRequest, message: str, level: int = messages.INFO, **kwargs: Any) -> None:
+        # Django's own confirmations take every noun for masculine in Portuguese.
+        super().message_user(request, _("Saved.") if level == messages.SUCCESS else message, level, **kwargs)
+
+    def save_related(self, *args: Any) -> None:
+        """The service has saved the row's relations too."""
+
+    def formfield_for_dbfield(self, db_field: models.Field, request: AdminRequest, **kwargs: Any) -> Any:
+        field = super().formfield_for_dbfield(db_field, request, **kwargs)
+        if field and isinstance(field.widget, RelatedFieldWidgetWrapper):
+            if db_field.name in self.autocomplete_fields:
+                field.widget.can_change_related = field.widget.can_view_related = False
+            else:
+                field.widget = field.widget.widget  # with no links to the related model's pages
+        return field
+
+    def render_change_form(self, request: AdminRequest, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
+        row = kwargs["obj"]
+        context.update(show_save_and_continue=False, show_save_and_add_another=False)
+        if row is not None:
+            offered = [button.render(row) for button in self.buttons.values() if self.may(request, button.verb)]
+            context.update(self.page_context(request, row), buttons=[html for html in offered if html])
+        return super().render_change_form(request, context, **kwargs)
+
+
+class _Refused(forms.BaseForm):
+    refusal: Refusal
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        self.add_error(self.refusal.field if self.refusal.field in self.fields else None, str(self.refusal))
+
+
+class ListOnlyAdmin(ServiceAdmin):
+    """For rows that staff neither add nor edit in a form."""
+
+    def has_add_permission(self, request: AdminRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: AdminRequest, obj: Any = None) -> bool:
+        return False

@@ -1,0 +1,48 @@
+"""Things to do to one row. Unfold's own row actions run on a GET, so these are POSTs of our own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from django.db.models import Model
+from django.template.loader import render_to_string
+from django.utils.functional import Promise
+
+from tenants.admin.pages import admin_url
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Button:
+    name: str
+    label: str | Promise
+    icon: str
+    verb: str
+    shown_if: Callable[[Any], bool]
+    # With a warning, a GET asks "are you sure?" first.
+    warning: str | Promise
+    done: str | Promise
+
+    def render(self, row: Model) -> str:
+        if not self.shown_if(row):
+            return ""
+        return render_to_string("admin/parts/button.html", {"button": self, "url": admin_url(row, self.name, row.pk)})
+
+
+def button(
+    label: str | Promise,
+    icon: str,
+    *,
+    verb: str = "change",
+    shown_if: Callable[[Any], bool] = lambda row: True,
+    warning: str | Promise = "",
+    done: str | Promise = "",
+) -> Callable[[Method], Method]:
+    """Make `method(request, row)` a button for those who hold the permission to `verb` the model."""
+
+    def mark(method: Method) -> Method:
+        vars(method)["button"] = Button(method.__name__, label, icon, verb, shown_if, warning, done)
+        return method
+
+    return mark

@@ -1,0 +1,87 @@
+"""The settings of the clinic in scope, and the operator's list of all clinics."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy as _
+
+from tenants.admin.base import ServiceAdmin
+from tenants.admin.buttons import button
+from tenants.admin.fields import WeekField
+from tenants.admin.pages import AdminRequest, render_page
+from tenants.clinics import create_clinic, remove_faq_entry, save_clinic, save_faq_entry
+from tenants.models import Clinic, FaqEntry, OpeningHours
+from tenants.roles import clinics_of
+from tenants.scope import active_clinic, current_clinic
+
+
+class SettingsForm(forms.ModelForm):
+    hours = WeekField(
+        OpeningHours, label=_("Opening hours"), help_text=_("When a person is at the desk. Patients are told these.")
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.initial["hours"] = WeekField.typed(OpeningHours.objects.all())
+
+
+@admin.register(Clinic)
+class ClinicAdmin(ServiceAdmin):
+    needs_clinic = False
+    form = SettingsForm
+    list_display = ["name", "timezone", "language", "created_at", "entrance"]
+    list_display_links = None
+    search_fields = ["name"]
+    add_fieldsets = [(None, {"fields": ["name", "timezone", "language"]})]
+    fieldsets = [
+        (None, {"fields": ["name", "address", "prices", "hours"]}),
+        (_("Place and language"), {"fields": ["timezone", "country", "language"]}),
+        (_("Reminders"), {"fields": ["quiet_from", "quiet_until", "last_reminder_in_quiet_hours"]}),
+        (_("Booking rules"), {"fields": ["notice_minutes", "horizon_days"]}),
+    ]
+
+    def get_queryset(self, request: AdminRequest) -> QuerySet[Clinic]:
+        return clinics_of(request.user)
+
+    def get_object(self, request: AdminRequest, *args: Any, **kwargs: Any) -> Clinic | None:
+        """Only the clinic in scope: the user's role and the opening hours are that clinic's."""
+        clinic = super().get_object(request, *args, **kwargs)
+        return clinic if clinic == active_clinic() else None
+
+    def changelist_view(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not request.user.is_superuser:
+            return redirect(self.landing_url(current_clinic().pk))
+        return super().changelist_view(request, *args, **kwargs)
+
+    def save(self, request: AdminRequest, clinic: Clinic, form: forms.ModelForm) -> HttpResponse:
+        if clinic.pk:
+            save_clinic(clinic, hours=form.cleaned_data["hours"])
+            return redirect(self.landing_url(clinic.pk))
+        made = create_clinic(clinic.name, timezone=clinic.timezone, language=clinic.language)
+        clinic.pk = made.clinic.pk
+        secrets = {_("Owner's username"): made.username, _("Password"): made.password, _("API key"): made.api_key}
+        return render_page(request, "admin/shown_once.html", title=clinic.name, opts=self.opts, secrets=secrets)
+
+    @admin.display(description="")
+    def entrance(self, clinic: Clinic) -> str:
+        return render_to_string("admin/parts/enter_clinic.html", {"clinic": clinic})
+
+
+@admin.register(FaqEntry)
+class FaqAdmin(ServiceAdmin):
+    list_display = ["question", "answer"]
+    search_fields = ["question", "answer"]
+    fields = ["question", "answer"]
+
+    def save(self, request: AdminRequest, entry: FaqEntry, form: forms.ModelForm) -> None:
+        save_faq_entry(entry)
+
+    @button(_("Remove"), "delete", verb="delete", warning=_("The assistant will no longer know this answer."))
+    def remove(self, request: AdminRequest, entry: FaqEntry) -> None:
+        remove_faq_entry(entry)

@@ -1,0 +1,43 @@
+"""Pieces for list pages."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from django.contrib.admin import SimpleListFilter
+from django.db.models import Q, QuerySet
+from django.utils.functional import Promise
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+
+class Tabs(SimpleListFilter):
+    """A filter that is shown above its list. The first tab is the default."""
+
+    title = _("list")
+    parameter_name = "show"
+
+    def tabs(self) -> dict[str, tuple[str | Promise, Q]]:
+        raise NotImplementedError
+
+    def lookups(self, request: Any, model_admin: Any) -> list[tuple[str, str]]:
+        return [(key, str(label)) for key, (label, _condition) in self.tabs().items()]
+
+    def value(self) -> str:
+        chosen, known = super().value(), list(self.tabs())
+        return chosen if chosen in known else known[0]
+
+    def queryset(self, request: Any, queryset: QuerySet) -> QuerySet:
+        return queryset.filter(self.tabs()[self.value()][1])
+
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        return islice(super().choices(changelist), 1, None)  # without Django's "All"
+
+
+def tag(text: str | Promise, tone: str = "plain") -> str:
+    """A small coloured label. The tones are good, warn, bad and plain."""
+    return format_html('<span class="b-tag b-{}">{}</span>', tone, text)
+
+
+def link(url: str, text: object) -> str:
+    return format_html('<a class="b-link" href="{}">{}</a>', url, text)

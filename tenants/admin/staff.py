@@ -1,0 +1,103 @@
+"""The clinic's staff. An owner makes new accounts, and never sees or picks an existing one."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.auth import password_validation, update_session_auth_hash
+from django.contrib.auth.forms import UsernameField
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminTextInputWidget
+
+from tenants.admin.base import ServiceAdmin
+from tenants.admin.buttons import button
+from tenants.admin.fields import secret_input
+from tenants.admin.pages import AdminRequest
+from tenants.clinics import add_staff_member
+from tenants.models import Membership, User
+from tenants.staff import change_role, remove_member, reset_password
+
+
+class PasswordForm(forms.ModelForm):
+    new_password = forms.CharField(label=_("Password"), strip=False, widget=secret_input())
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.fields["new_password"].required = False
+            self.fields["new_password"].help_text = _("Leave this empty to keep the current one.")
+
+    def account(self) -> User:
+        """Whose password it is, for the rule that it must not resemble their name."""
+        return self.instance.user
+
+    def clean_new_password(self) -> str:
+        password = self.cleaned_data["new_password"]
+        if password:
+            password_validation.validate_password(password, self.account())
+        return password
+
+
+class NewMemberForm(PasswordForm):
+    name = forms.CharField(label=_("Name"), max_length=150, widget=UnfoldAdminTextInputWidget)
+    username = UsernameField(
+        label=_("Username"), max_length=150, validators=[User.username_validator], widget=UnfoldAdminTextInputWidget
+    )
+
+    def account(self) -> User:
+        first, _space, last = self.cleaned_data.get("name", "").partition(" ")
+        return User(username=self.cleaned_data.get("username", ""), first_name=first, last_name=last)
+
+    def clean_username(self) -> str:
+        username = self.cleaned_data["username"]
+        if User.objects.filter(username__iexact=username).exists():
+            raise forms.ValidationError(_("This username is not available. Choose another."))
+        return username
+
+
+@admin.register(Membership)
+class StaffAdmin(ServiceAdmin):
+    list_display = ["person", "login", "role"]
+    list_select_related = ["user"]
+    ordering = ["user__username"]
+    add_fieldsets = [(None, {"fields": ["name", "username", "new_password", "role"]})]
+    fields = ["login", "role", "new_password"]
+    readonly_fields = ["login"]
+
+    def get_form(self, request: AdminRequest, obj: Membership | None = None, **kwargs: Any) -> type[forms.ModelForm]:
+        return super().get_form(request, obj, form=PasswordForm if obj else NewMemberForm, **kwargs)
+
+    def save(self, request: AdminRequest, member: Membership, form: Any) -> HttpResponse | None:
+        password = form.cleaned_data["new_password"]
+        if member.pk is None:
+            member.pk = add_staff_member(form.account(), password=password, role=member.role).pk
+            member.refresh_from_db()
+            return None
+        change_role(member, member.role)
+        if password:
+            reset_password(member, password)
+        if member.user == request.user:
+            update_session_auth_hash(request, member.user)
+            return redirect("admin:index")  # the list may now be closed to them
+        return None
+
+    @button(
+        _("Remove from the clinic"),
+        "person_remove",
+        verb="delete",
+        warning=_("This person loses access to the clinic at once."),
+        done=_("This person no longer has access."),
+    )
+    def remove(self, request: AdminRequest, member: Membership) -> HttpResponse | None:
+        remove_member(member)
+        return redirect("admin:index") if member.user == request.user else None
+
+    @admin.display(description=_("name"))
+    def person(self, member: Membership) -> str:
+        return str(member.user)
+
+    @admin.display(description=_("Username"))
+    def login(self, member: Membership) -> str:
+        return member.user.username

@@ -1,0 +1,81 @@
+"""Puts each admin request in the scope of one clinic that its user may enter."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+
+from django.conf import settings
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from tenants.models import Clinic, User
+from tenants.roles import clinics_of
+from tenants.scope import clinic_scope
+
+# Forms and live updates name the clinic that their page was made for, since another tab may have switched.
+CLINIC_FIELD = "_clinic"
+SESSION_KEY = "clinic"
+
+
+class AdminClinicMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if not _is_for_admin(request):
+            return self.get_response(request)
+        if not isinstance(request.user, User):
+            # Otherwise a live update would paste the log-in page into the open one.
+            is_live_update = "HX-Request" in request.headers
+            return HttpResponse(headers={"HX-Refresh": "true"}) if is_live_update else self.get_response(request)
+
+        named = request.POST.get(CLINIC_FIELD) or request.GET.get(CLINIC_FIELD)
+        clinic = _named_clinic(request.user, named) if named else _last_clinic(request, request.user)
+        if clinic is None:
+            return _forbidden(request).render() if named else self.get_response(request)
+        if settings.LANGUAGE_COOKIE_NAME not in request.COOKIES:
+            translation.activate(clinic.language)
+        with clinic_scope(clinic):  # Django renders a TemplateResponse before it comes back through here
+            response = self.get_response(request)
+        if named and request.method == "POST" and response.status_code == HTTPStatus.FOUND:
+            request.session[SESSION_KEY] = clinic.pk  # the next page shows the clinic that was written to
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if _is_for_admin(request) and request.user.is_authenticated:
+            if isinstance(error, PermissionDenied):
+                return _forbidden(request)
+            if isinstance(error, Http404):
+                advice = _("It may have been removed, or belong to another clinic.")
+                return _notice(request, _("This page does not exist"), advice, HTTPStatus.NOT_FOUND)
+        return None
+
+
+def _is_for_admin(request: HttpRequest) -> bool:
+    return request.path.startswith(reverse("admin:index"))
+
+
+def _named_clinic(user: User, named: str) -> Clinic | None:
+    try:
+        return clinics_of(user).filter(pk=int(named)).first()
+    except ValueError:
+        return None
+
+
+def _last_clinic(request: HttpRequest, user: User) -> Clinic | None:
+    clinics = clinics_of(user)
+    return clinics.filter(pk=request.session.get(SESSION_KEY, 0)).first() or clinics.order_by("pk").first()
+
+
+def _forbidden(request: HttpRequest) -> TemplateResponse:
+    advice = _("Nothing was changed. If you need this, ask the clinic's owner.")
+    return _notice(request, _("You do not have access to this"), advice, HTTPStatus.FORBIDDEN)
+
+
+def _notice(request: HttpRequest, title: str, advice: str, status: int) -> TemplateResponse:
+    context = {**admin.site.each_context(request), "title": title, "advice": advice}
+    return TemplateResponse(request, "admin/notice.html", context, status=status)

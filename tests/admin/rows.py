@@ -1,0 +1,86 @@
+"""One row for every admin page, and every address that the pages have for it."""
+
+from datetime import timedelta
+from itertools import count
+
+from django.contrib import admin
+from django.urls import reverse
+
+from agents.models import Assistant, ModelUsage
+from channels_app.chats import add_message, open_chat
+from channels_app.models import Gateway, Instance, Kind, Origin, Status
+from scheduling.appointments import book_appointment
+from scheduling.catalog import save_professional
+from scheduling.models import Patient, Professional, Service, Source, TimeOff
+from scheduling.patients import save_patient
+from tenants.attention import ask_for_attention
+from tenants.keys import issue_key
+from tenants.models import ApiKey, AttentionKind, FaqEntry, User
+from tenants.scope import clinic_scope
+from tests.admin.staff import hire
+from tests.clock import START, march
+from tests.world import weekday_hours
+
+SECRET = "top-secret-key"
+serials = count(10)
+
+
+def fill(example, name):
+    """Give the clinic a row of every registered model, with `name` wherever a person could have typed it."""
+    serial = next(serials)
+    member = hire(example, f"user{serial}")
+    User.objects.filter(pk=member.user_id).update(first_name=name)
+    gateway = Gateway.objects.create(name=f"Shared {serial}", base_url=f"http://shared{serial}.invalid", api_key=SECRET)
+    with clinic_scope(example.clinic):
+        service = Service.objects.create(name=name)
+        doctor = save_professional(Professional(name=name), services=[service], hours=weekday_hours())
+        patient = save_patient(Patient(name=name), phone=f"+551194444{serial:04}")
+        patient.contact.update(name=name)
+        visits = [
+            book_appointment(patient=patient, professional=doctor, service=service, starts_at=at, by=Source.STAFF)
+            for at in (march(10, 15), march(12, 15))
+        ]
+        number = Instance.objects.create(name=f"number{serial}", base_url="http://own.invalid", api_key=SECRET)
+        chat = open_chat(number, patient.contact)
+        say(chat, name, author=member.user)
+        key = ApiKey(name=name)
+        issue_key(key)
+        rows = [
+            *(example.clinic, member, member.user, gateway, service, doctor, patient, patient.contact, visits[1]),
+            *(number, chat, key, ask_for_attention(AttentionKind.HANDOFF, chat, name)),
+            FaqEntry.objects.create(question=name, answer=name),
+            TimeOff.objects.create(professional=doctor, starts_at=march(20, 9), ends_at=march(21, 9), reason=name),
+            Assistant.objects.update_or_create(defaults={"instructions": name, "api_key": SECRET})[0],
+            ModelUsage.objects.create(
+                chat=chat, model=name, input_tokens=1000, cached_tokens=200, output_tokens=30, duration_ms=900
+            ),
+        ]
+    by_model = {type(row): row for row in rows}
+    assert set(by_model) == set(admin.site._registry), "Add a row here for the new admin page"
+    return by_model
+
+
+def say(chat, text, *, author):
+    """Add a patient's message with an attachment, a staff reply that quotes it, and a reaction to that."""
+    asked, answered, reacted = (f"message{next(serials)}" for _ in range(3))
+    common = {"text": text, "written_at": START - timedelta(minutes=1)}
+    received = {"origin": Origin.CONTACT, "status": Status.RECEIVED, **common}
+    add_message(chat, provider_id=asked, kind=Kind.DOCUMENT, details={"media": {"file_name": text}}, **received)
+    failed = {"origin": Origin.HUMAN, "status": Status.FAILED, "error": text, **common}
+    add_message(chat, provider_id=answered, refers_to=asked, author=author, **failed)
+    add_message(chat, provider_id=reacted, kind=Kind.REACTION, refers_to=answered, **received)
+
+
+def paths(row, *, of_the_row):
+    """Every address of the row's admin: those that name the row, or those that do not."""
+    patterns = [pattern for pattern in admin.site.get_model_admin(type(row)).get_urls() if pattern.name]
+    return [
+        reverse(f"admin:{pattern.name}", args=[row.pk] * of_the_row).removeprefix("/admin/")
+        for pattern in patterns
+        if bool(pattern.pattern.converters) == of_the_row
+    ]
+
+
+def every_path(rows):
+    of_models = [path for row in rows.values() for named in (False, True) for path in paths(row, of_the_row=named)]
+    return ["", "try-it/", "try-it/live/", *of_models]

@@ -1,0 +1,47 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from channels_app.models import Chat
+from tenants.models import Membership
+from tests.admin.rows import every_path, fill, say
+from tests.admin.staff import Forms, Staff, words
+from tests.world import make_clinic
+
+
+def test_more_rows_take_no_more_queries(operator, aurora):
+    rows = fill(aurora, "Amanda")
+    fill(aurora, "Bruno")  # Django leaves out a filter that has one choice
+
+    def queries(path):
+        with CaptureQueriesContext(connection) as captured:
+            operator.get(path)
+        return len(captured)
+
+    for path in every_path(rows):
+        operator.get(path)  # fills Django's cache of content types
+    before = {path: queries(path) for path in every_path(rows)}
+    for name in ("Carla", "Davi"):
+        say(rows[Chat], name, author=fill(aurora, name)[Membership].user)
+    assert {path: queries(path) for path in every_path(rows)} == before
+
+
+def test_pages_are_in_the_clinics_language_until_the_user_picks_one(aurora):
+    owner = Staff(aurora.owner, language=None)
+    assert "Pendências" in owner.read()
+    assert "Needs attention" in Staff(make_clinic("Maple", language="en").owner, language=None).read()
+    owner.browser.post("/i18n/setlang/", {**Forms(owner.get().text).by_id["buttons"], "language": "en"})
+    assert "Needs attention" in owner.read()
+
+
+def test_logging_in_leads_to_the_first_page(client, aurora):
+    fields = {"username": aurora.owner.username, "password": aurora.password}
+    assert "Clínica Aurora" in words(client.post("/admin/login/", fields, follow=True))
+
+
+@pytest.mark.parametrize(
+    "query", [{"q": "\0"}, {"q": "9" * 30}, {"show": "x"}, {"p": "99"}, {"unknown": "1"}, {"o": "x"}]
+)
+def test_a_mangled_address_still_shows_the_list(owner, query):
+    for path in ["scheduling/appointment/", "channels_app/chat/", "agents/modelusage/", "tenants/attentionitem/"]:
+        assert owner.get(path, **query).status_code == 200

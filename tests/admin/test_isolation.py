@@ -1,0 +1,165 @@
+import pytest
+from django.contrib import admin
+from django.contrib.auth.models import Permission
+
+from agents.models import Assistant
+from channels_app.models import Chat, Contact, Gateway
+from scheduling.models import Appointment, Patient, Professional, Service, TimeOff
+from tenants.models import AttentionItem, Clinic, ClinicOwned, Membership, Role, User
+from tenants.scope import all_clinics, clinic_scope
+from tests.admin.rows import SECRET, every_path, fill, paths
+from tests.admin.staff import Forms, Staff, errors, hire, words
+
+DAILY = {AttentionItem, Chat, Contact, Appointment, Patient, TimeOff, Professional, Service}
+SCRIPT = "<script>alert(1)</script>"
+
+
+def all_rows():
+    with all_clinics():
+        return {model: list(model.objects.order_by("pk").values()) for model in admin.site._registry}
+
+
+def test_an_owner_sees_nothing_of_another_clinic_on_any_page(owner, aurora, rival):
+    fill(rival, "Zebedeu")
+    pages = {path: owner.get(path) for path in every_path(fill(aurora, "Amanda"))}
+    assert [path for path, page in pages.items() if "Zebedeu" in page.text or "Boreal" in page.text] == []
+    assert {page.status_code for page in pages.values()} == {200, 403, 405}
+    assert "Amanda" in pages["scheduling/patient/"].text
+
+
+def test_an_owner_can_neither_open_nor_change_another_clinics_rows(owner, rival):
+    rows = fill(rival, "Zebedeu")
+    del rows[Assistant]  # its page ignores the id, and shows the clinic's own
+    before = all_rows()
+    for path in (path for row in rows.values() for path in paths(row, of_the_row=True)):
+        for page in (owner.get(path), owner.press(path, name="Changed", text="Hello", post="yes")):
+            assert page.status_code in (403, 404), path
+            assert "Zebedeu" not in page.text, path
+    assert all_rows() == before
+
+
+def test_a_receptionist_reaches_only_the_daily_work(receptionist, aurora):
+    rows = fill(aurora, "Amanda")
+    before = all_rows()
+    for model, row in rows.items():
+        listing = receptionist.get(paths(row, of_the_row=False)[0])
+        assert listing.status_code == (200 if model in DAILY else 403), model
+        if model not in DAILY - {Professional, Service}:
+            for path in paths(row, of_the_row=True) + paths(row, of_the_row=False)[1:]:
+                if not (model in DAILY and path.endswith("/history/")):
+                    assert receptionist.press(path, name="Changed").status_code == 403, path
+    assert all_rows() == before
+    assert "API keys" not in receptionist.read()
+
+
+def test_only_the_operator_reaches_what_belongs_to_no_clinic(owner, operator, aurora):
+    for path in ["tenants/user/", "channels_app/gateway/", "tenants/clinic/add/"]:
+        assert (owner.get(path).status_code, operator.get(path).status_code) == (403, 200)
+    assert {model for model in admin.site._registry if not issubclass(model, ClinicOwned)} == {Clinic, User, Gateway}
+
+
+def test_djangos_own_permissions_grant_nothing(receptionist):
+    receptionist.user.user_permissions.set(Permission.objects.all())
+    assert receptionist.get("tenants/apikey/").status_code == 403
+
+
+def test_a_visitor_is_sent_to_log_in_from_every_page(client, aurora):
+    for path in every_path(fill(aurora, "Amanda")):
+        assert client.get(f"/admin/{path}").url.startswith("/admin/login/"), path
+
+
+def test_a_live_update_after_logging_out_reloads_the_page(client, aurora):
+    response = client.get("/admin/try-it/live/", headers={"HX-Request": "true"})
+    assert (response.headers["HX-Refresh"], response.text) == ("true", "")
+
+
+def test_opening_a_page_changes_nothing(operator, aurora):
+    rows = fill(aurora, "Amanda")
+    before = all_rows()
+    for path in [*every_path(rows), "try-it/start-over/", "switch-clinic/"]:
+        operator.get(path)
+    assert all_rows() == before
+
+
+def test_no_page_shows_a_key_or_runs_a_script(operator, aurora):
+    aurora.clinic.name = SCRIPT
+    aurora.clinic.save()
+    pages = {path: operator.get(path).text for path in every_path(fill(aurora, SCRIPT))}
+    assert [path for path, html in pages.items() if SCRIPT in html or SECRET in html or "md5$" in html] == []
+    assert SCRIPT in operator.read("channels_app/chat/")
+
+
+def test_the_patient_search_offers_only_this_clinics(owner, rival):
+    fill(rival, "Marina Zebedeu")
+    query = {"app_label": "scheduling", "model_name": "appointment", "field_name": "patient", "term": "Marina"}
+    found = owner.get("autocomplete/", **query).json()["results"]
+    assert [patient["text"] for patient in found] == ["Marina Teles · +55 11 95555-0101"]
+
+
+def test_accounts_cannot_be_listed_by_a_search(owner):
+    assert (
+        owner.get("autocomplete/", app_label="tenants", model_name="membership", field_name="user").status_code == 403
+    )
+    assert owner.get("search/", s="a", extended=1).status_code == 404
+
+
+def test_a_form_refuses_another_clinics_patient(owner, rival):
+    page = owner.submit("scheduling/appointment/add/", patient=rival.marina.pk, starts_at="2026-03-12T15:00")
+    assert set(errors(page)) == {"patient"}
+
+
+def test_two_tabs_each_write_to_their_own_clinic(owner, aurora, rival):
+    with clinic_scope(rival.clinic):
+        Membership.objects.create(user=aurora.owner, role=Role.OWNER)
+    owner.switch_to(aurora.clinic)
+    first_tab = owner.form("scheduling/service/add/")
+    assert "Clínica Boreal Balcão" in words(owner.switch_to(rival.clinic))
+
+    landing = owner.post("scheduling/service/add/", {**first_tab, "name": "Retorno"})
+
+    with all_clinics():
+        assert Service.objects.get(name="Retorno").clinic == aurora.clinic
+    assert "Retorno" in words(landing)
+
+
+def test_the_role_is_that_of_the_clinic_entered(owner, aurora, rival):
+    with clinic_scope(rival.clinic):
+        Membership.objects.create(user=aurora.owner, role=Role.RECEPTIONIST)
+    owner.switch_to(aurora.clinic)
+    assert owner.get("tenants/apikey/").status_code == 200
+    assert owner.get(f"tenants/clinic/{rival.clinic.pk}/change/").status_code == 404
+    owner.switch_to(rival.clinic)
+    assert owner.get("tenants/apikey/").status_code == 403
+
+
+@pytest.mark.parametrize("named", ["rival", "", "x", "9" * 40])
+def test_a_form_that_names_no_clinic_of_the_users_is_refused(owner, rival, named):
+    page = owner.submit(
+        "scheduling/service/add/", name="Retorno", _clinic=rival.clinic.pk if named == "rival" else named
+    )
+    assert page.status_code == 403
+    with all_clinics():
+        assert not Service.objects.filter(name="Retorno").exists()
+
+
+def test_a_button_needs_the_csrf_token(owner, aurora):
+    item = fill(aurora, "Amanda")[AttentionItem]
+    assert owner.press(f"tenants/attentionitem/{item.pk}/resolve/", csrfmiddlewaretoken="").status_code == 403
+
+
+def test_someone_with_no_clinic_is_told_so(aurora):
+    rows, member = fill(aurora, "Amanda"), hire(aurora, "former")
+    former = Staff(member.user)
+    assert "Amanda" in former.read()
+    member.delete()
+    for path in every_path(rows):
+        page = former.get(path)
+        assert page.status_code == 403 or "not on the staff of any clinic" in words(page), path
+    assert "logout-form" in Forms(former.get().text).by_id
+
+
+def test_an_operator_with_no_clinic_can_add_the_first(clock):
+    operator = Staff(User.objects.create_superuser("operator"))
+    assert "Add the first clinic" in operator.read("scheduling/patient/")
+    operator.save("tenants/clinic/add/", name="Clínica Nova")
+    assert "Needs attention" in operator.read()
