@@ -7,8 +7,8 @@ from django.contrib import admin
 from django.urls import reverse
 
 from agents.models import Assistant, ModelUsage
-from channels_app.chats import add_message, open_chat
-from channels_app.models import Gateway, Instance, Kind, Origin, Status
+from channels_app.chats import add_message
+from channels_app.models import Chat, Gateway, Instance, Kind, Origin, Status
 from scheduling.appointments import book_appointment
 from scheduling.catalog import save_professional
 from scheduling.models import Patient, Professional, Service, Source, TimeOff
@@ -41,7 +41,7 @@ def fill(example, name):
             for at in (march(10, 15), march(12, 15))
         ]
         number = Instance.objects.create(name=f"number{serial}", base_url="http://own.invalid", api_key=SECRET)
-        chat = open_chat(number, patient.contact)
+        chat = Chat.objects.create(instance=number, contact=patient.contact)
         say(chat, name, author=member.user)
         key = ApiKey(name=name)
         issue_key(key)
