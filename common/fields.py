@@ -2,6 +2,7 @@ from typing import Any
 
 from cryptography.fernet import Fernet, MultiFernet
 from django.conf import settings
+from django.core.validators import BaseValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 
 
@@ -17,3 +18,7 @@ class EncryptedField(models.TextField):
 
     def from_db_value(self, value: str | None, *_: object) -> str | None:
         return _cipher().decrypt(value).decode() if value else value
+
+
+def within(lowest: Any, highest: Any) -> list[BaseValidator]:
+    return [MinValueValidator(lowest), MaxValueValidator(highest)]

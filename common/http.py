@@ -14,6 +14,7 @@ import httpcore2
 import httpx2
 from django.conf import settings
 from django.db import close_old_connections, connection
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from common.errors import Refusal
@@ -30,6 +31,10 @@ class PrivateAddress(httpx2.ConnectError):
 
 
 class UnacceptableAnswer(httpx2.ReadError):
+    pass
+
+
+class AnswerTooLarge(UnacceptableAnswer):
     pass
 
 
@@ -53,6 +58,17 @@ def check_url(url: str, *, field: str) -> None:
     with suppress(ValueError):  # a name, not an address
         if not _is_allowed(host, port, "127.0.0.1" if host == "localhost" else host):
             raise Refusal(PRIVATE_ADDRESS, field=field)
+
+
+def explain(error: httpx2.HTTPError) -> str | Promise:
+    """What went wrong, for staff. The error's own text may hold the address, and with it a secret."""
+    if isinstance(error, PrivateAddress):
+        return PRIVATE_ADDRESS
+    if isinstance(error, httpx2.TimeoutException):
+        return _("It did not answer in time.")
+    if isinstance(error, UnacceptableAnswer):
+        return _("Its answer was too large or compressed.")
+    return _("It could not be reached.")
 
 
 def _is_allowed(host: str, port: int, address: str) -> bool:
@@ -127,12 +143,12 @@ class _Transport(httpx2.HTTPTransport):
         close_old_connections()  # hands a pooled connection back for the length of the call
         _deadline.set(time.monotonic() + request.extensions["timeout"]["read"])
         request.headers["Accept-Encoding"] = "identity"
-        body = bytearray()
+        body, limit = bytearray(), request.extensions.get("max_bytes", MAX_ANSWER_BYTES)
         with closing(super().handle_request(request)) as response:
             if response.headers.get("Content-Encoding", "identity") != "identity":
                 raise UnacceptableAnswer("The answer is compressed, so its size cannot be bounded")
             for chunk in response.iter_raw():
                 body += chunk
-                if len(body) > MAX_ANSWER_BYTES:
-                    raise UnacceptableAnswer("The answer is larger than 8 MB")
+                if len(body) > limit:
+                    raise AnswerTooLarge(f"The answer is larger than {limit} bytes")
         return httpx2.Response(response.status_code, headers=response.headers, content=bytes(body))

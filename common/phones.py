@@ -19,7 +19,13 @@ def match_key(digits: str) -> str:
     return "+" + BRAZILIAN_MOBILE_WITHOUT_NINE.sub(r"\g<1>9\2", digits)
 
 
-def parse_phone(typed: str, country: str) -> str:
+def spellings_of(key: str) -> set[str]:
+    """The digits under which WhatsApp may know a number."""
+    digits = key.removeprefix("+")
+    return {spelling for spelling in (digits, digits[:4] + digits[5:]) if match_key(spelling) == key}
+
+
+def parse_phone(typed: str, country: str, *, field: str = "phone") -> str:
     """Read a number as people type it: with or without country code, plus sign and punctuation."""
     readings = []
     for spelling in (typed, f"+{typed}"):
@@ -38,7 +44,7 @@ def parse_phone(typed: str, country: str) -> str:
             len(key) > 10 and (number.country_code != 55 or len(key) > 12)
         ):
             return key
-    raise InvalidNumber(_("This is not a complete phone number. Include the area code."), field="phone")
+    raise InvalidNumber(_("This is not a complete phone number. Include the area code."), field=field)
 
 
 def display_phone(key: str) -> str:

@@ -37,8 +37,8 @@ def web_server() -> Any:
             threads=settings.WEB_THREADS,
             connection_limit=1000,
             asyncore_use_poll=True,
-            # Above Django's own limit, so that most oversized bodies get the API's error shape.
-            max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE * 32,
+            # Above our own limits, so that most oversized bodies get the API's error shape.
+            max_request_body_size=settings.MESSAGE_BODY_MAX_SIZE * 2,
         )
     except OSError as error:
         raise CommandError(f"Cannot listen on port {settings.PORT}: {error.strerror}. Set PORT to another.") from error

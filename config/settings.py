@@ -28,6 +28,10 @@ CSRF_TRUSTED_ORIGINS = [PUBLIC_BASE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_BASE_URL.startswith("https://")
 PRIVATE_HOSTS_ALLOWED = [host.strip().lower() for host in env.list("PRIVATE_HOSTS_ALLOWED", default=[])]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+# Only for sending a message, which may carry a file in base64.
+MESSAGE_BODY_MAX_SIZE = 24 * 1024 * 1024
+# Never served as a folder: files leave only through views that check the clinic.
+MEDIA_ROOT = DATA_DIR / "files"
 
 DEFAULT_MODEL = "gpt-5.4-mini"
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
@@ -124,15 +128,16 @@ WHITENOISE_USE_FINDERS = True
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
-    "DEFAULT_PARSER_CLASSES": ["common.api.BoundedJSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["common.json_input.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "tenants.api.schema.Schema",
-    "EXCEPTION_HANDLER": "common.api.error_response",
+    "EXCEPTION_HANDLER": "common.api_errors.error_response",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Balcão API",
     "DESCRIPTION": "Send a clinic's key as `Authorization: Bearer <key>`. Times are ISO 8601.",
     "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
     "SERVE_INCLUDE_SCHEMA": False,
     "SCHEMA_PATH_PREFIX": "/v1",
     "COMPONENT_SPLIT_REQUEST": True,
@@ -143,9 +148,19 @@ SPECTACULAR_SETTINGS = {
 
 REDIS_URL = env.str("REDIS_URL", "")
 WORKER_THREADS = env.int("WORKER_THREADS", 32 if REDIS_URL else 16)
-WEB_THREADS = env.int("WEB_THREADS", 8)
-# channels_app sits below agents, so it wakes the responder by name.
+WEB_THREADS = env.int("WEB_THREADS", 16)
+# channels_app sits below agents and scheduling, so it reaches them by name.
 TURN_TASK = "agents.tasks.take_turn"
+RAMP_RESERVE = "scheduling.reminders.first_contacts_still_due_today"
+
+if REDIS_URL:
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": REDIS_URL,
+            "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+        }
+    }
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2} if REDIS_URL else {"polling_interval": 0.01}
@@ -162,7 +177,10 @@ CELERY_BEAT_SCHEDULE = {
         "agents.tasks.sweep_turns": 5,
         "channels_app.tasks.sweep_outbox": 5,
         "scheduling.tasks.sweep_reminders": 10,
+        "tenants.tasks.sweep_deliveries": 5,
+        "channels_app.tasks.sweep_escalations": 30,
         "tenants.tasks.tidy_up": 3600,
+        "agents.tasks.tidy_up": 3600,
     }.items()
 }
 

@@ -26,13 +26,13 @@ def ask_for_attention(
         kind=kind,
         subject_type=ContentType.objects.get_for_model(subject),
         subject_id=subject.pk,
-        defaults={"about": about, "detail": text, "urgent": urgent},
+        defaults={"about": about, "detail": text, **({"urgent": True} if urgent else {})},
     )
     return item
 
 
 def resolve(items: models.QuerySet[AttentionItem], *, by: User | None = None) -> int:
-    return items.filter(resolved_at__isnull=True).update(resolved_at=timezone.now(), resolved_by=by)
+    return items.filter(resolved_at__isnull=True).update(resolved_at=timezone.now(), resolved_by=by, due_at=None)
 
 
 def move_items(source: models.Model, target: models.Model) -> None:

@@ -11,6 +11,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
+from common.phones import parse_phone
 from tenants.hours import check_periods
 from tenants.keys import issue_key
 from tenants.models import ApiKey, Clinic, FaqEntry, Membership, OpeningHours, Role, User
@@ -79,6 +80,9 @@ def set_opening_hours(periods: Sequence[OpeningHours]) -> None:
 @transaction.atomic
 def save_clinic(clinic: Clinic, *, hours: Sequence[OpeningHours]) -> None:
     """Change the settings of the clinic in scope."""
+    for field in ("owner_phone", "on_call_phone"):
+        if typed := getattr(clinic, field):
+            setattr(clinic, field, parse_phone(typed, clinic.country, field=field))
     clinic.save()
     set_opening_hours(hours)
 

@@ -12,6 +12,7 @@ from tenants.models import Clinic, OpeningHours, WeeklyPeriod
 
 DAY = timedelta(days=1)
 MINUTE = timedelta(minutes=1)
+WEEKS_AHEAD = 8
 
 
 def instant(day: date, clock: time, zone: ZoneInfo) -> datetime:
@@ -48,12 +49,18 @@ def quiet_period(clinic: Clinic, moment: datetime) -> tuple[datetime, datetime] 
     return None
 
 
-def next_opening(clinic: Clinic, moment: datetime) -> datetime:
-    """When the desk is next open: `moment` itself if it is open then, or if the clinic gave no hours."""
+def after_working_time(clinic: Clinic, moment: datetime, wait: timedelta = timedelta(0)) -> datetime:
+    """When the desk will have been open for `wait`. With no wait, that is when it next opens, or now.
+
+    A clinic that gave no hours counts as always open.
+    """
     today = moment.astimezone(clinic.zone).date()
     periods = list(OpeningHours.objects.all())
-    for day in (today + DAY * ahead for ahead in range(8)):
-        for period in periods:
-            if period.weekday == day.weekday() and moment < instant(day, period.end, clinic.zone):
-                return max(moment, instant(day, period.start, clinic.zone))
-    return moment
+    for day in (today + DAY * ahead for ahead in range(WEEKS_AHEAD * 7 if periods else 0)):
+        for period in (period for period in periods if period.weekday == day.weekday()):
+            start = max(moment, instant(day, period.start, clinic.zone))
+            open_for = instant(day, period.end, clinic.zone) - start
+            if wait < open_for:
+                return start + wait
+            wait -= max(open_for, timedelta(0))
+    return moment + wait

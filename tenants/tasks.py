@@ -1,8 +1,22 @@
 from celery import shared_task
 
+from tenants import webhooks
 from tenants.api.idempotency import forget_old_requests
+from tenants.background import clinic_task, sweep
+from tenants.models import Delivery
+
+
+@clinic_task
+def deliver_next(webhook_id: int) -> None:
+    webhooks.deliver_next(webhook_id)
+
+
+@shared_task
+def sweep_deliveries() -> None:
+    sweep(Delivery, deliver_next.name, "webhook_id")
 
 
 @shared_task
 def tidy_up() -> None:
     forget_old_requests()
+    webhooks.forget_old_deliveries()

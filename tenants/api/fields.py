@@ -1,12 +1,17 @@
 """Serializer pieces that the apps share."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import Any
 
 from django.db import models
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
+
+from common.durations import format_duration, parse_duration
+from common.phones import parse_phone
+from tenants.scope import current_clinic
 
 
 class Strict(serializers.Serializer):
@@ -44,12 +49,74 @@ class Id(serializers.IntegerField):
         return getattr(value, "pk", value)
 
 
-@extend_schema_field({"type": "string", "pattern": r"^\d\d?:\d\d(:\d\d)?$", "example": "09:00"})
+@extend_schema_field({"type": "string", "examples": ["09:00"]})
 class ClockField(serializers.TimeField):
     """A local time of day, which has no offset."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(format="%H:%M", input_formats=["%H:%M", "%H:%M:%S"], **options)
+
+
+@extend_schema_field({"oneOf": [{"type": "string"}, {"type": "number"}], "examples": ["10m"]})
+class GoDurationField(serializers.Field):
+    """A text such as 30s or 1h30m, or a number of seconds."""
+
+    def __init__(self, shortest: timedelta, longest: timedelta, **options: Any) -> None:
+        self.shortest, self.longest = shortest, longest
+        super().__init__(**{"required": False, **options})
+
+    def to_internal_value(self, data: Any) -> timedelta:
+        try:
+            duration = timedelta(seconds=data) if type(data) in (int, float) else parse_duration(str(data))
+        except (ValueError, OverflowError) as error:
+            raise serializers.ValidationError("Use a duration such as 30s, 10m or 1h30m.") from error
+        if not self.shortest <= duration <= self.longest:
+            bounds = f"{format_duration(self.shortest)} and {format_duration(self.longest)}"
+            raise serializers.ValidationError(f"It must be between {bounds}.")
+        return duration
+
+    def to_representation(self, value: timedelta) -> str:
+        return format_duration(value)
+
+
+class SecretField(serializers.CharField):
+    def __init__(self) -> None:
+        super().__init__(
+            write_only=True,
+            required=False,
+            allow_blank=True,
+            trim_whitespace=False,
+            min_length=16,
+            max_length=256,
+            help_text="Signs the calls. If it is empty one is made, and returned in that answer only.",
+        )
+
+
+class TextField(serializers.CharField):
+    """For megabytes of text, which CharField's own validators would walk a character at a time."""
+
+    def run_validators(self, value: Any) -> None:
+        pass
+
+
+class ExactBooleanField(serializers.BooleanField):
+    """true or false, and not the many spellings that DRF would guess at."""
+
+    def to_internal_value(self, data: Any) -> bool:
+        if not isinstance(data, bool):
+            self.fail("invalid", input=data)
+        return data
+
+
+class PhoneField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        return parse_phone(super().to_internal_value(data), current_clinic().country)
+
+
+def validated(serializer: type[serializers.BaseSerializer], data: Any, *, partial: bool = False) -> Any:
+    parsed = serializer(data=data, partial=partial)
+    parsed.is_valid(raise_exception=True)
+    return parsed.validated_data
 
 
 def assign(row: Any, values: Mapping[str, Any]) -> Any:

@@ -12,6 +12,10 @@ from tenants.hours import DAY, instant
 from tenants.scope import current_clinic
 
 
+class ChangeFilters(serializers.Serializer):
+    updated_since = serializers.DateTimeField(source="updated_at__gte", required=False)
+
+
 class DayBound(serializers.DateField):
     """A local date, read as the instant at which it starts or, with `after`, ends."""
 
@@ -26,8 +30,4 @@ class DayBound(serializers.DateField):
 
 class FilterBackend(BaseFilterBackend):
     def filter_queryset(self, request: Request, queryset: QuerySet, view: Any) -> QuerySet:
-        if view.filters is None or view.detail:
-            return queryset
-        query = view.filters(data=request.query_params.dict())
-        query.is_valid(raise_exception=True)
-        return queryset.filter(**query.validated_data)
+        return queryset.filter(**view.query(view.filters)) if view.filters else queryset

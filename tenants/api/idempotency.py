@@ -33,7 +33,9 @@ def idempotent(handler: Handler) -> Handler:
             return handler(view, request, *args, **kwargs)
         if len(key) > 255 or not key.isprintable():
             raise Refusal("Use at most 255 printable characters.", field=HEADER)
-        fingerprint = hashlib.sha256(json.dumps([request.path, request.data], sort_keys=True).encode()).hexdigest()
+        fingerprint = hashlib.sha256(
+            json.dumps([view.only_instance, request.method, request.path, request.data], sort_keys=True).encode()
+        ).hexdigest()
         # A concurrent repeat waits on the unique key until this commits. A refusal rolls the key back with it.
         with transaction.atomic():
             record, is_new = IdempotentRequest.objects.get_or_create(key=key, defaults={"fingerprint": fingerprint})

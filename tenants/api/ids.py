@@ -12,7 +12,7 @@ def public_id(prefix: str, pk: int) -> str:
 
 def primary_key(prefix: str, public: str) -> int:
     """0, which no row has, for anything that is not such an id."""
-    match = re.fullmatch(rf"{prefix}_([0-9]{{1,18}})", public)
+    match = re.fullmatch(rf"{prefix and f'{prefix}_'}([0-9]{{1,18}})", public)
     return int(match[1]) if match else 0
 
 

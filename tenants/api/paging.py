@@ -14,31 +14,41 @@ DEFAULT_LIMIT = 50
 MAX_LIMIT = 200
 
 
+def _signer(request: Request) -> signing.Signer:
+    # A cursor holds values of the sort order, which `updated_since` changes.
+    return signing.Signer(salt=f"{request.path}?{'updated_since' in request.query_params}")
+
+
 def make_cursor(request: Request, position: Sequence[object]) -> str:
-    return signing.Signer(salt=request.path).sign_object([str(value) for value in position])
+    return _signer(request).sign_object([str(value) for value in position])
 
 
 def read_cursor(request: Request) -> list[str] | None:
     cursor = request.query_params.get("cursor")
     try:
-        return signing.Signer(salt=request.path).unsign_object(cursor) if cursor else None
+        return _signer(request).unsign_object(cursor) if cursor else None
     except signing.BadSignature as error:
         raise serializers.ValidationError({"cursor": "Use a next_cursor that this list gave."}) from error
 
 
-class PageQuery(serializers.Serializer):
+class LimitQuery(serializers.Serializer):
     limit = serializers.IntegerField(min_value=1, max_value=MAX_LIMIT, default=DEFAULT_LIMIT)
+
+
+class PageQuery(LimitQuery):
+    cursor = serializers.CharField(required=False)
 
 
 class KeysetPagination(BasePagination):
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
-        query = PageQuery(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        limit = query.validated_data["limit"]
+        limit = view.query(LimitQuery)["limit"]
+        # In order of change, a row that changes during a sync comes again later and is never skipped.
+        follows_changes = "updated_since" in request.query_params and hasattr(queryset.model, "updated_at")
+        ordering = ("updated_at", "id") if follows_changes else view.ordering
         if position := read_cursor(request):
-            queryset = queryset.filter(_after(view.ordering, position))
-        rows = list(queryset.order_by(*view.ordering)[: limit + 1])
-        last = [getattr(rows[limit - 1], name.lstrip("-")) for name in view.ordering] if len(rows) > limit else None
+            queryset = queryset.filter(_after(ordering, position))
+        rows = list(queryset.order_by(*ordering)[: limit + 1])
+        last = [getattr(rows[limit - 1], name.lstrip("-")) for name in ordering] if len(rows) > limit else None
         self.next_cursor = last and make_cursor(request, last)
         return rows[:limit]
 
@@ -46,7 +56,7 @@ class KeysetPagination(BasePagination):
         return Response({"results": data, "next_cursor": self.next_cursor})
 
     def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
-        properties = {"results": schema, "next_cursor": {"type": "string", "nullable": True}}
+        properties = {"results": schema, "next_cursor": {"type": ["string", "null"]}}
         return {"type": "object", "required": list(properties), "properties": properties}
 
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:

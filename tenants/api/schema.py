@@ -6,8 +6,6 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
 
-from tenants.scope import all_clinics
-
 
 class ErrorDetail(serializers.Serializer):
     code = serializers.CharField()
@@ -32,9 +30,12 @@ class Schema(AutoSchema):
         filters = getattr(self.view, "filters", None)
         return [filters] if filters and getattr(self.view, "action", "") == "list" else []
 
+    def _resolve_path_parameters(self, variables: Any) -> list[Any]:
+        """Ids in a path are opaque texts, whatever the model's key is."""
+        return [{"in": "path", "name": name, "required": True, "schema": {"type": "string"}} for name in variables]
+
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
-        with all_clinics():  # querysets are built to learn their models, and never run
-            operation = super().get_operation(*args, **kwargs)
+        operation = super().get_operation(*args, **kwargs)
         if operation:
             content = {"application/json": {"schema": self.resolve_serializer(Error(), "response").ref}}
             operation["responses"]["default"] = {"description": "An error", "content": content}

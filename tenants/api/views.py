@@ -4,14 +4,19 @@ from contextlib import ExitStack
 from typing import Any, cast
 
 from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
 from django.utils import translation
 from rest_framework.authentication import BaseAuthentication, get_authorization_header
-from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
+from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated, PermissionDenied
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.serializers import BaseSerializer
 from rest_framework.viewsets import GenericViewSet
 
+from tenants.api.fields import validated
 from tenants.api.filters import FilterBackend
+from tenants.api.ids import primary_key
+from tenants.api.limits import PerKeyThrottle
 from tenants.api.paging import KeysetPagination
 from tenants.keys import find_key
 from tenants.models import ApiKey
@@ -34,10 +39,15 @@ class KeyAuthentication(BaseAuthentication):
 
 class ClinicViewSet(GenericViewSet):
     authentication_classes = [KeyAuthentication]
-    pagination_class = KeysetPagination
+    pagination_class: type[KeysetPagination] | None = KeysetPagination
     filter_backends = [FilterBackend]
     filters: type[BaseSerializer] | None = None
-    lookup_value_regex = r"[0-9]{1,18}"
+    throttle_classes = [PerKeyThrottle]
+    lookup_value_regex = "[^/]+"
+    # Set where ids carry a prefix, as in wh_7.
+    id_prefix = ""
+    # A key for one number is refused, unless the view confines it to that number and says so here.
+    serves_instance_keys = False
     metadata_class = None
     # What a list is sorted by. The last field must be unique.
     ordering: tuple[str, ...] = ("id",)
@@ -53,12 +63,27 @@ class ClinicViewSet(GenericViewSet):
         super().initial(request, *args, **kwargs)
         self._scopes.enter_context(clinic_scope(self.key.clinic))
 
+    def check_permissions(self, request: Request) -> None:
+        if not self.key.can_write and request.method not in SAFE_METHODS:
+            raise PermissionDenied("This key can only read.")
+        if self.only_instance and not self.serves_instance_keys:
+            raise PermissionDenied("This key reaches only its own instance.")
+
+    def get_object(self) -> Any:
+        return get_object_or_404(self.get_queryset(), pk=primary_key(self.id_prefix, self.kwargs["pk"]))
+
+    @property
+    def only_instance(self) -> int | None:
+        return getattr(self.request.auth, "only_instance", None)
+
     @property
     def key(self) -> ApiKey:
         return cast(ApiKey, self.request.auth)
 
     def read(self, serializer: type[BaseSerializer], *, partial: bool = False) -> dict[str, Any]:
         """The request's body, validated."""
-        parsed = serializer(data=self.request.data, partial=partial)
-        parsed.is_valid(raise_exception=True)
-        return parsed.validated_data
+        return validated(serializer, self.request.data, partial=partial)
+
+    def query(self, serializer: type[BaseSerializer]) -> dict[str, Any]:
+        """The request's query string, validated."""
+        return validated(serializer, self.request.query_params.dict())

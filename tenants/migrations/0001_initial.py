@@ -106,12 +106,77 @@ class Migration(migrations.Migration):
                         verbose_name="booking horizon (days)",
                     ),
                 ),
+                (
+                    "owner_phone",
+                    models.CharField(
+                        blank=True,
+                        help_text="Gets notices. Empty means the clinic's own number.",
+                        max_length=20,
+                        verbose_name="owner's WhatsApp",
+                    ),
+                ),
+                (
+                    "on_call_phone",
+                    models.CharField(
+                        blank=True,
+                        help_text="Gets crisis alerts at any hour, and handoffs that nobody took. Empty means the owner.",
+                        max_length=20,
+                        verbose_name="WhatsApp of the person on call",
+                    ),
+                ),
+                (
+                    "escalate_after_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=15,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(1440),
+                        ],
+                        verbose_name="escalate a handoff after (working minutes)",
+                    ),
+                ),
+                (
+                    "crisis_text",
+                    models.TextField(
+                        blank=True,
+                        help_text="Empty means our standard text, with your country's help lines.",
+                        max_length=1500,
+                        verbose_name="answer to someone in crisis",
+                    ),
+                ),
+                (
+                    "emergency_text",
+                    models.TextField(
+                        blank=True,
+                        help_text="Empty means our standard text, with your country's help lines.",
+                        max_length=1500,
+                        verbose_name="answer to a medical emergency",
+                    ),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
             ],
             options={
                 "verbose_name": "clinic",
                 "verbose_name_plural": "clinics",
                 "ordering": ["name", "id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Install",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "sending_suspended",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Messages are still received and shown. Queued ones wait, and new ones are refused.",
+                        verbose_name="suspend all sending",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "operator settings",
+                "verbose_name_plural": "operator settings",
             },
         ),
         migrations.CreateModel(
@@ -198,6 +263,27 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=80, verbose_name="name")),
                 ("prefix", models.CharField(editable=False, max_length=12, verbose_name="starts with")),
                 ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                (
+                    "can_write",
+                    models.BooleanField(
+                        default=True, help_text="Off: it can only read.", verbose_name="can make changes"
+                    ),
+                ),
+                (
+                    "only_instance",
+                    models.PositiveBigIntegerField(blank=True, null=True, verbose_name="only for this number"),
+                ),
+                (
+                    "requests_per_minute",
+                    models.PositiveIntegerField(
+                        default=6000,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(60000),
+                        ],
+                        verbose_name="requests per minute",
+                    ),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
                 ("revoked_at", models.DateTimeField(blank=True, editable=False, null=True, verbose_name="revoked")),
                 (
@@ -276,6 +362,35 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Webhook",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("url", models.CharField(max_length=2048, verbose_name="address")),
+                ("events", models.JSONField(default=list, verbose_name="events")),
+                ("secret", common.fields.EncryptedField(editable=False)),
+                (
+                    "enabled",
+                    models.BooleanField(default=True, help_text="While it is off, events wait.", verbose_name="on"),
+                ),
+                ("only_instance", models.PositiveBigIntegerField(editable=False, null=True)),
+                ("busy_until", models.DateTimeField(editable=False, null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "webhook",
+                "verbose_name_plural": "webhooks",
+            },
+        ),
+        migrations.CreateModel(
             name="AttentionItem",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -283,10 +398,14 @@ class Migration(migrations.Migration):
                     "kind",
                     models.CharField(
                         choices=[
+                            ("crisis", "May be in crisis"),
+                            ("emergency", "May have a medical emergency"),
                             ("handoff", "Asked for a person"),
                             ("waiting", "Wrote while the assistant was silent"),
                             ("no_responder", "Wrote to a number with no assistant"),
                             ("assistant_failed", "The assistant could not answer"),
+                            ("loop_guard", "The assistant stopped after too many replies"),
+                            ("auto_reply", "Sent what looks like an automatic reply"),
                             ("stale", "A message arrived too late for the assistant"),
                             ("attachment", "Sent something that the assistant cannot open"),
                             ("pairing", "Waiting for approval"),
@@ -294,6 +413,7 @@ class Migration(migrations.Migration):
                             ("confirmation_undelivered", "A confirmation was not delivered"),
                             ("call_patient", "Call the patient: the reminder could not go"),
                             ("no_number", "Reminders need a WhatsApp number"),
+                            ("webhook_failed", "Another system is not receiving its events"),
                             ("disconnected", "WhatsApp is disconnected: scan a new QR code"),
                         ],
                         max_length=32,
@@ -305,6 +425,8 @@ class Migration(migrations.Migration):
                 ("detail", models.TextField(blank=True, verbose_name="details")),
                 ("urgent", models.BooleanField(default=False, verbose_name="urgent")),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="since")),
+                ("due_at", models.DateTimeField(editable=False, null=True)),
+                ("alerted_at", models.DateTimeField(editable=False, null=True)),
                 ("resolved_at", models.DateTimeField(blank=True, null=True, verbose_name="resolved")),
                 (
                     "resolved_by",
@@ -337,6 +459,11 @@ class Migration(migrations.Migration):
                 "verbose_name": "item that needs attention",
                 "verbose_name_plural": "needs attention",
                 "ordering": ["-urgent", "created_at"],
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="escalation_due"
+                    )
+                ],
                 "constraints": [
                     models.UniqueConstraint(
                         condition=models.Q(("resolved_at__isnull", True)),
@@ -405,6 +532,60 @@ class Migration(migrations.Migration):
                 "verbose_name": "staff member",
                 "verbose_name_plural": "staff",
                 "constraints": [models.UniqueConstraint(fields=("clinic", "user"), name="one_membership_per_clinic")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("event_id", models.CharField(max_length=40)),
+                ("event_type", models.CharField(max_length=40, verbose_name="event")),
+                ("body", models.TextField()),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("pending", "Waiting"), ("delivered", "Delivered"), ("failed", "Failed")],
+                        default="pending",
+                        max_length=12,
+                        verbose_name="status",
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0, verbose_name="attempts")),
+                ("due_at", models.DateTimeField(null=True, verbose_name="next attempt")),
+                ("gives_up_at", models.DateTimeField(null=True)),
+                ("last_status_code", models.PositiveSmallIntegerField(null=True, verbose_name="last answer")),
+                ("last_error", models.CharField(blank=True, max_length=200, verbose_name="last error")),
+                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True, verbose_name="created")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "webhook",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="tenants.webhook",
+                        verbose_name="webhook",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "event delivery",
+                "verbose_name_plural": "event deliveries",
+                "indexes": [
+                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="delivery_due"),
+                    models.Index(
+                        condition=models.Q(("due_at__isnull", False)),
+                        fields=["webhook", "due_at"],
+                        name="webhook_queue",
+                    ),
+                ],
             },
         ),
     ]

@@ -1,9 +1,10 @@
 from tenants.models.access import ApiKey, Membership, Role, User
 from tenants.models.attention import AttentionItem, AttentionKind
 from tenants.models.base import ClinicOwned, Weekday, WeeklyPeriod
-from tenants.models.clinic import Clinic
+from tenants.models.clinic import Clinic, Install
 from tenants.models.idempotency import IdempotentRequest
 from tenants.models.profile import FaqEntry, OpeningHours
+from tenants.models.webhook import Delivery, Webhook
 
 __all__ = [
     "ApiKey",
@@ -11,12 +12,15 @@ __all__ = [
     "AttentionKind",
     "Clinic",
     "ClinicOwned",
+    "Delivery",
     "FaqEntry",
     "IdempotentRequest",
+    "Install",
     "Membership",
     "OpeningHours",
     "Role",
     "User",
+    "Webhook",
     "Weekday",
     "WeeklyPeriod",
 ]

@@ -1,6 +1,7 @@
 """Who may act for a clinic: people through memberships, programs through keys."""
 
 from django.contrib.auth.models import AbstractUser
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -36,6 +37,12 @@ class ApiKey(ClinicOwned):
     name = models.CharField(_("name"), max_length=80)
     prefix = models.CharField(_("starts with"), max_length=12, editable=False)
     digest = models.CharField(max_length=64, unique=True, editable=False)
+    can_write = models.BooleanField(_("can make changes"), default=True, help_text=_("Off: it can only read."))
+    # A plain id, because numbers live in an app above this one.
+    only_instance = models.PositiveBigIntegerField(_("only for this number"), null=True, blank=True)
+    requests_per_minute = models.PositiveIntegerField(
+        _("requests per minute"), default=6000, validators=[MinValueValidator(1), MaxValueValidator(60_000)]
+    )
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     revoked_at = models.DateTimeField(_("revoked"), null=True, blank=True, editable=False)
 

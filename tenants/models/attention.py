@@ -8,10 +8,14 @@ from tenants.models.base import ClinicOwned
 
 
 class AttentionKind(models.TextChoices):
+    CRISIS = "crisis", _("May be in crisis")
+    EMERGENCY = "emergency", _("May have a medical emergency")
     HANDOFF = "handoff", _("Asked for a person")
     WAITING = "waiting", _("Wrote while the assistant was silent")
     NO_RESPONDER = "no_responder", _("Wrote to a number with no assistant")
     ASSISTANT_FAILED = "assistant_failed", _("The assistant could not answer")
+    LOOP_GUARD = "loop_guard", _("The assistant stopped after too many replies")
+    AUTO_REPLY = "auto_reply", _("Sent what looks like an automatic reply")
     STALE = "stale", _("A message arrived too late for the assistant")
     ATTACHMENT = "attachment", _("Sent something that the assistant cannot open")
     PAIRING = "pairing", _("Waiting for approval")
@@ -19,6 +23,7 @@ class AttentionKind(models.TextChoices):
     CONFIRMATION_UNDELIVERED = "confirmation_undelivered", _("A confirmation was not delivered")
     CALL_PATIENT = "call_patient", _("Call the patient: the reminder could not go")
     NO_NUMBER = "no_number", _("Reminders need a WhatsApp number")
+    WEBHOOK_FAILED = "webhook_failed", _("Another system is not receiving its events")
     DISCONNECTED = "disconnected", _("WhatsApp is disconnected: scan a new QR code")
 
 
@@ -33,6 +38,9 @@ class AttentionItem(ClinicOwned):
     detail = models.TextField(_("details"), blank=True)
     urgent = models.BooleanField(_("urgent"), default=False)
     created_at = models.DateTimeField(_("since"), auto_now_add=True)
+    # When it is escalated, if nobody has taken it by then.
+    due_at = models.DateTimeField(null=True, editable=False)
+    alerted_at = models.DateTimeField(null=True, editable=False)
     resolved_at = models.DateTimeField(_("resolved"), null=True, blank=True)
     resolved_by = models.ForeignKey(
         User, on_delete=models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("resolved by")
@@ -42,6 +50,7 @@ class AttentionItem(ClinicOwned):
         verbose_name = _("item that needs attention")
         verbose_name_plural = _("needs attention")
         ordering = ["-urgent", "created_at"]
+        indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="escalation_due")]
         constraints = [
             models.UniqueConstraint(
                 fields=["clinic", "subject_type", "subject_id", "kind"],

@@ -59,6 +59,35 @@ class Clinic(models.Model):
     horizon_days = models.PositiveIntegerField(
         _("booking horizon (days)"), default=90, validators=[MinValueValidator(1), MaxValueValidator(730)]
     )
+    owner_phone = models.CharField(
+        _("owner's WhatsApp"),
+        max_length=20,
+        blank=True,
+        help_text=_("Gets notices. Empty means the clinic's own number."),
+    )
+    on_call_phone = models.CharField(
+        _("WhatsApp of the person on call"),
+        max_length=20,
+        blank=True,
+        help_text=_("Gets crisis alerts at any hour, and handoffs that nobody took. Empty means the owner."),
+    )
+    escalate_after_minutes = models.PositiveSmallIntegerField(
+        _("escalate a handoff after (working minutes)"),
+        default=15,
+        validators=[MinValueValidator(1), MaxValueValidator(24 * 60)],
+    )
+    crisis_text = models.TextField(
+        _("answer to someone in crisis"),
+        max_length=1500,
+        blank=True,
+        help_text=_("Empty means our standard text, with your country's help lines."),
+    )
+    emergency_text = models.TextField(
+        _("answer to a medical emergency"),
+        max_length=1500,
+        blank=True,
+        help_text=_("Empty means our standard text, with your country's help lines."),
+    )
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
     class Meta:
@@ -72,3 +101,20 @@ class Clinic(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+
+class Install(models.Model):
+    """The operator's switches for every clinic at once. There is at most one row."""
+
+    sending_suspended = models.BooleanField(
+        _("suspend all sending"),
+        default=False,
+        help_text=_("Messages are still received and shown. Queued ones wait, and new ones are refused."),
+    )
+
+    class Meta:
+        verbose_name = _("operator settings")
+        verbose_name_plural = _("operator settings")
+
+    def __str__(self) -> str:
+        return str(self._meta.verbose_name)

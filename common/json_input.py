@@ -1,0 +1,65 @@
+"""Reading a JSON object of bounded size and depth."""
+
+import json
+from typing import IO, Any
+
+from django.conf import settings
+from rest_framework import exceptions
+from rest_framework.parsers import BaseParser, JSONParser
+
+from common.errors import Refusal
+
+MAX_JSON_DEPTH = 64
+
+
+class BoundedJSONParser(JSONParser):
+    """Django bounds the size of what DRF hands to a JSONParser."""
+
+    def parse(self, stream: IO[Any], *args: Any, **kwargs: Any) -> dict[str, Any]:
+        return parse_json_object(stream.read())
+
+
+class LargeJSONParser(BaseParser):
+    """For a body that may carry a file."""
+
+    media_type = "application/json"
+
+    def parse(self, stream: IO[Any], *args: Any, **kwargs: Any) -> dict[str, Any]:
+        raw = stream.read(settings.MESSAGE_BODY_MAX_SIZE + 1)
+        if len(raw) > settings.MESSAGE_BODY_MAX_SIZE:
+            raise BodyTooLarge(f"The body is larger than {settings.MESSAGE_BODY_MAX_SIZE} bytes. Give the file's url.")
+        return parse_json_object(raw)
+
+
+class BodyTooLarge(Refusal):
+    code = "media_too_large"
+    status = 413
+
+
+def parse_json_object(raw: bytes) -> dict[str, Any]:
+    too_deep = exceptions.ParseError(f"The JSON is nested deeper than {MAX_JSON_DEPTH} levels.")
+    try:
+        body = json.loads(raw, parse_constant=_refuse_constant)
+    except ValueError as error:
+        raise exceptions.ParseError(f"The body is not valid JSON: {error}") from error
+    except RecursionError as error:
+        raise too_deep from error
+    if not isinstance(body, dict):
+        raise exceptions.ParseError("The body must be a JSON object.")
+    if _is_too_deep(body):
+        raise too_deep
+    return body
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a number")
+
+
+def _is_too_deep(body: dict[str, Any]) -> bool:
+    level: list[Any] = [body]
+    for _ in range(MAX_JSON_DEPTH):
+        children = (child for node in level for child in (node.values() if isinstance(node, dict) else node))
+        level = [child for child in children if isinstance(child, dict | list)]
+        if not level:
+            return False
+    return True
