@@ -11,6 +11,7 @@ from channels_app.chats import relock
 from channels_app.models import Access, Chat, Contact, Origin
 from channels_app.outbox import queue_message, withdraw
 from channels_app.turns_due import schedule_turn
+from common.errors import Refusal
 from tenants.attention import ask_for_attention, open_items, resolve
 from tenants.models import AttentionKind, User
 
@@ -20,8 +21,8 @@ PAIRING_CODE_LIFETIME = timedelta(hours=1)
 def admit(chat: Chat) -> bool:
     """Say whether the contact of a locked chat may be answered, welcoming or pairing a new one."""
     contact = chat.contact
-    if contact.access in (Access.AUTHORIZED, Access.REJECTED):
-        return contact.access == Access.AUTHORIZED
+    if contact.access == Access.AUTHORIZED:
+        return True
     if chat.instance.business_mode:
         _decide(contact, Access.AUTHORIZED)
         if chat.instance.welcome_message:
@@ -46,6 +47,18 @@ def approve(contact: Contact, *, by: User | None = None) -> None:
             last.update(awaits_turn=True)
             schedule_turn(chat)
     _decide(contact, Access.AUTHORIZED, by)
+
+
+def approve_code(code: str, *, by: User | None = None) -> Contact:
+    """Approve whoever was given this pairing code."""
+    digits = "".join(filter(str.isdigit, code))
+    waiting = list(Contact.objects.filter(access=Access.PENDING, pairing_code=digits))
+    if len(waiting) != 1:
+        raise Refusal(_("No contact is waiting with this code."), field="code")
+    if not waiting[0].pairing_code_is_valid:
+        raise Refusal(_("This code has expired. The contact gets a new one by writing again."), field="code")
+    approve(waiting[0], by=by)
+    return waiting[0]
 
 
 @transaction.atomic

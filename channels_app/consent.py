@@ -1,18 +1,40 @@
-"""Whether the clinic may write first."""
+"""Whether the clinic may write first. Each change is recorded with its time and source."""
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
-from channels_app.models import Contact, Lane, Message
+from channels_app.models import ConsentChange, ConsentSource, Contact, Lane, Message, Origin
 from channels_app.outbox import withdraw
+from tenants.events import emit, utc
+from tenants.models import User
 
 
 @transaction.atomic
-def opt_out(contact: Contact) -> None:
-    """Stop everything that the clinic initiates, queued messages included. The contact is still answered."""
-    contact.update(opted_out_at=contact.opted_out_at or timezone.now())
-    withdraw(Message.objects.filter(chat__contact=contact).exclude(lane=Lane.LIVE))
+def opt_out(contact: Contact, source: ConsentSource, *, by: User | None = None, message: Message | None = None) -> bool:
+    """Stop everything that the clinic initiates, queued messages included. The contact is still answered.
+
+    Returns whether it changed anything.
+    """
+    # The sender holds a chat's lock while it reads consent, so no send begins after this commits.
+    chats = list(contact.chats.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
+    withdraw(Message.objects.filter(Q(lane=Lane.REMINDER) | Q(origin=Origin.API), chat__in=chats))
+    return _change(contact, ConsentChange(granted=False, source=source, by=by, message=message))
 
 
-def opt_in(contact: Contact) -> None:
-    contact.update(opted_out_at=None)
+@transaction.atomic
+def opt_in(contact: Contact, source: ConsentSource, *, by: User | None = None, message: Message | None = None) -> bool:
+    return _change(contact, ConsentChange(granted=True, source=source, by=by, message=message))
+
+
+def _change(contact: Contact, change: ConsentChange) -> bool:
+    contact.refresh_from_db(fields=["opted_out_at"], from_queryset=Contact.objects.select_for_update(no_key=True))
+    if (contact.opted_out_at is None) == change.granted:
+        return False
+    change.contact = contact
+    change.save()
+    contact.update(opted_out_at=None if change.granted else timezone.now())
+    if not contact.is_test:
+        data = {"contact": contact.pk, "phone": contact.phone, "source": change.source, "at": utc(change.created_at)}
+        emit("contact.opted_in" if change.granted else "contact.opted_out", lambda: data)
+    return True

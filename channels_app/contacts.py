@@ -14,6 +14,8 @@ def contact_with_phone(typed: str) -> Contact:
     """The contact for a number that staff or a CRM gave, who is therefore known to the clinic."""
     phone = parse_phone(typed, current_clinic().country)
     contact, _ = Contact.objects.get_or_create(phone=phone, defaults={"access": Access.AUTHORIZED})
+    if contact.access == Access.NEW:
+        contact.update(access=Access.AUTHORIZED)
     return contact
 
 
@@ -34,12 +36,17 @@ def identify(party: Party) -> Contact:
         by_alias = None
     if by_phone and by_alias and by_phone != by_alias:
         merge_contacts(by_alias, into=by_phone)
-    contact = by_phone or by_alias or Contact.objects.create(phone=party.phone, name=party.name)
+    contact = by_phone or by_alias or _create(party)
     if party.phone and not contact.phone:
         contact.update(phone=party.phone)
     if party.alias and not by_alias:
         ContactAlias.objects.create(contact=contact, value=party.alias)
     return contact
+
+
+def _create(party: Party) -> Contact:
+    access = Access.AUTHORIZED if party.is_group else Access.NEW  # turning groups on is their approval
+    return Contact.objects.create(phone=party.phone, name=party.name, is_group=party.is_group, access=access)
 
 
 def _by_phone(party: Party) -> Contact | None:
@@ -76,6 +83,7 @@ def _merge_chats(duplicate: Chat, *, into: Chat) -> None:
             silence.delete()
     into.update(
         message_count=into.message_count + duplicate.message_count,
+        unread_count=into.unread_count + duplicate.unread_count,
         last_message_at=max(filter(None, [into.last_message_at, duplicate.last_message_at]), default=None),
         last_received_at=max(filter(None, [into.last_received_at, duplicate.last_received_at]), default=None),
     )

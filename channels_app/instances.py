@@ -6,7 +6,7 @@ from django.db.models import ProtectedError, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from channels_app.models import AgentHook, ConnectionState, Gateway, Instance
+from channels_app.models import ConnectionState, Gateway, Instance
 from channels_app.models.instance import TRY_IT
 from channels_app.outbox import wake_sender
 from channels_app.providers import provider_for
@@ -14,6 +14,7 @@ from channels_app.providers.events import Connection
 from common.errors import Conflict, Refusal
 from common.http import NOT_A_URL, check_url
 from tenants.attention import ask_for_attention, open_items, resolve
+from tenants.events import emit
 from tenants.models import AttentionKind
 from tenants.scope import all_clinics, current_clinic
 
@@ -34,12 +35,15 @@ def save_instance(instance: Instance) -> Instance:
     else:
         instance.base_url = _own_gateway_address(instance)
     stored = Instance.objects.filter(pk=instance.pk).values_list("gateway", "base_url", "name").first()
-    if stored and stored != (instance.gateway_id, instance.base_url, instance.name):
+    # Only these, since the sender and the webhook write the row's other fields meanwhile.
+    written = ["name", "provider", "gateway", "base_url", "api_key"] if stored else None
+    if written and stored != (instance.gateway_id, instance.base_url, instance.name):
         # The token belongs to the old place, and must not be shown to the new one.
         instance.token, instance.qr_code, instance.state = "", "", ConnectionState.UNKNOWN
+        written += ["token", "qr_code", "state"]
     try:
         with transaction.atomic():
-            instance.save()
+            instance.save(update_fields=written)
     except IntegrityError as error:
         raise Conflict(_("This instance name is already in use on that gateway."), field="name") from error
     resolve(open_items(current_clinic()).filter(kind=AttentionKind.NO_NUMBER))
@@ -94,20 +98,6 @@ def remove_unused_number(instance: Instance) -> None:
     instance.delete()
 
 
-def change_settings(instance: Instance, **values: object) -> None:
-    instance.update(**values)
-
-
-def save_hook(hook: AgentHook) -> None:
-    if hook.enabled and hook.target == AgentHook.Target.URL:
-        raise Refusal(_("Only the built-in receptionist can answer. Set the target to builtin."), field="target")
-    hook.save()
-
-
-def turn_on_receptionist(instance: Instance) -> None:
-    save_hook(AgentHook(instance=instance, enabled=True, target=AgentHook.Target.BUILTIN))
-
-
 def connect(instance: Instance) -> None:
     """Create or recover the instance at its gateway, register our webhook, and fetch a QR code if one is needed."""
     record_connection(instance, provider_for(instance).connect())
@@ -121,6 +111,9 @@ def refresh_connection(instance: Instance) -> None:
 def record_connection(instance: Instance, connection: Connection) -> None:
     instance.refresh_from_db(from_queryset=Instance.objects.select_for_update(no_key=True))
     is_open, was_down = connection.state == ConnectionState.OPEN, instance.is_down
+    if connection.state != instance.state:
+        data = {"state": connection.state, "reason": "" if is_open else str(connection.state.label)}
+        emit("instance.status", lambda: data, instance_id=instance.pk)
     instance.update(
         state=connection.state,
         qr_code=(connection.qr_code or instance.qr_code) if connection.state == ConnectionState.CONNECTING else "",

@@ -5,14 +5,15 @@ from django.db import IntegrityError, OperationalError, transaction
 from channels_app.chats import add_message, lock_chat, open_chat
 from channels_app.contacts import find_contact, identify
 from channels_app.instances import record_connection
-from channels_app.models import Instance, Kind, Message, Origin, Status
-from channels_app.outbox import record_status
-from channels_app.providers.events import Amended, Connection, Event, StatusChanged, Written
-from channels_app.silence import take_over
+from channels_app.models import AgentHook, Chat, Instance, Kind, Media, Message, Origin, Status
+from channels_app.outbox import record_status, release_held
+from channels_app.providers.events import Amended, Connection, Event, OwnAddress, StatusChanged, Written
+from channels_app.safety.reflexes import react
+from channels_app.silence import obey_staff_command, take_over
 from channels_app.turns_due import schedule_turn
+from channels_app.wire import announce
 
 TRIES = 3
-NEEDS_NO_ANSWER = {Kind.REACTION, Kind.STICKER}
 
 
 def receive(instance: Instance, event: Event) -> None:
@@ -39,6 +40,8 @@ def _apply(instance: Instance, event: Event) -> None:
                 record_status(message, event.status)
         case Connection():
             record_connection(instance, event)
+        case OwnAddress():
+            instance.update(own_address=event.address)
 
 
 def _locked_message(instance: Instance, provider_id: str) -> Message | None:
@@ -46,18 +49,53 @@ def _locked_message(instance: Instance, provider_id: str) -> Message | None:
 
 
 def _store(instance: Instance, event: Written) -> None:
-    if known := _locked_message(instance, event.provider_id):
+    if known := _locked_message(instance, event.provider_id) or _adopt_echo(instance, event):
         if event.origin != Origin.CONTACT and known.origin != Origin.CONTACT:
             record_status(known, Status.SENT)  # our own echo
         return
+    party = event.party
+    if party.is_group and not AgentHook.of(instance).groups_enabled:
+        return
 
-    party, content, from_contact = event.party, event.content, event.origin == Origin.CONTACT
     contact = identify(party)
-    chat = open_chat(instance, contact)
+    chat = open_chat(instance, contact, address=party.address)
     if chat.address != party.address and (party.phone or not chat.address):
         chat.update(address=party.address)
     if party.name and not contact.name:
         contact.update(name=party.name)
+    was_warm = chat.is_warm
+    message = _add(chat, event)
+    if message.kind == Kind.REACTION:
+        announce("message.reaction", message)
+    elif event.origin == Origin.CONTACT:
+        announce("message.received", message)
+        _await_answer(chat, message)
+    else:
+        announce("message.sent", message)
+        if event.origin == Origin.HUMAN and not obey_staff_command(chat, message.text):
+            take_over(chat, at=event.at)
+    if chat.is_warm and not was_warm:
+        release_held(chat)
+
+
+def _adopt_echo(instance: Instance, event: Written) -> Message | None:
+    """A file or a reaction gets its id from the provider, so its echo is known by its chat and kind."""
+    if event.origin != Origin.API or event.content.kind == Kind.TEXT:
+        return None
+    ours = Message.objects.select_for_update(of=["self"], no_key=True).filter(
+        instance=instance,
+        due_at__isnull=False,
+        chat__address=event.party.address,
+        kind=event.content.kind,
+        status__in=[Status.IN_FLIGHT, Status.UNKNOWN],
+    )
+    if message := ours.first():
+        message.update(provider_id=event.provider_id)
+    return message
+
+
+def _add(chat: Chat, event: Written) -> Message:
+    content, from_contact = event.content, event.origin == Origin.CONTACT
     message = add_message(
         chat,
         provider_id=event.provider_id,
@@ -69,12 +107,18 @@ def _store(instance: Instance, event: Written) -> None:
         written_at=event.at,
         sent_at=None if from_contact else event.at,
         status=Status.RECEIVED if from_contact else Status.SENT,
-        awaits_turn=from_contact and content.kind not in NEEDS_NO_ANSWER,
+        awaits_turn=from_contact and content.kind != Kind.REACTION,
     )
-    if message.awaits_turn:
+    if content.media is not None:
+        Media.objects.create(message=message, **content.media)
+    return message
+
+
+def _await_answer(chat: Chat, message: Message) -> None:
+    if react(chat, message):
+        message.update(awaits_turn=False)
+    else:
         schedule_turn(chat)
-    elif event.origin == Origin.HUMAN and content.kind != Kind.REACTION:
-        take_over(chat)
 
 
 def _amend(instance: Instance, event: Amended) -> None:
@@ -84,9 +128,15 @@ def _amend(instance: Instance, event: Amended) -> None:
     # Nobody amends what the other side wrote.
     if message is None or (message.origin == Origin.CONTACT) != event.by_contact:
         return
-    lock_chat(message.chat_id)
+    chat = lock_chat(message.chat_id)
     message.refresh_from_db()
+    if chat is None or message.deleted_at:
+        return
     if event.deleted:
-        message.update(deleted_at=message.deleted_at or event.at, awaits_turn=False)
+        message.update(deleted_at=event.at, awaits_turn=False)
+        announce("message.revoked", message)
     elif message.edited_at is None or message.edited_at < event.at:
         message.update(edited_at=event.at, text=event.text or message.text)
+        announce("message.edited", message)
+        if event.by_contact and event.text and react(chat, message):
+            message.update(awaits_turn=False)

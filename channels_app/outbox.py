@@ -10,16 +10,27 @@ from django.utils.translation import gettext_lazy as _
 from ulid import ULID
 
 from channels_app.chats import add_message
-from channels_app.models import Chat, Instance, Lane, Message, Origin, Status
+from channels_app.models import Chat, Instance, Kind, Lane, Message, Origin, Status
 from channels_app.providers import provider_for
+from channels_app.wire import announce, announce_about
+from common.errors import Refusal
 from common.text import split_text, storable
 from common.wakeups import wake
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
 
+UNDELIVERABLE = "undeliverable"
 REPLY_LIFETIME = timedelta(hours=1)
 # A status only moves up this list, whatever order the provider's reports come in.
-PROGRESS = [Status.SENT, Status.DELIVERED, Status.READ]
+PROGRESS = [Status.SENT, Status.DELIVERED, Status.READ, Status.PLAYED]
+
+
+class SendingSuspended(Refusal):
+    code = "sending_suspended"
+    status = 403
+
+    def __init__(self) -> None:
+        super().__init__(_("The operator has suspended sending."))
 
 
 def wake_sender(instance: Instance, at: datetime | None = None) -> None:
@@ -27,24 +38,39 @@ def wake_sender(instance: Instance, at: datetime | None = None) -> None:
 
 
 def queue_message(
-    chat: Chat, text: str, *, origin: Origin, expires_at: datetime | None = None, **values: Any
+    chat: Chat,
+    text: str,
+    *,
+    origin: Origin,
+    expires_at: datetime | None = None,
+    delay: timedelta = timedelta(0),
+    **values: Any,
 ) -> Message:
     """Queue `text` in a locked chat. A long text becomes several messages, and the last is returned."""
-    now = timezone.now()
-    for part in split_text(storable(text), provider_for(chat.instance).max_text_length):
-        message = add_message(
-            chat,
-            provider_id=str(ULID()),
-            origin=origin,
-            text=part,
-            status=Status.QUEUED,
-            written_at=now,
-            due_at=now,
-            expires_at=expires_at or now + REPLY_LIFETIME,
-            **values,
-        )
-    wake_sender(chat.instance)
+    now, text = timezone.now(), storable(text)
+    is_text = values.get("kind", Kind.TEXT) == Kind.TEXT
+    *opening, last = split_text(text, provider_for(chat.instance).max_text_length) if is_text else [text]
+    shared: dict[str, Any] = {
+        "origin": origin,
+        "status": Status.QUEUED,
+        "written_at": now,
+        "due_at": now + delay,
+        "expires_at": expires_at or now + REPLY_LIFETIME,
+        **{name: values.pop(name) for name in ("lane", "author", "ignores_quiet_hours") if name in values},
+    }
+    for part in opening:
+        add_message(chat, provider_id=str(ULID()), text=part, **shared)
+    message = add_message(chat, provider_id=str(ULID()), text=last, **shared, **values)
+    wake_sender(chat.instance, at=now + delay if delay else None)
     return message
+
+
+def release_held(chat: Chat) -> None:
+    """The contact wrote, so what waited for the send window or the ramp is now part of a live conversation."""
+    held = Message.objects.filter(chat=chat, due_at__isnull=False, lane=Lane.BULK)
+    if held.filter(status=Status.QUEUED).update(due_at=timezone.now()):
+        wake_sender(chat.instance)
+    held.update(lane=Lane.LIVE)
 
 
 def withdraw(messages: QuerySet[Message]) -> None:
@@ -56,18 +82,22 @@ def withdraw(messages: QuerySet[Message]) -> None:
 
 
 def cancel(message: Message, reason: str | Promise = "") -> None:
-    message.update(status=Status.CANCELLED, due_at=None, error=str(reason))
+    message.update(status=Status.CANCELLED, due_at=None, error_code="cancelled", error=str(reason or _("Withdrawn.")))
+    announce("message.status", message)
     if message.is_confirmation:
         ask_for_attention(AttentionKind.CONFIRMATION_UNDELIVERED, message.chat, message.text)
 
 
-def fail(message: Message, reason: str | Promise) -> None:
+def fail(message: Message, reason: str | Promise, code: str = "worker_error") -> None:
     """Give up on a locked message, and hand it to staff."""
-    message.update(status=Status.FAILED, due_at=None, error=str(reason)[:300])
+    message.update(status=Status.FAILED, due_at=None, error_code=code, error=str(reason)[:300])
+    announce("message.status", message)
+    if message.origin == Origin.AGENT:
+        announce_about("agent.failed", message.chat, message, reason="send_failed", error=message.error)
     kind = AttentionKind.CALL_PATIENT if message.lane == Lane.REMINDER else AttentionKind.SEND_FAILED
     if message.is_confirmation:
         kind = AttentionKind.CONFIRMATION_UNDELIVERED
-    ask_for_attention(kind, message.chat, f"{reason}\n{message.text}")
+    ask_for_attention(kind, message.chat, f"{reason}\n{message.text}", urgent=message.lane == Lane.URGENT)
 
 
 def record_status(message: Message, status: Status) -> None:
@@ -75,8 +105,11 @@ def record_status(message: Message, status: Status) -> None:
     reached = PROGRESS.index(Status(message.status)) if message.status in PROGRESS else -1
     if status == Status.FAILED:
         if reached < PROGRESS.index(Status.DELIVERED) and message.status not in (Status.FAILED, Status.CANCELLED):
-            fail(message, _("WhatsApp reported that it could not be delivered."))
-    elif PROGRESS.index(status) > reached and not (message.status == Status.FAILED and status == Status.SENT):
+            fail(message, _("WhatsApp reported that it could not be delivered."), UNDELIVERABLE)
+    elif PROGRESS.index(status) > reached and not (status == Status.SENT and message.error_code == UNDELIVERABLE):
         if message.status == Status.UNKNOWN:
             wake_sender(message.instance)  # later messages of the chat were waiting for this answer
-        message.update(status=status, due_at=None, error="", sent_at=message.sent_at or timezone.now())
+        message.update(status=status, due_at=None, error_code="", error="", sent_at=message.sent_at or timezone.now())
+        if reached < 0:
+            announce("message.reaction" if message.kind == Kind.REACTION else "message.sent", message)
+        announce("message.status", message, status=status)

@@ -9,20 +9,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from channels_app.chats import lock_chat
-from channels_app.instances import record_connection, refresh_connection
-from channels_app.models import ConnectionState, Instance, Lane, Message, Status
-from channels_app.outbox import cancel, fail, record_status, wake_sender
-from channels_app.providers import provider_for
-from channels_app.providers.base import Disconnected, OutcomeUnknown, ProviderError, TryLater
-from channels_app.providers.events import Connection
-from tenants.hours import quiet_period
-from tenants.scope import current_clinic
+from channels_app.delivery import attempt, settle
+from channels_app.instances import refresh_connection
+from channels_app.models import Instance, Lane, Message, Status
+from channels_app.outbox import cancel, fail, wake_sender
+from channels_app.providers.base import ProviderError
+from channels_app.send_rules import count_send, count_toward_ramp, held_until, lacks_consent
 
-MAX_ATTEMPTS = 5
-FIRST_RETRY = timedelta(seconds=5)
+EXPIRED = "message_expired"
 # Longer than the provider calls of one attempt can take. A message still in flight after it lost its worker.
-ATTEMPT_LEASE = timedelta(seconds=120)
-WAIT_FOR_ECHO = timedelta(seconds=30)
+ATTEMPT_LEASE = timedelta(seconds=150)
 RECHECK_CONNECTION = timedelta(seconds=30)
 # Bounds how long one claim holds the number's lock.
 CANDIDATES = 20
@@ -31,12 +27,14 @@ CANDIDATES = 20
 def send_next(instance_id: int) -> None:
     """Do the next thing that this number's queue needs."""
     with transaction.atomic():
+        # Every worker takes this lock to claim a message, which is what makes the pace hold across them.
         instances = Instance.objects.select_for_update(of=["self"], no_key=True).select_related("gateway")
         instance = instances.filter(pk=instance_id).first()
         if instance is None or _is_resting(instance):
             return
-        message = None if instance.is_down else _claim(instance)
-        if instance.is_down:
+        is_held = instance.is_down or instance.is_suspended()
+        message = None if is_held else _claim(instance)
+        if is_held:
             _hold_queue(instance)
     if instance.is_down:
         # The gateway does not repeat a webhook that we missed, so ask.
@@ -44,9 +42,9 @@ def send_next(instance_id: int) -> None:
             refresh_connection(instance)
     elif message is not None:
         if message.status == Status.UNKNOWN:
-            _settle(message)
+            settle(message)
         else:
-            _attempt(message)
+            attempt(message)
         if _ready(instance).exists():
             wake_sender(instance)
 
@@ -65,7 +63,7 @@ def _hold_queue(instance: Instance) -> None:
     instance.update(next_send_at=now + RECHECK_CONNECTION)
     expired = Message.objects.filter(instance=instance, due_at__isnull=False, expires_at__lte=now)
     for message in expired.select_for_update(no_key=True).order_by("pk"):
-        fail(message, _("It expired while the number was disconnected."))
+        fail(message, _("It expired while the number was disconnected or suspended."), EXPIRED)
 
 
 def _ready(instance: Instance) -> QuerySet[Message]:
@@ -92,9 +90,13 @@ def _claim(instance: Instance) -> Message | None:
             message.update(status=Status.UNKNOWN, due_at=now + ATTEMPT_LEASE)
             return message
         if _may_go(message, now):
-            message.update(
-                status=Status.IN_FLIGHT, attempts=message.attempts + 1, due_at=now + ATTEMPT_LEASE, sent_at=now
-            )
+            message.update(status=Status.IN_FLIGHT, attempts=message.attempts + 1, due_at=now + ATTEMPT_LEASE)
+            if chat.address and not message.typing_ms:
+                message.update(sent_at=now)
+                count_send(instance, now)
+                count_toward_ramp(message)
+            elif chat.address:
+                instance.update(next_send_at=now + timedelta(milliseconds=message.typing_ms))
             return message
     if candidates:
         wake_sender(instance)
@@ -103,99 +105,16 @@ def _claim(instance: Instance) -> Message | None:
 
 def _may_go(message: Message, now: datetime) -> bool:
     """Check the rules as they stand at this moment. If the answer is no, cancel, fail or postpone the message."""
-    initiated = message.lane != Lane.LIVE
-    quiet = quiet_period(current_clinic(), now) if initiated and not message.ignores_quiet_hours else None
+    hold = held_until(message, now)
     if message.withdrawn:
         cancel(message)
-    elif initiated and message.chat.contact.opted_out_at:
+    elif lacks_consent(message):
         cancel(message, _("The contact opted out."))
-    elif message.expires_at and message.expires_at <= (quiet[1] if quiet else now):
-        fail(message, _("It expired before it could be sent."))
-    elif quiet:
-        message.update(due_at=quiet[1])
+    elif message.expires_at and message.expires_at <= (hold if hold and message.lane == Lane.REMINDER else now):
+        # A reminder that cannot go in time fails now, while there is still time to call the patient.
+        fail(message, _("It expired before it could be sent."), EXPIRED)
+    elif hold:
+        message.update(due_at=min(hold, message.expires_at or hold))
     else:
         return True
     return False
-
-
-def _attempt(message: Message) -> None:
-    chat, provider = message.chat, provider_for(message.instance)
-    try:
-        if not chat.address:
-            chat.update(address=provider.find_address(chat.contact.phone))
-            # The look-up took time, so go through the rules again before sending.
-            _requeue(message, timedelta(0), spent=False)
-            return
-        provider_id = provider.send(message, chat.address)
-    except Disconnected:
-        _requeue(message, timedelta(0), spent=False)
-        record_connection(message.instance, Connection(ConnectionState.CLOSED))
-    except TryLater as error:
-        _requeue(message, FIRST_RETRY * 2 ** (message.attempts - 1), reason=str(error))
-    except OutcomeUnknown as error:
-        with transaction.atomic():
-            if _still_ours(message):
-                message.update(status=Status.UNKNOWN, due_at=timezone.now() + WAIT_FOR_ECHO, error=str(error))
-    except ProviderError as error:
-        _give_up(message, str(error))
-    else:
-        _record_sent(message, provider_id)
-
-
-def _settle(message: Message) -> None:
-    """No echo came for a send whose outcome is unknown. Send again only if the provider shows that it did not go."""
-    try:
-        went = provider_for(message.instance).was_sent(message, message.chat.address) if message.chat.address else False
-    except ProviderError:
-        if message.expires_at and message.expires_at > timezone.now() and message.attempts < MAX_ATTEMPTS:
-            with transaction.atomic():
-                if _still_ours(message):
-                    message.update(attempts=message.attempts + 1, due_at=timezone.now() + WAIT_FOR_ECHO)
-            return
-        went = None
-    if went:
-        _record_sent(message, message.provider_id)
-    elif went is None:
-        _give_up(message, _("The gateway never said whether it was sent. Check on the phone."))
-    else:
-        _requeue(message, timedelta(0), reason=message.error)
-
-
-def _still_ours(message: Message) -> bool:
-    """Lock the message, and say whether it is as we claimed it: an echo or another worker may have moved it on."""
-    claimed = (message.status, message.due_at)
-    message.refresh_from_db(
-        fields=["status", "due_at", "withdrawn"], from_queryset=Message.objects.select_for_update(no_key=True)
-    )
-    return (message.status, message.due_at) == claimed
-
-
-@transaction.atomic
-def _record_sent(message: Message, provider_id: str) -> None:
-    _still_ours(message)
-    if provider_id != message.provider_id:
-        # Under an id that we did not choose, an early echo was stored as another system's message.
-        Message.objects.filter(instance=message.instance, provider_id=provider_id).delete()
-        message.update(provider_id=provider_id)
-    record_status(message, Status.SENT)
-
-
-@transaction.atomic
-def _requeue(message: Message, wait: timedelta, *, reason: str = "", spent: bool = True) -> None:
-    if not _still_ours(message):
-        return
-    if message.withdrawn:
-        cancel(message)
-    elif spent and message.attempts >= MAX_ATTEMPTS:
-        fail(message, reason or _("It could not be sent."))
-    else:
-        due_at, attempts = timezone.now() + wait, message.attempts - (not spent)
-        message.update(status=Status.QUEUED, due_at=due_at, attempts=attempts, error=reason, sent_at=None)
-        if wait:
-            wake_sender(message.instance, at=due_at)
-
-
-@transaction.atomic
-def _give_up(message: Message, reason: str) -> None:
-    if _still_ours(message):
-        fail(message, reason)

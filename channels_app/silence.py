@@ -1,20 +1,28 @@
 """Whether the assistant may speak in a chat, and the ways in which people take a chat from it."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from channels_app.addresses import is_listed
 from channels_app.chats import relock
-from channels_app.models import AgentHook, Chat, Lane, Message, Origin, Silence, SilenceReason
-from channels_app.outbox import queue_message, withdraw
+from channels_app.models import Access, AgentHook, Chat, Lane, Message, Origin, Silence, SilenceReason
+from channels_app.outbox import SendingSuspended, queue_message, withdraw
 from channels_app.turns_due import schedule_turn
 from tenants.attention import open_items, resolve
 from tenants.models import AttentionKind, User
 
 # A person's answer settles these.
-WAITING_FOR_A_PERSON = [AttentionKind.HANDOFF, AttentionKind.WAITING, AttentionKind.NO_RESPONDER, AttentionKind.STALE]
+WAITING_FOR_A_PERSON = [
+    AttentionKind.HANDOFF,
+    AttentionKind.WAITING,
+    AttentionKind.NO_RESPONDER,
+    AttentionKind.STALE,
+    AttentionKind.AUTO_REPLY,
+]
+COMMANDS = {"/pause": "pause", "/pausar": "pause", "/resume": "resume", "/retomar": "resume"}
 
 
 def running_silences() -> QuerySet[Silence]:
@@ -25,9 +33,30 @@ def running_silences() -> QuerySet[Silence]:
 
 def why_silent(chat: Chat) -> Silence | None:
     """The one place that decides. None means that the assistant answers here."""
-    if not AgentHook.of(chat.instance).enabled:
-        return Silence(reason=SilenceReason.NO_RESPONDER)
-    return running_silences().filter(chat=chat).first()
+    reason = _ruled_out(chat)
+    return Silence(reason=reason) if reason else running_silences().filter(chat=chat).first()
+
+
+def _ruled_out(chat: Chat) -> SilenceReason | None:
+    hook, contact = AgentHook.of(chat.instance), chat.contact
+    if hook.ignore and is_listed(hook.ignore, contact.phone, *contact.aliases.values_list("value", flat=True)):
+        return SilenceReason.IGNORED
+    if contact.is_group and not hook.groups_enabled:
+        return SilenceReason.GROUP
+    if contact.access == Access.REJECTED:
+        return SilenceReason.REJECTED
+    if not (hook.has_responder and (hook.enabled or chat.assistant_forced_on)):
+        return SilenceReason.NO_RESPONDER
+    return SilenceReason.SUSPENDED if chat.instance.is_suspended() else None
+
+
+def staff_hold(chat: Chat) -> bool:
+    """Whether a person at the clinic is talking in this chat now."""
+    return running_silences().filter(chat=chat, reason=SilenceReason.STAFF).exists()
+
+
+def command_in(text: str) -> str | None:
+    return COMMANDS.get(text.strip().lower())
 
 
 def silence(chat: Chat, reason: SilenceReason, duration: timedelta | None = None) -> None:
@@ -41,28 +70,46 @@ def interrupt(chat: Chat, reason: SilenceReason, duration: timedelta | None = No
     """Silence the assistant at once: its queued replies are cancelled, and one being written is discarded."""
     relock(chat)
     silence(chat, reason, duration)
-    withdraw(chat.messages.filter(origin__in=[Origin.AGENT, Origin.AUTOMATIC], lane=Lane.LIVE))
+    # A crisis text is recalled only by a person's own answer.
+    lanes = [Lane.LIVE, Lane.URGENT] if reason == SilenceReason.STAFF else [Lane.LIVE]
+    withdraw(chat.messages.filter(origin__in=[Origin.AGENT, Origin.AUTOMATIC], lane__in=lanes))
     if chat.lease_token:
         chat.update(lease_token=None, lease_until=None, attempts=0)
         schedule_turn(chat)  # that turn finds the silence, and shows staff what was left unanswered
 
 
-def take_over(chat: Chat, *, by: User | None = None) -> None:
-    """A person at the clinic wrote in this locked chat."""
+def obey_staff_command(chat: Chat, text: str) -> bool:
+    """Apply /pause or /resume if that is what staff typed."""
+    command = command_in(text)
+    if command:
+        set_rule(chat, False if command == "pause" else (chat.assistant_forced_on or None))
+    return command is not None
+
+
+def take_over(chat: Chat, *, at: datetime, by: User | None = None) -> None:
+    """A person at the clinic wrote in this locked chat, answering what had been written by then."""
     if pause := AgentHook.of(chat.instance).human_pause:
-        chat.messages.filter(awaits_turn=True).update(awaits_turn=False)
+        chat.messages.filter(awaits_turn=True, written_at__lte=at).update(awaits_turn=False)
         interrupt(chat, SilenceReason.STAFF, pause)
+    if chat.contact.access == Access.NEW:
+        chat.contact.update(access=Access.AUTHORIZED)
     # A handoff after an error lapses only if nobody comes.
     if running_silences().filter(chat=chat, reason=SilenceReason.ERROR).exists():
         silence(chat, SilenceReason.HANDOFF)
-    resolve(open_items(chat).filter(kind__in=WAITING_FOR_A_PERSON), by=by)
+    open_items(chat).update(due_at=None)
+    if not (chat.last_received_at and chat.last_received_at > at):
+        resolve(open_items(chat).filter(kind__in=WAITING_FOR_A_PERSON), by=by)
 
 
 @transaction.atomic
-def reply_as_staff(chat: Chat, text: str, *, by: User) -> Message:
+def reply_as_staff(chat: Chat, text: str, *, by: User) -> Message | None:
     """Send a staff member's message from the admin. It takes the chat, as one from the phone does."""
     relock(chat)
-    take_over(chat, by=by)
+    if obey_staff_command(chat, text):
+        return None
+    if chat.instance.is_suspended():
+        raise SendingSuspended
+    take_over(chat, at=timezone.now(), by=by)
     return queue_message(chat, text, origin=Origin.HUMAN, author=by)
 
 
@@ -70,4 +117,16 @@ def reply_as_staff(chat: Chat, text: str, *, by: User) -> Message:
 def resume(chat: Chat) -> None:
     """Give the chat back to the assistant."""
     relock(chat)
-    chat.silences.all().delete()
+    if chat.silences.all().delete()[0]:
+        chat.update(resumed_at=timezone.now())
+    resolve(open_items(chat).filter(kind__in=[AttentionKind.HANDOFF, AttentionKind.LOOP_GUARD]))
+
+
+@transaction.atomic
+def set_rule(chat: Chat, enabled: bool | None) -> None:
+    """Turn the assistant off or on in one chat; None follows the number. Anything but off also ends a pause."""
+    if enabled is False:
+        interrupt(chat, SilenceReason.EXCLUDED)
+    else:
+        resume(chat)
+    chat.update(assistant_forced_on=bool(enabled))

@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from ulid import ULID
 
-from channels_app.instances import turn_on_receptionist
+from channels_app.configuration import turn_on_receptionist
 from channels_app.intake import receive
 from channels_app.models import Chat, ConnectionState, Contact, ContactAlias, Instance, Kind, Origin
 from channels_app.models.instance import TRY_IT
@@ -14,6 +14,15 @@ from common.text import storable
 from tenants.models import User
 
 DEBOUNCE_MS = 300
+UNPACED = {
+    "unsafe_pacing": True,
+    "min_interval_ms": 0,
+    "jitter_ms": 0,
+    "max_per_minute": 1000,
+    "typing_simulation": False,
+}
+# Someone exploring the menu is no robot.
+MAX_REPLIES = 200
 
 
 def _alias(user: User) -> str:
@@ -26,10 +35,11 @@ def chat_of(user: User) -> Chat | None:
 
 def write(user: User, text: str) -> None:
     with transaction.atomic():
-        defaults = {"name": TRY_IT, "state": ConnectionState.OPEN, "debounce_ms": DEBOUNCE_MS}
+        defaults = {"name": TRY_IT, "state": ConnectionState.OPEN, "debounce_ms": DEBOUNCE_MS, **UNPACED}
         instance, is_new = Instance.objects.get_or_create(provider=TRY_IT, defaults=defaults)
         if is_new:
             turn_on_receptionist(instance)
+            instance.hook.update(max_replies_per_window=MAX_REPLIES)
         if not ContactAlias.objects.filter(value=_alias(user)).exists():
             contact = Contact.objects.create(name=_("Test by %(user)s") % {"user": str(user)[:90]}, is_test=True)
             ContactAlias.objects.create(contact=contact, value=_alias(user))

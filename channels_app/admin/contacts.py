@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from channels_app import access, consent
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
 from channels_app.contacts import change_contact
-from channels_app.models import Access, Contact
+from channels_app.models import Access, ConsentSource, Contact
 from common.phones import display_phone
 from tenants.admin.buttons import button
 from tenants.admin.lists import tag
@@ -50,11 +50,11 @@ class ContactAdmin(PhoneSearchAdmin):
 
     @button(_("Stop reminders"), "notifications_off", shown_if=lambda contact: contact.opted_out_at is None)
     def opt_out(self, request: AdminRequest, contact: Contact) -> None:
-        consent.opt_out(contact)
+        consent.opt_out(contact, ConsentSource.STAFF, by=request.user)
 
     @button(_("Allow reminders again"), "notifications", shown_if=lambda contact: contact.opted_out_at is not None)
     def opt_in(self, request: AdminRequest, contact: Contact) -> None:
-        consent.opt_in(contact)
+        consent.opt_in(contact, ConsentSource.STAFF, by=request.user)
 
     @admin.display(description=_("name"), ordering="name")
     def person(self, contact: Contact) -> str:

@@ -17,7 +17,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 from unfold.widgets import UnfoldAdminIntegerFieldWidget, UnfoldBooleanSwitchWidget
 
-from channels_app import instances
+from channels_app import configuration, instances
 from channels_app.models import AgentHook, ConnectionState, Gateway, Instance
 from common.errors import Refusal
 from tenants.admin.buttons import button
@@ -87,15 +87,15 @@ class NumberAdmin(KeyAdmin):
     def save(self, request: AdminRequest, number: Instance, form: forms.ModelForm) -> HttpResponse | None:
         changed = set(form.changed_data)
         if number.pk is None:
-            instances.turn_on_receptionist(instances.save_instance(number))
+            configuration.turn_on_receptionist(instances.save_instance(number))
             return redirect(self.landing_url(number.pk))
-        instances.change_settings(number, **{name: form.cleaned_data[name] for name in SETTINGS})
+        configuration.change_settings(number, **{name: form.cleaned_data[name] for name in SETTINGS})
         hook = AgentHook.of(number)
         if "enabled" in changed:
             hook.enabled, hook.target = form.cleaned_data["enabled"], AgentHook.Target.BUILTIN
         if "human_pause" in changed:
             hook.human_pause = form.cleaned_data["human_pause"] * MINUTE
-        instances.save_hook(hook)
+        configuration.save_hook(hook)
         if changed & set(PLACE):
             instances.save_instance(number)
             return redirect(self.landing_url(number.pk))

@@ -93,7 +93,7 @@ class Transcript:
 
 def read_transcript(chat: Chat, messages: QuerySet[Message]) -> Transcript:
     """The last page of `messages`, which are some of `chat`'s, in a fixed number of queries."""
-    newest = list(messages.exclude(kind=Kind.REACTION).select_related("author").order_by("-pk")[: PAGE + 1])
+    newest = list(messages.exclude(kind=Kind.REACTION).select_related("media", "author").order_by("-pk")[: PAGE + 1])
     page = newest[:PAGE][::-1]
     if not page:
         return Transcript([], has_earlier=False)

@@ -6,7 +6,9 @@ from django.conf import settings
 from django.db import migrations, models
 
 import channels_app.models.instance
+import channels_app.models.media
 import common.fields
+import tenants.models.clinic
 
 
 class Migration(migrations.Migration):
@@ -86,7 +88,9 @@ class Migration(migrations.Migration):
                 ("pairing_expires_at", models.DateTimeField(blank=True, null=True, verbose_name="code valid until")),
                 ("opted_out_at", models.DateTimeField(blank=True, null=True, verbose_name="opted out")),
                 ("is_test", models.BooleanField(default=False, verbose_name="made in Try it")),
+                ("is_group", models.BooleanField(default=False, verbose_name="group")),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                ("updated_at", models.DateTimeField(auto_now=True, verbose_name="changed")),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -204,6 +208,114 @@ class Migration(migrations.Migration):
                         verbose_name="wait for more messages (ms)",
                     ),
                 ),
+                (
+                    "min_interval_ms",
+                    models.PositiveIntegerField(
+                        default=3000,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(600000),
+                        ],
+                        verbose_name="least time between messages (ms)",
+                    ),
+                ),
+                (
+                    "jitter_ms",
+                    models.PositiveIntegerField(
+                        default=2000,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(600000),
+                        ],
+                        verbose_name="plus a random wait of up to (ms)",
+                    ),
+                ),
+                (
+                    "max_per_minute",
+                    models.PositiveIntegerField(
+                        default=20,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100000),
+                        ],
+                        verbose_name="most messages a minute",
+                    ),
+                ),
+                (
+                    "unsafe_pacing",
+                    models.BooleanField(
+                        default=False,
+                        help_text="WhatsApp may ban a number that sends faster than the safe limits.",
+                        verbose_name="allow an unsafe pace",
+                    ),
+                ),
+                ("typing_simulation", models.BooleanField(default=True, verbose_name="show typing before a message")),
+                (
+                    "timezone",
+                    models.CharField(
+                        blank=True,
+                        choices=tenants.models.clinic.timezone_choices,
+                        help_text="Empty means the clinic's.",
+                        max_length=64,
+                        verbose_name="time zone",
+                    ),
+                ),
+                (
+                    "window_start",
+                    models.TimeField(
+                        blank=True,
+                        default=datetime.time(8, 0),
+                        null=True,
+                        verbose_name="other systems may write first from",
+                    ),
+                ),
+                (
+                    "window_end",
+                    models.TimeField(blank=True, default=datetime.time(20, 0), null=True, verbose_name="until"),
+                ),
+                (
+                    "ramp_enabled",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Limits how many people who never wrote are written to each day.",
+                        verbose_name="warm the number up",
+                    ),
+                ),
+                (
+                    "ramp_start_per_day",
+                    models.PositiveIntegerField(
+                        default=50,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100000),
+                        ],
+                        verbose_name="on the first day",
+                    ),
+                ),
+                (
+                    "ramp_end_per_day",
+                    models.PositiveIntegerField(
+                        default=150,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100000),
+                        ],
+                        verbose_name="once it is warm",
+                    ),
+                ),
+                (
+                    "ramp_days",
+                    models.PositiveSmallIntegerField(
+                        default=14,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(365),
+                        ],
+                        verbose_name="days to warm up",
+                    ),
+                ),
+                ("suspended", models.BooleanField(default=False, verbose_name="sending suspended by the operator")),
+                ("recent_sends", models.JSONField(default=list, editable=False)),
                 ("next_send_at", models.DateTimeField(editable=False, null=True)),
                 ("wake_at", models.DateTimeField(editable=False, null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
@@ -241,6 +353,11 @@ class Migration(migrations.Migration):
                 ("message_count", models.PositiveIntegerField(default=0)),
                 ("last_message_at", models.DateTimeField(null=True, verbose_name="last message")),
                 ("last_received_at", models.DateTimeField(null=True)),
+                ("unread_count", models.PositiveIntegerField(default=0, verbose_name="unread")),
+                ("approached_on", models.DateField(null=True)),
+                ("assistant_forced_on", models.BooleanField(default=False)),
+                ("resumed_at", models.DateTimeField(null=True)),
+                ("loop_guard_tripped_at", models.DateTimeField(null=True)),
                 ("due_at", models.DateTimeField(null=True)),
                 ("waiting_since", models.DateTimeField(null=True)),
                 ("lease_token", models.UUIDField(null=True)),
@@ -293,6 +410,31 @@ class Migration(migrations.Migration):
                         verbose_name="who answers",
                     ),
                 ),
+                ("url", models.CharField(blank=True, max_length=2048, verbose_name="outside agent's address")),
+                ("secret", common.fields.EncryptedField(blank=True, editable=False)),
+                (
+                    "timeout",
+                    models.DurationField(
+                        default=datetime.timedelta(seconds=30),
+                        validators=[
+                            django.core.validators.MinValueValidator(datetime.timedelta(seconds=1)),
+                            django.core.validators.MaxValueValidator(datetime.timedelta(seconds=120)),
+                        ],
+                        verbose_name="time allowed for an answer",
+                    ),
+                ),
+                (
+                    "context_messages",
+                    models.PositiveSmallIntegerField(
+                        default=20,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                        verbose_name="recent messages sent with each call",
+                    ),
+                ),
+                ("groups_enabled", models.BooleanField(default=False, verbose_name="answer groups")),
                 (
                     "human_pause",
                     models.DurationField(
@@ -302,6 +444,36 @@ class Migration(migrations.Migration):
                             django.core.validators.MaxValueValidator(datetime.timedelta(days=7)),
                         ],
                         verbose_name="silence after staff answer",
+                    ),
+                ),
+                (
+                    "pause_on_api_send",
+                    models.BooleanField(
+                        default=False, verbose_name="a message from another system also starts that silence"
+                    ),
+                ),
+                ("ignore", models.JSONField(blank=True, default=list, verbose_name="numbers that are never answered")),
+                (
+                    "max_replies_per_window",
+                    models.PositiveSmallIntegerField(
+                        default=10,
+                        help_text="Stops a conversation with another robot. Steps of a booking count only past three times this.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(1000),
+                        ],
+                        verbose_name="most replies in a row",
+                    ),
+                ),
+                (
+                    "reply_window",
+                    models.DurationField(
+                        default=datetime.timedelta(seconds=600),
+                        validators=[
+                            django.core.validators.MinValueValidator(datetime.timedelta(seconds=60)),
+                            django.core.validators.MaxValueValidator(datetime.timedelta(days=1)),
+                        ],
+                        verbose_name="counted over",
                     ),
                 ),
                 (
@@ -381,16 +553,26 @@ class Migration(migrations.Migration):
                             ("sent", "Sent"),
                             ("delivered", "Delivered"),
                             ("read", "Read"),
+                            ("played", "Played"),
                             ("failed", "Failed"),
                             ("cancelled", "Cancelled"),
                         ],
                         max_length=12,
                     ),
                 ),
+                ("client_message_id", models.CharField(blank=True, max_length=128)),
+                ("content_digest", models.CharField(blank=True, max_length=64)),
+                ("error_code", models.CharField(blank=True, max_length=32)),
                 ("error", models.CharField(blank=True, max_length=300)),
-                ("lane", models.PositiveSmallIntegerField(choices=[(0, "Live"), (1, "Reminder")], default=0)),
+                (
+                    "lane",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "Urgent"), (1, "Live"), (2, "Reminder"), (3, "Bulk")], default=1
+                    ),
+                ),
                 ("is_confirmation", models.BooleanField(default=False)),
                 ("ignores_quiet_hours", models.BooleanField(default=False)),
+                ("typing_ms", models.PositiveSmallIntegerField(default=0)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("due_at", models.DateTimeField(null=True)),
                 ("expires_at", models.DateTimeField(null=True)),
@@ -439,6 +621,93 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Media",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("mime", models.CharField(blank=True, max_length=100)),
+                ("size", models.PositiveBigIntegerField(default=0)),
+                ("file_name", models.CharField(blank=True, max_length=200)),
+                ("seconds", models.PositiveIntegerField(default=0)),
+                ("ptt", models.BooleanField(default=False)),
+                ("locator", common.fields.EncryptedField(blank=True)),
+                ("file", models.FileField(blank=True, upload_to=channels_app.models.media.private_path)),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "message",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="media", to="channels_app.message"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="ConsentChange",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("granted", models.BooleanField(verbose_name="accepts messages")),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[("message", "The contact's message"), ("staff", "Staff"), ("api", "API")],
+                        max_length=12,
+                        verbose_name="source",
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="consent_changes",
+                        to="channels_app.contact",
+                    ),
+                ),
+                (
+                    "message",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="channels_app.message",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "change of consent",
+                "verbose_name_plural": "changes of consent",
+            },
+        ),
+        migrations.CreateModel(
             name="Silence",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -450,7 +719,14 @@ class Migration(migrations.Migration):
                             ("handoff", "Handed to a person"),
                             ("error", "Handed to a person after an error"),
                             ("excluded", "Turned off for this conversation"),
+                            ("patient", "Paused by the patient"),
+                            ("agent", "Paused by the outside agent"),
+                            ("loop_guard", "Stopped after too many replies"),
                             ("no_responder", "This number has no assistant turned on"),
+                            ("ignored", "On the list of numbers that are never answered"),
+                            ("group", "Groups are not answered"),
+                            ("suspended", "The operator has suspended sending"),
+                            ("rejected", "This contact is not authorized"),
                         ],
                         max_length=16,
                     ),
@@ -476,6 +752,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="contact",
             index=models.Index(fields=["clinic", "phone"], name="channels_ap_clinic__17bd33_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="contact",
+            index=models.Index(fields=["clinic", "updated_at"], name="channels_ap_clinic__b5c567_idx"),
         ),
         migrations.AddConstraint(
             model_name="contact",
@@ -511,6 +791,14 @@ class Migration(migrations.Migration):
             model_name="chat",
             index=models.Index(fields=["clinic", "-last_message_at"], name="chat_recent"),
         ),
+        migrations.AddIndex(
+            model_name="chat",
+            index=models.Index(fields=["instance", "-last_message_at"], name="chat_recent_on_number"),
+        ),
+        migrations.AddIndex(
+            model_name="chat",
+            index=models.Index(fields=["instance", "approached_on"], name="chat_approached"),
+        ),
         migrations.AddConstraint(
             model_name="chat",
             constraint=models.UniqueConstraint(fields=("instance", "contact"), name="one_chat_per_contact"),
@@ -544,6 +832,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="message",
             constraint=models.UniqueConstraint(fields=("instance", "provider_id"), name="one_copy_per_message"),
+        ),
+        migrations.AddConstraint(
+            model_name="message",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("client_message_id", ""), _negated=True),
+                fields=("instance", "client_message_id"),
+                name="one_message_per_client_id",
+            ),
         ),
         migrations.AddConstraint(
             model_name="silence",

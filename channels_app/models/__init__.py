@@ -1,7 +1,8 @@
 from channels_app.models.chat import Chat, Silence, SilenceReason
-from channels_app.models.contact import Access, Contact, ContactAlias
+from channels_app.models.contact import Access, ConsentChange, ConsentSource, Contact, ContactAlias
 from channels_app.models.hook import AgentHook
 from channels_app.models.instance import ConnectionState, Gateway, Instance
+from channels_app.models.media import Media
 from channels_app.models.message import Kind, Lane, Message, Origin, Status
 
 __all__ = [
@@ -9,12 +10,15 @@ __all__ = [
     "AgentHook",
     "Chat",
     "ConnectionState",
+    "ConsentChange",
+    "ConsentSource",
     "Contact",
     "ContactAlias",
     "Gateway",
     "Instance",
     "Kind",
     "Lane",
+    "Media",
     "Message",
     "Origin",
     "Silence",

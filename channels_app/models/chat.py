@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.models.contact import Contact
@@ -17,6 +20,14 @@ class Chat(ClinicOwned):
     message_count = models.PositiveIntegerField(default=0)
     last_message_at = models.DateTimeField(_("last message"), null=True)
     last_received_at = models.DateTimeField(null=True)
+    unread_count = models.PositiveIntegerField(_("unread"), default=0)
+    # The last day on which the clinic wrote first to someone who never has. The warm-up ramp counts these.
+    approached_on = models.DateField(null=True)
+
+    # On even though the number's hook is off. The opposite rule is a Silence.
+    assistant_forced_on = models.BooleanField(default=False)
+    resumed_at = models.DateTimeField(null=True)
+    loop_guard_tripped_at = models.DateTimeField(null=True)
 
     # When a turn should start. During a turn it is the lease's end, so that a sweep finds a dead worker's chat.
     due_at = models.DateTimeField(null=True)
@@ -32,10 +43,21 @@ class Chat(ClinicOwned):
         indexes = [
             models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="chat_due"),
             models.Index(fields=["clinic", "-last_message_at"], name="chat_recent"),
+            models.Index(fields=["instance", "-last_message_at"], name="chat_recent_on_number"),
+            models.Index(fields=["instance", "approached_on"], name="chat_approached"),
         ]
 
     def __str__(self) -> str:
         return str(self.contact)
+
+    @property
+    def jid(self) -> str:
+        return self.address or f"{self.contact.phone[1:]}@s.whatsapp.net"
+
+    @property
+    def is_warm(self) -> bool:
+        """Whether the contact wrote in the last 24 hours."""
+        return self.last_received_at is not None and timezone.now() - self.last_received_at < timedelta(hours=24)
 
 
 class SilenceReason(models.TextChoices):
@@ -43,8 +65,15 @@ class SilenceReason(models.TextChoices):
     HANDOFF = "handoff", _("Handed to a person")
     ERROR = "error", _("Handed to a person after an error")
     EXCLUDED = "excluded", _("Turned off for this conversation")
+    PATIENT = "patient", _("Paused by the patient")
+    AGENT = "agent", _("Paused by the outside agent")
+    LOOP_GUARD = "loop_guard", _("Stopped after too many replies")
     # The rest follow from settings and are never stored.
     NO_RESPONDER = "no_responder", _("This number has no assistant turned on")
+    IGNORED = "ignored", _("On the list of numbers that are never answered")
+    GROUP = "group", _("Groups are not answered")
+    SUSPENDED = "suspended", _("The operator has suspended sending")
+    REJECTED = "rejected", _("This contact is not authorized")
 
 
 class Silence(ClinicOwned):

@@ -4,7 +4,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from common.phones import display_phone
-from tenants.models import ClinicOwned
+from tenants.models import ClinicOwned, User
+from tenants.scope import current_clinic
 
 
 class Access(models.TextChoices):
@@ -31,7 +32,9 @@ class Contact(ClinicOwned):
     pairing_expires_at = models.DateTimeField(_("code valid until"), null=True, blank=True)
     opted_out_at = models.DateTimeField(_("opted out"), null=True, blank=True)
     is_test = models.BooleanField(_("made in Try it"), default=False)
+    is_group = models.BooleanField(_("group"), default=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
+    updated_at = models.DateTimeField(_("changed"), auto_now=True)
 
     class Meta:
         verbose_name = _("contact")
@@ -41,10 +44,14 @@ class Contact(ClinicOwned):
                 fields=["clinic", "phone"], condition=~models.Q(phone=""), name="one_contact_per_phone"
             )
         ]
-        indexes = [models.Index(fields=["clinic", "phone"])]
+        indexes = [models.Index(fields=["clinic", "phone"]), models.Index(fields=["clinic", "updated_at"])]
 
     def __str__(self) -> str:
-        return self.name or display_phone(self.phone) or str(_("Hidden number"))
+        return self.name or display_phone(self.phone) or str(_("Group") if self.is_group else _("Hidden number"))
+
+    @property
+    def spoken_language(self) -> str:
+        return self.language or current_clinic().language
 
     @property
     def pairing_code_is_valid(self) -> bool:
@@ -62,3 +69,25 @@ class ContactAlias(ClinicOwned):
 
     def __str__(self) -> str:
         return self.value
+
+
+class ConsentSource(models.TextChoices):
+    MESSAGE = "message", _("The contact's message")
+    STAFF = "staff", _("Staff")
+    API = "api", _("API")
+
+
+class ConsentChange(ClinicOwned):
+    contact = models.ForeignKey(Contact, on_delete=models.CASCADE, related_name="consent_changes")
+    granted = models.BooleanField(_("accepts messages"))
+    source = models.CharField(_("source"), max_length=12, choices=ConsentSource.choices)
+    by = models.ForeignKey(User, on_delete=models.SET_NULL, null=True, related_name="+", verbose_name=_("user"))
+    message = models.ForeignKey("Message", on_delete=models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(_("when"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("change of consent")
+        verbose_name_plural = _("changes of consent")
+
+    def __str__(self) -> str:
+        return self.get_source_display()

@@ -1,4 +1,6 @@
 import secrets
+from datetime import time
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, RegexValidator
@@ -6,9 +8,11 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from common.fields import EncryptedField
+from common.fields import EncryptedField, within
 from common.http import NOT_A_URL
-from tenants.models import ClinicOwned
+from tenants.models import ClinicOwned, Install
+from tenants.models.clinic import timezone_choices
+from tenants.scope import current_clinic
 
 TRY_IT = "tryit"
 
@@ -92,6 +96,35 @@ class Instance(ClinicOwned):
         help_text=_("Messages this close together get one answer."),
     )
 
+    min_interval_ms = models.PositiveIntegerField(
+        _("least time between messages (ms)"), default=3000, validators=within(0, 600_000)
+    )
+    jitter_ms = models.PositiveIntegerField(
+        _("plus a random wait of up to (ms)"), default=2000, validators=within(0, 600_000)
+    )
+    max_per_minute = models.PositiveIntegerField(_("most messages a minute"), default=20, validators=within(1, 100_000))
+    unsafe_pacing = models.BooleanField(
+        _("allow an unsafe pace"),
+        default=False,
+        help_text=_("WhatsApp may ban a number that sends faster than the safe limits."),
+    )
+    typing_simulation = models.BooleanField(_("show typing before a message"), default=True)
+    timezone = models.CharField(
+        _("time zone"), max_length=64, blank=True, choices=timezone_choices, help_text=_("Empty means the clinic's.")
+    )
+    window_start = models.TimeField(_("other systems may write first from"), null=True, blank=True, default=time(8))
+    window_end = models.TimeField(_("until"), null=True, blank=True, default=time(20))
+    ramp_enabled = models.BooleanField(
+        _("warm the number up"),
+        default=True,
+        help_text=_("Limits how many people who never wrote are written to each day."),
+    )
+    ramp_start_per_day = models.PositiveIntegerField(_("on the first day"), default=50, validators=within(1, 100_000))
+    ramp_end_per_day = models.PositiveIntegerField(_("once it is warm"), default=150, validators=within(1, 100_000))
+    ramp_days = models.PositiveSmallIntegerField(_("days to warm up"), default=14, validators=within(1, 365))
+    suspended = models.BooleanField(_("sending suspended by the operator"), default=False)
+
+    recent_sends = models.JSONField(default=list, editable=False)
     # The sender rests until `next_send_at`; `wake_at` is the latest wake-up asked for, so that one timer serves all.
     next_send_at = models.DateTimeField(null=True, editable=False)
     wake_at = models.DateTimeField(null=True, editable=False)
@@ -114,6 +147,13 @@ class Instance(ClinicOwned):
     @property
     def is_down(self) -> bool:
         return self.state not in (ConnectionState.OPEN, ConnectionState.UNKNOWN)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone) if self.timezone else current_clinic().zone
+
+    def is_suspended(self) -> bool:
+        return self.suspended or Install.objects.filter(sending_suspended=True).exists()
 
     @property
     def webhook_url(self) -> str:

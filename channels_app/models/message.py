@@ -26,6 +26,10 @@ class Kind(models.TextChoices):
     REACTION = "reaction", _("Reaction")
     UNKNOWN = "unknown", _("Unsupported message")
 
+    @classmethod
+    def with_files(cls) -> set[str]:
+        return {cls.IMAGE, cls.VIDEO, cls.AUDIO, cls.DOCUMENT, cls.STICKER}
+
 
 class Status(models.TextChoices):
     RECEIVED = "received", _("Received")
@@ -35,6 +39,7 @@ class Status(models.TextChoices):
     SENT = "sent", _("Sent")
     DELIVERED = "delivered", _("Delivered")
     READ = "read", _("Read")
+    PLAYED = "played", _("Played")
     FAILED = "failed", _("Failed")
     CANCELLED = "cancelled", _("Cancelled")
 
@@ -42,8 +47,11 @@ class Status(models.TextChoices):
 class Lane(models.IntegerChoices):
     """A lower lane leaves first, and never waits for a higher one."""
 
-    LIVE = 0
-    REMINDER = 1
+    URGENT = 0
+    LIVE = 1
+    REMINDER = 2
+    # Another system writing to someone who has not written in the last 24 hours.
+    BULK = 3
 
 
 class Message(ClinicOwned):
@@ -68,10 +76,15 @@ class Message(ClinicOwned):
     awaits_turn = models.BooleanField(default=False)
 
     status = models.CharField(max_length=12, choices=Status.choices)
+    client_message_id = models.CharField(max_length=128, blank=True)
+    content_digest = models.CharField(max_length=64, blank=True)
+    error_code = models.CharField(max_length=32, blank=True)
     error = models.CharField(max_length=300, blank=True)
     lane = models.PositiveSmallIntegerField(choices=Lane.choices, default=Lane.LIVE)
     is_confirmation = models.BooleanField(default=False)
     ignores_quiet_hours = models.BooleanField(default=False)
+    # How long to show the typing indicator first. Zero once that is done.
+    typing_ms = models.PositiveSmallIntegerField(default=0)
     attempts = models.PositiveSmallIntegerField(default=0)
     due_at = models.DateTimeField(null=True)
     expires_at = models.DateTimeField(null=True)
@@ -82,7 +95,14 @@ class Message(ClinicOwned):
     class Meta:
         verbose_name = _("message")
         verbose_name_plural = _("messages")
-        constraints = [models.UniqueConstraint(fields=["instance", "provider_id"], name="one_copy_per_message")]
+        constraints = [
+            models.UniqueConstraint(fields=["instance", "provider_id"], name="one_copy_per_message"),
+            models.UniqueConstraint(
+                fields=["instance", "client_message_id"],
+                condition=~models.Q(client_message_id=""),
+                name="one_message_per_client_id",
+            ),
+        ]
         indexes = [
             models.Index(fields=["chat", "id"], name="message_history"),
             models.Index(fields=["chat", "id"], condition=models.Q(awaits_turn=True), name="message_awaiting"),

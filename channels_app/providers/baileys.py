@@ -12,6 +12,7 @@ from common.phones import match_key
 from common.text import storable
 
 PERSON = re.compile(r"([0-9]{5,18})(?::[0-9]+)?@(s\.whatsapp\.net|lid)")
+GROUP = re.compile(r"[0-9][0-9-]{5,40}@g\.us")
 NOT_A_PERSON = ("@g.us", "@broadcast", "@newsletter")
 WRAPPERS = {
     "ephemeralMessage",
@@ -48,7 +49,7 @@ STATUSES = {
     "SERVER_ACK": Status.SENT,
     "DELIVERY_ACK": Status.DELIVERED,
     "READ": Status.READ,
-    "PLAYED": Status.READ,
+    "PLAYED": Status.PLAYED,
 }
 
 
@@ -98,6 +99,10 @@ def person(*jids: str, name: str = "") -> Party | None:
     return Party(lid, "", lid, name) if lid else None
 
 
+def group(jid: str) -> Party | None:
+    return Party(jid, alias=jid, is_group=True) if GROUP.fullmatch(jid) else None
+
+
 def unwrap(message_type: str, body: Any) -> tuple[str, Any]:
     for _ in range(MAX_WRAPPERS):
         if message_type not in WRAPPERS:
@@ -112,27 +117,53 @@ def _sole_part(message: Any) -> tuple[str, Any]:
 
 
 def content(message_type: str, body: Any) -> Content:
-    quoted = id_at(body, "contextInfo", "stanzaId")
+    quoted, details = id_at(body, "contextInfo", "stanzaId"), _context(dig(body, "contextInfo"))
     if message_type in TEXT_PATHS:
         text = text_at(body) or text_at(body, *TEXT_PATHS[message_type])
-        return Content(Kind.TEXT if text.strip() else Kind.UNKNOWN, text, quoted)
+        return Content(Kind.TEXT if text.strip() else Kind.UNKNOWN, text, quoted, details)
     if message_type in MEDIA:
         media = {
             "mime": text_at(body, "mimetype", limit=100),
             "file_name": text_at(body, "fileName", limit=200),
-            "size": number(dig(body, "fileLength")),
-            "seconds": number(dig(body, "seconds")),
+            "size": _count(dig(body, "fileLength")),
+            "seconds": _count(dig(body, "seconds")),
             "ptt": dig(body, "ptt") is True,
         }
-        details = {"media": {name: value for name, value in media.items() if value}}
-        return Content(MEDIA[message_type], text_at(body, "caption"), quoted, details)
+        return Content(MEDIA[message_type], text_at(body, "caption"), quoted, details, media)
     if message_type == "reactionMessage":
         return Content(Kind.REACTION, text_at(body, "text", limit=64), id_at(body, "key", "id"))
     if message_type in ("locationMessage", "liveLocationMessage"):
-        return Content(Kind.LOCATION, f"{text_at(body, 'name')} {text_at(body, 'address')}".strip(), quoted)
+        name = f"{text_at(body, 'name', limit=300)} {text_at(body, 'address', limit=300)}".strip()
+        latitude, longitude = _degrees(dig(body, "degreesLatitude")), _degrees(dig(body, "degreesLongitude"))
+        details["location"] = {"latitude": latitude, "longitude": longitude, "name": name}
+        return Content(Kind.LOCATION, name, quoted, details)
     if message_type in ("contactMessage", "contactsArrayMessage"):
-        return Content(Kind.CONTACT, text_at(body, "displayName"), quoted)
+        cards = [_card(card) for card in _items(dig(body, "contacts")) or [body]]
+        return Content(Kind.CONTACT, ", ".join(card["name"] for card in cards), quoted, {**details, "contacts": cards})
     return Content(Kind.UNKNOWN, "", quoted)
+
+
+def _context(context: Any) -> dict[str, Any]:
+    mentions = [id_at(jid) for jid in _items(dig(context, "mentionedJid"))]
+    found = {"forwarded": dig(context, "isForwarded") is True, "mentions": mentions}
+    return {name: value for name, value in found.items() if value}
+
+
+def _items(value: Any) -> list[Any]:
+    return value[:50] if isinstance(value, list) else []
+
+
+def _count(value: Any) -> int:
+    return min(max(number(value) or 0, 0), 2**31 - 1)
+
+
+def _degrees(value: Any) -> float | None:
+    return value if type(value) in (int, float) and abs(value) <= 180 else None
+
+
+def _card(card: Any) -> dict[str, str]:
+    phone = re.search(r"TEL[^:\n]{0,80}:([^\n]{1,40})", text_at(card, "vcard", limit=4000))
+    return {"name": text_at(card, "displayName", limit=120), "phone": phone[1].strip() if phone else ""}
 
 
 def amendment(message_type: str, body: Any, party: Party, *, by_contact: bool, at: datetime) -> Amended | None:

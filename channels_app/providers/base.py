@@ -1,7 +1,8 @@
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from channels_app.models import Instance, Message
+from channels_app.models import Instance, Kind, Message
 from channels_app.providers.events import Connection, Event
 from common.errors import Refusal
 
@@ -11,6 +12,11 @@ class ProviderError(Refusal):
 
     code = "worker_error"
     status = 502
+
+
+class NotOnWhatsApp(ProviderError):
+    code = "invalid_number"
+    status = 400
 
 
 class TryLater(ProviderError):
@@ -38,6 +44,7 @@ class Provider(ABC):
 
     key: ClassVar[str]
     label: ClassVar[str]
+    sendable: ClassVar[set[str]] = {Kind.TEXT}
     max_text_length: ClassVar[int] = 4096
 
     def __init__(self, instance: Instance) -> None:
@@ -67,3 +74,9 @@ class Provider(ABC):
 
     @abstractmethod
     def show_typing(self, address: str) -> None: ...
+
+    @abstractmethod
+    def mark_read(self, messages: Sequence[Message]) -> None: ...
+
+    def download(self, locator: str, max_bytes: int) -> bytes:
+        raise ProviderError("This provider has no files.")

@@ -1,14 +1,18 @@
 """CodeChat (code-chat-br/whatsapp-api 1.3.7), a self-hosted gateway that acts as a linked device."""
 
+import json
+from collections.abc import Sequence
 from typing import Any
 
 import httpx2
 from django.utils.translation import gettext as _
 
-from channels_app.models import ConnectionState, Message
+from channels_app.models import ConnectionState, Kind, Message
+from channels_app.providers import baileys
 from channels_app.providers.baileys import dig, id_at, text_at
 from channels_app.providers.base import (
     Disconnected,
+    NotOnWhatsApp,
     OutcomeUnknown,
     Provider,
     ProviderError,
@@ -16,7 +20,8 @@ from channels_app.providers.base import (
     WrongInstance,
 )
 from channels_app.providers.codechat_events import read_connection, read_event
-from channels_app.providers.events import Connection, Event
+from channels_app.providers.codechat_sends import carries_our_id, send_request
+from channels_app.providers.events import Connection, Event, OwnAddress
 from common import http
 
 EVENTS = {
@@ -28,18 +33,23 @@ EVENTS = {
     "messagesSet": False,  # the phone's whole history, in one body
 }
 TIMEOUT = 15
+UPLOAD_TIMEOUT = 45
 TYPING_TIMEOUT = 2
 
 
 class CodeChat(Provider):
     key = "codechat"
     label = "CodeChat"
+    sendable = {Kind.TEXT, Kind.LOCATION, Kind.CONTACT, Kind.REACTION, *Kind.with_files()}
 
     def parse(self, body: dict[str, Any]) -> list[Event]:
         if text_at(body, "instance", "name") not in ("", self.instance.name):
             raise WrongInstance("The body names another instance than this address does.")
-        event = read_event(body)
-        return [event] if event else []
+        owner = baileys.person(id_at(body, "instance", "ownerJid"))
+        is_news = owner is not None and owner.address != self.instance.own_address
+        return [
+            event for event in (OwnAddress(owner.address) if owner and is_news else None, read_event(body)) if event
+        ]
 
     def connect(self) -> Connection:
         self._create_or_recover()
@@ -67,11 +77,15 @@ class CodeChat(Provider):
         return id_at(found, "jid")
 
     def send(self, message: Message, address: str) -> str:
-        # With our own id on it, the echo is known for ours even when it arrives before this call returns.
-        body = {"number": address, "textMessage": {"text": message.text}, "options": {"messageId": message.provider_id}}
-        return id_at(self._call("POST", "message/sendText", body), "keyId") or message.provider_id
+        route, request = send_request(message, address)
+        timeout = UPLOAD_TIMEOUT if "files" in request else TIMEOUT
+        return (
+            id_at(self._read(self._request("POST", route, timeout=timeout, **request)), "keyId") or message.provider_id
+        )
 
     def was_sent(self, message: Message, address: str) -> bool | None:
+        if not carries_our_id(message):
+            return None
         answer = self._call("POST", "chat/findMessages", {"where": {"keyRemoteJid": address}, "offset": 50, "page": 1})
         records = dig(answer, "messages", "records")
         if not isinstance(records, list) or not records:
@@ -80,6 +94,18 @@ class CodeChat(Provider):
 
     def show_typing(self, address: str) -> None:
         self._call("PATCH", "chat/updatePresence", {"number": address, "presence": "composing"}, TYPING_TIMEOUT)
+
+    def mark_read(self, messages: Sequence[Message]) -> None:
+        # Validation wants `ids` and the handler reads `messageId`. With no rows it would mark every message.
+        if rows := [message.details["row"] for message in messages if "row" in message.details]:
+            self._call("PATCH", "chat/readMessages", {"ids": rows, "messageId": rows})
+
+    def download(self, locator: str, max_bytes: int) -> bytes:
+        options = {"params": {"binary": "true"}, "extensions": {"max_bytes": max_bytes}, "timeout": UPLOAD_TIMEOUT}
+        response = self._request("POST", "chat/mediaData", json=json.loads(locator), **options)
+        if not response.is_success:
+            raise self._error(response)
+        return response.content
 
     def _create_or_recover(self) -> None:
         # On a shared gateway, the description is what proves which clinic made an instance.
@@ -102,11 +128,11 @@ class CodeChat(Provider):
         return {"apikey": (self.instance.gateway or self.instance).api_key}
 
     def _call(self, method: str, route: str, body: Any = None, timeout: float = TIMEOUT) -> Any:
-        return self._read(self._request(method, route, body, timeout))
+        return self._read(self._request(method, route, json=body, timeout=timeout))
 
-    def _request(self, method: str, route: str, body: Any = None, timeout: float = TIMEOUT) -> httpx2.Response:
+    def _request(self, method: str, route: str, **options: Any) -> httpx2.Response:
         def attempt(credential: dict[str, str]) -> httpx2.Response:
-            return self._http(method, f"{route}/{self.instance.name}", credential, json=body, timeout=timeout)
+            return self._http(method, f"{route}/{self.instance.name}", credential, **options)
 
         if not self.instance.token:
             if self.instance.gateway_id:  # the operator's key would open any clinic's instance of this name
@@ -138,24 +164,26 @@ class CodeChat(Provider):
             raise OutcomeUnknown(_("The gateway did not answer in time.")) from error
 
     def _read(self, response: httpx2.Response) -> Any:
+        if not response.is_success:
+            raise self._error(response)
+        try:
+            return response.json()
+        except ValueError as error:
+            raise OutcomeUnknown(_("The gateway's answer is not JSON. Is this a CodeChat address?")) from error
+
+    def _error(self, response: httpx2.Response) -> ProviderError:
         status = response.status_code
-        if response.is_success:
-            try:
-                return response.json()
-            except ValueError as error:
-                raise OutcomeUnknown(_("The gateway's answer is not JSON. Is this a CodeChat address?")) from error
         # A proxy that gave up waiting says nothing of what the gateway went on to do.
         if status == 504 or "Connection Closed" in response.text or "Timed Out" in response.text:
-            raise OutcomeUnknown(_("The gateway lost its link to WhatsApp while sending."))
-        if status == 429 or status >= 500:
-            raise TryLater(_("The gateway answered with error %(status)s.") % {"status": status})
+            return OutcomeUnknown(_("The gateway lost its link to WhatsApp while sending."))
         if status in (401, 403):
-            raise ProviderError(_("The gateway refused its key."))
-        if "not connected" in response.text:
-            raise Disconnected(_("The number is not connected."))
-        if '"exists"' in response.text:
-            raise self._not_on_whatsapp()
-        raise ProviderError(_("The gateway answered with error %(status)s.") % {"status": status})
+            return ProviderError(_("The gateway refused its key."))
+        if status == 400 and "not connected" in response.text:
+            return Disconnected(_("The number is not connected."))
+        if status == 400 and '"exists"' in response.text:
+            return self._not_on_whatsapp()
+        kind = TryLater if status == 429 or status >= 500 else ProviderError
+        return kind(_("The gateway answered with error %(status)s.") % {"status": status})
 
     def _not_on_whatsapp(self) -> ProviderError:
         # The gateway gives the same answer when its look-up fails because the socket is down.
@@ -164,7 +192,7 @@ class CodeChat(Provider):
         except ProviderError as error:
             return TryLater(str(error))
         if is_open:
-            return ProviderError(_("This phone is not on WhatsApp."))
+            return NotOnWhatsApp(_("This phone is not on WhatsApp."))
         return Disconnected(_("The number is not connected."))
 
 

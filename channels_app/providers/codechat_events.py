@@ -1,5 +1,6 @@
 """CodeChat's webhook bodies (version 1.3.7)."""
 
+import json
 import re
 from typing import Any
 
@@ -10,6 +11,7 @@ from channels_app.providers.events import Connection, Event, StatusChanged, Writ
 
 # Sends through the gateway's API have ULIDs; the phone and WhatsApp Web make ids of other shapes.
 ULID = re.compile(r"[0-7][0-9A-HJKMNP-TV-Z]{25}")
+NEEDED_TO_DOWNLOAD = ("keyId", "keyFromMe", "keyRemoteJid", "messageType", "content")
 LOGGED_OUT = 401
 STATES = {
     "open": ConnectionState.OPEN,
@@ -47,18 +49,30 @@ def _message(data: Any, own_address: str, *, through_api: bool) -> Event | None:
     provider_id, from_us = id_at(data, "keyId"), through_api or dig(data, "keyFromMe") is True
     # On an outgoing message pushName is the clinic's own name.
     name = "" if from_us else text_at(data, "pushName", limit=120).strip()
-    party = baileys.person(id_at(data, "keyRemoteJid"), id_at(data, "keyLid"), name=name)
+    address = id_at(data, "keyRemoteJid")
+    party = baileys.group(address)
+    if party is None and not dig(data, "isGroup"):
+        party = baileys.person(address, id_at(data, "keyLid"), name=name)
     owner = baileys.person(own_address)
-    if not provider_id or party is None or dig(data, "isGroup") or (owner and owner.phone == party.phone):
+    if not provider_id or party is None:
         return None
 
     at = baileys.moment(dig(data, "messageTimestamp"))
-    message_type, body = baileys.unwrap(text_at(data, "messageType"), dig(data, "content"))
-    if message_type in baileys.NOISE:
-        return None
-    if message_type in baileys.AMENDMENTS:
-        return baileys.amendment(message_type, body, party, by_contact=not from_us, at=at)
+    outer_type = text_at(data, "messageType")
+    message_type, body = baileys.unwrap(outer_type, dig(data, "content"))
     origin = Origin.CONTACT
     if from_us:
         origin = Origin.API if through_api or ULID.fullmatch(provider_id) else Origin.HUMAN
-    return Written(provider_id, party, origin, baileys.content(message_type, body), at)
+    is_note_to_self = owner is not None and owner.phone == party.phone and origin != Origin.API
+    if message_type in baileys.NOISE or is_note_to_self:
+        return None
+    if message_type in baileys.AMENDMENTS:
+        return baileys.amendment(message_type, body, party, by_contact=not from_us, at=at)
+
+    content = baileys.content(message_type, body)
+    sender = baileys.person(id_at(data, "keyParticipant"), id_at(data, "keyParticipantLid")) if party.is_group else None
+    facts = {"push_name": name, "sender": sender and sender.address, "row": baileys.number(dig(data, "id"))}
+    content.details.update({fact: value for fact, value in facts.items() if value})
+    if content.media is not None and "viewOnce" not in outer_type:
+        content.media["locator"] = json.dumps({part: dig(data, part) for part in NEEDED_TO_DOWNLOAD})
+    return Written(provider_id, party, origin, content, at)

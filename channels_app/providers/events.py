@@ -15,6 +15,7 @@ class Party:
     phone: str = ""
     alias: str = ""
     name: str = ""
+    is_group: bool = False
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Content:
     text: str = ""
     refers_to: str = ""
     details: dict[str, Any] = field(default_factory=dict)
+    # The fields of its Media row, if it has a file.
+    media: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -59,4 +62,9 @@ class Connection:
     own_address: str = ""
 
 
-Event = Written | Amended | StatusChanged | Connection
+@dataclass(frozen=True)
+class OwnAddress:
+    address: str
+
+
+Event = Written | Amended | StatusChanged | Connection | OwnAddress

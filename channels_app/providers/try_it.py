@@ -1,5 +1,6 @@
 """The admin's own chat page. It reads the transcript, so a stored message is a delivered one."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from channels_app.models import ConnectionState, Message
@@ -32,3 +33,6 @@ class TryIt(Provider):
 
     def show_typing(self, address: str) -> None:
         """The page shows it for as long as a turn is due."""
+
+    def mark_read(self, messages: Sequence[Message]) -> None:
+        """There is no phone to show it on."""

@@ -1,0 +1,81 @@
+"""Changing how a number behaves: its settings, its queue rules and who answers it."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from channels_app.addresses import as_jid
+from channels_app.alerts import tell_owner
+from channels_app.models import AgentHook, Instance, Lane, Message, Status
+from channels_app.models.hook import MAX_IGNORED
+from channels_app.outbox import wake_sender
+from channels_app.send_rules import pause_after_send
+from common.errors import Refusal
+from common.http import check_url
+from tenants.webhooks import new_secret
+
+SAFE_INTERVAL_MS = 1000
+SAFE_PER_MINUTE = 60
+MODE_NOTICES = {
+    True: _("Business mode is now on: the assistant answers anyone who writes."),
+    False: _("Business mode is now off: each new contact waits for your approval."),
+}
+
+
+@transaction.atomic
+def change_settings(instance: Instance, **values: object) -> None:
+    """Change only these fields. Messages already queued are judged again by the new rules."""
+    stored = Instance.objects.select_for_update(no_key=True).get(pk=instance.pk)
+    was_in_business_mode = stored.business_mode
+    stored.update(**values)
+    _check_queue_rules(stored)
+    for name, value in values.items():
+        setattr(instance, name, value)
+
+    if stored.business_mode != was_in_business_mode:
+        tell_owner(stored, MODE_NOTICES[stored.business_mode])
+    if values.keys() - {"business_mode", "welcome_message", "debounce_ms"}:
+        now = timezone.now()
+        held = Message.objects.filter(instance=stored, due_at__gt=now, status=Status.QUEUED, attempts=0)
+        held.filter(lane__gte=Lane.REMINDER).update(due_at=now)
+        stored.update(next_send_at=stored.next_send_at and min(stored.next_send_at, now + pause_after_send(stored)))
+        wake_sender(stored)
+
+
+def _check_queue_rules(instance: Instance) -> None:
+    if not instance.unsafe_pacing:
+        if instance.min_interval_ms < SAFE_INTERVAL_MS:
+            raise Refusal(_("Below 1000 needs unsafe pacing to be allowed."), field="min_interval_ms")
+        if instance.max_per_minute > SAFE_PER_MINUTE:
+            raise Refusal(_("Above 60 needs unsafe pacing to be allowed."), field="max_per_minute")
+    start, end = instance.window_start, instance.window_end
+    if (start is None) != (end is None):
+        raise Refusal(_("Give both ends of the window, or neither."), field="send_window")
+    if start and end and end <= start:
+        raise Refusal(_("The window must end after it starts, on the same day."), field="send_window")
+    if instance.ramp_end_per_day < instance.ramp_start_per_day:
+        raise Refusal(_("The warm-up cannot end below where it starts."), field="ramp")
+
+
+def save_hook(hook: AgentHook) -> str | None:
+    """Save it. If its secret is empty, make one and return it: it is not shown again."""
+    if hook.url:
+        check_url(hook.url, field="url")
+    elif hook.enabled and hook.is_outside:
+        raise Refusal(_("An outside agent needs its address."), field="url")
+    if len(hook.ignore) > MAX_IGNORED:
+        raise Refusal(_("The list holds at most 1000 numbers."), field="ignore")
+    hook.ignore = list(dict.fromkeys(as_jid(name, field="ignore") for name in hook.ignore))
+    made = None if hook.secret else new_secret()
+    hook.secret = made or hook.secret
+    hook.save()
+    return made
+
+
+def remove_hook(hook: AgentHook) -> None:
+    """The rules of single chats stay."""
+    hook.delete()
+
+
+def turn_on_receptionist(instance: Instance) -> None:
+    save_hook(AgentHook(instance=instance, enabled=True, target=AgentHook.Target.BUILTIN))

@@ -1,0 +1,121 @@
+"""One attempt at a claimed message, and settling an attempt whose outcome is unknown."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from channels_app.instances import record_connection
+from channels_app.models import ConnectionState, Instance, Message, Status
+from channels_app.outbox import cancel, fail, record_status, wake_sender
+from channels_app.providers import provider_for
+from channels_app.providers.base import Disconnected, OutcomeUnknown, ProviderError, TryLater
+from channels_app.providers.events import Connection
+
+MAX_ATTEMPTS = 5
+FIRST_RETRY = timedelta(seconds=5)
+WAIT_FOR_ECHO = timedelta(seconds=30)
+
+
+def attempt(message: Message) -> None:
+    chat, provider = message.chat, provider_for(message.instance)
+    try:
+        if not chat.address:
+            chat.update(address=provider.find_address(chat.contact.phone))
+            # The look-up took time, so go through the rules again before sending.
+            _requeue(message, timedelta(0), spent=False)
+            return
+        if message.typing_ms:
+            _type_first(message)
+            return
+        provider_id = provider.send(message, chat.address)
+    except Disconnected:
+        _requeue(message, timedelta(0), spent=False)
+        record_connection(message.instance, Connection(ConnectionState.CLOSED))
+    except TryLater as error:
+        _requeue(message, FIRST_RETRY * 2 ** (message.attempts - 1), reason=str(error))
+    except OutcomeUnknown as error:
+        with transaction.atomic():
+            if _still_ours(message):
+                message.update(status=Status.UNKNOWN, due_at=timezone.now() + WAIT_FOR_ECHO, error=str(error))
+    except ProviderError as error:
+        _give_up(message, str(error), error.code)
+    else:
+        _record_sent(message, provider_id)
+        _rest_after(message.instance)
+
+
+def _rest_after(instance: Instance) -> None:
+    """The interval was counted from the claim. Count it from now, so that a slow send cannot shorten it."""
+    if instance.min_interval_ms:
+        rested = timezone.now() + timedelta(milliseconds=instance.min_interval_ms)
+        Instance.objects.filter(pk=instance.pk, next_send_at__lt=rested).update(next_send_at=rested)
+
+
+def _type_first(message: Message) -> None:
+    with suppress(ProviderError):
+        provider_for(message.instance).show_typing(message.chat.address)
+    wait = timedelta(milliseconds=message.typing_ms)
+    message.update(typing_ms=0)
+    _requeue(message, wait, spent=False)
+
+
+def settle(message: Message) -> None:
+    """No echo came for a send whose outcome is unknown. Send again only if the provider shows that it did not go."""
+    try:
+        went = provider_for(message.instance).was_sent(message, message.chat.address) if message.sent_at else False
+    except ProviderError:
+        if message.expires_at and message.expires_at > timezone.now() and message.attempts < MAX_ATTEMPTS:
+            with transaction.atomic():
+                if _still_ours(message):
+                    message.update(attempts=message.attempts + 1, due_at=timezone.now() + WAIT_FOR_ECHO)
+            return
+        went = None
+    if went:
+        _record_sent(message, message.provider_id)
+    elif went is None:
+        _give_up(message, _("The gateway never said whether it was sent. Check on the phone."), "worker_timeout")
+    else:
+        _requeue(message, timedelta(0), reason=message.error)
+
+
+def _still_ours(message: Message) -> bool:
+    """Lock the message, and say whether it is as we claimed it: an echo or another worker may have moved it on."""
+    claimed = (message.status, message.due_at)
+    message.refresh_from_db(
+        fields=["status", "due_at", "withdrawn"], from_queryset=Message.objects.select_for_update(no_key=True)
+    )
+    return (message.status, message.due_at) == claimed
+
+
+@transaction.atomic
+def _record_sent(message: Message, provider_id: str) -> None:
+    _still_ours(message)
+    if provider_id != message.provider_id:
+        # Under an id that we did not choose, an early echo may have been stored as another system's message.
+        Message.objects.filter(instance=message.instance, provider_id=provider_id).exclude(pk=message.pk).delete()
+        message.update(provider_id=provider_id)
+    record_status(message, Status.SENT)
+
+
+@transaction.atomic
+def _requeue(message: Message, wait: timedelta, *, reason: str = "", spent: bool = True) -> None:
+    if not _still_ours(message):
+        return
+    if message.withdrawn:
+        cancel(message)
+    elif spent and message.attempts >= MAX_ATTEMPTS:
+        fail(message, reason or _("It could not be sent."))
+    else:
+        due_at, attempts = timezone.now() + wait, message.attempts - (not spent)
+        message.update(status=Status.QUEUED, due_at=due_at, attempts=attempts, error=reason, sent_at=None)
+        if wait:
+            wake_sender(message.instance, at=due_at)
+
+
+@transaction.atomic
+def _give_up(message: Message, reason: str, code: str) -> None:
+    if _still_ours(message):
+        fail(message, reason, code)
