@@ -9,10 +9,21 @@ from django.utils.translation import gettext as _
 
 from channels_app.models import Contact
 from common.errors import Conflict
+from scheduling.external_ids import unique_external_id
 from scheduling.models import Appointment, Patient, Professional, Reminder, Service, Source
 from scheduling.models.appointment import ACTIVE
 from scheduling.reminder_plan import drop_reminders, plan_reminders
 from scheduling.reservations import claim_time, lock_professional, reserve
+from scheduling.wire import announce
+
+Status = Appointment.Status
+# Completed and no-show may replace each other, to undo a wrong click.
+MAY_FOLLOW = {
+    Status.CONFIRMED: [Status.BOOKED],
+    Status.CANCELLED: ACTIVE,
+    Status.COMPLETED: [*ACTIVE, Status.NO_SHOW],
+    Status.NO_SHOW: [*ACTIVE, Status.COMPLETED],
+}
 
 
 def visits() -> QuerySet[Appointment]:
@@ -25,25 +36,40 @@ def upcoming_visits(contact: Contact) -> QuerySet[Appointment]:
 
 @transaction.atomic
 def book_appointment(
-    *, patient: Patient, professional: Professional, service: Service, starts_at: datetime, by: Source
+    *,
+    patient: Patient,
+    professional: Professional,
+    service: Service,
+    starts_at: datetime,
+    by: Source,
+    external_id: str = "",
+    notify: bool = True,
 ) -> Appointment:
     slot = claim_time(professional, service, starts_at, contact=_asker(patient, by))
-    appointment = Appointment.objects.create(
-        patient=patient,
-        professional=professional,
-        service=service,
-        starts_at=slot.starts_at,
-        ends_at=slot.ends_at,
-        source=by,
-    )
+    with unique_external_id():
+        appointment = Appointment.objects.create(
+            patient=patient,
+            professional=professional,
+            service=service,
+            starts_at=slot.starts_at,
+            ends_at=slot.ends_at,
+            source=by,
+            external_id=external_id,
+        )
     reserve(slot, appointment=appointment)
-    plan_reminders(appointment, notice=_notice(Reminder.Kind.BOOKED, by))
+    plan_reminders(appointment, notice=_notice(Reminder.Kind.BOOKED, by) if notify else None)
+    announce("created", appointment, by)
     return appointment
 
 
 @transaction.atomic
 def move_appointment(
-    appointment: Appointment, *, starts_at: datetime, professional: Professional | None = None, by: Source
+    appointment: Appointment,
+    *,
+    starts_at: datetime,
+    professional: Professional | None = None,
+    by: Source,
+    notify: bool = True,
 ) -> None:
     """Give a visit a new time in one step. It keeps its id, and its old time if the new one is refused."""
     target = professional or appointment.professional
@@ -58,20 +84,43 @@ def move_appointment(
     )
     appointment.reservations.all().delete()
     reserve(slot, appointment=appointment)
-    appointment.update(professional=target, starts_at=slot.starts_at, ends_at=slot.ends_at)
+    previous = timezone.localtime(appointment.starts_at).isoformat()
+    # A confirmation was of the old time.
+    appointment.update(professional=target, starts_at=slot.starts_at, ends_at=slot.ends_at, status=Status.BOOKED)
     drop_reminders(appointment)
-    plan_reminders(appointment, notice=_notice(Reminder.Kind.MOVED, by))
+    plan_reminders(appointment, notice=_notice(Reminder.Kind.MOVED, by) if notify else None)
+    announce("rescheduled", appointment, by, previous_starts_at=previous)
+
+
+def cancel_appointment(appointment: Appointment, *, by: Source) -> None:
+    set_status(appointment, Status.CANCELLED, by=by)
 
 
 @transaction.atomic
-def cancel_appointment(appointment: Appointment, *, by: Source) -> None:
-    """Free the time and stop the reminders. Cancelling twice changes nothing."""
+def set_status(appointment: Appointment, status: Appointment.Status, *, by: Source) -> None:
+    """Confirm, complete or cancel a visit, or mark it a no-show. A repeat changes nothing."""
     _lock(appointment)
-    if appointment.status == Appointment.Status.CANCELLED:
+    if appointment.status == status:
         return
-    appointment.update(status=Appointment.Status.CANCELLED, cancelled_by=by)
-    appointment.reservations.all().delete()
-    drop_reminders(appointment)
+    if appointment.status not in MAY_FOLLOW[status]:
+        names = {"old": appointment.get_status_display(), "new": status.label}
+        raise Conflict(_("The status cannot go from “%(old)s” to “%(new)s”.") % names)
+    if (
+        status in (Status.COMPLETED, Status.NO_SHOW)
+        and timezone.localdate(appointment.starts_at) > timezone.localdate()
+    ):
+        raise Conflict(_("The day of this visit has not come yet."))
+    appointment.update(status=status, cancelled_by=by if status == Status.CANCELLED else "")
+    if status == Status.CANCELLED:
+        appointment.reservations.all().delete()
+    if not appointment.is_active:
+        drop_reminders(appointment)
+    announce(status, appointment, by)
+
+
+def set_external_id(appointment: Appointment, external_id: str) -> None:
+    with unique_external_id():
+        appointment.update(external_id=external_id)
 
 
 def _lock(appointment: Appointment) -> None:

@@ -1,9 +1,13 @@
 from django.db import transaction
+from django.db.models import RestrictedError
+from django.utils.translation import gettext as _
 
 from channels_app.contacts import contact_with_phone
 from channels_app.models import Contact, Message
 from channels_app.outbox import withdraw
+from common.errors import Conflict
 from common.text import fold
+from scheduling.external_ids import unique_external_id
 from scheduling.models import Patient
 
 
@@ -16,8 +20,16 @@ def save_patient(patient: Patient, *, phone: str | None = None) -> Patient:
         if patient.pk and contact != patient.contact:
             withdraw(Message.objects.filter(reminders__appointment__patient=patient))  # they name the old phone
         patient.contact = contact
-    patient.save()
+    with unique_external_id():
+        patient.save()
     return patient
+
+
+def remove_patient(patient: Patient) -> None:
+    try:
+        patient.delete()
+    except RestrictedError as error:
+        raise Conflict(_("This patient has appointments, which must be kept.")) from error
 
 
 def patient_named(contact: Contact, name: str) -> Patient | None:

@@ -4,19 +4,20 @@ import logging
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.chats import lock_chat, open_chat
 from channels_app.instances import numbers
-from channels_app.models import Chat, ConnectionState, Contact, Lane, Origin
+from channels_app.models import Chat, ConnectionState, Contact, Instance, Lane, Origin
 from channels_app.outbox import queue_message
+from channels_app.send_rules import typing_time
 from common.wakeups import wake
 from scheduling.appointments import visits
 from scheduling.models import Appointment, Reminder
 from scheduling.reminder_plan import LEAD
-from scheduling.wording import language_of, spoken_time
+from scheduling.wording import spoken_time
 from tenants.attention import ask_for_attention
 from tenants.hours import quiet_period
 from tenants.models import AttentionKind
@@ -92,6 +93,7 @@ def _queue(reminder: Reminder) -> None:
             origin=Origin.AUTOMATIC,
             lane=Lane.REMINDER,
             expires_at=deadline,
+            typing_ms=typing_time(chat.instance),
             ignores_quiet_hours=ignores_quiet_hours,
         )
     reminder.update(due_at=None, outcome=outcome, message=reminder.message)
@@ -117,7 +119,7 @@ def _chat_for(contact: Contact) -> Chat | None:
 
 
 def _text(reminder: Reminder, visit: Appointment, contact: Contact) -> str:
-    with translation.override(language_of(contact)):
+    with translation.override(contact.spoken_language):
         facts = {"name": visit.patient.first_name, "clinic": current_clinic(), "when": spoken_time(visit.starts_at)}
         return TEXTS[Reminder.Kind(reminder.kind)] % facts
 
@@ -136,3 +138,13 @@ def _back_off(reminder: Reminder) -> None:
         waiting.update(attempts=F("attempts") + 1, due_at=timezone.now() + RETRY)
     elif waiting.update(due_at=None, outcome=Outcome.UNREACHABLE):
         ask_for_attention(AttentionKind.CALL_PATIENT, reminder.appointment)
+
+
+def first_contacts_still_due_today(instance: Instance, end_of_day: datetime) -> int:
+    """How many people who never wrote to this number are still owed a reminder today. The ramp keeps room for them."""
+    today = timezone.localdate(timezone=instance.zone)
+    counted = Chat.objects.filter(
+        Q(last_received_at__isnull=False) | Q(approached_on=today), contact=OuterRef("appointment__patient__contact")
+    )
+    owed = Reminder.objects.filter(~Exists(counted), due_at__lt=end_of_day, appointment__patient__contact__isnull=False)
+    return owed.order_by().values("appointment__patient__contact").distinct().count()

@@ -8,12 +8,7 @@ from babel.numbers import format_currency, get_territory_currencies
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from channels_app.models import Contact
 from tenants.scope import current_clinic
-
-
-def language_of(contact: Contact) -> str:
-    return contact.language or current_clinic().language
 
 
 def _in_portuguese() -> bool:

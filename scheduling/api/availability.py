@@ -44,10 +44,8 @@ class AvailabilityViewSet(ClinicViewSet):
     @extend_schema(parameters=[AvailabilityQuery])
     def list(self, request: Request) -> Response:
         """Free times, earliest first, from now to the clinic's booking horizon."""
-        parsed = AvailabilityQuery(data=request.query_params)
-        parsed.is_valid(raise_exception=True)
-        query, first_day = parsed.validated_data, parsed.validated_data["from"]
-        resume_at = None
+        query = self.query(AvailabilityQuery)
+        first_day, resume_at = query["from"], None
         if position := read_cursor(request):
             resume_at = (datetime.fromisoformat(position[0]), int(position[1]))
             first_day = max(first_day, timezone.localdate(resume_at[0]))

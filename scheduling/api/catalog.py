@@ -2,10 +2,12 @@ from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from scheduling.api.base import EditableViewSet
-from scheduling.catalog import save_professional, save_service
-from scheduling.models import Professional, Service, WorkingHours
+from scheduling.catalog import remove_time_off, save_professional, save_service, save_time_off
+from scheduling.models import Professional, Service, TimeOff, WorkingHours
 from tenants.api.fields import ClockField, Id, Strict, StrictModel, assign
 
 MOST_IN_A_LIST = 200
@@ -66,3 +68,27 @@ class ProfessionalViewSet(EditableViewSet):
     def save(self, row: Professional, values: dict[str, Any]) -> Professional:
         services, hours = values.pop("services", None), values.pop("hours", None)
         return save_professional(assign(row, values), services=services, hours=hours)
+
+
+class TimeOffSerializer(StrictModel):
+    professional = Id(Professional)
+
+    class Meta:
+        model = TimeOff
+        fields = ["id", "professional", "starts_at", "ends_at", "reason"]
+
+
+class TimeOffViewSet(EditableViewSet):
+    """When a professional cannot be booked. It is refused while it would cover a booked visit."""
+
+    serializer_class = TimeOffSerializer
+
+    def get_queryset(self) -> QuerySet[TimeOff]:
+        return TimeOff.objects.all()
+
+    def save(self, row: TimeOff, values: dict[str, Any]) -> TimeOff:
+        return save_time_off(assign(row, values))
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        remove_time_off(self.get_object())
+        return Response(status=204)

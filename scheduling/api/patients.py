@@ -2,27 +2,38 @@ from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from scheduling.api.base import EditableViewSet
 from scheduling.models import Patient
-from scheduling.patients import save_patient
-from tenants.api.fields import StrictModel, assign
+from scheduling.patients import remove_patient, save_patient
+from tenants.api.fields import PhoneField, StrictModel, assign
+from tenants.api.filters import ChangeFilters
 
 
 class PatientSerializer(StrictModel):
     phone = serializers.CharField(
         required=False, allow_blank=True, max_length=40, help_text="Typed any way; several patients may share one"
     )
+    contact = serializers.IntegerField(source="contact_id", read_only=True, allow_null=True)
 
     class Meta:
         model = Patient
-        fields = ["id", "name", "phone", "birth_date", "created_at", "updated_at"]
+        fields = ["id", "name", "phone", "birth_date", "external_id", "contact", "created_at", "updated_at"]
+
+
+class PatientFilters(ChangeFilters):
+    phone = PhoneField(source="contact__phone", required=False)
+    name = serializers.CharField(source="name__icontains", required=False, help_text="Any part of it")
+    external_id = serializers.CharField(required=False)
 
 
 class PatientViewSet(EditableViewSet):
     """The people who are seen."""
 
     serializer_class = PatientSerializer
+    filters = PatientFilters
 
     def get_queryset(self) -> QuerySet[Patient]:
         return Patient.objects.select_related("contact")
@@ -30,3 +41,8 @@ class PatientViewSet(EditableViewSet):
     def save(self, row: Patient, values: dict[str, Any]) -> Patient:
         phone = values.pop("phone", None)
         return save_patient(assign(row, values), phone=phone)
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Only a patient who never had an appointment can be removed."""
+        remove_patient(self.get_object())
+        return Response(status=204)

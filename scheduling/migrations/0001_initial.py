@@ -18,6 +18,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=120, verbose_name="full name")),
                 ("birth_date", models.DateField(blank=True, null=True, verbose_name="birth date")),
+                ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
                 ("updated_at", models.DateTimeField(auto_now=True, verbose_name="changed")),
                 (
@@ -77,7 +78,13 @@ class Migration(migrations.Migration):
                 (
                     "status",
                     models.CharField(
-                        choices=[("booked", "Booked"), ("cancelled", "Cancelled")],
+                        choices=[
+                            ("booked", "Booked"),
+                            ("confirmed", "Confirmed"),
+                            ("completed", "Completed"),
+                            ("no_show", "No-show"),
+                            ("cancelled", "Cancelled"),
+                        ],
                         default="booked",
                         max_length=12,
                         verbose_name="status",
@@ -100,6 +107,7 @@ class Migration(migrations.Migration):
                         verbose_name="cancelled by",
                     ),
                 ),
+                ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
                 ("updated_at", models.DateTimeField(auto_now=True, verbose_name="changed")),
                 (
@@ -400,7 +408,23 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="patient",
+            index=models.Index(fields=["clinic", "updated_at"], name="scheduling__clinic__a99255_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="patient",
+            index=models.Index(fields=["clinic", "external_id"], name="scheduling__clinic__434324_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="patient",
             index=models.Index(fields=["clinic", "name"], name="scheduling__clinic__12e7f6_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="patient",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("external_id", ""), _negated=True),
+                fields=("clinic", "external_id"),
+                name="patient_external_id",
+            ),
         ),
         migrations.AddIndex(
             model_name="reminder",
@@ -424,11 +448,27 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="appointment",
+            index=models.Index(fields=["clinic", "updated_at"], name="scheduling__clinic__a8abca_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="appointment",
+            index=models.Index(fields=["clinic", "external_id"], name="scheduling__clinic__59ba24_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="appointment",
             index=models.Index(fields=["clinic", "starts_at"], name="scheduling__clinic__54e009_idx"),
         ),
         migrations.AddIndex(
             model_name="appointment",
             index=models.Index(fields=["professional", "starts_at"], name="scheduling__profess_150d0c_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="appointment",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("external_id", ""), _negated=True),
+                fields=("clinic", "external_id"),
+                name="appointment_external_id",
+            ),
         ),
         migrations.AddIndex(
             model_name="timeoff",

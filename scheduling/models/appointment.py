@@ -17,6 +17,9 @@ class Source(models.TextChoices):
 class Appointment(ClinicOwned):
     class Status(models.TextChoices):
         BOOKED = "booked", _("Booked")
+        CONFIRMED = "confirmed", _("Confirmed")
+        COMPLETED = "completed", _("Completed")
+        NO_SHOW = "no_show", _("No-show")
         CANCELLED = "cancelled", _("Cancelled")
 
     patient = models.ForeignKey(
@@ -31,13 +34,24 @@ class Appointment(ClinicOwned):
     status = models.CharField(_("status"), max_length=12, choices=Status.choices, default=Status.BOOKED)
     source = models.CharField(_("booked by"), max_length=12, choices=Source.choices)
     cancelled_by = models.CharField(_("cancelled by"), max_length=12, choices=Source.choices, blank=True)
+    external_id = models.CharField(_("id in another system"), max_length=128, blank=True)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     updated_at = models.DateTimeField(_("changed"), auto_now=True)
 
     class Meta:
         verbose_name = _("appointment")
         verbose_name_plural = _("appointments")
-        indexes = [models.Index(fields=["clinic", "starts_at"]), models.Index(fields=["professional", "starts_at"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["clinic", "external_id"], condition=~models.Q(external_id=""), name="appointment_external_id"
+            )
+        ]
+        indexes = [
+            models.Index(fields=["clinic", "updated_at"]),
+            models.Index(fields=["clinic", "external_id"]),
+            models.Index(fields=["clinic", "starts_at"]),
+            models.Index(fields=["professional", "starts_at"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.patient}, {formats.date_format(timezone.localtime(self.starts_at), 'SHORT_DATETIME_FORMAT')}"
@@ -48,7 +62,7 @@ class Appointment(ClinicOwned):
 
 
 # The statuses of a visit that is still going to happen.
-ACTIVE = [Appointment.Status.BOOKED]
+ACTIVE = [Appointment.Status.BOOKED, Appointment.Status.CONFIRMED]
 
 
 class Reservation(ClinicOwned):

@@ -11,13 +11,23 @@ class Patient(ClinicOwned):
         Contact, on_delete=models.SET_NULL, null=True, blank=True, related_name="patients", verbose_name=_("contact")
     )
     birth_date = models.DateField(_("birth date"), null=True, blank=True)
+    external_id = models.CharField(_("id in another system"), max_length=128, blank=True)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     updated_at = models.DateTimeField(_("changed"), auto_now=True)
 
     class Meta:
         verbose_name = _("patient")
         verbose_name_plural = _("patients")
-        indexes = [models.Index(fields=["clinic", "name"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["clinic", "external_id"], condition=~models.Q(external_id=""), name="patient_external_id"
+            )
+        ]
+        indexes = [
+            models.Index(fields=["clinic", "updated_at"]),
+            models.Index(fields=["clinic", "external_id"]),
+            models.Index(fields=["clinic", "name"]),
+        ]
 
     def __str__(self) -> str:
         return self.name
