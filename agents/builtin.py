@@ -4,6 +4,8 @@ from django.utils.translation import gettext as _
 
 from agents import guided
 from agents.dialogue.answers import plain_answer
+from agents.dialogue.requests import asks_for_a_person
+from agents.dialogue.wish import Wish
 from agents.models import Assistant
 from agents.receptionist import loop
 from agents.receptionist.model import endpoint_for
@@ -18,6 +20,7 @@ UNREADABLE = set(Kind) - {Kind.TEXT}
 
 def respond(turn: Turn) -> Outcome:
     outcome = _answer(turn)
+    turn.needs_whole_burst = isinstance(outcome, Speak) and outcome.wish is not None and outcome.wish.goal == "accept"
     unreadable = [message.get_kind_display() for message in turn.burst if message.kind in UNREADABLE]
     if not unreadable:
         return outcome
@@ -32,6 +35,8 @@ def respond(turn: Turn) -> Outcome:
 def _answer(turn: Turn) -> Outcome:
     if not turn.text:
         return Speak(_("I cannot open that here, so I have passed it to our team. Could you type what you need?"))
+    if asks_for_a_person(turn.text):
+        return Speak(wish=Wish(goal="staff"))
     if turn.question and (wish := plain_answer(turn.question, turn.burst)):
         return Speak(wish=wish)
     assistant = Assistant.current()

@@ -1,6 +1,7 @@
 """The turn engine: take the chat's lease, let a responder decide, and apply that in one transaction."""
 
 import logging
+import time
 import uuid
 from contextlib import suppress
 from datetime import timedelta
@@ -11,16 +12,17 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
 from agents import builtin
+from agents.models import AgentCall
+from agents.outside import call as outside
 from agents.screening import screen
-from agents.speech import Apologise, Speak
-from agents.turn import Outcome, Turn
+from agents.speech import Apologise
+from agents.turn import Failure, Outcome, Turn
 from channels_app.chats import lock_chat, relock
-from channels_app.models import Chat, Message
+from channels_app.models import AgentHook, Chat
 from channels_app.providers import provider_for
 from channels_app.providers.base import ProviderError
 from channels_app.turns_due import schedule_turn
 from common.wakeups import wake
-from scheduling.wording import language_of
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
 
@@ -39,17 +41,13 @@ def take_turn(chat_id: int) -> None:
     turn = _claim(chat_id)
     if turn is None:
         return
-    token = turn.chat.lease_token
-    with translation.override(language_of(turn.chat.contact)):
+    with translation.override(turn.chat.contact.spoken_language):
         try:
-            if turn.chat.attempts > MAX_ATTEMPTS:
-                _finish(turn, token, Apologise(INTERNAL_ERROR))
-            elif _passes_screening(turn, token):
-                _show_typing(turn.chat)
-                _finish(turn, token, builtin.respond(turn))
+            if _passes_screening(turn):
+                _finish(turn, _decide(turn))
         except Exception:
             logger.exception("The turn of chat %s failed", chat_id)
-            _retry_later(turn.chat, token)
+            _retry_later(turn)
 
 
 @transaction.atomic
@@ -57,63 +55,80 @@ def _claim(chat_id: int) -> Turn | None:
     chat, now = lock_chat(chat_id), timezone.now()
     if chat is None or chat.due_at is None or chat.due_at > now:
         return None
-    burst = list(chat.messages.filter(awaits_turn=True).order_by("-pk")[:BURST_LIMIT])[::-1]
-    if not burst:
+    waiting = list(chat.messages.filter(awaits_turn=True).order_by("-pk")[:BURST_LIMIT])[::-1]
+    # Attempts are counted here, so that a message which kills its worker, or even the apology, ends with a person.
+    if waiting and chat.attempts > MAX_ATTEMPTS:
+        ask_for_attention(AttentionKind.ASSISTANT_FAILED, chat, INTERNAL_ERROR)
+        chat.messages.filter(awaits_turn=True).update(awaits_turn=False)
+    if not waiting or chat.attempts > MAX_ATTEMPTS:
         _release(chat)
         return None
-    turn = Turn(chat, burst)
-    # Attempts are counted here, so that a message which kills its worker still ends with a person.
-    if chat.attempts > MAX_ATTEMPTS:
-        ask_for_attention(AttentionKind.ASSISTANT_FAILED, chat, INTERNAL_ERROR)
-        _consume(turn)
-        return None
-    chat.update(lease_token=uuid.uuid4(), lease_until=now + LEASE, due_at=now + LEASE, attempts=chat.attempts + 1)
-    return turn
+    hook = AgentHook.of(chat.instance)
+    until = now + LEASE + (hook.timeout if hook.is_outside else timedelta(0))
+    chat.update(lease_token=uuid.uuid4(), lease_until=until, due_at=until, attempts=chat.attempts + 1)
+    return Turn(chat, waiting)
 
 
 @transaction.atomic
-def _passes_screening(turn: Turn, token: uuid.UUID | None) -> bool:
-    if not _holds_lease(turn.chat, token):
+def _passes_screening(turn: Turn) -> bool:
+    if not _holds_lease(turn):
         return False
     if screen(turn):
         return True
-    _consume(turn)
+    _settle(turn)
     return False
 
 
+def _decide(turn: Turn) -> Outcome:
+    is_outside = turn.hook.is_outside
+    if is_outside and turn.chat.attempts > 1:  # the agent may have acted on the first call
+        return Failure("internal", INTERNAL_ERROR)
+    if turn.chat.attempts > MAX_ATTEMPTS:
+        return Apologise(INTERNAL_ERROR, "internal")
+    _show_typing(turn.chat)
+    started = time.monotonic()
+    outcome = outside.respond(turn) if is_outside else builtin.respond(turn)
+    turn.call.duration_ms = round((time.monotonic() - started) * 1000)
+    return outcome
+
+
 def _show_typing(chat: Chat) -> None:
-    if not chat.instance.is_down:
+    if chat.instance.typing_simulation and not chat.instance.is_down:
         with suppress(ProviderError):
             provider_for(chat.instance).show_typing(chat.address)
 
 
 @transaction.atomic
-def _finish(turn: Turn, token: uuid.UUID | None, outcome: Outcome) -> None:
-    if not _holds_lease(turn.chat, token):
-        return
-    if isinstance(outcome, Speak) and outcome.changes_the_calendar and _burst_changed(turn):
+def _finish(turn: Turn, outcome: Outcome) -> None:
+    if not _holds_lease(turn):
+        if Chat.objects.filter(pk=turn.chat.pk).exists():
+            turn.log(AgentCall.Status.DISCARDED, "interrupted")
+            turn.call.save()
+    elif turn.needs_whole_burst and _burst_changed(turn):
         _release(turn.chat)  # "sim", then "não, espera": read them together
-        return
-    outcome(turn)
-    _consume(turn)
+    else:
+        outcome(turn)
+        _settle(turn)
 
 
-def _holds_lease(chat: Chat, token: uuid.UUID | None) -> bool:
+def _holds_lease(turn: Turn) -> bool:
     """Lock the chat and check our token. A takeover, or a worker that thought us dead, has changed it."""
     try:
-        relock(chat)
+        relock(turn.chat)
     except Chat.DoesNotExist:  # merged into another
         return False
-    return chat.lease_token == token
+    return turn.chat.lease_token == turn.lease_token
 
 
 def _burst_changed(turn: Turn) -> bool:
-    waiting = Message.objects.filter(chat=turn.chat, awaits_turn=True, pk__gte=turn.burst[0].pk).order_by("pk")
-    return list(waiting.values_list("pk", "text")) != [(message.pk, message.text) for message in turn.burst]
+    waiting = dict(turn.chat.messages.filter(awaits_turn=True).values_list("pk", "text"))
+    was_amended = any(waiting.get(message.pk) != message.text for message in turn.burst)
+    return was_amended or max(waiting) > turn.newest.pk
 
 
-def _consume(turn: Turn) -> None:
-    turn.chat.messages.filter(awaits_turn=True, pk__lte=turn.burst[-1].pk).update(awaits_turn=False)
+def _settle(turn: Turn) -> None:
+    turn.call.save()
+    turn.chat.messages.filter(awaits_turn=True, pk__lte=turn.newest.pk).update(awaits_turn=False)
     _release(turn.chat)
 
 
@@ -124,7 +139,8 @@ def _release(chat: Chat) -> None:
 
 
 @transaction.atomic
-def _retry_later(chat: Chat, token: uuid.UUID | None) -> None:
-    if _holds_lease(chat, token):
+def _retry_later(turn: Turn) -> None:
+    chat = turn.chat
+    if _holds_lease(turn):
         chat.update(lease_token=None, lease_until=None, due_at=timezone.now() + RETRY * chat.attempts)
         wake(settings.TURN_TASK, chat.clinic_id, chat.pk, at=chat.due_at)

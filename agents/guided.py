@@ -27,5 +27,7 @@ def respond(turn: Turn) -> Speak:
     if timezone.now() - question.message.created_at > TRAIN_OF_THOUGHT:
         return Speak(wish=MENU)
     if question.kind == Question.Kind.NAME:
-        return Speak(_('I need the first and last name. To start again, write "menu".'), wish)
-    return Speak(_('Sorry, I did not understand. Reply with the number of an option, or write "menu".'), wish)
+        return Speak(_('I need the first and last name. To start again, write "menu".'), wish, asks_again=True)
+    return Speak(
+        _('Sorry, I did not understand. Reply with the number of an option, or write "menu".'), wish, asks_again=True
+    )

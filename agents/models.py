@@ -1,9 +1,8 @@
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from channels_app.models import Chat, Message
-from common.fields import EncryptedField
+from channels_app.models import Chat, Instance, Message
+from common.fields import EncryptedField, within
 from tenants.models import ClinicOwned
 
 REASONING_EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"]
@@ -15,6 +14,12 @@ class Assistant(ClinicOwned):
     instructions = models.TextField(
         _("house rules"), max_length=4000, blank=True, help_text=_("Tone, and anything else that it should follow.")
     )
+    max_future_visits = models.PositiveSmallIntegerField(
+        _("most future visits that it books for one phone"),
+        default=6,
+        validators=within(1, 100),
+        help_text=_("A request for more goes to staff."),
+    )
     base_url = models.CharField(
         _("model address"),
         max_length=500,
@@ -23,9 +28,7 @@ class Assistant(ClinicOwned):
     )
     api_key = EncryptedField(_("model key"), blank=True)
     model = models.CharField(_("model"), max_length=120, blank=True)
-    temperature = models.FloatField(
-        _("temperature"), null=True, blank=True, validators=[MinValueValidator(0), MaxValueValidator(2)]
-    )
+    temperature = models.FloatField(_("temperature"), null=True, blank=True, validators=within(0, 2))
     reasoning_effort = models.CharField(
         _("reasoning effort"), max_length=8, blank=True, choices=[(name, name) for name in REASONING_EFFORTS]
     )
@@ -98,3 +101,43 @@ class ModelUsage(ClinicOwned):
 
     def __str__(self) -> str:
         return self.model
+
+
+class AgentCall(ClinicOwned):
+    """What came of one turn, whoever answered it."""
+
+    class Status(models.TextChoices):
+        OK = "ok", _("Answered")
+        FAILED = "failed", _("Failed")
+        SKIPPED = "skipped", _("Not asked")
+        PAUSED = "paused", _("Paused")
+        DISCARDED = "discarded", _("Discarded: someone stepped in")
+
+    instance = models.ForeignKey(
+        Instance, on_delete=models.CASCADE, related_name="+", db_index=False, verbose_name=_("number")
+    )
+    chat = models.ForeignKey(
+        Chat, on_delete=models.CASCADE, related_name="+", db_index=False, verbose_name=_("conversation")
+    )
+    message = models.ForeignKey(Message, on_delete=models.SET_NULL, null=True, related_name="+")
+    status = models.CharField(_("outcome"), max_length=12, choices=Status.choices, default=Status.OK)
+    reason = models.CharField(_("reason"), max_length=20, blank=True)
+    detail = models.CharField(_("details"), max_length=300, blank=True)
+    http_status = models.PositiveSmallIntegerField(_("HTTP status"), null=True)
+    duration_ms = models.PositiveIntegerField(_("time (ms)"), default=0)
+    reply = models.ForeignKey(Message, on_delete=models.SET_NULL, null=True, related_name="+")
+    advances_booking = models.BooleanField(default=False)
+    actions = models.JSONField(default=list)
+    created_at = models.DateTimeField(_("when"), auto_now_add=True, db_index=True)
+
+    class Meta:
+        verbose_name = _("turn")
+        verbose_name_plural = _("call log")
+        indexes = [models.Index(fields=["instance", "id"]), models.Index(fields=["chat", "created_at"])]
+
+    def __str__(self) -> str:
+        return self.get_status_display()
+
+    @property
+    def replied(self) -> bool:
+        return self.reply_id is not None

@@ -10,14 +10,21 @@ from agents.dialogue import desk
 from agents.dialogue.steps import advance
 from agents.dialogue.wish import Reply, Wish
 from agents.models import Question, ToolSteps
-from agents.turn import Turn
+from agents.turn import Failure, Turn
 from channels_app.models import Chat, Message, Origin
 from channels_app.outbox import queue_message
-from scheduling.wording import language_of
+
+BOOKING_GOALS = {"book", "move", "cancel", "accept"}
 
 
 def say(chat: Chat, reply: Reply) -> Message:
-    message = queue_message(chat, reply.text, origin=Origin.AGENT, is_confirmation=reply.is_confirmation)
+    message = queue_message(
+        chat,
+        reply.text,
+        origin=Origin.AGENT,
+        is_confirmation=reply.is_confirmation,
+        details={"hands_off": True} if reply.hands_off else {},
+    )
     if reply.asks and reply.wish:
         is_proposal = reply.asks == Question.Kind.READ_BACK
         if is_proposal:
@@ -41,20 +48,20 @@ class Speak:
     wish: Wish | None = None
     language: str | None = None
     tool_steps: list[dict[str, Any]] = field(default_factory=list)
+    asks_again: bool = False
 
     def __call__(self, turn: Turn) -> None:
-        chat = turn.chat
-        if self.language and self.language != language_of(chat.contact):
+        chat, goal = turn.chat, self.wish and self.wish.goal
+        if self.language and self.language != chat.contact.spoken_language:
             chat.contact.update(language=self.language)
-        with translation.override(language_of(chat.contact)):
-            reply = advance(chat, self.wish).after(self.text) if self.wish else Reply(self.text)
-        message = say(chat, reply)
+        with translation.override(chat.contact.spoken_language):
+            reply = advance(turn.chat, self.wish) if self.wish else Reply("")
+        if reply is None:
+            return
+        turn.call.reply = say(chat, reply.after(self.text))
+        turn.call.advances_booking = goal in BOOKING_GOALS and not self.asks_again
         if self.tool_steps:
-            ToolSteps.objects.create(message=message, steps=self.tool_steps)
-
-    @property
-    def changes_the_calendar(self) -> bool:
-        return self.wish is not None and self.wish.goal == "accept"
+            ToolSteps.objects.create(message=turn.call.reply, steps=self.tool_steps)
 
 
 @dataclass
@@ -62,6 +69,8 @@ class Apologise:
     """`cause` is for staff; the patient gets one apology."""
 
     cause: str | Promise
+    reason: str = "llm_error"
 
     def __call__(self, turn: Turn) -> None:
-        say(turn.chat, desk.apologise(turn.chat, self.cause))
+        Failure(self.reason, self.cause)(turn)
+        turn.call.reply = say(turn.chat, desk.apologise(turn.chat))

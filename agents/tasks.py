@@ -1,8 +1,15 @@
+from datetime import timedelta
+
 from celery import shared_task
+from django.utils import timezone
 
 from agents import engine
+from agents.models import AgentCall
 from channels_app.models import Chat
 from tenants.background import clinic_task, sweep
+from tenants.scope import all_clinics
+
+CALLS_KEPT_FOR = timedelta(days=30)
 
 
 @clinic_task
@@ -13,3 +20,9 @@ def take_turn(chat_id: int) -> None:
 @shared_task
 def sweep_turns() -> None:
     sweep(Chat, take_turn.name, "pk")
+
+
+@shared_task
+def tidy_up() -> None:
+    with all_clinics():
+        AgentCall.objects.filter(created_at__lt=timezone.now() - CALLS_KEPT_FOR).delete()

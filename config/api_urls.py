@@ -6,15 +6,34 @@ from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 from rest_framework.routers import SimpleRouter
 
+from agents.api import HookViewSet
+from channels_app.api.contacts import ContactViewSet
+from channels_app.api.inbox import ChatViewSet, MediaViewSet
 from channels_app.api.instances import InstanceViewSet
-from common.api import error_body
+from channels_app.api.messages import MessageViewSet
+from channels_app.api.settings import SettingsViewSet
+from common.api_errors import error_body
 from scheduling.api.appointments import AppointmentViewSet
 from scheduling.api.availability import AvailabilityViewSet
-from scheduling.api.catalog import ProfessionalViewSet, ServiceViewSet
+from scheduling.api.catalog import ProfessionalViewSet, ServiceViewSet, TimeOffViewSet
 from scheduling.api.patients import PatientViewSet
+from tenants.api.attention import AttentionViewSet
+from tenants.api.webhooks import WebhookViewSet
 
 router = SimpleRouter(trailing_slash=False)
 router.register("instances", InstanceViewSet, "instance")
+for route, viewset in [
+    ("", SettingsViewSet),
+    ("", HookViewSet),
+    ("/chats", ChatViewSet),
+    ("/messages", MessageViewSet),
+    ("/media", MediaViewSet),
+]:
+    router.register(f"instances/(?P<instance_id>[^/]+){route}", viewset, viewset.__name__)
+router.register("contacts", ContactViewSet, "contact")
+router.register("webhooks", WebhookViewSet, "webhook")
+router.register("attention", AttentionViewSet, "attention")
+router.register("time-off", TimeOffViewSet, "time-off")
 router.register("services", ServiceViewSet, "service")
 router.register("professionals", ProfessionalViewSet, "professional")
 router.register("patients", PatientViewSet, "patient")

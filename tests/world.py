@@ -8,7 +8,8 @@ from pathlib import Path
 from django.db import connections
 from django.test import Client
 
-from channels_app.instances import connect, save_instance, turn_on_receptionist
+from channels_app.configuration import turn_on_receptionist
+from channels_app.instances import connect, save_instance
 from channels_app.models import Chat, Instance
 from scheduling.appointments import book_appointment
 from scheduling.catalog import save_professional, save_service

@@ -8,11 +8,12 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from agents.dialogue import menu, offers, who
+from agents.dialogue import desk, menu, offers, who
 from agents.dialogue.offers import Search
 from agents.dialogue.wish import Option, Reply, Wish, ask
-from agents.models import Question
+from agents.models import Assistant, Question
 from channels_app.models import Chat
 from common.errors import Refusal
 from scheduling.appointments import book_appointment, cancel_appointment, move_appointment, upcoming_visits
@@ -28,6 +29,9 @@ CHOICE = Question.Kind.CHOICE
 
 
 def propose_booking(chat: Chat, wish: Wish) -> Reply:
+    if _holds_too_many(chat):
+        reply = desk.hand_off(chat, gettext_lazy("Wants more visits than the assistant may book for one phone."))
+        return reply.after(_("I cannot book any more visits for this number myself."))
     services = Service.objects.filter(active=True, professionals__active=True).distinct()
     if wish.professional:
         services = services.filter(professionals=wish.professional)
@@ -149,13 +153,18 @@ def _book(chat: Chat, wish: Wish) -> str:
     patient = who.known_patient(chat.contact, wish)
     if patient is None and wish.patient_name:
         patient = save_patient(Patient(name=wish.patient_name, contact=chat.contact))
-    if not (service and professional and patient and wish.starts_at):
-        raise Refusal("The proposal names something that is gone.")
+    if not (service and professional and patient and wish.starts_at) or _holds_too_many(chat):
+        raise Refusal("The proposal no longer holds.")
     visit = book_appointment(
         patient=patient, professional=professional, service=service, starts_at=wish.starts_at, by=Source.ASSISTANT
     )
     address = current_clinic().address
     return _("Done, your visit is booked!") + _visit_facts(visit) + (f"\n{address}" if address else "")
+
+
+def _holds_too_many(chat: Chat) -> bool:
+    held = upcoming_visits(chat.contact).filter(source=Source.ASSISTANT).count()
+    return held > 0 and held >= Assistant.current().max_future_visits
 
 
 def _chosen_visit(chat: Chat, wish: Wish, question: str) -> Appointment | Reply:

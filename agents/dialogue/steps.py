@@ -4,11 +4,15 @@ from django.utils import translation
 
 from agents.dialogue import changes, desk, menu
 from agents.dialogue.wish import Reply, Wish
+from channels_app.handoff import latest_from_contact
 from channels_app.models import Chat
-from scheduling.wording import language_of
+from channels_app.safety.alarm import raise_alarm
+from channels_app.safety.danger_rules import Danger
+from channels_app.safety.reflexes import stop_messages
 
 
-def advance(chat: Chat, wish: Wish) -> Reply:
+def advance(chat: Chat, wish: Wish) -> Reply | None:
+    """None means that a safety rule has said all there is to say."""
     contact = chat.contact
     match wish.goal:
         case "book":
@@ -28,8 +32,14 @@ def advance(chat: Chat, wish: Wish) -> Reply:
         case "staff":
             return desk.hand_off(chat, wish.note)
         case "language":
-            contact.update(language="en" if language_of(contact) == "pt-br" else "pt-br")
+            contact.update(language="en" if contact.spoken_language == "pt-br" else "pt-br")
             with translation.override(contact.language):
                 return menu.main_menu(contact)
+        case "crisis" | "emergency":
+            raise_alarm(chat, Danger(wish.goal), latest_from_contact(chat))
+            return None
+        case "opt_out":
+            stop_messages(chat, latest_from_contact(chat))
+            return None
         case "menu":
             return menu.main_menu(contact)

@@ -1,4 +1,4 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from typing import Any, Literal, Self
 
@@ -6,7 +6,21 @@ from pydantic import BaseModel
 
 from agents.models import Question
 
-Goal = Literal["menu", "book", "move", "cancel", "list", "info", "staff", "language", "accept", "decline"]
+Goal = Literal[
+    "menu",
+    "book",
+    "move",
+    "cancel",
+    "list",
+    "info",
+    "staff",
+    "language",
+    "accept",
+    "decline",
+    "crisis",
+    "emergency",
+    "opt_out",
+]
 
 
 class Wish(BaseModel, frozen=True):
@@ -61,10 +75,10 @@ class Reply:
     wish: Wish | None = None
     options: list[Wish] = field(default_factory=list)
     is_confirmation: bool = False
+    hands_off: bool = False
 
-    def after(self, opening: str) -> "Reply":
-        text = f"{opening}\n\n{self.text}" if opening else self.text
-        return Reply(text, self.asks, self.wish, self.options, self.is_confirmation)
+    def after(self, opening: str) -> Self:
+        return replace(self, text=f"{opening}\n\n{self.text}".strip())
 
 
 def ask(kind: Question.Kind, text: str, wish: Wish, options: list[Option]) -> Reply:

@@ -42,6 +42,89 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="AgentCall",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("ok", "Answered"),
+                            ("failed", "Failed"),
+                            ("skipped", "Not asked"),
+                            ("paused", "Paused"),
+                            ("discarded", "Discarded: someone stepped in"),
+                        ],
+                        default="ok",
+                        max_length=12,
+                        verbose_name="outcome",
+                    ),
+                ),
+                ("reason", models.CharField(blank=True, max_length=20, verbose_name="reason")),
+                ("detail", models.CharField(blank=True, max_length=300, verbose_name="details")),
+                ("http_status", models.PositiveSmallIntegerField(null=True, verbose_name="HTTP status")),
+                ("duration_ms", models.PositiveIntegerField(default=0, verbose_name="time (ms)")),
+                ("advances_booking", models.BooleanField(default=False)),
+                ("actions", models.JSONField(default=list)),
+                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True, verbose_name="when")),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="channels_app.chat",
+                        verbose_name="conversation",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "instance",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="channels_app.instance",
+                        verbose_name="number",
+                    ),
+                ),
+                (
+                    "message",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="channels_app.message",
+                    ),
+                ),
+                (
+                    "reply",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="channels_app.message",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "turn",
+                "verbose_name_plural": "call log",
+                "indexes": [
+                    models.Index(fields=["instance", "id"], name="agents_agen_instanc_307122_idx"),
+                    models.Index(fields=["chat", "created_at"], name="agents_agen_chat_id_13a9c7_idx"),
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Assistant",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -52,6 +135,18 @@ class Migration(migrations.Migration):
                         help_text="Tone, and anything else that it should follow.",
                         max_length=4000,
                         verbose_name="house rules",
+                    ),
+                ),
+                (
+                    "max_future_visits",
+                    models.PositiveSmallIntegerField(
+                        default=6,
+                        help_text="A request for more goes to staff.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                        verbose_name="most future visits that it books for one phone",
                     ),
                 ),
                 (

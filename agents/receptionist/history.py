@@ -29,8 +29,19 @@ def history(turn: Turn) -> list[dict[str, Any]]:
         for message in reversed(window)
         if message.pk not in waiting and not (message.awaits_turn and message.pk > newest.pk) and _was_seen(message)
     ]
+    past = _without_settled_requests(past)
     texts = {message.provider_id: message.text for message in past}
     return [entry for message in [*past, *turn.burst[-STEP:]] for entry in _entries(message, texts)]
+
+
+def _without_settled_requests(messages: list[Message]) -> list[Message]:
+    """Staff have given the chat back, so what asked for them must not make the model hand it off again."""
+    kept: list[Message] = []
+    for message in messages:
+        while message.details.get("hands_off") and kept and kept[-1].origin == Origin.CONTACT:
+            kept.pop()
+        kept.append(message)
+    return kept
 
 
 def exchange(step: dict[str, Any]) -> list[dict[str, Any]]:
@@ -56,6 +67,9 @@ def _entries(message: Message, texts: dict[str, str]) -> Iterator[dict[str, Any]
         yield {"role": "user", "content": f"[quoting: {quoted[:200]}]\n{text}" if quoted else text}
         return
 
+    if message.details.get("hands_off"):
+        yield {"role": "system", "content": "The patient was passed to staff here. Staff have dealt with it."}
+        return
     steps = message.tool_steps.steps if hasattr(message, "tool_steps") else []
     if steps and steps[-1]["result"] == ENDED_THE_TURN:
         # As the tool's result and not the model's words, or it learns to write offers and confirmations itself.

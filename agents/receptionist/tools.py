@@ -194,9 +194,38 @@ class HandOff(Speaking):
         return Wish(goal="staff", note=self.summary)
 
 
+class RaiseAlarm(Speaking):
+    """At any sign of suicide, self-harm or a medical emergency: sends help lines, alerts staff. Ends your turn."""
+
+    name = "raise_alarm"
+    kind: Literal["crisis", "emergency"]
+
+    def run(self, turn: Turn) -> Wish:
+        return Wish(goal=self.kind)
+
+
+class StopMessages(Speaking):
+    """The patient wants no more reminders or notices from the clinic. Ends your turn."""
+
+    name = "stop_messages"
+
+    def run(self, turn: Turn) -> Wish:
+        return Wish(goal="opt_out")
+
+
 TOOLS: dict[str, type[Tool]] = {
     tool.name: tool
-    for tool in (FindTimes, ListMyVisits, ProposeBooking, ProposeMove, ProposeCancellation, AcceptProposal, HandOff)
+    for tool in (
+        FindTimes,
+        ListMyVisits,
+        ProposeBooking,
+        ProposeMove,
+        ProposeCancellation,
+        AcceptProposal,
+        HandOff,
+        RaiseAlarm,
+        StopMessages,
+    )
 }
 
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from agents.models import Assistant, ModelUsage
 from channels_app.chats import add_message
-from channels_app.models import Chat, Gateway, Instance, Kind, Origin, Status
+from channels_app.models import Chat, Gateway, Instance, Kind, Media, Origin, Status
 from scheduling.appointments import book_appointment
 from scheduling.catalog import save_professional
 from scheduling.models import Patient, Professional, Service, Source, TimeOff
@@ -65,7 +65,8 @@ def say(chat, text, *, author):
     asked, answered, reacted = (f"message{next(serials)}" for _ in range(3))
     common = {"text": text, "written_at": START - timedelta(minutes=1)}
     received = {"origin": Origin.CONTACT, "status": Status.RECEIVED, **common}
-    add_message(chat, provider_id=asked, kind=Kind.DOCUMENT, details={"media": {"file_name": text}}, **received)
+    document = add_message(chat, provider_id=asked, kind=Kind.DOCUMENT, **received)
+    Media.objects.create(message=document, file_name=text)
     failed = {"origin": Origin.HUMAN, "status": Status.FAILED, "error": text, **common}
     add_message(chat, provider_id=answered, refers_to=asked, author=author, **failed)
     add_message(chat, provider_id=reacted, kind=Kind.REACTION, refers_to=answered, **received)

@@ -68,7 +68,7 @@ def test_a_lid_is_never_taken_for_a_phone(deliver):
 
 def test_a_document_keeps_its_name_and_reaches_staff(deliver):
     deliver("document_with_caption.json")
-    assert Message.objects.get(kind="document").details["media"]["file_name"] == "pedido.pdf"
+    assert Message.objects.get(kind="document").media.file_name == "pedido.pdf"
     assert attention() == ["attachment"]
 
 

@@ -6,9 +6,12 @@ import time
 from collections import deque
 from dataclasses import dataclass, field
 
+from ulid import ULID
+
 from tests.fakes.server import FakeServer, HangUp
 
 GLOBAL_KEY = "global-key-for-tests"
+FILE = b"the bytes of a received file"
 OWNER = "5511955550100@s.whatsapp.net"
 
 
@@ -35,6 +38,8 @@ class Sent:
     text: str
     id: str
     at: float
+    route: str
+    body: dict
 
 
 class FakeCodeChat(FakeServer):
@@ -120,9 +125,40 @@ class FakeCodeChat(FakeServer):
 
     def _send_text(self, instance, request):
         body = request.json
-        return self._send(instance, body, (body.get("textMessage") or {}).get("text"))
+        return self._send(instance, request, body, (body.get("textMessage") or {}).get("text"))
 
-    def _send(self, instance, body, text):
+    def _send_location(self, instance, request):
+        place = request.json["locationMessage"]
+        return self._send(instance, request, request.json, f"{place['latitude']},{place['longitude']}")
+
+    def _send_contact(self, instance, request):
+        cards = request.json["contactMessage"]
+        assert all(card["wuid"].isdigit() and len(card["phoneNumber"]) >= 10 for card in cards)
+        return self._send(instance, request, request.json, ", ".join(card["fullName"] for card in cards))
+
+    def _send_reaction(self, instance, request):
+        reaction = request.json["reactionMessage"]
+        assert set(reaction["key"]) == {"id", "remoteJid", "fromMe"}
+        body = {**reaction, "number": reaction["key"]["remoteJid"]}
+        return self._send(instance, request, body, reaction["reaction"] or "(removed)")
+
+    def _send_file(self, instance, request):
+        body = request.form
+        name, _data = body["attachment"]
+        assert re.fullmatch(r"[\w-]+\.\w+", name), "The gateway writes this name to its disk"
+        assert "AudioFile" in request.path or body["mediatype"] in ("image", "document", "video", "audio", "sticker")
+        return self._send(instance, request, body, body.get("caption", name))
+
+    def _mark_read(self, instance, request):
+        assert request.json["ids"] == request.json["messageId"] != []
+        self.activity.append(("read", request.json["ids"]))
+        return 200, {"message": "Read messages", "read": "success"}
+
+    def _media(self, instance, request):
+        assert request.query == {"binary": "true"}
+        return (200, FILE) if "mediaKey" in request.raw.decode() else error(400, "The message is not of the media type")
+
+    def _send(self, instance, request, body, text):
         number = body.get("number", "")
         if not re.fullmatch(r"\d[\d-]*@(s\.whatsapp\.net|lid|g\.us)", number) or not text:
             return error(400, {"property": "number", "message": "invalid"})
@@ -133,7 +169,8 @@ class FakeCodeChat(FakeServer):
             raise HangUp
         if isinstance(fault, tuple):
             return fault
-        sent = Sent(instance.name, number, text, body["options"]["messageId"], time.time())
+        message_id = body.get("options", {}).get("messageId") or str(ULID())
+        sent = Sent(instance.name, number, text, message_id, time.time(), request.path.split("/")[2], body)
         row = {"keyId": sent.id, "keyFromMe": True, "keyRemoteJid": number, "content": {"text": text}}
         self.sent.append(sent)
         self.history.append(row)
@@ -157,6 +194,13 @@ class FakeCodeChat(FakeServer):
         ("POST", "chat/whatsappNumbers"): _look_up,
         ("PATCH", "chat/updatePresence"): _presence,
         ("POST", "message/sendText"): _send_text,
+        ("POST", "message/sendLocation"): _send_location,
+        ("POST", "message/sendContact"): _send_contact,
+        ("POST", "message/sendReaction"): _send_reaction,
+        ("POST", "message/sendMediaFile"): _send_file,
+        ("POST", "message/sendWhatsAppAudioFile"): _send_file,
+        ("PATCH", "chat/readMessages"): _mark_read,
+        ("POST", "chat/mediaData"): _media,
         ("POST", "chat/findMessages"): _find_messages,
     }
 

@@ -4,6 +4,7 @@ import json
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
+from email import message_from_bytes
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
@@ -20,6 +21,17 @@ class Request:
     @property
     def json(self):
         return json.loads(self.raw)
+
+    @property
+    def form(self):
+        """Multipart fields: a text, or a file's name and bytes."""
+        whole = message_from_bytes(f"Content-Type: {self.headers['Content-Type']}\r\n\r\n".encode() + self.raw)
+        parts = {part.get_param("name", header="Content-Disposition"): part for part in whole.get_payload()}
+        data = {name: part.get_payload(decode=True) for name, part in parts.items()}
+        return {
+            name: (part.get_filename(), data[name]) if part.get_filename() else data[name].decode()
+            for name, part in parts.items()
+        }
 
 
 class HangUp(Exception):

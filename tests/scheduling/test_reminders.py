@@ -75,7 +75,8 @@ def test_none_goes_after_a_cancellation(visit, clock, heard):
 
 
 @pytest.mark.parametrize(
-    "change", [lambda visit: cancel_appointment(visit, by=Source.STAFF), lambda visit: opt_out(visit.patient.contact)]
+    "change",
+    [lambda visit: cancel_appointment(visit, by=Source.STAFF), lambda visit: opt_out(visit.patient.contact, "staff")],
 )
 def test_a_reminder_already_in_the_send_queue_is_stopped_too(visit, gateway, clock, heard, change):
     gateway.faults.extend([error(500)] * 3)
@@ -94,7 +95,7 @@ def test_reminders_follow_a_move(visit, whatsapp, clock, heard):
 
 
 def test_after_an_opt_out_none_goes_and_the_patient_is_still_answered(visit, whatsapp, clock, heard):
-    opt_out(visit.patient.contact)
+    opt_out(visit.patient.contact, "staff")
     clock.jump_to(march(11, 15))
     assert heard() == []
     assert "Marcar" in whatsapp.say("oi")

@@ -13,10 +13,10 @@ from tenants.models import ApiKey, ClinicOwned
 from tenants.scope import clinic_scope
 from tests.clock import march, outside_any_scope
 from tests.helpers import error_of
-from tests.world import Api, WhatsApp
+from tests.world import MARINA, Api, WhatsApp
 
 OUR_APPS = ["tenants", "channels_app", "scheduling", "agents"]
-THE_OPERATORS = {"Clinic", "User", "Gateway"}
+THE_OPERATORS = {"Clinic", "User", "Gateway", "Install"}
 MODELS = [model for app in OUR_APPS for model in apps.get_app_config(app).get_models()]
 
 
@@ -24,8 +24,7 @@ def api_calls(ids):
     """Every method of every route, with its path filled in from `ids`."""
     for route in router.urls:
         template = str(route.pattern).strip("^$")
-        resource = template.partition("/")[0]
-        path = re.sub(r"\(\?P<(\w+)>[^)]*\)", lambda part, resource=resource: str(ids(resource, part[1])), template)
+        path = re.sub(r"([\w-]+)/\(\?P<\w+>[^)]*\)", lambda part: f"{part[1]}/{ids(part[1])}", template)
         for method in route.callback.actions:
             if method != "head":
                 yield method.upper(), path, "(?P" in template
@@ -65,7 +64,7 @@ def test_no_row_can_be_written_for_or_pointed_at_another_clinic(aurora, rival):
 
 @pytest.mark.parametrize("key", ["", "blc_wrong", "é"])
 def test_every_route_refuses_a_wrong_key(aurora, key):
-    calls = list(api_calls(lambda resource, name: 1))
+    calls = list(api_calls(lambda resource: 1))
     assert len(calls) > 20
     for method, path, _ in calls:
         assert error_of(Api(key).send(method, path, {})) == (401, "unauthorized"), (method, path)
@@ -78,19 +77,41 @@ def test_a_revoked_key_stops_working(api):
 
 def test_another_clinics_ids_are_not_found_and_its_rows_are_in_no_list(aurora, rival, gateway, clock):
     theirs = WhatsApp(rival.clinic, gateway, clock, "clinica-boreal")
-    ids = {
+    theirs.write("", messageType="imageMessage", content={"mediaKey": "a2V5"})
+    webhook = rival.api.post("webhooks", {"url": gateway.url, "events": ["appointment.*"]}).json()["id"]
+    away = {"professional": rival.doctor.pk, "starts_at": march(20, 9), "ends_at": march(20, 10)}
+    listed = {
         "instances": f"inst_{theirs.instance.pk}",
         "services": rival.service.pk,
         "professionals": rival.doctor.pk,
         "patients": rival.marina.pk,
         "appointments": rival.book(march(12, 15)).pk,
+        "contacts": rival.marina.contact_id,
+        "webhooks": webhook,
+        "time-off": rival.api.post("time-off", away).json()["id"],
     }
-    for method, path, names_a_row in api_calls(lambda resource, name: ids[resource]):
+    rival.api.patch(f"webhooks/{webhook}", {"enabled": False})
+    clock.run()
+    listed["attention"] = rival.api.get("attention").json()["results"][0]["id"]
+    image = rival.api.get(f"instances/{listed['instances']}/chats/{MARINA}/messages").json()["results"][-1]
+    delivery = rival.api.get(f"webhooks/{webhook}/deliveries").json()["results"][0]
+    ids = {
+        **listed,
+        "chats": MARINA,
+        "messages": image["id"],
+        "media": image["media"]["id"],
+        "deliveries": delivery["id"],
+    }
+
+    for method, path, names_a_row in api_calls(ids.get):
         if names_a_row:
             assert aurora.api.send(method, path, {}).status_code == 404, (method, path)
             assert method != "GET" or rival.api.get(path).status_code == 200, path
-    for resource, their_id in ids.items():
+    for resource, their_id in listed.items():
         assert their_id not in [row["id"] for row in aurora.api.get(resource).json()["results"]]
+    own = WhatsApp(aurora.clinic, gateway, clock, "clinica-aurora").instance
+    for inner in (f"messages/{ids['messages']}", f"media/{ids['media']}", f"chats/{MARINA}/messages"):
+        assert aurora.api.get(f"instances/inst_{own.pk}/{inner}").status_code == 404
 
     ours = {"patient": aurora.marina.pk, "professional": aurora.doctor.pk, "service": aurora.service.pk}
     for field in ours:

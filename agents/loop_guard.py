@@ -1,0 +1,34 @@
+"""Stops the assistant from talking for ever with another robot."""
+
+from datetime import timedelta
+
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from agents.models import AgentCall
+from agents.turn import Failure, Turn
+from channels_app.handoff import hand_off, last_words
+from channels_app.models import SilenceReason
+from channels_app.silence import interrupt
+from tenants.models import AttentionKind
+
+# Booking for a family takes many replies, so those count only toward this multiple of the limit.
+CEILING = 3
+SECOND_TRIP_WITHIN = timedelta(hours=24)
+
+
+def allows(turn: Turn) -> bool:
+    chat, hook, now = turn.chat, turn.hook, timezone.now()
+    since = max(filter(None, [now - hook.reply_window, chat.resumed_at]))
+    replies = AgentCall.objects.filter(chat=chat, created_at__gt=since, reply__isnull=False).aggregate(
+        all=Count("pk"), idle=Count("pk", filter=Q(advances_booking=False))
+    )
+    if replies["idle"] < hook.max_replies_per_window and replies["all"] < hook.max_replies_per_window * CEILING:
+        return True
+
+    interrupt(chat, SilenceReason.LOOP_GUARD, hook.human_pause or hook.reply_window)
+    Failure("loop_guard", last_words(chat), AttentionKind.LOOP_GUARD)(turn)
+    if chat.loop_guard_tripped_at and now - chat.loop_guard_tripped_at < SECOND_TRIP_WITHIN:
+        hand_off(chat, AttentionKind.LOOP_GUARD.label)
+    chat.update(loop_guard_tripped_at=now)
+    return False

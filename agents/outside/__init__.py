@@ -1,0 +1,1 @@
+"""An agent that the clinic runs itself, reached by a signed call."""
