@@ -12,6 +12,7 @@ from channels_app.outbox import wake_sender
 from channels_app.send_rules import pause_after_send
 from common.errors import Refusal
 from common.http import check_url
+from common.phones import InvalidNumber
 from tenants.webhooks import new_secret
 
 SAFE_INTERVAL_MS = 1000
@@ -65,7 +66,10 @@ def save_hook(hook: AgentHook) -> str | None:
         raise Refusal(_("An outside agent needs its address."), field="url")
     if len(hook.ignore) > MAX_IGNORED:
         raise Refusal(_("The list holds at most 1000 numbers."), field="ignore")
-    hook.ignore = list(dict.fromkeys(as_jid(name, field="ignore") for name in hook.ignore))
+    try:
+        hook.ignore = list(dict.fromkeys(as_jid(name, field="ignore") for name in hook.ignore))
+    except InvalidNumber as error:
+        raise Refusal(str(error), field="ignore") from error  # a bad setting, like any other
     made = None if hook.secret else new_secret()
     hook.secret = made or hook.secret
     hook.save()

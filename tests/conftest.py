@@ -7,6 +7,7 @@ from tenants.scope import clinic_scope
 from tests.clock import START, Clock
 from tests.fakes.codechat import FakeCodeChat
 from tests.fakes.model import KEY, FakeModel
+from tests.fakes.receiver import Crm, FakeReceiver
 from tests.world import Browser, WhatsApp, make_clinic
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -60,7 +61,7 @@ def gateway():
 
 @pytest.fixture
 def whatsapp(aurora, gateway, clock):
-    return WhatsApp(aurora.clinic, gateway, clock, "clinica-aurora")
+    return WhatsApp(aurora.clinic, gateway, clock, "clinica-aurora", aurora.api)
 
 
 @pytest.fixture
@@ -68,4 +69,20 @@ def model(settings):
     """The operator's model."""
     with FakeModel() as fake:
         settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY = f"{fake.url}/v1", KEY
+        yield fake
+
+
+@pytest.fixture
+def agent(whatsapp):
+    """An outside agent that answers the number, with "Olá!" unless it has a script."""
+    with FakeReceiver(otherwise={"reply": "Olá!"}) as fake:
+        whatsapp.set_hook(target="url", url=fake.url, secret=fake.secret)
+        yield fake
+
+
+@pytest.fixture
+def crm(api, clock):
+    """A system that is subscribed to every event."""
+    with Crm(clock) as fake:
+        fake.id = api.post("webhooks", {"url": fake.url, "events": ["*"], "secret": fake.secret}).json()["id"]
         yield fake

@@ -1,9 +1,11 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from threading import Barrier
 
 from django.db import connection, connections
 
+from config.api_urls import router
 from scheduling.models import Appointment
 from tenants.attention import open_items
 
@@ -52,3 +54,13 @@ def count_queries():
 
     with connection.execute_wrapper(note):
         yield statements
+
+
+def api_calls(ids):
+    """Every method of every route, with its path filled in from `ids`."""
+    for route in router.urls:
+        template = str(route.pattern).strip("^$")
+        path = re.sub(r"([\w-]+)/\(\?P<\w+>[^)]*\)", lambda part: f"{part[1]}/{ids(part[1])}", template)
+        for method in route.callback.actions:
+            if method != "head":
+                yield method.upper(), path, "(?P" in template

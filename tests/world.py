@@ -100,13 +100,39 @@ def make_clinic(name, *, timezone="America/Sao_Paulo", language="pt-BR"):
 class WhatsApp:
     """A connected number with the receptionist on, seen from the phones that write to it."""
 
-    def __init__(self, clinic, gateway, clock, name):
-        self.gateway, self.clock = gateway, clock
+    def __init__(self, clinic, gateway, clock, name, api=None):
+        self.gateway, self.clock, self.api = gateway, clock, api
         gateway.add_instance(name, state="open")
         with clinic_scope(clinic):
             self.instance = save_instance(Instance(name=name, base_url=gateway.url, api_key=GLOBAL_KEY))
             turn_on_receptionist(self.instance)
             connect(self.instance)
+
+    @property
+    def path(self):
+        return f"instances/inst_{self.instance.pk}"
+
+    def _configure(self, what, values):
+        response = self.api.put(f"{self.path}/{what}", values)
+        assert response.status_code == 200, response.json()
+        return response.json()
+
+    def set_hook(self, **values):
+        return self._configure("agent-hook", values)
+
+    def set_settings(self, **values):
+        return self._configure("settings", values)
+
+    def set_rule(self, enabled, jid=MARINA):
+        return self._configure(f"chats/{jid}/agent", {"enabled": enabled})
+
+    def api_send(self, text=None, *, to=MARINA, query="", **body):
+        body = {"to": to, "type": "text", "text": text, **body}
+        return self.api.post(f"{self.path}/messages{query}", body)
+
+    def calls(self):
+        """The call log, oldest first."""
+        return self.api.get(f"{self.path}/agent-hook/calls").json()["calls"][::-1]
 
     def post(self, body):
         return Browser().post(self.instance.webhook_url, body, "application/json", headers={"Host": "127.0.0.1"})

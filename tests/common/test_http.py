@@ -8,16 +8,7 @@ from django.db import transaction
 
 from common import http
 from common.errors import Refusal
-from tests.fakes.server import FakeServer
-
-
-class Answering(FakeServer):
-    def __init__(self, *answer):
-        super().__init__()
-        self.answer = answer
-
-    def handle(self, request):
-        return self.answer
+from tests.fakes.receiver import FakeFiles
 
 
 def get(url, **options):
@@ -25,7 +16,7 @@ def get(url, **options):
 
 
 def test_a_name_that_leads_to_a_private_address_is_refused_as_it_connects(clock, settings):
-    with Answering(200, {}) as server:
+    with FakeFiles(200, {}) as server:
         by_name = server.url.replace("127.0.0.1", "localhost")
         with pytest.raises(http.PrivateAddress):
             get(by_name)
@@ -50,7 +41,7 @@ def test_what_is_not_an_http_address_is_refused(url):
 
 
 def test_redirects_are_not_followed_and_cookies_are_not_kept(clock):
-    with Answering(302, {}, {"Location": "/elsewhere", "Set-Cookie": "clinic=one"}) as server:
+    with FakeFiles(302, {}, {"Location": "/elsewhere", "Set-Cookie": "clinic=one"}) as server:
         assert [get(server.url).status_code for _ in range(2)] == [302, 302]
     assert [request.headers["Cookie"] for request in server.requests] == [None, None]
 
@@ -65,10 +56,10 @@ def test_redirects_are_not_followed_and_cookies_are_not_kept(clock):
     ids=["slow", "oversized", "compressed"],
 )
 def test_a_slow_or_unbounded_answer_is_cut_off(clock, answer, error):
-    with Answering(*answer()) as server, pytest.raises(error):
+    with FakeFiles(*answer()) as server, pytest.raises(error):
         get(server.url, timeout=0.3 if error is httpx2.ReadTimeout else 10)
 
 
 def test_a_call_inside_a_transaction_is_a_bug(clock):
-    with Answering(200, {}) as server, transaction.atomic(), pytest.raises(RuntimeError, match="inside a transaction"):
+    with FakeFiles(200, {}) as server, transaction.atomic(), pytest.raises(RuntimeError, match="inside a transaction"):
         get(server.url)

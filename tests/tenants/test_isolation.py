@@ -1,33 +1,20 @@
 """These walk the model and URL registries, so a new model or route is covered unasked."""
 
-import re
-
 import pytest
 from django.apps import apps
 from django_scopes import ScopeError
 
-from config.api_urls import router
 from scheduling.models import Patient, Service
 from tenants.keys import revoke_key
 from tenants.models import ApiKey, ClinicOwned
 from tenants.scope import clinic_scope
 from tests.clock import march, outside_any_scope
-from tests.helpers import error_of
+from tests.helpers import api_calls, error_of
 from tests.world import MARINA, Api, WhatsApp
 
 OUR_APPS = ["tenants", "channels_app", "scheduling", "agents"]
 THE_OPERATORS = {"Clinic", "User", "Gateway", "Install"}
 MODELS = [model for app in OUR_APPS for model in apps.get_app_config(app).get_models()]
-
-
-def api_calls(ids):
-    """Every method of every route, with its path filled in from `ids`."""
-    for route in router.urls:
-        template = str(route.pattern).strip("^$")
-        path = re.sub(r"([\w-]+)/\(\?P<\w+>[^)]*\)", lambda part: f"{part[1]}/{ids(part[1])}", template)
-        for method in route.callback.actions:
-            if method != "head":
-                yield method.upper(), path, "(?P" in template
 
 
 def test_every_model_belongs_to_a_clinic_or_is_listed_as_the_operators():
