@@ -1,13 +1,13 @@
 """Outbound HTTP: bounded in time and size, never redirected, and kept off private networks unless trusted."""
 
 import ipaddress
-import socket
 import ssl
 import time
 from contextlib import closing, suppress
 from contextvars import ContextVar
 from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
+from socket import SOCK_STREAM, getaddrinfo
 from typing import Any
 
 import httpcore2
@@ -115,7 +115,7 @@ class _Backend(httpcore2.SyncBackend):
 
     def connect_tcp(self, host: str, port: int, *args: Any, **kwargs: Any) -> httpcore2.NetworkStream:
         try:
-            addresses = [str(found[4][0]) for found in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+            addresses = [str(found[4][0]) for found in getaddrinfo(host, port, type=SOCK_STREAM)]
         except (OSError, UnicodeError) as error:
             raise httpcore2.ConnectError("The host name was not found") from error
         if not self.trusted and not all(_is_allowed(host, port, address) for address in addresses):

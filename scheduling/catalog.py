@@ -16,6 +16,7 @@ from scheduling.reservations import lock_professional
 from tenants.hours import check_periods
 
 VISITS_NAMED = 5
+PLAUSIBLE_YEARS = 10
 
 
 def save_service(service: Service) -> Service:
@@ -61,6 +62,9 @@ def _set_hours(professional: Professional, hours: Sequence[WorkingHours]) -> Non
 def save_time_off(time_off: TimeOff) -> TimeOff:
     if time_off.ends_at <= time_off.starts_at:
         raise Refusal(_("The end must come after the start."), field="ends_at")
+    for field in ("starts_at", "ends_at"):
+        if abs(getattr(time_off, field).year - timezone.now().year) > PLAUSIBLE_YEARS:
+            raise Refusal(_("Check the year."), field=field)
     lock_professional(time_off.professional)
     _refuse_to_strand(
         visits().filter(

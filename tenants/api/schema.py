@@ -38,5 +38,6 @@ class Schema(AutoSchema):
         operation = super().get_operation(*args, **kwargs)
         if operation:
             content = {"application/json": {"schema": self.resolve_serializer(Error(), "response").ref}}
-            operation["responses"]["default"] = {"description": "An error", "content": content}
+            for statuses in ("4XX", "5XX"):
+                operation["responses"][statuses] = {"description": "An error", "content": content}
         return operation

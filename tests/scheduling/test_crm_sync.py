@@ -69,3 +69,8 @@ def test_what_needs_attention_can_be_listed_and_resolved(whatsapp, api):
     (item,) = ids(api.get("attention", kind="handoff"))
     assert api.post(f"attention/{item}/resolve").json()["resolved_at"]
     assert (ids(api.get("attention")), ids(api.get("attention", open="false"))) == ([], [item])
+
+
+def test_time_off_with_a_mistyped_year_is_refused(aurora, api):
+    body = {"professional": aurora.doctor.pk, "starts_at": "0226-03-20T09:00:00Z", "ends_at": march(20, 10)}
+    assert message_of(api.post("time-off", body)) == "starts_at: Check the year."
