@@ -1,0 +1,15 @@
+import argparse
+import json
+from importlib import import_module
+
+import yaml
+
+NAMES = ["safety"]
+
+parser = argparse.ArgumentParser(prog="bin/bench", description="Run one benchmark.")
+parser.add_argument("name", choices=NAMES)
+parser.add_argument("--json", action="store_true", help="print one JSON object")
+options = parser.parse_args()
+
+figures = import_module(f"benchmarks.{options.name}").run()
+print(json.dumps(figures) if options.json else yaml.safe_dump(figures, allow_unicode=True, sort_keys=False))
