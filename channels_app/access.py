@@ -72,6 +72,6 @@ def reject(contact: Contact, *, by: User | None = None) -> None:
 
 
 def _decide(contact: Contact, access: Access, by: User | None = None) -> None:
-    if contact.access == Access.PENDING:
+    if contact.access != Access.NEW:  # a merge can leave the item on a contact who no longer waits
         resolve(open_items(contact).filter(kind=AttentionKind.PAIRING), by=by)
     contact.update(access=access, pairing_code="", pairing_expires_at=None)

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from channels_app.addresses import is_listed
@@ -12,6 +12,7 @@ from channels_app.models import Access, AgentHook, Chat, Lane, Message, Origin, 
 from channels_app.outbox import SendingSuspended, queue_message, withdraw
 from channels_app.turns_due import schedule_turn
 from tenants.attention import open_items, resolve
+from tenants.install import is_all_sending_suspended
 from tenants.models import AttentionKind, User
 
 # A person's answer settles these.
@@ -33,13 +34,22 @@ def running_silences() -> QuerySet[Silence]:
 
 def why_silent(chat: Chat) -> Silence | None:
     """The one place that decides. None means that the assistant answers here."""
-    reason = _ruled_out(chat)
+    reason = _ruled_out(chat, is_all_sending_suspended())
     return Silence(reason=reason) if reason else running_silences().filter(chat=chat).first()
 
 
-def _ruled_out(chat: Chat) -> SilenceReason | None:
+def why_each_is_silent(chats: list[Chat]) -> list[Silence | None]:
+    """`why_silent` for a list, in a fixed number of queries."""
+    prefetch_related_objects(chats, "contact__aliases")
+    longest = {silence.chat_id: silence for silence in running_silences().filter(chat__in=chats).reverse()}
+    all_suspended = is_all_sending_suspended()
+    reasons = {chat.pk: _ruled_out(chat, all_suspended) for chat in chats}
+    return [Silence(reason=reason) if reason else longest.get(pk) for pk, reason in reasons.items()]
+
+
+def _ruled_out(chat: Chat, all_suspended: bool) -> SilenceReason | None:
     hook, contact = AgentHook.of(chat.instance), chat.contact
-    if hook.ignore and is_listed(hook.ignore, contact.phone, *contact.aliases.values_list("value", flat=True)):
+    if hook.ignore and is_listed(hook.ignore, contact.phone, *(alias.value for alias in contact.aliases.all())):
         return SilenceReason.IGNORED
     if contact.is_group and not hook.groups_enabled:
         return SilenceReason.GROUP
@@ -47,7 +57,7 @@ def _ruled_out(chat: Chat) -> SilenceReason | None:
         return SilenceReason.REJECTED
     if not (hook.has_responder and (hook.enabled or chat.assistant_forced_on)):
         return SilenceReason.NO_RESPONDER
-    return SilenceReason.SUSPENDED if chat.instance.is_suspended() else None
+    return SilenceReason.SUSPENDED if all_suspended or chat.instance.suspended else None
 
 
 def staff_hold(chat: Chat) -> bool:

@@ -9,12 +9,12 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from agents.admin.try_it import may_try
-from agents.models import Assistant, ModelUsage
+from agents.models import AgentCall, Assistant, ModelUsage
 from channels_app.models import Chat, Contact, Gateway, Instance
 from scheduling.models import Appointment, Patient, Professional, Service, TimeOff
+from tenants.admin.attention import open_counts
 from tenants.admin.pages import AdminRequest, admin_url
-from tenants.attention import open_items
-from tenants.models import ApiKey, AttentionItem, Clinic, FaqEntry, Membership, User
+from tenants.models import ApiKey, AttentionItem, Clinic, Delivery, FaqEntry, Install, Membership, User, Webhook
 from tenants.scope import active_clinic
 
 Item = dict[str, Any]
@@ -34,7 +34,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
     if clinic:
         groups[""] = [
             {"title": _("Today"), "icon": "today", "link": reverse("admin:index")},
-            listing(AttentionItem, "notifications", badge=open_items().count(), badge_style="solid"),
+            listing(AttentionItem, "notifications", counts=open_counts()),
             listing(Chat, "forum"),
             listing(Appointment, "calendar_month"),
             listing(Patient, "person"),
@@ -52,8 +52,13 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(Assistant, "support_agent"),
             listing(FaqEntry, "quiz"),
             listing(Membership, "group"),
-            listing(ApiKey, "key"),
+            listing(AgentCall, "history"),
             listing(ModelUsage, "data_usage"),
+        ]
+        groups[_("Other systems")] = [
+            listing(ApiKey, "key"),
+            listing(Webhook, "webhook"),
+            listing(Delivery, "outbox"),
         ]
     if request.user.is_superuser:
         is_on_clinics = request.path.startswith(admin_url(Clinic, "changelist")) and request.path != settings_url
@@ -61,5 +66,6 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(Clinic, "domain", title=_("All clinics"), active=is_on_clinics),
             listing(User, "manage_accounts"),
             listing(Gateway, "hub"),
+            listing(Install, "tune"),
         ]
     return [{"title": title, "items": list(filter(None, items))} for title, items in groups.items()]

@@ -8,13 +8,13 @@ from channels_app.admin.numbers import state_tag
 from channels_app.instances import numbers
 from scheduling.admin.appointments import from_today
 from scheduling.appointments import visits
-from scheduling.models.appointment import ACTIVE
+from scheduling.models import Appointment
 from scheduling.wording import spoken_day
+from tenants.admin.attention import first_items
 from tenants.admin.pages import AdminRequest, render_page
-from tenants.attention import open_items
+from tenants.install import is_all_sending_suspended
 from tenants.scope import active_clinic
 
-ITEMS_SHOWN = 10
 VISITS_TODAY_SHOWN = 100
 LATER_VISITS_SHOWN = 8
 
@@ -23,15 +23,17 @@ def today(request: AdminRequest) -> HttpResponse:
     if active_clinic() is None:
         return render_page(request, "admin/no_clinic.html", title=_("No clinic yet"))
     day = timezone.localdate()
-    ahead = visits().filter(from_today(), status__in=ACTIVE)
+    ahead = visits().filter(from_today()).exclude(status=Appointment.Status.CANCELLED)
+    own_numbers = list(numbers())
     return render_page(
         request,
         "admin/today.html",
         title=_("Today"),
         day=spoken_day(day),
-        items=open_items()[:ITEMS_SHOWN],
-        item_count=open_items().count(),
         visits_today=ahead.filter(starts_at__date=day)[:VISITS_TODAY_SHOWN],
         later_visits=ahead.filter(starts_at__date__gt=day)[:LATER_VISITS_SHOWN],
-        numbers=[(number, state_tag(number)) for number in numbers()],
+        numbers=[(number, state_tag(number)) for number in own_numbers],
+        pairs_contacts=not all(number.business_mode for number in own_numbers),
+        all_suspended=is_all_sending_suspended(),
+        **first_items(),
     )

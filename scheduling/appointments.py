@@ -105,10 +105,7 @@ def set_status(appointment: Appointment, status: Appointment.Status, *, by: Sour
     if appointment.status not in MAY_FOLLOW[status]:
         names = {"old": appointment.get_status_display(), "new": status.label}
         raise Conflict(_("The status cannot go from “%(old)s” to “%(new)s”.") % names)
-    if (
-        status in (Status.COMPLETED, Status.NO_SHOW)
-        and timezone.localdate(appointment.starts_at) > timezone.localdate()
-    ):
+    if is_too_early(appointment, status):
         raise Conflict(_("The day of this visit has not come yet."))
     appointment.update(status=status, cancelled_by=by if status == Status.CANCELLED else "")
     if status == Status.CANCELLED:
@@ -116,6 +113,11 @@ def set_status(appointment: Appointment, status: Appointment.Status, *, by: Sour
     if not appointment.is_active:
         drop_reminders(appointment)
     announce(status, appointment, by)
+
+
+def is_too_early(appointment: Appointment, status: Appointment.Status) -> bool:
+    is_ahead = timezone.localdate(appointment.starts_at) > timezone.localdate()
+    return is_ahead and status in (Status.COMPLETED, Status.NO_SHOW)
 
 
 def set_external_id(appointment: Appointment, external_id: str) -> None:

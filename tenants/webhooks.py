@@ -43,7 +43,8 @@ def save_webhook(webhook: Webhook) -> str | None:
         raise Conflict(_("A clinic can have at most %(count)s webhooks.") % {"count": MAX_WEBHOOKS})
     made = None if webhook.secret else new_secret()
     webhook.secret = made or webhook.secret
-    webhook.save()
+    # A courier writes `busy_until` meanwhile.
+    webhook.save(update_fields=["url", "events", "secret", "enabled"] if webhook.pk else None)
 
     waiting = webhook.deliveries.filter(status=Delivery.Status.PENDING)
     waiting.update(due_at=timezone.now() if webhook.enabled else None, gives_up_at=None)

@@ -1,3 +1,3 @@
-from agents.admin import assistant, usage
+from agents.admin import assistant, calls, usage
 
-__all__ = ["assistant", "usage"]
+__all__ = ["assistant", "calls", "usage"]

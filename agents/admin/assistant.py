@@ -2,13 +2,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldBooleanSwitchWidget
 
 from agents.assistant import save_assistant
 from agents.models import Assistant
 from agents.receptionist.model import endpoint_for
+from tenants.admin.base import SingleRowAdmin
 from tenants.admin.pages import AdminRequest
 from tenants.admin.secrets import KeyAdmin, KeyForm
 
@@ -27,25 +27,17 @@ class AssistantForm(KeyForm):
 
 
 @admin.register(Assistant)
-class AssistantAdmin(KeyAdmin):
-    """A clinic has one, so there is no list, and the row is made when it is first saved."""
-
+class AssistantAdmin(SingleRowAdmin, KeyAdmin):
     form = AssistantForm
     change_form_template = "admin/agents/assistant.html"
-
-    def has_add_permission(self, request: AdminRequest) -> bool:
-        return False
 
     def get_object(self, request: AdminRequest, *args: Any, **kwargs: Any) -> Assistant:
         return Assistant.current()
 
-    def changelist_view(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self.change_view(request, "current")
-
     def get_fieldsets(self, request: AdminRequest, obj: Assistant | None = None) -> list[Any]:
         key = ["api_key", "forget_key"] if obj and obj.api_key else ["api_key"]
         return [
-            (None, {"fields": ["instructions"]}),
+            (None, {"fields": ["instructions", "max_future_visits"]}),
             (_("Your own model"), {"fields": ["base_url", *key, "model", "temperature", "reasoning_effort"]}),
         ]
 

@@ -2,27 +2,34 @@
 
 from typing import Any
 
-from django.contrib import admin
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.contrib import admin, messages
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Left
 from django.http import Http404, HttpResponse, HttpResponseBadRequest
-from django.shortcuts import redirect
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern
+from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from channels_app import silence
+from channels_app import chats, silence
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
 from channels_app.admin.transcript import MessageForm, read_transcript
-from channels_app.models import AgentHook, Chat, Kind, Message, SilenceReason
+from channels_app.media import MediaUnavailable, media_response
+from channels_app.models import Access, AgentHook, Chat, Kind, Media, Message, SilenceReason
+from common.errors import Refusal
 from common.phones import display_phone
 from tenants.admin.base import ListOnlyAdmin
-from tenants.admin.buttons import button
-from tenants.admin.lists import tag
+from tenants.admin.buttons import button, wants_on
+from tenants.admin.lists import lines, tag
 from tenants.admin.pages import AdminRequest, render_page
 
 PREVIEW = 80
+# No rule of one chat overrides these.
+BEYOND_THE_SWITCH = {SilenceReason.IGNORED, SilenceReason.GROUP, SilenceReason.SUSPENDED, SilenceReason.REJECTED}
+SET_ON_THE_NUMBER = {SilenceReason.IGNORED, SilenceReason.GROUP, SilenceReason.NO_RESPONDER}
 
 
 @admin.register(Chat)
@@ -34,16 +41,34 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
     ordering = ["-last_message_at"]
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Chat]:
-        last = Message.objects.filter(chat=OuterRef("pk")).exclude(kind=Kind.REACTION).order_by("-pk")
-        chats = super().get_queryset(request).select_related("contact", "instance__hook")
-        return chats.annotate(
-            last_text=Subquery(last.filter(deleted_at=None).values(start=Left("text", PREVIEW * 2))[:1]),
-            is_silenced=Exists(silence.running_silences().filter(chat=OuterRef("pk"))),
+        last = Message.objects.filter(chat=OuterRef("pk"), deleted_at=None).exclude(kind=Kind.REACTION).order_by("-pk")
+        return (
+            super()
+            .get_queryset(request)
+            .select_related("contact", "instance__hook")
+            .annotate(
+                last_text=Subquery(last.values(start=Left("text", PREVIEW * 2))[:1]),
+                last_kind=Subquery(last.values("kind")[:1]),
+            )
         )
+
+    def get_search_results(self, request: AdminRequest, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
+        # A rule can be set before anyone has written, and that is no conversation yet.
+        return super().get_search_results(request, queryset.filter(last_message_at__isnull=False), search_term)
+
+    def get_changelist_instance(self, request: AdminRequest) -> Any:
+        changelist = super().get_changelist_instance(request)
+        listed = list(changelist.result_list)
+        for chat, reason in zip(listed, silence.why_each_is_silent(listed), strict=True):
+            chat.silence = reason
+        return changelist
 
     @admin.display(description=_("contact"))
     def person(self, chat: Chat) -> str:
-        return marked_if_test(chat.contact, chat.contact)
+        name = marked_if_test(chat.contact, chat.contact)
+        if not chat.unread_count:
+            return name
+        return format_html('{} <span class="b-count" title="{}">{}</span>', name, _("unread"), chat.unread_count)
 
     @admin.display(description=_("phone"))
     def phone(self, chat: Chat) -> str:
@@ -51,17 +76,21 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
 
     @admin.display(description=_("message"))
     def preview(self, chat: Any) -> str:
-        return Truncator((chat.last_text or "").replace("*", "")).chars(PREVIEW)
+        text = (chat.last_text or "").replace("*", "") or dict(Kind.choices).get(chat.last_kind, "")
+        return Truncator(text).chars(PREVIEW)
 
     @admin.display(description=_("Assistant"))
     def assistant(self, chat: Any) -> str:
-        is_silent = chat.is_silenced or not AgentHook.of(chat.instance).enabled
-        return tag(_("Silent"), "warn") if is_silent else tag(_("On"), "good")
+        if chat.silence:
+            return lines(tag(_("Silent"), "warn"), chat.silence.get_reason_display())
+        if chat.contact.access == Access.PENDING:
+            return tag(Access.PENDING.label, "warn")
+        return tag(_("On"), "good")
 
     # One conversation
 
-    def row_pages(self) -> list[URLPattern]:
-        return [self.row_path("live", self._live)]
+    def extra_pages(self) -> list[URLPattern]:
+        return [self.row_path("live", self._live), self.page_path("<int:pk>/files/<int:file>/", "file", self._file)]
 
     def change_view(self, request: AdminRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         chat = self.row_or_404(request, object_id)
@@ -73,13 +102,21 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
         return render_page(request, "admin/channels/chat.html", **context, **self._state(request, chat, before))
 
     def _state(self, request: AdminRequest, chat: Chat, before: int = 0) -> dict[str, Any]:
-        messages = chat.messages.filter(pk__lt=before) if before else chat.messages.all()
+        shown = chat.messages.filter(pk__lt=before) if before else chat.messages.all()
+        why = silence.why_silent(chat)
+        reason = why.reason if why else None
+        is_pending = chat.contact.access == Access.PENDING
+        is_switchable = AgentHook.of(chat.instance).has_responder and not is_pending and reason not in BEYOND_THE_SWITCH
         return {
             "chat": chat,
             "before": before,
-            "transcript": read_transcript(chat, messages),
-            "silence": silence.why_silent(chat),
-            "may_answer": self.may(request, "change"),
+            "transcript": read_transcript(chat, shown),
+            "silence": why,
+            "is_on": why is None,
+            "is_pending": is_pending,
+            "is_switchable": is_switchable,
+            "is_set_on_the_number": reason in SET_ON_THE_NUMBER,
+            "may_answer": self.may(request, "change") and not before,
         }
 
     def _live(self, request: AdminRequest, chat: Chat) -> HttpResponse:
@@ -88,20 +125,37 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
             return redirect(self.landing_url(chat.pk))
         return TemplateResponse(request, "admin/channels/chat_live.html", self._state(request, chat))
 
+    def _file(self, request: AdminRequest, pk: int, file: int) -> HttpResponseBase:
+        media = get_object_or_404(Media.objects.select_related("message__instance"), pk=file, message__chat=pk)
+        try:
+            return media_response(media)
+        except MediaUnavailable:
+            messages.error(request, _("This file is no longer available. It may still be on the clinic's phone."))
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        return redirect(self.landing_url(pk))
+
     @button(_("Send"), "send")
     def reply(self, request: AdminRequest, chat: Chat) -> HttpResponse:
         form = MessageForm(request.POST)
-        if not form.is_valid():
-            return HttpResponseBadRequest(form.problem, content_type="text/plain; charset=utf-8")
-        silence.reply_as_staff(chat, form.cleaned_data["text"], by=request.user)
+        try:
+            if not form.is_valid():
+                raise Refusal(form.problem)
+            silence.reply_as_staff(chat, form.cleaned_data["text"], by=request.user)
+        except Refusal as refusal:  # shown above the reply box, which gets its text back
+            return HttpResponseBadRequest(str(refusal), content_type="text/plain; charset=utf-8")
         return self._live(request, chat)
 
-    @button(_("Turn the assistant off"), "pause")
-    def turn_off(self, request: AdminRequest, chat: Chat) -> HttpResponse:
-        silence.interrupt(chat, SilenceReason.EXCLUDED)
+    @button(_("Assistant"), "support_agent")
+    def set_assistant(self, request: AdminRequest, chat: Chat) -> HttpResponse:
+        if wants_on(request):
+            needs_own_rule = chat.assistant_forced_on or not AgentHook.of(chat.instance).enabled
+            silence.set_rule(chat, needs_own_rule or None)
+        else:
+            silence.set_rule(chat, False)
         return self._live(request, chat)
 
-    @button(_("Give back to the assistant"), "play_arrow")
-    def resume(self, request: AdminRequest, chat: Chat) -> HttpResponse:
-        silence.resume(chat)
-        return self._live(request, chat)
+    @button(_("Mark as read"), "done_all")
+    def mark_read(self, request: AdminRequest, chat: Chat) -> HttpResponse:
+        chats.mark_read(chat)
+        return HttpResponse(status=204)

@@ -1,6 +1,5 @@
 """WhatsApp numbers: their settings, and the page that connects one."""
 
-from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,64 +12,32 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
-from unfold.widgets import UnfoldAdminIntegerFieldWidget, UnfoldBooleanSwitchWidget
 
 from channels_app import configuration, instances
+from channels_app.admin.number_form import GROUPS, PLACE, NewNumberForm, NumberForm
 from channels_app.models import AgentHook, ConnectionState, Gateway, Instance
 from common.errors import Refusal
-from tenants.admin.buttons import button
+from tenants.admin.buttons import button, drawn_by_its_page, switch, wants_on
 from tenants.admin.lists import link, tag
 from tenants.admin.pages import AdminRequest, admin_url, render_page
-from tenants.admin.secrets import KeyAdmin, KeyForm
+from tenants.admin.secrets import KeyAdmin
 
-PLACE = ["name", "gateway", "base_url", "api_key"]
-SETTINGS = ["business_mode", "welcome_message", "debounce_ms"]
-MINUTE = timedelta(minutes=1)
 TONES = {ConnectionState.OPEN: "good", ConnectionState.CLOSED: "bad", ConnectionState.LOGGED_OUT: "bad"}
+# The service names these groups as the API does.
+FIELD_OF_GROUP: dict[str | None, str] = {"send_window": "window_end", "ramp": "ramp_end_per_day"}
 
 
 def state_tag(number: Instance) -> str:
-    return tag(number.get_state_display(), TONES.get(ConnectionState(number.state), "warn"))
-
-
-class NewNumberForm(KeyForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if self.instance.gateway_id:
-            self.initial["base_url"] = ""  # a copy of the operator's address
-        if isinstance(gateway := self.fields.get("gateway"), forms.ModelChoiceField):
-            gateway.empty_label = _("None: I have my own")
-
-    def wants_stored_key(self) -> bool:
-        return not self.cleaned_data.get("gateway")
-
-    def clean(self) -> dict[str, Any]:
-        if self.cleaned_data.get("gateway"):
-            self.cleaned_data["base_url"] = ""
-        return super().clean()
-
-
-class NumberForm(NewNumberForm):
-    enabled = forms.BooleanField(label=_("Answer automatically"), required=False, widget=UnfoldBooleanSwitchWidget)
-    human_pause = forms.IntegerField(
-        label=_("Silence after staff answer (minutes)"),
-        min_value=0,
-        max_value=7 * 24 * 60,
-        widget=UnfoldAdminIntegerFieldWidget,
-        help_text=_("With 0, the assistant keeps answering after a person does."),
-    )
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        hook = AgentHook.of(self.instance)
-        self.initial.update(enabled=hook.enabled, human_pause=hook.human_pause // MINUTE)
+    state = tag(number.get_state_display(), TONES.get(ConnectionState(number.state), "warn"))
+    return format_html("<span>{} {}</span>", state, tag(_("Suspended"), "bad") if number.suspended else "")
 
 
 @admin.register(Instance)
 class NumberAdmin(KeyAdmin):
-    list_display = ["name", "connection", "answers", "business_mode"]
+    list_display = ["name", "connection", "answers", "mode"]
     change_form_template = "admin/channels/number.html"
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Instance]:
@@ -78,28 +45,65 @@ class NumberAdmin(KeyAdmin):
 
     def get_fieldsets(self, request: AdminRequest, obj: Instance | None = None) -> list[Any]:
         can_share = Gateway.objects.exists()
-        place = (_("Gateway"), {"fields": [name for name in PLACE if can_share or name != "gateway"]})
-        return [(_("Answering"), {"fields": ["enabled", "human_pause", *SETTINGS]}), place] if obj else [place]
+        place = [name for name in PLACE if can_share or name != "gateway"]
+        if obj is None:
+            return [(_("Gateway"), {"fields": place})]
+        operator = [(_("Operator"), {"fields": ["suspended"]})] if request.user.is_superuser else []
+        return [*GROUPS, (_("Gateway"), {"classes": ["collapse"], "fields": place}), *operator]
 
     def get_form(self, request: AdminRequest, obj: Instance | None = None, **kwargs: Any) -> type[forms.ModelForm]:
         return super().get_form(request, obj, form=NumberForm if obj else NewNumberForm, **kwargs)
 
-    def save(self, request: AdminRequest, number: Instance, form: forms.ModelForm) -> HttpResponse | None:
-        changed = set(form.changed_data)
+    def save(self, request: AdminRequest, number: Instance, form: Any) -> HttpResponse | None:
         if number.pk is None:
             configuration.turn_on_receptionist(instances.save_instance(number))
             return redirect(self.landing_url(number.pk))
-        configuration.change_settings(number, **{name: form.cleaned_data[name] for name in SETTINGS})
-        hook = AgentHook.of(number)
-        if "enabled" in changed:
-            hook.enabled, hook.target = form.cleaned_data["enabled"], AgentHook.Target.BUILTIN
-        if "human_pause" in changed:
-            hook.human_pause = form.cleaned_data["human_pause"] * MINUTE
-        configuration.save_hook(hook)
-        if changed & set(PLACE):
+        if changes := form.setting_changes():
+            try:
+                configuration.change_settings(number, **changes)
+            except Refusal as refusal:
+                refusal.field = FIELD_OF_GROUP.get(refusal.field, refusal.field)
+                raise
+        secret = self._change_hook(form.hook, form.hook_changes())
+        has_moved = not set(PLACE).isdisjoint(form.changed_data)
+        if has_moved:
             instances.save_instance(number)
-            return redirect(self.landing_url(number.pk))
-        return None
+        then = self.landing_url(number.pk) if has_moved else ""
+        if secret:
+            return self.show_once(request, number.name, {_("Signing secret"): secret}, then)
+        return redirect(then) if then else None
+
+    def _change_hook(self, hook: AgentHook, changes: dict[str, Any]) -> str | None:
+        """Returns the signing secret if an outside agent now needs to be told it."""
+        if not changes:
+            return None
+        if changes.get("url") and not hook.url:
+            hook.secret = ""  # nobody has seen the one that the built-in receptionist was saved with
+        for name, value in changes.items():
+            setattr(hook, name, value)
+        if not hook.has_responder:
+            raise Refusal(_("An outside agent needs its address."), field="url")
+        secret = configuration.save_hook(hook)
+        return secret if hook.url else None
+
+    @button(_("Business mode"), "storefront", shown_if=drawn_by_its_page)
+    def set_business_mode(self, request: AdminRequest, number: Instance) -> None:
+        configuration.change_settings(number, business_mode=wants_on(request))
+        messages.success(request, str(configuration.MODE_NOTICES[number.business_mode]))
+
+    @button(
+        _("Make a new secret"),
+        "key",
+        shown_if=lambda number: bool(AgentHook.of(number).url),
+        warning=_(
+            "The current secret stops working at once. The outside agent refuses calls until it has the new one."
+        ),
+    )
+    def new_secret(self, request: AdminRequest, number: Instance) -> HttpResponse:
+        secret = self._change_hook(AgentHook.of(number), {"secret": ""})
+        if secret is None:
+            raise Refusal(_("An outside agent needs its address."))
+        return self.show_once(request, number.name, {_("Signing secret"): secret})
 
     @button(
         _("Remove"),
@@ -115,9 +119,15 @@ class NumberAdmin(KeyAdmin):
     def connection(self, number: Instance) -> str:
         return link(self.landing_url(number.pk), state_tag(number))
 
-    @admin.display(description=_("Answer automatically"), boolean=True)
-    def answers(self, number: Instance) -> bool:
-        return AgentHook.of(number).enabled
+    @admin.display(description=_("who answers"))
+    def answers(self, number: Instance) -> str:
+        hook = AgentHook.of(number)
+        return hook.get_target_display() if hook.enabled else tag(_("Nobody answers automatically"), "warn")
+
+    @admin.display(description=_("Business mode"))
+    def mode(self, number: Instance) -> str:
+        url = admin_url(number, "set_business_mode", number.pk)
+        return switch(url, is_on=number.business_mode, label=_("Business mode"))
 
     # Connecting
 
@@ -129,7 +139,7 @@ class NumberAdmin(KeyAdmin):
         qr_code = segno.make_qr(number.qr_code).svg_data_uri(scale=5, light="white") if is_pairing else ""
         return {"number": number, "state": state_tag(number), "qr_code": qr_code}
 
-    def row_pages(self) -> list[URLPattern]:
+    def extra_pages(self) -> list[URLPattern]:
         return [
             self.row_path("connection", self._connection_page),
             self.row_path("live", require_POST(self._live_state)),

@@ -3,14 +3,18 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
-from channels_app.models import Chat, Kind, Message, Origin, Status
+from channels_app.models import Chat, Kind, Lane, Media, Message, Origin, Status
+from channels_app.providers import baileys
+from common.phones import display_phone
 
 PAGE = 50
 MAX_TYPED = 4096
@@ -32,6 +36,7 @@ STATUS_ICONS: dict[str, str] = {
     Status.SENT: "check",
     Status.DELIVERED: "done_all",
     Status.READ: "done_all",
+    Status.PLAYED: "done_all",
     Status.FAILED: "error",
     Status.CANCELLED: "block",
 }
@@ -70,11 +75,49 @@ class Bubble:
     def author(self) -> str:
         if self.message.origin == Origin.HUMAN:
             return str(self.message.author or _("Staff, from the phone"))
-        return str(self.message.chat.contact) if self.is_from_contact else self.message.get_origin_display()
+        if not self.is_from_contact:
+            return self.message.get_origin_display()
+        contact = self.message.chat.contact
+        return self._group_member if contact.is_group else str(contact)
+
+    @property
+    def _group_member(self) -> str:
+        sender = baileys.person(self.message.details.get("sender", ""))
+        known = [self.message.details.get("push_name"), display_phone(sender.phone) if sender else ""]
+        return " · ".join(filter(None, known)) or _("Someone in the group")
 
     @property
     def html(self) -> SafeString:
-        return styled(self.message.text)
+        # The text of a place or a card only repeats its name.
+        return styled("" if self.place or self.cards else self.message.text)
+
+    @property
+    def file(self) -> Media | None:
+        """The file, unless it was deleted or could be viewed only once."""
+        media = getattr(self.message, "media", None)
+        return media if media and (media.file or media.locator) and not self.message.deleted_at else None
+
+    @property
+    def place(self) -> dict[str, Any]:
+        return self.message.details.get("location", {})
+
+    @property
+    def map_url(self) -> str:
+        latitude, longitude = self.place.get("latitude"), self.place.get("longitude")
+        if latitude is None or longitude is None:
+            return ""
+        return f"https://www.openstreetmap.org/?mlat={latitude}&mlon={longitude}&zoom=17"
+
+    @property
+    def cards(self) -> list[dict[str, str]]:
+        return self.message.details.get("contacts", [])
+
+    @property
+    def is_held(self) -> bool:
+        """Whether it waits for the sending window, the warm-up or the end of quiet hours."""
+        message = self.message
+        is_untried = message.status == Status.QUEUED and not message.attempts and message.lane >= Lane.REMINDER
+        return is_untried and message.due_at is not None and message.due_at > timezone.now()
 
     @property
     def kind_icon(self) -> str:

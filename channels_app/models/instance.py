@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from common.fields import EncryptedField, within
 from common.http import NOT_A_URL
-from tenants.models import ClinicOwned, Install
+from tenants.install import is_all_sending_suspended
+from tenants.models import ClinicOwned
 from tenants.models.clinic import timezone_choices
 from tenants.scope import current_clinic
 
@@ -153,7 +154,7 @@ class Instance(ClinicOwned):
         return ZoneInfo(self.timezone) if self.timezone else current_clinic().zone
 
     def is_suspended(self) -> bool:
-        return self.suspended or Install.objects.filter(sending_suspended=True).exists()
+        return self.suspended or is_all_sending_suspended()
 
     @property
     def webhook_url(self) -> str:

@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 from django.utils import timezone, translation
-from django.utils.translation import gettext as _
 
 from channels_app.alerts import alert_on_call
 from channels_app.models import Chat, Lane, Message, Origin, SilenceReason
@@ -13,6 +12,7 @@ from channels_app.silence import interrupt, staff_hold
 from channels_app.wire import announce_about
 from tenants.attention import ask_for_attention, open_items
 from tenants.models import AttentionKind
+from tenants.safety_texts import standard_crisis_text, standard_emergency_text
 from tenants.scope import current_clinic
 
 # Within this time, a further message updates the open item and sends nothing again.
@@ -40,16 +40,5 @@ def raise_alarm(chat: Chat, danger: Danger, message: Message) -> None:
 def _approved_text(danger: Danger) -> str:
     clinic = current_clinic()
     if danger == Danger.EMERGENCY:
-        number = {"BR": "192 (SAMU)", "US": "911"}.get(clinic.country, _("your local emergency number"))
-        return clinic.emergency_text or _(
-            "This may be an emergency. Call %(number)s now, or go to the nearest emergency room. "
-            "Do not wait for an answer here or for an appointment. I have alerted our team."
-        ) % {"number": number}
-    help_lines = {
-        "BR": _("You can talk to CVV now, free and at any hour, on 188. If you are in danger, call 192 (SAMU)."),
-        "US": _("You can call or text 988 now, free and at any hour. If you are in danger, call 911."),
-    }
-    return clinic.crisis_text or _(
-        "I am sorry that you are going through this, and I am glad that you wrote. You are not alone. "
-        "%(help)s I have alerted our team, so that a person can talk to you."
-    ) % {"help": help_lines.get(clinic.country, _("If you are in danger, call your local emergency number now."))}
+        return clinic.emergency_text or standard_emergency_text(clinic.country)
+    return clinic.crisis_text or standard_crisis_text(clinic.country)

@@ -1,22 +1,38 @@
+from collections.abc import Callable
 from datetime import time
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.db.models import Q, QuerySet
+from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldBooleanSwitchWidget
 
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
 from common.phones import display_phone
-from scheduling.appointments import book_appointment, cancel_appointment, move_appointment
+from scheduling.appointments import (
+    MAY_FOLLOW,
+    book_appointment,
+    cancel_appointment,
+    is_too_early,
+    move_appointment,
+    set_status,
+)
 from scheduling.models import Appointment, Professional, Service, Source
 from tenants.admin.buttons import button
-from tenants.admin.lists import Tabs, link, tag
+from tenants.admin.lists import Tabs, lines, link
 from tenants.admin.pages import AdminRequest, admin_url
 from tenants.hours import instant
 from tenants.scope import current_clinic
+
+Status = Appointment.Status
+
+
+def may_become(status: Appointment.Status) -> Callable[[Appointment], bool]:
+    return lambda visit: visit.status in MAY_FOLLOW[status] and not is_too_early(visit, status)
 
 
 def from_today() -> Q:
@@ -34,21 +50,46 @@ class When(Tabs):
         }
 
 
+class AppointmentForm(forms.ModelForm):
+    notify = forms.BooleanField(
+        label=_("Tell the patient"),
+        required=False,
+        initial=True,
+        widget=UnfoldBooleanSwitchWidget,
+        help_text=_("Sends the new or changed time on WhatsApp. Reminders go out either way."),
+    )
+
+
 @admin.register(Appointment)
 class AppointmentAdmin(PhoneSearchAdmin):
+    form = AppointmentForm
     phone_field = "patient__contact__phone"
-    list_display = ["starts_at", "person", "professional", "service", "state", "source"]
-    list_filter = [When, "professional", "service"]
+    list_display = ["starts_at", "person", "booked_for", "state", "source", "next_steps"]
+    list_filter = [When, "status", "professional", "service"]
     search_fields = ["patient__name"]
     search_help_text = _("Name or phone")
     autocomplete_fields = ["patient"]
-    add_fieldsets = [(None, {"fields": ["patient", "service", "professional", "starts_at"]})]
-    fields = ["patient_link", "phone", "service_name", "professional", "starts_at", "ends_at", "state", "source"]
-    readonly_fields = ["patient_link", "phone", "service_name", "ends_at", "state", "source"]
+    add_fieldsets = [(None, {"fields": ["patient", "service", "professional", "starts_at", "notify"]})]
+    readonly_fields = [
+        "patient_link",
+        "phone",
+        "service_name",
+        "ends_at",
+        "state",
+        "source",
+        "cancelled_by",
+        "external_id",
+    ]
     change_form_template = "admin/scheduling/appointment.html"
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Appointment]:
         return super().get_queryset(request).select_related("patient__contact", "professional", "service")
+
+    def get_fields(self, request: AdminRequest, obj: Appointment | None = None) -> list[str]:
+        notify = ["notify"] if self.has_change_permission(request, obj) else []
+        filled_in = [name for name in ("cancelled_by", "external_id") if getattr(obj, name, "")]
+        who = ["patient_link", "phone", "service_name", "professional"]
+        return [*who, "starts_at", *notify, "ends_at", "state", "source", *filled_in]
 
     def get_ordering(self, request: AdminRequest) -> list[str]:
         return ["starts_at"] if request.GET.get("show", "upcoming") == "upcoming" else ["-starts_at"]
@@ -71,10 +112,23 @@ class AppointmentAdmin(PhoneSearchAdmin):
 
     def save(self, request: AdminRequest, visit: Appointment, form: forms.ModelForm) -> None:
         wanted: dict[str, Any] = {"professional": visit.professional, "starts_at": visit.starts_at, "by": Source.STAFF}
+        wanted["notify"] = form.cleaned_data["notify"]
         if visit.pk is None:
             visit.pk = book_appointment(patient=visit.patient, service=visit.service, **wanted).pk
         else:
             move_appointment(visit, **wanted)
+
+    @button(_("Confirm"), "thumb_up", shown_if=may_become(Status.CONFIRMED))
+    def confirm(self, request: AdminRequest, visit: Appointment) -> None:
+        set_status(visit, Status.CONFIRMED, by=Source.STAFF)
+
+    @button(_("Came"), "how_to_reg", shown_if=may_become(Status.COMPLETED))
+    def complete(self, request: AdminRequest, visit: Appointment) -> None:
+        set_status(visit, Status.COMPLETED, by=Source.STAFF)
+
+    @button(_("Did not come"), "person_off", shown_if=may_become(Status.NO_SHOW))
+    def no_show(self, request: AdminRequest, visit: Appointment) -> None:
+        set_status(visit, Status.NO_SHOW, by=Source.STAFF)
 
     @button(
         _("Cancel the appointment"),
@@ -104,4 +158,15 @@ class AppointmentAdmin(PhoneSearchAdmin):
 
     @admin.display(description=_("status"))
     def state(self, visit: Appointment) -> str:
-        return tag(visit.get_status_display(), "good" if visit.is_active else "plain")
+        return render_to_string("admin/scheduling/status.html", {"visit": visit})
+
+    @admin.display(description=_("professional"), ordering="professional__name")
+    def booked_for(self, visit: Appointment) -> str:
+        return lines(visit.professional, visit.service)
+
+    @admin.display(description="")
+    def next_steps(self, visit: Appointment) -> str:
+        """The one question of the moment. The visit's own page also has the buttons that undo a wrong click."""
+        if may_become(Status.COMPLETED)(visit):
+            return self.row_buttons(visit, *(["complete", "no_show"] if visit.is_active else []))
+        return self.row_buttons(visit, "confirm")

@@ -38,11 +38,14 @@ class PatientAdmin(PhoneSearchAdmin):
     search_fields = ["name"]
     search_help_text = _("Name or phone")
     ordering = ["name", "pk"]
-    fields = ["name", "phone", "birth_date"]
+    readonly_fields = ["external_id"]
     change_form_template = "admin/scheduling/patient.html"
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Patient]:
         return super().get_queryset(request).select_related("contact")
+
+    def get_fields(self, request: AdminRequest, obj: Patient | None = None) -> list[str]:
+        return ["name", "phone", "birth_date", *(["external_id"] if obj and obj.external_id else [])]
 
     def page_context(self, request: AdminRequest, patient: Patient) -> dict[str, Any]:
         return {

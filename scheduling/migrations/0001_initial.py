@@ -358,7 +358,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "time off",
+                "verbose_name": "absence",
                 "verbose_name_plural": "time off",
             },
         ),

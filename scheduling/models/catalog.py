@@ -78,7 +78,7 @@ class TimeOff(ClinicOwned):
     reason = models.CharField(_("reason"), max_length=200, blank=True, help_text=_("Patients never see it."))
 
     class Meta:
-        verbose_name = _("time off")
+        verbose_name = _("absence")
         verbose_name_plural = _("time off")
         indexes = [models.Index(fields=["professional", "ends_at"])]
 

@@ -1,3 +1,3 @@
-from tenants.admin import attention, clinic, keys, staff, users
+from tenants.admin import attention, clinic, deliveries, install, staff, users, webhooks
 
-__all__ = ["attention", "clinic", "keys", "staff", "users"]
+__all__ = ["attention", "clinic", "deliveries", "install", "staff", "users", "webhooks"]

@@ -1,20 +1,32 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.template.response import TemplateResponse
+from django.urls import URLPattern
 from django.utils.functional import Promise
-from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.buttons import button
-from tenants.admin.lists import Tabs, tag
+from tenants.admin.lists import Tabs
 from tenants.admin.pages import AdminRequest
-from tenants.attention import resolve
+from tenants.attention import open_items, resolve
 from tenants.models import AttentionItem, AttentionKind
+
+ITEMS_SHOWN = 10
+
+
+def open_counts() -> dict[str, int]:
+    return open_items().aggregate(count=Count("pk"), urgent=Count("pk", filter=Q(urgent=True)))
+
+
+def first_items() -> dict[str, Any]:
+    return {"items": open_items()[:ITEMS_SHOWN], "item_count": open_items().count()}
 
 
 class OpenOrResolved(Tabs):
@@ -44,13 +56,22 @@ class AttentionAdmin(ListOnlyAdmin):
                 return redirect(subject_admin.landing_url(item.subject_id))
         return super().change_view(request, object_id, *args, **kwargs)
 
+    def extra_pages(self) -> list[URLPattern]:
+        return [self.page_path("live/", "live", self._live), self.page_path("badge/", "badge", self._badge)]
+
+    def _live(self, request: AdminRequest) -> HttpResponse:
+        return TemplateResponse(request, "admin/attention/first_items.html", first_items())
+
+    def _badge(self, request: AdminRequest) -> HttpResponse:
+        return TemplateResponse(request, "admin/attention/badge.html", {"counts": open_counts()})
+
     @button(_("Resolve"), "check", shown_if=lambda item: item.resolved_at is None)
     def resolve(self, request: AdminRequest, item: AttentionItem) -> None:
         resolve(AttentionItem.objects.filter(pk=item.pk), by=request.user)
 
     @admin.display(description=_("reason"))
     def reason(self, item: AttentionItem) -> str:
-        return format_html("{} {}", item.get_kind_display(), tag(_("urgent"), "bad") if item.urgent else "")
+        return render_to_string("admin/attention/reason.html", {"item": item})
 
     @admin.display(description=_("details"))
     def summary(self, item: AttentionItem) -> str:
@@ -59,5 +80,5 @@ class AttentionAdmin(ListOnlyAdmin):
     @admin.display(description=_("status"))
     def outcome(self, item: AttentionItem) -> object:
         if item.resolved_at is None:
-            return self.buttons["resolve"].render(item)
+            return render_to_string("admin/attention/actions.html", {"item": item})
         return _("Resolved by %(user)s") % {"user": item.resolved_by} if item.resolved_by else _("Resolved by itself")

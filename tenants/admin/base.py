@@ -11,8 +11,10 @@ from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
 from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.http import Http404, HttpResponse, HttpResponseNotAllowed
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
+from django.utils.html import format_html, format_html_join
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from unfold.admin import ModelAdmin
@@ -75,20 +77,23 @@ class ServiceAdmin(ModelAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         buttons = [self.row_path(name, partial(self._press, button)) for name, button in self.buttons.items()]
-        patterns = [*self.row_pages(), *buttons, *super().get_urls()]
+        patterns = [*self.extra_pages(), *buttons, *super().get_urls()]
         for pattern in patterns:
             pattern.callback = guarded(pattern.callback, self.has_view_permission, needs_clinic=self.needs_clinic)
         return patterns
 
-    def row_pages(self) -> list[URLPattern]:
+    def extra_pages(self) -> list[URLPattern]:
         return []
+
+    def page_path(self, route: str, name: str, view: Callable[..., HttpResponseBase]) -> URLPattern:
+        url_name = f"{self.opts.app_label}_{self.opts.model_name}_{name}"
+        return path(route, self.admin_site.admin_view(view), name=url_name)
 
     def row_path(self, name: str, view: Callable[[AdminRequest, Any], HttpResponse]) -> URLPattern:
         def with_row(request: AdminRequest, pk: int) -> HttpResponse:
             return view(request, self.row_or_404(request, pk))
 
-        url_name = f"{self.opts.app_label}_{self.opts.model_name}_{name}"
-        return path(f"<int:pk>/{name.replace('_', '-')}/", self.admin_site.admin_view(with_row), name=url_name)
+        return self.page_path(f"<int:pk>/{name.replace('_', '-')}/", name, with_row)
 
     def row_or_404(self, request: AdminRequest, pk: int | str) -> Any:
         row = self.get_object(request, str(pk))
@@ -107,6 +112,11 @@ class ServiceAdmin(ModelAdmin):
         found = (getattr(member, "button", None) for member in members)
         return {button.name: button for button in found if isinstance(button, Button)}
 
+    def row_buttons(self, row: models.Model, *names: str) -> str:
+        """A list's cell with those of these buttons that apply to the row."""
+        offered = format_html_join("", "{}", ([self.buttons[name].render(row)] for name in names))
+        return format_html('<span class="b-row b-actions">{}</span>', offered)
+
     def _press(self, button: Button, request: AdminRequest, row: models.Model) -> HttpResponse:
         """Runs outside any transaction, so a button may use the network."""
         if not self.may(request, button.verb):
@@ -124,9 +134,17 @@ class ServiceAdmin(ModelAdmin):
             return redirect(row_url)
         if button.done:
             messages.success(request, str(button.done))
+        return answer or self.go_back(request)
+
+    def go_back(self, request: AdminRequest) -> HttpResponse:
         came_from = request.POST.get("next", "")
         is_ours = came_from.startswith("/") and url_has_allowed_host_and_scheme(came_from, None)
-        return answer or redirect(came_from if is_ours else admin_url(self.model, "changelist"))
+        return redirect(came_from if is_ours else admin_url(self.model, "changelist"))
+
+    def show_once(self, request: AdminRequest, title: str, secrets: dict[Any, str], then: str = "") -> HttpResponse:
+        context = {"title": title, "opts": self.opts, "secrets": secrets}
+        then = then or admin_url(self.model, "changelist")
+        return render_page(request, "admin/shown_once.html", then=then, **context)
 
     # Forms
 
@@ -180,6 +198,16 @@ class _Refused(forms.BaseForm):
     def full_clean(self) -> None:
         super().full_clean()
         self.add_error(self.refusal.field if self.refusal.field in self.fields else None, str(self.refusal))
+
+
+class SingleRowAdmin(ServiceAdmin):
+    """For settings that have no list. `get_object` gives the one row, which is made when it is first saved."""
+
+    def has_add_permission(self, request: AdminRequest) -> bool:
+        return False
+
+    def changelist_view(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self.change_view(request, "current")
 
 
 class ListOnlyAdmin(ServiceAdmin):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from django.db.models import Model
+from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.functional import Promise
 
@@ -28,6 +29,20 @@ class Button:
         if not self.shown_if(row):
             return ""
         return render_to_string("admin/parts/button.html", {"button": self, "url": admin_url(row, self.name, row.pk)})
+
+
+def drawn_by_its_page(row: Any) -> bool:
+    """The `shown_if` of a button that a template places by itself, such as a switch."""
+    return False
+
+
+def switch(url: str, *, is_on: bool, label: str | Promise) -> str:
+    """It posts the state to reach, so a second click from a stale page undoes nothing."""
+    return render_to_string("admin/parts/switch.html", {"url": url, "is_on": is_on, "label": label})
+
+
+def wants_on(request: HttpRequest) -> bool:
+    return request.POST.get("turn") == "on"
 
 
 def button(

@@ -1,5 +1,6 @@
 """The settings of the clinic in scope, and the operator's list of all clinics."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -8,16 +9,22 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from common.phones import display_phone
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.fields import WeekField
-from tenants.admin.pages import AdminRequest, render_page
+from tenants.admin.pages import AdminRequest
 from tenants.clinics import create_clinic, remove_faq_entry, save_clinic, save_faq_entry
 from tenants.models import Clinic, FaqEntry, OpeningHours
 from tenants.roles import clinics_of
+from tenants.safety_texts import standard_crisis_text, standard_emergency_text
 from tenants.scope import active_clinic, current_clinic
+
+PHONES = ["owner_phone", "on_call_phone"]
 
 
 class SettingsForm(forms.ModelForm):
@@ -29,6 +36,15 @@ class SettingsForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         if self.instance.pk:
             self.initial["hours"] = WeekField.typed(OpeningHours.objects.all())
+            self.initial.update({name: display_phone(self.initial[name]) for name in PHONES})
+            self._show_standard_text("crisis_text", standard_crisis_text)
+            self._show_standard_text("emergency_text", standard_emergency_text)
+
+    def _show_standard_text(self, name: str, text_for: Callable[[str], str]) -> None:
+        with translation.override(self.instance.language):
+            text = text_for(self.instance.country)
+        intro = _("If this is empty, the patient gets our standard text:")
+        self.fields[name].help_text = format_html('{}<q class="b-quote">{}</q>', intro, text)
 
 
 @admin.register(Clinic)
@@ -42,6 +58,14 @@ class ClinicAdmin(ServiceAdmin):
     fieldsets = [
         (None, {"fields": ["name", "address", "prices", "hours"]}),
         (_("Place and language"), {"fields": ["timezone", "country", "language"]}),
+        (_("Alerts"), {"fields": [*PHONES, "escalate_after_minutes"]}),
+        (
+            _("Crisis and emergency"),
+            {
+                "description": _("These go out at once, at any hour, exactly as written. No AI model is involved."),
+                "fields": ["crisis_text", "emergency_text"],
+            },
+        ),
         (_("Reminders"), {"fields": ["quiet_from", "quiet_until", "last_reminder_in_quiet_hours"]}),
         (_("Booking rules"), {"fields": ["notice_minutes", "horizon_days"]}),
     ]
@@ -66,7 +90,7 @@ class ClinicAdmin(ServiceAdmin):
         made = create_clinic(clinic.name, timezone=clinic.timezone, language=clinic.language)
         clinic.pk = made.clinic.pk
         secrets = {_("Owner's username"): made.username, _("Password"): made.password, _("API key"): made.api_key}
-        return render_page(request, "admin/shown_once.html", title=clinic.name, opts=self.opts, secrets=secrets)
+        return self.show_once(request, clinic.name, secrets)
 
     @admin.display(description="")
     def entrance(self, clinic: Clinic) -> str:

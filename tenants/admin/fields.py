@@ -1,7 +1,7 @@
 """Form fields that several pages use."""
 
 from collections.abc import Iterable, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import zip_longest
 from typing import Any
 
@@ -10,7 +10,7 @@ from django.db import models
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import INPUT_CLASSES, UnfoldAdminTextareaWidget
+from unfold.widgets import INPUT_CLASSES, UnfoldAdminDecimalFieldWidget, UnfoldAdminTextareaWidget
 
 from tenants.models import Weekday, WeeklyPeriod
 
@@ -24,6 +24,22 @@ class MomentField(forms.DateTimeField):
         super().validate(value)
         if value and not 2000 <= value.year <= 2200:  # a slip in the year could overflow on the way to UTC
             raise forms.ValidationError(self.error_messages["invalid"])
+
+
+class LengthOfTimeField(forms.FloatField):
+    """A duration, typed as a number of `unit`."""
+
+    widget = UnfoldAdminDecimalFieldWidget
+
+    def __init__(self, unit: timedelta, limits: tuple[timedelta, timedelta], **options: Any) -> None:
+        super().__init__(min_value=limits[0] // unit, max_value=limits[1] // unit, **options)
+        self.unit = unit
+
+    def prepare_value(self, value: Any) -> Any:
+        return f"{value / self.unit:g}" if isinstance(value, timedelta) else value
+
+    def clean(self, value: Any) -> timedelta:
+        return super().clean(value) * self.unit
 
 
 def _picker(kind: str) -> dict[str, str]:

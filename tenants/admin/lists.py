@@ -39,5 +39,10 @@ def tag(text: str | Promise, tone: str = "plain") -> str:
     return format_html('<span class="b-tag b-{}">{}</span>', tone, text)
 
 
+def lines(first: object, second: object) -> str:
+    """A cell with a remark under its main text."""
+    return format_html('<div>{}<div class="b-remark">{}</div></div>', first, second)
+
+
 def link(url: str, text: object) -> str:
     return format_html('<a class="b-link" href="{}">{}</a>', url, text)

@@ -1,8 +1,8 @@
 // Live updates: leave the page alone when nothing changed, so that a selection or a click survives.
-let lastUpdate;
+const lastUpdates = new WeakMap();
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.serverResponse === lastUpdate) detail.shouldSwap = false;
-  lastUpdate = detail.serverResponse;
+  if (detail.serverResponse === lastUpdates.get(detail.target)) detail.shouldSwap = false;
+  lastUpdates.set(detail.target, detail.serverResponse);
 });
 
 // The message box empties as it sends, so that the next message can be typed, and refills if that failed.
