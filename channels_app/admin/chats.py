@@ -77,7 +77,7 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
     @admin.display(description=_("message"))
     def preview(self, chat: Any) -> str:
         text = (chat.last_text or "").replace("*", "") or dict(Kind.choices).get(chat.last_kind, "")
-        return Truncator(text).chars(PREVIEW)
+        return Truncator(str(text)).chars(PREVIEW)
 
     @admin.display(description=_("Assistant"))
     def assistant(self, chat: Any) -> str:
