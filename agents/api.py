@@ -16,13 +16,13 @@ from agents.models import AgentCall
 from channels_app.addresses import party_named
 from channels_app.api.base import InstanceScopedViewSet
 from channels_app.chats import open_chat
-from channels_app.configuration import remove_hook, save_hook
+from channels_app.configuration import change_hook, remove_hook
 from channels_app.contacts import identify
 from channels_app.models import AgentHook, Chat, Silence
 from channels_app.models.hook import HUMAN_PAUSES, MAX_IGNORED, REPLY_WINDOWS, TIMEOUTS
 from channels_app.silence import running_silences, set_rule
 from channels_app.wire import Wire
-from tenants.api.fields import ExactBooleanField, GoDurationField, SecretField, Strict, StrictModel, assign
+from tenants.api.fields import ExactBooleanField, GoDurationField, SecretField, Strict, StrictModel
 from tenants.api.ids import PublicId
 from tenants.api.paging import LimitQuery
 from tenants.events import utc
@@ -115,9 +115,8 @@ class HookViewSet(InstanceScopedViewSet):
     @show.mapping.put
     def change(self, request: Request, instance_id: str) -> Response:
         """Change only the fields sent."""
-        hook = assign(AgentHook.of(self.instance), self.read(HookSerializer, partial=True))
-        made = save_hook(hook)
-        return Response({**HookSerializer(hook).data, **({"secret": made} if made else {})})
+        made = change_hook(self.instance, self.read(HookSerializer, partial=True))
+        return Response({**HookSerializer(self.instance.hook).data, **({"secret": made} if made else {})})
 
     @show.mapping.delete
     def remove(self, request: Request, instance_id: str) -> Response:

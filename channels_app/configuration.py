@@ -1,5 +1,7 @@
 """Changing how a number behaves: its settings, its queue rules and who answers it."""
 
+from typing import Any
+
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -13,6 +15,7 @@ from channels_app.send_rules import pause_after_send
 from common.errors import Refusal
 from common.http import check_url
 from common.phones import InvalidNumber
+from tenants.api.fields import assign
 from tenants.webhooks import new_secret
 
 SAFE_INTERVAL_MS = 1000
@@ -58,8 +61,12 @@ def _check_queue_rules(instance: Instance) -> None:
         raise Refusal(_("The warm-up cannot end below where it starts."), field="ramp")
 
 
-def save_hook(hook: AgentHook) -> str | None:
-    """Save it. If its secret is empty, make one and return it: it is not shown again."""
+@transaction.atomic
+def change_hook(instance: Instance, changes: dict[str, Any], *, shows_secret: bool = True) -> str | None:
+    """Change only these fields. If that leaves no secret and the caller can show one, make it and return it."""
+    # The number's lock, since the hook may have no row yet.
+    Instance.objects.select_for_update(no_key=True).only("pk").get(pk=instance.pk)
+    hook = assign(AgentHook.objects.filter(instance=instance).first() or AgentHook(instance=instance), changes)
     if hook.url:
         check_url(hook.url, field="url")
     elif hook.enabled and hook.is_outside:
@@ -70,9 +77,10 @@ def save_hook(hook: AgentHook) -> str | None:
         hook.ignore = list(dict.fromkeys(as_jid(name, field="ignore") for name in hook.ignore))
     except InvalidNumber as error:
         raise Refusal(str(error), field="ignore") from error  # a bad setting, like any other
-    made = None if hook.secret else new_secret()
+    made = new_secret() if shows_secret and not hook.secret else None
     hook.secret = made or hook.secret
     hook.save()
+    instance.hook = hook
     return made
 
 
@@ -82,4 +90,4 @@ def remove_hook(hook: AgentHook) -> None:
 
 
 def turn_on_receptionist(instance: Instance) -> None:
-    save_hook(AgentHook(instance=instance, enabled=True, target=AgentHook.Target.BUILTIN))
+    change_hook(instance, {"enabled": True, "target": AgentHook.Target.BUILTIN}, shows_secret=False)

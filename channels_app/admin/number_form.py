@@ -126,16 +126,25 @@ class NumberForm(NewNumberForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.hook = AgentHook.of(self.instance)
-        if not self.hook.has_responder:
-            self.hook.target = AgentHook.Target.BUILTIN
-        self.initial.update({name: getattr(self.hook, name) for name in self.declared_fields})
+        hook = AgentHook.of(self.instance)
+        self.has_responder = hook.has_responder
+        self.initial.update({name: getattr(hook, name) for name in self.declared_fields})
+        if not self.has_responder:
+            self.initial["target"] = AgentHook.Target.BUILTIN
         for name, field in self.fields.items():
             # Changed means changed from what the page showed: a switch or the API may have written since.
             field.show_hidden_initial = name not in PLACE
 
+    def clean(self) -> dict[str, Any]:
+        if self.cleaned_data.get("target") == AgentHook.Target.URL and self.cleaned_data.get("url") == "":
+            self.add_error("url", _("An outside agent needs its address."))
+        return super().clean()
+
     def hook_changes(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.changed_data if name in self.declared_fields}
+        names = {*self.changed_data} & {*self.declared_fields}
+        if "enabled" in names and not self.has_responder:
+            names.add("target")  # until now it was only the page's suggestion
+        return {name: self.cleaned_data[name] for name in names}
 
     def setting_changes(self) -> dict[str, Any]:
         others = {*self.declared_fields, *PLACE}

@@ -64,7 +64,9 @@ class NumberAdmin(KeyAdmin):
             except Refusal as refusal:
                 refusal.field = FIELD_OF_GROUP.get(refusal.field, refusal.field)
                 raise
-        secret = self._change_hook(form.hook, form.hook_changes())
+        secret = None
+        if changes := form.hook_changes():
+            secret = configuration.change_hook(number, changes, shows_secret=bool(form.cleaned_data["url"]))
         has_moved = not set(PLACE).isdisjoint(form.changed_data)
         if has_moved:
             instances.save_instance(number)
@@ -72,19 +74,6 @@ class NumberAdmin(KeyAdmin):
         if secret:
             return self.show_once(request, number.name, {_("Signing secret"): secret}, then)
         return redirect(then) if then else None
-
-    def _change_hook(self, hook: AgentHook, changes: dict[str, Any]) -> str | None:
-        """Returns the signing secret if an outside agent now needs to be told it."""
-        if not changes:
-            return None
-        if changes.get("url") and not hook.url:
-            hook.secret = ""  # nobody has seen the one that the built-in receptionist was saved with
-        for name, value in changes.items():
-            setattr(hook, name, value)
-        if not hook.has_responder:
-            raise Refusal(_("An outside agent needs its address."), field="url")
-        secret = configuration.save_hook(hook)
-        return secret if hook.url else None
 
     @button(_("Business mode"), "storefront", shown_if=drawn_by_its_page)
     def set_business_mode(self, request: AdminRequest, number: Instance) -> None:
@@ -100,9 +89,7 @@ class NumberAdmin(KeyAdmin):
         ),
     )
     def new_secret(self, request: AdminRequest, number: Instance) -> HttpResponse:
-        secret = self._change_hook(AgentHook.of(number), {"secret": ""})
-        if secret is None:
-            raise Refusal(_("An outside agent needs its address."))
+        secret = configuration.change_hook(number, {"secret": ""}) or ""
         return self.show_once(request, number.name, {_("Signing secret"): secret})
 
     @button(

@@ -1,8 +1,10 @@
 """The hook's settings, its per-chat rules and its call log."""
 
+from functools import partial
+
 import pytest
 
-from tests.helpers import attention, error_of, message_of
+from tests.helpers import attention, error_of, message_of, race
 from tests.world import MARINA, STRANGER
 
 GROUP = "120363000000000001@g.us"
@@ -202,3 +204,16 @@ def test_the_call_log(whatsapp, api, agent):
     )
     assert api.get(f"{whatsapp.path}/agent-hook/calls", limit=1).json() == {"calls": [failed]}
     assert api.get(f"{whatsapp.path}/agent-hook/calls", limit=201).status_code == 400
+
+
+def test_an_agent_that_replaces_the_receptionist_is_given_its_secret(whatsapp):
+    assert whatsapp.set_hook(target="url", url="https://agent.invalid/")["secret"].startswith("whsec_")
+
+
+def test_changes_made_at_the_same_instant_all_stand_and_make_one_secret(whatsapp, api):
+    path = f"{whatsapp.path}/agent-hook"
+    api.delete(path)
+    changes = {"context_messages": 1, "groups_enabled": True, "max_replies_per_window": 2, "timeout": "5s"}
+    answers = race(*(partial(api.put, path, {name: value}) for name, value in changes.items()))
+    assert sorted("secret" in answer.json() for answer in answers) == [False, False, False, True]
+    assert changes.items() <= api.get(path).json().items()
