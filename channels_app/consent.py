@@ -36,5 +36,6 @@ def _change(contact: Contact, change: ConsentChange) -> bool:
     contact.update(opted_out_at=None if change.granted else timezone.now())
     if not contact.is_test:
         data = {"contact": contact.pk, "phone": contact.phone, "source": change.source, "at": utc(change.created_at)}
-        emit("contact.opted_in" if change.granted else "contact.opted_out", lambda: data)
+        heard_on = change.message.instance_id if change.message else None
+        emit("contact.opted_in" if change.granted else "contact.opted_out", lambda: data, instance_id=heard_on)
     return True

@@ -19,8 +19,9 @@ def contact_with_phone(typed: str) -> Contact:
     return contact
 
 
-def change_contact(contact: Contact, *, name: str, language: str) -> None:
-    contact.update(name=name, language=language)
+def change_contact(contact: Contact, *, name: str | None = None, language: str | None = None) -> None:
+    given = {"name": name, "language": language}
+    contact.update(**{field: value for field, value in given.items() if value is not None})
 
 
 def find_contact(party: Party) -> Contact | None:

@@ -8,7 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from channels_app import access, consent
-from channels_app.models import Access, ConsentSource, Contact
+from channels_app.contacts import change_contact
+from channels_app.models import Access, ConsentChange, ConsentSource, Contact
 from tenants.api.fields import PhoneField, StrictModel
 from tenants.api.filters import ChangeFilters
 from tenants.api.views import ClinicViewSet
@@ -30,6 +31,18 @@ class ContactSerializer(StrictModel):
         ]
 
 
+class ContactChanges(StrictModel):
+    class Meta:
+        model = Contact
+        fields = ["name", "language"]
+
+
+class ConsentChangeSerializer(StrictModel):
+    class Meta:
+        model = ConsentChange
+        fields = ["granted", "source", "created_at"]
+
+
 class ContactFilters(ChangeFilters):
     phone = PhoneField(required=False)
     access = serializers.ChoiceField(Access.values, required=False)
@@ -48,6 +61,17 @@ class ContactViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClinicVie
         contact = self.get_object()
         change(contact)
         return Response(ContactSerializer(contact).data)
+
+    @extend_schema(request=ContactChanges)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        return self._apply(lambda contact: change_contact(contact, **self.read(ContactChanges, partial=True)))
+
+    @extend_schema(responses=ConsentChangeSerializer(many=True))
+    @action(detail=True, ordering=("-id",), url_path="consent")
+    def consent_history(self, request: Request, pk: str) -> Response:
+        """Each opt-out and opt-in, newest first."""
+        changes = self.paginate_queryset(self.get_object().consent_changes.all())
+        return self.get_paginated_response(ConsentChangeSerializer(changes, many=True).data)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

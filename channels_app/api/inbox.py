@@ -18,6 +18,7 @@ from channels_app.contacts import find_contact
 from channels_app.media import media_response
 from channels_app.models import Chat, Media, Origin
 from channels_app.wire import MessageObject, Wire
+from tenants.api.filters import ChangeFilters
 from tenants.api.ids import primary_key
 from tenants.api.paging import PageQuery
 
@@ -36,7 +37,7 @@ class ChatFilters(serializers.Serializer):
     min_unread = serializers.IntegerField(source="unread_count__gte", required=False, min_value=0, max_value=10**6)
 
 
-class MessageFilters(serializers.Serializer):
+class MessageFilters(ChangeFilters):
     since = serializers.DateTimeField(source="created_at__gte", required=False)
     origin = serializers.ChoiceField(Origin.values, required=False)
 
@@ -72,7 +73,7 @@ class ChatViewSet(InstanceScopedViewSet):
     @extend_schema(responses=MessagePage, parameters=[MessageFilters, PageQuery])
     @action(detail=True, ordering=("-id",))
     def messages(self, request: Request, instance_id: str, jid: str) -> Response:
-        """Newest first."""
+        """Newest first; with `updated_since`, in order of change."""
         chat = self.get_object()
         page = self.paginate_queryset(chat.messages.filter(**self.query(MessageFilters)).select_related("media"))
         return self.get_paginated_response([MessageObject.of(message, chat).sent() for message in page or []])

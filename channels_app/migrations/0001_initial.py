@@ -539,6 +539,7 @@ class Migration(migrations.Migration):
                 ("refers_to", models.CharField(blank=True, max_length=160)),
                 ("written_at", models.DateTimeField()),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("updated_at", models.DateTimeField(auto_now=True)),
                 ("edited_at", models.DateTimeField(null=True)),
                 ("deleted_at", models.DateTimeField(null=True)),
                 ("awaits_turn", models.BooleanField(default=False)),

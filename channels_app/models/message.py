@@ -71,6 +71,7 @@ class Message(ClinicOwned):
 
     written_at = models.DateTimeField()
     created_at = models.DateTimeField(auto_now_add=True)
+    updated_at = models.DateTimeField(auto_now=True)
     edited_at = models.DateTimeField(null=True)
     deleted_at = models.DateTimeField(null=True)
     awaits_turn = models.BooleanField(default=False)
