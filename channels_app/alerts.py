@@ -48,4 +48,11 @@ def _send(instance: Instance, phone: str, text: str | Promise, lane: Lane) -> No
     if not (phone or chat.address):
         chat.update(address=instance.own_address)
     with translation.override(current_clinic().language):
-        queue_message(chat, str(text), origin=Origin.AUTOMATIC, lane=lane, expires_at=timezone.now() + NOTICE_LIFETIME)
+        queue_message(
+            chat,
+            str(text),
+            origin=Origin.AUTOMATIC,
+            lane=lane,
+            expires_at=timezone.now() + NOTICE_LIFETIME,
+            details={"is_for_staff": True},
+        )

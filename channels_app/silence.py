@@ -82,7 +82,8 @@ def interrupt(chat: Chat, reason: SilenceReason, duration: timedelta | None = No
     silence(chat, reason, duration)
     # A crisis text is recalled only by a person's own answer.
     lanes = [Lane.LIVE, Lane.URGENT] if reason == SilenceReason.STAFF else [Lane.LIVE]
-    withdraw(chat.messages.filter(origin__in=[Origin.AGENT, Origin.AUTOMATIC], lane__in=lanes))
+    unsaid = chat.messages.filter(origin__in=[Origin.AGENT, Origin.AUTOMATIC], lane__in=lanes)
+    withdraw(unsaid.exclude(details__has_key="is_for_staff"))  # an alert is no part of the conversation
     if chat.lease_token:
         chat.update(lease_token=None, lease_until=None, attempts=0)
         schedule_turn(chat)  # that turn finds the silence, and shows staff what was left unanswered

@@ -61,8 +61,7 @@ def _obey_command(chat: Chat, message: Message) -> bool:
             queue_message(chat, text, origin=Origin.AUTOMATIC)
     elif command == "resume":
         lifted, _counts = chat.silences.filter(reason=SilenceReason.PATIENT).delete()
-        if why_silent(chat):
-            return False  # staff's pause stands, so staff see that the patient is waiting
-        if lifted:
-            queue_message(chat, _("The assistant is back. How can I help?"), origin=Origin.AUTOMATIC)
+        if why_silent(chat) or not lifted:
+            return False  # an ordinary message: staff see that the patient is waiting, or the assistant answers
+        queue_message(chat, _("The assistant is back. How can I help?"), origin=Origin.AUTOMATIC)
     return command is not None

@@ -112,3 +112,7 @@ def test_a_staff_message_delivered_late_does_not_swallow_a_newer_question(whatsa
     whatsapp.write("Até amanhã!", keyFromMe=True, at=earlier)
     clock.run()
     assert (whatsapp.sent, attention()) == ([], ["waiting"])
+
+
+def test_a_resume_with_nothing_paused_still_gets_an_answer(whatsapp):
+    assert whatsapp.say("/resume")
