@@ -18,6 +18,11 @@ from tenants.models import AttentionKind, User
 PAIRING_CODE_LIFETIME = timedelta(hours=1)
 
 
+def awaits_approval(chat: Chat) -> bool:
+    """In business mode nobody does: whoever was left waiting is admitted by their next message."""
+    return chat.contact.access in (Access.NEW, Access.PENDING) and not chat.instance.business_mode
+
+
 def admit(chat: Chat) -> bool:
     """Say whether the contact of a locked chat may be answered, welcoming or pairing a new one."""
     contact = chat.contact

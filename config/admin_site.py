@@ -58,6 +58,9 @@ class BalcaoAdminSite(UnfoldAdminSite):
             context.update(clinic=clinic, site_header=clinic.name, site_subheader="Balcão", site_dropdown=others)
         return context
 
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        return []  # Django builds it for every page, and our own sidebar takes its place
+
     def autocomplete_view(self, request: HttpRequest) -> HttpResponseBase:
         return Autocomplete.as_view(admin_site=self)(request)
 

@@ -66,6 +66,16 @@ def replay(delivery: Delivery) -> None:
     wake_courier(delivery.webhook)
 
 
+@transaction.atomic
+def replay_failed(webhook: Webhook) -> None:
+    """`replay` all that an outage left failed."""
+    due_at = timezone.now() if webhook.enabled else None
+    failed = webhook.deliveries.filter(status=Delivery.Status.FAILED)
+    failed.update(status=Delivery.Status.PENDING, due_at=due_at, attempts=0, gives_up_at=None)
+    resolve(open_items(webhook))
+    wake_courier(webhook)
+
+
 def deliver_next(webhook_id: int) -> None:
     now = timezone.now()
     due = (

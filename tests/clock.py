@@ -2,6 +2,7 @@
 
 import contextvars
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from queue import Empty
 from zoneinfo import ZoneInfo
 
@@ -23,13 +24,18 @@ def outside_any_scope(function, *args, **kwargs):
     return contextvars.Context().run(function, *args, **kwargs)
 
 
+@cache
+def _load_tasks():
+    app.loader.import_default_modules()  # once, since it also runs all of Django's checks
+
+
 class Clock:
     """Takes real wake-ups from the real broker, and runs each task when its time comes."""
 
     def __init__(self, traveller):
         self.traveller = traveller
         self.timers = []
-        app.loader.import_default_modules()
+        _load_tasks()
         self.connection = app.connection_for_read()
         self.queue = self.connection.SimpleQueue(app.amqp.queues[app.conf.task_default_queue], no_ack=True)
         self.lose_wakeups()

@@ -1,5 +1,8 @@
+import gc
+
 import pytest
 import time_machine
+from django.db.models.signals import post_migrate
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
@@ -12,6 +15,14 @@ from tests.world import Browser, WhatsApp, make_clinic
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # Roles grant everything, so Django's permission rows need not be made again after each test.
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    # Or the collector walks every imported module again and again.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

@@ -3,18 +3,21 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Left
 from django.http import Http404, HttpResponse, HttpResponseBadRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern
+from django.utils import formats, timezone
+from django.utils.functional import Promise
 from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from channels_app import chats, silence
+from channels_app.access import awaits_approval
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
 from channels_app.admin.transcript import MessageForm, read_transcript
 from channels_app.media import MediaUnavailable, media_response
@@ -23,7 +26,7 @@ from common.errors import Refusal
 from common.phones import display_phone
 from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.buttons import button, wants_on
-from tenants.admin.lists import lines, tag
+from tenants.admin.lists import Tabs, lines, tag
 from tenants.admin.pages import AdminRequest, render_page
 
 PREVIEW = 80
@@ -32,10 +35,16 @@ BEYOND_THE_SWITCH = {SilenceReason.IGNORED, SilenceReason.GROUP, SilenceReason.S
 SET_ON_THE_NUMBER = {SilenceReason.IGNORED, SilenceReason.GROUP, SilenceReason.NO_RESPONDER}
 
 
+class ByUnread(Tabs):
+    def tabs(self) -> dict[str, tuple[str | Promise, Q]]:
+        return {"all": (_("All conversations"), Q()), "unread": (_("With unread messages"), Q(unread_count__gt=0))}
+
+
 @admin.register(Chat)
 class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
     phone_field = "contact__phone"
     list_display = ["person", "phone", "preview", "last_message_at", "assistant"]
+    list_filter = [ByUnread]
     search_fields = ["contact__name", "contact__patients__name"]
     search_help_text = _("Name or phone")
     ordering = ["-last_message_at"]
@@ -82,8 +91,11 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
     @admin.display(description=_("Assistant"))
     def assistant(self, chat: Any) -> str:
         if chat.silence:
-            return lines(tag(_("Silent"), "warn"), chat.silence.get_reason_display())
-        if chat.contact.access == Access.PENDING:
+            why = chat.silence.get_reason_display()
+            if until := chat.silence.until:
+                why = lines(why, _("Until %(time)s") % {"time": formats.localize(timezone.localtime(until))})
+            return lines(tag(_("Silent"), "warn"), why)
+        if awaits_approval(chat):
             return tag(Access.PENDING.label, "warn")
         return tag(_("On"), "good")
 
@@ -105,7 +117,7 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
         shown = chat.messages.filter(pk__lt=before) if before else chat.messages.all()
         why = silence.why_silent(chat)
         reason = why.reason if why else None
-        is_pending = chat.contact.access == Access.PENDING
+        is_pending = awaits_approval(chat)
         is_switchable = AgentHook.of(chat.instance).has_responder and not is_pending and reason not in BEYOND_THE_SWITCH
         return {
             "chat": chat,

@@ -16,7 +16,7 @@ from tenants.admin.lists import link, tag
 from tenants.admin.pages import AdminRequest, admin_url
 from tenants.events import EMITTED
 from tenants.models import Delivery, Webhook
-from tenants.webhooks import remove_webhook, save_webhook
+from tenants.webhooks import remove_webhook, replay_failed, save_webhook
 
 
 class WebhookForm(forms.ModelForm):
@@ -67,6 +67,15 @@ class WebhookAdmin(ServiceAdmin):
         save_webhook(webhook)
 
     @button(
+        _("Send the failed events again"),
+        "replay",
+        shown_if=lambda webhook: webhook.failed,
+        done=_("The events will be sent again."),
+    )
+    def replay(self, request: AdminRequest, webhook: Webhook) -> None:
+        replay_failed(webhook)
+
+    @button(
         _("Make a new secret"),
         "key",
         warning=_(
@@ -92,7 +101,7 @@ class WebhookAdmin(ServiceAdmin):
 
     @admin.display(description=_("status"))
     def state(self, webhook: Webhook) -> str:
-        return tag(_("Active"), "good") if webhook.enabled else tag(_("Paused"), "warn")
+        return tag(_("Receiving events"), "good") if webhook.enabled else tag(_("Paused"), "warn")
 
     @admin.display(description=_("event deliveries"))
     def backlog(self, webhook: Any) -> str:

@@ -1,21 +1,23 @@
 """One row for every admin page, and every address that the pages have for it."""
 
+import json
+from contextlib import nullcontext
 from datetime import timedelta
 from itertools import count
 
 from django.contrib import admin
 from django.urls import reverse
 
-from agents.models import Assistant, ModelUsage
+from agents.models import AgentCall, Assistant, ModelUsage
 from channels_app.chats import add_message
-from channels_app.models import Chat, Gateway, Instance, Kind, Media, Origin, Status
+from channels_app.models import AgentHook, Chat, ConsentChange, Gateway, Instance, Kind, Media, Origin, Status
 from scheduling.appointments import book_appointment
 from scheduling.catalog import save_professional
 from scheduling.models import Patient, Professional, Service, Source, TimeOff
 from scheduling.patients import save_patient
 from tenants.attention import ask_for_attention
 from tenants.keys import issue_key
-from tenants.models import ApiKey, AttentionKind, FaqEntry, User
+from tenants.models import ApiKey, AttentionKind, Delivery, FaqEntry, Install, User, Webhook
 from tenants.scope import clinic_scope
 from tests.admin.staff import hire
 from tests.clock import START, march
@@ -42,12 +44,18 @@ def fill(example, name):
         ]
         number = Instance.objects.create(name=f"number{serial}", base_url="http://own.invalid", api_key=SECRET)
         chat = Chat.objects.create(instance=number, contact=patient.contact)
-        say(chat, name, author=member.user)
+        asked = say(chat, name, author=member.user)
+        AgentHook.objects.create(instance=number, url=f"https://agent.invalid/{name}", secret=SECRET)
+        ConsentChange.objects.create(contact=patient.contact, granted=False, source="message", message=asked)
+        webhook = Webhook.objects.create(url=f"https://crm.invalid/{name}", events=["agent.lead"], secret=SECRET)
         key = ApiKey(name=name)
         issue_key(key)
         rows = [
             *(example.clinic, member, member.user, gateway, service, doctor, patient, patient.contact, visits[1]),
             *(number, chat, key, ask_for_attention(AttentionKind.HANDOFF, chat, name)),
+            *(webhook, Install.objects.get_or_create()[0]),
+            Delivery.objects.create(webhook=webhook, event_type="agent.lead", body=json.dumps(name), last_error=name),
+            AgentCall.objects.create(instance=number, chat=chat, message=asked, reason="timeout", detail=name),
             FaqEntry.objects.create(question=name, answer=name),
             TimeOff.objects.create(professional=doctor, starts_at=march(20, 9), ends_at=march(21, 9), reason=name),
             Assistant.objects.update_or_create(defaults={"instructions": name, "api_key": SECRET})[0],
@@ -61,7 +69,7 @@ def fill(example, name):
 
 
 def say(chat, text, *, author):
-    """Add a patient's message with an attachment, a staff reply that quotes it, and a reaction to that."""
+    """Add a patient's message with an attachment, a staff reply that quotes it, and a reaction. Return the first."""
     asked, answered, reacted = (f"message{next(serials)}" for _ in range(3))
     common = {"text": text, "written_at": START - timedelta(minutes=1)}
     received = {"origin": Origin.CONTACT, "status": Status.RECEIVED, **common}
@@ -70,18 +78,29 @@ def say(chat, text, *, author):
     failed = {"origin": Origin.HUMAN, "status": Status.FAILED, "error": text, **common}
     add_message(chat, provider_id=answered, refers_to=asked, author=author, **failed)
     add_message(chat, provider_id=reacted, kind=Kind.REACTION, refers_to=answered, **received)
+    return document
 
 
 def paths(row, *, of_the_row):
     """Every address of the row's admin: those that name the row, or those that do not."""
     patterns = [pattern for pattern in admin.site.get_model_admin(type(row)).get_urls() if pattern.name]
     return [
-        reverse(f"admin:{pattern.name}", args=[row.pk] * of_the_row).removeprefix("/admin/")
-        for pattern in patterns
+        reverse(f"admin:{pattern.name}", args=_ids(row, pattern.pattern.converters)).removeprefix("/admin/")
+        for pattern in sorted(patterns, key=lambda pattern: not pattern.name.endswith("_changelist"))
         if bool(pattern.pattern.converters) == of_the_row
     ]
+
+
+def _ids(row, names):
+    with clinic_scope(row.clinic) if "file" in names else nullcontext():
+        return [Media.objects.filter(message__chat=row).first().pk if name == "file" else row.pk for name in names]
 
 
 def every_path(rows):
     of_models = [path for row in rows.values() for named in (False, True) for path in paths(row, of_the_row=named)]
     return ["", "try-it/", "try-it/live/", *of_models]
+
+
+def own_pages(rows):
+    """Without those that Django draws alike for every model, which are a third of the time of a walk."""
+    return [path for path in every_path(rows) if "/chat/" in path or not path.endswith(("/history/", "/delete/"))]

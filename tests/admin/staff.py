@@ -51,6 +51,10 @@ def words(response):
     return " ".join(unescape(re.sub(r'<(?:"[^"]*"|[^">])+>', " ", html)).split())
 
 
+def secret_in(response):
+    return re.search(r'class="b-secret">(.*?)<', response.text)[1]
+
+
 def errors(response):
     return {field: " ".join(texts) for field, texts in response.context["adminform"].form.errors.items()}
 
@@ -59,7 +63,7 @@ class Staff:
     """Paths are relative to /admin/. Pages are in English unless `language` is None."""
 
     def __init__(self, user, language="en"):
-        self.user = user
+        self.user, self.buttons = user, None
         self.browser = Browser(enforce_csrf_checks=True)
         self.browser.force_login(user)
         if language:
@@ -89,10 +93,14 @@ class Staff:
         return response
 
     def press(self, path, **fields):
-        return self.post(path, {**Forms(self.get().text).by_id["buttons"], "next": "", **fields})
+        """As from a page that stays open, and so names the clinic that was entered before the first press."""
+        self.buttons = self.buttons or Forms(self.get().text).by_id["buttons"]
+        return self.post(path, {**self.buttons, "next": "", **fields})
 
     def switch_to(self, clinic):
-        return self.press("switch-clinic/", _clinic=clinic.pk)
+        page = self.press("switch-clinic/", _clinic=clinic.pk)
+        self.buttons = Forms(page.text).by_id["buttons"]
+        return page
 
 
 def hire(example, username, role=Role.RECEPTIONIST):

@@ -32,7 +32,7 @@ def test_each_user_has_their_own_test_chat_and_can_start_over(receptionist, owne
 
 def test_try_it_says_why_nobody_answers(receptionist):
     receptionist.press("try-it/", text="oi")
-    receptionist.press(f"channels_app/chat/{Chat.objects.get().pk}/turn-off/")
+    receptionist.press(f"channels_app/chat/{Chat.objects.get().pk}/set-assistant/", turn="off")
     assert "Turned off for this conversation" in receptionist.read("try-it/")
 
 
@@ -76,4 +76,9 @@ def test_usage_is_totalled_by_conversation(owner, aurora, rival):
     again.save()
     totals = "Bruno 2 2,000 400 60 Amanda 1 1,000 200 30 Total of all conversations 3 3,000 600 90"
     assert totals in owner.read("agents/modelusage/")
-    assert "Total" not in owner.read("agents/modelusage/", show="last-month")
+    assert "Total of all" not in owner.read("agents/modelusage/", show="last-month")
+
+
+def test_the_limit_on_future_visits_is_changed(owner):
+    owner.save(SETTINGS, max_future_visits=2)
+    assert Assistant.current().max_future_visits == 2

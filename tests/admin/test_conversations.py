@@ -3,10 +3,11 @@ import re
 import pytest
 
 from channels_app.admin.transcript import PAGE, styled
-from channels_app.models import Access, Contact
+from channels_app.models import Chat
 from tests.admin.staff import words
-from tests.fakes.codechat import error
-from tests.world import STRANGER
+from tests.clock import START, march
+from tests.fakes.codechat import FILE, error
+from tests.world import MARINA, STRANGER
 
 
 @pytest.fixture
@@ -33,10 +34,11 @@ def test_an_unsendable_reply_is_refused(receptionist, whatsapp, chat, text):
 
 
 def test_the_assistant_is_turned_off_and_given_the_chat_back(receptionist, whatsapp, chat):
-    assert "until someone gives the conversation back" in words(receptionist.press(f"{chat}/turn-off/"))
+    switch = f"{chat}/set-assistant/"
+    assert "until someone gives the conversation back" in words(receptionist.press(switch, turn="off"))
     assert whatsapp.say("oi") == ""
     assert "Silent" in receptionist.read("channels_app/chat/")
-    assert "The assistant answers here." in words(receptionist.press(f"{chat}/resume/"))
+    assert "The assistant answers here." in words(receptionist.press(switch, turn="on"))
     assert whatsapp.say("oi")
 
 
@@ -102,24 +104,65 @@ def test_whatsapp_styles_are_the_only_markup(text, html):
     assert styled(text) == html
 
 
-def test_a_waiting_contact_is_approved_and_answered_then_rejected(receptionist, whatsapp, clock):
-    whatsapp.instance.update(business_mode=False)
-    whatsapp.say("oi", by=STRANGER)
-    contact = Contact.objects.get(access=Access.PENDING)
-    page = f"channels_app/contact/{contact.pk}"
-    assert contact.pairing_code in receptionist.read(f"{page}/change/")
-    receptionist.press(f"{page}/approve/")
+def test_pause_and_resume_in_the_reply_box_are_obeyed_and_not_sent(receptionist, whatsapp, chat):
+    assert "Turned off for this conversation" in words(receptionist.press(f"{chat}/reply/", text="/pause"))
+    assert whatsapp.say("oi") == ""
+    receptionist.press(f"{chat}/reply/", text="/retomar")
+    assert whatsapp.say("oi")
+    assert not any(text.startswith("/") for text in whatsapp.sent)
+
+
+@pytest.mark.parametrize(
+    ("cause", "shown", "has_switch"),
+    [
+        (lambda phone: phone.say("/pause"), "Paused by the patient. It stays silent until someone", True),
+        (lambda phone: phone.say("quero um atendente"), "Handed to a person. It stays silent until someone", True),
+        (lambda phone: phone.set_hook(enabled=False), "no assistant turned on. You can turn it on for this", True),
+        (lambda phone: phone.set_hook(ignore=[MARINA]), "numbers that are never answered.", False),
+        (lambda phone: phone.instance.update(suspended=True), "until the operator lifts that.", False),
+    ],
+)
+def test_the_header_says_why_the_assistant_is_silent_and_offers_a_switch_that_works(
+    receptionist, whatsapp, chat, cause, shown, has_switch
+):
+    cause(whatsapp)
+    page = receptionist.get(f"{chat}/live/")
+    assert shown in words(page)
+    assert ('role="switch"' in page.text) == has_switch
+    if has_switch:
+        receptionist.press(f"{chat}/set-assistant/", turn="on")
+        assert whatsapp.say("oi")
+
+
+def test_the_list_says_until_when_the_assistant_is_silent(receptionist, whatsapp, chat):
+    whatsapp.staff_write("Olá")
+    assert "clinic answered Until Tue, Mar 10, 2026, 10:32 AM" in receptionist.read("channels_app/chat/")
+
+
+def test_unread_messages_are_counted_until_the_chat_is_seen(receptionist, whatsapp, gateway, clock, chat):
+    whatsapp.write("alô", id=41)
+    assert 'title="unread">2<' in receptionist.get("channels_app/chat/", show="unread").text
+    assert f"{chat}/mark-read/" in receptionist.get(f"{chat}/live/").text
+    receptionist.press(f"{chat}/mark-read/")
     clock.run()
-    assert len(whatsapp.sent) == 2
-    receptionist.press(f"{page}/reject/")
-    assert whatsapp.say("oi", by=STRANGER) == ""
+    assert "95555" not in receptionist.read("channels_app/chat/", show="unread")
+    assert ("read", [41]) in gateway.activity
 
 
-def test_a_contacts_language_and_consent_are_changed(receptionist, aurora):
-    page = f"channels_app/contact/{aurora.marina.contact_id}"
-    receptionist.press(f"{page}/opt-out/")
-    receptionist.save(f"{page}/change/", name="Marina", language="en")
-    contact = Contact.objects.get()
-    assert (contact.name, contact.language, contact.opted_out_at is None) == ("Marina", "en", False)
-    receptionist.press(f"{page}/opt-in/")
-    assert Contact.objects.get().opted_out_at is None
+def test_a_file_is_downloaded_until_its_message_is_deleted(receptionist, whatsapp, chat):
+    whatsapp.post_file("document_with_caption.json")
+    path = re.search(r"channels_app/chat/\d+/files/\d+/", receptionist.get(f"{chat}/live/").text)[0]
+    file = receptionist.get(path)
+    assert (file.getvalue(), file["Content-Disposition"]) == (FILE, 'attachment; filename="pedido.pdf"')
+    whatsapp.chat().messages.update(deleted_at=START)
+    assert "no longer available" in receptionist.read(path)
+
+
+def test_a_held_message_says_until_when(receptionist, whatsapp, clock):
+    clock.jump_to(march(10, 22))
+    whatsapp.api_send("Campanha")
+    whatsapp.api_send("Só hoje", to=STRANGER, expires_after="1h")
+    clock.run()
+    held, expiring = (f"channels_app/chat/{chat.pk}/live/" for chat in Chat.objects.order_by("pk"))
+    assert "Held until Wed, Mar 11, 2026, 8:00 AM" in receptionist.read(held)
+    assert "It expires on Tue, Mar 10, 2026, 11:00 PM" in receptionist.read(expiring)

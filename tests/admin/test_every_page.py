@@ -1,11 +1,11 @@
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
+from django.contrib.contenttypes.models import ContentType
 
 from channels_app.models import Chat
 from tenants.models import Membership
-from tests.admin.rows import every_path, fill, say
+from tests.admin.rows import fill, own_pages, say
 from tests.admin.staff import Forms, Staff, words
+from tests.helpers import count_queries
 from tests.world import make_clinic
 
 
@@ -13,17 +13,21 @@ def test_more_rows_take_no_more_queries(operator, aurora):
     rows = fill(aurora, "Amanda")
     fill(aurora, "Bruno")  # Django leaves out a filter that has one choice
 
-    def queries(path):
-        with CaptureQueriesContext(connection) as captured:
-            operator.get(path)
-        return len(captured)
+    def queries(paths):
+        """Of the pages that open."""
+        counts = {}
+        for path in paths:
+            with count_queries() as statements:
+                if operator.browser.get(f"/admin/{path}").status_code == 200:
+                    counts[path] = len(statements)
+        return counts
 
-    for path in every_path(rows):
-        operator.get(path)  # fills Django's cache of content types
-    before = {path: queries(path) for path in every_path(rows)}
+    ContentType.objects.get_for_models(*rows)  # or only the first visit would fetch them
+    before = queries(own_pages(rows))
     for name in ("Carla", "Davi"):
         say(rows[Chat], name, author=fill(aurora, name)[Membership].user)
-    assert {path: queries(path) for path in every_path(rows)} == before
+    assert queries(before) == before
+    assert len(before) > 2 * len(rows)
 
 
 def test_pages_are_in_the_clinics_language_until_the_user_picks_one(aurora):

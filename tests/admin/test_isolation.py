@@ -1,13 +1,15 @@
 import pytest
+from django.apps import apps
 from django.contrib import admin
+from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Permission
 
 from agents.models import Assistant
 from channels_app.models import Chat, Contact, Gateway
 from scheduling.models import Appointment, Patient, Professional, Service, TimeOff
-from tenants.models import AttentionItem, Clinic, ClinicOwned, Membership, Role, User
+from tenants.models import AttentionItem, Clinic, ClinicOwned, Install, Membership, Role, User
 from tenants.scope import all_clinics, clinic_scope
-from tests.admin.rows import SECRET, every_path, fill, paths
+from tests.admin.rows import SECRET, every_path, fill, own_pages, paths
 from tests.admin.staff import Forms, Staff, errors, hire, words
 
 DAILY = {AttentionItem, Chat, Contact, Appointment, Patient, TimeOff, Professional, Service}
@@ -21,7 +23,7 @@ def all_rows():
 
 def test_an_owner_sees_nothing_of_another_clinic_on_any_page(owner, aurora, rival):
     fill(rival, "Zebedeu")
-    pages = {path: owner.get(path) for path in every_path(fill(aurora, "Amanda"))}
+    pages = {path: owner.get(path) for path in own_pages(fill(aurora, "Amanda"))}
     assert [path for path, page in pages.items() if "Zebedeu" in page.text or "Boreal" in page.text] == []
     assert {page.status_code for page in pages.values()} == {200, 403, 405}
     assert "Amanda" in pages["scheduling/patient/"].text
@@ -32,7 +34,7 @@ def test_an_owner_can_neither_open_nor_change_another_clinics_rows(owner, rival)
     del rows[Assistant]  # its page ignores the id, and shows the clinic's own
     before = all_rows()
     for path in (path for row in rows.values() for path in paths(row, of_the_row=True)):
-        for page in (owner.get(path), owner.press(path, name="Changed", text="Hello", post="yes")):
+        for page in (owner.get(path), owner.press(path, name="Changed", text="Hello", post="yes", turn="on")):
             assert page.status_code in (403, 404), path
             assert "Zebedeu" not in page.text, path
     assert all_rows() == before
@@ -53,13 +55,15 @@ def test_a_receptionist_reaches_only_the_daily_work(receptionist, aurora):
 
 
 def test_only_the_operator_reaches_what_belongs_to_no_clinic(owner, operator, aurora):
-    for path in ["tenants/user/", "channels_app/gateway/", "tenants/clinic/add/"]:
+    for path in ["tenants/user/", "channels_app/gateway/", "tenants/clinic/add/", "tenants/install/"]:
         assert (owner.get(path).status_code, operator.get(path).status_code) == (403, 200)
-    assert {model for model in admin.site._registry if not issubclass(model, ClinicOwned)} == {Clinic, User, Gateway}
+    unowned = {model for model in admin.site._registry if not issubclass(model, ClinicOwned)}
+    assert unowned == {Clinic, User, Gateway, Install}
 
 
 def test_djangos_own_permissions_grant_nothing(receptionist):
-    receptionist.user.user_permissions.set(Permission.objects.all())
+    create_permissions(apps.get_app_config("tenants"), verbosity=0)
+    receptionist.user.user_permissions.set([Permission.objects.get(codename="view_apikey")])
     assert receptionist.get("tenants/apikey/").status_code == 403
 
 
@@ -73,18 +77,13 @@ def test_a_live_update_after_logging_out_reloads_the_page(client, aurora):
     assert (response.headers["HX-Refresh"], response.text) == ("true", "")
 
 
-def test_opening_a_page_changes_nothing(operator, aurora):
-    rows = fill(aurora, "Amanda")
-    before = all_rows()
-    for path in [*every_path(rows), "try-it/start-over/", "switch-clinic/"]:
-        operator.get(path)
-    assert all_rows() == before
-
-
-def test_no_page_shows_a_key_or_runs_a_script(operator, aurora):
+def test_opening_a_page_changes_nothing_shows_no_key_and_runs_no_script(operator, aurora):
     aurora.clinic.name = SCRIPT
     aurora.clinic.save()
-    pages = {path: operator.get(path).text for path in every_path(fill(aurora, SCRIPT))}
+    addresses = [*own_pages(fill(aurora, SCRIPT)), "try-it/start-over/", "switch-clinic/"]
+    before = all_rows()
+    pages = {path: operator.get(path).text for path in addresses}
+    assert all_rows() == before
     assert [path for path, html in pages.items() if SCRIPT in html or SECRET in html or "md5$" in html] == []
     assert SCRIPT in operator.read("channels_app/chat/")
 
@@ -153,8 +152,9 @@ def test_someone_with_no_clinic_is_told_so(aurora):
     assert "Amanda" in former.read()
     member.delete()
     for path in every_path(rows):
-        page = former.get(path)
-        assert page.status_code == 403 or "not on the staff of any clinic" in words(page), path
+        page = former.browser.get(f"/admin/{path}")
+        assert page.status_code == 403 or page.get("Location") == "/admin/" or not path, path
+    assert "not on the staff of any clinic" in former.read()
     assert "logout-form" in Forms(former.get().text).by_id
 
 

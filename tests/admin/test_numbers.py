@@ -4,8 +4,11 @@ import pytest
 
 from channels_app.instances import numbers
 from channels_app.models import AgentHook, Gateway
-from tests.admin.staff import errors, words
+from tests.admin.staff import errors, secret_in, words
 from tests.fakes.codechat import GLOBAL_KEY
+from tests.fakes.receiver import FakeReceiver
+from tests.helpers import error_of
+from tests.world import STRANGER
 
 ADD = "channels_app/instance/add/"
 
@@ -101,3 +104,81 @@ def test_a_number_with_conversations_cannot_be_removed(owner, whatsapp):
     whatsapp.say("oi")
     assert "has conversations" in words(owner.press(page_of(whatsapp.instance, "remove")))
     assert numbers().exists()
+
+
+def test_an_outside_agent_is_set_up_and_its_secret_is_shown_once_and_replaced(owner, whatsapp):
+    page = page_of(whatsapp.instance)
+    assert set(errors(owner.submit(page, target="url"))) == {"url"}
+    with FakeReceiver(otherwise={"reply": "Olá!"}) as agent:
+        agent.secret = first = secret_in(owner.submit(page, target="url", url=agent.url, context_messages=0))
+        assert (whatsapp.say("oi"), agent.bodies[0]["context"]) == ("Olá!", [])
+        assert first not in owner.save(page, timeout=5).text + owner.get(page).text
+        agent.secret = secret_in(owner.press(page_of(whatsapp.instance, "new-secret")))
+        assert agent.secret != first
+        assert whatsapp.say("oi") == "Olá!"
+
+
+def test_turning_answers_back_on_keeps_the_outside_agent(owner, whatsapp, agent):
+    whatsapp.set_hook(enabled=False)
+    owner.save(page_of(whatsapp.instance), enabled="on")
+    assert whatsapp.say("oi") == "Olá!"
+
+
+def test_a_number_made_by_api_gets_the_receptionist_only_when_it_is_turned_on(owner, whatsapp, api):
+    api.delete(f"{whatsapp.path}/agent-hook")
+    owner.save(page_of(whatsapp.instance), human_pause=5)
+    assert AgentHook.objects.values_list("target", "enabled").get() == ("url", False)
+    owner.save(page_of(whatsapp.instance), enabled="on")
+    assert "Marcar" in whatsapp.say("oi")
+
+
+def test_the_page_sets_what_the_api_reads(owner, whatsapp, api):
+    hook = {"context_messages": 5, "groups_enabled": True, "pause_on_api_send": True, "max_replies_per_window": 4}
+    pace = {"min_interval_ms": 1500, "jitter_ms": 0, "max_per_minute": 30, "timezone": "America/Manaus"}
+    others = {"timeout": 90, "reply_window": 1.5, "ignore": "(11) 95555-0177\r\n123456789012345@lid", "ramp_days": 7}
+    owner.save(page_of(whatsapp.instance), **hook, **pace, **others, window_start="", window_end="")
+    hook.update(timeout="1m30s", reply_window="1m30s", ignore=[STRANGER, "123456789012345@lid"])
+    assert hook.items() <= api.get(f"{whatsapp.path}/agent-hook").json().items()
+    settings = api.get(f"{whatsapp.path}/settings").json()
+    assert pace.items() <= settings.items()
+    assert (settings["send_window"], settings["ramp"]["days"]) == ({"start": "", "end": ""}, 7)
+
+
+def test_a_bad_setting_is_refused_on_its_field_and_nothing_is_saved(owner, whatsapp):
+    page = page_of(whatsapp.instance)
+    form = {**owner.form(page), "welcome_message": "Olá!"}
+    malformed = {"timeout": 121, "human_pause": "nan", "context_messages": 101, "ignore": "123"}
+    for bad in (malformed, {"min_interval_ms": 10}, {"window_end": "07:00"}, {"url": "ftp://agent.invalid"}):
+        assert set(errors(owner.post(page, {**form, **bad}))) == set(bad)
+    assert numbers().get().welcome_message == ""
+
+
+def test_saving_an_old_page_keeps_what_changed_since_it_was_opened(owner, whatsapp):
+    form = owner.form(page_of(whatsapp.instance))
+    whatsapp.set_settings(business_mode=False)
+    whatsapp.set_hook(enabled=False, ignore=[STRANGER])
+    owner.post(page_of(whatsapp.instance), {**form, "debounce_ms": 100, "human_pause": 5})
+    stored = numbers().values_list("debounce_ms", "business_mode", "hook__enabled", "hook__ignore").get()
+    assert stored == (100, False, False, [STRANGER])
+
+
+def test_only_the_operator_suspends_a_number_or_lifts_that(owner, operator, whatsapp):
+    page = page_of(whatsapp.instance)
+    operator.save(page, suspended="on")
+    owner.save(page, suspended="", **{"initial-suspended": "True"})
+    assert "suspended sending from clinica-aurora" in owner.read()
+    assert error_of(whatsapp.api_send("Olá")) == (403, "sending_suspended")
+    operator.save(page, suspended="")
+    assert whatsapp.say("oi")
+
+
+def test_the_operator_suspends_all_sending_and_the_queue_waits(operator, whatsapp, clock):
+    whatsapp.api_send("Olá")
+    assert "Saved." in words(operator.submit("tenants/install/", sending_suspended="on"))
+    clock.run()
+    assert "suspended all sending" in operator.read()
+    assert whatsapp.sent == []
+    operator.save("tenants/install/", sending_suspended="")
+    clock.shift(minutes=1)
+    clock.beat()
+    assert whatsapp.sent == ["Olá"]
