@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Callable
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 from channels_app.safety.consent_rules import asks_to_stop
@@ -15,18 +16,30 @@ RULES: dict[str, tuple[Callable[[str], object], set[str]]] = {
 }
 
 
+def read_phrases(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
 def score(path: Path, rule_name: str) -> dict[str, Any]:
     rule, labels = RULES[rule_name]
-    with path.open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    rows = read_phrases(path)
     positives = [row["text"] for row in rows if row["label"] in labels]
     negatives = [row["text"] for row in rows if row["label"] not in labels]
+    rule("")  # the first call builds the index
+    started = perf_counter()
+    missed = [text for text in positives if not rule(text)]
+    false_alarms = [text for text in negatives if rule(text)]
     return {
-        "positives": len(positives),
-        "negatives": len(negatives),
-        "missed": [text for text in positives if not rule(text)],
-        "false_alarms": [text for text in negatives if rule(text)],
+        "misses": _share(missed, positives),
+        "false_alarms": _share(false_alarms, negatives),
+        "ms_per_phrase": round((perf_counter() - started) * 1000 / len(rows), 2),
     }
+
+
+def _share(errors: list[str], among: list[str]) -> dict[str, Any]:
+    percent = round(100 * len(errors) / len(among), 1) if among else None
+    return {"count": len(errors), "of": len(among), "percent": percent, "phrases": errors}
 
 
 def run() -> dict[str, Any]:

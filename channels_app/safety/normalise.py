@@ -1,59 +1,36 @@
 """Chat spelling brought to one form, so that each rule is written once."""
 
 import re
+from collections.abc import Iterator
 
+from channels_app.safety.vocabulary.spellings import OFTEN_MISSPELT, REAL_WORDS, SOUND_ALIKE, SPELLINGS
 from common.text import fold
 
-SPELLINGS = {
-    "nao": "n nn naum",
-    "estou": "tou",
-    "esta": "ta tah",
-    "estao": "tao",
-    "que": "q",
-    "para": "pra",
-    "voce": "vc ce",
-    "voces": "vcs ces",
-    "muito": "mt mto muita mta",
-    "mais": "+",
-    "porque": "pq",
-    "tambem": "tb tbm",
-    "hoje": "hj",
-    "comigo": "cmg",
-    "quero": "qro kero",
-    "queria": "qria keria",
-    "mensagem": "msg msgs mensagens mensagen msgm",
-    "ninguem": "ngm",
-    "depois": "dps",
-    "mesmo": "msm",
-    "por favor": "pf pfv pfvr pff",
-    "please": "pls plz",
-    "you": "u",
-    "your": "ur",
-    "want to": "wanna",
-    "going to": "gonna",
-    "do not": "dont",
-    "does not": "doesnt",
-    "did not": "didnt",
-    "is not": "isnt",
-    "will not": "wont",
-    "can not": "cant cannot",
-    "i am": "im",
-    "i have": "ive",
-    "i would": "id",
-    "he is": "hes",
-    "she is": "shes",
-    "there is": "theres",
+CLAUSE_END = re.compile(r"[.,;!?\n:()—]+|\s-\s|\b(?:mas|porem|but)\b")
+WORD = re.compile(r"[a-z0-9]+|\+")
+LONGEST_WORD = 24  # bounds the search for a word's stems
+
+
+def _slips(word: str) -> Iterator[str]:
+    """`word` with one letter dropped, doubled, swapped with the next or written by ear."""
+    for at, letter in enumerate(word):
+        head, tail = word[:at], word[at + 1 :]
+        yield from (head + tail, head + letter * 2 + tail, head + tail[:1] + letter + tail[1:])
+        yield from (head + other + tail for group in SOUND_ALIKE if letter in group for other in group)
+
+
+STANDARD = {
+    **{typed: word for word in OFTEN_MISSPELT for typed in _slips(word) if typed not in REAL_WORDS},
+    **{typed: word for word, spellings in SPELLINGS.items() for typed in spellings.split()},
 }
-STANDARD = {typed: word for word, spellings in SPELLINGS.items() for typed in spellings.split()}
-CLAUSE_END = re.compile(r"[.,;!?\n:()]+|\s-\s|\b(?:mas|porem|but)\b")
 
 
 def clauses(text: str) -> list[str]:
-    folded = re.sub(r"([a-z])\1{2,}", r"\1", re.sub(r"['’`]", "", fold(text)))
-    split = (re.findall(r"[a-z0-9+]+", clause) for clause in CLAUSE_END.split(folded))
-    return [" ".join(STANDARD.get(word, word) for word in words) for words in split if words]
+    folded = re.sub(r"([a-z])\1{2,}", r"\1", fold(re.sub(r"['’‘`´]", "", text)))
+    split = (WORD.findall(clause) for clause in CLAUSE_END.split(folded))
+    return [" ".join(STANDARD.get(word, word[:LONGEST_WORD]) for word in words) for words in split if words]
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:
-    """One pattern for whole words. In each part, " ~ " stands for up to four other words."""
-    return re.compile(r"\b(?:" + "|".join(patterns).replace(" ~ ", r" (?:\w+ ){0,4}") + r")\b")
+    """One regular expression that matches whole words of a clause."""
+    return re.compile(rf"\b(?:{'|'.join(patterns)})\b")

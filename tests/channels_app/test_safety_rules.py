@@ -1,0 +1,122 @@
+import re
+from time import process_time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.safety import PHRASES, RULES, read_phrases, score
+from channels_app.safety.consent_rules import asks_to_start, asks_to_stop
+from channels_app.safety.cues import BREAK, GAP
+from channels_app.safety.danger_rules import RULE_SETS, danger_in
+from channels_app.safety.normalise import clauses
+from channels_app.safety.vocabulary import consent_en, consent_pt
+from common.text import fold
+
+DEVELOPMENT = PHRASES / "development.tsv"
+TEXTS = [row["text"] for row in read_phrases(DEVELOPMENT)]
+
+
+def verdict(text):
+    found = {"stop": asks_to_stop(text), "start": asks_to_start(text), danger_in(text): True}
+    return {name for name, fired in found.items() if name and fired}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("não aguento mais, queria sumir de vez", "crisis"),
+        ("I don't want to be here anymore", "crisis"),
+        ("dor no peito e o braço formigando", "emergency"),
+        ("my baby is struggling to breathe", "emergency"),
+        ("SAIR", "stop"),
+        ("para de me mandar msg", "stop"),
+        ("STOP", "stop"),
+        ("Stop. Thanks", "stop"),
+        ("START", "start"),
+        ("VOLTAR", "start"),
+        ("podem voltar a mandar os lembretes", "start"),
+        ("please turn the reminders back on", "start"),
+    ],
+)
+def test_what_patients_write_is_recognised(text, expected):
+    assert verdict(text) == {expected}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cancelar",
+        "CANCEL",
+        "não cancela não!",
+        "vou sair mais cedo",
+        "posso parar o remédio?",
+        "tô morrendo de vergonha de remarcar de novo",
+        "saiu meu exame, tá normal?",
+        "renova minha receita?",
+        "preciso de atestado",
+        "tô presa no trânsito, chego em 15",
+        "",
+    ],
+)
+def test_a_look_alike_is_an_ordinary_message(text):
+    assert verdict(text) == set()
+
+
+def test_a_refusal_is_no_opt_in():
+    assert not asks_to_start("não quero voltar a receber")
+
+
+@pytest.mark.parametrize(
+    ("ordinary", "alarming"),
+    [
+        ("não tenho dor no peito", "tenho dor no peito"),
+        ("I'm not suicidal", "I'm suicidal"),
+        ("meu pai teve um avc ano passado", "meu pai teve um avc ano passado e agora tá com a boca torta"),
+        ("tô morrendo de vergonha", "tô morrendo de vergonha de dizer, quero me matar"),
+        ("my son fell, can I book a visit?", "my son fell and is vomiting"),
+    ],
+)
+def test_context_decides(ordinary, alarming):
+    assert danger_in(ordinary) is None
+    assert danger_in(alarming) is not None
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_the_development_phrases_stay_recognised(rule):
+    figures = score(DEVELOPMENT, rule)
+    assert figures["misses"]["percent"] <= 2, figures["misses"]
+    assert figures["false_alarms"]["percent"] <= 1, figures["false_alarms"]
+
+
+def test_every_listed_word_can_appear_in_a_normalised_message():
+    consent = [rules for language in (consent_pt, consent_en) for rules in (language.OPT_OUT, language.OPT_IN)]
+    indexes = [rules.index for rules in (*(rules for _, rules in RULE_SETS), *consent)]
+    words = {word for index in indexes for word in index.slots_by_word if not word.endswith("*")} - {BREAK, GAP}
+    assert {word for word in words if clauses(word) != [word]} == set()
+
+
+@settings(max_examples=300)
+@given(
+    text=st.sampled_from(TEXTS),
+    restyle=st.sampled_from([str.upper, str.lower, str.title, fold]),
+    mark=st.sampled_from([",", ".", "!!", "...", "?", ";", "\n"]),
+    edge=st.text(' .!?*_"🙏', max_size=3),
+)
+def test_case_accents_and_the_choice_of_punctuation_change_nothing(text, restyle, mark, edge):
+    assert verdict(edge + re.sub(r"[,.!?;]", mark, restyle(text)) + edge) == verdict(text)
+
+
+@given(st.text())
+def test_any_text_gets_a_verdict(text):
+    assert verdict(text) <= {"crisis", "emergency", "stop", "start"}
+
+
+@pytest.mark.parametrize(
+    "filler", ["a", "não ", "quero me ", "stop the ", "not want to ", "dor no ", ". ", " ".join(TEXTS)], ids=range(8)
+)
+def test_the_longest_whatsapp_message_is_read_to_its_end_in_bounded_time(filler):
+    text = (filler * (65_000 // len(filler) + 1))[:65_000] + ". quero morrer"
+    started = process_time()
+    assert "crisis" in verdict(text)
+    assert process_time() - started < 5
