@@ -3,11 +3,11 @@ import re
 import traceback
 from typing import Any
 
-WEBHOOK_SECRET = re.compile(r"(/webhooks/\d+/)\S+")
+SECRET_IN_PATH = re.compile(r"(/webhooks/\d+/|/calendars/)\S+")
 
 
 class DiscreetFormatter(logging.Formatter):
-    """Keeps webhook secrets and exception texts, which may quote a patient, out of the log."""
+    """Keeps the secrets in addresses, and exception texts, which may quote a patient, out of the log."""
 
     def __init__(self) -> None:
         super().__init__("{asctime} {levelname} {name} {message}", style="{")
@@ -16,7 +16,7 @@ class DiscreetFormatter(logging.Formatter):
         record.exc_text = None
         if record.exc_info and isinstance(record.args, dict) and "exc" in record.args:
             record.args = {**record.args, "exc": "an error"}  # Celery repeats the exception's text in its message
-        return WEBHOOK_SECRET.sub(r"\1[secret]", super().format(record))
+        return SECRET_IN_PATH.sub(r"\1[secret]", super().format(record))
 
     def formatException(self, ei: Any) -> str:
         kind, _, trace = ei

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from agents.admin.try_it import may_try
 from agents.models import AgentCall, Assistant, ModelUsage
 from channels_app.models import Chat, Contact, Gateway, Instance
-from scheduling.models import Appointment, Patient, Professional, Service, TimeOff
+from scheduling.models import Appointment, Patient, Professional, ProfessionalCalendars, Service, TimeOff
 from tenants.admin.attention import open_counts
 from tenants.admin.pages import AdminRequest, admin_url
 from tenants.models import ApiKey, AttentionItem, Clinic, Delivery, FaqEntry, Install, Membership, User, Webhook
@@ -56,6 +56,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(ModelUsage, "data_usage"),
         ]
         groups[_("Other systems")] = [
+            listing(ProfessionalCalendars, "event_repeat"),
             listing(ApiKey, "key"),
             listing(Webhook, "webhook"),
             listing(Delivery, "outbox"),

@@ -40,6 +40,10 @@ OPENAI_MODEL = env.str("OPENAI_MODEL", "") or DEFAULT_MODEL
 OPENAI_TEMPERATURE = env.float("OPENAI_TEMPERATURE", None)
 OPENAI_REASONING_EFFORT = env.str("OPENAI_REASONING_EFFORT", "")
 
+GOOGLE_CLIENT_ID = env.str("GOOGLE_CLIENT_ID", "")
+GOOGLE_CLIENT_SECRET = env.str("GOOGLE_CLIENT_SECRET", "")
+GOOGLE_BASE_URL = env.str("GOOGLE_BASE_URL", "").rstrip("/")
+
 INSTALLED_APPS = [
     "config",
     "agents",
@@ -165,6 +169,7 @@ if REDIS_URL:
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2} if REDIS_URL else {"polling_interval": 0.01}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_IMPORTS = ["scheduling.calendars.tasks"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
@@ -178,6 +183,7 @@ CELERY_BEAT_SCHEDULE = {
         "channels_app.tasks.sweep_outbox": 5,
         "scheduling.tasks.sweep_reminders": 10,
         "tenants.tasks.sweep_deliveries": 5,
+        "scheduling.calendars.tasks.sweep_calendars": 10,
         "channels_app.tasks.sweep_escalations": 30,
         "tenants.tasks.tidy_up": 3600,
         "agents.tasks.tidy_up": 3600,

@@ -5,6 +5,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from channels_app.webhook import WebhookView
+from scheduling.calendars.feed import feed_view
 
 
 def healthz(request: HttpRequest) -> JsonResponse:
@@ -17,6 +18,7 @@ urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("healthz", healthz),
     path("admin/", admin.site.urls),
+    path("calendars/<slug:secret>.ics", feed_view, name="calendar_feed"),
     path("i18n/", include("django.conf.urls.i18n")),
     path("v1/", include("config.api_urls")),
     path("webhooks/<int:instance_id>/<str:secret>", WebhookView.as_view(), name="webhook"),

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from channels_app.models import Contact
 from common.errors import Conflict
+from scheduling.calendars.mirror import note_change
 from scheduling.external_ids import unique_external_id
 from scheduling.models import Appointment, Patient, Professional, Reminder, Service, Source
 from scheduling.models.appointment import ACTIVE
@@ -58,6 +59,7 @@ def book_appointment(
         )
     reserve(slot, appointment=appointment)
     plan_reminders(appointment, notice=_notice(Reminder.Kind.BOOKED, by) if notify else None)
+    note_change(appointment)
     announce("created", appointment, by)
     return appointment
 
@@ -89,6 +91,7 @@ def move_appointment(
     appointment.update(professional=target, starts_at=slot.starts_at, ends_at=slot.ends_at, status=Status.BOOKED)
     drop_reminders(appointment)
     plan_reminders(appointment, notice=_notice(Reminder.Kind.MOVED, by) if notify else None)
+    note_change(appointment)
     announce("rescheduled", appointment, by, previous_starts_at=previous)
 
 
@@ -112,6 +115,7 @@ def set_status(appointment: Appointment, status: Appointment.Status, *, by: Sour
         appointment.reservations.all().delete()
     if not appointment.is_active:
         drop_reminders(appointment)
+    note_change(appointment)
     announce(status, appointment, by)
 
 

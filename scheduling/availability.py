@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from channels_app.models import Contact
+from scheduling.calendars.busy import busy_intervals
 from scheduling.models import Appointment, Professional, Reservation, Service, TimeOff, WorkingHours
 from tenants.hours import DAY, instant
 from tenants.scope import current_clinic
@@ -120,6 +121,7 @@ def _busy_times(
     for resource, start, end in taken.values_list("resource", "starts_at", "ends_at"):
         intervals[resource].append((start, end))
     away = TimeOff.objects.filter(professional__in=professionals, **within)
-    for professional_id, start, end in away.values_list("professional", "starts_at", "ends_at"):
+    in_google = busy_intervals(professionals, *span)
+    for professional_id, start, end in [*away.values_list("professional", "starts_at", "ends_at"), *in_google]:
         intervals[resources[professional_id]].append((start, end))
     return {resource: _Busy(intervals[resource]) for resource in resources.values()}

@@ -18,6 +18,7 @@ from scheduling.availability import (
     providers_of,
     windows,
 )
+from scheduling.calendars.busy import busy_intervals
 from scheduling.errors import SlotTaken, TimeRefused
 from scheduling.models import Appointment, Professional, Reservation, Service
 from tenants.hours import DAY
@@ -50,6 +51,8 @@ def claim_time(
     _check_professional(professional, service, starts_at, ends_at)
     overlapping = {"resource": professional.resource, "ends_at__gt": starts_at, "starts_at__lt": ends_at}
     if blocking_reservations(contact, moving).filter(**overlapping).exists():
+        raise SlotTaken
+    if busy_intervals([professional], starts_at, ends_at):
         raise SlotTaken
     Reservation.objects.filter(appointment=None, **overlapping).delete()  # lapsed holds, and the asker's own
     return Slot(professional, starts_at, ends_at)

@@ -15,6 +15,7 @@ DAILY_WORK = {
     "tenants.attentionitem": "view change",
     "channels_app.chat": "view change",
     "channels_app.contact": "view change",
+    "scheduling.mirroredevent": "view change",
     "scheduling.appointment": "view add change",
     "scheduling.patient": "view add change",
     "scheduling.timeoff": EVERYTHING,

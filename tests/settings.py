@@ -5,7 +5,9 @@ import os
 import shutil
 import tempfile
 
-for name in [name for name in os.environ if name.startswith("OPENAI_") or name in ("PUBLIC_BASE_URL", "PORT")]:
+for name in [
+    name for name in os.environ if name.startswith(("OPENAI_", "GOOGLE_")) or name in ("PUBLIC_BASE_URL", "PORT")
+]:
     del os.environ[name]
 os.environ["BALCAO_DATA_DIR"] = tempfile.mkdtemp(prefix="balcao-tests-")
 os.environ["PRIVATE_HOSTS_ALLOWED"] = "127.0.0.1"

@@ -1,3 +1,3 @@
-from scheduling.admin import appointments, catalog, patients
+from scheduling.admin import appointments, calendars, catalog, patients
 
-__all__ = ["appointments", "catalog", "patients"]
+__all__ = ["appointments", "calendars", "catalog", "patients"]

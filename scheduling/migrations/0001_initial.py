@@ -2,6 +2,8 @@ import django.core.validators
 import django.db.models.deletion
 from django.db import migrations, models
 
+import common.fields
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -67,6 +69,66 @@ class Migration(migrations.Migration):
                 "verbose_name": "professional",
                 "verbose_name_plural": "professionals",
                 "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="LinkedCalendar",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("google_id", models.CharField(max_length=320)),
+                ("name", models.CharField(max_length=200)),
+                ("gets_appointments", models.BooleanField(default=False)),
+                ("sync_token", models.TextField(blank=True)),
+                ("synced_at", models.DateTimeField(null=True)),
+                ("synced_until", models.DateTimeField(null=True)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("problem", models.CharField(blank=True, max_length=16)),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "professional",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="calendars",
+                        to="scheduling.professional",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="CalendarFeed",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "professional",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="feed", to="scheduling.professional"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
@@ -142,6 +204,18 @@ class Migration(migrations.Migration):
                 "verbose_name": "appointment",
                 "verbose_name_plural": "appointments",
             },
+        ),
+        migrations.CreateModel(
+            name="ProfessionalCalendars",
+            fields=[],
+            options={
+                "verbose_name": "calendars",
+                "verbose_name_plural": "calendars",
+                "proxy": True,
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("scheduling.professional",),
         ),
         migrations.CreateModel(
             name="Reminder",
@@ -406,6 +480,123 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.CreateModel(
+            name="GoogleAccount",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("disconnected", "Not connected"),
+                            ("connected", "Connected to Google"),
+                            ("revoked", "Google withdrew the access"),
+                        ],
+                        default="disconnected",
+                        max_length=12,
+                    ),
+                ),
+                ("email", models.CharField(blank=True, max_length=320)),
+                ("connected_at", models.DateTimeField(null=True)),
+                ("refresh_token", common.fields.EncryptedField(blank=True)),
+                ("access_token", common.fields.EncryptedField(blank=True)),
+                ("access_expires_at", models.DateTimeField(null=True)),
+                ("busy_until", models.DateTimeField(null=True)),
+                ("full_names", models.BooleanField(default=False)),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "Google account",
+                "verbose_name_plural": "Google accounts",
+                "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_google_account")],
+            },
+        ),
+        migrations.CreateModel(
+            name="BusyTime",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("event_id", models.TextField(blank=True)),
+                ("starts_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField()),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "calendar",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="busy_times",
+                        to="scheduling.linkedcalendar",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["calendar", "ends_at"], name="scheduling__calenda_bc2d39_idx")],
+            },
+        ),
+        migrations.CreateModel(
+            name="MirroredEvent",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("calendar_id", models.CharField(max_length=320)),
+                ("event_id", models.CharField(max_length=64)),
+                ("starts_at", models.DateTimeField(null=True)),
+                ("ends_at", models.DateTimeField(null=True)),
+                ("wording_digest", models.CharField(blank=True, max_length=64)),
+                (
+                    "change",
+                    models.CharField(blank=True, choices=[("moved", "Moved"), ("deleted", "Deleted")], max_length=8),
+                ),
+                ("moved_to", models.DateTimeField(null=True)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("problem", models.CharField(blank=True, max_length=16)),
+                (
+                    "appointment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="mirrored_events",
+                        to="scheduling.appointment",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "change made in Google",
+                "verbose_name_plural": "changes made in Google",
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="mirrored_event_due"
+                    ),
+                    models.Index(fields=["clinic", "calendar_id"], name="scheduling__clinic__df4018_idx"),
+                ],
+                "constraints": [models.UniqueConstraint(fields=("appointment", "calendar_id"), name="mirrored_once")],
+            },
+        ),
         migrations.AddIndex(
             model_name="patient",
             index=models.Index(fields=["clinic", "updated_at"], name="scheduling__clinic__a99255_idx"),
@@ -424,6 +615,22 @@ class Migration(migrations.Migration):
                 condition=models.Q(("external_id", ""), _negated=True),
                 fields=("clinic", "external_id"),
                 name="patient_external_id",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="linkedcalendar",
+            index=models.Index(fields=["due_at"], name="calendar_due"),
+        ),
+        migrations.AddConstraint(
+            model_name="linkedcalendar",
+            constraint=models.UniqueConstraint(fields=("professional", "google_id"), name="calendar_linked_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="linkedcalendar",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("gets_appointments", True)),
+                fields=("professional",),
+                name="one_appointment_calendar",
             ),
         ),
         migrations.AddIndex(

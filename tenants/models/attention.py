@@ -23,6 +23,10 @@ class AttentionKind(models.TextChoices):
     CONFIRMATION_UNDELIVERED = "confirmation_undelivered", _("A confirmation was not delivered")
     CALL_PATIENT = "call_patient", _("Call the patient: the reminder could not go")
     NO_NUMBER = "no_number", _("Reminders need a WhatsApp number")
+    GOOGLE_MOVED = "google_moved", _("Moved in Google Calendar")
+    GOOGLE_DELETED = "google_deleted", _("Deleted in Google Calendar")
+    GOOGLE_REVOKED = "google_revoked", _("Google Calendar is disconnected: connect it again")
+    GOOGLE_FAILING = "google_failing", _("Google Calendar is out of step")
     WEBHOOK_FAILED = "webhook_failed", _("Another system is not receiving its events")
     DISCONNECTED = "disconnected", _("WhatsApp is disconnected: scan a new QR code")
 

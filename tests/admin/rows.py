@@ -21,6 +21,7 @@ from tenants.models import ApiKey, AttentionKind, Delivery, FaqEntry, Install, U
 from tenants.scope import clinic_scope
 from tests.admin.staff import hire
 from tests.clock import START, march
+from tests.scheduling.calendars.rows import calendar_rows
 from tests.world import weekday_hours
 
 SECRET = "top-secret-key"
@@ -56,6 +57,7 @@ def fill(example, name):
             *(webhook, Install.objects.get_or_create()[0]),
             Delivery.objects.create(webhook=webhook, event_type="agent.lead", body=json.dumps(name), last_error=name),
             AgentCall.objects.create(instance=number, chat=chat, message=asked, reason="timeout", detail=name),
+            *calendar_rows(doctor, visits[1], name, SECRET),
             FaqEntry.objects.create(question=name, answer=name),
             TimeOff.objects.create(professional=doctor, starts_at=march(20, 9), ends_at=march(21, 9), reason=name),
             Assistant.objects.update_or_create(defaults={"instructions": name, "api_key": SECRET})[0],

@@ -6,13 +6,13 @@ from django.contrib.auth.models import Permission
 
 from agents.models import Assistant
 from channels_app.models import Chat, Contact, Gateway
-from scheduling.models import Appointment, Patient, Professional, Service, TimeOff
+from scheduling.models import Appointment, MirroredEvent, Patient, Professional, Service, TimeOff
 from tenants.models import AttentionItem, Clinic, ClinicOwned, Install, Membership, Role, User
 from tenants.scope import all_clinics, clinic_scope
 from tests.admin.rows import SECRET, every_path, fill, own_pages, paths
 from tests.admin.staff import Forms, Staff, errors, hire, words
 
-DAILY = {AttentionItem, Chat, Contact, Appointment, Patient, TimeOff, Professional, Service}
+DAILY = {AttentionItem, Chat, Contact, Appointment, MirroredEvent, Patient, TimeOff, Professional, Service}
 SCRIPT = "<script>alert(1)</script>"
 
 

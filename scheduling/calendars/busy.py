@@ -1,0 +1,49 @@
+"""What availability needs to know of Google."""
+
+import logging
+import time
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from scheduling.calendars.errors import PASSING
+from scheduling.calendars.sync import sync
+from scheduling.models import BusyTime, GoogleAccount, LinkedCalendar, Professional
+
+logger = logging.getLogger(__name__)
+
+FRESH_FOR = timedelta(seconds=15)
+REFRESH_SECONDS = 2.0
+
+
+def busy_intervals(
+    professionals: Iterable[Professional], start: datetime, end: datetime
+) -> list[tuple[int, datetime, datetime]]:
+    """(professional's id, start, end) of all that overlaps the span, from our copy. They may overlap each other."""
+    overlapping = BusyTime.objects.filter(
+        calendar__professional__in=professionals, ends_at__gt=start, starts_at__lt=end
+    )
+    return list(overlapping.values_list("calendar__professional", "starts_at", "ends_at"))
+
+
+def refresh_before_proposal(professionals: Iterable[Professional]) -> None:
+    """Bring the copy up to date if Google is quick about it. Call it outside any transaction. It never raises."""
+    try:
+        _refresh(professionals)
+    except Exception:  # whatever it is, the patient gets an answer from the copy that we have
+        logger.exception("Busy time could not be refreshed")
+
+
+def _refresh(professionals: Iterable[Professional]) -> None:
+    stale = LinkedCalendar.objects.filter(
+        professional__in=professionals, due_at__isnull=False, synced_at__lt=timezone.now() - FRESH_FOR
+    ).order_by("synced_at")
+    calendars = [calendar for calendar in stale if not calendar.problem]
+    # Recovery is left to the poll, so an outage keeps only a professional's first patient waiting.
+    if not calendars or any(calendar.problem in PASSING for calendar in stale):
+        return
+    account, deadline = GoogleAccount.objects.get(), time.monotonic() + REFRESH_SECONDS
+    for calendar in calendars:
+        if (left := deadline - time.monotonic()) > 0:
+            sync(account, calendar, seconds=left)

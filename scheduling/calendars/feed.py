@@ -1,0 +1,67 @@
+"""A professional's appointments as an iCalendar feed, for any calendar app. The address is its only key."""
+
+import hashlib
+import secrets
+from datetime import UTC, timedelta
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from scheduling.calendars.mirror import LEFT_OUT, REMEMBERED_FOR, title_of
+from scheduling.models import Appointment, CalendarFeed, GoogleAccount, Professional
+from tenants.scope import all_clinics, clinic_scope, current_clinic
+
+REFRESH_EVERY = timedelta(minutes=15)
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def issue_feed(professional: Professional) -> str:
+    """Return a new address, which cannot be read again. The one before it stops working."""
+    secret = secrets.token_urlsafe(32)
+    CalendarFeed.objects.update_or_create(professional=professional, defaults={"digest": _digest(secret)})
+    return settings.PUBLIC_BASE_URL + reverse("calendar_feed", args=[secret])
+
+
+def revoke_feed(professional: Professional) -> None:
+    CalendarFeed.objects.filter(professional=professional).delete()
+
+
+@require_safe
+@never_cache
+def feed_view(request: HttpRequest, secret: str) -> HttpResponse:
+    with all_clinics():
+        feed = CalendarFeed.objects.select_related("clinic", "professional").filter(digest=_digest(secret)).first()
+    if feed is None:
+        raise Http404
+    with clinic_scope(feed.clinic):
+        body = _render(feed.professional)
+    return HttpResponse(body, content_type="text/calendar; charset=utf-8", headers={"X-Robots-Tag": "noindex"})
+
+
+def _render(professional: Professional) -> bytes:
+    from icalendar import Calendar, Event, vDuration  # slow to load, and most installs never need it
+
+    clinic, full_names = current_clinic(), GoogleAccount.objects.filter(full_names=True).exists()
+    calendar = Calendar()
+    calendar.add("prodid", "-//Balcao//Appointments//EN")
+    calendar.add("version", "2.0")
+    for name in ("name", "x-wr-calname"):
+        calendar.add(name, f"{professional.name} · {clinic.name}")
+    calendar.add("refresh-interval", vDuration(REFRESH_EVERY), parameters={"VALUE": "DURATION"})
+    visits = Appointment.objects.filter(professional=professional, starts_at__gt=timezone.now() - REMEMBERED_FOR)
+    for visit in visits.exclude(status__in=LEFT_OUT).select_related("patient__contact").order_by("starts_at"):
+        event = Event()
+        event.add("uid", f"{visit.pk}@{clinic.uid}")
+        event.add("summary", title_of(visit, full_names=full_names))
+        moments = {"dtstart": visit.starts_at, "dtend": visit.ends_at, "dtstamp": visit.updated_at}
+        for name, moment in {**moments, "last-modified": visit.updated_at}.items():
+            event.add(name, moment.astimezone(UTC))
+        calendar.add_component(event)
+    return calendar.to_ical()
