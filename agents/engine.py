@@ -22,6 +22,7 @@ from channels_app.models import AgentHook, Chat
 from channels_app.providers import provider_for
 from channels_app.providers.base import ProviderError
 from channels_app.turns_due import schedule_turn
+from common.round_trips import with_round_trips
 from common.wakeups import wake
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
@@ -98,6 +99,7 @@ def _show_typing(chat: Chat) -> None:
             provider_for(chat.instance).show_typing(chat.address)
 
 
+@with_round_trips
 @transaction.atomic
 def _finish(turn: Turn, outcome: Outcome) -> None:
     if not _holds_lease(turn):

@@ -1,5 +1,6 @@
 """The guided menu: what to do, with no model, about a message that is not a plain answer."""
 
+import re
 from datetime import timedelta
 
 from django.utils import timezone
@@ -15,15 +16,28 @@ from agents.turn import Turn
 
 # After this long, a message that answers nothing starts a new conversation.
 TRAIN_OF_THOUGHT = timedelta(minutes=30)
+SQUEEZE_IN = re.compile(r"\bencaix|\b(?:squeeze|fit) (?:me|us) in\b")
+ANOTHER_TIME = re.compile(r"\b(?:mais (?:tarde|cedo)|outro (?:dia|horario)|remarc|later|earlier|another|resched)")
 
 
 def respond(turn: Turn) -> Speak:
-    question = turn.question
+    question, said = turn.question, phrases.words(turn.text)
+    if SQUEEZE_IN.search(said):
+        today = timezone.localdate()
+        return Speak(wish=Wish(goal="book", first_day=today, last_day=today, any_professional=True, squeeze_in=True))
     if question is None or question.kind == Question.Kind.MENU or phrases.asks_for_menu(turn.burst[-1].text):
         return Speak(wish=MENU)
     wish = Wish.model_validate(question.wish)
     if question.kind == Question.Kind.NAME and (name := full_name(turn.text) or full_name(turn.burst[-1].text)):
-        return Speak(wish=wish.but(patient_name=name))
+        return Speak(wish=wish.for_person(name))
+    if question.kind == Question.Kind.INTAKE:
+        return Speak(wish=wish.answering_intake(turn.text))
+    if question.kind == Question.Kind.REMINDER:
+        return Speak(
+            wish=Wish(goal="move" if ANOTHER_TIME.search(said) else "hesitate", visits=wish.visits), asks_again=True
+        )
+    if question.kind == Question.Kind.WAITLIST:
+        return Speak(_("Sorry, I did not understand."), wish.but(goal="show_offer"), asks_again=True)
     if timezone.now() - question.message.created_at > TRAIN_OF_THOUGHT:
         return Speak(wish=MENU)
     if question.kind == Question.Kind.NAME:

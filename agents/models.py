@@ -54,7 +54,12 @@ class Question(ClinicOwned):
         CHOICE = "choice"
         OFFER = "offer"
         NAME = "name"
+        INTAKE = "intake"
         READ_BACK = "read_back"
+        # These come with a notice that the clinic sent first.
+        REMINDER = "reminder"
+        WAITLIST = "waitlist"
+        INVITATION = "invitation"
 
     chat = models.ForeignKey(Chat, on_delete=models.CASCADE, related_name="questions")
     message = models.OneToOneField(Message, on_delete=models.CASCADE, related_name="question")

@@ -5,6 +5,9 @@ from datetime import timedelta
 from django.utils import timezone
 
 from agents import loop_guard
+from agents.dialogue.answers import plain_answer
+from agents.dialogue.attendance import record_confirmation
+from agents.dialogue.phrases import is_plain_no, is_plain_yes
 from agents.dialogue.requests import is_auto_reply
 from agents.models import AgentCall
 from agents.turn import Turn
@@ -26,13 +29,23 @@ OUTSIDE_STALE_AFTER = timedelta(minutes=5)
 
 def screen(turn: Turn) -> bool:
     """Say whether a responder should answer. If not, the burst has been dealt with or shown to staff."""
-    if silence := why_silent(turn.chat):
+    silence = why_silent(turn.chat)
+    if (silence or turn.hook.is_outside) and _confirms_visits(turn) and silence:
+        turn.log(SKIPPED, "confirmed")
+        return False
+    if silence:
         _leave_to_staff(turn, silence)
         return False
     if not admit(turn.chat):
         turn.log(SKIPPED, "pairing")
         return False
     return _keep_what_can_be_answered(turn) and _is_fresh(turn) and loop_guard.allows(turn)
+
+
+def _confirms_visits(turn: Turn) -> bool:
+    """A plain yes to a reminder counts whoever answers this chat, or if nobody does."""
+    wish = plain_answer(turn.question, turn.burst) if turn.question else None
+    return bool(wish and wish.goal == "confirm" and record_confirmation(turn.chat.contact, wish) and not wish.undecided)
 
 
 def _leave_to_staff(turn: Turn, silence: Silence) -> None:
@@ -61,6 +74,9 @@ def _reason_to_skip(turn: Turn, message: Message) -> str | None:
     sender = message.details.get("sender")
     if sender and is_listed(turn.hook.ignore, party_named(sender, field="sender").phone, sender):
         return "ignored"
+    if message.kind == Kind.REACTION:
+        is_an_answer = is_plain_yes(message.text, "confirm") or is_plain_no(message.text)
+        return None if is_an_answer and not turn.hook.is_outside else "reaction"
     if turn.hook.is_outside:
         if message.kind == Kind.UNKNOWN:
             ask_for_attention(AttentionKind.ATTACHMENT, turn.chat, Kind.UNKNOWN.label)

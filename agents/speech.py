@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db import transaction
 from django.utils import translation
 from django.utils.functional import Promise
 
@@ -13,8 +14,9 @@ from agents.models import Question, ToolSteps
 from agents.turn import Failure, Turn
 from channels_app.models import Chat, Message, Origin
 from channels_app.outbox import queue_message
+from scheduling.errors import AgendaUnavailable
 
-BOOKING_GOALS = {"book", "move", "cancel", "accept"}
+BOOKING_GOALS = {"book", "move", "cancel", "accept", "confirm", "wait", "take_offer"}
 
 
 def say(chat: Chat, reply: Reply) -> Message:
@@ -23,8 +25,10 @@ def say(chat: Chat, reply: Reply) -> Message:
         reply.text,
         origin=Origin.AGENT,
         is_confirmation=reply.is_confirmation,
-        details={"hands_off": True} if reply.hands_off else {},
+        details={"hands_off": True} if reply.hands_off else {"choices": reply.labels} if reply.labels else {},
     )
+    for code in reply.codes:
+        queue_message(chat, code, origin=Origin.AGENT, is_confirmation=True)
     if reply.asks and reply.wish:
         is_proposal = reply.asks == Question.Kind.READ_BACK
         if is_proposal:
@@ -52,10 +56,15 @@ class Speak:
 
     def __call__(self, turn: Turn) -> None:
         chat, goal = turn.chat, self.wish and self.wish.goal
+        language = self.language or chat.contact.spoken_language
+        try:
+            with translation.override(language), transaction.atomic():
+                reply = advance(chat, self.wish) if self.wish else Reply("")
+        except AgendaUnavailable as error:
+            Apologise(str(error), "agenda_error")(turn)
+            return
         if self.language and self.language != chat.contact.spoken_language:
             chat.contact.update(language=self.language)
-        with translation.override(chat.contact.spoken_language):
-            reply = advance(turn.chat, self.wish) if self.wish else Reply("")
         if reply is None:
             return
         turn.call.reply = say(chat, reply.after(self.text))

@@ -7,7 +7,7 @@ from channels_app.contacts import find_contact, identify
 from channels_app.instances import record_connection
 from channels_app.models import AgentHook, Chat, Instance, Kind, Media, Message, Origin, Status
 from channels_app.outbox import record_status, release_held
-from channels_app.providers.events import Amended, Connection, Event, OwnAddress, StatusChanged, Written
+from channels_app.providers.events import Amended, Connection, Content, Event, OwnAddress, StatusChanged, Written
 from channels_app.safety.reflexes import react
 from channels_app.silence import obey_staff_command, take_over
 from channels_app.turns_due import schedule_turn
@@ -67,6 +67,8 @@ def _store(instance: Instance, event: Written) -> None:
     message = _add(chat, event)
     if message.kind == Kind.REACTION:
         announce("message.reaction", message)
+        if message.awaits_turn:
+            schedule_turn(chat)
     elif event.origin == Origin.CONTACT:
         announce("message.received", message)
         _await_answer(chat, message)
@@ -107,11 +109,16 @@ def _add(chat: Chat, event: Written) -> Message:
         written_at=event.at,
         sent_at=None if from_contact else event.at,
         status=Status.RECEIVED if from_contact else Status.SENT,
-        awaits_turn=from_contact and content.kind != Kind.REACTION,
+        awaits_turn=from_contact and (content.kind != Kind.REACTION or _answers_a_reminder(chat, content)),
     )
     if content.media is not None:
         Media.objects.create(message=message, **content.media)
     return message
+
+
+def _answers_a_reminder(chat: Chat, reaction: Content) -> bool:
+    reminders = chat.messages.filter(instance=chat.instance, details__asks__kind="reminder")
+    return bool(reaction.text) and reminders.filter(provider_id=reaction.refers_to).exists()
 
 
 def _await_answer(chat: Chat, message: Message) -> None:

@@ -1,9 +1,11 @@
+from decimal import Decimal
 from typing import Any
 
 from cryptography.fernet import Fernet, MultiFernet
 from django.conf import settings
 from django.core.validators import BaseValidator, MaxValueValidator, MinValueValidator
 from django.db import models
+from django_stubs_ext import StrOrPromise
 
 
 def _cipher() -> MultiFernet:
@@ -22,3 +24,9 @@ class EncryptedField(models.TextField):
 
 def within(lowest: Any, highest: Any) -> list[BaseValidator]:
     return [MinValueValidator(lowest), MaxValueValidator(highest)]
+
+
+def money_field(label: StrOrPromise, **options: Any) -> "models.DecimalField[Any, Decimal | None]":
+    return models.DecimalField(
+        label, max_digits=9, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)], **options
+    )

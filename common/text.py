@@ -1,4 +1,5 @@
 import unicodedata
+from collections.abc import Sequence
 
 
 def storable(text: str) -> str:
@@ -20,3 +21,12 @@ def split_text(text: str, limit: int) -> list[str]:
         parts.append(text[:cut].rstrip())
         text = text[cut:].lstrip()
     return [part for part in [*parts, text] if part] or [""]
+
+
+def numbered(text: str, options: Sequence[str]) -> str:
+    lines = "\n".join(f"{number}. {label}" for number, label in enumerate(options, 1))
+    return f"{text}\n\n{lines}".strip()
+
+
+def paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))

@@ -11,7 +11,24 @@ from django.utils.translation import gettext as _
 from agents.admin.try_it import may_try
 from agents.models import AgentCall, Assistant, ModelUsage
 from channels_app.models import Chat, Contact, Gateway, Instance
-from scheduling.models import Appointment, Patient, Professional, ProfessionalCalendars, Service, TimeOff
+from scheduling.models import (
+    AlertRecipient,
+    Appointment,
+    Connector,
+    HealthPlan,
+    Holiday,
+    Location,
+    MessageText,
+    Patient,
+    Policy,
+    Professional,
+    ProfessionalCalendars,
+    Rate,
+    Resource,
+    Service,
+    TimeOff,
+    WaitlistEntry,
+)
 from tenants.admin.attention import open_counts
 from tenants.admin.pages import AdminRequest, admin_url
 from tenants.models import ApiKey, AttentionItem, Clinic, Delivery, FaqEntry, Install, Membership, User, Webhook
@@ -37,6 +54,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(AttentionItem, "notifications", counts=open_counts()),
             listing(Chat, "forum"),
             listing(Appointment, "calendar_month"),
+            listing(WaitlistEntry, "hourglass_top"),
             listing(Patient, "person"),
             listing(Contact, "contacts"),
             {"title": _("Try it"), "icon": "chat", "link": reverse("admin:try_it")} if may_try(request) else None,
@@ -45,6 +63,14 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(Professional, "stethoscope"),
             listing(Service, "medical_services"),
             listing(TimeOff, "beach_access"),
+            listing(Holiday, "celebration"),
+            listing(HealthPlan, "id_card"),
+            listing(Rate, "payments"),
+            listing(Resource, "meeting_room"),
+            listing(Location, "location_on"),
+            listing(Policy, "rule"),
+            listing(MessageText, "edit_note"),
+            listing(AlertRecipient, "campaign"),
         ]
         groups[_("Settings")] = [
             listing(Clinic, "home_health", title=_("Clinic"), link=settings_url),
@@ -60,6 +86,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(ApiKey, "key"),
             listing(Webhook, "webhook"),
             listing(Delivery, "outbox"),
+            listing(Connector, "sync_alt"),
         ]
     if request.user.is_superuser:
         is_on_clinics = request.path.startswith(admin_url(Clinic, "changelist")) and request.path != settings_url

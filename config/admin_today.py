@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from channels_app.admin.numbers import state_tag
 from channels_app.instances import numbers
 from scheduling.admin.appointments import from_today
-from scheduling.appointments import visits
 from scheduling.models import Appointment
+from scheduling.visits import to_call, visits
 from scheduling.wording import spoken_day
 from tenants.admin.attention import first_items
 from tenants.admin.pages import AdminRequest, render_page
@@ -32,6 +32,7 @@ def today(request: AdminRequest) -> HttpResponse:
         day=spoken_day(day),
         visits_today=ahead.filter(starts_at__date=day)[:VISITS_TODAY_SHOWN],
         later_visits=ahead.filter(starts_at__date__gt=day)[:LATER_VISITS_SHOWN],
+        to_call=visits().filter(to_call())[:VISITS_TODAY_SHOWN],
         numbers=[(number, state_tag(number)) for number in own_numbers],
         pairs_contacts=not all(number.business_mode for number in own_numbers),
         all_suspended=is_all_sending_suspended(),

@@ -13,10 +13,19 @@ from channels_app.api.instances import InstanceViewSet
 from channels_app.api.messages import MessageViewSet
 from channels_app.api.settings import SettingsViewSet
 from common.api_errors import error_body
+from scheduling.api.absences import HolidayViewSet, TimeOffViewSet
 from scheduling.api.appointments import AppointmentViewSet
 from scheduling.api.availability import AvailabilityViewSet
-from scheduling.api.catalog import ProfessionalViewSet, ServiceViewSet, TimeOffViewSet
+from scheduling.api.catalog import (
+    HealthPlanViewSet,
+    LocationViewSet,
+    ProfessionalViewSet,
+    RateViewSet,
+    ResourceViewSet,
+    ServiceViewSet,
+)
 from scheduling.api.patients import PatientViewSet
+from scheduling.api.waitlist import WaitlistViewSet
 from tenants.api.attention import AttentionViewSet
 from tenants.api.webhooks import WebhookViewSet
 
@@ -34,6 +43,12 @@ router.register("contacts", ContactViewSet, "contact")
 router.register("webhooks", WebhookViewSet, "webhook")
 router.register("attention", AttentionViewSet, "attention")
 router.register("time-off", TimeOffViewSet, "time-off")
+router.register("holidays", HolidayViewSet, "holiday")
+router.register("locations", LocationViewSet, "location")
+router.register("resources", ResourceViewSet, "resource")
+router.register("health-plans", HealthPlanViewSet, "health-plan")
+router.register("rates", RateViewSet, "rate")
+router.register("waitlist", WaitlistViewSet, "waitlist")
 router.register("services", ServiceViewSet, "service")
 router.register("professionals", ProfessionalViewSet, "professional")
 router.register("patients", PatientViewSet, "patient")

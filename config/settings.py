@@ -43,6 +43,11 @@ OPENAI_REASONING_EFFORT = env.str("OPENAI_REASONING_EFFORT", "")
 GOOGLE_CLIENT_ID = env.str("GOOGLE_CLIENT_ID", "")
 GOOGLE_CLIENT_SECRET = env.str("GOOGLE_CLIENT_SECRET", "")
 GOOGLE_BASE_URL = env.str("GOOGLE_BASE_URL", "").rstrip("/")
+EMAIL_IS_SET_UP = bool(env.str("EMAIL_URL", ""))
+if EMAIL_IS_SET_UP:
+    vars().update(env.email("EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", f"balcao@{urlsplit(PUBLIC_BASE_URL).hostname}")
+EMAIL_TIMEOUT = 15
 
 INSTALLED_APPS = [
     "config",
@@ -155,7 +160,7 @@ WORKER_THREADS = env.int("WORKER_THREADS", 32 if REDIS_URL else 16)
 WEB_THREADS = env.int("WEB_THREADS", 16)
 # channels_app sits below agents and scheduling, so it reaches them by name.
 TURN_TASK = "agents.tasks.take_turn"
-RAMP_RESERVE = "scheduling.reminders.first_contacts_still_due_today"
+RAMP_RESERVE = "scheduling.notices.queue.first_contacts_still_due_today"
 
 if REDIS_URL:
     CACHES = {
@@ -182,6 +187,8 @@ CELERY_BEAT_SCHEDULE = {
         "agents.tasks.sweep_turns": 5,
         "channels_app.tasks.sweep_outbox": 5,
         "scheduling.tasks.sweep_reminders": 10,
+        "scheduling.tasks.sweep_deadlines": 15,
+        "scheduling.tasks.tidy_up": 3600,
         "tenants.tasks.sweep_deliveries": 5,
         "scheduling.calendars.tasks.sweep_calendars": 10,
         "channels_app.tasks.sweep_escalations": 30,

@@ -1,40 +1,32 @@
-"""Booking, moving and cancelling. The admin, the API and the assistant all come through here."""
+"""Booking and moving. The admin, the API and the assistant all come through here."""
 
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from channels_app.models import Contact
 from common.errors import Conflict
-from scheduling.calendars.mirror import note_change
+from common.round_trips import with_round_trips
+from scheduling import booking_alerts, follow_ups
+from scheduling.agenda import agenda_for
+from scheduling.changes import record_change
+from scheduling.deposits import deposit_deadline
 from scheduling.external_ids import unique_external_id
-from scheduling.models import Appointment, Patient, Professional, Reminder, Service, Source
-from scheduling.models.appointment import ACTIVE
-from scheduling.reminder_plan import drop_reminders, plan_reminders
-from scheduling.reservations import claim_time, lock_professional, reserve
-from scheduling.wire import announce
+from scheduling.models import Appointment, Location, Notice, Patient, Professional, Series, Service, Source
+from scheduling.need import ON_FILE, Need, Payer, Slot
+from scheduling.notices.plan import drop_notices, plan_notices
+from scheduling.pricing import deposit_for, price_of
+from scheduling.reservations import lock_professionals, reserve
+from scheduling.visits import lock_visit
+from scheduling.waitlist.freed import note_freed_time
+from tenants.models import User
 
 Status = Appointment.Status
-# Completed and no-show may replace each other, to undo a wrong click.
-MAY_FOLLOW = {
-    Status.CONFIRMED: [Status.BOOKED],
-    Status.CANCELLED: ACTIVE,
-    Status.COMPLETED: [*ACTIVE, Status.NO_SHOW],
-    Status.NO_SHOW: [*ACTIVE, Status.COMPLETED],
-}
 
 
-def visits() -> QuerySet[Appointment]:
-    return Appointment.objects.select_related("patient__contact", "professional", "service").order_by("starts_at", "pk")
-
-
-def upcoming_visits(contact: Contact) -> QuerySet[Appointment]:
-    return visits().filter(patient__contact=contact, status__in=ACTIVE, starts_at__gt=timezone.now())
-
-
+@with_round_trips
 @transaction.atomic
 def book_appointment(
     *,
@@ -43,100 +35,128 @@ def book_appointment(
     service: Service,
     starts_at: datetime,
     by: Source,
-    external_id: str = "",
+    payer: Payer = ON_FILE,
+    first_visit: bool | None = None,
+    location: Location | None = None,
     notify: bool = True,
+    deposit_paid: bool = False,
+    overbooking_reason: str = "",
+    user: User | None = None,
+    series: Series | None = None,
+    notes: str = "",
+    external_id: str = "",
+    remote_id: str = "",
 ) -> Appointment:
-    slot = claim_time(professional, service, starts_at, contact=_asker(patient, by))
+    """With a `remote_id`, the visit already stands in the outside agenda and is only copied here."""
+    need = Need.of(
+        service, patient, payer=payer, first_visit=first_visit, location=location, **_asked(by, overbooking_reason)
+    )
+    if remote_id:
+        slot = agenda_for().copy(need, professional, starts_at, remote_id)
+    else:
+        slot = agenda_for().book(need, professional, starts_at)
+    price = price_of(need, professional, slot.starts_at)
+    # One deposit secures a whole series.
+    is_later_in_series = series is not None and series.appointments.exists()
+    deposit = None if is_later_in_series else deposit_for(need, price)
+    is_owed = deposit is not None and not deposit_paid
     with unique_external_id():
-        appointment = Appointment.objects.create(
+        visit = Appointment.objects.create(
             patient=patient,
-            professional=professional,
             service=service,
-            starts_at=slot.starts_at,
-            ends_at=slot.ends_at,
+            **_placement(slot, overbooking_reason, user),
+            status=Status.AWAITING_DEPOSIT if is_owed else Status.BOOKED,
             source=by,
+            health_plan=need.plan,
+            is_first_visit=need.is_first_visit,
+            price=price,
+            deposit=deposit,
+            deposit_paid_at=timezone.now() if deposit and deposit_paid else None,
+            due_at=deposit_deadline(slot.starts_at) if is_owed else None,
+            series=series,
+            notes=notes,
             external_id=external_id,
         )
-    reserve(slot, appointment=appointment)
-    plan_reminders(appointment, notice=_notice(Reminder.Kind.BOOKED, by) if notify else None)
-    note_change(appointment)
-    announce("created", appointment, by)
-    return appointment
+    if not slot.remote_id:
+        reserve(slot, visit)
+    notice = Notice.DEPOSIT if is_owed else Notice.BOOKED
+    plan_notices(visit, notice if _tells(by, notify) and not is_later_in_series else None)
+    if patient.contact:
+        follow_ups.disarm(patient.contact)
+    if not is_later_in_series:
+        booking_alerts.plan_alerts(visit)
+    record_change("created", visit, by)
+    return visit
 
 
+@with_round_trips
 @transaction.atomic
 def move_appointment(
-    appointment: Appointment,
+    visit: Appointment,
     *,
     starts_at: datetime,
     professional: Professional | None = None,
     by: Source,
     notify: bool = True,
+    overbooking_reason: str = "",
+    user: User | None = None,
 ) -> None:
     """Give a visit a new time in one step. It keeps its id, and its old time if the new one is refused."""
-    target = professional or appointment.professional
-    lock_professional(target)
-    _lock(appointment)
-    if not appointment.is_active:
+    target = professional or visit.professional
+    lock_professionals(target)
+    lock_visit(visit)
+    if not visit.is_changeable:
         raise Conflict(_("This appointment is no longer active, so it cannot be moved."))
-    if (appointment.starts_at, appointment.professional_id) == (starts_at, target.pk):
+    if visit.is_active and (visit.starts_at, visit.professional_id) == (starts_at, target.pk):
         return
-    slot = claim_time(
-        target, appointment.service, starts_at, contact=_asker(appointment.patient, by), moving=appointment
-    )
-    appointment.reservations.all().delete()
-    reserve(slot, appointment=appointment)
-    previous = timezone.localtime(appointment.starts_at).isoformat()
+    need = Need.to_move(visit, **_asked(by, overbooking_reason))
+    slot = agenda_for(visit).move(need, target, starts_at)
+    note_freed_time(visit)
+    visit.reservations.all().delete()
+    if not slot.remote_id:
+        reserve(slot, visit)
+
+    previous = timezone.localtime(visit.starts_at).isoformat()
     # A confirmation was of the old time.
-    appointment.update(professional=target, starts_at=slot.starts_at, ends_at=slot.ends_at, status=Status.BOOKED)
-    drop_reminders(appointment)
-    plan_reminders(appointment, notice=_notice(Reminder.Kind.MOVED, by) if notify else None)
-    note_change(appointment)
-    announce("rescheduled", appointment, by, previous_starts_at=previous)
+    is_owed = bool(visit.deposit and not visit.deposit_paid_at)
+    was_running = visit.due_at if visit.status == Status.AWAITING_DEPOSIT else None
+    visit.update(
+        **_placement(slot, overbooking_reason, user),
+        status=Status.AWAITING_DEPOSIT if is_owed else Status.BOOKED,
+        due_at=min(was_running or slot.starts_at, deposit_deadline(slot.starts_at)) if is_owed else None,
+        price=price_of(need, target, slot.starts_at),
+    )
+    drop_notices(visit)
+    plan_notices(visit, (Notice.DEPOSIT if is_owed else Notice.MOVED) if _tells(by, notify) else None)
+    record_change("rescheduled", visit, by, previous_starts_at=previous)
 
 
-def cancel_appointment(appointment: Appointment, *, by: Source) -> None:
-    set_status(appointment, Status.CANCELLED, by=by)
-
-
-@transaction.atomic
-def set_status(appointment: Appointment, status: Appointment.Status, *, by: Source) -> None:
-    """Confirm, complete or cancel a visit, or mark it a no-show. A repeat changes nothing."""
-    _lock(appointment)
-    if appointment.status == status:
-        return
-    if appointment.status not in MAY_FOLLOW[status]:
-        names = {"old": appointment.get_status_display(), "new": status.label}
-        raise Conflict(_("The status cannot go from “%(old)s” to “%(new)s”.") % names)
-    if is_too_early(appointment, status):
-        raise Conflict(_("The day of this visit has not come yet."))
-    appointment.update(status=status, cancelled_by=by if status == Status.CANCELLED else "")
-    if status == Status.CANCELLED:
-        appointment.reservations.all().delete()
-    if not appointment.is_active:
-        drop_reminders(appointment)
-    note_change(appointment)
-    announce(status, appointment, by)
-
-
-def is_too_early(appointment: Appointment, status: Appointment.Status) -> bool:
-    is_ahead = timezone.localdate(appointment.starts_at) > timezone.localdate()
-    return is_ahead and status in (Status.COMPLETED, Status.NO_SHOW)
-
-
-def set_external_id(appointment: Appointment, external_id: str) -> None:
+def annotate_appointment(visit: Appointment, **values: str) -> None:
+    """Change its `notes` or `external_id`."""
     with unique_external_id():
-        appointment.update(external_id=external_id)
+        visit.update(**values)
 
 
-def _lock(appointment: Appointment) -> None:
-    appointment.refresh_from_db(from_queryset=visits().select_for_update(of=["self"], no_key=True))
+def _asked(by: Source, overbooking_reason: str) -> dict[str, Any]:
+    by_patient = by == Source.ASSISTANT
+    return {"by_patient": by_patient, "overbooks": bool(overbooking_reason.strip()) and not by_patient}
 
 
-def _asker(patient: Patient, by: Source) -> Contact | None:
-    return patient.contact if by == Source.ASSISTANT else None
+def _placement(slot: Slot, overbooking_reason: str, user: User | None) -> dict[str, Any]:
+    """A reason that turned out not to be needed is not kept."""
+    is_overbooked = slot.seat is None
+    return {
+        "professional": slot.professional,
+        "starts_at": slot.starts_at,
+        "ends_at": slot.ends_at,
+        "location": slot.location,
+        "in_arrival_order": slot.places_left > 0,
+        "remote_id": slot.remote_id,
+        "overbooking_reason": overbooking_reason.strip() if is_overbooked else "",
+        "overbooked_by": user if is_overbooked else None,
+    }
 
 
-def _notice(kind: Reminder.Kind, by: Source) -> Reminder.Kind | None:
+def _tells(by: Source, notify: bool) -> bool:
     """The assistant's own reply is its confirmation."""
-    return None if by == Source.ASSISTANT else kind
+    return notify and by != Source.ASSISTANT

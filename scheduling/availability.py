@@ -1,127 +1,172 @@
-"""Which times are free. Booking checks a time against the same windows that offers are cut from."""
+"""Which times are free in our own calendar. Offers and bookings are judged by the same code, so they cannot differ."""
 
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, time
+from functools import cache
+from itertools import count
+from operator import attrgetter
 
-from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from channels_app.models import Contact
-from scheduling.calendars.busy import busy_intervals
-from scheduling.models import Appointment, Professional, Reservation, Service, TimeOff, WorkingHours
+from scheduling import rules, timelines
+from scheduling.closures import Closures
+from scheduling.errors import SlotTaken, TimeRefused
+from scheduling.models import Location, Professional, Resource, WorkingHours
+from scheduling.need import Need, Slot
+from scheduling.timelines import Interval
+from scheduling.wording import spoken_clock
 from tenants.hours import DAY, instant
 from tenants.scope import current_clinic
 
-Interval = tuple[datetime, datetime]
 
-
-@dataclass(frozen=True, slots=True)
-class Slot:
-    professional: Professional
-    starts_at: datetime
-    ends_at: datetime
-
-
-def earliest_start(*, for_patient: bool) -> datetime:
-    return timezone.now() + timedelta(minutes=current_clinic().notice_minutes if for_patient else 0)
-
-
-def last_bookable_day() -> date:
-    return timezone.localdate() + timedelta(days=current_clinic().horizon_days)
-
-
-def providers_of(service: Service) -> QuerySet[Professional]:
-    return Professional.objects.filter(services=service, active=True)
-
-
-def windows(hours: Iterable[WorkingHours], day: date) -> list[Interval]:
+def window(day: date, start: time, end: time) -> Interval:
     zone = current_clinic().zone
-    return [
-        (instant(day, period.start, zone), instant(day, period.end, zone))
-        for period in hours
-        if period.weekday == day.weekday()
-    ]
+    return instant(day, start, zone), instant(day, end, zone)
 
 
-def blocking_reservations(contact: Contact | None, moving: Appointment | None) -> QuerySet[Reservation]:
-    """Everything that takes up time, but for lapsed holds, the asker's own holds and the visit being moved."""
-    reservations = Reservation.objects.filter(Q(held_until=None) | Q(held_until__gt=timezone.now()))
-    if contact:
-        reservations = reservations.exclude(held_for=contact)
-    return reservations.exclude(appointment=moving) if moving else reservations
+class Planner:
+    """The calendar as one need sees it over some local dates, read in a fixed number of queries."""
 
+    def __init__(self, need: Need, first_day: date, last_day: date) -> None:
+        self.need, self.first_day, self.last_day = need, first_day, last_day
+        self.professionals = rules.candidates(need)
+        self.hours: dict[tuple[int, int], list[WorkingHours]] = defaultdict(list)
+        for period in WorkingHours.objects.filter(professional__in=self.professionals).select_related("location"):
+            self.hours[period.professional_id, period.weekday].append(period)
+        rooms = list(need.service.resources.all())
+        self.rooms_by_kind = [group for kind in Resource.Kind if (group := [r for r in rooms if r.kind == kind])]
+        self.closures = Closures(first_day, last_day)
 
-def free_slots(
-    service: Service,
-    first_day: date,
-    last_day: date,
-    *,
-    professional: Professional | None = None,
-    contact: Contact | None = None,
-    moving: Appointment | None = None,
-) -> Iterator[Slot]:
-    """Free times on these local dates, earliest first. With a `contact`, the notice owed by patients applies."""
-    first_day, last_day = max(first_day, timezone.localdate()), min(last_day, last_bookable_day())
-    if first_day > last_day or not service.active:
-        return
-    people = providers_of(service).prefetch_related("hours")
-    professionals = list(people.filter(pk=professional.pk) if professional else people)
-    zone, earliest = current_clinic().zone, earliest_start(for_patient=contact is not None)
-    span = instant(first_day, time.min, zone), instant(last_day + DAY, time.max, zone)
-    busy = _busy_times(professionals, span, blocking_reservations(contact, moving))
-    duration, step = service.duration, service.step
+        # A day more, for cleaning that runs past midnight.
+        span = window(first_day, time.min, time.min)[0], window(last_day + DAY, time.max, time.max)[1]
+        resources = [*(person.resource for person in self.professionals), *(room.resource for room in rooms)]
+        self.reserved = timelines.reserved(resources, span, need)
+        self.away = timelines.away(self.professionals, span)
 
-    for day in (first_day + DAY * offset for offset in range((last_day - first_day).days + 1)):
-        slots = []
-        for person in professionals:
-            starts = {start for window in windows(person.hours.all(), day) for start in _grid(window, duration, step)}
-            slots += [
-                Slot(person, start, start + duration)
-                for start in starts
-                if start >= earliest and busy[person.resource].is_free(start, start + duration)
-            ]
-        yield from sorted(slots, key=lambda slot: (slot.starts_at, slot.professional.pk))
+    def __iter__(self) -> Iterator[Slot]:
+        """Free times, earliest first."""
+        earliest, grid = rules.earliest_start(self.need), cache(self._grid)
+        for day in (self.first_day + DAY * ahead for ahead in range((self.last_day - self.first_day).days + 1)):
+            slots: list[Slot] = []
+            for person in self.professionals:
+                away = self.away[person.pk]
+                for period in self.hours[person.pk, day.weekday()]:
+                    if self._objection(person, period, day):
+                        continue
+                    for start, end in grid(day, period.start, period.end, bool(period.capacity)):
+                        is_open = self._last_arrival(period, start, end) >= earliest and away.is_free(start, end)
+                        if is_open and (slot := self._seat(person, period, start, end)):
+                            slots.append(slot)
+            yield from sorted(slots, key=attrgetter("starts_at"))
 
+    def at(self, person: Professional, starts_at: datetime) -> Slot:
+        """That time, which may lie between the steps of the offers. The refusal says what is in the way."""
+        day, start = rules.bookable_day(starts_at), starts_at.astimezone(UTC)
+        if person not in self.professionals:
+            raise rules.why_not(self.need, person)
+        try:
+            return self._by_the_rules(person, day, start)
+        except TimeRefused:
+            if not self.need.overbooks:
+                raise
+        return self._squeezed_in(person, day, start)
 
-def _grid(window: Interval, duration: timedelta, step: timedelta) -> Iterator[datetime]:
-    start, end = window
-    while start + duration <= end:
-        yield start
-        start += step
+    def _by_the_rules(self, person: Professional, day: date, start: datetime) -> Slot:
+        period, names = self._period_at(person, day, start), {"professional": person}
+        opens, closes = window(day, period.start, period.end) if period else (start, start)
+        end = closes if period and period.capacity else start + self.need.duration
+        rules.check_not_too_soon(self.need, self._last_arrival(period, start, end))
+        if period is None or end > closes:
+            raise TimeRefused(_("That time is outside the working hours of %(professional)s.") % names)
+        if period.capacity and start != opens:
+            text = _("%(professional)s sees patients in order of arrival then. Book the start of the block, %(clock)s.")
+            raise TimeRefused(text % {**names, "clock": spoken_clock(period.start)})
+        if objection := self._objection(person, period, day):
+            raise TimeRefused(objection)
+        if not self.away[person.pk].is_free(start, end):
+            if any(item.is_time_off for item in self.away[person.pk].during(start, end)):
+                raise TimeRefused(_("%(professional)s has time off then.") % names)
+            raise SlotTaken(_("%(professional)s is busy then in Google Calendar.") % names)
+        if slot := self._seat(person, period, start, end):
+            return slot
+        is_free = self.reserved[person.resource].is_free(start, end)
+        raise SlotTaken(_("No room or equipment for this service is free then.") if is_free else "")
 
+    def _squeezed_in(self, person: Professional, day: date, start: datetime) -> Slot:
+        period, end = self._period_at(person, day, start), start + self.need.duration
+        rules.check_not_too_soon(self.need, end)
+        location = period.location if period else self.need.location
+        free = [self._free_room(group, person, location, start, end) for group in self.rooms_by_kind]
+        rooms = tuple(room or group[0] for room, group in zip(free, self.rooms_by_kind, strict=True))
+        return Slot(person, start, end, location, rooms, seat=None)
 
-class _Busy:
-    """Intervals merged and sorted, so that each question is one binary search."""
+    def _period_at(self, person: Professional, day: date, start: datetime) -> WorkingHours | None:
+        for period in self.hours[person.pk, day.weekday()]:
+            opens, closes = window(day, period.start, period.end)
+            if opens <= start < closes:
+                return period
+        return None
 
-    def __init__(self, intervals: Iterable[Interval]) -> None:
-        self.starts: list[datetime] = []
-        self.ends: list[datetime] = []
-        for start, end in sorted(intervals):
-            if self.ends and start <= self.ends[-1]:
-                self.ends[-1] = max(self.ends[-1], end)
-            else:
-                self.starts.append(start)
-                self.ends.append(end)
+    def _grid(self, day: date, opens: time, closes: time, is_block: bool) -> list[Interval]:
+        (start, end), duration, step = window(day, opens, closes), self.need.duration, self.need.service.step
+        if is_block:
+            return [(start, end)] if start < end else []
+        starts = (start + step * steps for steps in range((end - start - duration) // step + 1))
+        return [(moment, moment + duration) for moment in starts]
 
-    def is_free(self, start: datetime, end: datetime) -> bool:
-        following = bisect_right(self.ends, start)
-        return following == len(self.ends) or self.starts[following] >= end
+    def _last_arrival(self, period: WorkingHours | None, start: datetime, end: datetime) -> datetime:
+        """The desk may still add someone who walks in to a block that is under way."""
+        is_walk_in = period and period.capacity and not self.need.by_patient and start < timezone.now()
+        return end - self.need.duration if is_walk_in else start
 
+    def _objection(self, person: Professional, period: WorkingHours, day: date) -> str | None:
+        need = self.need
+        if holiday := self.closures.reason(day, period.location_id):
+            return _("The clinic is closed that day: %(holiday)s.") % {"holiday": holiday}
+        if need.location and period.location_id != need.location.pk:
+            return _("%(professional)s is not at %(location)s then.") % {
+                "professional": person,
+                "location": need.location,
+            }
+        if period.payer == WorkingHours.Payer.PRIVATE and need.plan:
+            return _("That time is for private visits only.")
+        if period.payer == WorkingHours.Payer.PLAN and not need.plan:
+            return _("That time is for health plans only.")
+        return None
 
-def _busy_times(
-    professionals: Sequence[Professional], span: Interval, reservations: QuerySet[Reservation]
-) -> dict[str, _Busy]:
-    within = {"ends_at__gt": span[0], "starts_at__lt": span[1]}
-    resources = {person.pk: person.resource for person in professionals}
-    intervals: dict[str, list[Interval]] = defaultdict(list)
-    taken = reservations.filter(resource__in=resources.values(), **within)
-    for resource, start, end in taken.values_list("resource", "starts_at", "ends_at"):
-        intervals[resource].append((start, end))
-    away = TimeOff.objects.filter(professional__in=professionals, **within)
-    in_google = busy_intervals(professionals, *span)
-    for professional_id, start, end in [*away.values_list("professional", "starts_at", "ends_at"), *in_google]:
-        intervals[resources[professional_id]].append((start, end))
-    return {resource: _Busy(intervals[resource]) for resource in resources.values()}
+    def _seat(self, person: Professional, period: WorkingHours, start: datetime, end: datetime) -> Slot | None:
+        timeline, seat, places_left = self.reserved[person.resource], 0, 0
+        if period.capacity:
+            taken = timeline.during(start, end)
+            places_left, seats = period.capacity - len(taken), {item.seat for item in taken}
+            if places_left < 1:
+                return None
+            seat = next(number for number in count() if number not in seats)
+        elif not timeline.is_free(start, end):
+            return None
+        rooms = []
+        for group in self.rooms_by_kind:
+            room = self._free_room(group, person, period.location, start, end, is_block=places_left > 0)
+            if room is None:
+                return None
+            rooms.append(room)
+        return Slot(person, start, end, period.location, tuple(rooms), seat, places_left)
+
+    def _free_room(
+        self,
+        group: list[Resource],
+        person: Professional,
+        location: Location | None,
+        start: datetime,
+        end: datetime,
+        *,
+        is_block: bool = False,
+    ) -> Resource | None:
+        usable = [room for room in group if room.active and (not location or room.location_id in (None, location.pk))]
+        for room in usable if is_block else ():
+            taken = self.reserved[room.resource].during(start, end + room.cleaning)
+            if {(item.professional_id, item.starts_at) for item in taken} == {(person.pk, start)}:
+                return room  # the block is already there
+        return next((room for room in usable if self.reserved[room.resource].is_free(start, end + room.cleaning)), None)

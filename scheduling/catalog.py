@@ -1,27 +1,48 @@
-"""Changing services, professionals, their hours and their time off."""
+"""Changing what can be booked: services, professionals and their hours, places, plans and prices."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
+from django.db.models import RestrictedError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_scopes import ScopeError
 
 from common.errors import Conflict, Refusal
-from scheduling.appointments import visits
-from scheduling.availability import windows
-from scheduling.models import Appointment, Professional, Service, TimeOff, WorkingHours
-from scheduling.models.appointment import ACTIVE
-from scheduling.reservations import lock_professional
+from scheduling.absences import refuse_to_strand, visits_ahead
+from scheduling.availability import window
+from scheduling.models import Appointment, Policy, Professional, Rate, Resource, Service, WorkingHours
+from scheduling.reservations import lock_professionals
 from tenants.hours import check_periods
+from tenants.models import ClinicOwned
+from tenants.scope import current_clinic
 
-VISITS_NAMED = 5
-PLAUSIBLE_YEARS = 10
+MAX_INTAKE_QUESTIONS = 5
 
 
-def save_service(service: Service) -> Service:
-    """Visits already booked keep the length that they had."""
+def save_plain_row(row: ClinicOwned) -> None:
+    """For locations, rooms and health plans, which have no rule beyond those of their fields."""
+    row.save()
+
+
+def remove_row(row: ClinicOwned) -> None:
+    try:
+        row.delete()
+    except RestrictedError as error:
+        raise Conflict(_("It is in use, so it cannot be removed.")) from error
+
+
+@transaction.atomic
+def save_service(service: Service, *, resources: Sequence[Resource] | None = None) -> Service:
+    """Visits already booked keep the length, price and room that they had."""
+    if service.deposit and not (Policy.current().payment_link or Policy.current().pix_key):
+        raise Refusal(_("First give a payment link or a Pix key in the booking rules."), field="deposit")
+    if len(service.intake_questions) > MAX_INTAKE_QUESTIONS:
+        raise Refusal(_("Ask at most %(count)s questions.") % {"count": MAX_INTAKE_QUESTIONS}, field="intake")
     service.save()
+    if resources is not None:
+        service.resources.set(_own(resources))
     return service
 
 
@@ -34,60 +55,44 @@ def save_professional(
 ) -> Professional:
     professional.save()
     if services is not None:
-        if any(service.clinic_id != professional.clinic_id for service in services):
-            raise ScopeError("A professional cannot offer another clinic's service.")
-        professional.services.set(services)
+        professional.services.set(_own(services))
     if hours is not None:
         _set_hours(professional, hours)
     return professional
 
 
+def _own(rows: Sequence[Any]) -> Sequence[Any]:
+    if any(row.clinic_id != current_clinic().pk for row in rows):
+        raise ScopeError("A row cannot be linked to another clinic's.")
+    return rows
+
+
 def _set_hours(professional: Professional, hours: Sequence[WorkingHours]) -> None:
     check_periods(hours)
-    lock_professional(professional)
-
-    def fits(visit: Appointment) -> bool:
-        working = windows(hours, timezone.localdate(visit.starts_at))
-        return any(start <= visit.starts_at and visit.ends_at <= end for start, end in working)
-
-    ahead = visits().filter(professional=professional, status__in=ACTIVE, starts_at__gt=timezone.now())
-    _refuse_to_strand(visit for visit in ahead if not fits(visit))
+    lock_professionals(professional)
+    before = list(professional.hours.all())
+    ahead = visits_ahead().filter(professional=professional, remote_id="")
+    refuse_to_strand(visit for visit in ahead if _fits(visit, before) and not _fits(visit, hours))
     professional.hours.all().delete()
     for period in hours:
         period.pk, period.professional = None, professional
     WorkingHours.objects.bulk_create(hours)
 
 
-@transaction.atomic
-def save_time_off(time_off: TimeOff) -> TimeOff:
-    if time_off.ends_at <= time_off.starts_at:
-        raise Refusal(_("The end must come after the start."), field="ends_at")
-    for field in ("starts_at", "ends_at"):
-        if abs(getattr(time_off, field).year - timezone.now().year) > PLAUSIBLE_YEARS:
-            raise Refusal(_("Check the year."), field=field)
-    lock_professional(time_off.professional)
-    _refuse_to_strand(
-        visits().filter(
-            professional=time_off.professional,
-            status__in=ACTIVE,
-            starts_at__gt=timezone.now(),
-            starts_at__lt=time_off.ends_at,
-            ends_at__gt=time_off.starts_at,
-        )
-    )
-    time_off.save()
-    return time_off
+def _fits(visit: Appointment, hours: Sequence[WorkingHours]) -> bool:
+    day = timezone.localdate(visit.starts_at)
+    for period in (period for period in hours if period.weekday == day.weekday()):
+        opens, closes = window(day, period.start, period.end)
+        if opens <= visit.starts_at and visit.ends_at <= closes:
+            return visit.location_id in (None, period.location_id)
+    return False
 
 
-def remove_time_off(time_off: TimeOff) -> None:
-    time_off.delete()
-
-
-def _refuse_to_strand(stranded: Iterable[Appointment]) -> None:
-    names = [str(visit) for visit in stranded]
-    if names:
-        listed = "; ".join(names[:VISITS_NAMED]) + ("; …" if len(names) > VISITS_NAMED else "")
-        raise Conflict(
-            _("Booked visits would be left with nobody to see them (%(count)s). Move or cancel them first: %(visits)s")
-            % {"count": len(names), "visits": listed}
-        )
+def save_rate(rate: Rate) -> Rate:
+    if rate.plan is None and rate.price is None:
+        raise Refusal(_("Give the private price, or choose a health plan."), field="price")
+    twins = Rate.objects.filter(professional=rate.professional, service=rate.service, plan=rate.plan)
+    if twins.exclude(pk=rate.pk).exists():
+        raise Conflict(_("This professional already has a line for this service and plan."))
+    rate.save()
+    return rate

@@ -1,3 +1,4 @@
+from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 
 from common.errors import Conflict, Refusal
@@ -6,7 +7,17 @@ from common.errors import Conflict, Refusal
 class TimeRefused(Refusal):
     """A refusal that another time could solve."""
 
+    def __init__(self, message: str | Promise) -> None:
+        super().__init__(message, field="starts_at")
+
 
 class SlotTaken(TimeRefused, Conflict):
-    def __init__(self) -> None:
-        super().__init__(_("That time is already taken."), field="starts_at")
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message or _("That time is already taken."))
+
+
+class AgendaUnavailable(Refusal):
+    """The other system gave no clear answer. If it was asked for a change, that may or may not have been made."""
+
+    code = "agenda_unavailable"
+    status = 502

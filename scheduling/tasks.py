@@ -1,7 +1,11 @@
 from celery import shared_task
 
-from scheduling.models import Reminder
-from scheduling.reminders import queue_due_reminders
+from scheduling import booking_alerts, follow_ups, overdue
+from scheduling.agenda.calls import report_unrecorded
+from scheduling.models import Appointment, BookingAlert, FollowUp, FreedTime, Reminder, RemoteWrite
+from scheduling.notices.queue import queue_due_reminders
+from scheduling.reservations import forget_lapsed_holds
+from scheduling.waitlist import offering
 from tenants.background import clinic_task, sweep
 
 
@@ -13,3 +17,42 @@ def queue_reminders() -> None:
 @shared_task
 def sweep_reminders() -> None:
     sweep(Reminder, queue_reminders.name)
+
+
+@clinic_task
+def settle_overdue(visit_id: int) -> None:
+    overdue.settle_overdue(visit_id)
+
+
+@clinic_task
+def offer_freed_time(freed_id: int) -> None:
+    offering.offer_freed_time(freed_id)
+
+
+@clinic_task
+def send_follow_up(follow_up_id: int) -> None:
+    follow_ups.send_follow_up(follow_up_id)
+
+
+@clinic_task
+def send_booking_alert(alert_id: int) -> None:
+    booking_alerts.send_alert(alert_id)
+
+
+@clinic_task
+def report_remote_write(note_id: int) -> None:
+    report_unrecorded(note_id)
+
+
+@shared_task
+def sweep_deadlines() -> None:
+    sweep(Appointment, settle_overdue.name, "pk")
+    sweep(FreedTime, offer_freed_time.name, "pk")
+    sweep(FollowUp, send_follow_up.name, "pk")
+    sweep(BookingAlert, send_booking_alert.name, "pk")
+    sweep(RemoteWrite, report_remote_write.name, "pk")
+
+
+@shared_task
+def tidy_up() -> None:
+    forget_lapsed_holds()

@@ -2,8 +2,8 @@
 
 from rest_framework import serializers
 
-from scheduling.models import Appointment, Patient, Professional, Service, Source
-from tenants.api.fields import Id, StrictModel
+from scheduling.models import Appointment, HealthPlan, Location, Patient, Professional, Service, Source
+from tenants.api.fields import Id, MomentField, StrictModel
 from tenants.events import emit
 
 
@@ -11,12 +11,21 @@ class AppointmentSerializer(StrictModel):
     patient = Id(Patient)
     professional = Id(Professional)
     service = Id(Service)
-    starts_at = serializers.DateTimeField(help_text="With no offset, it is read in the clinic's time zone")
+    starts_at = MomentField(help_text="With no offset, it is read in the clinic's time zone")
+    location = Id(Location, required=False, allow_null=True)
+    health_plan = Id(HealthPlan, required=False, allow_null=True, help_text="Left out: the patient's. null: private")
+    series = serializers.IntegerField(source="series_id", read_only=True, allow_null=True)
 
     class Meta:
         model = Appointment
-        read_only_fields = ["id", "ends_at", "status", "source", "created_at", "updated_at"]
-        fields = ["patient", "professional", "service", "starts_at", "external_id", *read_only_fields]
+        read_only_fields = [
+            *("id", "ends_at", "status", "source", "price", "deposit", "deposit_paid_at", "in_arrival_order", "series"),
+            *("cancelled_by", "cancelled_late", "created_at", "updated_at"),
+        ]
+        fields = [
+            *("patient", "professional", "service", "starts_at", "location", "health_plan", "is_first_visit", "notes"),
+            *("overbooking_reason", "external_id", "remote_id", *read_only_fields),
+        ]
 
 
 def announce(change: str, appointment: Appointment, by: Source, **facts: object) -> None:

@@ -2,12 +2,17 @@
 
 from datetime import date, datetime, time
 from decimal import Decimal
+from zoneinfo import ZoneInfo
 
-from babel.dates import format_date
+import phonenumbers
+from babel.dates import format_date, get_timezone_location
 from babel.numbers import format_currency, get_territory_currencies
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
+from phonenumbers.timezone import UNKNOWN_TIMEZONE, time_zones_for_number
 
+from common.text import paragraphs
+from scheduling.models import Appointment, Service
 from tenants.scope import current_clinic
 
 
@@ -35,3 +40,35 @@ def spoken_time(moment: datetime) -> str:
 def spoken_price(amount: Decimal) -> str:
     currency = next(iter(get_territory_currencies(current_clinic().country)), "USD")
     return format_currency(amount, currency, locale="pt_BR" if _in_portuguese() else "en_US")
+
+
+def spoken_time_for(moment: datetime, service: Service, phone: str) -> str:
+    """For a remote visit, also in the zone of the patient's area code, where its clock differs."""
+    zones = time_zones_for_number(phonenumbers.parse(phone)) if service.is_remote and phone else ()
+    clocks = {moment.astimezone(ZoneInfo(zone)).time() for zone in zones if zone != UNKNOWN_TIMEZONE}
+    if not zones or clocks == {timezone.localtime(moment).time()}:
+        return spoken_time(moment)
+    placed = _("%(time)s in %(city)s")
+    here = placed % {"time": spoken_time(moment), "city": _city(current_clinic().timezone)}
+    if len(clocks) != 1:
+        return here
+    return f"{here} ({placed % {'time': spoken_clock(clocks.pop()), 'city': _city(zones[0])}})"
+
+
+def _city(zone: str) -> str:
+    return get_timezone_location(ZoneInfo(zone), "pt_BR" if _in_portuguese() else "en_US", return_city=True)
+
+
+def visit_time(visit: Appointment) -> str:
+    return spoken_time_for(visit.starts_at, visit.service, visit.patient.phone)
+
+
+def arrival_order_note(ends_at: datetime) -> str:
+    clock = spoken_clock(timezone.localtime(ends_at).time())
+    return _("Patients are seen in order of arrival, until %(clock)s.") % {"clock": clock}
+
+
+def instructions(service: Service) -> str:
+    """The clinic's own words, unchanged."""
+    bring = _("Please bring: %(things)s") % {"things": service.what_to_bring} if service.what_to_bring else ""
+    return paragraphs(bring, service.preparation)

@@ -15,6 +15,7 @@ from tenants.models import Delivery, Webhook
 EMITTED = [
     *(f"message.{name}" for name in ("received", "sent", "reaction", "status", "edited", "revoked")),
     *(f"appointment.{name}" for name in ("created", "rescheduled", "confirmed", "cancelled", "no_show", "completed")),
+    *(f"appointment.{name}" for name in ("arrived", "displaced", "deposit_paid")),
     "agent.failed",
     "agent.handoff",
     "contact.opted_out",

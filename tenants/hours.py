@@ -27,6 +27,16 @@ def instant(day: date, clock: time, zone: ZoneInfo) -> datetime:
     return moment
 
 
+def exact_instant(wall: datetime, zone: ZoneInfo) -> datetime:
+    """A local time that someone named, in UTC. Refuses one that a clock change skips or repeats."""
+    first, second = (wall.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1))
+    if first > second:
+        raise Refusal(_("That time does not exist on that day: the clocks go forward over it."))
+    if first < second:
+        raise Refusal(_("That time happens twice on that day, because the clocks go back. Choose another."))
+    return first
+
+
 def check_periods(periods: Iterable[WeeklyPeriod]) -> None:
     ordered = sorted(periods, key=lambda period: (period.weekday, period.start))
     for period in ordered:

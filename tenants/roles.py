@@ -19,6 +19,10 @@ DAILY_WORK = {
     "scheduling.appointment": "view add change",
     "scheduling.patient": "view add change",
     "scheduling.timeoff": EVERYTHING,
+    "scheduling.waitlistentry": "view add change",
+    "scheduling.holiday": "view",
+    "scheduling.healthplan": "view",
+    "scheduling.rate": "view",
     "scheduling.professional": "view",
     "scheduling.service": "view",
 }

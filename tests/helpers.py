@@ -61,6 +61,6 @@ def api_calls(ids):
     for route in router.urls:
         template = str(route.pattern).strip("^$")
         path = re.sub(r"([\w-]+)/\(\?P<\w+>[^)]*\)", lambda part: f"{part[1]}/{ids(part[1])}", template)
-        for method in route.callback.actions:
+        for method in list(route.callback.actions):
             if method != "head":
                 yield method.upper(), path, "(?P" in template

@@ -13,8 +13,10 @@ from channels_app.instances import connect, save_instance
 from channels_app.models import Chat, Instance
 from scheduling.appointments import book_appointment
 from scheduling.catalog import save_professional, save_service
-from scheduling.models import Patient, Professional, Service, Source, WorkingHours
+from scheduling.models import Patient, Policy, Professional, Service, Source, WorkingHours
 from scheduling.patients import save_patient
+from scheduling.policy import save_policy
+from tenants.api.fields import assign
 from tenants.clinics import create_clinic, set_opening_hours
 from tenants.models import Clinic, OpeningHours, User
 from tenants.scope import clinic_scope
@@ -70,20 +72,19 @@ class ExampleClinic:
     doctor: Professional
     marina: Patient
 
-    def book(self, starts_at, patient=None, by=Source.STAFF):
+    def book(self, starts_at, patient=None, by=Source.STAFF, **options):
+        usual = {"professional": self.doctor, "service": self.service}
         with clinic_scope(self.clinic):
-            return book_appointment(
-                patient=patient or self.marina,
-                professional=self.doctor,
-                service=self.service,
-                starts_at=starts_at,
-                by=by,
-            )
+            return book_appointment(patient=patient or self.marina, starts_at=starts_at, by=by, **{**usual, **options})
 
 
-def weekday_hours():
+def set_policy(**values):
+    return save_policy(assign(Policy.objects.first() or Policy(), values))
+
+
+def weekday_hours(**extras):
     shifts = [(time(9), time(12)), (time(14), time(18))]
-    return [WorkingHours(weekday=day, start=start, end=end) for day in range(5) for start, end in shifts]
+    return [WorkingHours(weekday=day, start=start, end=end, **extras) for day in range(5) for start, end in shifts]
 
 
 def make_clinic(name, *, timezone="America/Sao_Paulo", language="pt-BR"):

@@ -1,3 +1,3 @@
-from agents.admin import assistant, calls, usage
+from agents.admin import assistant, calls, new_clinic, usage
 
-__all__ = ["assistant", "calls", "usage"]
+__all__ = ["assistant", "calls", "new_clinic", "usage"]

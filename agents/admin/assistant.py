@@ -31,9 +31,6 @@ class AssistantAdmin(SingleRowAdmin, KeyAdmin):
     form = AssistantForm
     change_form_template = "admin/agents/assistant.html"
 
-    def get_object(self, request: AdminRequest, *args: Any, **kwargs: Any) -> Assistant:
-        return Assistant.current()
-
     def get_fieldsets(self, request: AdminRequest, obj: Assistant | None = None) -> list[Any]:
         key = ["api_key", "forget_key"] if obj and obj.api_key else ["api_key"]
         return [

@@ -28,6 +28,9 @@ REASONS = {
     "invalid_response": _("The outside agent's answer could not be understood"),
     "send_failed": _("The reply could not be sent"),
     "llm_error": _("The AI model did not answer"),
+    "agenda_error": _("The outside agenda did not answer"),
+    "confirmed": _("It confirmed a visit, and needed no answer"),
+    "reaction": _("A reaction needs no answer"),
     "internal": _("Something went wrong in Balcão"),
 }
 ACTIONS = {

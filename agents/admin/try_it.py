@@ -14,7 +14,7 @@ from channels_app.admin.transcript import MessageForm, read_transcript
 from channels_app.models import Status
 from channels_app.outbox import PROGRESS
 from channels_app.silence import why_silent
-from scheduling.appointments import upcoming_visits
+from scheduling.visits import upcoming_visits
 from tenants.admin.pages import AdminRequest, render_page
 
 

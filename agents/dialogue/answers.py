@@ -28,21 +28,25 @@ def question_answered(message: Message) -> Question | None:
         # WhatsApp stamps whole seconds, so the time of arrival settles the order within one.
         written_by = min(message.written_at + timedelta(seconds=1), message.created_at)
         asked = ours.filter(sent_at__lte=written_by).order_by("-pk").first()
-    if asked is None or asked.deleted_at or message.written_at - asked.created_at > QUESTION_LIFETIME:
+    if asked is None or asked.deleted_at:
         return None
-    return getattr(asked, "question", None)
+    question = getattr(asked, "question", None)
+    if "asks" in asked.details:  # a notice, which carries its question with it
+        question = Question(chat_id=asked.chat_id, message=asked, **asked.details["asks"])
+    lasts_until = max(asked.created_at + QUESTION_LIFETIME, asked.expires_at or asked.created_at)
+    return question if message.written_at <= lasts_until else None
 
 
 def common_question(burst: Sequence[Message]) -> Question | None:
     """The one question that the whole burst answers. Ids follow time, so its two ends decide."""
     quoting = [message for message in burst if message.refers_to][:2]
-    questions = {question_answered(message) for message in quoting or {burst[0], burst[-1]}}
-    return questions.pop() if len(questions) == 1 else None
+    questions = [question_answered(message) for message in quoting or {burst[0], burst[-1]}]
+    return questions[0] if len({question and question.message_id for question in questions}) == 1 else None
 
 
 def plain_answer(question: Question, burst: Sequence[Message]) -> Wish | None:
     """What the burst chooses, if it says one thing and says it plainly."""
-    if any(message.kind != Kind.TEXT for message in burst):
+    if any(message.kind not in (Kind.TEXT, Kind.REACTION) for message in burst):
         return None
     meanings = {_meaning(question, message.text) for message in burst if not phrases.is_courtesy(message.text)}
     wish = meanings.pop() if len(meanings) == 1 else None
@@ -50,18 +54,36 @@ def plain_answer(question: Question, burst: Sequence[Message]) -> Wish | None:
 
 
 def _meaning(question: Question, text: str) -> Wish | None:
-    options = [Wish.model_validate(option) for option in question.options]
+    about, options = Wish.model_validate(question.wish), [Wish.model_validate(option) for option in question.options]
     number = phrases.chosen_number(text)
     if number and number <= len(options):
         return options[number - 1]
-    if question.kind == Question.Kind.READ_BACK:
-        if phrases.is_plain_yes(text, question.wish["goal"]):
-            return Wish(goal="accept")
-        if phrases.is_plain_no(text):
-            return Wish(goal="decline")
-    if question.kind == Question.Kind.OFFER:
-        return _time_named(question, options, phrases.chosen_clock_times(text))
+    match question.kind:
+        case Question.Kind.READ_BACK:
+            return _yes_or_no(text, about, Wish(goal="accept"), Wish(goal="decline"))
+        case Question.Kind.WAITLIST:
+            return _yes_or_no(text, about, about, about.but(goal="pass_offer"))
+        case Question.Kind.INVITATION:
+            return _yes_or_no(text, about, about, Wish(goal="decline"))
+        case Question.Kind.REMINDER:
+            return _about_attending(text, about)
+        case Question.Kind.OFFER:
+            return _time_named(question, options, phrases.chosen_clock_times(text))
     return None
+
+
+def _yes_or_no(text: str, about: Wish, yes: Wish, no: Wish) -> Wish | None:
+    if phrases.is_plain_yes(text, about.goal):
+        return yes
+    return no if phrases.is_plain_no(text) else None
+
+
+def _about_attending(text: str, confirm: Wish) -> Wish | None:
+    if phrases.says_cancel(text) or phrases.says_cannot_come(text):
+        return Wish(goal="cancel", visits=confirm.visits)
+    if phrases.says_move(text):
+        return Wish(goal="move", visits=confirm.visits)
+    return _yes_or_no(text, confirm, confirm, Wish(goal="hesitate", visits=confirm.visits))
 
 
 def _time_named(offer: Question, options: list[Wish], readings: list[time]) -> Wish | None:

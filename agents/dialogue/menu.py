@@ -9,9 +9,11 @@ from django.utils.translation import gettext as _
 from agents.dialogue.wish import Option, Reply, Wish, ask
 from agents.models import Question
 from channels_app.models import Contact
-from scheduling.appointments import upcoming_visits
-from scheduling.models import Appointment, Service
-from scheduling.wording import spoken_clock, spoken_price, spoken_time
+from common.text import paragraphs
+from scheduling.models import Appointment, HealthPlan, Location, Service
+from scheduling.models.appointment import EXPECTED
+from scheduling.visits import changeable_visits
+from scheduling.wording import instructions, spoken_clock, spoken_price, visit_time
 from tenants.models import FaqEntry, OpeningHours, Weekday
 from tenants.scope import current_clinic
 
@@ -19,12 +21,13 @@ MENU = Wish(goal="menu")
 
 
 def describe(visit: Appointment) -> str:
-    return _("%(patient)s: %(service)s with %(professional)s, %(when)s") % {
+    line = _("%(patient)s: %(service)s with %(professional)s, %(when)s") % {
         "patient": visit.patient,
         "service": visit.service,
         "professional": visit.professional,
-        "when": spoken_time(visit.starts_at),
+        "when": visit_time(visit),
     }
+    return line if visit.status in EXPECTED else f"{line} ({visit.get_status_display().lower()})"
 
 
 def main_menu(contact: Contact) -> Reply:
@@ -46,12 +49,16 @@ def _then(text: str, *more: Option) -> Reply:
     return ask(Question.Kind.MENU, text, MENU, options)
 
 
-def no_visits() -> Reply:
-    return _then(_("I see no upcoming visit for this number."), (_("Talk to a person"), Wish(goal="staff")))
+def no_visits(*, may_mean_messages: bool = False) -> Reply:
+    text, more = _("I see no upcoming visit for this number."), [(_("Talk to a person"), Wish(goal="staff"))]
+    if may_mean_messages:
+        text += " " + _("What would you like to do?")
+        more.append((_("Stop getting messages"), Wish(goal="opt_out")))
+    return _then(text, *more)
 
 
 def my_visits(contact: Contact) -> Reply:
-    lines = [f"• {describe(visit)}" for visit in upcoming_visits(contact)]
+    lines = [f"• {describe(visit)}" for visit in changeable_visits(contact)]
     if not lines:
         return no_visits()
     return _then(
@@ -65,7 +72,17 @@ def clinic_information(wish: Wish) -> Reply:
     faq = list(FaqEntry.objects.all())
     chosen = next((entry for entry in faq if entry.pk == wish.faq), None)
     others = [(entry.question, Wish(goal="info", faq=entry.pk)) for entry in faq if entry != chosen]
+    for service in Service.objects.filter(active=True).exclude(preparation="", what_to_bring=""):
+        others.append(
+            (_("How to prepare: %(service)s") % {"service": service}, Wish(goal="prepare", service=service.pk))
+        )
     return _then(chosen.answer if chosen else _facts(), *others, (_("Talk to a person"), Wish(goal="staff")))
+
+
+def preparation(wish: Wish) -> Reply:
+    service = Service.objects.filter(pk=wish.service or 0).first()
+    text = instructions(service) if service else ""
+    return Reply(f"*{service}*\n{text}") if text else clinic_information(wish)
 
 
 def _facts() -> str:
@@ -80,5 +97,11 @@ def _facts() -> str:
         for service in Service.objects.filter(active=True)
         if service.price is not None
     ]
-    sections = [f"*{clinic}*\n{clinic.address}".strip(), "\n".join(hours), "\n".join(prices), clinic.prices]
-    return "\n\n".join(section for section in sections if section)
+    places = [
+        f"*{clinic}*",
+        clinic.address,
+        *(f"{place}: {place.address}" for place in Location.objects.exclude(address="")),
+    ]
+    plans = ", ".join(map(str, HealthPlan.objects.filter(active=True, rates__isnull=False).distinct()))
+    taken = plans and _("Health plans, depending on the professional: %(plans)s") % {"plans": plans}
+    return paragraphs("\n".join(filter(None, places)), "\n".join(hours), "\n".join(prices), taken, clinic.prices)

@@ -1,8 +1,8 @@
 """Choosing which free times to show."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import date, datetime, time
 from itertools import groupby, islice
 
 from django.utils import timezone
@@ -11,57 +11,44 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from agents.dialogue import desk
+from agents.dialogue.search import Search
 from agents.dialogue.wish import Option, Reply, Wish, ask
 from agents.models import Question
+from channels_app.handoff import last_words
 from channels_app.models import Chat
-from scheduling.availability import Slot, free_slots, last_bookable_day
-from scheduling.models import Appointment, Professional, Service
-from scheduling.wording import spoken_day, spoken_time
+from scheduling.errors import TimeRefused
+from scheduling.need import Slot
+from scheduling.wording import spoken_day, spoken_time_for
+from tenants.attention import ask_for_attention
+from tenants.models import AttentionKind
 
 DAYS_IN_OFFER = 3
 TIMES_IN_ONE_DAY = 8
 DAYS_TO_CHOOSE_FROM = 7
 NEAREST = 3
 NOON = time(12)
-# The calendar is read a fortnight at a time, because most offers need only its first days.
-FORTNIGHT = timedelta(days=14)
 
 
-@dataclass(frozen=True)
-class Search:
-    chat: Chat
-    service: Service
-    professional: Professional | None
-    moving: Appointment | None = None
-
-    def slots(self, first_day: date | None = None, last_day: date | None = None) -> Iterator[Slot]:
-        """One slot for each free time, with the first professional who has it."""
-        day = max(first_day or date.min, timezone.localdate())
-        last_day = min(last_day or date.max, last_bookable_day())
-        while day <= last_day:
-            found = free_slots(
-                self.service,
-                day,
-                min(last_day, day + FORTNIGHT),
-                professional=self.professional,
-                contact=self.chat.contact,
-                moving=self.moving,
-            )
-            current = (self.moving.starts_at, self.moving.professional) if self.moving else None
-            others = (slot for slot in found if (slot.starts_at, slot.professional) != current)
-            yield from (next(same) for _start, same in groupby(others, lambda slot: slot.starts_at))
-            day += FORTNIGHT + timedelta(days=1)
-
-    def slot_at(self, starts_at: datetime) -> Slot | None:
-        day = timezone.localdate(starts_at)
-        return next((slot for slot in self.slots(day, day) if slot.starts_at == starts_at), None)
+def held_run(search: Search, wish: Wish) -> list[Slot] | Reply:
+    """The time wished for, now held; or an offer, if no time was named or that one is not free."""
+    if wish.starts_at is None:
+        return offer_times(search, wish)
+    if run := search.run_at(wish.starts_at):
+        with suppress(TimeRefused):
+            search.hold(run)
+            return run
+    return offer_nearest(search.with_anyone() if wish.any_professional else search, wish, wish.starts_at)
 
 
 def offer_times(search: Search, wish: Wish) -> Reply:
     if wish.choosing_day:
         return _offer_days(search, wish)
     earliest, latest = wish.earliest or time.min, wish.latest or time.max
-    wanted = (slot for slot in search.slots(wish.first_day, wish.last_day) if earliest <= _clock(slot) <= latest)
+    wanted = (
+        slot
+        for slot in search.slots(wish.first_day, wish.last_day)
+        if earliest <= _clock(slot) <= latest and (not wish.weekdays or _day(slot).weekday() in wish.weekdays)
+    )
     if wish.first_day and wish.first_day == wish.last_day:
         shown = list(islice(wanted, TIMES_IN_ONE_DAY))
         later = [(_("Later that day"), wish.but(earliest=_clock(slot))) for slot in islice(wanted, 1)]
@@ -69,13 +56,19 @@ def offer_times(search: Search, wish: Wish) -> Reply:
         shown, later = _spread(wanted), []
     if shown:
         return _offer(search, wish, _("I have these times for %(service)s:"), shown, *later)
-    return _offer_instead(
+    reply = _offer_instead(
         search, wish, wish.first_day, _("I have nothing free then. The nearest times for %(service)s:")
     )
+    if wish.squeeze_in and not reply.hands_off:
+        ask_for_attention(AttentionKind.SQUEEZE_IN, search.chat, last_words(search.chat))
+        return reply.after(_("Only the front desk can fit someone in. I have asked them, and they will answer here."))
+    return reply
 
 
 def offer_nearest(search: Search, wish: Wish, wanted: datetime) -> Reply:
     heading = _("That time is not available. The nearest times for %(service)s:")
+    if search.has_companions and search.alone().run_at(wanted):
+        heading = _("That time has room for only one of you. The nearest times for %(service)s:")
     day = timezone.localdate(wanted)
     nearest = sorted(search.slots(day, day), key=lambda slot: abs(slot.starts_at - wanted))[:NEAREST]
     if nearest:
@@ -85,8 +78,15 @@ def offer_nearest(search: Search, wish: Wish, wanted: datetime) -> Reply:
 
 def _offer_instead(search: Search, wish: Wish, first_day: date | None, heading: str) -> Reply:
     if shown := _spread(search.slots(first_day)) or _spread(search.slots()):
-        return _offer(search, wish, heading, shown)
+        return _offer(search, wish, heading, shown, last=[_waitlist(wish)])
+    if search.has_companions:
+        one = offer_times(search.alone(), wish.without_time().but(companions=()))
+        return one.after(_("I have no times one straight after the other, so let us book one person at a time."))
     return no_times(search.chat)
+
+
+def _waitlist(wish: Wish) -> Option:
+    return _("Tell me if a time opens"), wish.without_time().but(goal="wait", choosing_day=False)
 
 
 def no_times(chat: Chat) -> Reply:
@@ -94,17 +94,25 @@ def no_times(chat: Chat) -> Reply:
     return reply.after(_("I have no free times to offer at the moment."))
 
 
-def _offer(search: Search, wish: Wish, heading: str, slots: list[Slot], *more: Option) -> Reply:
+def _offer(
+    search: Search, wish: Wish, heading: str, slots: list[Slot], *more: Option, last: Sequence[Option] = ()
+) -> Reply:
     anytime = _anytime(wish)
     options = [
-        (
-            f"{capfirst(spoken_time(slot.starts_at))} ({slot.professional})",
-            anytime.but(starts_at=slot.starts_at, professional=slot.professional.pk),
-        )
+        (_label(search, slot), anytime.but(starts_at=slot.starts_at, professional=slot.professional.pk))
         for slot in slots
     ]
-    options += [*more, (_("Another day or time"), anytime.but(choosing_day=True))]
-    return ask(Question.Kind.OFFER, heading % {"service": search.service}, wish.without_time(), options)
+    options += [*more, (_("Another day or time"), anytime.but(choosing_day=True)), *last]
+    text = heading % {"service": search.need.service}
+    if search.has_companions:
+        text += "\n" + _("Each is the first of %(count)s visits in a row.") % {"count": len(search.needs)}
+    return ask(Question.Kind.OFFER, text, wish.without_time(), options)
+
+
+def _label(search: Search, slot: Slot) -> str:
+    when = spoken_time_for(slot.starts_at, search.need.service, search.chat.contact.phone)
+    notes = [slot.professional, slot.location, slot.places_left and _("in order of arrival")]
+    return f"{capfirst(when)} ({', '.join(str(note) for note in notes if note)})"
 
 
 def _offer_days(search: Search, wish: Wish) -> Reply:
@@ -116,12 +124,13 @@ def _offer_days(search: Search, wish: Wish) -> Reply:
     if not options:
         return offer_times(search, _anytime(wish))
     options += [(_("Later days"), wish.but(first_day=day)) for day in islice(free_days, 1)]
-    options.append((_("Talk to a person"), Wish(goal="staff")))
+    options += [(_("Talk to a person"), Wish(goal="staff")), _waitlist(_anytime(wish))]
     return ask(Question.Kind.CHOICE, _("Which day suits you?"), wish, options)
 
 
 def _anytime(wish: Wish) -> Wish:
-    return wish.without_time().but(first_day=None, last_day=None, earliest=None, latest=None, choosing_day=False)
+    anywhen = {"first_day": None, "last_day": None, "earliest": None, "latest": None, "weekdays": ()}
+    return wish.without_time().but(**anywhen, choosing_day=False, squeeze_in=False)
 
 
 def _spread(slots: Iterable[Slot]) -> list[Slot]:

@@ -11,11 +11,23 @@ YES = (
     r"|pode(?: ser| sim| confirmar)?|(?:es)?ta (?:bom|bem|certo|otimo)|tudo certo"
     r"|y|yes|yeah|yep|yup|sure|correct|confirm(?:ed)?|perfect|go ahead|do it|sounds good|that works|👍|✅|👌"
 )
+CANCEL = r"(?:pode |quero |preciso |vou )?(?:cancelar?|desmarcar?)|cancel(?: it)?"
+CANNOT_COME = (
+    r"nao (?:vou|posso|poderei|consigo)(?: (?:poder|conseguir))?(?: ir| comparecer)?"
+    r"|i (?:cannot|can t) (?:make it|come)"
+)
+MOVE = r"(?:pode |quero |preciso )?(?:remarcar?|reagendar?)|reschedule"
 # "Pode cancelar" is a yes to a cancellation, and the opposite to a booking.
 YES_TO = {
     "book": r"(?:pode |quero )?(?:marcar?|agendar?|reservar?)|book(?: it)?",
     "move": r"(?:pode |quero )?(?:remarcar?|reagendar?|mudar?|trocar?|marcar?)|(?:move|change|reschedule)(?: it)?",
-    "cancel": r"(?:pode |quero )?(?:cancelar?|desmarcar?)|cancel(?: it)?",
+    "cancel": CANCEL,
+    "take_offer": r"(?:pode |quero )?(?:marcar?|agendar?|mudar?)|aceito|eu quero|book(?: it)?|i ll take it",
+    "confirm": (
+        r"(?:(?:eu )?(?:vou|irei|vamos|iremos)|(?:estarei|estaremos|tarei|vou estar|to) (?:ai|la|presente))(?: sim)?"
+        r"|(?:minha )?presenca(?: confirmada)?|confirmamos|ate (?:la|amanha)"
+        r"|(?:i|we) (?:ll|will) be there|see you(?: then| there| tomorrow)?|c"
+    ),
 }
 NO = r"n|nao+|nao quero|melhor nao|deixa(?: pra la)?|agora nao|no|nope|never ?mind|👎"
 COURTESY = (
@@ -70,6 +82,18 @@ def is_plain_yes(text: str, goal: str) -> bool:
 
 def is_plain_no(text: str) -> bool:
     return bool(_only(text, NO, f"{NO}|{COURTESY}"))
+
+
+def says_cancel(text: str) -> bool:
+    return bool(_only(text, CANCEL))
+
+
+def says_cannot_come(text: str) -> bool:
+    return bool(_only(text, CANNOT_COME))
+
+
+def says_move(text: str) -> bool:
+    return bool(_only(text, MOVE))
 
 
 def reads_as_yes(text: str, goal: str) -> bool:

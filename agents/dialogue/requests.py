@@ -1,5 +1,8 @@
 """Whole messages that the built-in responder recognises with no model."""
 
+import re
+
+from agents.dialogue.phrases import words
 from channels_app.safety.normalise import any_of, clauses
 
 PERSON = r"(?:atendente|human[oa]|ser humano|pessoa|recepcionista|recepcao|secretaria|gente|alguem)"
@@ -26,6 +29,33 @@ AUTO_REPLY = any_of(
     r"this is an auto(?:mated|matic)? (?:reply|response|message)|^auto(?:matic)? ?reply$|thank you for contacting",
     r"we are (?:currently )?(?:closed|unavailable|away)",
 )
+RUNNING_LATE = re.compile(
+    r"\b(?:(?:vou|vamos|devo) (?:me |nos )?atrasar|(?:to|tou|estou|estamos) (?:um pouco |meio )?atrasad[oa]s?"
+    r"|(?:vou|vamos) chegar (?:\w+ ){0,3}atrasad[oa]s?|(?:pres|parad)[oa]s? no transito|chego em (?:uns )?\d+"
+    r"|running (?:\w+ ){0,3}late|(?:ll|will) be (?:\w+ ){0,3}late|stuck in traffic)\b"
+)
+WANTS_A_CHANGE = re.compile(r"remarc|desmarc|cancel|reagend|outro (?:dia|horario)|nao vou|resched|another|\bnot\b")
+WRONG_NUMBER = re.compile(
+    r"\bnao (?:conheco|sou) (?:essa|esta) pessoa|\b(?:esse|este) numero (?:agora e meu|e meu agora)"
+    r"|^(?:e )?(?:numero errado|engano|wrong number)$|\byou (?:have|ve got|got) the wrong (?:number|person)"
+    r"|\bi (?:do not|don t) know (?:this|that) person"
+)
+NEW_NUMBER = re.compile(
+    r"\b(?:troquei|mudei) (?:de |o |meu |o meu )(?:numero|celular|telefone|chip|whats\w*)"
+    r"|\bmeu (?:novo numero|numero novo)|\bchanged my (?:phone )?number|\bmy new (?:phone )?number"
+)
+
+
+def says_running_late(text: str) -> bool:
+    return bool(RUNNING_LATE.search(words(text))) and not WANTS_A_CHANGE.search(words(text))
+
+
+def says_wrong_number(text: str) -> bool:
+    return bool(WRONG_NUMBER.search(words(text)))
+
+
+def says_new_number(text: str) -> bool:
+    return bool(NEW_NUMBER.search(words(text)))
 
 
 def asks_for_a_person(text: str) -> bool:

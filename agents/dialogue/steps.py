@@ -2,7 +2,7 @@
 
 from django.utils import translation
 
-from agents.dialogue import changes, desk, menu
+from agents.dialogue import attendance, booking, changes, desk, menu, proposals, waiting
 from agents.dialogue.wish import Reply, Wish
 from channels_app.handoff import latest_from_contact
 from channels_app.models import Chat
@@ -16,15 +16,35 @@ def advance(chat: Chat, wish: Wish) -> Reply | None:
     contact = chat.contact
     match wish.goal:
         case "book":
-            return changes.propose_booking(chat, wish)
+            return booking.propose_booking(chat, wish)
         case "move":
             return changes.propose_move(chat, wish)
         case "cancel":
             return changes.propose_cancellation(chat, wish)
         case "accept":
-            return changes.accept(chat, wish)
+            return proposals.accept(chat, wish)
         case "decline":
-            return changes.decline(chat)
+            return proposals.decline(chat)
+        case "confirm":
+            return attendance.confirm(chat, wish)
+        case "hesitate":
+            return attendance.hesitate(chat, wish)
+        case "running_late":
+            return attendance.running_late(chat)
+        case "wrong_number":
+            return attendance.wrong_number(chat)
+        case "wait":
+            return waiting.join(chat, wish)
+        case "show_offer":
+            return waiting.show_offer(chat, wish)
+        case "take_offer":
+            return waiting.take_offer(chat, wish)
+        case "pass_offer":
+            return waiting.pass_offer(chat, wish)
+        case "leave_waitlist":
+            return waiting.leave(chat, wish)
+        case "prepare":
+            return menu.preparation(wish)
         case "list":
             return menu.my_visits(contact)
         case "info":

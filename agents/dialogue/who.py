@@ -16,6 +16,7 @@ INTRODUCTION = re.compile(
     r"|[ée] (?:pr[ao]|para)(?: [oa])?|my name is|i am|i'm|it's(?: for)?)\s+",
     re.IGNORECASE,
 )
+LARGEST_PARTY = 4
 NAME_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*\.?")
 PARTICLES = {"da", "das", "de", "do", "dos", "e", "van", "von", "del", "la"}
 # Words that give away a sentence typed where a name was asked for.
@@ -52,15 +53,34 @@ def known_patient(contact: Contact, wish: Wish) -> Patient | None:
     return next((patient for patient in patients if patient.pk == wish.patient), None)
 
 
+def person(contact: Contact, who: int | str) -> Patient | None:
+    """Someone who is only named, and not on file, is a row that is not saved yet."""
+    if isinstance(who, int):
+        return contact.patients.filter(pk=who).first()
+    return patient_named(contact, who) or Patient(name=who, contact=contact)
+
+
+def party(contact: Contact, wish: Wish) -> list[Patient]:
+    """The patient, who has no name until we know who it is, and then the companions."""
+    people = [known_patient(contact, wish) or Patient(name=wish.patient_name or "", contact=contact)]
+    for companion in filter(None, (person(contact, who) for who in wish.companions)):
+        if all((companion.pk, fold(companion.name)) != (other.pk, fold(other.name)) for other in people):
+            people.append(companion)
+    return people[:LARGEST_PARTY]
+
+
 def ask_who(contact: Contact, wish: Wish) -> Reply:
-    patients = list(contact.patients.order_by("pk"))
+    named = party(contact, wish) if wish.adding_companion else []
+    patients = [patient for patient in contact.patients.order_by("pk") if patient not in named]
     if patients and not wish.for_someone_else:
-        options = [(patient.name, wish.but(patient=patient.pk)) for patient in patients]
-        options.append((_("Someone else"), wish.but(patient=None, for_someone_else=True)))
-        return ask(Question.Kind.CHOICE, _("Who is the visit for?"), wish, options)
-    question = _("What is the patient's full name?")
-    profile_name = None if wish.for_someone_else or contact.is_test else full_name(contact.name)
+        options = [(patient.name, wish.for_person(patient.pk)) for patient in patients]
+        options.append((_("Someone else"), wish.but(for_someone_else=True)))
+        return ask(
+            Question.Kind.CHOICE, _("Who else is coming?") if named else _("Who is the visit for?"), wish, options
+        )
+    question = _("What is the other patient's full name?") if named else _("What is the patient's full name?")
+    profile_name = None if named or wish.for_someone_else or contact.is_test else full_name(contact.name)
     if profile_name is None:
         return ask(Question.Kind.NAME, question, wish, [])
     text = question + " " + _("Type it, or reply 1 if it is this one:")
-    return ask(Question.Kind.NAME, text, wish, [(profile_name, wish.but(patient_name=profile_name))])
+    return ask(Question.Kind.NAME, text, wish, [(profile_name, wish.for_person(profile_name))])

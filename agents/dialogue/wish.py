@@ -1,10 +1,12 @@
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
+from decimal import Decimal
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
 from agents.models import Question
+from common.text import numbered
 
 Goal = Literal[
     "menu",
@@ -17,10 +19,22 @@ Goal = Literal[
     "language",
     "accept",
     "decline",
+    "confirm",
+    "hesitate",
+    "running_late",
+    "wrong_number",
+    "prepare",
+    "wait",
+    "show_offer",
+    "take_offer",
+    "pass_offer",
+    "leave_waitlist",
     "crisis",
     "emergency",
     "opt_out",
 ]
+
+LONGEST_ANSWER = 500
 
 
 class Wish(BaseModel, frozen=True):
@@ -38,22 +52,52 @@ class Wish(BaseModel, frozen=True):
     patient_name: str | None = None
     for_someone_else: bool = False
     starts_at: datetime | None = None
+    location: int | None = None
+    any_location: bool = False
+    plan: int | None = None
+    private: bool = False
+    first_visit: bool | None = None
+    # Who is seen straight after the patient: each an id on file, or a name.
+    companions: tuple[int | str, ...] = ()
+    adding_companion: bool = False
+    weekly: bool = False
+    whole_series: bool = False
+    squeeze_in: bool = False
+    intake_answers: tuple[str, ...] = ()
 
     # Where to look for times.
     first_day: date | None = None
     last_day: date | None = None
     earliest: time | None = None
     latest: time | None = None
+    weekdays: tuple[int, ...] = ()
     choosing_day: bool = False
+
+    # In answer to a reminder: the visits meant, those of it that are not, and the times that it showed.
+    visits: tuple[int, ...] = ()
+    undecided: tuple[int, ...] = ()
+    as_of: tuple[datetime, ...] = ()
+    offer: int | None = None
 
     # The visit's time and professional when it was read back, to notice a change made since.
     was: tuple[datetime, int] | None = None
+    quoted_prices: tuple[Decimal | None, ...] = ()
+    leave_out: tuple[date, ...] = ()
     question: int | None = None
     faq: int | None = None
     note: str = ""
 
     def but(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
+
+    def for_person(self, person: int | str) -> Self:
+        """With the answer to "who?": a patient's id, or a name."""
+        if self.adding_companion:
+            return self.but(companions=(*self.companions, person), adding_companion=False, for_someone_else=False)
+        return self.but(patient=person) if isinstance(person, int) else self.but(patient_name=person)
+
+    def answering_intake(self, answer: str) -> Self:
+        return self.but(intake_answers=(*self.intake_answers, answer[:LONGEST_ANSWER]))
 
     def without_time(self) -> Self:
         professional = None if self.any_professional else self.professional
@@ -74,6 +118,9 @@ class Reply:
     asks: Question.Kind | None = None
     wish: Wish | None = None
     options: list[Wish] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    # Sent as messages of their own, so that each can be copied whole.
+    codes: list[str] = field(default_factory=list)
     is_confirmation: bool = False
     hands_off: bool = False
 
@@ -82,5 +129,5 @@ class Reply:
 
 
 def ask(kind: Question.Kind, text: str, wish: Wish, options: list[Option]) -> Reply:
-    lines = "\n".join(f"{number}. {label}" for number, (label, _) in enumerate(options, 1))
-    return Reply(f"{text}\n\n{lines}".strip(), kind, wish, [meaning for _, meaning in options])
+    labels = [label for label, _meaning in options]
+    return Reply(numbered(text, labels), kind, wish, [meaning for _label, meaning in options], labels)

@@ -6,11 +6,13 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from agents.dialogue.dates import WEEKDAYS
 from agents.receptionist.tools import TOOLS
 from channels_app.models import Contact
 from common.text import fold
-from scheduling.appointments import upcoming_visits, visits
 from scheduling.models import Appointment
+from scheduling.models.appointment import EXPECTED
+from scheduling.visits import upcoming_visits, visits
 
 BOOKED = r"(?:re)?(?:agend|marc)ad[oa]s?|(?:reserv|confirm|garant|alter|transfer|mud)[ai]d[oa]s?"
 CLAIMS = {
@@ -46,8 +48,6 @@ DAY_OF_MONTH = re.compile(
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* (\d{1,2})(?:st|nd|rd|th)?\b"
 )
 NUMERIC_DATE = re.compile(r"\b(\d{1,2})/(\d{1,2})\b")
-WEEKDAYS = ["segunda|monday", "terca|tuesday", "quarta|wednesday", "quinta|thursday", "sexta|friday"]
-WEEKDAYS += ["sabado|saturday", "domingo|sunday"]
 DAYS_AHEAD = ["hoje|today", "(?<!depois de )amanha|tomorrow", "depois de amanha"]
 RECENT = timedelta(days=30)
 
@@ -63,7 +63,7 @@ def objection(text: str, contact: Contact) -> str | None:
         # A bare "Agendado!" is judged by the times in the rest of the text.
         scope = sentence if CLOCK.search(sentence) else folded
         claims_a_visit = _asserts(CLAIMS["booked"], sentence) or (EXPECTING.search(sentence) and CLOCK.search(sentence))
-        if claims_a_visit and not _describes(scope, upcoming_visits(contact)):
+        if claims_a_visit and not _describes(scope, upcoming_visits(contact).filter(status__in=EXPECTED)):
             return "It speaks of a booked visit that the calendar does not show. Name a visit only with its real time."
         if _asserts(CLAIMS["cancelled"], sentence) and not _describes(scope, _cancelled(contact)):
             return "It speaks of a cancellation that the calendar does not show."

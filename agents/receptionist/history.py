@@ -60,7 +60,7 @@ def _was_seen(message: Message) -> bool:
 
 def _entries(message: Message, texts: dict[str, str]) -> Iterator[dict[str, Any]]:
     text = message.text[:LONGEST_TEXT]
-    if message.kind != Kind.TEXT:
+    if message.kind not in (Kind.TEXT, Kind.REACTION):
         text = f"[{message.kind} that you cannot open; staff can] {text}".strip()
     if message.origin == Origin.CONTACT:
         quoted = texts.get(message.refers_to)

@@ -9,11 +9,12 @@ from django.utils.translation import gettext_lazy as _
 
 from agents.dialogue.wish import Wish
 from agents.models import Assistant
+from agents.receptionist.arguments import Speaking, ToolError
 from agents.receptionist.claims import objection
 from agents.receptionist.history import ENDED_THE_TURN, exchange
 from agents.receptionist.model import TOO_SLOW, Endpoint, ModelError, ToolCall, complete
 from agents.receptionist.prompt import conversation
-from agents.receptionist.tools import DECLARATIONS, TOOLS, ListMyVisits, Speaking, ToolError, parse_call
+from agents.receptionist.tools import DECLARATIONS, TOOLS, ListMyVisits, parse_call
 from agents.speech import Apologise, Speak
 from agents.turn import Outcome, Turn
 

@@ -1,114 +1,58 @@
-"""The model's tools. They only read: one that changes something returns a wish, which ends the turn.
+"""The model's tools. They only read: one that changes something returns a wish, which ends the turn."""
 
-The clinic and the contact come from the turn, never from the arguments.
-"""
-
-import datetime as dt
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Any, Literal
 
 import openai
 from django.utils import timezone
-from pydantic import AfterValidator, BaseModel, Field, ValidationError, WithJsonSchema
+from pydantic import Field, ValidationError
 
 from agents.dialogue import phrases
 from agents.dialogue.who import full_name
 from agents.dialogue.wish import Wish
+from agents.models import Question
+from agents.receptionist.arguments import (
+    Clock,
+    Day,
+    Id,
+    NewVisit,
+    Period,
+    Scheduling,
+    Speaking,
+    Text,
+    Tool,
+    ToolError,
+    moment,
+    own_visit,
+)
 from agents.turn import Turn
 from channels_app.models import Kind
-from common.text import storable
-from scheduling.appointments import upcoming_visits
-from scheduling.availability import providers_of
-from scheduling.models import Professional, Service
-from tenants.hours import instant
-from tenants.scope import current_clinic
-
-Id = Annotated[int, Field(ge=1, lt=2**63), WithJsonSchema({"type": "integer"})]
-Day = Annotated[
-    dt.date,
-    Field(ge=dt.date(2000, 1, 1), le=dt.date(2200, 1, 1)),
-    WithJsonSchema({"type": "string", "description": "YYYY-MM-DD"}),
-]
-Clock = Annotated[
-    dt.time,
-    AfterValidator(lambda clock: clock.replace(tzinfo=None)),
-    WithJsonSchema({"type": "string", "description": "HH:MM, clinic time"}),
-]
-Text = Annotated[str, AfterValidator(lambda text: storable(text)[:1000].strip())]
+from scheduling.models import Service
+from scheduling.visits import changeable_visits
 
 
-class ToolError(Exception):
-    """Goes back to the model as the call's result."""
-
-
-class Tool(BaseModel):
-    name: ClassVar[str]
-
-    def run(self, turn: Turn) -> Wish | list[dict[str, Any]]:
-        raise NotImplementedError
-
-
-class Speaking(Tool):
-    language: Literal["pt", "en"] | None = Field(None, description="The language that the patient writes in")
-    lead_in: Text | None = Field(None, description="Only to answer something else that they asked; no times in it")
-
-
-class Scheduling(Speaking):
-    service_id: Id | None = None
-    professional_id: Id | None = Field(None, description="Null unless the patient asked for someone")
-    patient_id: Id | None = None
-    patient_name: Text | None = Field(None, description="Full name, for a patient who is not on file")
-
-    def booking(self, turn: Turn) -> Wish:
-        if self.service_id and not Service.objects.filter(pk=self.service_id, active=True).exists():
-            raise ToolError("No such service. Use an id from the clinic's data.")
-        _check_professional(self.professional_id, self.service_id)
-        if self.patient_id and not turn.chat.contact.patients.filter(pk=self.patient_id).exists():
-            raise ToolError("No such patient on this phone.")
-        name = None if self.patient_id or not self.patient_name else full_name(self.patient_name)
-        return Wish(
-            goal="book",
-            service=self.service_id,
-            professional=self.professional_id,
-            any_professional=self.professional_id is None,
-            patient=self.patient_id,
-            patient_name=name,
-            # A first name alone still says that it may not be the patient on file, so the dialogue asks.
-            for_someone_else=bool(self.patient_name and not self.patient_id and not name),
-        )
-
-
-def _check_professional(professional_id: int | None, service_id: int | None) -> None:
-    able = providers_of(Service(pk=service_id)) if service_id else Professional.objects.filter(active=True)
-    if professional_id and not able.filter(pk=professional_id).exists():
-        raise ToolError("That professional does not offer this service. See the clinic's data.")
-
-
-def _own_visit(turn: Turn, appointment_id: int | None, professional_id: int | None = None) -> int | None:
-    visit = upcoming_visits(turn.chat.contact).filter(pk=appointment_id).first() if appointment_id else None
-    if appointment_id and visit is None:
-        raise ToolError("No such upcoming visit on this phone. Call list_my_visits.")
-    _check_professional(professional_id, visit.service_id if visit else None)
-    return appointment_id
-
-
-class FindTimes(Scheduling):
+class FindTimes(Period, NewVisit):
     """Show the patient free times, for a new visit or for one being moved. Ends your turn."""
 
     name = "find_times"
     moving_appointment_id: Id | None = None
-    date_from: Day | None = None
-    date_to: Day | None = Field(None, description="Inclusive; the same as date_from for one day")
-    time_from: Clock | None = None
-    time_to: Clock | None = None
+    squeeze_in: bool | None = Field(None, description="They ask to be fitted in even if nothing is free")
 
     def run(self, turn: Turn) -> Wish:
-        if self.date_from and self.date_to and self.date_to < self.date_from:
-            raise ToolError("date_to is before date_from.")
-        if visit := _own_visit(turn, self.moving_appointment_id, self.professional_id):
+        if visit := own_visit(turn, self.moving_appointment_id, self.professional_id):
             wish = Wish(goal="move", appointment=visit, professional=self.professional_id)
         else:
             wish = self.booking(turn)
-        return wish.but(first_day=self.date_from, last_day=self.date_to, earliest=self.time_from, latest=self.time_to)
+        return self.within(wish).but(squeeze_in=bool(self.squeeze_in))
+
+
+class JoinWaitlist(Period, Scheduling):
+    """They want to hear if a time opens. A visit that they have stays. Ends your turn."""
+
+    name = "join_waitlist"
+    moving_appointment_id: Id | None = None
+
+    def run(self, turn: Turn) -> Wish:
+        return self.within(self.booking(turn)).but(goal="wait", appointment=own_visit(turn, self.moving_appointment_id))
 
 
 class ListMyVisits(Tool):
@@ -124,12 +68,13 @@ class ListMyVisits(Tool):
                 "service": visit.service.name,
                 "professional": visit.professional.name,
                 "starts": f"{timezone.localtime(visit.starts_at):%A %Y-%m-%d %H:%M}",
+                "status": visit.status,
             }
-            for visit in upcoming_visits(turn.chat.contact)
+            for visit in changeable_visits(turn.chat.contact)
         ]
 
 
-class ProposeBooking(Scheduling):
+class ProposeBooking(NewVisit):
     """Read a new visit back to the patient for a yes, or show the nearest times if it is not free. Ends your turn."""
 
     name = "propose_booking"
@@ -137,7 +82,7 @@ class ProposeBooking(Scheduling):
     time: Clock
 
     def run(self, turn: Turn) -> Wish:
-        return self.booking(turn).but(starts_at=instant(self.date, self.time, current_clinic().zone))
+        return self.booking(turn).but(starts_at=moment(self.date, self.time))
 
 
 class ProposeMove(Speaking):
@@ -152,9 +97,9 @@ class ProposeMove(Speaking):
     def run(self, turn: Turn) -> Wish:
         return Wish(
             goal="move",
-            appointment=_own_visit(turn, self.appointment_id, self.professional_id),
+            appointment=own_visit(turn, self.appointment_id, self.professional_id),
             professional=self.professional_id,
-            starts_at=instant(self.date, self.time, current_clinic().zone),
+            starts_at=moment(self.date, self.time),
         )
 
 
@@ -164,8 +109,51 @@ class ProposeCancellation(Speaking):
     name = "propose_cancellation"
     appointment_id: Id | None = Field(None, description="Null lets the patient pick")
 
+    whole_series: bool | None = Field(None, description="True only to end a weekly series")
+
     def run(self, turn: Turn) -> Wish:
-        return Wish(goal="cancel", appointment=_own_visit(turn, self.appointment_id))
+        return Wish(
+            goal="cancel", appointment=own_visit(turn, self.appointment_id), whole_series=bool(self.whole_series)
+        )
+
+
+class ConfirmVisits(Speaking):
+    """They say that they are coming to these visits, as booked. Ends your turn."""
+
+    name = "confirm_visits"
+    appointment_ids: list[Id] = Field(min_length=1, max_length=20)
+
+    def run(self, turn: Turn) -> Wish:
+        visits = tuple(filter(None, (own_visit(turn, pk) for pk in self.appointment_ids)))
+        reminded = Wish.model_validate(turn.question.wish).visits if turn.question else ()
+        return Wish(goal="confirm", visits=visits, undecided=tuple(pk for pk in reminded if pk not in visits))
+
+
+class RecordAnswer(Speaking):
+    """Their message answers our name or intake question: record it, and go on with the booking. Ends your turn."""
+
+    name = "record_answer"
+    answer: Text
+
+    def run(self, turn: Turn) -> Wish:
+        question = turn.question
+        if question and question.kind == Question.Kind.INTAKE:
+            return Wish.model_validate(question.wish).answering_intake(self.answer)
+        if question and question.kind == Question.Kind.NAME and (name := full_name(self.answer)):
+            return Wish.model_validate(question.wish).for_person(name)
+        raise ToolError("No such question is open, or this is not a first and last name.")
+
+
+class SendPreparation(Speaking):
+    """Send the clinic's own text on how to prepare for a service and what to bring. Ends your turn."""
+
+    name = "send_preparation"
+    service_id: Id
+
+    def run(self, turn: Turn) -> Wish:
+        if not Service.objects.filter(pk=self.service_id).exclude(preparation="", what_to_bring="").exists():
+            raise ToolError("The clinic has no such text. Call hand_off.")
+        return Wish(goal="prepare", service=self.service_id)
 
 
 class AcceptProposal(Speaking):
@@ -174,11 +162,14 @@ class AcceptProposal(Speaking):
     name = "accept_proposal"
 
     def run(self, turn: Turn) -> Wish:
+        all_text = all(message.kind == Kind.TEXT for message in turn.burst)
+        if turn.question and turn.question.kind == Question.Kind.WAITLIST:
+            offer = Wish.model_validate(turn.question.wish)
+            return offer if all_text and phrases.reads_as_yes(turn.text, offer.goal) else offer.but(goal="show_offer")
         proposal = turn.chat.questions.filter(is_open=True).first()
         if proposal is None:
             raise ToolError("There is no open proposal. Propose first; the patient's yes comes in a later message.")
         # The model's word is not enough: the patient must have answered this read-back, with something like a yes.
-        all_text = all(message.kind == Kind.TEXT for message in turn.burst)
         if turn.question == proposal and all_text and phrases.reads_as_yes(turn.text, proposal.wish["goal"]):
             return Wish(goal="accept", question=proposal.pk)
         return Wish.model_validate(proposal.wish)
@@ -204,13 +195,14 @@ class RaiseAlarm(Speaking):
         return Wish(goal=self.kind)
 
 
-class StopMessages(Speaking):
-    """The patient wants no more reminders or notices from the clinic. Ends your turn."""
+class TakeNote(Speaking):
+    """They want no more messages, want off the waitlist, are late, or are not who we wrote to. Ends your turn."""
 
-    name = "stop_messages"
+    name = "take_note"
+    what: Literal["opt_out", "leave_waitlist", "running_late", "wrong_number"]
 
     def run(self, turn: Turn) -> Wish:
-        return Wish(goal="opt_out")
+        return Wish(goal=self.what)
 
 
 TOOLS: dict[str, type[Tool]] = {
@@ -224,7 +216,11 @@ TOOLS: dict[str, type[Tool]] = {
         AcceptProposal,
         HandOff,
         RaiseAlarm,
-        StopMessages,
+        ConfirmVisits,
+        JoinWaitlist,
+        RecordAnswer,
+        SendPreparation,
+        TakeNote,
     )
 }
 

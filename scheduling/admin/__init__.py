@@ -1,3 +1,3 @@
-from scheduling.admin import appointments, calendars, catalog, patients
+from scheduling.admin import absences, appointments, calendars, catalog, patients, settings, waitlist
 
-__all__ = ["appointments", "calendars", "catalog", "patients"]
+__all__ = ["absences", "appointments", "calendars", "catalog", "patients", "settings", "waitlist"]

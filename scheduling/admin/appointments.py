@@ -3,25 +3,22 @@ from datetime import time
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import UnfoldBooleanSwitchWidget
 
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
-from common.phones import display_phone
-from scheduling.appointments import (
-    MAY_FOLLOW,
-    book_appointment,
-    cancel_appointment,
-    is_too_early,
-    move_appointment,
-    set_status,
-)
-from scheduling.models import Appointment, Professional, Service, Source
+from scheduling import statuses
+from scheduling.admin.booking_form import BookingForm, MoveForm
+from scheduling.appointments import annotate_appointment, book_appointment, move_appointment
+from scheduling.models import Appointment, HealthPlan, Notice, Professional, Service, Source
+from scheduling.series import book_series, cancel_following
+from scheduling.statuses import cancel_appointment, set_status
+from scheduling.visits import to_call
+from scheduling.wording import spoken_day, spoken_price
 from tenants.admin.buttons import button
 from tenants.admin.lists import Tabs, lines, link
 from tenants.admin.pages import AdminRequest, admin_url
@@ -29,10 +26,21 @@ from tenants.hours import instant
 from tenants.scope import current_clinic
 
 Status = Appointment.Status
+# Shown only where they are filled in.
+FACTS = [
+    "location",
+    "health_plan",
+    "is_first_visit",
+    "in_arrival_order",
+    "overbooked_by",
+    "cancelled_by",
+    "external_id",
+    "remote_id",
+]
 
 
 def may_become(status: Appointment.Status) -> Callable[[Appointment], bool]:
-    return lambda visit: visit.status in MAY_FOLLOW[status] and not is_too_early(visit, status)
+    return lambda visit: statuses.may_become(visit, status)
 
 
 def from_today() -> Q:
@@ -44,58 +52,68 @@ class When(Tabs):
         cancelled = Q(status=Appointment.Status.CANCELLED)
         return {
             "upcoming": (_("Upcoming"), from_today() & ~cancelled),
+            "to-call": (_("To call"), to_call()),
+            "deposits": (_("Awaiting deposit"), from_today() & Q(status=Status.AWAITING_DEPOSIT)),
             "past": (_("Past"), ~from_today() & ~cancelled),
             "cancelled": (_("Cancellations"), cancelled),
             "all": (_("All"), Q()),
         }
 
 
-class AppointmentForm(forms.ModelForm):
-    notify = forms.BooleanField(
-        label=_("Tell the patient"),
-        required=False,
-        initial=True,
-        widget=UnfoldBooleanSwitchWidget,
-        help_text=_("Sends the new or changed time on WhatsApp. Reminders go out either way."),
-    )
-
-
 @admin.register(Appointment)
 class AppointmentAdmin(PhoneSearchAdmin):
-    form = AppointmentForm
     phone_field = "patient__contact__phone"
     list_display = ["starts_at", "person", "booked_for", "state", "source", "next_steps"]
     list_filter = [When, "status", "professional", "service"]
     search_fields = ["patient__name"]
     search_help_text = _("Name or phone")
     autocomplete_fields = ["patient"]
-    add_fieldsets = [(None, {"fields": ["patient", "service", "professional", "starts_at", "notify"]})]
-    readonly_fields = [
-        "patient_link",
-        "phone",
-        "service_name",
-        "ends_at",
-        "state",
-        "source",
-        "cancelled_by",
-        "external_id",
-    ]
+    readonly_fields = ["patient_link", "phone", "service_name", "ends_at", "state", "source", "cost", "rooms", *FACTS]
     change_form_template = "admin/scheduling/appointment.html"
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Appointment]:
         return super().get_queryset(request).select_related("patient__contact", "professional", "service")
 
-    def get_fields(self, request: AdminRequest, obj: Appointment | None = None) -> list[str]:
+    def get_form(self, request: AdminRequest, obj: Appointment | None = None, **kwargs: Any) -> type[forms.ModelForm]:
+        return super().get_form(request, obj, **{**kwargs, "form": MoveForm if obj else BookingForm})
+
+    def get_fieldsets(self, request: AdminRequest, obj: Appointment | None = None) -> list[Any]:
+        if obj is None:
+            payer = ["payer"] if HealthPlan.objects.exists() else []
+            deposit = ["deposit_paid"] if Service.objects.filter(deposit__gt=0).exists() else []
+            return [
+                (None, {"fields": ["patient", "service", "professional", "starts_at", *payer, *deposit, "notify"]}),
+                (_("More"), {"fields": ["notes", "weeks", "overbooking_reason"]}),
+            ]
         notify = ["notify"] if self.has_change_permission(request, obj) else []
-        filled_in = [name for name in ("cancelled_by", "external_id") if getattr(obj, name, "")]
+        facts = [name for name in FACTS if getattr(obj, name)] + [
+            name for name in ("cost", "rooms") if getattr(self, name)(obj)
+        ]
         who = ["patient_link", "phone", "service_name", "professional"]
-        return [*who, "starts_at", *notify, "ends_at", "state", "source", *filled_in]
+        return [
+            (
+                None,
+                {
+                    "fields": [
+                        *who,
+                        "starts_at",
+                        *notify,
+                        "ends_at",
+                        "state",
+                        "source",
+                        *facts,
+                        "notes",
+                        "overbooking_reason",
+                    ]
+                },
+            )
+        ]
 
     def get_ordering(self, request: AdminRequest) -> list[str]:
-        return ["starts_at"] if request.GET.get("show", "upcoming") == "upcoming" else ["-starts_at"]
+        return ["starts_at"] if request.GET.get("show") not in ("past", "cancelled", "all") else ["-starts_at"]
 
     def has_change_permission(self, request: AdminRequest, obj: Appointment | None = None) -> bool:
-        return super().has_change_permission(request) and (obj is None or obj.is_active)
+        return super().has_change_permission(request) and (obj is None or obj.is_changeable)
 
     def get_changeform_initial_data(self, request: AdminRequest) -> dict[str, Any]:
         """Start with the patient that the link named, and with any choice that has only one answer."""
@@ -111,18 +129,42 @@ class AppointmentAdmin(PhoneSearchAdmin):
         return {"reminders": visit.reminders.select_related("message")}
 
     def save(self, request: AdminRequest, visit: Appointment, form: forms.ModelForm) -> None:
-        wanted: dict[str, Any] = {"professional": visit.professional, "starts_at": visit.starts_at, "by": Source.STAFF}
-        wanted["notify"] = form.cleaned_data["notify"]
-        if visit.pk is None:
-            visit.pk = book_appointment(patient=visit.patient, service=visit.service, **wanted).pk
-        else:
-            move_appointment(visit, **wanted)
+        values = form.cleaned_data
+        wanted = {name: values[name] for name in ("professional", "starts_at", "notify", "overbooking_reason")}
+        wanted.update(by=Source.STAFF, user=request.user)
+        if visit.pk:
+            if {"professional", "starts_at"} & {*form.changed_data}:
+                move_appointment(visit, **wanted)
+            annotate_appointment(visit, notes=values["notes"])
+            return
+        wanted.update({name: values[name] for name in ("patient", "service", "payer", "deposit_paid", "notes")})
+        if (values["weeks"] or 1) == 1:
+            visit.pk = book_appointment(**wanted).pk
+            return
+        series = book_series(**wanted, weeks=values["weeks"])
+        visit.pk = series.visits[0].pk
+        for day, reason in series.failed.items():
+            messages.warning(
+                request, _("Not booked on %(day)s: %(reason)s") % {"day": spoken_day(day), "reason": reason}
+            )
+
+    @button(
+        _("Deposit paid"),
+        "paid",
+        shown_if=lambda visit: bool(visit.deposit and visit.is_changeable and not visit.deposit_paid_at),
+    )
+    def deposit_paid(self, request: AdminRequest, visit: Appointment) -> None:
+        statuses.mark_deposit_paid(visit, by=Source.STAFF)
 
     @button(_("Confirm"), "thumb_up", shown_if=may_become(Status.CONFIRMED))
     def confirm(self, request: AdminRequest, visit: Appointment) -> None:
         set_status(visit, Status.CONFIRMED, by=Source.STAFF)
 
-    @button(_("Came"), "how_to_reg", shown_if=may_become(Status.COMPLETED))
+    @button(_("Has arrived"), "how_to_reg", shown_if=may_become(Status.ARRIVED))
+    def arrive(self, request: AdminRequest, visit: Appointment) -> None:
+        set_status(visit, Status.ARRIVED, by=Source.STAFF)
+
+    @button(_("Was seen"), "task_alt", shown_if=may_become(Status.COMPLETED))
     def complete(self, request: AdminRequest, visit: Appointment) -> None:
         set_status(visit, Status.COMPLETED, by=Source.STAFF)
 
@@ -131,30 +173,64 @@ class AppointmentAdmin(PhoneSearchAdmin):
         set_status(visit, Status.NO_SHOW, by=Source.STAFF)
 
     @button(
-        _("Cancel the appointment"),
+        _("The patient cancelled"),
         "event_busy",
-        shown_if=lambda visit: visit.is_active,
+        shown_if=may_become(Status.CANCELLED),
         warning=_("The time becomes free and the reminders stop. The patient is not sent a message about it."),
         done=_("The appointment was cancelled."),
     )
     def cancel(self, request: AdminRequest, visit: Appointment) -> None:
         cancel_appointment(visit, by=Source.STAFF)
 
+    @button(
+        _("The clinic cancels"),
+        "cancel_schedule_send",
+        shown_if=may_become(Status.CANCELLED),
+        warning=_("The patient is told, and invited to book again. It does not count as their cancellation."),
+        done=_("The appointment was cancelled."),
+    )
+    def call_off(self, request: AdminRequest, visit: Appointment) -> None:
+        cancel_appointment(visit, by=Source.STAFF, by_clinic=True, notice=Notice.CANCELLED)
+
+    @button(
+        _("End the series"),
+        "event_repeat",
+        shown_if=lambda visit: bool(visit.series_id and visit.is_changeable),
+        warning=_("This visit and the later ones of its series are cancelled. The patient is not sent a message."),
+        done=_("The visits were cancelled."),
+    )
+    def end_series(self, request: AdminRequest, visit: Appointment) -> None:
+        cancel_following(visit, by=Source.STAFF)
+
     @admin.display(description=_("patient"), ordering="patient__name")
     def person(self, visit: Appointment) -> str:
-        return marked_if_test(visit.patient, visit.patient.contact)
+        return lines(marked_if_test(visit.patient, visit.patient.contact), visit.patient.shown_phone)
 
     @admin.display(description=_("patient"))
     def patient_link(self, visit: Appointment) -> str:
-        return link(admin_url(visit.patient, "change", visit.patient_id), self.person(visit))
+        return link(
+            admin_url(visit.patient, "change", visit.patient_id), marked_if_test(visit.patient, visit.patient.contact)
+        )
 
     @admin.display(description=_("phone"))
     def phone(self, visit: Appointment) -> str:
-        return display_phone(visit.patient.phone) or "-"
+        return visit.patient.shown_phone or "-"
 
     @admin.display(description=_("service"))
     def service_name(self, visit: Appointment) -> str:
         return visit.service.name
+
+    @admin.display(description=_("price"))
+    def cost(self, visit: Appointment) -> str:
+        price = "" if visit.price is None else spoken_price(visit.price)
+        if visit.deposit is None:
+            return price
+        deposit = _("Deposit of %(amount)s paid") if visit.deposit_paid_at else _("Deposit of %(amount)s not paid")
+        return lines(price, deposit % {"amount": spoken_price(visit.deposit)})
+
+    @admin.display(description=_("rooms and equipment"))
+    def rooms(self, visit: Appointment) -> str:
+        return ", ".join(visit.reservations.exclude(room=None).values_list("room__name", flat=True))
 
     @admin.display(description=_("status"))
     def state(self, visit: Appointment) -> str:
@@ -167,6 +243,8 @@ class AppointmentAdmin(PhoneSearchAdmin):
     @admin.display(description="")
     def next_steps(self, visit: Appointment) -> str:
         """The one question of the moment. The visit's own page also has the buttons that undo a wrong click."""
-        if may_become(Status.COMPLETED)(visit):
-            return self.row_buttons(visit, *(["complete", "no_show"] if visit.is_active else []))
-        return self.row_buttons(visit, "confirm")
+        if visit.status == Status.ARRIVED:
+            return self.row_buttons(visit, "complete")
+        if visit.is_active and may_become(Status.ARRIVED)(visit):
+            return self.row_buttons(visit, "arrive", "no_show" if visit.starts_at < timezone.now() else "confirm")
+        return self.row_buttons(visit, "confirm", "deposit_paid")

@@ -1,56 +1,83 @@
-"""Services, professionals and their time off."""
+"""What can be booked: services, professionals, places, plans and prices."""
 
 from itertools import groupby
 from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db import models
-from django.db.models import Q, QuerySet
-from django.utils import timezone
+from django.db.models import QuerySet
 from django.utils.dates import WEEKDAYS_ABBR
-from django.utils.functional import Promise
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from scheduling import catalog
-from scheduling.models import Professional, Service, TimeOff, WorkingHours
+from scheduling.admin.base import PlainAdmin, RemovableAdmin
+from scheduling.models import HealthPlan, Location, Professional, Rate, Resource, Service, WorkingHours
 from scheduling.wording import spoken_clock, spoken_price
-from tenants.admin.base import ServiceAdmin
-from tenants.admin.buttons import button
 from tenants.admin.fields import WeekField
-from tenants.admin.lists import Tabs
-from tenants.admin.pages import AdminRequest
+from tenants.admin.lists import link
+from tenants.admin.pages import AdminRequest, admin_url
 
 
 @admin.register(Service)
-class ServicesAdmin(ServiceAdmin):
+class ServicesAdmin(PlainAdmin):
     list_display = ["name", "duration_minutes", "cost", "active"]
     search_fields = ["name"]
-    fields = ["name", "duration_minutes", "step_minutes", "price", "active"]
+    fieldsets = [
+        (None, {"fields": ["name", "duration_minutes", "price", "active"]}),
+        (_("Booking"), {"fields": ["first_visit_minutes", "step_minutes", "resources", "deposit", "intake"]}),
+        (_("Kind of visit"), {"fields": ["is_return", "is_weekly", "is_remote"]}),
+        (_("Before the visit"), {"fields": ["what_to_bring", "preparation", "preparation_hours"]}),
+        (_("More"), {"fields": ["recall_months", "external_id"]}),
+    ]
 
     def save(self, request: AdminRequest, service: Service, form: forms.ModelForm) -> None:
-        catalog.save_service(service)
+        catalog.save_service(service, resources=list(form.cleaned_data["resources"]))
 
     @admin.display(description=_("price"), ordering="price")
     def cost(self, service: Service) -> str | None:
         return None if service.price is None else spoken_price(service.price)
 
 
+def _period_fields() -> dict[str, forms.Field]:
+    """Only those that this clinic has a use for."""
+    places = forms.NumberInput({"placeholder": _("Places"), "min": 1, "class": "b-places"})
+    fields: dict[str, forms.Field] = {}
+    if locations := {str(location.pk): location for location in Location.objects.all()}:
+        choices = [("", _("Location")), *((pk, location.name) for pk, location in locations.items())]
+        fields["location"] = forms.TypedChoiceField(
+            label=_("Location"), choices=choices, coerce=locations.get, empty_value=None, required=False
+        )
+    if HealthPlan.objects.exists():
+        fields["payer"] = forms.TypedChoiceField(
+            label=_("Who is seen"), choices=WorkingHours.Payer.choices, empty_value="any", required=False
+        )
+    fields["capacity"] = forms.IntegerField(
+        label=_("Places"), min_value=1, max_value=200, required=False, widget=places
+    )
+    return fields
+
+
 class ProfessionalForm(forms.ModelForm):
     hours = WeekField(
-        WorkingHours, label=_("Working hours"), help_text=_("For a break, give the day two periods with a gap between.")
+        WorkingHours,
+        label=_("Working hours"),
+        help_text=_(
+            "For a break, give the day two periods with a gap between. "
+            "Fill in Places only where patients are seen in order of arrival."
+        ),
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        plain, extras = self.declared_fields["hours"], _period_fields()
+        self.fields["hours"] = WeekField(WorkingHours, extras, label=plain.label, help_text=plain.help_text)
         if self.instance.pk:
-            self.initial["hours"] = WeekField.typed(self.instance.hours.all())
+            self.initial["hours"] = WeekField.typed(self.instance.hours.all(), extras)
 
 
 @admin.register(Professional)
-class ProfessionalAdmin(ServiceAdmin):
+class ProfessionalAdmin(PlainAdmin):
     form = ProfessionalForm
     list_display = ["name", "offers", "week", "active"]
     search_fields = ["name"]
@@ -61,13 +88,10 @@ class ProfessionalAdmin(ServiceAdmin):
     def get_fields(self, request: AdminRequest, obj: Professional | None = None) -> list[str]:
         if obj and not self.has_change_permission(request, obj):
             return self.list_display
-        return ["name", "services", "hours", "active"]
+        return ["name", "services", "hours", "external_id", "active"]
 
     def get_readonly_fields(self, request: AdminRequest, obj: Professional | None = None) -> list[str]:
         return ["offers", "week"]
-
-    def formfield_for_manytomany(self, db_field: models.Field, request: AdminRequest, **kwargs: Any) -> forms.Field:
-        return super().formfield_for_manytomany(db_field, request, widget=UnfoldAdminCheckboxSelectMultipleWidget())
 
     def save(self, request: AdminRequest, professional: Professional, form: forms.ModelForm) -> None:
         hours = form.cleaned_data["hours"] if "hours" in form.changed_data else None
@@ -88,21 +112,50 @@ class ProfessionalAdmin(ServiceAdmin):
         return format_html_join("", "<div>{}: {}</div>", lines)
 
 
-class AheadOrOver(Tabs):
-    def tabs(self) -> dict[str, tuple[str | Promise, Q]]:
-        ahead = Q(ends_at__gt=timezone.now())
-        return {"upcoming": (_("Upcoming"), ahead), "past": (_("Past"), ~ahead)}
+@admin.register(Location)
+class LocationAdmin(RemovableAdmin):
+    list_display = fields = ["name", "address"]
 
 
-@admin.register(TimeOff)
-class TimeOffAdmin(ServiceAdmin):
-    list_display = fields = ["professional", "starts_at", "ends_at", "reason"]
-    list_filter = [AheadOrOver, "professional"]
-    ordering = ["starts_at"]
+@admin.register(Resource)
+class ResourceAdmin(PlainAdmin):
+    list_display = fields = ["name", "kind", "location", "cleaning_minutes", "active"]
+    list_select_related = ["location"]
 
-    def save(self, request: AdminRequest, time_off: TimeOff, form: forms.ModelForm) -> None:
-        catalog.save_time_off(time_off)
 
-    @button(_("Remove"), "delete", verb="delete", warning=_("Patients will be able to book these times again."))
-    def remove(self, request: AdminRequest, time_off: TimeOff) -> None:
-        catalog.remove_time_off(time_off)
+@admin.register(HealthPlan)
+class HealthPlanAdmin(PlainAdmin):
+    list_display = ["name", "taken_by", "active"]
+    fields = ["name", "active"]
+    search_fields = ["name"]
+
+    def get_queryset(self, request: AdminRequest) -> QuerySet[HealthPlan]:
+        return super().get_queryset(request).prefetch_related("rates__professional")
+
+    @admin.display(description=_("taken by"))
+    def taken_by(self, plan: HealthPlan) -> str:
+        names = ", ".join(dict.fromkeys(rate.professional.name for rate in plan.rates.all()))
+        return names or link(f"{admin_url(Rate, 'add')}?plan={plan.pk}", _("Say who takes it"))
+
+
+@admin.register(Rate)
+class RateAdmin(RemovableAdmin):
+    list_display = ["professional", "for_service", "payer", "cost"]
+    list_filter = ["professional", "plan"]
+    list_select_related = ["professional", "service", "plan"]
+    fields = ["professional", "service", "plan", "price"]
+
+    def save(self, request: AdminRequest, rate: Rate, form: forms.ModelForm) -> None:
+        catalog.save_rate(rate)
+
+    @admin.display(description=_("service"))
+    def for_service(self, rate: Rate) -> object:
+        return rate.service or _("All")
+
+    @admin.display(description=_("health plan"))
+    def payer(self, rate: Rate) -> object:
+        return rate.plan or _("Private")
+
+    @admin.display(description=_("price"), ordering="price")
+    def cost(self, rate: Rate) -> str | None:
+        return None if rate.price is None else spoken_price(rate.price)

@@ -7,10 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextInputWidget
 
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
-from common.phones import display_phone
-from scheduling.appointments import visits
 from scheduling.models import Patient
 from scheduling.patients import save_patient
+from scheduling.visits import visits
 from tenants.admin.pages import AdminRequest
 
 VISITS_SHOWN = 20
@@ -27,7 +26,7 @@ class PatientForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["phone"] = display_phone(self.instance.phone)
+        self.initial["phone"] = self.instance.shown_phone
 
 
 @admin.register(Patient)
@@ -45,7 +44,14 @@ class PatientAdmin(PhoneSearchAdmin):
         return super().get_queryset(request).select_related("contact")
 
     def get_fields(self, request: AdminRequest, obj: Patient | None = None) -> list[str]:
-        return ["name", "phone", "birth_date", *(["external_id"] if obj and obj.external_id else [])]
+        return [
+            "name",
+            "phone",
+            "birth_date",
+            "health_plan",
+            "seen_before",
+            *(["external_id"] if obj and obj.external_id else []),
+        ]
 
     def page_context(self, request: AdminRequest, patient: Patient) -> dict[str, Any]:
         return {
@@ -67,4 +73,4 @@ class PatientAdmin(PhoneSearchAdmin):
 
     @admin.display(description=_("phone"))
     def number(self, patient: Patient) -> str:
-        return display_phone(patient.phone)
+        return patient.shown_phone

@@ -8,10 +8,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from scheduling import appointments
-from scheduling.models import Appointment, Patient, Professional, Service, Source
+from scheduling import appointments, series, statuses
+from scheduling.models import Appointment, Notice, Patient, Professional, Series, Service, Source
+from scheduling.need import ON_FILE
 from scheduling.wire import AppointmentSerializer
-from tenants.api.fields import Id, StrictModel
+from tenants.api.fields import Id, Strict, StrictModel
 from tenants.api.filters import ChangeFilters, DayBound
 from tenants.api.idempotency import idempotent
 from tenants.api.views import ClinicViewSet
@@ -20,8 +21,30 @@ from tenants.api.views import ClinicViewSet
 class BookingSerializer(AppointmentSerializer):
     notify = serializers.BooleanField(default=True, write_only=True, help_text="Send the patient a confirmation")
 
+    deposit_paid = serializers.BooleanField(default=False, write_only=True)
+
     class Meta(AppointmentSerializer.Meta):
-        fields = [*AppointmentSerializer.Meta.fields, "notify"]
+        fields = [*AppointmentSerializer.Meta.fields, "notify", "deposit_paid"]
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return {"payer": attrs.pop("health_plan", ON_FILE), "first_visit": attrs.pop("is_first_visit", None), **attrs}
+
+
+class SeriesSerializer(BookingSerializer):
+    weeks = serializers.IntegerField(min_value=2, max_value=series.MAX_WEEKS, write_only=True)
+
+    class Meta(BookingSerializer.Meta):
+        fields = [name for name in [*BookingSerializer.Meta.fields, "weeks"] if name != "remote_id"]
+
+
+class FailedDate(serializers.Serializer):
+    date = serializers.DateField()
+    reason = serializers.CharField()
+
+
+class BookedSeriesSerializer(serializers.Serializer):
+    appointments = AppointmentSerializer(many=True)
+    failed = FailedDate(many=True)
 
 
 class MoveSerializer(StrictModel):
@@ -30,7 +53,13 @@ class MoveSerializer(StrictModel):
 
     class Meta:
         model = Appointment
-        fields = ["starts_at", "professional", "external_id", "notify"]
+        fields = ["starts_at", "professional", "overbooking_reason", "notes", "external_id", "notify"]
+
+
+class CancelSerializer(Strict):
+    by_clinic = serializers.BooleanField(default=False, help_text="The patient did not ask, so it is never late")
+    notify = serializers.BooleanField(default=False, help_text="Tell the patient")
+    following = serializers.BooleanField(default=False, help_text="Also cancel the later visits of its series")
 
 
 class AppointmentFilters(ChangeFilters):
@@ -39,6 +68,8 @@ class AppointmentFilters(ChangeFilters):
     service = Id(Service, required=False)
     status = serializers.ChoiceField(Appointment.Status.values, required=False)
     external_id = serializers.CharField(required=False)
+    remote_id = serializers.CharField(required=False)
+    series = Id(Series, required=False)
     to = DayBound(source="starts_at__lt", after=True, help_text="The last local date, inclusive")
 
     def get_fields(self) -> dict[str, Any]:
@@ -62,29 +93,59 @@ class AppointmentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Clini
         appointment = appointments.book_appointment(**self.read(BookingSerializer), by=Source.API)
         return Response(AppointmentSerializer(appointment).data, status=201)
 
+    @extend_schema(request=SeriesSerializer, responses={201: BookedSeriesSerializer})
+    @action(detail=False, methods=["post"], url_path="series")
+    @idempotent
+    def weekly(self, request: Request) -> Response:
+        """Book the same time every week. The first date must be free; later ones that are not are named and skipped."""
+        booked = series.book_series(**self.read(SeriesSerializer), by=Source.API)
+        failed = [{"date": day, "reason": reason} for day, reason in booked.failed.items()]
+        return Response(BookedSeriesSerializer({"appointments": booked.visits, "failed": failed}).data, status=201)
+
     @extend_schema(request=MoveSerializer)
     @idempotent
     @transaction.atomic
     def partial_update(self, request: Request, pk: str) -> Response:
         """Move a visit. It keeps its id, and its old time if the new one is refused."""
         appointment, values = self.get_object(), self.read(MoveSerializer, partial=True)
-        external_id = values.pop("external_id", None)
-        if values.keys() - {"notify"}:
+        annotations = {name: values.pop(name) for name in ("notes", "external_id") if name in values}
+        if values.keys() & {"starts_at", "professional"}:
             appointments.move_appointment(appointment, **{"starts_at": appointment.starts_at, **values}, by=Source.API)
-        if external_id is not None:
-            appointments.set_external_id(appointment, external_id)
+        if annotations:
+            appointments.annotate_appointment(appointment, **annotations)
         return Response(AppointmentSerializer(appointment).data)
 
     def _mark(self, status: Appointment.Status) -> Response:
         appointment = self.get_object()
-        appointments.set_status(appointment, status, by=Source.API)
+        statuses.set_status(appointment, status, by=Source.API)
+        return Response(AppointmentSerializer(appointment).data)
+
+    @extend_schema(request=CancelSerializer)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: str) -> Response:
+        """Free the time and stop the reminders. Like the other changes of status, a repeat changes nothing."""
+        appointment, values = self.get_object(), self.read(CancelSerializer)
+        cancel = series.cancel_following if values["following"] else statuses.cancel_appointment
+        cancel(
+            appointment,
+            by=Source.API,
+            by_clinic=values["by_clinic"],
+            notice=Notice.CANCELLED if values["notify"] else None,
+        )
+        return Response(AppointmentSerializer(appointment).data)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"], url_path="deposit-paid")
+    def deposit_paid(self, request: Request, pk: str) -> Response:
+        """The visit becomes booked, and the patient is told."""
+        appointment = self.get_object()
+        statuses.mark_deposit_paid(appointment, by=Source.API)
         return Response(AppointmentSerializer(appointment).data)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
-    def cancel(self, request: Request, pk: str) -> Response:
-        """Free the time and stop the reminders. Like the other changes of status, a repeat changes nothing."""
-        return self._mark(Appointment.Status.CANCELLED)
+    def arrive(self, request: Request, pk: str) -> Response:
+        return self._mark(Appointment.Status.ARRIVED)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

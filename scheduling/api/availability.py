@@ -9,8 +9,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from scheduling.availability import free_slots
-from scheduling.models import Professional, Service
+from scheduling.agenda import agenda_for
+from scheduling.models import HealthPlan, Location, Patient, Professional, Service
+from scheduling.need import ON_FILE, Need
 from tenants.api.fields import Id
 from tenants.api.paging import make_cursor, read_cursor
 from tenants.api.views import ClinicViewSet
@@ -20,6 +21,11 @@ class AvailabilityQuery(serializers.Serializer):
     service = Id(Service)
     to = serializers.DateField(help_text="The last local date, inclusive")
     professional = Id(Professional, required=False)
+    location = Id(Location, required=False)
+    patient = Id(Patient, required=False, help_text="Their plan applies, and the length of a first visit")
+    health_plan = Id(HealthPlan, required=False)
+    private = serializers.BooleanField(default=False, help_text="Whatever plan the patient has")
+    first_visit = serializers.BooleanField(required=False)
     limit = serializers.IntegerField(min_value=1, max_value=20_000, default=5000)
     cursor = serializers.CharField(required=False)
 
@@ -36,6 +42,15 @@ class SlotSerializer(serializers.Serializer):
     starts_at = serializers.DateTimeField()
     ends_at = serializers.DateTimeField()
     professional = serializers.IntegerField()
+    location = serializers.IntegerField(required=False)
+    places_left = serializers.IntegerField(required=False, help_text="In a block that is seen in order of arrival")
+
+
+def _need(query: dict[str, Any]) -> Need:
+    payer = None if query["private"] else query.get("health_plan", ON_FILE)
+    where = {name: query.get(name) for name in ("professional", "location")}
+    patient = query.get("patient") or Patient(seen_before=True)
+    return Need.of(query["service"], patient, payer=payer, first_visit=query.get("first_visit"), **where)
 
 
 class AvailabilityViewSet(ClinicViewSet):
@@ -49,7 +64,7 @@ class AvailabilityViewSet(ClinicViewSet):
         if position := read_cursor(request):
             resume_at = (datetime.fromisoformat(position[0]), int(position[1]))
             first_day = max(first_day, timezone.localdate(resume_at[0]))
-        slots = free_slots(query["service"], first_day, query["to"], professional=query.get("professional"))
+        slots = iter(agenda_for().find_times(_need(query), first_day, query["to"]))
         if resume_at:
             slots = dropwhile(lambda slot: (slot.starts_at, slot.professional.pk) < resume_at, slots)
 
@@ -57,6 +72,8 @@ class AvailabilityViewSet(ClinicViewSet):
         local = cache(lambda moment: timezone.localtime(moment).isoformat())
         results = [
             {"starts_at": local(slot.starts_at), "ends_at": local(slot.ends_at), "professional": slot.professional.pk}
+            | ({"location": slot.location.pk} if slot.location else {})
+            | ({"places_left": slot.places_left} if slot.places_left else {})
             for slot in islice(slots, query["limit"])
         ]
         following = next(slots, None)

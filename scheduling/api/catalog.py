@@ -1,22 +1,36 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from scheduling.api.base import EditableViewSet
-from scheduling.catalog import remove_time_off, save_professional, save_service, save_time_off
-from scheduling.models import Professional, Service, TimeOff, WorkingHours
+from scheduling.absences import announce_delay
+from scheduling.api.base import EditableViewSet, RemovableViewSet
+from scheduling.catalog import save_professional, save_rate, save_service
+from scheduling.models import HealthPlan, Location, Professional, Rate, Resource, Service, WorkingHours
 from tenants.api.fields import ClockField, Id, Strict, StrictModel, assign
 
 MOST_IN_A_LIST = 200
 
 
+class Ids(serializers.ListField):
+    def to_representation(self, data: Any) -> list[int]:
+        return [row.pk for row in data.all()]
+
+
 class ServiceSerializer(StrictModel):
+    resources = Ids(child=Id(Resource), required=False, max_length=MOST_IN_A_LIST)
+
     class Meta:
         model = Service
-        fields = ["id", "name", "duration_minutes", "step_minutes", "price", "active"]
+        fields = [
+            *("id", "name", "duration_minutes", "step_minutes", "first_visit_minutes", "price", "deposit", "is_return"),
+            *("is_remote", "is_weekly", "resources", "preparation", "preparation_hours", "what_to_bring", "intake"),
+            *("recall_months", "external_id", "active"),
+        ]
 
 
 class ServiceViewSet(EditableViewSet):
@@ -25,16 +39,27 @@ class ServiceViewSet(EditableViewSet):
     serializer_class = ServiceSerializer
 
     def get_queryset(self) -> QuerySet[Service]:
-        return Service.objects.all()
+        return Service.objects.prefetch_related("resources")
 
     def save(self, row: Service, values: dict[str, Any]) -> Service:
-        return save_service(assign(row, values))
+        resources = values.pop("resources", None)
+        return save_service(assign(row, values), resources=resources)
 
 
 class HoursSerializer(Strict):
     weekday = serializers.IntegerField(min_value=0, max_value=6, help_text="Monday is 0")
     start = ClockField()
     end = ClockField()
+    location = Id(Location, required=False, allow_null=True)
+    payer = serializers.ChoiceField(WorkingHours.Payer.values, required=False)
+    capacity = serializers.IntegerField(
+        min_value=1, max_value=200, required=False, allow_null=True, help_text="Places, in order of arrival"
+    )
+
+    def to_representation(self, period: WorkingHours) -> dict[str, Any]:
+        """Without the rules that the period does not have."""
+        fields = super().to_representation(period)
+        return {name: value for name, value in fields.items() if value not in (None, WorkingHours.Payer.ANY)}
 
     def validate(self, attrs: dict[str, Any]) -> WorkingHours:
         # A PATCH makes nested fields optional too.
@@ -43,18 +68,18 @@ class HoursSerializer(Strict):
         return WorkingHours(**attrs)
 
 
-class Ids(serializers.ListField):
-    def to_representation(self, data: Any) -> list[int]:
-        return [row.pk for row in data.all()]
-
-
 class ProfessionalSerializer(StrictModel):
     services = Ids(child=Id(Service), required=False, max_length=MOST_IN_A_LIST)
     hours: Any = serializers.ListSerializer(child=HoursSerializer(), required=False, max_length=MOST_IN_A_LIST)
 
     class Meta:
         model = Professional
-        fields = ["id", "name", "services", "hours", "active"]
+        fields = ["id", "name", "services", "hours", "external_id", "active"]
+
+
+class DelaySerializer(Strict):
+    minutes = serializers.IntegerField()
+    visits = serializers.IntegerField(read_only=True)
 
 
 class ProfessionalViewSet(EditableViewSet):
@@ -69,26 +94,76 @@ class ProfessionalViewSet(EditableViewSet):
         services, hours = values.pop("services", None), values.pop("hours", None)
         return save_professional(assign(row, values), services=services, hours=hours)
 
+    @extend_schema(request=DelaySerializer, responses=DelaySerializer)
+    @action(detail=True, methods=["post"], url_path="running-late")
+    def running_late(self, request: Request, pk: str) -> Response:
+        """Tell today's remaining patients."""
+        professional, minutes = self.get_object(), self.read(DelaySerializer)["minutes"]
+        return Response({"minutes": minutes, "visits": announce_delay(professional, minutes)})
 
-class TimeOffSerializer(StrictModel):
-    professional = Id(Professional)
+
+class LocationSerializer(StrictModel):
+    class Meta:
+        model = Location
+        fields = ["id", "name", "address"]
+
+
+class LocationViewSet(RemovableViewSet):
+    """The places at which professionals work."""
+
+    serializer_class = LocationSerializer
+
+    def get_queryset(self) -> QuerySet[Location]:
+        return Location.objects.all()
+
+
+class ResourceSerializer(StrictModel):
+    location = Id(Location, required=False, allow_null=True)
 
     class Meta:
-        model = TimeOff
-        fields = ["id", "professional", "starts_at", "ends_at", "reason"]
+        model = Resource
+        fields = ["id", "name", "kind", "location", "cleaning_minutes", "active"]
 
 
-class TimeOffViewSet(EditableViewSet):
-    """When a professional cannot be booked. It is refused while it would cover a booked visit."""
+class ResourceViewSet(EditableViewSet):
+    """Rooms and equipment."""
 
-    serializer_class = TimeOffSerializer
+    serializer_class = ResourceSerializer
 
-    def get_queryset(self) -> QuerySet[TimeOff]:
-        return TimeOff.objects.all()
+    def get_queryset(self) -> QuerySet[Resource]:
+        return Resource.objects.all()
 
-    def save(self, row: TimeOff, values: dict[str, Any]) -> TimeOff:
-        return save_time_off(assign(row, values))
 
-    def destroy(self, request: Request, pk: str) -> Response:
-        remove_time_off(self.get_object())
-        return Response(status=204)
+class HealthPlanSerializer(StrictModel):
+    class Meta:
+        model = HealthPlan
+        fields = ["id", "name", "active"]
+
+
+class HealthPlanViewSet(EditableViewSet):
+    serializer_class = HealthPlanSerializer
+
+    def get_queryset(self) -> QuerySet[HealthPlan]:
+        return HealthPlan.objects.all()
+
+
+class RateSerializer(StrictModel):
+    professional = Id(Professional)
+    service = Id(Service, required=False, allow_null=True)
+    plan = Id(HealthPlan, required=False, allow_null=True)
+
+    class Meta:
+        model = Rate
+        fields = ["id", "professional", "service", "plan", "price"]
+
+
+class RateViewSet(RemovableViewSet):
+    """A professional takes a plan or, with no plan, has a private price. With no service, it holds for all."""
+
+    serializer_class = RateSerializer
+
+    def get_queryset(self) -> QuerySet[Rate]:
+        return Rate.objects.all()
+
+    def save(self, row: Rate, values: dict[str, Any]) -> Rate:
+        return save_rate(assign(row, values))

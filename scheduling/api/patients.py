@@ -6,9 +6,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from scheduling.api.base import EditableViewSet
-from scheduling.models import Patient
+from scheduling.models import HealthPlan, Patient
 from scheduling.patients import remove_patient, save_patient
-from tenants.api.fields import PhoneField, StrictModel, assign
+from tenants.api.fields import Id, PhoneField, StrictModel, assign
 from tenants.api.filters import ChangeFilters
 
 
@@ -16,11 +16,23 @@ class PatientSerializer(StrictModel):
     phone = serializers.CharField(
         required=False, allow_blank=True, max_length=40, help_text="Typed any way; several patients may share one"
     )
+    health_plan = Id(HealthPlan, required=False, allow_null=True)
     contact = serializers.IntegerField(source="contact_id", read_only=True, allow_null=True)
 
     class Meta:
         model = Patient
-        fields = ["id", "name", "phone", "birth_date", "external_id", "contact", "created_at", "updated_at"]
+        fields = [
+            "id",
+            "name",
+            "phone",
+            "birth_date",
+            "health_plan",
+            "seen_before",
+            "external_id",
+            "contact",
+            "created_at",
+            "updated_at",
+        ]
 
 
 class PatientFilters(ChangeFilters):

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from common.round_trips import round_trip
 from scheduling.calendars.errors import PASSING
 from scheduling.calendars.sync import sync
 from scheduling.models import BusyTime, GoogleAccount, LinkedCalendar, Professional
@@ -28,22 +29,22 @@ def busy_intervals(
 
 
 def refresh_before_proposal(professionals: Iterable[Professional]) -> None:
-    """Bring the copy up to date if Google is quick about it. Call it outside any transaction. It never raises."""
-    try:
-        _refresh(professionals)
-    except Exception:  # whatever it is, the patient gets an answer from the copy that we have
-        logger.exception("Busy time could not be refreshed")
-
-
-def _refresh(professionals: Iterable[Professional]) -> None:
+    """Bring the copy up to date if Google is quick about it. No failure of Google's reaches the caller."""
     stale = LinkedCalendar.objects.filter(
         professional__in=professionals, due_at__isnull=False, synced_at__lt=timezone.now() - FRESH_FOR
     ).order_by("synced_at")
     calendars = [calendar for calendar in stale if not calendar.problem]
     # Recovery is left to the poll, so an outage keeps only a professional's first patient waiting.
-    if not calendars or any(calendar.problem in PASSING for calendar in stale):
-        return
-    account, deadline = GoogleAccount.objects.get(), time.monotonic() + REFRESH_SECONDS
-    for calendar in calendars:
-        if (left := deadline - time.monotonic()) > 0:
-            sync(account, calendar, seconds=left)
+    if calendars and not any(calendar.problem in PASSING for calendar in stale):
+        round_trip("busy time", lambda: _refresh(calendars))
+
+
+def _refresh(calendars: list[LinkedCalendar]) -> None:
+    deadline = time.monotonic() + REFRESH_SECONDS
+    try:
+        account = GoogleAccount.objects.get()
+        for calendar in calendars:
+            if (left := deadline - time.monotonic()) > 0:
+                sync(account, calendar, seconds=left)
+    except Exception:  # whatever it is, the patient gets an answer from the copy that we have
+        logger.exception("Busy time could not be refreshed")

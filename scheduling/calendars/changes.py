@@ -7,9 +7,11 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from common.errors import Conflict
-from scheduling.appointments import cancel_appointment, move_appointment
+from common.round_trips import with_round_trips
+from scheduling.appointments import move_appointment
 from scheduling.calendars.mirror import request_check
-from scheduling.models import Appointment, MirroredEvent, Source
+from scheduling.models import Appointment, MirroredEvent, Notice, Source
+from scheduling.statuses import cancel_appointment
 from scheduling.wording import spoken_time
 from tenants.attention import ask_for_attention, open_items, resolve
 from tenants.models import AttentionKind, User
@@ -40,9 +42,10 @@ def record(event: MirroredEvent, visit: Appointment, *, starts_in_google: dateti
 def describe(event: MirroredEvent) -> str:
     if event.moved_to:
         return _("Accepting moves the visit to %(time)s.") % {"time": spoken_time(event.moved_to)}
-    return _("Accepting cancels the visit.")
+    return _("Accepting cancels the visit and tells the patient.")
 
 
+@with_round_trips
 @transaction.atomic
 def accept(event: MirroredEvent, *, by: User) -> None:
     """Make the visit follow Google, under the same rules as any change by staff."""
@@ -50,7 +53,7 @@ def accept(event: MirroredEvent, *, by: User) -> None:
     if event.moved_to:
         move_appointment(visit, starts_at=event.moved_to, by=Source.STAFF)
     else:
-        cancel_appointment(visit, by=Source.STAFF)
+        cancel_appointment(visit, by=Source.STAFF, by_clinic=True, notice=Notice.CANCELLED)
     _settle(event, by)
 
 

@@ -19,9 +19,8 @@ from scheduling.calendars.mirror import (
     upcoming_events,
     wording_digest,
 )
-from scheduling.models import Appointment, BusyTime, GoogleAccount, LinkedCalendar, MirroredEvent
+from scheduling.models import Appointment, BusyTime, GoogleAccount, LinkedCalendar, MirroredEvent, Policy
 from tenants.hours import DAY
-from tenants.scope import current_clinic
 
 POLL_EVERY = timedelta(seconds=60)
 POLL_SECONDS = 45
@@ -60,7 +59,7 @@ def sync(account: GoogleAccount, calendar: LinkedCalendar, *, seconds: float) ->
 
 def read(google: Google, calendar: LinkedCalendar) -> Reading:
     now = timezone.now()
-    needed = now + DAY * (current_clinic().horizon_days + 2)
+    needed = now + DAY * (Policy.current().horizon_days + 2)
     until = needed + DAY  # so everything is listed again once a day
     if not calendar.gets_appointments:
         intervals = google.busy_times(calendar.google_id, now - DAY, until)

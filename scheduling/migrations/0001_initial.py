@@ -1,5 +1,8 @@
+import uuid
+
 import django.core.validators
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 import common.fields
@@ -11,15 +14,273 @@ class Migration(migrations.Migration):
     dependencies = [
         ("channels_app", "0001_initial"),
         ("tenants", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="AlertRecipient",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=120, verbose_name="name")),
+                (
+                    "channel",
+                    models.CharField(
+                        choices=[("whatsapp", "WhatsApp"), ("email", "E-mail")],
+                        default="whatsapp",
+                        max_length=8,
+                        verbose_name="sent by",
+                    ),
+                ),
+                ("address", models.CharField(max_length=254, verbose_name="phone or e-mail")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "booking alert",
+                "verbose_name_plural": "booking alerts",
+            },
+        ),
+        migrations.CreateModel(
+            name="Appointment",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("starts_at", models.DateTimeField(verbose_name="starts")),
+                ("ends_at", models.DateTimeField(verbose_name="ends")),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("awaiting_deposit", "Awaiting deposit"),
+                            ("booked", "Booked"),
+                            ("confirmed", "Confirmed"),
+                            ("arrived", "Arrived"),
+                            ("displaced", "Needs a new time"),
+                            ("completed", "Completed"),
+                            ("no_show", "No-show"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="booked",
+                        max_length=16,
+                        verbose_name="status",
+                    ),
+                ),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("assistant", "Assistant"),
+                            ("staff", "Staff"),
+                            ("api", "API"),
+                            ("waitlist", "Waitlist"),
+                            ("clinic", "The clinic's own decision"),
+                        ],
+                        max_length=12,
+                        verbose_name="booked by",
+                    ),
+                ),
+                (
+                    "cancelled_by",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("assistant", "Assistant"),
+                            ("staff", "Staff"),
+                            ("api", "API"),
+                            ("waitlist", "Waitlist"),
+                            ("clinic", "The clinic's own decision"),
+                        ],
+                        max_length=12,
+                        verbose_name="cancelled by",
+                    ),
+                ),
+                ("cancelled_late", models.BooleanField(default=False, verbose_name="cancelled late")),
+                (
+                    "price",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=2,
+                        max_digits=9,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="price",
+                    ),
+                ),
+                (
+                    "deposit",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=2,
+                        max_digits=9,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="deposit",
+                    ),
+                ),
+                ("deposit_paid_at", models.DateTimeField(blank=True, null=True, verbose_name="deposit paid")),
+                ("is_first_visit", models.BooleanField(default=False, verbose_name="first visit")),
+                ("in_arrival_order", models.BooleanField(default=False, verbose_name="in order of arrival")),
+                ("notes", models.TextField(blank=True, max_length=4000, verbose_name="notes")),
+                (
+                    "overbooking_reason",
+                    models.CharField(
+                        blank=True,
+                        help_text="With a reason, the visit is fitted in even if the time is taken or outside the hours.",
+                        max_length=200,
+                        verbose_name="reason to overbook",
+                    ),
+                ),
+                ("due_at", models.DateTimeField(null=True)),
+                ("remote_id", models.CharField(blank=True, max_length=128, verbose_name="id in the outside agenda")),
+                ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                ("updated_at", models.DateTimeField(auto_now=True, verbose_name="changed")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "overbooked_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="overbooked by",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "appointment",
+                "verbose_name_plural": "appointments",
+            },
+        ),
+        migrations.CreateModel(
+            name="BookingAlert",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("due_at", models.DateTimeField(db_index=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "appointment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="scheduling.appointment"
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "recipient",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="scheduling.alertrecipient"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="HealthPlan",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=120, verbose_name="name")),
+                ("active", models.BooleanField(default=True, verbose_name="accepted")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "health plan",
+                "verbose_name_plural": "health plans",
+                "ordering": ["name", "id"],
+            },
+        ),
+        migrations.AddField(
+            model_name="appointment",
+            name="health_plan",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="scheduling.healthplan",
+                verbose_name="health plan",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Location",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=120, verbose_name="name")),
+                ("address", models.CharField(blank=True, max_length=300, verbose_name="address")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "location",
+                "verbose_name_plural": "locations",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.AddField(
+            model_name="appointment",
+            name="location",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="scheduling.location",
+                verbose_name="location",
+            ),
+        ),
         migrations.CreateModel(
             name="Patient",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=120, verbose_name="full name")),
                 ("birth_date", models.DateField(blank=True, null=True, verbose_name="birth date")),
+                (
+                    "seen_before",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Even if no visit is on record here.",
+                        verbose_name="has been here before",
+                    ),
+                ),
                 ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
                 ("updated_at", models.DateTimeField(auto_now=True, verbose_name="changed")),
@@ -43,10 +304,220 @@ class Migration(migrations.Migration):
                         verbose_name="contact",
                     ),
                 ),
+                (
+                    "health_plan",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="scheduling.healthplan",
+                        verbose_name="health plan",
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "patient",
                 "verbose_name_plural": "patients",
+            },
+        ),
+        migrations.AddField(
+            model_name="appointment",
+            name="patient",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="appointments",
+                to="scheduling.patient",
+                verbose_name="patient",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Policy",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "notice_minutes",
+                    models.PositiveIntegerField(
+                        default=120,
+                        help_text="Applies to patients who book for themselves.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(43200),
+                        ],
+                        verbose_name="minimum notice (minutes)",
+                    ),
+                ),
+                (
+                    "horizon_days",
+                    models.PositiveIntegerField(
+                        default=90,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(730),
+                        ],
+                        verbose_name="booking horizon (days)",
+                    ),
+                ),
+                (
+                    "hold_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=10,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(1440),
+                        ],
+                        verbose_name="hold a time while the patient decides (minutes)",
+                    ),
+                ),
+                (
+                    "waitlist_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=30,
+                        validators=[
+                            django.core.validators.MinValueValidator(5),
+                            django.core.validators.MaxValueValidator(1440),
+                        ],
+                        verbose_name="hold a time offered to the waitlist (minutes)",
+                    ),
+                ),
+                (
+                    "free_return_days",
+                    models.PositiveSmallIntegerField(
+                        default=30,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(365),
+                        ],
+                        verbose_name="a return visit is free within (days)",
+                    ),
+                ),
+                (
+                    "series_weeks",
+                    models.PositiveSmallIntegerField(
+                        default=12,
+                        validators=[
+                            django.core.validators.MinValueValidator(2),
+                            django.core.validators.MaxValueValidator(52),
+                        ],
+                        verbose_name="a patient's weekly series lasts (weeks)",
+                    ),
+                ),
+                (
+                    "late_change_hours",
+                    models.PositiveSmallIntegerField(
+                        default=24,
+                        help_text="A late cancellation is marked as such. Charging for it is up to you.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(720),
+                        ],
+                        verbose_name="a change is late within (hours)",
+                    ),
+                ),
+                (
+                    "late_change_text",
+                    models.CharField(
+                        blank=True,
+                        help_text="Such as your fee, if there is one.",
+                        max_length=500,
+                        verbose_name="what to say of late changes",
+                    ),
+                ),
+                (
+                    "tolerance_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=15,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(240),
+                        ],
+                        verbose_name="tolerance for a late patient (minutes)",
+                    ),
+                ),
+                (
+                    "closes_on_holidays",
+                    models.BooleanField(default=True, verbose_name="closed on national and state holidays"),
+                ),
+                (
+                    "closes_on_optional_holidays",
+                    models.BooleanField(
+                        default=False,
+                        help_text="In Brazil: Carnaval, Corpus Christi and the like.",
+                        verbose_name="closed on optional holidays",
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(blank=True, help_text="For its holidays.", max_length=40, verbose_name="state"),
+                ),
+                (
+                    "first_reminder_hours",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        default=24,
+                        help_text="Empty turns it off.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(2),
+                            django.core.validators.MaxValueValidator(336),
+                        ],
+                        verbose_name="first reminder (hours before)",
+                    ),
+                ),
+                (
+                    "last_reminder_minutes",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        default=60,
+                        help_text="Empty turns it off.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(10),
+                            django.core.validators.MaxValueValidator(1440),
+                        ],
+                        verbose_name="last reminder (minutes before)",
+                    ),
+                ),
+                (
+                    "last_reminder_in_quiet_hours",
+                    models.BooleanField(default=False, verbose_name="send the last reminder even in quiet hours"),
+                ),
+                (
+                    "follows_up",
+                    models.BooleanField(default=True, verbose_name="follow up someone who did not finish booking"),
+                ),
+                (
+                    "rebooks_no_shows",
+                    models.BooleanField(default=False, verbose_name="offer a new time after a no-show"),
+                ),
+                (
+                    "deposit_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=120,
+                        help_text="Counted while the front desk is open, so that you can mark a payment in time.",
+                        validators=[
+                            django.core.validators.MinValueValidator(5),
+                            django.core.validators.MaxValueValidator(10080),
+                        ],
+                        verbose_name="time to pay (working minutes)",
+                    ),
+                ),
+                ("payment_link", models.URLField(blank=True, max_length=500, verbose_name="payment link")),
+                ("pix_key", models.CharField(blank=True, max_length=77, verbose_name="Pix key")),
+                ("pix_city", models.CharField(blank=True, max_length=60, verbose_name="city of the Pix account")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "booking rules",
+                "verbose_name_plural": "booking rules",
             },
         ),
         migrations.CreateModel(
@@ -54,6 +525,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=120, verbose_name="name")),
+                ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
                 ("active", models.BooleanField(default=True, verbose_name="can be booked")),
                 (
                     "clinic",
@@ -107,6 +579,36 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="FreedTime",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("starts_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField()),
+                ("due_at", models.DateTimeField(null=True)),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "given_up_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="scheduling.patient"
+                    ),
+                ),
+                (
+                    "professional",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="scheduling.professional"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="CalendarFeed",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -131,79 +633,28 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
-        migrations.CreateModel(
-            name="Appointment",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("starts_at", models.DateTimeField(verbose_name="starts")),
-                ("ends_at", models.DateTimeField(verbose_name="ends")),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("booked", "Booked"),
-                            ("confirmed", "Confirmed"),
-                            ("completed", "Completed"),
-                            ("no_show", "No-show"),
-                            ("cancelled", "Cancelled"),
-                        ],
-                        default="booked",
-                        max_length=12,
-                        verbose_name="status",
-                    ),
-                ),
-                (
-                    "source",
-                    models.CharField(
-                        choices=[("assistant", "Assistant"), ("staff", "Staff"), ("api", "API")],
-                        max_length=12,
-                        verbose_name="booked by",
-                    ),
-                ),
-                (
-                    "cancelled_by",
-                    models.CharField(
-                        blank=True,
-                        choices=[("assistant", "Assistant"), ("staff", "Staff"), ("api", "API")],
-                        max_length=12,
-                        verbose_name="cancelled by",
-                    ),
-                ),
-                ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
-                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
-                ("updated_at", models.DateTimeField(auto_now=True, verbose_name="changed")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "patient",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="appointments",
-                        to="scheduling.patient",
-                        verbose_name="patient",
-                    ),
-                ),
-                (
-                    "professional",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="appointments",
-                        to="scheduling.professional",
-                        verbose_name="professional",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "appointment",
-                "verbose_name_plural": "appointments",
-            },
+        migrations.AddField(
+            model_name="appointment",
+            name="professional",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="appointments",
+                to="scheduling.professional",
+                verbose_name="professional",
+            ),
+        ),
+        migrations.AddField(
+            model_name="alertrecipient",
+            name="professional",
+            field=models.ForeignKey(
+                blank=True,
+                help_text="Empty means every booking.",
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="scheduling.professional",
+                verbose_name="only the visits of",
+            ),
         ),
         migrations.CreateModel(
             name="ProfessionalCalendars",
@@ -227,14 +678,24 @@ class Migration(migrations.Migration):
                         choices=[
                             ("booked", "Confirmation"),
                             ("moved", "Notice of the new time"),
-                            ("day_before", "A day before"),
-                            ("hour_before", "An hour before"),
+                            ("cancelled", "Notice of a cancellation"),
+                            ("first_reminder", "First reminder"),
+                            ("last_reminder", "Last reminder"),
+                            ("deposit", "Request for the deposit"),
+                            ("deposit_lapsed", "The deposit was not paid"),
+                            ("displaced", "The visit needs a new time"),
+                            ("running_late", "The professional is running late"),
+                            ("rebooking", "After a no-show"),
+                            ("recall", "Invitation to come back"),
+                            ("waitlist", "Offer to the waitlist"),
+                            ("follow_up", "Follow-up of an unfinished booking"),
                         ],
-                        max_length=12,
+                        max_length=16,
                         verbose_name="message",
                     ),
                 ),
                 ("visit_starts_at", models.DateTimeField()),
+                ("minutes_late", models.PositiveSmallIntegerField(default=0)),
                 ("planned_for", models.DateTimeField(verbose_name="planned for")),
                 ("due_at", models.DateTimeField(null=True)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
@@ -281,6 +742,15 @@ class Migration(migrations.Migration):
                         to="channels_app.message",
                     ),
                 ),
+                (
+                    "pix_message",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="channels_app.message",
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "reminder",
@@ -289,23 +759,53 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Reservation",
+            name="RemoteWrite",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("resource", models.CharField(max_length=40)),
-                ("seat", models.PositiveSmallIntegerField(default=0)),
-                ("starts_at", models.DateTimeField()),
-                ("ends_at", models.DateTimeField()),
-                ("held_until", models.DateTimeField(null=True)),
+                ("uid", models.UUIDField(default=uuid.uuid4)),
+                ("digest", models.CharField(db_index=True, max_length=64)),
+                ("summary", models.CharField(max_length=400)),
+                ("due_at", models.DateTimeField(db_index=True, null=True)),
                 (
-                    "appointment",
+                    "clinic",
                     models.ForeignKey(
-                        null=True,
+                        editable=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="reservations",
-                        to="scheduling.appointment",
+                        related_name="+",
+                        to="tenants.clinic",
                     ),
                 ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Resource",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=120, verbose_name="name")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("room", "Room"), ("equipment", "Equipment")],
+                        default="room",
+                        max_length=12,
+                        verbose_name="kind",
+                    ),
+                ),
+                (
+                    "cleaning_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=0,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(240),
+                        ],
+                        verbose_name="cleaning time after each visit (minutes)",
+                    ),
+                ),
+                ("active", models.BooleanField(default=True, verbose_name="in use")),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -316,15 +816,51 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "held_for",
+                    "location",
                     models.ForeignKey(
+                        blank=True,
+                        help_text="Empty means that it serves every location.",
                         null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
+                        on_delete=django.db.models.deletion.RESTRICT,
                         related_name="+",
-                        to="channels_app.contact",
+                        to="scheduling.location",
+                        verbose_name="location",
                     ),
                 ),
             ],
+            options={
+                "verbose_name": "room or equipment",
+                "verbose_name_plural": "rooms and equipment",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Series",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.AddField(
+            model_name="appointment",
+            name="series",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="appointments",
+                to="scheduling.series",
+            ),
         ),
         migrations.CreateModel(
             name="Service",
@@ -356,6 +892,19 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "first_visit_minutes",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="For a patient who has never been to the clinic. Empty means the usual duration.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(5),
+                            django.core.validators.MaxValueValidator(720),
+                        ],
+                        verbose_name="duration of a first visit (minutes)",
+                    ),
+                ),
+                (
                     "price",
                     models.DecimalField(
                         blank=True,
@@ -366,6 +915,78 @@ class Migration(migrations.Migration):
                         verbose_name="price",
                     ),
                 ),
+                (
+                    "deposit",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=2,
+                        help_text="A private patient's time is held until this much is paid.",
+                        max_digits=9,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="deposit",
+                    ),
+                ),
+                (
+                    "is_return",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Free soon after a visit with the same professional.",
+                        verbose_name="it is a return visit",
+                    ),
+                ),
+                (
+                    "is_remote",
+                    models.BooleanField(
+                        default=False,
+                        help_text="A patient in another time zone is told both times.",
+                        verbose_name="it is remote",
+                    ),
+                ),
+                ("is_weekly", models.BooleanField(default=False, verbose_name="patients may book it weekly")),
+                (
+                    "preparation",
+                    models.TextField(
+                        blank=True,
+                        help_text="Sent exactly as written, at booking and with the first reminder.",
+                        max_length=1500,
+                        verbose_name="preparation",
+                    ),
+                ),
+                (
+                    "preparation_hours",
+                    models.PositiveSmallIntegerField(
+                        default=0,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(720),
+                        ],
+                        verbose_name="time needed to prepare (hours)",
+                    ),
+                ),
+                ("what_to_bring", models.CharField(blank=True, max_length=300, verbose_name="what to bring")),
+                (
+                    "intake",
+                    models.TextField(
+                        blank=True,
+                        help_text="One on each line.",
+                        max_length=1000,
+                        verbose_name="questions to ask when booking",
+                    ),
+                ),
+                (
+                    "recall_months",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(60),
+                        ],
+                        verbose_name="invite the patient back after (months)",
+                    ),
+                ),
+                ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
                 ("active", models.BooleanField(default=True, verbose_name="can be booked")),
                 (
                     "clinic",
@@ -376,10 +997,85 @@ class Migration(migrations.Migration):
                         to="tenants.clinic",
                     ),
                 ),
+                (
+                    "resources",
+                    models.ManyToManyField(
+                        blank=True,
+                        help_text="A visit takes one of the rooms ticked here, and one of the pieces of equipment.",
+                        related_name="+",
+                        to="scheduling.resource",
+                        verbose_name="rooms and equipment",
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "service",
                 "verbose_name_plural": "services",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Rate",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "price",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=2,
+                        help_text="What the patient pays. With a health plan it may be empty.",
+                        max_digits=9,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="price",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "plan",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty means the private price.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rates",
+                        to="scheduling.healthplan",
+                        verbose_name="health plan",
+                    ),
+                ),
+                (
+                    "professional",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rates",
+                        to="scheduling.professional",
+                        verbose_name="professional",
+                    ),
+                ),
+                (
+                    "service",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty means all of this professional's services.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="scheduling.service",
+                        verbose_name="service",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "plan or price",
+                "verbose_name_plural": "plans and prices",
                 "ordering": ["id"],
             },
         ),
@@ -436,6 +1132,217 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "time off",
             },
         ),
+        migrations.AddField(
+            model_name="appointment",
+            name="displaced_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="displaced",
+                to="scheduling.timeoff",
+            ),
+        ),
+        migrations.CreateModel(
+            name="WaitlistEntry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("weekdays", models.JSONField(blank=True, default=list, verbose_name="days of the week")),
+                ("earliest", models.TimeField(blank=True, null=True, verbose_name="not before")),
+                ("latest", models.TimeField(blank=True, null=True, verbose_name="not after")),
+                ("first_day", models.DateField(blank=True, null=True, verbose_name="from")),
+                ("last_day", models.DateField(blank=True, null=True, verbose_name="until")),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("served", "Got a time"), ("left", "Left the list")],
+                        default="waiting",
+                        max_length=8,
+                        verbose_name="status",
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="since")),
+                (
+                    "appointment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="scheduling.appointment",
+                        verbose_name="visit to move",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "health_plan",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty means a private visit.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="scheduling.healthplan",
+                        verbose_name="health plan",
+                    ),
+                ),
+                (
+                    "patient",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="scheduling.patient",
+                        verbose_name="patient",
+                    ),
+                ),
+                (
+                    "professional",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty means anyone.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="scheduling.professional",
+                        verbose_name="professional",
+                    ),
+                ),
+                (
+                    "service",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="scheduling.service",
+                        verbose_name="service",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "place on the waitlist",
+                "verbose_name_plural": "waitlist",
+            },
+        ),
+        migrations.CreateModel(
+            name="WaitlistOffer",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("starts_at", models.DateTimeField()),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("open", "Waiting for an answer"),
+                            ("taken", "Taken"),
+                            ("declined", "Declined"),
+                            ("lapsed", "No answer in time"),
+                        ],
+                        default="open",
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="offers",
+                        to="scheduling.waitlistentry",
+                    ),
+                ),
+                (
+                    "freed",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="offers", to="scheduling.freedtime"
+                    ),
+                ),
+                (
+                    "message",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="channels_app.message",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Reservation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("resource", models.CharField(max_length=40)),
+                ("seat", models.PositiveSmallIntegerField(default=0, null=True)),
+                ("starts_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField()),
+                ("held_until", models.DateTimeField(null=True)),
+                (
+                    "appointment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reservations",
+                        to="scheduling.appointment",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "held_for",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="channels_app.contact",
+                    ),
+                ),
+                (
+                    "professional",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="scheduling.professional"
+                    ),
+                ),
+                (
+                    "room",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="scheduling.resource",
+                    ),
+                ),
+                (
+                    "offer",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="holds",
+                        to="scheduling.waitlistoffer",
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="WorkingHours",
             fields=[
@@ -458,12 +1365,44 @@ class Migration(migrations.Migration):
                 ("start", models.TimeField(verbose_name="from")),
                 ("end", models.TimeField(verbose_name="until")),
                 (
+                    "payer",
+                    models.CharField(
+                        choices=[("any", "Anyone"), ("private", "Private only"), ("plan", "Health plans only")],
+                        default="any",
+                        max_length=8,
+                        verbose_name="who is seen",
+                    ),
+                ),
+                (
+                    "capacity",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(200),
+                        ],
+                        verbose_name="places, in order of arrival",
+                    ),
+                ),
+                (
                     "clinic",
                     models.ForeignKey(
                         editable=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "location",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="scheduling.location",
+                        verbose_name="location",
                     ),
                 ),
                 (
@@ -478,6 +1417,77 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "working hours",
                 "ordering": ["weekday", "start"],
                 "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Connector",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "enabled",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Free times then come from that system, and each booking is made there first.",
+                        verbose_name="the agenda lives in another system",
+                    ),
+                ),
+                ("url", models.CharField(blank=True, max_length=2048, verbose_name="address")),
+                ("secret", common.fields.EncryptedField(editable=False)),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "outside agenda",
+                "verbose_name_plural": "outside agenda",
+                "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_connector_per_clinic")],
+            },
+        ),
+        migrations.CreateModel(
+            name="FollowUp",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("patient_name", models.CharField(max_length=120)),
+                ("resume", models.JSONField()),
+                ("due_at", models.DateTimeField(null=True)),
+                ("queued_at", models.DateTimeField(null=True)),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="follow_ups",
+                        to="channels_app.contact",
+                    ),
+                ),
+                (
+                    "message",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="channels_app.message",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="follow_up_due")
+                ],
             },
         ),
         migrations.CreateModel(
@@ -549,6 +1559,99 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Holiday",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=120, verbose_name="name")),
+                ("day", models.DateField(verbose_name="day")),
+                (
+                    "is_closed",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Turn it off to open on a national or state holiday.",
+                        verbose_name="closed",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "location",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty means every location.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="scheduling.location",
+                        verbose_name="location",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "holiday",
+                "verbose_name_plural": "holidays",
+                "indexes": [models.Index(fields=["clinic", "day"], name="scheduling__clinic__577550_idx")],
+            },
+        ),
+        migrations.CreateModel(
+            name="MessageText",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("booked", "Confirmation"),
+                            ("moved", "Notice of the new time"),
+                            ("cancelled", "Notice of a cancellation"),
+                            ("first_reminder", "First reminder"),
+                            ("last_reminder", "Last reminder"),
+                            ("deposit", "Request for the deposit"),
+                            ("deposit_lapsed", "The deposit was not paid"),
+                            ("displaced", "The visit needs a new time"),
+                            ("running_late", "The professional is running late"),
+                            ("rebooking", "After a no-show"),
+                            ("recall", "Invitation to come back"),
+                            ("waitlist", "Offer to the waitlist"),
+                            ("follow_up", "Follow-up of an unfinished booking"),
+                        ],
+                        max_length=16,
+                        verbose_name="message",
+                    ),
+                ),
+                (
+                    "language",
+                    models.CharField(
+                        choices=[("pt-br", "Português"), ("en", "English")], max_length=8, verbose_name="language"
+                    ),
+                ),
+                ("text", models.TextField(max_length=1000, verbose_name="text")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "message text",
+                "verbose_name_plural": "message texts",
+                "constraints": [
+                    models.UniqueConstraint(fields=("clinic", "kind", "language"), name="one_text_per_notice")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="MirroredEvent",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -617,6 +1720,10 @@ class Migration(migrations.Migration):
                 name="patient_external_id",
             ),
         ),
+        migrations.AddConstraint(
+            model_name="policy",
+            constraint=models.UniqueConstraint(fields=("clinic",), name="one_policy_per_clinic"),
+        ),
         migrations.AddIndex(
             model_name="linkedcalendar",
             index=models.Index(fields=["due_at"], name="calendar_due"),
@@ -634,6 +1741,10 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="freedtime",
+            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="freed_time_due"),
+        ),
+        migrations.AddIndex(
             model_name="reminder",
             index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="reminder_due"),
         ),
@@ -644,14 +1755,8 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
-            model_name="reservation",
-            index=models.Index(fields=["resource", "ends_at"], name="scheduling__resourc_009907_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="reservation",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("ends_at__gt", models.F("starts_at"))), name="reservation_has_length"
-            ),
+            model_name="timeoff",
+            index=models.Index(fields=["professional", "ends_at"], name="scheduling__profess_88df1d_idx"),
         ),
         migrations.AddIndex(
             model_name="appointment",
@@ -669,6 +1774,18 @@ class Migration(migrations.Migration):
             model_name="appointment",
             index=models.Index(fields=["professional", "starts_at"], name="scheduling__profess_150d0c_idx"),
         ),
+        migrations.AddIndex(
+            model_name="appointment",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="appointment_due"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="appointment",
+            index=models.Index(
+                condition=models.Q(("status", "displaced")), fields=["clinic", "starts_at"], name="displaced"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="appointment",
             constraint=models.UniqueConstraint(
@@ -678,7 +1795,21 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
-            model_name="timeoff",
-            index=models.Index(fields=["professional", "ends_at"], name="scheduling__profess_88df1d_idx"),
+            model_name="waitlistentry",
+            index=models.Index(fields=["clinic", "status", "id"], name="scheduling__clinic__d06933_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="waitlistoffer",
+            constraint=models.UniqueConstraint(fields=("entry", "freed"), name="one_offer_per_freed_time"),
+        ),
+        migrations.AddIndex(
+            model_name="reservation",
+            index=models.Index(fields=["resource", "ends_at"], name="scheduling__resourc_009907_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="reservation",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("ends_at__gt", models.F("starts_at"))), name="reservation_has_length"
+            ),
         ),
     ]

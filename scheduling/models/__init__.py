@@ -1,4 +1,5 @@
-from scheduling.models.appointment import Appointment, Reservation, Source
+from scheduling.models.alert import AlertRecipient, BookingAlert
+from scheduling.models.appointment import Appointment, Reservation, Series, Source
 from scheduling.models.calendars import (
     BusyTime,
     CalendarFeed,
@@ -8,23 +9,46 @@ from scheduling.models.calendars import (
     ProfessionalCalendars,
 )
 from scheduling.models.catalog import Professional, Service, TimeOff, WorkingHours
+from scheduling.models.connector import Connector, RemoteWrite
+from scheduling.models.follow_up import FollowUp
 from scheduling.models.patient import Patient
-from scheduling.models.reminder import Reminder
+from scheduling.models.payers import HealthPlan, Rate
+from scheduling.models.places import Location, Resource
+from scheduling.models.policy import Holiday, Policy
+from scheduling.models.reminder import MessageText, Notice, Reminder
+from scheduling.models.waitlist import FreedTime, WaitlistEntry, WaitlistOffer
 
 __all__ = [
+    "AlertRecipient",
     "Appointment",
+    "BookingAlert",
     "BusyTime",
     "CalendarFeed",
+    "Connector",
+    "FollowUp",
+    "FreedTime",
     "GoogleAccount",
+    "HealthPlan",
+    "Holiday",
     "LinkedCalendar",
+    "Location",
+    "MessageText",
     "MirroredEvent",
+    "Notice",
     "Patient",
+    "Policy",
     "Professional",
     "ProfessionalCalendars",
+    "Rate",
     "Reminder",
+    "RemoteWrite",
     "Reservation",
+    "Resource",
+    "Series",
     "Service",
     "Source",
     "TimeOff",
+    "WaitlistEntry",
+    "WaitlistOffer",
     "WorkingHours",
 ]

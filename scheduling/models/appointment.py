@@ -3,21 +3,37 @@ from django.utils import formats, timezone
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.models import Contact
-from scheduling.models.catalog import Professional, Service
+from common.fields import money_field
+from scheduling.models.catalog import Professional, Service, TimeOff
 from scheduling.models.patient import Patient
-from tenants.models import ClinicOwned
+from scheduling.models.payers import HealthPlan
+from scheduling.models.places import Location, Resource
+from tenants.models import ClinicOwned, User
+from tenants.scope import current_clinic
 
 
 class Source(models.TextChoices):
     ASSISTANT = "assistant", _("Assistant")
     STAFF = "staff", _("Staff")
     API = "api", _("API")
+    WAITLIST = "waitlist", _("Waitlist")
+    CLINIC = "clinic", _("The clinic's own decision")
+
+
+class Series(ClinicOwned):
+    """Weekly visits that were booked together."""
+
+    def __str__(self) -> str:
+        return str(_("Weekly series"))
 
 
 class Appointment(ClinicOwned):
     class Status(models.TextChoices):
+        AWAITING_DEPOSIT = "awaiting_deposit", _("Awaiting deposit")
         BOOKED = "booked", _("Booked")
         CONFIRMED = "confirmed", _("Confirmed")
+        ARRIVED = "arrived", _("Arrived")
+        DISPLACED = "displaced", _("Needs a new time")
         COMPLETED = "completed", _("Completed")
         NO_SHOW = "no_show", _("No-show")
         CANCELLED = "cancelled", _("Cancelled")
@@ -31,9 +47,38 @@ class Appointment(ClinicOwned):
     service = models.ForeignKey(Service, on_delete=models.RESTRICT, related_name="+", verbose_name=_("service"))
     starts_at = models.DateTimeField(_("starts"))
     ends_at = models.DateTimeField(_("ends"))
-    status = models.CharField(_("status"), max_length=12, choices=Status.choices, default=Status.BOOKED)
+    status = models.CharField(_("status"), max_length=16, choices=Status.choices, default=Status.BOOKED)
     source = models.CharField(_("booked by"), max_length=12, choices=Source.choices)
     cancelled_by = models.CharField(_("cancelled by"), max_length=12, choices=Source.choices, blank=True)
+    cancelled_late = models.BooleanField(_("cancelled late"), default=False)
+
+    location = models.ForeignKey(
+        Location, on_delete=models.RESTRICT, null=True, blank=True, related_name="+", verbose_name=_("location")
+    )
+    health_plan = models.ForeignKey(
+        HealthPlan, on_delete=models.RESTRICT, null=True, blank=True, related_name="+", verbose_name=_("health plan")
+    )
+    price = money_field(_("price"))
+    deposit = money_field(_("deposit"))
+    deposit_paid_at = models.DateTimeField(_("deposit paid"), null=True, blank=True)
+    is_first_visit = models.BooleanField(_("first visit"), default=False)
+    in_arrival_order = models.BooleanField(_("in order of arrival"), default=False)
+    series = models.ForeignKey(Series, on_delete=models.SET_NULL, null=True, related_name="appointments")
+    notes = models.TextField(_("notes"), max_length=4000, blank=True)
+    overbooking_reason = models.CharField(
+        _("reason to overbook"),
+        max_length=200,
+        blank=True,
+        help_text=_("With a reason, the visit is fitted in even if the time is taken or outside the hours."),
+    )
+    overbooked_by = models.ForeignKey(
+        User, on_delete=models.SET_NULL, null=True, related_name="+", verbose_name=_("overbooked by")
+    )
+    displaced_by = models.ForeignKey(TimeOff, on_delete=models.SET_NULL, null=True, related_name="displaced")
+    # When an unpaid deposit lapses, or when staff are asked to call about a visit that still has no new time.
+    due_at = models.DateTimeField(null=True)
+    # Set when the visit lives in another system's agenda, and this row is our copy.
+    remote_id = models.CharField(_("id in the outside agenda"), max_length=128, blank=True)
     external_id = models.CharField(_("id in another system"), max_length=128, blank=True)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     updated_at = models.DateTimeField(_("changed"), auto_now=True)
@@ -51,6 +96,8 @@ class Appointment(ClinicOwned):
             models.Index(fields=["clinic", "external_id"]),
             models.Index(fields=["clinic", "starts_at"]),
             models.Index(fields=["professional", "starts_at"]),
+            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="appointment_due"),
+            models.Index(fields=["clinic", "starts_at"], condition=models.Q(status="displaced"), name="displaced"),
         ]
 
     def __str__(self) -> str:
@@ -60,19 +107,38 @@ class Appointment(ClinicOwned):
     def is_active(self) -> bool:
         return self.status in ACTIVE
 
+    @property
+    def is_changeable(self) -> bool:
+        return self.status in CHANGEABLE
 
-# The statuses of a visit that is still going to happen.
-ACTIVE = [Appointment.Status.BOOKED, Appointment.Status.CONFIRMED]
+    @property
+    def address(self) -> str:
+        if self.service.is_remote:
+            return ""
+        return (self.location.address or self.location.name) if self.location else current_clinic().address
+
+
+# The patient is expected at this time.
+EXPECTED = [Appointment.Status.BOOKED, Appointment.Status.CONFIRMED]
+# The visit holds its time, and has not ended.
+ACTIVE = [*EXPECTED, Appointment.Status.AWAITING_DEPOSIT, Appointment.Status.ARRIVED]
+CHANGEABLE = [*ACTIVE, Appointment.Status.DISPLACED]
+ATTENDED = [Appointment.Status.ARRIVED, Appointment.Status.COMPLETED]
 
 
 class Reservation(ClinicOwned):
-    """Time taken on one seat of a resource, by an appointment or by a hold. The database refuses any overlap."""
+    """Time taken on a professional or a room. The database refuses any overlap on one seat."""
 
     resource = models.CharField(max_length=40)
-    seat = models.PositiveSmallIntegerField(default=0)
+    # A block in order of arrival has many seats. A hold or a deliberate overbooking takes none.
+    seat = models.PositiveSmallIntegerField(default=0, null=True)
     starts_at = models.DateTimeField()
     ends_at = models.DateTimeField()
+    # Who works then, so that the patients of one block can share its room.
+    professional = models.ForeignKey(Professional, on_delete=models.CASCADE, related_name="+")
+    room = models.ForeignKey(Resource, on_delete=models.CASCADE, null=True, related_name="+")
     appointment = models.ForeignKey(Appointment, on_delete=models.CASCADE, null=True, related_name="reservations")
+    offer = models.ForeignKey("WaitlistOffer", on_delete=models.CASCADE, null=True, related_name="holds")
     held_for = models.ForeignKey(Contact, on_delete=models.CASCADE, null=True, related_name="+")
     held_until = models.DateTimeField(null=True)
 

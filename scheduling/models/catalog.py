@@ -2,13 +2,14 @@
 
 from datetime import timedelta
 
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from common.fields import money_field, within
+from scheduling.models.places import Location, Resource
 from tenants.models import ClinicOwned, WeeklyPeriod
 
-MINUTES = [MinValueValidator(5), MaxValueValidator(12 * 60)]
+MINUTES = within(5, 12 * 60)
 
 
 class Service(ClinicOwned):
@@ -21,9 +22,46 @@ class Service(ClinicOwned):
         validators=MINUTES,
         help_text=_("Empty means one visit straight after another."),
     )
-    price = models.DecimalField(
-        _("price"), max_digits=9, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)]
+    first_visit_minutes = models.PositiveSmallIntegerField(
+        _("duration of a first visit (minutes)"),
+        null=True,
+        blank=True,
+        validators=MINUTES,
+        help_text=_("For a patient who has never been to the clinic. Empty means the usual duration."),
     )
+    price = money_field(_("price"))
+    deposit = money_field(_("deposit"), help_text=_("A private patient's time is held until this much is paid."))
+    is_return = models.BooleanField(
+        _("it is a return visit"), default=False, help_text=_("Free soon after a visit with the same professional.")
+    )
+    is_remote = models.BooleanField(
+        _("it is remote"), default=False, help_text=_("A patient in another time zone is told both times.")
+    )
+    is_weekly = models.BooleanField(_("patients may book it weekly"), default=False)
+    resources = models.ManyToManyField(
+        Resource,
+        blank=True,
+        related_name="+",
+        verbose_name=_("rooms and equipment"),
+        help_text=_("A visit takes one of the rooms ticked here, and one of the pieces of equipment."),
+    )
+    preparation = models.TextField(
+        _("preparation"),
+        max_length=1500,
+        blank=True,
+        help_text=_("Sent exactly as written, at booking and with the first reminder."),
+    )
+    preparation_hours = models.PositiveSmallIntegerField(
+        _("time needed to prepare (hours)"), default=0, validators=within(0, 24 * 30)
+    )
+    what_to_bring = models.CharField(_("what to bring"), max_length=300, blank=True)
+    intake = models.TextField(
+        _("questions to ask when booking"), max_length=1000, blank=True, help_text=_("One on each line.")
+    )
+    recall_months = models.PositiveSmallIntegerField(
+        _("invite the patient back after (months)"), null=True, blank=True, validators=within(1, 60)
+    )
+    external_id = models.CharField(_("id in another system"), max_length=128, blank=True)
     active = models.BooleanField(_("can be booked"), default=True)
 
     class Meta:
@@ -35,17 +73,18 @@ class Service(ClinicOwned):
         return self.name
 
     @property
-    def duration(self) -> timedelta:
-        return timedelta(minutes=self.duration_minutes)
-
-    @property
     def step(self) -> timedelta:
         return timedelta(minutes=self.step_minutes or self.duration_minutes)
+
+    @property
+    def intake_questions(self) -> list[str]:
+        return [line.strip() for line in self.intake.splitlines() if line.strip()]
 
 
 class Professional(ClinicOwned):
     name = models.CharField(_("name"), max_length=120)
     services = models.ManyToManyField(Service, related_name="professionals", verbose_name=_("services"), blank=True)
+    external_id = models.CharField(_("id in another system"), max_length=128, blank=True)
     active = models.BooleanField(_("can be booked"), default=True)
 
     class Meta:
@@ -62,7 +101,20 @@ class Professional(ClinicOwned):
 
 
 class WorkingHours(WeeklyPeriod):
+    class Payer(models.TextChoices):
+        ANY = "any", _("Anyone")
+        PRIVATE = "private", _("Private only")
+        PLAN = "plan", _("Health plans only")
+
     professional = models.ForeignKey(Professional, on_delete=models.CASCADE, related_name="hours")
+    location = models.ForeignKey(
+        Location, on_delete=models.RESTRICT, null=True, blank=True, related_name="+", verbose_name=_("location")
+    )
+    payer = models.CharField(_("who is seen"), max_length=8, choices=Payer.choices, default=Payer.ANY)
+    # With a capacity, that many patients book the whole period and are seen in order of arrival.
+    capacity = models.PositiveSmallIntegerField(
+        _("places, in order of arrival"), null=True, blank=True, validators=within(1, 200)
+    )
 
     class Meta(WeeklyPeriod.Meta):
         verbose_name = _("working hours")

@@ -2,6 +2,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.models import Contact
+from common.phones import display_phone
+from scheduling.models.payers import HealthPlan
 from tenants.models import ClinicOwned
 
 
@@ -11,6 +13,12 @@ class Patient(ClinicOwned):
         Contact, on_delete=models.SET_NULL, null=True, blank=True, related_name="patients", verbose_name=_("contact")
     )
     birth_date = models.DateField(_("birth date"), null=True, blank=True)
+    health_plan = models.ForeignKey(
+        HealthPlan, on_delete=models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("health plan")
+    )
+    seen_before = models.BooleanField(
+        _("has been here before"), default=False, help_text=_("Even if no visit is on record here.")
+    )
     external_id = models.CharField(_("id in another system"), max_length=128, blank=True)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     updated_at = models.DateTimeField(_("changed"), auto_now=True)
@@ -39,3 +47,7 @@ class Patient(ClinicOwned):
     @property
     def phone(self) -> str:
         return self.contact.phone if self.contact else ""
+
+    @property
+    def shown_phone(self) -> str:
+        return display_phone(self.phone)

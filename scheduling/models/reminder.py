@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -6,14 +7,42 @@ from scheduling.models.appointment import Appointment
 from tenants.models import ClinicOwned
 
 
+class Notice(models.TextChoices):
+    """Every kind of message that the clinic starts."""
+
+    BOOKED = "booked", _("Confirmation")
+    MOVED = "moved", _("Notice of the new time")
+    CANCELLED = "cancelled", _("Notice of a cancellation")
+    FIRST_REMINDER = "first_reminder", _("First reminder")
+    LAST_REMINDER = "last_reminder", _("Last reminder")
+    DEPOSIT = "deposit", _("Request for the deposit")
+    DEPOSIT_LAPSED = "deposit_lapsed", _("The deposit was not paid")
+    DISPLACED = "displaced", _("The visit needs a new time")
+    RUNNING_LATE = "running_late", _("The professional is running late")
+    REBOOKING = "rebooking", _("After a no-show")
+    RECALL = "recall", _("Invitation to come back")
+    WAITLIST = "waitlist", _("Offer to the waitlist")
+    FOLLOW_UP = "follow_up", _("Follow-up of an unfinished booking")
+
+
+class MessageText(ClinicOwned):
+    """A clinic's own wording, in place of ours."""
+
+    kind = models.CharField(_("message"), max_length=16, choices=Notice.choices)
+    language = models.CharField(_("language"), max_length=8, choices=settings.LANGUAGES)
+    text = models.TextField(_("text"), max_length=1000)
+
+    class Meta:
+        verbose_name = _("message text")
+        verbose_name_plural = _("message texts")
+        constraints = [models.UniqueConstraint(fields=["clinic", "kind", "language"], name="one_text_per_notice")]
+
+    def __str__(self) -> str:
+        return str(_("Message texts"))
+
+
 class Reminder(ClinicOwned):
     """A message that the clinic owes a patient about a visit. It waits while it has a `due_at`."""
-
-    class Kind(models.TextChoices):
-        BOOKED = "booked", _("Confirmation")
-        MOVED = "moved", _("Notice of the new time")
-        DAY_BEFORE = "day_before", _("A day before")
-        HOUR_BEFORE = "hour_before", _("An hour before")
 
     class Outcome(models.TextChoices):
         WAITING = "waiting", _("Waiting")
@@ -25,13 +54,15 @@ class Reminder(ClinicOwned):
         UNREACHABLE = "unreachable", _("Skipped: no way to reach the patient")
 
     appointment = models.ForeignKey(Appointment, on_delete=models.CASCADE, related_name="reminders")
-    kind = models.CharField(_("message"), max_length=12, choices=Kind.choices)
+    kind = models.CharField(_("message"), max_length=16, choices=Notice.choices)
     visit_starts_at = models.DateTimeField()
+    minutes_late = models.PositiveSmallIntegerField(default=0)
     planned_for = models.DateTimeField(_("planned for"))
     due_at = models.DateTimeField(null=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     outcome = models.CharField(_("outcome"), max_length=16, choices=Outcome.choices, default=Outcome.WAITING)
     message = models.ForeignKey(Message, on_delete=models.SET_NULL, null=True, related_name="reminders")
+    pix_message = models.ForeignKey(Message, on_delete=models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         verbose_name = _("reminder")

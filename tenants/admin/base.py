@@ -20,6 +20,7 @@ from django.utils.translation import gettext as _
 from unfold.admin import ModelAdmin
 
 from common.errors import Refusal
+from common.round_trips import with_round_trips
 from tenants.admin.buttons import Button
 from tenants.admin.fields import NATIVE_PICKERS
 from tenants.admin.pages import AdminRequest, admin_url, guarded, render_page
@@ -151,7 +152,7 @@ class ServiceAdmin(ModelAdmin):
     def changeform_view(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         request.answer = None
         try:
-            response = super().changeform_view(request, *args, **kwargs)
+            response = with_round_trips(super().changeform_view)(request, *args, **kwargs)
         except Refusal as refusal:
             # All was rolled back. Go through the same input again, this time with a form that fails.
             request.refusal = refusal
@@ -201,7 +202,12 @@ class _Refused(forms.BaseForm):
 
 
 class SingleRowAdmin(ServiceAdmin):
-    """For settings that have no list. `get_object` gives the one row, which is made when it is first saved."""
+    """For settings that have no list. The one row is made when it is first saved."""
+
+    def get_object(self, request: AdminRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
+        if object_id == "current":
+            return self.get_queryset(request).first() or self.model()
+        return super().get_object(request, object_id, *args, **kwargs)
 
     def has_add_permission(self, request: AdminRequest) -> bool:
         return False

@@ -47,14 +47,12 @@ class SettingsForm(forms.ModelForm):
         self.fields[name].help_text = format_html('{}<q class="b-quote">{}</q>', intro, text)
 
 
-@admin.register(Clinic)
 class ClinicAdmin(ServiceAdmin):
     needs_clinic = False
     form = SettingsForm
     list_display = ["name", "timezone", "language", "created_at", "entrance"]
     list_display_links = None
     search_fields = ["name"]
-    add_fieldsets = [(None, {"fields": ["name", "timezone", "language"]})]
     fieldsets = [
         (None, {"fields": ["name", "address", "prices", "hours"]}),
         (_("Place and language"), {"fields": ["timezone", "country", "language"]}),
@@ -66,8 +64,7 @@ class ClinicAdmin(ServiceAdmin):
                 "fields": ["crisis_text", "emergency_text"],
             },
         ),
-        (_("Reminders"), {"fields": ["quiet_from", "quiet_until", "last_reminder_in_quiet_hours"]}),
-        (_("Booking rules"), {"fields": ["notice_minutes", "horizon_days"]}),
+        (_("Quiet hours"), {"fields": ["quiet_from", "quiet_until"]}),
     ]
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Clinic]:

@@ -10,13 +10,19 @@ from django.db import models
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import INPUT_CLASSES, UnfoldAdminDecimalFieldWidget, UnfoldAdminTextareaWidget
+from django_stubs_ext import StrOrPromise
+from unfold.widgets import (
+    INPUT_CLASSES,
+    UnfoldAdminDecimalFieldWidget,
+    UnfoldAdminTextareaWidget,
+    UnfoldBooleanSwitchWidget,
+)
 
 from tenants.models import Weekday, WeeklyPeriod
 
 INPUT_CLASS = " ".join(INPUT_CLASSES)
-# One weekday, start and end, as typed.
-TypedPeriod = tuple[int, str, str]
+# One period as typed: its weekday, start and end, and any extra fields, by name.
+TypedPeriod = dict[str, Any]
 
 
 class MomentField(forms.DateTimeField):
@@ -64,19 +70,31 @@ def secret_input() -> forms.PasswordInput:
 
 
 class WeekWidget(forms.Widget):
+    extras: Mapping[str, forms.Field] = {}
+
     def value_from_datadict(self, data: Any, files: Any, name: str) -> list[TypedPeriod]:
+        parts = ["start", "end", *self.extras]
         return [
-            (day, start, end)
+            {"weekday": day, **dict(zip(parts, values, strict=True))}
             for day in Weekday.values
-            for start, end in zip_longest(
-                data.getlist(f"{name}-{day}-start"), data.getlist(f"{name}-{day}-end"), fillvalue=""
-            )
-            if start or end
+            for values in zip_longest(*(data.getlist(f"{name}-{day}-{part}") for part in parts), fillvalue="")
+            if any(values[:2])
         ]
 
     def render(self, name: str, value: Any, attrs: Mapping[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        def shown(day: int, period: TypedPeriod) -> dict[str, Any]:
+            controls = [
+                field.widget.render(f"{name}-{day}-{part}", period.get(part), {"aria-label": str(field.label)})
+                for part, field in self.extras.items()
+            ]
+            return {**period, "prefix": f"{name}-{day}", "controls": controls}
+
         days = [
-            {"prefix": f"{name}-{day}", "label": label, "periods": [row[1:] for row in value or () if row[0] == day]}
+            {
+                "label": label,
+                "blank": shown(day, {}),
+                "periods": [shown(day, row) for row in value or () if row["weekday"] == day],
+            }
             for day, label in Weekday.choices
         ]
         return render_to_string("admin/parts/week.html", {"days": days, **(attrs or {})})
@@ -87,17 +105,34 @@ class WeekField(forms.Field):
 
     widget = WeekWidget
 
-    def __init__(self, model: type[WeeklyPeriod], **options: Any) -> None:
+    def __init__(
+        self, model: type[WeeklyPeriod], extras: Mapping[str, forms.Field] | None = None, **options: Any
+    ) -> None:
         super().__init__(required=False, **options)
         self.model = model
+        self.extras = self.widget.extras = extras or {}
 
     @staticmethod
-    def typed(periods: Iterable[WeeklyPeriod]) -> list[TypedPeriod]:
-        return [(period.weekday, f"{period.start:%H:%M}", f"{period.end:%H:%M}") for period in periods]
+    def typed(periods: Iterable[WeeklyPeriod], extras: Iterable[str] = ()) -> list[TypedPeriod]:
+        return [
+            {"weekday": period.weekday, "start": f"{period.start:%H:%M}", "end": f"{period.end:%H:%M}"}
+            | {name: str(period.serializable_value(name) or "") for name in extras}
+            for period in periods
+        ]
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         return (initial or []) != data
 
     def to_python(self, value: Any) -> list[WeeklyPeriod]:
         clock = forms.TimeField(error_messages={"required": _("Give each period a start and an end.")})
-        return [self.model(weekday=day, start=clock.clean(start), end=clock.clean(end)) for day, start, end in value]
+        fields = {"start": clock, "end": clock, **self.extras}
+        return [
+            self.model(weekday=period["weekday"], **{name: field.clean(period[name]) for name, field in fields.items()})
+            for period in value
+        ]
+
+
+def switch_field(label: StrOrPromise, help_text: StrOrPromise = "", *, initial: bool = False) -> forms.BooleanField:
+    return forms.BooleanField(
+        label=label, required=False, initial=initial, widget=UnfoldBooleanSwitchWidget, help_text=help_text
+    )

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import forms
 from django.contrib import admin
 
@@ -13,9 +11,6 @@ from tenants.models import Install
 class InstallAdmin(SingleRowAdmin):
     needs_clinic = False
     fields = ["sending_suspended"]
-
-    def get_object(self, request: AdminRequest, *args: Any, **kwargs: Any) -> Install:
-        return Install.objects.first() or Install()
 
     def save(self, request: AdminRequest, install: Install, form: forms.ModelForm) -> None:
         install.pk = suspend_all_sending(install.sending_suspended).pk

@@ -1,7 +1,7 @@
 """Serializer pieces that the apps share."""
 
 from collections.abc import Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import models
@@ -10,7 +10,9 @@ from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 
 from common.durations import format_duration, parse_duration
+from common.errors import Refusal
 from common.phones import parse_phone
+from tenants.hours import exact_instant
 from tenants.scope import current_clinic
 
 
@@ -23,7 +25,24 @@ class Strict(serializers.Serializer):
         return super().to_internal_value(data)
 
 
+class MomentField(serializers.DateTimeField):
+    """With no offset, it is read in the clinic's zone, where a clock change must not skip or repeat it."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        if value.tzinfo is None and 1 < value.year < 9999:
+            try:
+                value = exact_instant(value, current_clinic().zone)
+            except Refusal as refusal:
+                raise serializers.ValidationError(str(refusal)) from refusal
+        return super().enforce_timezone(value)
+
+
 class StrictModel(Strict, serializers.ModelSerializer):
+    serializer_field_mapping = {
+        **serializers.ModelSerializer.serializer_field_mapping,
+        models.DateTimeField: MomentField,
+    }
+
     def get_validators(self) -> list[Any]:
         return []  # uniqueness is for the services and the database to decide
 

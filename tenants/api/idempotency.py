@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from rest_framework.utils.encoders import JSONEncoder
 
 from common.errors import Conflict, Refusal
+from common.round_trips import with_round_trips
 from tenants.models import IdempotentRequest
 from tenants.scope import all_clinics
 
@@ -27,6 +28,7 @@ def idempotent(handler: Handler) -> Handler:
 
     @extend_schema(parameters=[OpenApiParameter(HEADER, str, OpenApiParameter.HEADER)])
     @wraps(handler)
+    @with_round_trips
     def once(view: Any, request: Request, *args: Any, **kwargs: Any) -> Response:
         key = request.headers.get(HEADER)
         if not key:

@@ -83,30 +83,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "last_reminder_in_quiet_hours",
-                    models.BooleanField(default=False, verbose_name="send the one-hour reminder even in quiet hours"),
-                ),
-                (
-                    "notice_minutes",
-                    models.PositiveIntegerField(
-                        default=120,
-                        help_text="Applies to patients who book for themselves.",
-                        validators=[django.core.validators.MaxValueValidator(43200)],
-                        verbose_name="minimum notice (minutes)",
-                    ),
-                ),
-                (
-                    "horizon_days",
-                    models.PositiveIntegerField(
-                        default=90,
-                        validators=[
-                            django.core.validators.MinValueValidator(1),
-                            django.core.validators.MaxValueValidator(730),
-                        ],
-                        verbose_name="booking horizon (days)",
-                    ),
-                ),
-                (
                     "owner_phone",
                     models.CharField(
                         blank=True,
@@ -412,6 +388,13 @@ class Migration(migrations.Migration):
                             ("send_failed", "A message was not delivered"),
                             ("confirmation_undelivered", "A confirmation was not delivered"),
                             ("call_patient", "Call the patient: the reminder could not go"),
+                            ("needs_new_time", "Call the patient: the visit needs a new time"),
+                            ("running_late", "Is running late"),
+                            ("squeeze_in", "Asked to be fitted in"),
+                            ("wrong_number", "The phone on file belongs to someone else"),
+                            ("check_deposit", "May have sent the deposit's receipt"),
+                            ("check_agenda", "Check this change in the other system's agenda"),
+                            ("alert_failed", "A booking alert could not be sent"),
                             ("no_number", "Reminders need a WhatsApp number"),
                             ("google_moved", "Moved in Google Calendar"),
                             ("google_deleted", "Deleted in Google Calendar"),

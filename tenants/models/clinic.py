@@ -47,18 +47,6 @@ class Clinic(models.Model):
     quiet_until = models.TimeField(
         _("quiet hours end"), default=time(8), help_text=_("The same time in both fields turns quiet hours off.")
     )
-    last_reminder_in_quiet_hours = models.BooleanField(
-        _("send the one-hour reminder even in quiet hours"), default=False
-    )
-    notice_minutes = models.PositiveIntegerField(
-        _("minimum notice (minutes)"),
-        default=120,
-        validators=[MaxValueValidator(30 * 24 * 60)],
-        help_text=_("Applies to patients who book for themselves."),
-    )
-    horizon_days = models.PositiveIntegerField(
-        _("booking horizon (days)"), default=90, validators=[MinValueValidator(1), MaxValueValidator(730)]
-    )
     owner_phone = models.CharField(
         _("owner's WhatsApp"),
         max_length=20,

@@ -13,7 +13,23 @@ from channels_app.chats import add_message
 from channels_app.models import AgentHook, Chat, ConsentChange, Gateway, Instance, Kind, Media, Origin, Status
 from scheduling.appointments import book_appointment
 from scheduling.catalog import save_professional
-from scheduling.models import Patient, Professional, Service, Source, TimeOff
+from scheduling.models import (
+    AlertRecipient,
+    Connector,
+    HealthPlan,
+    Holiday,
+    Location,
+    MessageText,
+    Patient,
+    Policy,
+    Professional,
+    Rate,
+    Resource,
+    Service,
+    Source,
+    TimeOff,
+    WaitlistEntry,
+)
 from scheduling.patients import save_patient
 from tenants.attention import ask_for_attention
 from tenants.keys import issue_key
@@ -58,6 +74,7 @@ def fill(example, name):
             Delivery.objects.create(webhook=webhook, event_type="agent.lead", body=json.dumps(name), last_error=name),
             AgentCall.objects.create(instance=number, chat=chat, message=asked, reason="timeout", detail=name),
             *calendar_rows(doctor, visits[1], name, SECRET),
+            *scheduling_rules(name, doctor, service, patient),
             FaqEntry.objects.create(question=name, answer=name),
             TimeOff.objects.create(professional=doctor, starts_at=march(20, 9), ends_at=march(21, 9), reason=name),
             Assistant.objects.update_or_create(defaults={"instructions": name, "api_key": SECRET})[0],
@@ -68,6 +85,20 @@ def fill(example, name):
     by_model = {type(row): row for row in rows}
     assert set(by_model) == set(admin.site._registry), "Add a row here for the new admin page"
     return by_model
+
+
+def scheduling_rules(name, doctor, service, patient):
+    place, plan = Location.objects.create(name=name, address=name), HealthPlan.objects.create(name=name)
+    return [
+        *(place, plan, Resource.objects.create(name=name, location=place)),
+        Rate.objects.create(professional=doctor, service=service, plan=plan),
+        Holiday.objects.create(name=name, day=march(25, 9).date(), location=place),
+        WaitlistEntry.objects.create(patient=patient, service=service, professional=doctor, weekdays=[1]),
+        AlertRecipient.objects.create(name=name, address="+5511955550900", professional=doctor),
+        Policy.objects.update_or_create(defaults={"late_change_text": name})[0],
+        MessageText.objects.update_or_create(kind="rebooking", language="en", defaults={"text": name})[0],
+        Connector.objects.update_or_create(defaults={"secret": SECRET})[0],
+    ]
 
 
 def say(chat, text, *, author):

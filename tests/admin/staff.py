@@ -33,8 +33,9 @@ class Forms(HTMLParser):
             self.fields.setdefault(attrs["name"], []).append(attrs.get("value") or "")
         elif tag in ("select", "textarea"):
             self.inside = attrs["name"]
+            self.fields.setdefault(self.inside, []).append("")
         elif tag == "option" and "selected" in attrs:
-            self.fields[self.inside] = [attrs["value"]]
+            self.fields[self.inside][-1] = attrs["value"]
 
     def handle_data(self, data):
         if self.lasttag == "textarea" and self.inside:

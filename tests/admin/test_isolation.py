@@ -4,15 +4,26 @@ from django.contrib import admin
 from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Permission
 
-from agents.models import Assistant
 from channels_app.models import Chat, Contact, Gateway
-from scheduling.models import Appointment, MirroredEvent, Patient, Professional, Service, TimeOff
+from scheduling.models import (
+    Appointment,
+    HealthPlan,
+    Holiday,
+    MirroredEvent,
+    Patient,
+    Professional,
+    Rate,
+    Service,
+    TimeOff,
+    WaitlistEntry,
+)
 from tenants.models import AttentionItem, Clinic, ClinicOwned, Install, Membership, Role, User
 from tenants.scope import all_clinics, clinic_scope
 from tests.admin.rows import SECRET, every_path, fill, own_pages, paths
 from tests.admin.staff import Forms, Staff, errors, hire, words
 
-DAILY = {AttentionItem, Chat, Contact, Appointment, MirroredEvent, Patient, TimeOff, Professional, Service}
+ONLY_SEEN = {Professional, Service, HealthPlan, Rate, Holiday}
+DAILY = {AttentionItem, Chat, Contact, Appointment, MirroredEvent, Patient, TimeOff, WaitlistEntry, *ONLY_SEEN}
 SCRIPT = "<script>alert(1)</script>"
 
 
@@ -31,7 +42,6 @@ def test_an_owner_sees_nothing_of_another_clinic_on_any_page(owner, aurora, riva
 
 def test_an_owner_can_neither_open_nor_change_another_clinics_rows(owner, rival):
     rows = fill(rival, "Zebedeu")
-    del rows[Assistant]  # its page ignores the id, and shows the clinic's own
     before = all_rows()
     for path in (path for row in rows.values() for path in paths(row, of_the_row=True)):
         for page in (owner.get(path), owner.press(path, name="Changed", text="Hello", post="yes", turn="on")):
@@ -46,7 +56,7 @@ def test_a_receptionist_reaches_only_the_daily_work(receptionist, aurora):
     for model, row in rows.items():
         listing = receptionist.get(paths(row, of_the_row=False)[0])
         assert listing.status_code == (200 if model in DAILY else 403), model
-        if model not in DAILY - {Professional, Service}:
+        if model not in DAILY - ONLY_SEEN:
             for path in paths(row, of_the_row=True) + paths(row, of_the_row=False)[1:]:
                 if not (model in DAILY and path.endswith("/history/")):
                     assert receptionist.press(path, name="Changed").status_code == 403, path

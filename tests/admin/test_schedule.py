@@ -14,7 +14,7 @@ def test_a_visit_booked_by_staff_is_confirmed_to_the_patient(receptionist, auror
     assert (visit.starts_at, visit.source, len(whatsapp.sent)) == (march(12, 15), "staff", 1)
     text = receptionist.read(f"scheduling/appointment/{visit.pk}/change/")
     assert "Confirmation Tue, Mar 10, 2026, 10:02 AM Sent" in text
-    assert "A day before Wed, Mar 11, 2026, 3:00 PM Waiting" in text
+    assert "First reminder Wed, Mar 11, 2026, 3:00 PM Waiting" in text
 
 
 @pytest.mark.parametrize(

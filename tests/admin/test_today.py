@@ -1,6 +1,6 @@
 from channels_app.models import ConnectionState
-from scheduling.appointments import cancel_appointment
 from scheduling.models import Source
+from scheduling.statuses import cancel_appointment
 from tenants.attention import ask_for_attention, open_items
 from tenants.models import AttentionKind
 from tests.clock import march

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from agents.receptionist.claims import objection
-from scheduling.appointments import cancel_appointment
 from scheduling.models import Source
+from scheduling.statuses import cancel_appointment
 from tests.clock import march
 from tests.fakes.model import call
 from tests.helpers import attention, booked

@@ -97,7 +97,7 @@ def test_a_figure_of_speech_is_an_ordinary_message(whatsapp):
 
 
 def test_the_model_has_tools_for_what_the_rules_miss(whatsapp, model, gateway, on_call):
-    model.will(call("stop_messages"), call("raise_alarm", kind="crisis", lead_in="Quer marcar?"))
+    model.will(call("take_note", what="opt_out"), call("raise_alarm", kind="crisis", lead_in="Quer marcar?"))
     assert "não vamos mais enviar" in whatsapp.say("já deu, né")
     assert whatsapp.chat().contact.opted_out_at
     assert whatsapp.say("tá tudo muito cinza").startswith("Sinto muito")

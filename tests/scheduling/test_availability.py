@@ -8,15 +8,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scheduling.absences import save_time_off
+from scheduling.agenda import agenda_for
 from scheduling.appointments import book_appointment
-from scheduling.availability import free_slots
-from scheduling.catalog import save_professional, save_service, save_time_off
+from scheduling.catalog import save_professional, save_service
 from scheduling.errors import TimeRefused
 from scheduling.models import Professional, Service, Source, TimeOff, WorkingHours
+from scheduling.need import Need
 from tenants.hours import quiet_period
 from tenants.models import Clinic
 from tenants.scope import clinic_scope
-from tests.world import make_clinic
+from tests.world import make_clinic, set_policy
 
 CLOCK_CHANGES = [
     ("America/New_York", date(2026, 3, 8)),
@@ -53,6 +55,7 @@ def test_offers_match_the_oracle_and_every_offer_can_be_booked(clock, zone_name,
     clock.traveller.move_to(datetime.combine(days[0], time.min, UTC) - timedelta(days=2))
     example = make_clinic("Anywhere", timezone=zone_name)
     with clinic_scope(example.clinic):
+        set_policy(closes_on_holidays=False)
         for _ in range(8):
             lengths = {"duration_minutes": chance.choice([20, 45, 60]), "step_minutes": chance.choice([None, 30])}
             service = save_service(Service(name="S", **lengths))
@@ -67,7 +70,7 @@ def test_offers_match_the_oracle_and_every_offer_can_be_booked(clock, zone_name,
             visit = {"patient": example.marina, "professional": person, "service": service, "by": Source.API}
 
             for _ in range(4):
-                offered = [slot.starts_at for slot in free_slots(service, days[0], days[-1])]
+                offered = [slot.starts_at for slot in agenda_for().find_times(Need(service), days[0], days[-1])]
                 assert offered == sorted(oracle(hours, days, zone, service, busy))
                 if not offered:
                     break

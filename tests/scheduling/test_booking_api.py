@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.db import IntegrityError, transaction
 
-from scheduling.catalog import save_time_off
+from scheduling.absences import save_time_off
 from scheduling.models import Appointment, Reservation, TimeOff
 from tests.clock import march
 from tests.helpers import booked, count_queries, error_of, message_of, race
@@ -97,7 +97,11 @@ def test_the_database_itself_refuses_an_overlap(aurora):
     def reserve(start, **values):
         with transaction.atomic():
             return Reservation.objects.create(
-                resource="room:1", starts_at=start, ends_at=start + timedelta(hours=1), **values
+                professional=aurora.doctor,
+                resource="room:1",
+                starts_at=start,
+                ends_at=start + timedelta(hours=1),
+                **values,
             )
 
     reserve(march(12, 9))

@@ -3,15 +3,16 @@ from datetime import time, timedelta
 import pytest
 
 from channels_app.consent import opt_out
-from scheduling.appointments import cancel_appointment, move_appointment
+from scheduling.appointments import move_appointment
 from scheduling.models import Patient, Source
 from scheduling.patients import save_patient
+from scheduling.statuses import cancel_appointment
 from scheduling.tasks import queue_reminders
 from tenants.models import Clinic
 from tests.clock import march, outside_any_scope
 from tests.fakes.codechat import error
 from tests.helpers import attention, race
-from tests.world import MARINA
+from tests.world import MARINA, set_policy
 
 OPENINGS = {"está marcada": "booked", "foi remarcada": "moved", "Lembrete": "day", "daqui a pouco": "hour"}
 
@@ -49,8 +50,8 @@ def test_a_visit_entered_by_the_api_is_confirmed_and_reminded_once_each(aurora, 
 def test_a_reminder_is_discreet(visit, whatsapp, clock):
     clock.jump_to(march(11, 15))
     assert whatsapp.sent == [
-        "Olá, Marina! Lembrete da sua consulta na Clínica Aurora: quinta-feira, 12 de março, às 15h. "
-        "Se precisar mudar, é só escrever aqui."
+        "Olá, Marina! Lembrete da sua consulta na Clínica Aurora: quinta-feira, 12 de março, às 15h.\n\n"
+        "1. Confirmo\n2. Mudar o horário\n3. Não posso ir"
     ]
 
 
@@ -137,7 +138,8 @@ def test_an_hour_before_reminder_in_quiet_hours_is_skipped_unless_allowed(
     visit, aurora, clock, heard, allowed, expected
 ):
     clock.jump_to(march(11, 15))
-    set_clinic(aurora, quiet_until=time(14, 30), last_reminder_in_quiet_hours=allowed)
+    set_clinic(aurora, quiet_until=time(14, 30))
+    set_policy(last_reminder_in_quiet_hours=allowed)
     clock.jump_to(march(12, 14))
     clock.jump_to(march(12, 14, 31))
     assert heard() == expected

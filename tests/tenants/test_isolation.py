@@ -77,6 +77,13 @@ def test_another_clinics_ids_are_not_found_and_its_rows_are_in_no_list(aurora, r
         "webhooks": webhook,
         "time-off": rival.api.post("time-off", away).json()["id"],
     }
+    rows = {
+        "holidays": {"name": "H", "day": "2026-03-25"},
+        "rates": {"professional": rival.doctor.pk, "price": "100"},
+        "waitlist": {"patient": rival.marina.pk, "service": rival.service.pk},
+        **{resource: {"name": "N"} for resource in ("locations", "resources", "health-plans")},
+    }
+    listed |= {resource: rival.api.post(resource, body).json()["id"] for resource, body in rows.items()}
     rival.api.patch(f"webhooks/{webhook}", {"enabled": False})
     clock.run()
     listed["attention"] = rival.api.get("attention").json()["results"][0]["id"]

@@ -38,8 +38,8 @@ function copyMonday(week) {
   for (const day of others.slice(0, 4)) {
     day.querySelector(".b-periods").replaceChildren();
     monday.querySelectorAll(".b-period").forEach(() => addPeriod(day));
-    const inputs = day.querySelectorAll("input");
-    monday.querySelectorAll("input").forEach((input, index) => (inputs[index].value = input.value));
+    const inputs = day.querySelectorAll("input, select");
+    monday.querySelectorAll("input, select").forEach((input, index) => (inputs[index].value = input.value));
   }
 }
 

@@ -2,7 +2,6 @@ import time
 from datetime import date, timedelta
 
 import pytest
-from django.db import transaction
 
 from scheduling.calendars import busy
 from scheduling.calendars.busy import busy_intervals, refresh_before_proposal
@@ -151,11 +150,8 @@ def test_a_silent_google_keeps_one_proposal_waiting_and_only_briefly(google, per
     assert "09:00" not in offered(aurora)
 
 
-def test_a_refresh_never_raises(google, calendar, aurora, clock, caplog):
+def test_a_refresh_never_raises(google, calendar, aurora, clock):
     clock.shift(seconds=20)
-    with transaction.atomic():
-        refresh_before_proposal([aurora.doctor])
-    assert "could not be refreshed" in caplog.text
     google.revoke()
     refresh_before_proposal([aurora.doctor])
     assert google_items() == ["google_revoked"]

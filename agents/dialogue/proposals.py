@@ -1,0 +1,48 @@
+"""The answer to a read-back."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from agents.dialogue import booking, changes
+from agents.dialogue.wish import Reply, Wish
+from agents.models import Question
+from channels_app.models import Chat
+from common.errors import Refusal
+from scheduling import follow_ups
+from scheduling.errors import AgendaUnavailable
+from scheduling.reservations import release_holds
+
+PROPOSAL_LIFETIME = timedelta(hours=24)
+PROPOSE = {"book": booking.propose_booking, "move": changes.propose_move, "cancel": changes.propose_cancellation}
+
+
+def accept(chat: Chat, answer: Wish) -> Reply:
+    """Carry out the read-back that the patient said yes to. If it no longer holds, propose afresh."""
+    question = chat.questions.select_related("message").get(pk=answer.question or 0, kind=Question.Kind.READ_BACK)
+    wish = Wish.model_validate(question.wish)
+    if question.is_open and timezone.now() - question.message.created_at < PROPOSAL_LIFETIME:
+        question.update(is_open=False)
+        if confirmation := _carry_out(chat, wish):
+            release_holds(chat.contact)
+            return confirmation
+    return PROPOSE[wish.goal](chat, wish)
+
+
+def _carry_out(chat: Chat, wish: Wish) -> Reply | None:
+    try:
+        with transaction.atomic():
+            return (booking if wish.goal == "book" else changes).carry_out(chat, wish)
+    except AgendaUnavailable:
+        raise
+    except Refusal:
+        return None
+
+
+def decline(chat: Chat) -> Reply:
+    chat.questions.filter(is_open=True).update(is_open=False)
+    release_holds(chat.contact)
+    follow_ups.disarm(chat.contact)
+    return Reply(_("All right, I have changed nothing. Write to me if you need anything else."))

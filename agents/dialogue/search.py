@@ -1,0 +1,87 @@
+"""Free times for one patient, or for several who come one after another."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from itertools import groupby
+from typing import Self
+
+from django.db import transaction
+from django.utils import timezone
+
+from channels_app.models import Chat
+from common.errors import Refusal
+from scheduling.agenda import agenda_for
+from scheduling.agenda.base import Agenda, Times
+from scheduling.models import Policy
+from scheduling.need import Need, Slot
+from scheduling.reservations import release_holds
+from scheduling.rules import last_bookable_day
+from tenants.hours import DAY
+
+# The calendar is read a fortnight at a time, because most offers need only its first days.
+FORTNIGHT = timedelta(days=14)
+
+
+@dataclass(frozen=True)
+class Search:
+    chat: Chat
+    needs: tuple[Need, ...]
+
+    @property
+    def need(self) -> Need:
+        return self.needs[0]
+
+    @property
+    def has_companions(self) -> bool:
+        return len(self.needs) > 1
+
+    @cached_property
+    def agenda(self) -> Agenda:
+        return agenda_for(self.need.moving)
+
+    def alone(self) -> Self:
+        return replace(self, needs=self.needs[:1])
+
+    def with_anyone(self) -> Self:
+        return replace(self, needs=tuple(replace(need, professional=None) for need in self.needs))
+
+    def slots(self, first_day: date | None = None, last_day: date | None = None) -> Iterator[Slot]:
+        return (run[0] for run in self._runs(first_day or date.min, last_day or date.max))
+
+    def run_at(self, starts_at: datetime) -> list[Slot] | None:
+        day = timezone.localdate(starts_at)
+        return next((run for run in self._runs(day, day) if run[0].starts_at == starts_at), None)
+
+    @transaction.atomic
+    def hold(self, run: list[Slot]) -> None:
+        """A contact holds one proposal's times at most."""
+        release_holds(self.chat.contact)
+        until = timezone.now() + timedelta(minutes=Policy.current().hold_minutes)
+        for need, slot in zip(self.needs, run, strict=True):
+            self.agenda.hold(need, slot, until)
+
+    def _runs(self, first_day: date, last_day: date) -> Iterator[list[Slot]]:
+        """One for each free time, with the first professional who has it."""
+        day, last_day = max(first_day, timezone.localdate()), min(last_day, last_bookable_day())
+        moving = self.need.moving
+        current = (moving.starts_at, moving.professional) if moving and moving.is_active else None
+        while day <= last_day:
+            first, *others = (self.agenda.find_times(need, day, min(last_day, day + FORTNIGHT)) for need in self.needs)
+            slots = (slot for slot in first if (slot.starts_at, slot.professional) != current)
+            runs = filter(None, (_run_from(slot, others) for slot in slots))
+            yield from (next(same) for _start, same in groupby(runs, lambda run: run[0].starts_at))
+            day += FORTNIGHT + DAY
+
+
+def _run_from(first: Slot, companions: list[Times]) -> list[Slot] | None:
+    if 0 < first.places_left <= len(companions):
+        return None
+    run = [first]
+    for times in companions:
+        try:
+            run.append(times.at(first.professional, run[-1].next_start))
+        except Refusal:
+            return None
+    return run

@@ -1,0 +1,123 @@
+"""The waitlist in a chat."""
+
+from django.db import transaction
+from django.utils.dates import WEEKDAYS
+from django.utils.translation import gettext as _
+
+from agents.dialogue import particulars, who
+from agents.dialogue.booking import on_file
+from agents.dialogue.read_backs import confirmation
+from agents.dialogue.wish import Reply, Wish
+from agents.models import Question
+from channels_app.models import Chat
+from common.errors import Refusal
+from common.text import paragraphs
+from scheduling import follow_ups
+from scheduling.errors import AgendaUnavailable
+from scheduling.models import Appointment, WaitlistEntry, WaitlistOffer
+from scheduling.visits import changeable_visits
+from scheduling.waitlist import entries
+from scheduling.waitlist.freed import waiting
+from scheduling.wording import spoken_clock, spoken_day, spoken_time
+
+
+def join(chat: Chat, wish: Wish) -> Reply:
+    if visit := _visit_to_move(chat, wish):
+        entry = WaitlistEntry(patient=visit.patient, service=visit.service, health_plan=visit.health_plan)
+        entry.appointment, entry.professional = visit, visit.professional
+    else:
+        settled = particulars.settle(chat, wish.but(companions=()))
+        if isinstance(settled, Reply):
+            return settled
+        wish, (need,) = settled
+        if not (need.patient and need.patient.name):
+            return who.ask_who(chat.contact, wish)
+        entry = WaitlistEntry(patient=on_file(need), service=need.service, health_plan=need.plan)
+        entry.professional = need.professional
+    entry.weekdays, entry.earliest, entry.latest = list(wish.weekdays), wish.earliest, wish.latest
+    entry.first_day, entry.last_day = wish.first_day, wish.last_day
+    try:
+        entries.join_waitlist(entry)
+    except Refusal:
+        return Reply(_("Which days and times would suit you?"))
+    follow_ups.disarm(chat.contact)
+    return Reply(_joined(entry))
+
+
+def _visit_to_move(chat: Chat, wish: Wish) -> Appointment | None:
+    visits = list(changeable_visits(chat.contact))
+    if wish.appointment:
+        return next((visit for visit in visits if visit.pk == wish.appointment), None)
+    return visits[0] if len(visits) == 1 and not (wish.service or wish.patient or wish.patient_name) else None
+
+
+def _joined(entry: WaitlistEntry) -> str:
+    text = _("%(patient)s is on the waitlist for %(service)s. If a time opens, I will write here.")
+    bounds = [
+        ", ".join(str(WEEKDAYS[day]) for day in entry.weekdays),
+        " – ".join(dict.fromkeys(spoken_day(day) if day else "…" for day in (entry.first_day, entry.last_day))),
+        " – ".join(dict.fromkeys(spoken_clock(clock) if clock else "…" for clock in (entry.earliest, entry.latest))),
+    ]
+    visit = entry.appointment
+    return paragraphs(
+        text % {"patient": entry.patient, "service": entry.service},
+        "\n".join(line for line in bounds if line.strip("…")),
+        _("The visit of %(when)s stays until then.") % {"when": spoken_time(visit.starts_at)}
+        if visit and visit.is_active
+        else "",
+        _('You turned our notices off. Write "START" so that I can tell you.')
+        if entry.patient.contact and entry.patient.contact.opted_out_at
+        else "",
+    )
+
+
+def _own_offer(chat: Chat, wish: Wish) -> WaitlistOffer | None:
+    own = WaitlistOffer.objects.filter(pk=wish.offer or 0, entry__patient__contact=chat.contact)
+    return own.select_for_update(of=["self"], no_key=True).first()
+
+
+def show_offer(chat: Chat, wish: Wish) -> Reply:
+    """Ask again in the same words, when the answer was no plain yes."""
+    offer = _own_offer(chat, wish)
+    if not (offer and offer.message and offer.outcome == WaitlistOffer.Outcome.OPEN):
+        return _gone(offer)
+    details = offer.message.details
+    options = [Wish.model_validate(option) for option in details["asks"]["options"]]
+    return Reply(offer.message.text, Question.Kind.WAITLIST, options[0], options, details["choices"])
+
+
+def take_offer(chat: Chat, wish: Wish) -> Reply:
+    offer = _own_offer(chat, wish)
+    if offer and offer.outcome == WaitlistOffer.Outcome.TAKEN:
+        return Reply(_("You have already taken that time."))
+    try:
+        if offer:
+            with transaction.atomic():
+                visit = entries.take_offer(offer)
+            heading = (
+                _("Done, your visit has been moved.") if offer.entry.appointment else _("Done, your visit is booked!")
+            )
+            return confirmation(heading, [visit])
+    except AgendaUnavailable:
+        raise
+    except Refusal:
+        pass
+    return _gone(offer)
+
+
+def _gone(offer: WaitlistOffer | None) -> Reply:
+    still_waits = offer and waiting().filter(pk=offer.entry_id).exists()
+    return Reply(_("Sorry, that time has gone.") + (" " + _("You are still on the waitlist.") if still_waits else ""))
+
+
+def pass_offer(chat: Chat, wish: Wish) -> Reply:
+    if offer := _own_offer(chat, wish):
+        entries.pass_offer(offer)
+    return Reply(_("All right.") + " " + _("You are still on the waitlist."))
+
+
+def leave(chat: Chat, wish: Wish) -> Reply:
+    own = waiting().filter(patient__contact=chat.contact)
+    for entry in own.filter(offers=wish.offer) if wish.offer else own:
+        entries.leave_waitlist(entry)
+    return Reply(_("Done, you are off the waitlist. Any visit that you have stays booked."))

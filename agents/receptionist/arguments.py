@@ -1,0 +1,138 @@
+"""What tools take from the model, checked. The clinic and the contact come from the turn, never from here."""
+
+import datetime as dt
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import AfterValidator, BaseModel, Field, WithJsonSchema
+
+from agents.dialogue.who import full_name
+from agents.dialogue.wish import Wish
+from agents.turn import Turn
+from common.errors import Refusal
+from common.text import storable
+from scheduling.models import HealthPlan, Professional, Service
+from scheduling.patients import patient_named
+from scheduling.rules import providers_of
+from scheduling.visits import changeable_visits
+from tenants.hours import exact_instant
+from tenants.scope import current_clinic
+
+Id = Annotated[int, Field(ge=1, lt=2**63), WithJsonSchema({"type": "integer"})]
+Day = Annotated[
+    dt.date,
+    Field(ge=dt.date(2000, 1, 1), le=dt.date(2200, 1, 1)),
+    WithJsonSchema({"type": "string", "description": "YYYY-MM-DD"}),
+]
+Clock = Annotated[
+    dt.time,
+    AfterValidator(lambda clock: clock.replace(tzinfo=None)),
+    WithJsonSchema({"type": "string", "description": "HH:MM, clinic time"}),
+]
+Text = Annotated[str, AfterValidator(lambda text: storable(text)[:1000].strip())]
+
+
+class ToolError(Exception):
+    """Goes back to the model as the call's result."""
+
+
+class Tool(BaseModel):
+    name: ClassVar[str]
+
+    def run(self, turn: Turn) -> Wish | list[dict[str, Any]]:
+        raise NotImplementedError
+
+
+class Speaking(Tool):
+    language: Literal["pt", "en"] | None = Field(None, description="The language that the patient writes in")
+    lead_in: Text | None = Field(None, description="Only to answer something else that they asked; no times in it")
+
+
+class Scheduling(Speaking):
+    service_id: Id | None = None
+    professional_id: Id | None = Field(None, description="Null unless the patient asked for someone")
+    patient_id: Id | None = None
+    patient_name: Text | None = Field(None, description="Full name, for a patient who is not on file")
+    health_plan_id: Id | None = None
+    private: bool | None = Field(None, description="True if they said that they pay privately")
+    location_id: Id | None = None
+
+    def booking(self, turn: Turn) -> Wish:
+        if self.service_id and not Service.objects.filter(pk=self.service_id, active=True).exists():
+            raise ToolError("No such service. Use an id from the clinic's data.")
+        _check_professional(self.professional_id, self.service_id)
+        if self.patient_id and not turn.chat.contact.patients.filter(pk=self.patient_id).exists():
+            raise ToolError("No such patient on this phone.")
+        if self.health_plan_id and not HealthPlan.objects.filter(pk=self.health_plan_id, active=True).exists():
+            raise ToolError("No such health plan. If theirs is not in the clinic's data, call hand_off.")
+        name = None if self.patient_id or not self.patient_name else full_name(self.patient_name)
+        return Wish(
+            goal="book",
+            service=self.service_id,
+            professional=self.professional_id,
+            any_professional=self.professional_id is None,
+            patient=self.patient_id,
+            plan=self.health_plan_id,
+            private=bool(self.private),
+            location=self.location_id,
+            any_location=self.location_id is None,
+            patient_name=name,
+            # A first name alone still says that it may not be the patient on file, so the dialogue asks.
+            for_someone_else=bool(self.patient_name and not self.patient_id and not name),
+        )
+
+
+class NewVisit(Scheduling):
+    first_visit: bool | None = Field(None, description="Only if they said whether they have been here before")
+    companions: list[Text] | None = Field(None, description="Full names of others to be seen straight after")
+    weekly: bool | None = None
+
+    def booking(self, turn: Turn) -> Wish:
+        companions = tuple(_companion(turn, name) for name in self.companions or ())
+        return super().booking(turn).but(first_visit=self.first_visit, companions=companions, weekly=bool(self.weekly))
+
+
+class Period(BaseModel):
+    date_from: Day | None = None
+    date_to: Day | None = Field(None, description="Inclusive; the same as date_from for one day")
+    time_from: Clock | None = None
+    time_to: Clock | None = None
+    weekdays: list[Literal[0, 1, 2, 3, 4, 5, 6]] | None = Field(None, description="Monday is 0")
+
+    def within(self, wish: Wish) -> Wish:
+        if self.date_from and self.date_to and self.date_to < self.date_from:
+            raise ToolError("date_to is before date_from.")
+        days = {
+            "first_day": self.date_from,
+            "last_day": self.date_to,
+            "weekdays": tuple(sorted({*(self.weekdays or ())})),
+        }
+        return wish.but(**days, earliest=self.time_from, latest=self.time_to)
+
+
+def _companion(turn: Turn, name: str) -> int | str:
+    on_file = patient_named(turn.chat.contact, name)
+    found = on_file.pk if on_file else full_name(name)
+    if found is None:
+        raise ToolError("Each companion needs a full name. Ask for it.")
+    return found
+
+
+def moment(day: dt.date, clock: dt.time) -> dt.datetime:
+    try:
+        return exact_instant(dt.datetime.combine(day, clock), current_clinic().zone)
+    except Refusal as refusal:
+        raise ToolError(str(refusal)) from refusal
+
+
+def _check_professional(professional_id: int | None, service_id: int | None) -> None:
+    able = providers_of(Service(pk=service_id)) if service_id else Professional.objects.filter(active=True)
+    if professional_id and not able.filter(pk=professional_id).exists():
+        raise ToolError("That professional does not offer this service. See the clinic's data.")
+
+
+def own_visit(turn: Turn, appointment_id: int | None, professional_id: int | None = None) -> int | None:
+    visit = changeable_visits(turn.chat.contact).filter(pk=appointment_id).first() if appointment_id else None
+    if appointment_id and visit is None:
+        raise ToolError("No such upcoming visit on this phone. Call list_my_visits.")
+    _check_professional(professional_id, visit.service_id if visit else None)
+    return appointment_id

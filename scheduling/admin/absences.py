@@ -1,0 +1,117 @@
+"""Time off, holidays, and the page for what goes wrong today."""
+
+from datetime import datetime, time
+from itertools import groupby
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern
+from django.utils import timezone
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+
+from common.errors import Refusal
+from scheduling import absences
+from scheduling.admin.base import DisplacingForm, displace_by
+from scheduling.catalog import remove_row
+from scheduling.closures import public_holidays
+from scheduling.models import Holiday, Professional, Source, TimeOff
+from scheduling.visits import visits
+from tenants.admin.base import ServiceAdmin
+from tenants.admin.buttons import button
+from tenants.admin.lists import Tabs
+from tenants.admin.pages import AdminRequest, render_page
+from tenants.api.ids import primary_key
+from tenants.hours import DAY, instant
+from tenants.scope import current_clinic
+
+
+class AheadOrOver(Tabs):
+    def ahead(self) -> Q:
+        return Q(ends_at__gt=timezone.now())
+
+    def tabs(self) -> dict[str, tuple[str | Promise, Q]]:
+        return {"upcoming": (_("Upcoming"), self.ahead()), "past": (_("Past"), ~self.ahead())}
+
+
+def _end_of_today() -> datetime:
+    return instant(timezone.localdate() + DAY, time.min, current_clinic().zone)
+
+
+@admin.register(TimeOff)
+class TimeOffAdmin(ServiceAdmin):
+    form = DisplacingForm
+    list_display = ["professional", "starts_at", "ends_at", "reason"]
+    fields = [*list_display, "displace"]
+    list_filter = [AheadOrOver, "professional"]
+    ordering = ["starts_at"]
+    change_form_template = "admin/scheduling/time_off.html"
+
+    def page_context(self, request: AdminRequest, time_off: TimeOff) -> dict[str, Any]:
+        return {"displaced": visits().filter(displaced_by=time_off)}
+
+    def save(self, request: AdminRequest, time_off: TimeOff, form: forms.ModelForm) -> HttpResponse | None:
+        absences.save_time_off(time_off, displace_by=displace_by(form))
+        return redirect(self.landing_url(time_off.pk)) if time_off.displaced.exists() else None
+
+    @button(_("Remove"), "delete", verb="delete", warning=_("Patients will be able to book these times again."))
+    def remove(self, request: AdminRequest, time_off: TimeOff) -> None:
+        remove_row(time_off)
+
+    def extra_pages(self) -> list[URLPattern]:
+        return [self.page_path("today/", "today", self._today)]
+
+    def _today(self, request: AdminRequest) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        if request.method == "POST":
+            try:
+                return self._disrupt(request)
+            except Refusal as refusal:
+                messages.error(request, str(refusal))
+        ahead = absences.visits_ahead().filter(starts_at__lt=_end_of_today()).order_by("professional", "starts_at")
+        agendas = [(person, list(theirs)) for person, theirs in groupby(ahead, lambda visit: visit.professional)]
+        return render_page(
+            request, "admin/scheduling/disruptions.html", title=_("Absent or late today"), agendas=agendas
+        )
+
+    def _disrupt(self, request: AdminRequest) -> HttpResponse:
+        professional = get_object_or_404(Professional, pk=primary_key("", request.POST.get("professional", "")))
+        if "absent" in request.POST:
+            time_off = TimeOff(professional=professional, starts_at=timezone.now(), ends_at=_end_of_today())
+            return redirect(self.landing_url(absences.save_time_off(time_off, displace_by=Source.STAFF).pk))
+        count = absences.announce_delay(professional, primary_key("", request.POST.get("minutes", "").strip()))
+        messages.success(request, _("Patients being told of the delay: %(count)s.") % {"count": count})
+        return redirect(request.path)
+
+
+class HolidayAheadOrOver(AheadOrOver):
+    def ahead(self) -> Q:
+        return Q(day__gte=timezone.localdate())
+
+
+@admin.register(Holiday)
+class HolidayAdmin(ServiceAdmin):
+    form = DisplacingForm
+    list_display = ["name", "day", "location", "is_closed"]
+    fields = [*list_display, "displace"]
+    list_filter = [HolidayAheadOrOver]
+    list_select_related = ["location"]
+    ordering = ["day"]
+    list_after_template = "admin/scheduling/public_holidays.html"
+
+    def changelist_view(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        today = timezone.localdate()
+        return super().changelist_view(request, {"public_holidays": public_holidays(today, today + 365 * DAY)})
+
+    def save(self, request: AdminRequest, holiday: Holiday, form: forms.ModelForm) -> None:
+        absences.save_holiday(holiday, displace_by=displace_by(form))
+
+    @button(_("Remove"), "delete", verb="delete", warning=_("That day will follow the public calendar again."))
+    def remove(self, request: AdminRequest, holiday: Holiday) -> None:
+        absences.remove_holiday(holiday)

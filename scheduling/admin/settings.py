@@ -1,0 +1,142 @@
+"""The booking rules, the wording of notices, booking alerts and the outside agenda."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import admin, messages
+from django.http import HttpResponse
+from django.utils import timezone, translation
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
+
+from common.errors import Refusal
+from scheduling.admin.base import DisplacingForm, RemovableAdmin, displace_by
+from scheduling.agenda.calls import save_connector
+from scheduling.agenda.remote import RemoteAgenda
+from scheduling.booking_alerts import save_recipient
+from scheduling.closures import states
+from scheduling.models import AlertRecipient, Connector, MessageText, Notice, Policy, Service
+from scheduling.need import Need
+from scheduling.notices import texts
+from scheduling.policy import save_policy
+from tenants.admin.base import SingleRowAdmin
+from tenants.admin.buttons import button
+from tenants.admin.pages import AdminRequest, admin_url
+from tenants.hours import DAY
+from tenants.scope import current_clinic
+
+
+class PolicyForm(DisplacingForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["state"].widget = UnfoldAdminSelectWidget(choices=[("", "—"), *states().items()])
+
+
+@admin.register(Policy)
+class PolicyAdmin(SingleRowAdmin):
+    form = PolicyForm
+    fieldsets = [
+        (None, {"fields": ["notice_minutes", "horizon_days", "hold_minutes", "free_return_days", "series_weeks"]}),
+        (_("Late changes and arrivals"), {"fields": ["late_change_hours", "late_change_text", "tolerance_minutes"]}),
+        (_("Reminders"), {"fields": ["first_reminder_hours", "last_reminder_minutes", "last_reminder_in_quiet_hours"]}),
+        (_("Filling the agenda"), {"fields": ["waitlist_minutes", "follows_up", "rebooks_no_shows"]}),
+        (_("Deposits"), {"fields": ["payment_link", "pix_key", "pix_city", "deposit_minutes"]}),
+        (_("Holidays"), {"fields": ["closes_on_holidays", "closes_on_optional_holidays", "state", "displace"]}),
+    ]
+
+    def save(self, request: AdminRequest, policy: Policy, form: forms.ModelForm) -> None:
+        save_policy(policy, displace_by=displace_by(form))
+
+
+TEXT_FIELDS = {f"{code[:2]}_{kind}": (code, kind) for code, _name in settings.LANGUAGES for kind in Notice}
+
+
+def _standard(language: str, kind: Notice) -> str:
+    with translation.override(language):
+        return texts.editable_standard(kind)
+
+
+class _TextsForm(forms.ModelForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        own = {(text.language, text.kind): text.text for text in MessageText.objects.all()}
+        for name, (language, kind) in TEXT_FIELDS.items():
+            self.initial[name] = own.get((language, kind)) or _standard(language, kind)
+            with translation.override(language):
+                self.fields[name].help_text = texts.spelled(texts.placeholders(kind))
+
+
+TextsForm = type(
+    "TextsForm",
+    (_TextsForm,),
+    {
+        name: forms.CharField(
+            label=kind.label, required=False, max_length=1000, widget=UnfoldAdminTextareaWidget({"rows": 2})
+        )
+        for name, (_language, kind) in TEXT_FIELDS.items()
+    },
+)
+
+
+@admin.register(MessageText)
+class TextsAdmin(SingleRowAdmin):
+    form = TextsForm
+
+    def get_fieldsets(self, request: AdminRequest, obj: MessageText | None = None) -> list[Any]:
+        advice = _("Others may read a patient's phone, so name no diagnosis or exam. Empty a text to get ours back.")
+        languages = sorted(settings.LANGUAGES, key=lambda language: language[0] != current_clinic().language)
+        return [
+            (
+                title,
+                {"description": advice, "fields": [name for name, field in TEXT_FIELDS.items() if field[0] == code]},
+            )
+            for code, title in languages
+        ]
+
+    def save(self, request: AdminRequest, row: MessageText, form: forms.ModelForm) -> None:
+        for name in form.changed_data:
+            (language, kind), text = TEXT_FIELDS[name], form.cleaned_data[name]
+            try:
+                texts.save_text(kind, language, "" if text == _standard(language, kind) else text)
+            except Refusal as refusal:
+                raise Refusal(str(refusal), field=name) from refusal
+
+
+@admin.register(AlertRecipient)
+class AlertRecipientAdmin(RemovableAdmin):
+    list_display = fields = ["name", "channel", "address", "professional"]
+    list_select_related = ["professional"]
+
+    def save(self, request: AdminRequest, recipient: AlertRecipient, form: forms.ModelForm) -> None:
+        save_recipient(recipient)
+
+
+@admin.register(Connector)
+class ConnectorAdmin(SingleRowAdmin):
+    fields = ["enabled", "url"]
+
+    def save(self, request: AdminRequest, connector: Connector, form: forms.ModelForm | None) -> HttpResponse | None:
+        secret = save_connector(connector)
+        back = admin_url(Connector, "changelist")
+        return self.show_once(request, str(connector), {_("Signing secret"): secret}, back) if secret else None
+
+    @button(_("Test it"), "network_check", shown_if=lambda connector: bool(connector.pk and connector.url))
+    def test(self, request: AdminRequest, connector: Connector) -> None:
+        service = Service.objects.filter(active=True, professionals__active=True).first()
+        if service is None:
+            raise Refusal(_("First add a service and a professional who offers it."))
+        times = RemoteAgenda(connector).find_times(Need(service), timezone.localdate(), timezone.localdate() + 14 * DAY)
+        found = _("It answered. Free times for {service} in the next two weeks: {count}.")
+        messages.success(request, str(format_lazy(found, service=service, count=len(list(times)))))
+
+    @button(
+        _("Make a new secret"),
+        "key",
+        shown_if=lambda connector: bool(connector.pk),
+        warning=_("Bookings will fail until the other system has the new secret."),
+    )
+    def rotate(self, request: AdminRequest, connector: Connector) -> HttpResponse | None:
+        connector.secret = ""
+        return self.save(request, connector, None)

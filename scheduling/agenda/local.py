@@ -1,0 +1,32 @@
+from datetime import date, datetime
+
+from scheduling import reservations
+from scheduling.agenda.base import Agenda, Times
+from scheduling.availability import Planner
+from scheduling.calendars.busy import refresh_before_proposal
+from scheduling.models import Appointment, Patient, Professional
+from scheduling.need import Need, Slot
+
+
+class LocalAgenda(Agenda):
+    """Our own calendar. A slot that it books is locked, and `reservations.reserve` ties it to its visit."""
+
+    def _times(self, need: Need, first_day: date, last_day: date) -> Times:
+        return Planner(need, first_day, last_day)
+
+    def hold(self, need: Need, slot: Slot, until: datetime, **owner: object) -> None:
+        refresh_before_proposal([slot.professional])
+        claimed = reservations.claim_time(need, slot.professional, slot.starts_at)
+        if need.holder:
+            reservations.hold(claimed, need.holder, until, **owner)
+
+    def find_or_create_patient(self, patient: Patient) -> str:
+        return str(patient.pk)
+
+    def book(self, need: Need, professional: Professional, starts_at: datetime) -> Slot:
+        return reservations.claim_time(need, professional, starts_at)
+
+    move = book
+
+    def cancel(self, visit: Appointment) -> None:
+        visit.reservations.all().delete()

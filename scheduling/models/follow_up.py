@@ -1,0 +1,22 @@
+from django.db import models
+
+from channels_app.models import Contact, Message
+from tenants.models import ClinicOwned
+
+
+class FollowUp(ClinicOwned):
+    """One nudge for someone who began to book and went quiet."""
+
+    contact = models.ForeignKey(Contact, on_delete=models.CASCADE, related_name="follow_ups")
+    patient_name = models.CharField(max_length=120)
+    # What a yes to the nudge takes up again.
+    resume = models.JSONField()
+    due_at = models.DateTimeField(null=True)
+    queued_at = models.DateTimeField(null=True)
+    message = models.ForeignKey(Message, on_delete=models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="follow_up_due")]
+
+    def __str__(self) -> str:
+        return self.patient_name

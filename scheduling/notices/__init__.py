@@ -1,0 +1,1 @@
+"""The messages that the clinic starts: confirmations, reminders and the rest."""

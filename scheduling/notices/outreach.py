@@ -1,0 +1,55 @@
+"""Writing first to a patient."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.db.models import F
+
+from channels_app.chats import lock_chat, open_chat
+from channels_app.instances import numbers
+from channels_app.models import Chat, ConnectionState, Contact, Lane, Message, Origin
+from channels_app.outbox import queue_message
+from channels_app.send_rules import typing_time
+from common.text import numbered
+
+# What an answer stands for, in the terms of the dialogue that will read it: a goal, and the ids that it concerns.
+Meaning = dict[str, Any]
+
+
+@dataclass
+class Letter:
+    text: str
+    # The kind of question that it asks, if any, and what that is about.
+    asks: str = ""
+    about: Meaning = field(default_factory=dict)
+    # An answer with no label is understood but not listed.
+    answers: list[tuple[str, Meaning]] = field(default_factory=list)
+
+
+def chat_for(contact: Contact) -> Chat | None:
+    """The locked chat in which the contact last wrote, or a new one on the clinic's best number."""
+    latest = contact.chats.order_by(F("last_received_at").desc(nulls_last=True)).values_list("pk", flat=True).first()
+    if latest:
+        return lock_chat(latest)
+    instance = numbers().filter(state=ConnectionState.OPEN).first() or numbers().first()
+    return open_chat(instance, contact) if instance and contact.phone else None
+
+
+def send(chat: Chat, letter: Letter, *, kind: str, expires_at: datetime, ignores_quiet_hours: bool = False) -> Message:
+    """The send queue checks consent and quiet hours once more as it goes."""
+    labels = [label for label, _meaning in letter.answers if label]
+    details: dict[str, Any] = {"notice": kind, "choices": labels}
+    if letter.asks:
+        options = [meaning for _label, meaning in letter.answers]
+        details["asks"] = {"kind": letter.asks, "wish": letter.about, "options": options}
+    return queue_message(
+        chat,
+        numbered(letter.text, labels),
+        origin=Origin.AUTOMATIC,
+        lane=Lane.REMINDER,
+        details=details,
+        expires_at=expires_at,
+        typing_ms=typing_time(chat.instance),
+        ignores_quiet_hours=ignores_quiet_hours,
+    )

@@ -1,0 +1,85 @@
+"""Which messages a visit is owed, and when."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from channels_app.models import Message, Status
+from channels_app.outbox import withdraw
+from common.wakeups import wake
+from scheduling.models import Appointment, Notice, Policy, Reminder
+from scheduling.models.appointment import EXPECTED
+from tenants.hours import quiet_period
+from tenants.scope import current_clinic
+
+TIMED = [Notice.FIRST_REMINDER, Notice.LAST_REMINDER]
+# A reminder moved to before quiet hours needs time to get through the queue.
+BEFORE_QUIET = timedelta(minutes=15)
+
+
+def plan_notices(visit: Appointment, notice: Notice | None) -> None:
+    """Plan the reminders that are still ahead, and a `notice` to go now."""
+    if notice:
+        plan_notice(visit, notice)
+    if visit.status in EXPECTED:
+        Reminder.objects.bulk_create(_timed(visit))
+
+
+def plan_notice(visit: Appointment, kind: Notice, *, at: datetime | None = None, minutes_late: int = 0) -> None:
+    reminder = _reminder(visit, kind, at or timezone.now())
+    reminder.minutes_late = minutes_late
+    reminder.save()
+    if at is None:
+        wake_queue()
+
+
+def wake_queue() -> None:
+    wake("scheduling.tasks.queue_reminders", current_clinic().pk)
+
+
+def _reminder(visit: Appointment, kind: Notice, at: datetime) -> Reminder:
+    return Reminder(appointment=visit, kind=kind, visit_starts_at=visit.starts_at, planned_for=at, due_at=at)
+
+
+def _timed(visit: Appointment) -> Iterator[Reminder]:
+    policy, now = Policy.current(), timezone.now()
+    if policy.first_lead and visit.starts_at - policy.first_lead > now:
+        yield _reminder(visit, Notice.FIRST_REMINDER, _nearest_allowed(visit.starts_at - policy.first_lead, now))
+    if policy.last_lead and visit.starts_at - policy.last_lead > now:
+        yield _reminder(visit, Notice.LAST_REMINDER, visit.starts_at - policy.last_lead)
+
+
+def _nearest_allowed(moment: datetime, now: datetime) -> datetime:
+    quiet = quiet_period(current_clinic(), moment)
+    if quiet is None:
+        return moment
+    before, after = quiet[0] - BEFORE_QUIET, quiet[1]
+    return before if now < before and moment - quiet[0] < after - moment else after
+
+
+def replan_reminders() -> None:
+    """After a change of offsets. None goes twice, and one whose new moment has passed keeps its old one."""
+    now, policy = timezone.now(), Policy.current()
+    ahead = Appointment.objects.filter(status__in=EXPECTED, starts_at__gt=now)
+    timed = Reminder.objects.filter(appointment__in=ahead, kind__in=TIMED, visit_starts_at=F("appointment__starts_at"))
+    for kind, lead in zip(TIMED, (policy.first_lead, policy.last_lead), strict=True):
+        timed.filter(kind=kind, due_at__isnull=False, visit_starts_at__gt=now + lead).delete()
+    kept = set(timed.exclude(outcome=Reminder.Outcome.VISIT_CHANGED).values_list("appointment", "kind"))
+    planned = (reminder for visit in ahead.iterator() for reminder in _timed(visit))
+    Reminder.objects.bulk_create((row for row in planned if (row.appointment_id, row.kind) not in kept), batch_size=500)
+
+
+def drop_notices(visit: Appointment, kind: Notice | None = None) -> None:
+    """The visit changed, so nothing written for its old state may go, even if it is already in the send queue."""
+    reminders = visit.reminders.filter(kind=kind) if kind else visit.reminders.all()
+    reminders.filter(due_at__isnull=False).update(due_at=None, outcome=Reminder.Outcome.VISIT_CHANGED)
+    written = reminders.values_list("message", "pix_message")
+    queued = Message.objects.filter(pk__in=[pk for pair in written for pk in pair if pk], due_at__isnull=False)
+    if ids := list(queued.values_list("pk", flat=True)):
+        withdraw(queued)
+        # The other visits that a recalled message spoke of are still owed theirs.
+        others = Reminder.objects.filter(message__in=ids, message__status=Status.CANCELLED).exclude(appointment=visit)
+        if others.update(due_at=timezone.now(), outcome=Reminder.Outcome.WAITING, message=None):
+            wake_queue()

@@ -1,0 +1,104 @@
+"""The wording of each notice: ours, or the clinic's own with the same placeholders."""
+
+import re
+
+from django.db import transaction
+from django.utils.translation import get_language, gettext
+from django.utils.translation import gettext_lazy as _
+
+from common.errors import Refusal
+from common.text import fold
+from scheduling.models import MessageText, Notice
+from tenants.scope import current_clinic
+
+# Discreet on purpose: others may read the phone, so no service and no professional is named.
+STANDARD = {
+    Notice.BOOKED: _("Hello, {name}! Your visit at {clinic} is booked for {when}."),
+    Notice.MOVED: _("Hello, {name}! Your visit at {clinic} was moved to {when}."),
+    Notice.CANCELLED: _("Hello, {name}. We are sorry: {clinic} had to cancel your visit of {when}."),
+    Notice.FIRST_REMINDER: _("Hello, {name}! A reminder of your visit at {clinic} on {when}."),
+    Notice.LAST_REMINDER: _("{name}, your visit at {clinic} is coming up: {when}. See you soon!"),
+    Notice.DEPOSIT: _(
+        "Hello, {name}! {clinic} is holding {when} for you. To book it, pay a deposit of {amount} by {deadline}."
+    ),
+    Notice.DEPOSIT_LAPSED: _("Hello, {name}. The deposit did not reach {clinic} in time, so we released {when}."),
+    Notice.DISPLACED: _("Hello, {name}. We are sorry: {clinic} cannot keep your visit of {when}."),
+    Notice.RUNNING_LATE: _("Hello, {name}. We are sorry: {clinic} is running about {minutes} minutes late today."),
+    Notice.REBOOKING: _("Hello, {name}. We missed you at {clinic}. Would you like a new time?"),
+    Notice.RECALL: _(
+        "Hello, {name}! It has been {months} months since your visit at {clinic}. Would you like to book the next?"
+    ),
+    Notice.WAITLIST: _(
+        "Hello, {name}! A time has opened at {clinic}: {when}, with {professional}. "
+        "We are holding it for you for {minutes} minutes."
+    ),
+    Notice.FOLLOW_UP: _("Hello, {name}! Your visit at {clinic} is not booked yet. Would you like to go on?"),
+}
+ALWAYS = ["name", "clinic"]
+OF_A_VISIT = ["when", "professional", "address"]
+# Without these the message would be of no use, so a text that has them must keep them.
+ESSENTIAL = {"when", "amount", "deadline", "minutes"}
+IN_PORTUGUESE = {
+    "name": "nome",
+    "clinic": "clinica",
+    "when": "quando",
+    "professional": "profissional",
+    "address": "endereco",
+    "amount": "valor",
+    "deadline": "prazo",
+    "minutes": "minutos",
+    "months": "meses",
+}
+IN_ENGLISH = {portuguese: english for english, portuguese in IN_PORTUGUESE.items()}
+PLACEHOLDER = re.compile(r"\{+([^{}]*)\}+")
+
+
+def _name(written: str) -> str:
+    name = fold(written.strip())
+    return IN_ENGLISH.get(name, name)
+
+
+def _used_in(text: object) -> list[str]:
+    return [_name(written) for written in PLACEHOLDER.findall(str(text))]
+
+
+def placeholders(kind: Notice) -> list[str]:
+    return list(dict.fromkeys([*ALWAYS, *([] if kind == Notice.FOLLOW_UP else OF_A_VISIT), *_used_in(STANDARD[kind])]))
+
+
+def spelled(names: list[str]) -> str:
+    """As staff would type them in the active language."""
+    return ", ".join(f"{{{IN_PORTUGUESE[name] if get_language() == 'pt-br' else name}}}" for name in names)
+
+
+def editable_standard(kind: Notice) -> str:
+    return PLACEHOLDER.sub(lambda match: spelled([match[1]]), str(STANDARD[kind]))
+
+
+def render(kind: Notice, **facts: object) -> str:
+    """In the active language. What a fact holds is never read as a placeholder."""
+    own = MessageText.objects.filter(kind=kind, language=get_language()).first()
+    facts["clinic"] = current_clinic().name
+    return PLACEHOLDER.sub(lambda match: str(facts[_name(match[1])]), own.text if own else str(STANDARD[kind]))
+
+
+@transaction.atomic
+def save_text(kind: Notice, language: str, text: str) -> None:
+    """An empty text brings back the standard one."""
+    if text:
+        _check(kind, text)
+        MessageText.objects.update_or_create(kind=kind, language=language, defaults={"text": text})
+    else:
+        MessageText.objects.filter(kind=kind, language=language).delete()
+
+
+def _check(kind: Notice, text: str) -> None:
+    known = placeholders(kind)
+    for match in PLACEHOLDER.finditer(text):
+        if _name(match[1]) not in known:
+            problem = gettext("%(placeholder)s is not a placeholder of this message. Use: %(known)s.")
+            raise Refusal(problem % {"placeholder": match[0], "known": spelled(known)})
+    if re.search(r"[{}]", PLACEHOLDER.sub("", text)):
+        raise Refusal(gettext("A brace has no partner. Placeholders are: %(known)s.") % {"known": spelled(known)})
+    if missing := sorted(ESSENTIAL.intersection(_used_in(STANDARD[kind])).difference(_used_in(text))):
+        raise Refusal(gettext("This message must have %(missing)s.") % {"missing": spelled(missing)})

@@ -1,0 +1,54 @@
+"""Finding visits."""
+
+from datetime import time, timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from channels_app.models import Contact
+from scheduling.models import Appointment
+from scheduling.models.appointment import ACTIVE, EXPECTED
+from tenants.hours import DAY, after_working_time, instant
+from tenants.scope import current_clinic
+
+Status = Appointment.Status
+STILL_OWED_FOR = timedelta(days=30)
+
+
+def visits() -> QuerySet[Appointment]:
+    related = ["patient__contact", "professional", "service", "location", "health_plan"]
+    return Appointment.objects.select_related(*related).order_by("starts_at", "pk")
+
+
+def lock_visit(visit: Appointment) -> None:
+    visit.refresh_from_db(from_queryset=visits().select_for_update(of=["self"], no_key=True))
+
+
+def _ahead() -> Q:
+    now = timezone.now()
+    return Q(status__in=ACTIVE) & (Q(starts_at__gt=now) | Q(in_arrival_order=True, ends_at__gt=now))
+
+
+def upcoming_visits(contact: Contact) -> QuerySet[Appointment]:
+    return visits().filter(_ahead(), patient__contact=contact)
+
+
+def changeable_visits(contact: Contact) -> QuerySet[Appointment]:
+    """The upcoming ones, and those for which the clinic owes a new time."""
+    owed = Q(status=Status.DISPLACED, starts_at__gt=timezone.now() - STILL_OWED_FOR)
+    return visits().filter(_ahead() | owed, patient__contact=contact)
+
+
+def expected_today() -> QuerySet[Appointment]:
+    """Those who have not come in yet, even if their time has passed."""
+    zone, today = current_clinic().zone, timezone.localdate()
+    day = {"starts_at__gte": instant(today, time.min, zone), "starts_at__lt": instant(today + DAY, time.min, zone)}
+    return visits().filter(status__in=EXPECTED, **day)
+
+
+def to_call() -> Q:
+    """Who has not confirmed up to the end of the next working day, and who still needs a new time."""
+    clinic, now = current_clinic(), timezone.now()
+    next_opening = after_working_time(clinic, instant(timezone.localdate() + DAY, time.min, clinic.zone))
+    until = instant(timezone.localdate(next_opening) + DAY, time.min, clinic.zone)
+    return Q(status=Status.BOOKED, starts_at__gt=now, starts_at__lt=until) | Q(status=Status.DISPLACED)

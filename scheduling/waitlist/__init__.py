@@ -1,0 +1,1 @@
+"""Filling the times that cancellations leave."""

@@ -1,0 +1,73 @@
+"""Joining and leaving the waitlist, and answering its offers."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from common.errors import Refusal
+from scheduling.appointments import book_appointment, move_appointment
+from scheduling.errors import SlotTaken
+from scheduling.models import Appointment, Source, WaitlistEntry, WaitlistOffer
+from scheduling.visits import changeable_visits
+from scheduling.waitlist.freed import pass_on, waiting
+from scheduling.waitlist.offering import close_offers
+
+Outcome = WaitlistOffer.Outcome
+
+
+@transaction.atomic
+def join_waitlist(entry: WaitlistEntry) -> WaitlistEntry:
+    """Joining again for the same patient and service changes the preferences and keeps the place."""
+    if entry.patient.contact is None:
+        raise Refusal(_("The patient has no phone on file."), field="patient")
+    if entry.earliest and entry.latest and entry.latest < entry.earliest:
+        raise Refusal(_("The end must come after the start."), field="latest")
+    if entry.last_day and entry.last_day < max(entry.first_day or entry.last_day, timezone.localdate()):
+        raise Refusal(_("The end must come after the start."), field="last_day")
+    visit = entry.appointment
+    if visit and (visit.patient_id, visit.service_id) != (entry.patient_id, entry.service_id):
+        raise Refusal(_("This place is for moving a visit, so its patient and service cannot change."))
+    if entry.pk is None:
+        same = {"patient": entry.patient, "service": entry.service}
+        entry.appointment = entry.appointment or changeable_visits(entry.patient.contact).filter(**same).first()
+        if earlier := waiting().filter(**same).first():
+            entry.pk, entry.created_at, entry._state.adding = earlier.pk, earlier.created_at, False
+    entry.save()
+    return entry
+
+
+@transaction.atomic
+def leave_waitlist(entry: WaitlistEntry) -> None:
+    entry.update(status=WaitlistEntry.Status.LEFT)
+    for offer in entry.offers.filter(outcome=Outcome.OPEN):
+        pass_offer(offer)
+
+
+def pass_offer(offer: WaitlistOffer) -> None:
+    if offer.outcome == Outcome.OPEN:
+        close_offers(WaitlistOffer.objects.filter(pk=offer.pk), Outcome.DECLINED)
+        pass_on(offer.freed)
+
+
+@transaction.atomic
+def take_offer(offer: WaitlistOffer) -> Appointment:
+    """Raises a Refusal if the yes comes too late."""
+    entry = waiting().filter(pk=offer.entry_id).first()
+    if entry is None or offer.outcome != Outcome.OPEN or offer.expires_at <= timezone.now():
+        raise SlotTaken
+    place: dict[str, Any] = {
+        "professional": offer.freed.professional,
+        "starts_at": offer.starts_at,
+        "by": Source.WAITLIST,
+    }
+    if visit := entry.appointment:
+        move_appointment(visit, **place, notify=False)
+    else:
+        visit = book_appointment(
+            patient=entry.patient, service=entry.service, payer=entry.health_plan, **place, notify=False
+        )
+    close_offers(WaitlistOffer.objects.filter(pk=offer.pk), Outcome.TAKEN)
+    entry.update(status=WaitlistEntry.Status.SERVED)
+    return visit

@@ -1,0 +1,31 @@
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from common.wakeups import wake
+from scheduling.models import Appointment, FreedTime, WaitlistEntry
+from scheduling.models.appointment import ACTIVE
+
+
+def is_waiting() -> Q:
+    """An entry ends with its last day, or with the visit that it wanted to move."""
+    has_visit = Q(appointment__status=Appointment.Status.DISPLACED) | Q(
+        appointment__status__in=ACTIVE, appointment__starts_at__gt=timezone.now()
+    )
+    in_time = Q(last_day=None) | Q(last_day__gte=timezone.localdate())
+    return Q(status=WaitlistEntry.Status.WAITING) & in_time & (Q(appointment=None) | has_visit)
+
+
+def waiting() -> QuerySet[WaitlistEntry]:
+    return WaitlistEntry.objects.filter(is_waiting()).order_by("pk")
+
+
+def note_freed_time(visit: Appointment) -> None:
+    """Call it just before the visit gives up its time."""
+    if visit.is_active and visit.starts_at > timezone.now() and waiting().exists():
+        place = {"professional": visit.professional, "starts_at": visit.starts_at, "ends_at": visit.ends_at}
+        pass_on(FreedTime.objects.create(**place, given_up_by=visit.patient))
+
+
+def pass_on(freed: FreedTime) -> None:
+    freed.update(due_at=timezone.now())
+    wake("scheduling.tasks.offer_freed_time", freed.clinic_id, freed.pk)

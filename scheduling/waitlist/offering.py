@@ -1,0 +1,124 @@
+"""Passing a freed time down the waitlist: one patient at a time, in order of joining."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from channels_app.models import Message
+from channels_app.outbox import withdraw
+from common.errors import Refusal
+from common.round_trips import with_round_trips
+from common.text import paragraphs
+from scheduling.agenda import agenda_for
+from scheduling.models import FreedTime, Notice, Policy, WaitlistEntry, WaitlistOffer
+from scheduling.need import Need, Slot
+from scheduling.notices.outreach import Letter, chat_for, send
+from scheduling.notices.texts import render
+from scheduling.pricing import price_of
+from scheduling.waitlist.freed import waiting
+from scheduling.wording import spoken_price, spoken_time, spoken_time_for
+from tenants.hours import quiet_period
+from tenants.scope import current_clinic
+
+Outcome = WaitlistOffer.Outcome
+LEASE = timedelta(minutes=2)
+
+
+def need_of(entry: WaitlistEntry, freed: FreedTime) -> Need:
+    """The clinic chose the time, so no notice is owed on the yes."""
+    if entry.appointment:
+        return Need.to_move(entry.appointment, professional=freed.professional)
+    return Need.of(entry.service, entry.patient, payer=entry.health_plan, professional=freed.professional)
+
+
+def close_offers(offers: QuerySet[WaitlistOffer], outcome: WaitlistOffer.Outcome) -> None:
+    with transaction.atomic():
+        for offer in offers.filter(outcome=Outcome.OPEN).select_for_update(of=["self"], no_key=True):
+            offer.update(outcome=outcome)
+            offer.holds.all().delete()
+            withdraw(Message.objects.filter(pk=offer.message_id or 0))
+
+
+def offer_freed_time(freed_id: int) -> None:
+    now = timezone.now()
+    # A lease and not a lock, because a turn that holds a chat may be about to pass this time on.
+    if not FreedTime.objects.filter(pk=freed_id, due_at__lte=now).update(due_at=now + LEASE):
+        return
+    freed = FreedTime.objects.select_related("professional").get(pk=freed_id)
+    close_offers(freed.offers.filter(expires_at__lte=now), Outcome.LAPSED)
+    running, quiet = freed.offers.filter(outcome=Outcome.OPEN).first(), quiet_period(current_clinic(), now)
+    if freed.starts_at <= now:
+        due_at = None
+    elif running or quiet:
+        due_at = running.expires_at if running else quiet and quiet[1]
+    else:
+        due_at = _offer_to_next(freed)
+    FreedTime.objects.filter(pk=freed_id, due_at=now + LEASE).update(due_at=due_at)
+
+
+def _offer_to_next(freed: FreedTime) -> datetime | None:
+    """When to look at this time again, if ever."""
+    offers = WaitlistOffer.objects.filter(entry=OuterRef("pk"))
+    entries = waiting().filter(~Exists(offers.filter(freed=freed)), patient__contact__opted_out_at=None)
+    entries = entries.filter(service__professionals=freed.professional).exclude(patient=freed.given_up_by_id)
+    entries = entries.annotate(is_deciding=Exists(offers.filter(outcome=Outcome.OPEN)))
+    look_again = None
+    for entry in entries.select_related("patient__contact", "service", "health_plan", "appointment"):
+        if entry.professional_id not in (None, freed.professional_id) or not entry.suits(freed.starts_at):
+            continue
+        if entry.is_deciding:
+            look_again = timezone.now() + LEASE
+            continue
+        with suppress(Refusal):
+            return _offer(entry, freed).expires_at
+    return look_again
+
+
+@with_round_trips
+@transaction.atomic
+def _offer(entry: WaitlistEntry, freed: FreedTime) -> WaitlistOffer:
+    chat = chat_for(entry.patient.contact) if entry.patient.contact else None
+    if chat is None:
+        raise Refusal("The patient cannot be reached.")
+    need, agenda, day = need_of(entry, freed), agenda_for(entry.appointment), timezone.localdate(freed.starts_at)
+    slot = agenda.find_times(replace(need, by_patient=True), day, day).at(freed.professional, freed.starts_at)
+    minutes = Policy.current().waitlist_minutes
+    expires_at = min(timezone.now() + timedelta(minutes=minutes), slot.starts_at)
+    offer = WaitlistOffer.objects.create(entry=entry, freed=freed, starts_at=slot.starts_at, expires_at=expires_at)
+    agenda.hold(need, slot, expires_at, offer=offer)
+    with translation.override(chat.contact.spoken_language):
+        letter = _letter(offer, need, slot, minutes)
+    offer.update(message=send(chat, letter, kind=Notice.WAITLIST, expires_at=expires_at))
+    return offer
+
+
+def _letter(offer: WaitlistOffer, need: Need, slot: Slot, minutes: int) -> Letter:
+    """It is a read-back in itself, so a yes to it is enough."""
+    patient, visit = offer.entry.patient, need.moving
+    text = render(
+        Notice.WAITLIST,
+        name=patient.first_name,
+        when=spoken_time_for(slot.starts_at, need.service, patient.phone),
+        professional=slot.professional,
+        address=slot.location.address if slot.location else current_clinic().address,
+        minutes=minutes,
+    )
+    price = price_of(need, slot.professional, slot.starts_at)
+    cost = (
+        _("Price: %(price)s") % {"price": spoken_price(price)} if price and not (visit and visit.price == price) else ""
+    )
+    question = _("Shall I book it?")
+    if visit:
+        question = _("Shall I move the visit of %(when)s to this time?") % {"when": spoken_time(visit.starts_at)}
+    answers = [
+        (_("Yes"), "take_offer"),
+        (_("No, keep me on the list"), "pass_offer"),
+        (_("Take me off the list"), "leave_waitlist"),
+    ]
+    meanings = [(label, {"goal": goal, "offer": offer.pk}) for label, goal in answers]
+    return Letter(paragraphs(text, str(slot.location or ""), cost, question), "waitlist", meanings[0][1], meanings)
