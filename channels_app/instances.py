@@ -1,5 +1,8 @@
 """Setting up a number and following its connection."""
 
+import re
+from collections.abc import Mapping
+
 import httpx2
 from django.db import IntegrityError, transaction
 from django.db.models import ProtectedError, QuerySet
@@ -10,6 +13,7 @@ from channels_app.models import ConnectionState, Gateway, Instance
 from channels_app.models.instance import TRY_IT
 from channels_app.outbox import wake_sender
 from channels_app.providers import provider_for
+from channels_app.providers.base import Provider
 from channels_app.providers.events import Connection
 from common.errors import Conflict, Refusal
 from common.http import NOT_A_URL, check_url
@@ -24,20 +28,23 @@ def numbers() -> QuerySet[Instance]:
     return Instance.objects.exclude(provider=TRY_IT)
 
 
-def save_instance(instance: Instance) -> Instance:
-    """Add a number, or change where its gateway is. Connecting is a separate step."""
-    if instance.gateway:
-        instance.provider, instance.base_url, instance.api_key = (
-            instance.gateway.provider,
-            instance.gateway.base_url,
-            "",
-        )
-    else:
-        instance.base_url = _own_gateway_address(instance)
-    stored = Instance.objects.filter(pk=instance.pk).values_list("gateway", "base_url", "name").first()
+def save_instance(instance: Instance, settings: Mapping[str, str] | None = None) -> Instance:
+    """Add a number, or change how it is reached. `settings` are its provider's own. Connecting is a separate step."""
+    if gateway := instance.gateway:
+        instance.provider, instance.base_url, instance.api_key = gateway.provider, gateway.base_url, ""
+    provider = provider_for(instance)
+    if not gateway:
+        instance.base_url = _own_address(provider)
+    _apply_settings(provider, settings or {})
+    instance.is_on_gateway = provider.is_gateway
+    instance.name = instance.name or re.sub(r"[^A-Za-z0-9-]", "", instance.phone_number_id)[:80]
+    if not instance.name:
+        raise Refusal(_("This field is required."), field="name")
+
+    stored = Instance.objects.filter(pk=instance.pk).first()
     # Only these, since the sender and the webhook write the row's other fields meanwhile.
-    written = ["name", "provider", "gateway", "base_url", "api_key"] if stored else None
-    if written and stored != (instance.gateway_id, instance.base_url, instance.name):
+    written = ["name", "provider", "gateway", "base_url", "api_key", "phone_number_id", "options"] if stored else None
+    if stored and written and _place(stored) != _place(instance):
         # The token belongs to the old place, and must not be shown to the new one.
         instance.token, instance.qr_code, instance.state = "", "", ConnectionState.UNKNOWN
         written += ["token", "qr_code", "state"]
@@ -45,21 +52,45 @@ def save_instance(instance: Instance) -> Instance:
         with transaction.atomic():
             instance.save(update_fields=written)
     except IntegrityError as error:
-        raise Conflict(_("This instance name is already in use on that gateway."), field="name") from error
+        if provider.is_gateway:
+            raise Conflict(_("This instance name is already in use on that gateway."), field="name") from error
+        raise Conflict(_("This number has already been added."), field="phone_number_id") from error
     resolve(open_items(current_clinic()).filter(kind=AttentionKind.NO_NUMBER))
     return instance
 
 
-def _own_gateway_address(instance: Instance) -> str:
-    if not instance.base_url:
+def _place(instance: Instance) -> tuple[object, ...]:
+    return instance.gateway_id, instance.base_url, instance.name if instance.is_on_gateway else instance.phone_number_id
+
+
+def _own_address(provider: Provider) -> str:
+    url, key = provider.instance.base_url.strip() or provider.usual_base_url, provider.instance.api_key
+    if not url:
         raise Refusal(_("Choose a shared gateway, or give the address of your own."), field="base_url")
-    check_url(instance.base_url.strip(), field="base_url")
-    address = _tidy(instance.base_url)
+    check_url(url, field="base_url")
+    address = _tidy(url)
     if Gateway.objects.filter(base_url=address).exists():
         raise Refusal(_("This is a shared gateway: choose it from the list."), field="base_url")
-    if not (instance.api_key and instance.api_key.isascii() and instance.api_key.isprintable()):
-        raise Refusal(_("Give the gateway's global key."), field="api_key")
+    if (provider.key_label and not key) or not (key.isascii() and key.isprintable()):
+        problem = _("Give the gateway's global key.") if provider.is_gateway else _("Give the provider's access token.")
+        raise Refusal(problem, field="api_key")
     return address
+
+
+def _apply_settings(provider: Provider, given: Mapping[str, str]) -> None:
+    known = {setting.name: setting for setting in provider.settings}
+    for name, value in given.items():
+        if value and name not in known:
+            raise Refusal(_("%(provider)s has no use for this.") % {"provider": provider.label}, field=name)
+        if value and not re.fullmatch(known[name].pattern, value):
+            raise Refusal(
+                _("This is not in the form that %(provider)s uses.") % {"provider": provider.label}, field=name
+            )
+        provider.instance.set_setting(name, value)
+    provider.tidy()
+    for name, setting in known.items():
+        if setting.required and not provider.instance.setting(name):
+            raise Refusal(_("This field is required."), field=name)
 
 
 def _tidy(url: str) -> str:

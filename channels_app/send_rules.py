@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from channels_app.models import Chat, Instance, Lane, Message, Origin
+from channels_app.providers import provider_for
 from tenants.hours import DAY, instant, quiet_period
 from tenants.scope import current_clinic
 
@@ -16,7 +17,7 @@ SIMULATED_TYPING_MS = 1000
 
 def typing_time(instance: Instance) -> int:
     """For a message that no turn has shown the typing indicator for."""
-    return SIMULATED_TYPING_MS if instance.typing_simulation else 0
+    return SIMULATED_TYPING_MS if instance.typing_simulation and provider_for(instance).shows_typing else 0
 
 
 def pause_after_send(instance: Instance) -> timedelta:

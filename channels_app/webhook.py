@@ -1,30 +1,59 @@
+from django.conf import settings
+from django.http import HttpResponse
 from django.utils import translation
 from django.utils.crypto import constant_time_compare
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import ParseError, PermissionDenied
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from channels_app.intake import receive
 from channels_app.models import Instance
 from channels_app.providers import provider_for
+from channels_app.providers.base import Incoming, Provider
+from common.errors import Refusal
 from common.text import storable
 from tenants.scope import all_clinics, clinic_scope
+
+
+class WebhookTooLarge(Refusal):
+    code = "body_too_large"
+    status = 413
 
 
 @extend_schema(exclude=True)
 class WebhookView(APIView):
     """Authenticate, store, answer 200. Everything slow happens later, in a worker."""
 
-    def post(self, request: Request, instance_id: int, secret: str) -> Response:
-        with all_clinics():
-            instance = Instance.objects.select_related("clinic", "hook").filter(pk=instance_id).first()
-        if instance is None or not constant_time_compare(storable(secret), instance.webhook_secret):
-            raise PermissionDenied("Unknown webhook address.")
-        if not request.stream:
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple:
+        return super().perform_content_negotiation(request, force=True)  # whatever the provider says that it accepts
+
+    def get(self, request: Request, instance_id: int, secret: str) -> HttpResponse:
+        return _provider_at(instance_id, secret).handshake(_incoming(request))
+
+    def post(self, request: Request, instance_id: int, secret: str) -> HttpResponse:
+        provider = _provider_at(instance_id, secret)
+        raw = request.stream.read(provider.max_webhook_bytes + 1) if request.stream else b""
+        if len(raw) > provider.max_webhook_bytes:
+            raise WebhookTooLarge(f"The body is larger than {provider.max_webhook_bytes} bytes.")
+        incoming = _incoming(request, raw)
+        provider.authenticate(incoming)
+        if not raw:
             raise ParseError("The body is empty.")
-        with clinic_scope(instance.clinic), translation.override(instance.clinic.language):
-            for event in provider_for(instance).parse(dict(request.data)):
-                receive(instance, event)
-        return Response({"status": "ok"})
+        for instance, body in provider.route(incoming):
+            with clinic_scope(instance.clinic), translation.override(instance.clinic.language):
+                for event in provider_for(instance).parse(body):
+                    receive(instance, event)
+        return provider.acknowledge()
+
+
+def _provider_at(instance_id: int, secret: str) -> Provider:
+    with all_clinics():
+        instance = Instance.objects.select_related("clinic", "hook").filter(pk=instance_id).first()
+    if instance is None or not constant_time_compare(storable(secret), instance.webhook_secret):
+        raise PermissionDenied("Unknown webhook address.")
+    return provider_for(instance)
+
+
+def _incoming(request: Request, raw: bytes = b"") -> Incoming:
+    return Incoming(settings.PUBLIC_BASE_URL + request.get_full_path(), request.query_params, request.headers, raw)

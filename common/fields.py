@@ -1,3 +1,4 @@
+import json
 from decimal import Decimal
 from typing import Any
 
@@ -20,6 +21,16 @@ class EncryptedField(models.TextField):
 
     def from_db_value(self, value: str | None, *_: object) -> str | None:
         return _cipher().decrypt(value).decode() if value else value
+
+
+class EncryptedJSONField(models.TextField):
+    """A small JSON object, encrypted in the same way."""
+
+    def get_prep_value(self, value: Any) -> Any:
+        return _cipher().encrypt(json.dumps(value).encode()).decode()
+
+    def from_db_value(self, value: str | None, *_: object) -> Any:
+        return value and json.loads(_cipher().decrypt(value))
 
 
 def within(lowest: Any, highest: Any) -> list[BaseValidator]:

@@ -1,17 +1,18 @@
 """The form of a number's page. It holds the fields of the number, and those of whoever answers it."""
 
 from datetime import timedelta
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 from unfold import widgets
 
 from channels_app.addresses import as_jid
-from channels_app.models import AgentHook
+from channels_app.models import AgentHook, Gateway
 from channels_app.models.hook import HUMAN_PAUSES, REPLY_WINDOWS, TIMEOUTS
+from channels_app.providers.base import Provider, Setting
 from common.phones import InvalidNumber, display_phone, parse_phone
-from tenants.admin.fields import LengthOfTimeField
+from tenants.admin.fields import LengthOfTimeField, secret_input
 from tenants.admin.secrets import KeyForm
 from tenants.scope import current_clinic
 
@@ -79,13 +80,48 @@ def _from_hook(name: str, widget: type[forms.Widget], **options: Any) -> Any:
     return field.formfield(widget=widget, validators=field.validators, **options)
 
 
+def place_of(provider: type[Provider]) -> list[str]:
+    """The fields that say how a number is reached."""
+    return [*PLACE, *(setting.name for setting in provider.settings)]
+
+
+def _setting_field(setting: Setting) -> forms.CharField:
+    widget = secret_input() if setting.secret else widgets.UnfoldAdminTextInputWidget()
+    return forms.CharField(label=setting.label, help_text=setting.help, required=setting.required, widget=widget)
+
+
+def form_for(provider: type[Provider], *, is_new: bool) -> type[forms.ModelForm]:
+    fields = {setting.name: _setting_field(setting) for setting in provider.settings}
+    return type("Form", (NewNumberForm if is_new else NumberForm,), {"provider": provider, **fields})
+
+
 class NewNumberForm(KeyForm):
+    provider: ClassVar[type[Provider]]
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        provider = self.provider
+        self.instance.provider = provider.key
         if self.instance.gateway_id:
             self.initial["base_url"] = ""  # a copy of the operator's address
         if isinstance(gateway := self.fields.get("gateway"), forms.ModelChoiceField):
             gateway.empty_label = _("None: I have my own")
+            gateway.queryset = Gateway.objects.filter(provider=provider.key)
+        if not provider.is_gateway:
+            self.fields["name"].label, self.fields["name"].help_text = _("Name"), _("Your own name for this number.")
+            self.fields["base_url"].label = _("API address")
+            self.initial["base_url"] = self.instance.base_url or provider.usual_base_url
+            self.fields["api_key"].label = provider.key_label or _("Access token")
+        for setting in provider.settings:
+            if not setting.secret:
+                self.initial[setting.name] = self.instance.setting(setting.name)
+            elif self.instance.setting(setting.name):
+                self.fields[setting.name].required = False
+                self.fields[setting.name].help_text = _("A key is stored. Leave this empty to keep it.")
+
+    def provider_settings(self) -> dict[str, str]:
+        names = [setting.name for setting in self.provider.settings]
+        return {name: self.cleaned_data[name] for name in names if name in self.changed_data}
 
     def wants_stored_key(self) -> bool:
         return not self.cleaned_data.get("gateway")
@@ -128,12 +164,12 @@ class NumberForm(NewNumberForm):
         super().__init__(*args, **kwargs)
         hook = AgentHook.of(self.instance)
         self.has_responder = hook.has_responder
-        self.initial.update({name: getattr(hook, name) for name in self.declared_fields})
+        self.initial.update({name: getattr(hook, name) for name in NumberForm.declared_fields})
         if not self.has_responder:
             self.initial["target"] = AgentHook.Target.BUILTIN
         for name, field in self.fields.items():
             # Changed means changed from what the page showed: a switch or the API may have written since.
-            field.show_hidden_initial = name not in PLACE
+            field.show_hidden_initial = name not in place_of(self.provider)
 
     def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("target") == AgentHook.Target.URL and self.cleaned_data.get("url") == "":
@@ -141,7 +177,7 @@ class NumberForm(NewNumberForm):
         return super().clean()
 
     def hook_changes(self) -> dict[str, Any]:
-        names = {*self.changed_data} & {*self.declared_fields}
+        names = {*self.changed_data} & {*NumberForm.declared_fields}
         if "enabled" in names and not self.has_responder:
             names.add("target")  # until now it was only the page's suggestion
         return {name: self.cleaned_data[name] for name in names}

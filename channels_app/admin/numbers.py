@@ -17,46 +17,62 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from channels_app import configuration, instances
-from channels_app.admin.number_form import GROUPS, PLACE, NewNumberForm, NumberForm
+from channels_app.admin.number_form import GROUPS, form_for, place_of
 from channels_app.models import AgentHook, ConnectionState, Gateway, Instance
+from channels_app.models.instance import provider_choices
+from channels_app.providers import provider_class, provider_for
+from channels_app.providers.base import Provider
 from common.errors import Refusal
 from tenants.admin.buttons import button, drawn_by_its_page, switch, wants_on
 from tenants.admin.lists import link, tag
 from tenants.admin.pages import AdminRequest, admin_url, render_page
 from tenants.admin.secrets import KeyAdmin
 
-TONES = {ConnectionState.OPEN: "good", ConnectionState.CLOSED: "bad", ConnectionState.LOGGED_OUT: "bad"}
+TONES = {ConnectionState.OPEN: "good", ConnectionState.UNKNOWN: "warn", ConnectionState.CONNECTING: "warn"}
 # The service names these groups as the API does.
 FIELD_OF_GROUP: dict[str | None, str] = {"send_window": "window_end", "ramp": "ramp_end_per_day"}
 
 
 def state_tag(number: Instance) -> str:
-    state = tag(number.get_state_display(), TONES.get(ConnectionState(number.state), "warn"))
+    state = tag(number.get_state_display(), TONES.get(ConnectionState(number.state), "bad"))
     return format_html("<span>{} {}</span>", state, tag(_("Suspended"), "bad") if number.suspended else "")
 
 
 @admin.register(Instance)
 class NumberAdmin(KeyAdmin):
-    list_display = ["name", "connection", "answers", "mode"]
+    list_display = ["name", "provider", "connection", "answers", "mode"]
     change_form_template = "admin/channels/number.html"
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Instance]:
         return instances.numbers().select_related("hook")
 
+    def _provider(self, request: AdminRequest, number: Instance | None) -> type[Provider]:
+        """The number's own. For a new one: the one picked, else that of a shared gateway, else the first."""
+        keys = list(dict(provider_choices()))
+        key = number.provider if number else request.GET.get("provider")
+        if key not in keys:
+            key = Gateway.objects.values_list("provider", flat=True).order_by("pk").first()
+        return provider_class(key or keys[0])
+
     def get_fieldsets(self, request: AdminRequest, obj: Instance | None = None) -> list[Any]:
-        can_share = Gateway.objects.exists()
-        place = [name for name in PLACE if can_share or name != "gateway"]
+        provider = self._provider(request, obj)
+        can_share = Gateway.objects.filter(provider=provider.key).exists()
+        place = [name for name in place_of(provider) if can_share or name != "gateway"]
         if obj is None:
-            return [(_("Gateway"), {"fields": place})]
+            return [(provider.label, {"fields": place})]
         operator = [(_("Operator"), {"fields": ["suspended"]})] if request.user.is_superuser else []
-        return [*GROUPS, (_("Gateway"), {"classes": ["collapse"], "fields": place}), *operator]
+        return [*GROUPS, (provider.label, {"classes": ["collapse"], "fields": place}), *operator]
 
     def get_form(self, request: AdminRequest, obj: Instance | None = None, **kwargs: Any) -> type[forms.ModelForm]:
-        return super().get_form(request, obj, form=NumberForm if obj else NewNumberForm, **kwargs)
+        return super().get_form(request, obj, form=form_for(self._provider(request, obj), is_new=not obj), **kwargs)
+
+    def render_change_form(self, request: AdminRequest, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
+        context.update(provider=self._provider(request, kwargs["obj"]), providers=provider_choices())
+        return super().render_change_form(request, context, **kwargs)
 
     def save(self, request: AdminRequest, number: Instance, form: Any) -> HttpResponse | None:
         if number.pk is None:
-            configuration.turn_on_receptionist(instances.save_instance(number))
+            configuration.turn_on_receptionist(instances.save_instance(number, form.provider_settings()))
             return redirect(self.landing_url(number.pk))
         if changes := form.setting_changes():
             try:
@@ -67,9 +83,9 @@ class NumberAdmin(KeyAdmin):
         secret = None
         if changes := form.hook_changes():
             secret = configuration.change_hook(number, changes, shows_secret=bool(form.cleaned_data["url"]))
-        has_moved = not set(PLACE).isdisjoint(form.changed_data)
+        has_moved = not set(place_of(form.provider)).isdisjoint(form.changed_data)
         if has_moved:
-            instances.save_instance(number)
+            instances.save_instance(number, form.provider_settings())
         then = self.landing_url(number.pk) if has_moved else ""
         if secret:
             return self.show_once(request, number.name, {_("Signing secret"): secret}, then)
@@ -124,7 +140,7 @@ class NumberAdmin(KeyAdmin):
     def page_context(self, request: AdminRequest, number: Instance) -> dict[str, Any]:
         is_pairing = number.state == ConnectionState.CONNECTING and number.qr_code
         qr_code = segno.make_qr(number.qr_code).svg_data_uri(scale=5, light="white") if is_pairing else ""
-        return {"number": number, "state": state_tag(number), "qr_code": qr_code}
+        return {"number": number, "state": state_tag(number), "qr_code": qr_code, "provider": provider_for(number)}
 
     def extra_pages(self) -> list[URLPattern]:
         return [

@@ -9,9 +9,22 @@ from rest_framework.response import Response
 from channels_app import instances
 from channels_app.api.base import InstanceScopedViewSet
 from channels_app.models import Gateway, Instance
+from channels_app.providers import PROVIDERS, all_settings, provider_for
+from channels_app.providers.base import Setting
 from tenants.api.fields import Id, StrictModel
 from tenants.api.idempotency import idempotent
 from tenants.api.ids import PublicId
+
+
+class SettingField(serializers.CharField):
+    def __init__(self, setting: Setting) -> None:
+        users = [provider.key for provider in PROVIDERS if setting.name in (own.name for own in provider.settings)]
+        super().__init__(
+            required=False, allow_blank=True, write_only=setting.secret, help_text=f"For {' and '.join(users)}"
+        )
+
+    def get_attribute(self, instance: Instance) -> str:
+        return instance.setting(self.field_name or "")
 
 
 class InstanceSerializer(StrictModel):
@@ -24,6 +37,10 @@ class InstanceSerializer(StrictModel):
     class Meta:
         model = Instance
         fields = ["id", "name", "provider", "gateway", "base_url", "api_key", "state", "created_at"]
+        extra_kwargs = {"name": {"required": False}}
+
+    def get_fields(self) -> dict[str, Any]:
+        return {**super().get_fields(), **{name: SettingField(setting) for name, setting in all_settings().items()}}
 
     def to_representation(self, instance: Instance) -> dict[str, Any]:
         shown = super().to_representation(instance)
@@ -33,12 +50,13 @@ class InstanceSerializer(StrictModel):
 class NewInstanceSerializer(InstanceSerializer):
     webhook_url = serializers.CharField(read_only=True)
     webhook_headers = serializers.SerializerMethodField(help_text="What the provider must send with each webhook")
+    verify_token = serializers.CharField(source="webhook_token", read_only=True, help_text="For Meta's handshake")
 
     class Meta(InstanceSerializer.Meta):
-        fields = [*InstanceSerializer.Meta.fields, "webhook_url", "webhook_headers"]
+        fields = [*InstanceSerializer.Meta.fields, "webhook_url", "webhook_headers", "verify_token"]
 
     def get_webhook_headers(self, instance: Instance) -> dict[str, str]:
-        return {}  # CodeChat can send none, so its secret is in the URL
+        return provider_for(instance).webhook_headers
 
 
 class ConnectionSerializer(StrictModel):
@@ -63,7 +81,9 @@ class InstanceViewSet(mixins.ListModelMixin, InstanceScopedViewSet):
     def create(self, request: Request) -> Response:
         """Add a number, with the agent hook off. Connecting is a separate step."""
         self.require_clinic_key()
-        instance = instances.save_instance(Instance(**self.read(InstanceSerializer)))
+        values = self.read(InstanceSerializer)
+        settings = {name: values.pop(name) for name in all_settings() if name in values}
+        instance = instances.save_instance(Instance(**values), settings)
         return Response(NewInstanceSerializer(instance).data, status=201)
 
     @extend_schema(request=None, responses=ConnectionSerializer)

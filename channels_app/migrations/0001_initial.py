@@ -28,7 +28,7 @@ class Migration(migrations.Migration):
                 (
                     "provider",
                     models.CharField(
-                        choices=channels_app.models.instance.provider_choices,
+                        choices=channels_app.models.instance.gateway_choices,
                         default="codechat",
                         max_length=16,
                         verbose_name="provider",
@@ -164,6 +164,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "webhook_token",
+                    common.fields.EncryptedField(
+                        default=channels_app.models.instance.new_webhook_secret, editable=False
+                    ),
+                ),
+                ("phone_number_id", models.CharField(blank=True, editable=False, max_length=200)),
+                ("is_on_gateway", models.BooleanField(default=True, editable=False)),
+                ("options", common.fields.EncryptedJSONField(default=dict, editable=False)),
+                (
                     "state",
                     models.CharField(
                         choices=[
@@ -172,6 +181,7 @@ class Migration(migrations.Migration):
                             ("open", "Connected"),
                             ("closed", "Disconnected"),
                             ("logged_out", "Logged out"),
+                            ("blocked", "Stopped by the provider"),
                         ],
                         default="unknown",
                         editable=False,
@@ -773,9 +783,17 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="instance",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("provider", "tryit"), _negated=True),
+                condition=models.Q(models.Q(("provider", "tryit"), _negated=True), ("is_on_gateway", True)),
                 fields=("base_url", "name"),
                 name="one_owner_per_gateway_instance",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="instance",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("phone_number_id", ""), _negated=True),
+                fields=("provider", "phone_number_id"),
+                name="one_owner_per_number_id",
             ),
         ),
         migrations.AddConstraint(

@@ -1,5 +1,6 @@
 import secrets
 from datetime import time
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -8,7 +9,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from common.fields import EncryptedField, within
+from common.fields import EncryptedField, EncryptedJSONField, within
 from common.http import NOT_A_URL
 from tenants.install import is_all_sending_suspended
 from tenants.models import ClinicOwned
@@ -24,6 +25,12 @@ def provider_choices() -> list[tuple[str, str]]:
     return [(provider.key, provider.label) for provider in PROVIDERS if provider.key != TRY_IT]
 
 
+def gateway_choices() -> list[tuple[str, str]]:
+    from channels_app.providers import PROVIDERS
+
+    return [(provider.key, provider.label) for provider in PROVIDERS if provider.is_gateway]
+
+
 def new_webhook_secret() -> str:
     return secrets.token_urlsafe(32)
 
@@ -32,7 +39,7 @@ class Gateway(models.Model):
     """A WhatsApp gateway that the operator runs for every clinic. Clinics pick it and never see its key."""
 
     name = models.CharField(_("name"), max_length=80, unique=True)
-    provider = models.CharField(_("provider"), max_length=16, default="codechat", choices=provider_choices)
+    provider = models.CharField(_("provider"), max_length=16, default="codechat", choices=gateway_choices)
     base_url = models.CharField(
         _("address"),
         max_length=500,
@@ -55,6 +62,7 @@ class ConnectionState(models.TextChoices):
     OPEN = "open", _("Connected")
     CLOSED = "closed", _("Disconnected")
     LOGGED_OUT = "logged_out", _("Logged out")
+    BLOCKED = "blocked", _("Stopped by the provider")
 
 
 class Instance(ClinicOwned):
@@ -74,6 +82,13 @@ class Instance(ClinicOwned):
     api_key = EncryptedField(_("own gateway's global key"), blank=True)
     token = EncryptedField(blank=True, editable=False)
     webhook_secret = EncryptedField(default=new_webhook_secret, editable=False)
+    # For a header or a handshake. Unlike the secret above, it is in no address, and so in no proxy's log.
+    webhook_token = EncryptedField(default=new_webhook_secret, editable=False)
+    # What a provider that is not a gateway calls this number.
+    phone_number_id = models.CharField(max_length=200, blank=True, editable=False)
+    is_on_gateway = models.BooleanField(default=True, editable=False)
+    # The rest of the provider's own settings.
+    options: Any = EncryptedJSONField(default=dict, editable=False)
 
     state = models.CharField(
         _("connection"), max_length=16, choices=ConnectionState.choices, default=ConnectionState.UNKNOWN, editable=False
@@ -137,13 +152,29 @@ class Instance(ClinicOwned):
         ordering = ["id"]
         constraints = [
             models.UniqueConstraint(
-                fields=["base_url", "name"], condition=~models.Q(provider=TRY_IT), name="one_owner_per_gateway_instance"
+                fields=["base_url", "name"],
+                condition=~models.Q(provider=TRY_IT) & models.Q(is_on_gateway=True),
+                name="one_owner_per_gateway_instance",
+            ),
+            models.UniqueConstraint(
+                fields=["provider", "phone_number_id"],
+                condition=~models.Q(phone_number_id=""),
+                name="one_owner_per_number_id",
             ),
             models.UniqueConstraint(fields=["clinic"], condition=models.Q(provider=TRY_IT), name="one_try_it"),
         ]
 
     def __str__(self) -> str:
         return str(_("Try it")) if self.provider == TRY_IT else self.name
+
+    def setting(self, name: str) -> str:
+        return self.phone_number_id if name == "phone_number_id" else self.options.get(name, "")
+
+    def set_setting(self, name: str, value: str) -> None:
+        if name == "phone_number_id":
+            self.phone_number_id = value
+        else:
+            self.options = {**self.options, name: value}
 
     @property
     def is_down(self) -> bool:

@@ -1,10 +1,21 @@
 from channels_app.models import Instance
-from channels_app.providers.base import Provider
+from channels_app.providers.base import Provider, Setting
 from channels_app.providers.codechat import CodeChat
 from channels_app.providers.try_it import TryIt
 
-PROVIDERS: list[type[Provider]] = [CodeChat, TryIt]
+PROVIDERS: list[type[Provider]] = [
+    CodeChat,
+    TryIt,
+]
+
+
+def provider_class(key: str) -> type[Provider]:
+    return next(provider for provider in PROVIDERS if provider.key == key)
 
 
 def provider_for(instance: Instance) -> Provider:
-    return next(provider for provider in PROVIDERS if provider.key == instance.provider)(instance)
+    return provider_class(instance.provider)(instance)
+
+
+def all_settings() -> dict[str, Setting]:
+    return {setting.name: setting for provider in PROVIDERS for setting in provider.settings}

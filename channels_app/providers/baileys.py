@@ -1,15 +1,13 @@
 """Addresses and message content as the Baileys library writes them. Any field may be absent, null or mistyped."""
 
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
-
-from django.utils import timezone
 
 from channels_app.models import Kind, Status
 from channels_app.providers.events import Amended, Content, Party
+from channels_app.providers.reading import count, degrees, dig, id_at, items, text_at
 from common.phones import match_key
-from common.text import storable
 
 PERSON = re.compile(r"([0-9]{5,18})(?::[0-9]+)?@(s\.whatsapp\.net|lid)")
 GROUP = re.compile(r"[0-9][0-9-]{5,40}@g\.us")
@@ -51,36 +49,6 @@ STATUSES = {
     "READ": Status.READ,
     "PLAYED": Status.PLAYED,
 }
-
-
-def dig(value: Any, *path: str) -> Any:
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def text_at(value: Any, *path: str, limit: int = 65_536) -> str:
-    found = dig(value, *path)
-    return storable(found)[:limit] if isinstance(found, str) else ""
-
-
-def id_at(value: Any, *path: str) -> str:
-    return text_at(value, *path, limit=160)
-
-
-def number(value: Any) -> int | None:
-    """A 64-bit value, which arrives as a number, a string or `{low, high}`."""
-    try:
-        if isinstance(value, dict):
-            return (int(value.get("high") or 0) << 32) + (int(value["low"]) & 0xFFFFFFFF)
-        return int(value)
-    except (TypeError, ValueError, KeyError, OverflowError):
-        return None
-
-
-def moment(value: Any) -> datetime:
-    seconds, now = number(value), timezone.now()
-    return datetime.fromtimestamp(seconds, UTC) if seconds and 0 < seconds < now.timestamp() else now
 
 
 def status(value: Any) -> Status | None:
@@ -125,8 +93,8 @@ def content(message_type: str, body: Any) -> Content:
         media = {
             "mime": text_at(body, "mimetype", limit=100),
             "file_name": text_at(body, "fileName", limit=200),
-            "size": _count(dig(body, "fileLength")),
-            "seconds": _count(dig(body, "seconds")),
+            "size": count(dig(body, "fileLength")),
+            "seconds": count(dig(body, "seconds")),
             "ptt": dig(body, "ptt") is True,
         }
         return Content(MEDIA[message_type], text_at(body, "caption"), quoted, details, media)
@@ -134,31 +102,19 @@ def content(message_type: str, body: Any) -> Content:
         return Content(Kind.REACTION, text_at(body, "text", limit=64), id_at(body, "key", "id"))
     if message_type in ("locationMessage", "liveLocationMessage"):
         name = f"{text_at(body, 'name', limit=300)} {text_at(body, 'address', limit=300)}".strip()
-        latitude, longitude = _degrees(dig(body, "degreesLatitude")), _degrees(dig(body, "degreesLongitude"))
+        latitude, longitude = degrees(dig(body, "degreesLatitude")), degrees(dig(body, "degreesLongitude"))
         details["location"] = {"latitude": latitude, "longitude": longitude, "name": name}
         return Content(Kind.LOCATION, name, quoted, details)
     if message_type in ("contactMessage", "contactsArrayMessage"):
-        cards = [_card(card) for card in _items(dig(body, "contacts")) or [body]]
+        cards = [_card(card) for card in items(body, "contacts")[:50] or [body]]
         return Content(Kind.CONTACT, ", ".join(card["name"] for card in cards), quoted, {**details, "contacts": cards})
     return Content(Kind.UNKNOWN, "", quoted)
 
 
 def _context(context: Any) -> dict[str, Any]:
-    mentions = [id_at(jid) for jid in _items(dig(context, "mentionedJid"))]
+    mentions = [id_at(jid) for jid in items(context, "mentionedJid")[:50]]
     found = {"forwarded": dig(context, "isForwarded") is True, "mentions": mentions}
     return {name: value for name, value in found.items() if value}
-
-
-def _items(value: Any) -> list[Any]:
-    return value[:50] if isinstance(value, list) else []
-
-
-def _count(value: Any) -> int:
-    return min(max(number(value) or 0, 0), 2**31 - 1)
-
-
-def _degrees(value: Any) -> float | None:
-    return value if type(value) in (int, float) and abs(value) <= 180 else None
 
 
 def _card(card: Any) -> dict[str, str]:

@@ -1,10 +1,25 @@
+"""What a provider declares and does. docs/providers.md walks through it."""
+
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
-from channels_app.models import Instance, Kind, Message
+import httpx2
+from django.http import HttpResponse, JsonResponse, QueryDict
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from channels_app.models import Chat, ConnectionState, Instance, Kind, Message
 from channels_app.providers.events import Connection, Event
+from common import http
 from common.errors import Refusal
+from common.json_input import parse_json_object
+
+MEGABYTE = 1024 * 1024
+FILE_TIMEOUT = 45
 
 
 class ProviderError(Refusal):
@@ -19,6 +34,12 @@ class NotOnWhatsApp(ProviderError):
     status = 400
 
 
+class WindowClosed(ProviderError):
+    """Only an approved template may go to this person now."""
+
+    code = "window_closed"
+
+
 class TryLater(ProviderError):
     """Nothing was sent, and another attempt may work."""
 
@@ -28,31 +49,127 @@ class Disconnected(TryLater):
 
     code = "instance_not_connected"
     status = 409
+    state = ConnectionState.CLOSED
+
+
+class Blocked(Disconnected):
+    """The key or the account was refused, so nothing will go until a person has seen to it."""
+
+    code = "worker_error"
+    status = 502
+    state = ConnectionState.BLOCKED
 
 
 class OutcomeUnknown(ProviderError):
     """The request may or may not have been carried out."""
 
 
-class WrongInstance(Refusal):
+class NotAuthentic(Refusal):
     code = "forbidden"
     status = 403
 
 
+@dataclass(frozen=True)
+class Setting:
+    """Something that a provider needs besides an address and a key. The admin and the API both get a field for it."""
+
+    name: str
+    label: StrOrPromise
+    help: StrOrPromise = ""
+    required: bool = False
+    secret: bool = False
+    pattern: str = r"[!-~]{1,200}"
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """A request to a number's webhook. `url` is built on PUBLIC_BASE_URL, as the provider saw it."""
+
+    url: str
+    query: QueryDict
+    headers: Mapping[str, str]
+    raw: bytes = b""
+
+
+@dataclass(frozen=True)
+class FilledTemplate:
+    name: str
+    language: str
+    # Each has the parameter's name, which is empty where they go by position, the fact that fills it, and its value.
+    values: list[tuple[str, str, str]]
+    buttons: int
+
+
 class Provider(ABC):
-    """One way of reaching patients. Every method but `parse` may use the network and raise ProviderError."""
+    """One way of reaching patients. What is not about the webhook may use the network and raise ProviderError."""
 
     key: ClassVar[str]
     label: ClassVar[str]
+
+    # Setting it up. A gateway is self-hosted, may be shared, knows a number by its name and pairs it by QR code.
+    is_gateway: ClassVar[bool] = False
+    usual_base_url: ClassVar[str] = ""
+    # None if it takes no key.
+    key_label: ClassVar[StrOrPromise | None] = _("Access token")
+    settings: ClassVar[Sequence[Setting]] = ()
+    introduction: ClassVar[StrOrPromise] = ""
+    licence_notice: ClassVar[StrOrPromise] = ""
+
+    # What it can do.
     sendable: ClassVar[set[str]] = {Kind.TEXT}
     max_text_length: ClassVar[int] = 4096
+    max_webhook_bytes: ClassVar[int] = MEGABYTE
+    shows_typing: ClassVar[bool] = False
+    # Whether a text goes out under the id that we gave it. If not, its echo is known by its words.
+    keeps_our_ids: ClassVar[bool] = False
+    sends_templates: ClassVar[bool] = False
+    # Whether nothing but a template reaches someone who has not written in 24 hours.
+    has_window: ClassVar[bool] = False
+    transfers: ClassVar[bool] = False
+    check_every: ClassVar[timedelta] = timedelta(minutes=10)
+
+    # Templates read the class itself.
+    do_not_call_in_templates = True
 
     def __init__(self, instance: Instance) -> None:
         self.instance = instance
 
+    def tidy(self) -> None:  # noqa: B027
+        """Fill in or respell the instance's settings before they are saved. May raise Refusal."""
+
+    # The webhook. The secret in its address has been checked by the time that any of these runs.
+
+    @property
+    def webhook_headers(self) -> dict[str, str]:
+        """What the provider must send with each webhook."""
+        return {}
+
+    def setup_values(self) -> dict[StrOrPromise, str]:
+        """What a person may have to copy into the provider's own pages."""
+        return {} if self.is_gateway else {_("Webhook address"): self.instance.webhook_url}
+
+    def handshake(self, incoming: Incoming) -> HttpResponse:
+        """Answer a GET."""
+        raise NotAuthentic("This address takes only POST.")
+
+    def authenticate(self, incoming: Incoming) -> None:  # noqa: B027
+        """Check a signature or a header, and raise NotAuthentic."""
+
+    def decode(self, incoming: Incoming) -> dict[str, Any]:
+        return parse_json_object(incoming.raw)
+
+    def route(self, incoming: Incoming) -> Iterator[tuple[Instance, dict[str, Any]]]:
+        """Each part of the body with the number that it is for, which may be another clinic's."""
+        yield self.instance, self.decode(incoming)
+
     @abstractmethod
     def parse(self, body: dict[str, Any]) -> list[Event]:
-        """Read an authenticated webhook body. What we have no use for gives no event."""
+        """Read an authenticated body. What we have no use for gives no event."""
+
+    def acknowledge(self) -> HttpResponse:
+        return JsonResponse({"status": "ok"})
+
+    # The connection
 
     @abstractmethod
     def connect(self) -> Connection:
@@ -61,6 +178,12 @@ class Provider(ABC):
     @abstractmethod
     def connection(self) -> Connection: ...
 
+    def missed_events(self, since: datetime) -> list[Event]:
+        """Oldest first, from a provider that does not repeat a webhook that we failed to take."""
+        return []
+
+    # Messages
+
     @abstractmethod
     def find_address(self, phone: str) -> str: ...
 
@@ -68,15 +191,58 @@ class Provider(ABC):
     def send(self, message: Message, address: str) -> str:
         """Send, and return the provider's id for the message."""
 
-    @abstractmethod
+    def send_template(self, message: Message, address: str, template: FilledTemplate) -> str:
+        raise ProviderError("This provider has no templates.")
+
     def was_sent(self, message: Message, address: str) -> bool | None:
         """Settle a send whose outcome is unknown. None means that the provider cannot tell."""
+        return None
 
-    @abstractmethod
-    def show_typing(self, address: str) -> None: ...
+    def show_typing(self, address: str) -> None:  # noqa: B027
+        """A courtesy: keep its timeout short."""
 
-    @abstractmethod
-    def mark_read(self, messages: Sequence[Message]) -> None: ...
+    def mark_read(self, messages: Sequence[Message]) -> None:  # noqa: B027
+        """Show the contact that these were read."""
 
     def download(self, locator: str, max_bytes: int) -> bytes:
+        """Raises ProviderError, caused by `http.AnswerTooLarge`, for a file over `max_bytes`."""
         raise ProviderError("This provider has no files.")
+
+    def transfer(self, chat: Chat, note: str) -> None:
+        """Hand the conversation to the people who work in the provider's own inbox."""
+        raise ProviderError("This provider has no inbox.")
+
+    # For subclasses
+
+    def request(self, method: str, url: str, **options: Any) -> httpx2.Response:
+        """Any answer is returned. No answer becomes the error that says whether the request may have gone."""
+        names = {"provider": self.label}
+        try:
+            return http.client(trusted=self.instance.gateway_id is not None).request(method, url, **options)
+        except http.PrivateAddress as error:
+            raise ProviderError(http.PRIVATE_ADDRESS) from error
+        except (httpx2.InvalidURL, httpx2.UnsupportedProtocol) as error:
+            raise ProviderError(http.NOT_A_URL) from error
+        except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
+            raise TryLater(gettext("%(provider)s could not be reached.") % names) from error
+        except http.AnswerTooLarge as error:
+            raise OutcomeUnknown(gettext("The answer from %(provider)s is too large.") % names) from error
+        except httpx2.HTTPError as error:
+            raise OutcomeUnknown(gettext("%(provider)s did not answer in time.") % names) from error
+
+    def read(self, response: httpx2.Response) -> Any:
+        """The JSON of a successful answer."""
+        if not response.is_success:
+            raise self.error(response)
+        try:
+            return response.json()
+        except ValueError as error:
+            problem = gettext("The answer is not JSON. Is this the address of %(provider)s?")
+            raise OutcomeUnknown(problem % {"provider": self.label}) from error
+
+    def error(self, response: httpx2.Response) -> ProviderError:
+        status = response.status_code
+        text = gettext("%(provider)s answered with error %(status)s.") % {"provider": self.label, "status": status}
+        if status == 504:  # a proxy that gave up waiting says nothing of what the provider went on to do
+            return OutcomeUnknown(text)
+        return TryLater(text) if status == 429 or status >= 500 else ProviderError(text)

@@ -9,20 +9,20 @@ from django.utils.translation import gettext as _
 
 from channels_app.models import ConnectionState, Kind, Message
 from channels_app.providers import baileys
-from channels_app.providers.baileys import dig, id_at, text_at
 from channels_app.providers.base import (
+    FILE_TIMEOUT,
     Disconnected,
+    NotAuthentic,
     NotOnWhatsApp,
     OutcomeUnknown,
     Provider,
     ProviderError,
     TryLater,
-    WrongInstance,
 )
 from channels_app.providers.codechat_events import read_connection, read_event
 from channels_app.providers.codechat_sends import carries_our_id, send_request
 from channels_app.providers.events import Connection, Event, OwnAddress
-from common import http
+from channels_app.providers.reading import dig, first, id_at, text_at
 
 EVENTS = {
     "messagesUpsert": True,
@@ -33,7 +33,6 @@ EVENTS = {
     "messagesSet": False,  # the phone's whole history, in one body
 }
 TIMEOUT = 15
-UPLOAD_TIMEOUT = 45
 TYPING_TIMEOUT = 2
 
 
@@ -41,10 +40,11 @@ class CodeChat(Provider):
     key = "codechat"
     label = "CodeChat"
     sendable = {Kind.TEXT, Kind.LOCATION, Kind.CONTACT, Kind.REACTION, *Kind.with_files()}
+    is_gateway = shows_typing = keeps_our_ids = True
 
     def parse(self, body: dict[str, Any]) -> list[Event]:
         if text_at(body, "instance", "name") not in ("", self.instance.name):
-            raise WrongInstance("The body names another instance than this address does.")
+            raise NotAuthentic("The body names another instance than this address does.")
         owner = baileys.person(id_at(body, "instance", "ownerJid"))
         is_news = owner is not None and owner.address != self.instance.own_address
         return [
@@ -57,7 +57,7 @@ class CodeChat(Provider):
         response = self._request("GET", "instance/connect")
         if response.status_code == 400:  # already connected
             return self.connection()
-        return Connection(ConnectionState.CONNECTING, qr_code=text_at(self._read(response), "code", limit=2000))
+        return Connection(ConnectionState.CONNECTING, qr_code=text_at(self.read(response), "code", limit=2000))
 
     def connection(self) -> Connection:
         answer = self._call("GET", "instance/fetchInstance")
@@ -71,16 +71,16 @@ class CodeChat(Provider):
             answer = self._call("POST", "chat/whatsappNumbers", {"numbers": [number]})
         except OutcomeUnknown as error:
             raise TryLater(str(error)) from error
-        found = _first(answer)
+        found = first(answer)
         if not (dig(found, "exists") and id_at(found, "jid")):
             raise self._not_on_whatsapp()
         return id_at(found, "jid")
 
     def send(self, message: Message, address: str) -> str:
         route, request = send_request(message, address)
-        timeout = UPLOAD_TIMEOUT if "files" in request else TIMEOUT
+        timeout = FILE_TIMEOUT if "files" in request else TIMEOUT
         return (
-            id_at(self._read(self._request("POST", route, timeout=timeout, **request)), "keyId") or message.provider_id
+            id_at(self.read(self._request("POST", route, timeout=timeout, **request)), "keyId") or message.provider_id
         )
 
     def was_sent(self, message: Message, address: str) -> bool | None:
@@ -101,10 +101,10 @@ class CodeChat(Provider):
             self._call("PATCH", "chat/readMessages", {"ids": rows, "messageId": rows})
 
     def download(self, locator: str, max_bytes: int) -> bytes:
-        options = {"params": {"binary": "true"}, "extensions": {"max_bytes": max_bytes}, "timeout": UPLOAD_TIMEOUT}
+        options = {"params": {"binary": "true"}, "extensions": {"max_bytes": max_bytes}, "timeout": FILE_TIMEOUT}
         response = self._request("POST", "chat/mediaData", json=json.loads(locator), **options)
         if not response.is_success:
-            raise self._error(response)
+            raise self.error(response)
         return response.content
 
     def _create_or_recover(self) -> None:
@@ -114,11 +114,11 @@ class CodeChat(Provider):
         response = self._http("POST", "instance/create", self._global_key(), json=body)
         if response.status_code in (400, 403):
             query = {"instanceName": self.instance.name}
-            found = _first(self._read(self._http("GET", "instance/fetchInstances", self._global_key(), params=query)))
+            found = first(self.read(self._http("GET", "instance/fetchInstances", self._global_key(), params=query)))
             if self.instance.gateway_id and dig(found, "description") != mark:
                 raise ProviderError(_("This instance name is taken on the shared gateway. Choose another."))
         else:
-            found = self._read(response)
+            found = self.read(response)
         token = text_at(found, "Auth", "token")
         if not token:
             raise ProviderError(_("The gateway's answer has no token. Is this a CodeChat address?"))
@@ -128,7 +128,7 @@ class CodeChat(Provider):
         return {"apikey": (self.instance.gateway or self.instance).api_key}
 
     def _call(self, method: str, route: str, body: Any = None, timeout: float = TIMEOUT) -> Any:
-        return self._read(self._request(method, route, json=body, timeout=timeout))
+        return self.read(self._request(method, route, json=body, timeout=timeout))
 
     def _request(self, method: str, route: str, **options: Any) -> httpx2.Response:
         def attempt(credential: dict[str, str]) -> httpx2.Response:
@@ -147,34 +147,17 @@ class CodeChat(Provider):
     def _refresh_token(self) -> None:
         route, body = f"instance/refreshToken/{self.instance.name}", {"oldToken": self.instance.token}
         try:
-            token = text_at(self._read(self._http("PUT", route, self._global_key(), json=body)), "token")
+            token = text_at(self.read(self._http("PUT", route, self._global_key(), json=body)), "token")
         except OutcomeUnknown as error:
             raise TryLater(str(error)) from error
         self.instance.update(token=token or self.instance.token)
 
     def _http(self, method: str, route: str, headers: dict[str, str], **options: Any) -> httpx2.Response:
-        client = http.client(trusted=self.instance.gateway_id is not None)
-        try:
-            return client.request(method, f"{self.instance.base_url}/{route}", headers=headers, **options)
-        except http.PrivateAddress as error:
-            raise ProviderError(http.PRIVATE_ADDRESS) from error
-        except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
-            raise TryLater(_("The gateway could not be reached.")) from error
-        except httpx2.HTTPError as error:
-            raise OutcomeUnknown(_("The gateway did not answer in time.")) from error
+        return self.request(method, f"{self.instance.base_url}/{route}", headers=headers, **options)
 
-    def _read(self, response: httpx2.Response) -> Any:
-        if not response.is_success:
-            raise self._error(response)
-        try:
-            return response.json()
-        except ValueError as error:
-            raise OutcomeUnknown(_("The gateway's answer is not JSON. Is this a CodeChat address?")) from error
-
-    def _error(self, response: httpx2.Response) -> ProviderError:
+    def error(self, response: httpx2.Response) -> ProviderError:
         status = response.status_code
-        # A proxy that gave up waiting says nothing of what the gateway went on to do.
-        if status == 504 or "Connection Closed" in response.text or "Timed Out" in response.text:
+        if "Connection Closed" in response.text or "Timed Out" in response.text:
             return OutcomeUnknown(_("The gateway lost its link to WhatsApp while sending."))
         if status in (401, 403):
             return ProviderError(_("The gateway refused its key."))
@@ -182,8 +165,7 @@ class CodeChat(Provider):
             return Disconnected(_("The number is not connected."))
         if status == 400 and '"exists"' in response.text:
             return self._not_on_whatsapp()
-        kind = TryLater if status == 429 or status >= 500 else ProviderError
-        return kind(_("The gateway answered with error %(status)s.") % {"status": status})
+        return super().error(response)
 
     def _not_on_whatsapp(self) -> ProviderError:
         # The gateway gives the same answer when its look-up fails because the socket is down.
@@ -194,7 +176,3 @@ class CodeChat(Provider):
         if is_open:
             return NotOnWhatsApp(_("This phone is not on WhatsApp."))
         return Disconnected(_("The number is not connected."))
-
-
-def _first(answer: Any) -> Any:
-    return answer[0] if isinstance(answer, list) and answer else None

@@ -6,8 +6,8 @@ from typing import Any
 
 from channels_app.models import ConnectionState, Origin
 from channels_app.providers import baileys
-from channels_app.providers.baileys import dig, id_at, text_at
 from channels_app.providers.events import Connection, Event, StatusChanged, Written
+from channels_app.providers.reading import dig, id_at, moment, number, text_at
 
 # Sends through the gateway's API have ULIDs; the phone and WhatsApp Web make ids of other shapes.
 ULID = re.compile(r"[0-7][0-9A-HJKMNP-TV-Z]{25}")
@@ -39,7 +39,7 @@ def read_event(body: dict[str, Any]) -> Event | None:
 
 def read_connection(data: Any, own_address: str = "") -> Connection | None:
     state = STATES.get(text_at(data, "state"))
-    if state == ConnectionState.CLOSED and baileys.number(dig(data, "statusReason")) == LOGGED_OUT:
+    if state == ConnectionState.CLOSED and number(dig(data, "statusReason")) == LOGGED_OUT:
         state = ConnectionState.LOGGED_OUT
     owner = baileys.person(own_address)
     return Connection(state, own_address=owner.address if owner else "") if state else None
@@ -57,7 +57,7 @@ def _message(data: Any, own_address: str, *, through_api: bool) -> Event | None:
     if not provider_id or party is None:
         return None
 
-    at = baileys.moment(dig(data, "messageTimestamp"))
+    at = moment(dig(data, "messageTimestamp"))
     outer_type = text_at(data, "messageType")
     message_type, body = baileys.unwrap(outer_type, dig(data, "content"))
     origin = Origin.CONTACT
@@ -71,7 +71,7 @@ def _message(data: Any, own_address: str, *, through_api: bool) -> Event | None:
 
     content = baileys.content(message_type, body)
     sender = baileys.person(id_at(data, "keyParticipant"), id_at(data, "keyParticipantLid")) if party.is_group else None
-    facts = {"push_name": name, "sender": sender and sender.address, "row": baileys.number(dig(data, "id"))}
+    facts = {"push_name": name, "sender": sender and sender.address, "row": number(dig(data, "id"))}
     content.details.update({fact: value for fact, value in facts.items() if value})
     if content.media is not None and "viewOnce" not in outer_type:
         content.media["locator"] = json.dumps({part: dig(data, part) for part in NEEDED_TO_DOWNLOAD})

@@ -1,6 +1,5 @@
 """The admin's own chat page. It reads the transcript, so a stored message is a delivered one."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from channels_app.models import ConnectionState, Message
@@ -12,6 +11,7 @@ from channels_app.providers.events import Connection, Event
 class TryIt(Provider):
     key = TRY_IT
     label = "Try it"
+    keeps_our_ids = True
 
     def parse(self, body: dict[str, Any]) -> list[Event]:
         return []
@@ -30,9 +30,3 @@ class TryIt(Provider):
 
     def was_sent(self, message: Message, address: str) -> bool:
         return True
-
-    def show_typing(self, address: str) -> None:
-        """The page shows it for as long as a turn is due."""
-
-    def mark_read(self, messages: Sequence[Message]) -> None:
-        """There is no phone to show it on."""
