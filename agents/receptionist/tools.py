@@ -2,9 +2,8 @@
 
 from typing import Any, Literal
 
-import openai
 from django.utils import timezone
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from agents.dialogue import phrases
 from agents.dialogue.who import full_name
@@ -223,29 +222,3 @@ TOOLS: dict[str, type[Tool]] = {
         TakeNote,
     )
 }
-
-
-def _trimmed(schema: Any) -> Any:
-    """Without pydantic's titles and defaults, which cost tokens and which strict mode may refuse."""
-    if isinstance(schema, dict):
-        return {key: _trimmed(value) for key, value in schema.items() if key not in ("title", "default")}
-    return [_trimmed(item) for item in schema] if isinstance(schema, list) else schema
-
-
-def _declaration(tool: type[Tool]) -> dict[str, Any]:
-    declared = _trimmed(openai.pydantic_function_tool(tool, name=tool.name))
-    del declared["function"]["parameters"]["description"]  # the function's own says the same
-    return declared
-
-
-DECLARATIONS = [_declaration(tool) for tool in TOOLS.values()]
-
-
-def parse_call(name: str, arguments: str) -> Tool:
-    if name not in TOOLS:
-        raise ToolError(f"No such tool. The tools are: {', '.join(TOOLS)}.")
-    try:
-        return TOOLS[name].model_validate_json(arguments.strip() or "{}")
-    except ValidationError as error:
-        problems = [f"{'.'.join(map(str, found['loc'])) or 'arguments'}: {found['msg']}" for found in error.errors()]
-        raise ToolError("Invalid arguments. " + "; ".join(problems)) from error

@@ -176,7 +176,7 @@ def test_a_model_error_gives_one_apology_and_a_handoff(whatsapp, model, answer, 
 
 
 def test_a_model_that_never_finishes_its_answer_is_cut_off(whatsapp, model, monkeypatch):
-    monkeypatch.setattr("agents.receptionist.loop.REQUEST_TIMEOUT", 0.2)
+    monkeypatch.setattr("agents.receptionist.rounds.REQUEST_TIMEOUT", 0.2)
     model.will((200, (time.sleep(0.02) or b" " for _ in range(500))))
     assert whatsapp.say("oi").startswith(APOLOGY)
     assert "demorou" in open_items().get().detail

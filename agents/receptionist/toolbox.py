@@ -1,0 +1,43 @@
+"""A set of typed tools, as a model is told of them and as its calls are read."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+import openai
+from pydantic import BaseModel, ValidationError
+
+from agents.receptionist.arguments import ToolError
+
+AnyTool = TypeVar("AnyTool", bound=BaseModel)
+
+
+class Toolbox(Generic[AnyTool]):
+    def __init__(self, tools: Iterable[tuple[str, type[AnyTool]]]) -> None:
+        self.by_name = dict(tools)
+        self.declarations = [_declaration(name, tool) for name, tool in self.by_name.items()]
+
+    def parse(self, name: str, arguments: str) -> AnyTool:
+        if name not in self.by_name:
+            raise ToolError(f"No such tool. The tools are: {', '.join(self.by_name)}.")
+        try:
+            return self.by_name[name].model_validate_json(arguments.strip() or "{}")
+        except ValidationError as error:
+            problems = [
+                f"{'.'.join(map(str, found['loc'])) or 'arguments'}: {found['msg']}" for found in error.errors()
+            ]
+            raise ToolError("Invalid arguments. " + "; ".join(problems)) from error
+
+
+def _trimmed(schema: Any) -> Any:
+    """Without pydantic's titles and defaults, which cost tokens and which strict mode may refuse."""
+    if isinstance(schema, dict):
+        return {key: _trimmed(value) for key, value in schema.items() if key not in ("title", "default")}
+    return [_trimmed(item) for item in schema] if isinstance(schema, list) else schema
+
+
+@cache
+def _declaration(name: str, tool: type[BaseModel]) -> dict[str, Any]:
+    declared = _trimmed(openai.pydantic_function_tool(tool, name=name))
+    del declared["function"]["parameters"]["description"]  # the function's own says the same
+    return declared
