@@ -1,14 +1,17 @@
 """Django's permissions are global and our roles are per clinic, so permissions follow the clinic in scope."""
 
+from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from django.apps import apps
 from django.contrib.auth.backends import ModelBackend
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
-from tenants.models import Clinic, ClinicOwned, Membership, Role, User
+from tenants.models import ApiKey, Clinic, ClinicOwned, Membership, Role, User
 from tenants.scope import active_clinic, all_clinics
+
+Row = TypeVar("Row", bound=Model)
 
 EVERYTHING = "view add change delete"
 DAILY_WORK = {
@@ -26,6 +29,31 @@ DAILY_WORK = {
     "scheduling.professional": "view",
     "scheduling.service": "view",
 }
+# Patients are only seen: giving one another phone would open that phone's conversation.
+OWN_WORK = {
+    "channels_app.chat": "view change",
+    "channels_app.contact": "view",
+    "scheduling.appointment": "view add change",
+    "scheduling.patient": "view",
+    "scheduling.timeoff": EVERYTHING,
+    "scheduling.holiday": "view",
+    "scheduling.professional": "view",
+    "scheduling.service": "view",
+}
+# How a row leads to the professional or the number that it belongs to. Other rows are the whole clinic's.
+PATH_TO_PROFESSIONAL = {
+    "channels_app.chat": "contact__patients__appointments__professional",
+    "channels_app.contact": "patients__appointments__professional",
+    "scheduling.appointment": "professional",
+    "scheduling.patient": "appointments__professional",
+    "scheduling.timeoff": "professional",
+    "scheduling.professional": "pk",
+}
+PATH_TO_NUMBER = {
+    "channels_app.chat": "instance",
+    "channels_app.contact": "chats__instance",
+    "channels_app.instance": "pk",
+}
 
 
 @cache
@@ -34,10 +62,61 @@ def permissions_of(role: str | None) -> frozenset[str]:
     grants: dict[str | None, dict[str, str]] = {
         Role.OWNER: {**owned, "tenants.clinic": "view change"},
         Role.RECEPTIONIST: DAILY_WORK,
+        Role.PROFESSIONAL: OWN_WORK,
+        Role.READ_ONLY: dict.fromkeys(DAILY_WORK, "view"),
     }
     return frozenset(
         label.replace(".", f".{verb}_") for label, verbs in grants.get(role, {}).items() for verb in verbs.split()
     )
+
+
+@dataclass(frozen=True)
+class Reach:
+    """What a person or a key may do in the clinic in scope, and to which rows."""
+
+    permissions: frozenset[str]
+    only_professional: int | None = None
+    only_instance: int | None = None
+
+    def narrow(self, rows: QuerySet[Row]) -> QuerySet[Row]:
+        for paths, only in [(PATH_TO_PROFESSIONAL, self.only_professional), (PATH_TO_NUMBER, self.only_instance)]:
+            path = paths.get(rows.model._meta.label_lower)
+            if path and only is not None:
+                # A subquery, since a join would repeat a patient for each visit.
+                rows = rows.filter(pk__in=rows.model._default_manager.filter(**{path: only}).values("pk"))
+        return rows
+
+
+def membership_of(user: User) -> Membership | None:
+    """In the clinic in scope. It is read once for each loaded `user`."""
+    clinic = active_clinic()
+    if clinic is None or not user.is_active:
+        return None
+    known = vars(user).setdefault("_membership_by_clinic", {})
+    if clinic.pk not in known:
+        known[clinic.pk] = Membership.objects.filter(user=user).first()
+    return known[clinic.pk]
+
+
+def reach_of(user: User) -> Reach:
+    if user.is_superuser and user.is_active:
+        return Reach(permissions_of(Role.OWNER))
+    member = membership_of(user)
+    if member and member.role == Role.PROFESSIONAL:
+        return Reach(permissions_of(member.role), only_professional=member.professional or 0)
+    return Reach(permissions_of(member.role if member else None))
+
+
+def reach_of_key(key: ApiKey) -> Reach:
+    """The daily work, less what the key's own limits take away."""
+    permissions = permissions_of(None if key.revoked_at else Role.RECEPTIONIST if key.can_write else Role.READ_ONLY)
+    if key.only_instance is not None:
+        permissions = frozenset(name for name in permissions if name.startswith("channels_app."))
+    return Reach(permissions, only_instance=key.only_instance)
+
+
+def within_role(user: User, rows: QuerySet[Row]) -> QuerySet[Row]:
+    return reach_of(user).narrow(rows)
 
 
 def clinics_of(user: User) -> QuerySet[Clinic]:
@@ -52,10 +131,4 @@ class RoleBackend(ModelBackend):
     """Groups and per-user permissions count for nothing, as they would hold in every clinic."""
 
     def get_all_permissions(self, user_obj: Any, obj: Any = None) -> set[str]:
-        clinic = active_clinic()
-        if clinic is None or not user_obj.is_active:
-            return set()
-        roles = vars(user_obj).setdefault("_role_by_clinic", {})
-        if clinic.pk not in roles:
-            roles[clinic.pk] = Membership.objects.filter(user=user_obj).values_list("role", flat=True).first()
-        return set(permissions_of(roles[clinic.pk]))
+        return set(reach_of(user_obj).permissions)

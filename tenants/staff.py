@@ -23,10 +23,12 @@ def join_clinic(user: User) -> Membership:
 
 
 @transaction.atomic
-def change_role(membership: Membership, role: str) -> None:
+def change_role(membership: Membership, role: str, professional: int | None = None) -> None:
     if role != Role.OWNER:
         _keep_an_owner(leaving=membership)
-    membership.update(role=role)
+    if role == Role.PROFESSIONAL and professional is None:
+        raise Refusal(_("Choose which professional this person is."), field="professional")
+    membership.update(role=role, professional=professional)
 
 
 @transaction.atomic

@@ -19,7 +19,8 @@ from tenants.admin.pages import AdminRequest, render_page
 
 
 def may_try(request: AdminRequest) -> bool:
-    return request.user.has_perm("channels_app.change_chat")
+    """A test patient may book in any agenda."""
+    return request.user.has_perms(["channels_app.change_chat", "scheduling.add_patient"])
 
 
 def page(request: AdminRequest) -> HttpResponse:

@@ -138,7 +138,8 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
         return TemplateResponse(request, "admin/channels/chat_live.html", self._state(request, chat))
 
     def _file(self, request: AdminRequest, pk: int, file: int) -> HttpResponseBase:
-        media = get_object_or_404(Media.objects.select_related("message__instance"), pk=file, message__chat=pk)
+        chat = self.row_or_404(request, pk)
+        media = get_object_or_404(Media.objects.select_related("message__instance"), pk=file, message__chat=chat)
         try:
             return media_response(media)
         except MediaUnavailable:

@@ -46,6 +46,7 @@ class ByAccess(Tabs):
 @admin.register(Contact)
 class ContactAdmin(PhoneSearchAdmin):
     phone_field = "phone"
+    controls = ["assistant", "decision"]
     list_filter = [ByAccess]
     list_before_template = "admin/channels/contacts_heading.html"
     search_fields = ["name"]
@@ -59,14 +60,16 @@ class ContactAdmin(PhoneSearchAdmin):
         return super().get_queryset(request).annotate(is_excluded=Exists(silenced))
 
     def get_list_display(self, request: AdminRequest) -> list[str]:
-        return ["person", "number", *COLUMNS_OF_TAB.get(request.GET.get("show", ""), ["standing", "reminders"])]
+        columns = COLUMNS_OF_TAB.get(request.GET.get("show", ""), ["standing", "reminders"])
+        return self.usable(request, ["person", "number", *columns])
 
     def has_add_permission(self, request: AdminRequest) -> bool:
         return False  # a contact comes from a message, or from a patient's phone
 
     def get_fields(self, request: AdminRequest, obj: Contact | None = None) -> list[str]:
         extra: dict[str, list[str]] = {Access.PENDING: ["code"], Access.AUTHORIZED: ["assistant"]}
-        return ["name", "number", "language", "standing", *extra.get(obj.access if obj else "", []), "reminders"]
+        shown = self.usable(request, extra.get(obj.access if obj else "", []))
+        return ["name", "number", "language", "standing", *shown, "reminders"]
 
     def page_context(self, request: AdminRequest, contact: Contact) -> dict[str, Any]:
         changes = contact.consent_changes.select_related("by", "message").order_by("-pk")

@@ -28,6 +28,7 @@ from tenants.admin.lists import Tabs
 from tenants.admin.pages import AdminRequest, render_page
 from tenants.api.ids import primary_key
 from tenants.hours import DAY, instant
+from tenants.roles import within_role
 from tenants.scope import current_clinic
 
 
@@ -48,6 +49,7 @@ class TimeOffAdmin(ServiceAdmin):
     form = DisplacingForm
     list_display = ["professional", "starts_at", "ends_at", "reason"]
     fields = [*list_display, "displace"]
+    controls = ["displace"]
     list_filter = [AheadOrOver, "professional"]
     ordering = ["starts_at"]
     change_form_template = "admin/scheduling/time_off.html"
@@ -75,13 +77,15 @@ class TimeOffAdmin(ServiceAdmin):
             except Refusal as refusal:
                 messages.error(request, str(refusal))
         ahead = absences.visits_ahead().filter(starts_at__lt=_end_of_today()).order_by("professional", "starts_at")
+        ahead = within_role(request.user, ahead)
         agendas = [(person, list(theirs)) for person, theirs in groupby(ahead, lambda visit: visit.professional)]
         return render_page(
             request, "admin/scheduling/disruptions.html", title=_("Absent or late today"), agendas=agendas
         )
 
     def _disrupt(self, request: AdminRequest) -> HttpResponse:
-        professional = get_object_or_404(Professional, pk=primary_key("", request.POST.get("professional", "")))
+        people = within_role(request.user, Professional.objects.all())
+        professional = get_object_or_404(people, pk=primary_key("", request.POST.get("professional", "")))
         if "absent" in request.POST:
             time_off = TimeOff(professional=professional, starts_at=timezone.now(), ends_at=_end_of_today())
             return redirect(self.landing_url(absences.save_time_off(time_off, displace_by=Source.STAFF).pk))
@@ -100,6 +104,7 @@ class HolidayAdmin(ServiceAdmin):
     form = DisplacingForm
     list_display = ["name", "day", "location", "is_closed"]
     fields = [*list_display, "displace"]
+    controls = ["displace"]
     list_filter = [HolidayAheadOrOver]
     list_select_related = ["location"]
     ordering = ["day"]

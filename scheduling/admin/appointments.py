@@ -23,6 +23,7 @@ from tenants.admin.buttons import button
 from tenants.admin.lists import Tabs, lines, link
 from tenants.admin.pages import AdminRequest, admin_url
 from tenants.hours import instant
+from tenants.roles import within_role
 from tenants.scope import current_clinic
 
 Status = Appointment.Status
@@ -64,6 +65,7 @@ class When(Tabs):
 class AppointmentAdmin(PhoneSearchAdmin):
     phone_field = "patient__contact__phone"
     list_display = ["starts_at", "person", "booked_for", "state", "source", "next_steps"]
+    controls = ["next_steps"]
     list_filter = [When, "status", "professional", "service"]
     search_fields = ["patient__name"]
     search_help_text = _("Name or phone")
@@ -120,6 +122,7 @@ class AppointmentAdmin(PhoneSearchAdmin):
         patient = request.GET.get("patient", "")
         initial: dict[str, Any] = {"patient": patient} if patient.isdecimal() and len(patient) < 19 else {}
         services, professionals = Service.objects.filter(active=True), Professional.objects.filter(active=True)
+        professionals = within_role(request.user, professionals)
         for name, options in {"service": services[:2], "professional": professionals[:2]}.items():
             if len(options) == 1:
                 initial[name] = options[0]

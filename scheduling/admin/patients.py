@@ -11,6 +11,7 @@ from scheduling.models import Patient
 from scheduling.patients import save_patient
 from scheduling.visits import visits
 from tenants.admin.pages import AdminRequest
+from tenants.roles import within_role
 
 VISITS_SHOWN = 20
 
@@ -37,7 +38,7 @@ class PatientAdmin(PhoneSearchAdmin):
     search_fields = ["name"]
     search_help_text = _("Name or phone")
     ordering = ["name", "pk"]
-    readonly_fields = ["external_id"]
+    readonly_fields = ["number", "external_id"]
     change_form_template = "admin/scheduling/patient.html"
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Patient]:
@@ -46,7 +47,7 @@ class PatientAdmin(PhoneSearchAdmin):
     def get_fields(self, request: AdminRequest, obj: Patient | None = None) -> list[str]:
         return [
             "name",
-            "phone",
+            "phone" if obj is None or self.may(request, "change") else "number",
             "birth_date",
             "health_plan",
             "seen_before",
@@ -55,7 +56,7 @@ class PatientAdmin(PhoneSearchAdmin):
 
     def page_context(self, request: AdminRequest, patient: Patient) -> dict[str, Any]:
         return {
-            "visits": visits().filter(patient=patient).reverse()[:VISITS_SHOWN],
+            "visits": within_role(request.user, visits()).filter(patient=patient).reverse()[:VISITS_SHOWN],
             "chats": patient.contact.chats.select_related("instance") if patient.contact else [],
         }
 

@@ -37,6 +37,7 @@ class OpenOrResolved(Tabs):
 @admin.register(AttentionItem)
 class AttentionAdmin(ListOnlyAdmin):
     list_display = ["about", "reason", "summary", "created_at", "outcome"]
+    controls = ["outcome"]
     list_filter = [OpenOrResolved, "kind"]
     list_select_related = ["resolved_by"]
     search_fields = ["about"]

@@ -24,6 +24,7 @@ from common.round_trips import with_round_trips
 from tenants.admin.buttons import Button
 from tenants.admin.fields import NATIVE_PICKERS
 from tenants.admin.pages import AdminRequest, admin_url, guarded, render_page
+from tenants.roles import reach_of, within_role
 from tenants.scope import active_clinic
 
 
@@ -38,6 +39,8 @@ class ServiceAdmin(ModelAdmin):
     show_facets = ShowFacets.NEVER
     list_before_template = "admin/parts/tabs.html"
     formfield_overrides = NATIVE_PICKERS
+    # Columns and fields that hold buttons, which those who may change nothing are not shown.
+    controls: list[str] = []
 
     def save(self, request: AdminRequest, row: Any, form: forms.ModelForm) -> HttpResponse | None:
         """Hand `row`, which holds the form's values, to its service. May return the page to show next."""
@@ -73,6 +76,27 @@ class ServiceAdmin(ModelAdmin):
 
     def has_delete_permission(self, request: AdminRequest, obj: Any = None) -> bool:
         return False  # Django's own deletion would go around the services
+
+    def get_queryset(self, request: AdminRequest) -> models.QuerySet[Any]:
+        return within_role(request.user, super().get_queryset(request))
+
+    def formfield_for_foreignkey(self, db_field: models.Field, request: AdminRequest, **kwargs: Any) -> Any:
+        field = super().formfield_for_foreignkey(db_field, request, **kwargs)
+        field.queryset = within_role(request.user, field.queryset)
+        return field
+
+    def get_list_filter(self, request: AdminRequest) -> list[Any]:
+        has_one_agenda = reach_of(request.user).only_professional is not None
+        return [name for name in self.list_filter if not (has_one_agenda and name == "professional")]
+
+    def get_list_display(self, request: AdminRequest) -> list[str]:
+        return self.usable(request, self.list_display)
+
+    def get_fields(self, request: AdminRequest, obj: Any = None) -> list[Any]:
+        return self.usable(request, super().get_fields(request, obj))
+
+    def usable(self, request: AdminRequest, names: list[str]) -> list[str]:
+        return [name for name in names if name not in self.controls or self.may(request, "change")]
 
     # Addresses
 

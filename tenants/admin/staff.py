@@ -3,13 +3,14 @@
 from typing import Any
 
 from django import forms
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth import password_validation, update_session_auth_hash
 from django.contrib.auth.forms import UsernameField
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import UnfoldAdminTextInputWidget
+from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
@@ -40,7 +41,27 @@ class PasswordForm(forms.ModelForm):
         return password
 
 
-class NewMemberForm(PasswordForm):
+def _agendas() -> list[tuple[Any, Any]]:
+    # By name, because professionals live in an app above this one.
+    return [("", "-"), *apps.get_model("scheduling", "Professional").objects.values_list("pk", "name")]
+
+
+class MemberForm(PasswordForm):
+    professional = forms.TypedChoiceField(
+        label=_("Own agenda"),
+        choices=_agendas,
+        coerce=int,
+        empty_value=None,
+        required=False,
+        widget=UnfoldAdminSelectWidget,
+        help_text=_(
+            "With the role Professional, they see only this agenda and its patients. "
+            "With any other, it tells the staff assistant which visits are theirs."
+        ),
+    )
+
+
+class NewMemberForm(MemberForm):
     name = forms.CharField(label=_("Name"), max_length=150, widget=UnfoldAdminTextInputWidget)
     username = UsernameField(
         label=_("Username"), max_length=150, validators=[User.username_validator], widget=UnfoldAdminTextInputWidget
@@ -62,20 +83,22 @@ class StaffAdmin(ServiceAdmin):
     list_display = ["person", "login", "role"]
     list_select_related = ["user"]
     ordering = ["user__username"]
-    add_fieldsets = [(None, {"fields": ["name", "username", "new_password", "role"]})]
-    fields = ["login", "role", "new_password"]
+    add_fieldsets = [(None, {"fields": ["name", "username", "new_password", "role", "professional"]})]
+    fields = ["login", "role", "professional", "new_password"]
     readonly_fields = ["login"]
 
     def get_form(self, request: AdminRequest, obj: Membership | None = None, **kwargs: Any) -> type[forms.ModelForm]:
-        return super().get_form(request, obj, form=PasswordForm if obj else NewMemberForm, **kwargs)
+        return super().get_form(request, obj, form=MemberForm if obj else NewMemberForm, **kwargs)
 
     def save(self, request: AdminRequest, member: Membership, form: Any) -> HttpResponse | None:
         password = form.cleaned_data["new_password"]
         if member.pk is None:
-            member.pk = add_staff_member(form.account(), password=password, role=member.role).pk
+            added = add_staff_member(form.account(), password=password, role=member.role)
+            change_role(added, member.role, member.professional)
+            member.pk = added.pk
             member.refresh_from_db()
             return None
-        change_role(member, member.role)
+        change_role(member, member.role, member.professional)
         if password:
             reset_password(member, password)
         if member.user == request.user:

@@ -490,12 +490,18 @@ class Migration(migrations.Migration):
                 (
                     "role",
                     models.CharField(
-                        choices=[("owner", "Owner"), ("receptionist", "Receptionist")],
+                        choices=[
+                            ("owner", "Owner"),
+                            ("receptionist", "Receptionist"),
+                            ("professional", "Professional"),
+                            ("read_only", "Read-only"),
+                        ],
                         default="receptionist",
                         max_length=20,
                         verbose_name="role",
                     ),
                 ),
+                ("professional", models.PositiveBigIntegerField(blank=True, null=True, verbose_name="own agenda")),
                 (
                     "clinic",
                     models.ForeignKey(

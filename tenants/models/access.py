@@ -18,11 +18,15 @@ class User(AbstractUser):
 class Role(models.TextChoices):
     OWNER = "owner", _("Owner")
     RECEPTIONIST = "receptionist", _("Receptionist")
+    PROFESSIONAL = "professional", _("Professional")
+    READ_ONLY = "read_only", _("Read-only")
 
 
 class Membership(ClinicOwned):
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="memberships", verbose_name=_("user"))
     role = models.CharField(_("role"), max_length=20, choices=Role.choices, default=Role.RECEPTIONIST)
+    # Whose agenda is theirs. A plain id, because professionals live in an app above this one.
+    professional = models.PositiveBigIntegerField(_("own agenda"), null=True, blank=True)
 
     class Meta:
         verbose_name = _("staff member")
