@@ -31,10 +31,10 @@ def parse_phone(typed: str, country: str, *, field: str = "phone") -> str:
     for spelling in (typed, f"+{typed}"):
         try:
             number = phonenumbers.parse(spelling, country)
+            key = match_key(f"{number.country_code}{number.national_number}")
+            readings.append((key, phonenumbers.parse(key)))
         except phonenumbers.NumberParseException:
             continue
-        key = match_key(f"{number.country_code}{number.national_number}")
-        readings.append((key, phonenumbers.parse(key)))
     for key, number in readings:
         if phonenumbers.is_valid_number(number):
             return key
