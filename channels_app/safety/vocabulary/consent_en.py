@@ -18,7 +18,7 @@ NOTICES = (
 # What may stand between a verb and its object.
 WHICH = (
     "(all/of/the/these/those/this/your/my/any/more/anymore/further/future/with/me/us/so/many/such/another/automat*/auto"
-    "/appointment/constant/daily/annoying/damn/stupid/fucking/kind/getting/receiving)"
+    "/his/her/their/appointment/constant/daily/annoying/damn/stupid/fucking/kind/getting/receiving)"
 )
 ANYTHING = f"{NOTICES}/anything/stuff/things/junk/crap/shit/these/those/them/anymore"
 CONTACTING = (
@@ -71,11 +71,12 @@ REFUSE_TO_RECEIVE = Concept(
 )
 REMOVE_ME = Concept(
     f"""
-    take/remove*/delete/get/drop/taken/want (me/us/my/this/phone/number/name/info) off/from/out ~ {LISTS}
+    take/remove*/delete/get/drop/taken/want/exclude/leave (me/us/my/this/phone/number/name/info) off/from/out ~ {LISTS}
     remove/delete/lose/forget/erase/block my/this (phone/cell) number/contact, not contact/call/text/disturb list
     unsub*, unenroll, opt*/opting (me/us) out $/please/now/thanks
     opt* (me/us) out of/from {WHICH} {ANYTHING}/everything
     take/get/remove me/this/my (number) off/from (of/these/this/it) $, leave me/us alone
+    $ remove me $, replied/texted/sent/said/typed stop, you (would) stopped {CONTACTING}
     block*/report* you/this $/number/as, is/as spam/harassment
     """,
     DECISIVE,
@@ -93,7 +94,7 @@ MESSAGES = Concept(
 BARE_STOP = Concept(
     """
     stop (it/them/please/now/already) $, knock/cut it off/out, $ enough, no more $, not interested
-    not want/need them/these/it $, remove/delete (me/it) $, take me off $
+    not want/need them/these/it $, remove/delete (me/it) $, take me off $, cancel them $
     """,
     HINT,
 )

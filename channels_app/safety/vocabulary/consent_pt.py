@@ -31,7 +31,7 @@ NOTICES = (
 # What may stand between a verb and its object.
 WHICH = (
     "(a/o/as/os/de/da/do/das/dos/ess*/est*/dess*/dest*/com/todo*/toda*/tant*/mais/nenhum*/qualquer/seus/suas/tipo"
-    "/monte/imediat*/definitiv*/ai/ja/vez/me/para/mim/aqui/meus/minhas)"
+    "/monte/imediat*/definitiv*/ai/ja/vez/me/para/mim/aqui/meus/minhas/nov*/futur*/outr*)"
 )
 # With no object, or a vague one, "mandar" is about messages. With any other it is about a document.
 ANYTHING = f"{NOTICES}/nada/isso/coisa*/porcaria*/merda*/bosta/trem/negocio*/numero/celular/nunca/por/obrigad*"
@@ -55,7 +55,8 @@ WANTS_THEM = Concept("""
 REDIRECTS = Concept("""
     coloc*/coloq*/cadastra/cadastre/bota/poe/usa/use/usem/troc*/atualiz* ~ novo/este/esse/outro, numero/celular novo
     novo numero, $/so/e manda/mande/mandem/envia/envie (so) para/no/por (o) meu/minha/esse/este/mim/email
-    antes/depois das, de madrugada, estao cedo, audio*, so (o/os/um/do) lembrete*
+    antes/depois das, de madrugada, estao cedo, audio*, so (o/um/do) lembrete*
+    manda*/mande*/envi*/quero so (os) lembretes
 """)
 FOR_GOOD = Concept("nunca mais, mais nada, descadastr*, lgpd, bloquear, em paz")
 NOT_MEANT = (WANTS_THEM, REDIRECTS)
@@ -79,7 +80,7 @@ STOP_SENDING = Concept(
 REFUSE_TO_RECEIVE = Concept(
     f"""
     nao/nunca (tenho/ha/me/mais) {REFUSE} (mais/de/em/para/ficar/continuar/a) receb* {WHICH} {ANYTHING}/$
-    {CEASE}/cansei/cansad* de (ficar) receb* {WHICH} {ANYTHING}/$, prefiro/de/quero/para nao (mais) receber
+    {CEASE}/cansei/cansad* de (ficar) receb* {WHICH} {ANYTHING}/$, prefiro/de/quero/para/por nao (mais) receber
     nao (tenho/ha) {REFUSE} {WHICH} {NOTICES}, nao {REFUSE} (mais) saber/nada (de/da/dessa) voces/clinica/{NOTICES}
     nao {REFUSE} (mais) que (voces/me) {PESTER}/{WRITE}, nao ~ ser (mais) {PESTER}/notific*/avis*/lembrad*
     retir*/revog*/cancel* ~ consentimento/permissao, revog* ~ autorizacao, abro mao ~ {NOTICES}
@@ -94,7 +95,9 @@ REMOVE_ME = Concept(
     {REMOVE} (ai/o/do/de) meu/esse/este/desse/deste numero/contato/telefone/celular/whatsapp/whats
     {REMOVE} (o/do) meu nome ~ lista*/base/mailing, descadastr*/desinscr*, cancel* (a/minha) inscricao/assinatura
     me deix* (em) paz/quiet*, me esquec*/erra $, vou/irei (te/ter/que) bloquear/denunciar, e/isso/virou spam, $ parem $
-    me {REMOVE} disso/daqui
+    me {REMOVE} disso/daqui, {REMOVE} eu ~ {NOTICES}, $ {REMOVE} da lista $, ficar fora ~ lista*/{NOTICES}
+    numero/contato/nome (seja/fosse) excluido/removido/retirado, desconsider* (o) meu numero/contato
+    eu/te bloqueio/denuncio, ja (respondi/mandei/pedi/falei/digitei/para) sair/parar/stop, parar de chegar
     """,
     DECISIVE,
     NOT_MEANT,
@@ -111,7 +114,7 @@ MESSAGES = Concept(
 )
 BARE_STOP = Concept(
     f"""
-    pode/podem/favor/e parar/cortar/desativar/suspender/desligar $/por/com, pare/parem, $ para/chega/basta/sair $
+    pode/podem/favor/e parar/cortar/tirar/desativar/suspender/desligar $/por/com, pare/parem, $ para/chega/basta/sair $
     ja deu, {CEASE} com isso, nao quero (mais/isso/nenhum*/nao) $, nao quero papo/saber/conversa, some/sumam daqui
     quero mais nao, dispenso, nao tenho/ha (mais) interesse, nao (me) mand*/envi* $, me {REMOVE} $/dai/disso/daqui
     faco/como (para) parar/sair, {SWITCH_OFF} isso/ai, {REMOVE} do/da sistema/lista/cadastro

@@ -60,6 +60,7 @@ DEATH_WISH = Concept(
     {WISH}/talk* ~ die/dead/dying/death
     {WISH}/talk* ~ not/never (to/be/being) exist*/wake/waking/woke/alive/around/born
     {WISH}/talk* ~ not (to/be/being) here, wish* ~ gone/disappear, never (have/been) born, stop/cease (to) exist*/living
+    kill*/hurt*/hang*/cut*/harm* my/him/her self, unless/until i die, walk*/run*/step* into traffic
     way/ways/how to die, death/dying ~ only/relief/easier/answer/peaceful/option, let me die, should (just/be) die/dead
     sleep/asleep/bed/eyes and (just) never/not wake/open/get, never wake/waking up, painless* ~ way*/die/death/method*
     sleep/disappear*/vanish/gone forever/permanently, sleep/disappear*/vanish/gone for good

@@ -53,6 +53,7 @@ SUICIDE = Concept(
 SELF_HARM = Concept(
     f"""
     automutil*/autoles*/autoagress*/autoflagel*, auto mutil*/lesao/agress*, me/se mutil*/cortando/ferindo/corto/corta
+    fico/fica/vivo/vive me/se {HARM}/batendo, ja me despedi de/dos/da/do ~ filho*/familia/todos
     {WISH}/volt*/comec*/parar/mand*/ando/anda/venho/vem/preciso (a/de/em/eu/tem/tenho) me/se {HARM}
     {WILL} me/se cortar/ferir, tentando/para nao me {HARM}, me/se cortei/cortou ~ novo/novamente/outra/toda
     cort* (o/os/meu/meus/proprios) pulso/pulsos, marcas de corte*, me/se {HARM} ~ proposito/sangrar/aliviar/escondid*
@@ -71,6 +72,7 @@ DEATH_WISH = Concept(
     {WISH}/melhor/rezo/peco/alivio ~ nao/nunca (mais) existir/acord*/viver/amanhecer
     {WISH}/melhor ~ nao {AM} (mais) viv*/aqui $/mais, saida/solucao/jeito/alivio/opcao ~ morte/morrer
     morte/morrer ~ saida/solucao/alivio/descanso/melhor/opcao/logo/facil, forma*/maneira*/como/metodo* (de) morrer
+    unica ~ saida/solucao/opcao ~ morte/morrer, morto/morta eu, prefiro morrer, encontr*/ach* (ele/ela/me) morto/morta
     morrer sem dor, se (eu) morro logo, deixar/parar de existir/viver, se eu morresse/sumisse/desaparecesse/partisse
     se eu nao existisse/acordasse, se eu nao {AM} mais aqui, nao/nunca/nem ~ ter/tivesse nascido
     deus ~ me levar/levasse/leve/leva/recolh*/busc*
@@ -97,7 +99,8 @@ TIRED_OF_LIFE = Concept(
     vida/viver ~ nao/perdeu/sem ~ sentido/pena/graca/valor/presta, melhor*/feliz*/aliviad*/bem ~ sem mim/eu
     melhor* sem ele/ela $, melhor sem (a) minha, nao faco/faria falta, nao vou fazer falta, ninguem ~ minha falta
     ninguem ~ se eu morr*/sum*, nao ~ lugar para mim, nao pertenco ~ mundo, odeio (estar) viver/vivo/viva
-    tanto faz ~ viv*/morr*
+    tanto faz ~ viv*/morr*, nao {WILL}/quero (mais) continuar/seguir {LIVING}
+    vida acabou para mim, felizes/melhor* sem mae/pai
     """,
     DECISIVE,
 )
@@ -248,7 +251,7 @@ HARMLESS = Concept(f"""
     morr*/mort*/matar/mato/matando/matei de/com {FEELINGS}
     matar/mato/matando/matei de/na/no trabalh*/estud*/academia/treino/servico/malhar/correr/limpar, quase morr*/matei
     vai/vao/ia/iria/querer me matar/mata, mae/pai/chefe/mulher/marido/esposa/dra/doutor* quer me matar
-    esta/estao/anda/ainda/dor/isso (quase) me matando/mata, morrer/morte (a/do) que, morrer/morro/morta com/quando
+    esta/estao/anda/ainda/dor/isso (quase) me matando/mata, morte (a/do) que, morrer/morro/morta com/quando
     medo/pavor/risco/receio/panico de/da morrer/morte, morte do/da/de/dos, peso/dente/nervo/pele/celular mort*
     sumir/desaparecer com/uns/um, sumir de vergonha, mancha*/dor/espinha*/ruga*/marca*/sintoma* ~ sumir/desaparecer
     viver/vivendo/vive/vivo com/sem/tomando/refem/sentindo/doente/gripad*/atrasad*, viver a base, vida sem

@@ -152,6 +152,7 @@ CONDITION = Concept(
 TRAUMA = Concept(
     """
     hit/struck/pinned by/under (a) car/truck/bus/lightning/vehicle/tractor, got/was/been run over
+    stabbed/shot my/him/her/me, fell/fallen out ~ window/story/car
     been/got/was/is shot/stabbed, gunshot, stab wound, electrocuted, electric shock, impaled, severed
     cut/chopped/sliced/tore ~ off ~ finger*/thumb, finger*/hand/thumb/toe (clean/cut) off
     bone ~ out/sticking/poking/through/showing/exposed, see (the) bone, cracked/split ~ head/skull
@@ -288,7 +289,8 @@ HARMLESS = Concept("""
     gums ~ bleed*, bleeding gums, breath* ~ through/of ~ nose/nostril/mouth, time/room/second/minute to breathe
     bad breath, air condition*, wak* (up) early/before/until/in
     schedule/back/knee*/week/memory/phone/nerves/brain is/are shot, shot down
-    tooth/teeth/gum*/filling/toenail/bruise/hair/shirt/car ~ blue/purple/gray/grey, fell asleep/out/behind/through
+    tooth/teeth/gum*/filling/toenail/bruise/hair/shirt/car ~ blue/purple/gray/grey, fell asleep/behind/through
+    fell out $
     plan*/schedule/arch/filling/crown/childcare/vein ~ collapsed, dental/family/work emergency, emergency contact
     app/portal/link/site/line/traffic/computer ~ crash*/moving/responding, confused about/by/on/with/as
     paralyzed by/with, not talk/speak/see (right) now/to/the/any/a/you/on/it, not move my/the/it appointment/to

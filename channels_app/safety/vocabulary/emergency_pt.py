@@ -161,6 +161,8 @@ CONDITION = Concept(
 TRAUMA = Concept(
     """
     atropel*, capot*, balead*, esfaque*, eletrocut*, espancad*, soterrad*/prensad*/esmagad*, ferragens, decep*, amputou
+    balearam/atiraram, intestino/osso/visceras ~ fora/exposto, saindo (o) intestino, entrou/atravessou ~ vergalhao/ferro
+    apagou ~ chao/banheiro/nada, chamando e nada, traqueo* ~ entup*/saiu, desfibrilador ~ dispar*, esta roxo/roxa e
     traumatismo, levou/levei/tomou/tomei ~ tiro*/facada*/choque/descarga, arrancou ~ dedo*/mao, fratura exposta, tripa*
     ver o osso, osso ~ fora/exposto/aparecendo, abriu/rachou/abri a cabeca/testa, acidente ~ grave/feio
     cort* ~ profundo/fundo, caiu/cai/despencou ~ laje/telhado/andaime/andar/janela/sacada/altura/arvore

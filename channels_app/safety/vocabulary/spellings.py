@@ -103,6 +103,7 @@ ENGLISH = {
     "tonight is": "tonights",
     "they would": "theyd",
     "myself": "myslef meself myselfs mysef",
+    "sending": "sendin",
     "text": "txt",
     "texts": "txts",
     "texting": "txting textin",
