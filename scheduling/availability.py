@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from scheduling import rules, timelines
 from scheduling.closures import Closures
 from scheduling.errors import SlotTaken, TimeRefused
-from scheduling.models import Location, Professional, Resource, WorkingHours
+from scheduling.models import Professional, Resource, WorkingHours
 from scheduling.need import Need, Slot
-from scheduling.timelines import Interval
+from scheduling.timelines import Interval, Timeline
 from scheduling.wording import spoken_clock
 from tenants.hours import DAY, instant
 from tenants.scope import current_clinic
@@ -36,7 +36,9 @@ class Planner:
         for period in WorkingHours.objects.filter(professional__in=self.professionals).select_related("location"):
             self.hours[period.professional_id, period.weekday].append(period)
         rooms = list(need.service.resources.all())
-        self.rooms_by_kind = [group for kind in Resource.Kind if (group := [r for r in rooms if r.kind == kind])]
+        self.rooms_by_kind = [
+            group for kind in Resource.Kind if (group := [room for room in rooms if room.kind == kind])
+        ]
         self.closures = Closures(first_day, last_day)
 
         # A day more, for cleaning that runs past midnight.
@@ -47,18 +49,13 @@ class Planner:
 
     def __iter__(self) -> Iterator[Slot]:
         """Free times, earliest first."""
-        earliest, grid = rules.earliest_start(self.need), cache(self._grid)
+        grid = cache(self._grid)
         for day in (self.first_day + DAY * ahead for ahead in range((self.last_day - self.first_day).days + 1)):
             slots: list[Slot] = []
             for person in self.professionals:
-                away = self.away[person.pk]
                 for period in self.hours[person.pk, day.weekday()]:
-                    if self._objection(person, period, day):
-                        continue
-                    for start, end in grid(day, period.start, period.end, bool(period.capacity)):
-                        is_open = self._last_arrival(period, start, end) >= earliest and away.is_free(start, end)
-                        if is_open and (slot := self._seat(person, period, start, end)):
-                            slots.append(slot)
+                    if not self._objection(person, period, day):
+                        slots += self._seats(person, period, grid(day, period.start, period.end, bool(period.capacity)))
             yield from sorted(slots, key=attrgetter("starts_at"))
 
     def at(self, person: Professional, starts_at: datetime) -> Slot:
@@ -77,7 +74,7 @@ class Planner:
         period, names = self._period_at(person, day, start), {"professional": person}
         opens, closes = window(day, period.start, period.end) if period else (start, start)
         end = closes if period and period.capacity else start + self.need.duration
-        rules.check_not_too_soon(self.need, self._last_arrival(period, start, end))
+        rules.check_not_too_soon(self.need, self._last_arrival(start, end) if period and period.capacity else start)
         if period is None or end > closes:
             raise TimeRefused(_("That time is outside the working hours of %(professional)s.") % names)
         if period.capacity and start != opens:
@@ -89,18 +86,16 @@ class Planner:
             if any(item.is_time_off for item in self.away[person.pk].during(start, end)):
                 raise TimeRefused(_("%(professional)s has time off then.") % names)
             raise SlotTaken(_("%(professional)s is busy then in Google Calendar.") % names)
-        if slot := self._seat(person, period, start, end):
-            return slot
+        if slots := self._seats(person, period, [(start, end)]):
+            return slots[0]
         is_free = self.reserved[person.resource].is_free(start, end)
         raise SlotTaken(_("No room or equipment for this service is free then.") if is_free else "")
 
     def _squeezed_in(self, person: Professional, day: date, start: datetime) -> Slot:
         period, end = self._period_at(person, day, start), start + self.need.duration
         rules.check_not_too_soon(self.need, end)
-        location = period.location if period else self.need.location
-        free = [self._free_room(group, person, location, start, end) for group in self.rooms_by_kind]
-        rooms = tuple(room or group[0] for room, group in zip(free, self.rooms_by_kind, strict=True))
-        return Slot(person, start, end, location, rooms, seat=None)
+        slot = Slot(person, start, end, period.location if period else self.need.location, seat=None)
+        return slot._replace(rooms=tuple(self._free_room(group, slot) or group[0] for group in self.rooms_by_kind))
 
     def _period_at(self, person: Professional, day: date, start: datetime) -> WorkingHours | None:
         for period in self.hours[person.pk, day.weekday()]:
@@ -111,15 +106,15 @@ class Planner:
 
     def _grid(self, day: date, opens: time, closes: time, is_block: bool) -> list[Interval]:
         (start, end), duration, step = window(day, opens, closes), self.need.duration, self.need.service.step
+        earliest = rules.earliest_start(self.need)
         if is_block:
-            return [(start, end)] if start < end else []
+            return [(start, end)] if start < end and self._last_arrival(start, end) >= earliest else []
         starts = (start + step * steps for steps in range((end - start - duration) // step + 1))
-        return [(moment, moment + duration) for moment in starts]
+        return [(moment, moment + duration) for moment in starts if moment >= earliest]
 
-    def _last_arrival(self, period: WorkingHours | None, start: datetime, end: datetime) -> datetime:
+    def _last_arrival(self, start: datetime, end: datetime) -> datetime:
         """The desk may still add someone who walks in to a block that is under way."""
-        is_walk_in = period and period.capacity and not self.need.by_patient and start < timezone.now()
-        return end - self.need.duration if is_walk_in else start
+        return end - self.need.duration if not self.need.by_patient and start < timezone.now() else start
 
     def _objection(self, person: Professional, period: WorkingHours, day: date) -> str | None:
         need = self.need
@@ -136,37 +131,31 @@ class Planner:
             return _("That time is for health plans only.")
         return None
 
-    def _seat(self, person: Professional, period: WorkingHours, start: datetime, end: datetime) -> Slot | None:
-        timeline, seat, places_left = self.reserved[person.resource], 0, 0
+    def _seats(self, person: Professional, period: WorkingHours, times: list[Interval]) -> list[Slot]:
+        """Those of the period's `times` at which the professional, and each room that is needed, is free."""
+        reserved, away, location = self.reserved[person.resource], self.away[person.pk], period.location
+        times = [interval for interval in times if away.is_free(*interval)] if away.taken else times
         if period.capacity:
-            taken = timeline.during(start, end)
-            places_left, seats = period.capacity - len(taken), {item.seat for item in taken}
-            if places_left < 1:
-                return None
-            seat = next(number for number in count() if number not in seats)
-        elif not timeline.is_free(start, end):
-            return None
-        rooms = []
+            blocks = (_seat_in_block(Slot(person, *block, location), period.capacity, reserved) for block in times)
+            slots = [slot for slot in blocks if slot.places_left > 0]
+        else:
+            slots = [Slot(person, start, end, location) for start, end in times if reserved.is_free(start, end)]
         for group in self.rooms_by_kind:
-            room = self._free_room(group, person, period.location, start, end, is_block=places_left > 0)
-            if room is None:
-                return None
-            rooms.append(room)
-        return Slot(person, start, end, period.location, tuple(rooms), seat, places_left)
+            rooms = ((slot, self._free_room(group, slot)) for slot in slots)
+            slots = [slot._replace(rooms=(*slot.rooms, room)) for slot, room in rooms if room]
+        return slots
 
-    def _free_room(
-        self,
-        group: list[Resource],
-        person: Professional,
-        location: Location | None,
-        start: datetime,
-        end: datetime,
-        *,
-        is_block: bool = False,
-    ) -> Resource | None:
-        usable = [room for room in group if room.active and (not location or room.location_id in (None, location.pk))]
-        for room in usable if is_block else ():
+    def _free_room(self, group: list[Resource], slot: Slot) -> Resource | None:
+        place, start, end = slot.location, slot.starts_at, slot.ends_at
+        usable = [room for room in group if room.active and (not place or room.location_id in (None, place.pk))]
+        for room in usable if slot.places_left else ():
             taken = self.reserved[room.resource].during(start, end + room.cleaning)
-            if {(item.professional_id, item.starts_at) for item in taken} == {(person.pk, start)}:
+            if {(item.professional_id, item.starts_at) for item in taken} == {(slot.professional.pk, start)}:
                 return room  # the block is already there
         return next((room for room in usable if self.reserved[room.resource].is_free(start, end + room.cleaning)), None)
+
+
+def _seat_in_block(block: Slot, capacity: int, reserved: Timeline) -> Slot:
+    taken = reserved.during(block.starts_at, block.ends_at)
+    seat = next(number for number in count() if all(item.seat != number for item in taken))
+    return block._replace(seat=seat, places_left=capacity - len(taken))

@@ -3,10 +3,13 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
+from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from scheduling.calendars.busy import busy_intervals
@@ -26,11 +29,11 @@ class Taken(NamedTuple):
 
 class Timeline:
     def __init__(self, taken: Iterable[Taken] = ()) -> None:
-        self.taken = sorted(taken, key=lambda item: item.starts_at)
+        self.taken = sorted(taken, key=itemgetter(0))
         # Merged, so that each question is one binary search.
         self._starts: list[datetime] = []
         self._ends: list[datetime] = []
-        for start, end, *_rest in self.taken:
+        for start, end in map(itemgetter(0, 1), self.taken):
             if self._ends and start <= self._ends[-1]:
                 self._ends[-1] = max(self._ends[-1], end)
             else:
@@ -57,9 +60,12 @@ def reserved(resources: Sequence[str], span: Interval, need: Need) -> dict[str, 
         rows = rows.exclude(held_for=need.holder)
     if need.moving:
         rows = rows.exclude(appointment=need.moving)
+    # Thousands of rows share few distinct times, and the ORM would convert each one anew.
+    moment = cache(lambda text: datetime.fromisoformat(text).replace(tzinfo=UTC))
+    as_text = [Cast(name, TextField()) for name in ("starts_at", "ends_at")]
     taken = defaultdict(list)
-    for row in rows.values_list("resource", "starts_at", "ends_at", "seat", "professional"):
-        taken[row[0]].append(Taken(*row[1:]))
+    for resource, start, end, seat, professional_id in rows.values_list("resource", *as_text, "seat", "professional"):
+        taken[resource].append(Taken(moment(start), moment(end), seat, professional_id))
     return {resource: Timeline(taken[resource]) for resource in resources}
 
 
