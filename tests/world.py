@@ -173,3 +173,18 @@ class WhatsApp:
 
     def chat(self, address=MARINA):
         return Chat.objects.get(instance=self.instance, address=address)
+
+    def react(self, emoji, to):
+        """React to a message that the clinic sent, wait, and return all that it sent meanwhile."""
+        content = {"key": {"remoteJid": MARINA, "fromMe": True, "id": to.id}, "text": emoji}
+        return self.say("", messageType="reactionMessage", content=content)
+
+    def choose(self, words, **data):
+        """Answer with the number of the option that has these words, in the last list that this phone got."""
+        texts = [sent.text for sent in self.gateway.sent if sent.to == data.get("by", MARINA) and "\n1. " in sent.text]
+        line = next((line for line in texts[-1].splitlines() if line[:1].isdigit() and words in line), None)
+        assert line, texts[-1]
+        return self.say(line.partition(".")[0], **data)
+
+    def heard_by(self, address):
+        return [sent.text for sent in self.gateway.sent if sent.to == address]

@@ -502,7 +502,15 @@ class Migration(migrations.Migration):
                         verbose_name="time to pay (working minutes)",
                     ),
                 ),
-                ("payment_link", models.URLField(blank=True, max_length=500, verbose_name="payment link")),
+                (
+                    "payment_link",
+                    models.CharField(
+                        blank=True,
+                        max_length=500,
+                        validators=[django.core.validators.URLValidator(["http", "https"])],
+                        verbose_name="payment link",
+                    ),
+                ),
                 ("pix_key", models.CharField(blank=True, max_length=77, verbose_name="Pix key")),
                 ("pix_city", models.CharField(blank=True, max_length=60, verbose_name="city of the Pix account")),
                 (

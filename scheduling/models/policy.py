@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.core.validators import URLValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -81,7 +82,9 @@ class Policy(ClinicOwned):
         validators=within(5, 7 * DAY_IN_MINUTES),
         help_text=_("Counted while the front desk is open, so that you can mark a payment in time."),
     )
-    payment_link = models.URLField(_("payment link"), max_length=500, blank=True)
+    payment_link = models.CharField(
+        _("payment link"), max_length=500, blank=True, validators=[URLValidator(["http", "https"])]
+    )
     pix_key = models.CharField(_("Pix key"), max_length=77, blank=True)
     pix_city = models.CharField(_("city of the Pix account"), max_length=60, blank=True)
 

@@ -1,13 +1,14 @@
 """Form fields that several pages use."""
 
 from collections.abc import Iterable, Mapping
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import zip_longest
 from typing import Any
 
 from django import forms
 from django.db import models
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -18,7 +19,10 @@ from unfold.widgets import (
     UnfoldBooleanSwitchWidget,
 )
 
+from common.errors import Refusal
+from tenants.hours import exact_instant
 from tenants.models import Weekday, WeeklyPeriod
+from tenants.scope import current_clinic
 
 INPUT_CLASS = " ".join(INPUT_CLASSES)
 # One period as typed: its weekday, start and end, and any extra fields, by name.
@@ -26,10 +30,17 @@ TypedPeriod = dict[str, Any]
 
 
 class MomentField(forms.DateTimeField):
-    def validate(self, value: datetime | None) -> None:
-        super().validate(value)
-        if value and not 2000 <= value.year <= 2200:  # a slip in the year could overflow on the way to UTC
-            raise forms.ValidationError(self.error_messages["invalid"])
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            with timezone.override(UTC):  # where every wall time exists once
+                typed = super().to_python(value)
+            if typed and not 2000 <= typed.year <= 2200:  # a slip in the year could overflow on the way to UTC
+                raise forms.ValidationError(self.error_messages["invalid"])
+            if isinstance(value, datetime):
+                return value
+            return typed and exact_instant(typed.replace(tzinfo=None), current_clinic().zone)
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
 
 
 class LengthOfTimeField(forms.FloatField):
