@@ -158,8 +158,9 @@ SPECTACULAR_SETTINGS = {
 REDIS_URL = env.str("REDIS_URL", "")
 WORKER_THREADS = env.int("WORKER_THREADS", 32 if REDIS_URL else 16)
 WEB_THREADS = env.int("WEB_THREADS", 16)
-# channels_app sits below agents and scheduling, so it reaches them by name.
+# The apps below agents and scheduling reach them by name.
 TURN_TASK = "agents.tasks.take_turn"
+WORKING_DAYS = "scheduling.closures.days_not_closed"
 RAMP_RESERVE = "scheduling.notices.queue.first_contacts_still_due_today"
 
 if REDIS_URL:

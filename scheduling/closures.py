@@ -1,6 +1,7 @@
 """The days on which the clinic, or one of its locations, is closed."""
 
-from datetime import date
+from collections.abc import Iterator
+from datetime import date, timedelta
 from functools import lru_cache
 
 import holidays
@@ -62,3 +63,9 @@ class Closures:
         if own:
             return own.name if own.is_closed else None
         return self.public.get(day)
+
+
+def days_not_closed(first_day: date, last_day: date) -> Iterator[date]:
+    closures = Closures(first_day, last_day)
+    days = (first_day + timedelta(days=ahead) for ahead in range((last_day - first_day).days + 1))
+    return (day for day in days if closures.reason(day, None) is None)

@@ -5,6 +5,8 @@ from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
+from django.conf import settings
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
@@ -66,7 +68,8 @@ def after_working_time(clinic: Clinic, moment: datetime, wait: timedelta = timed
     """
     today = moment.astimezone(clinic.zone).date()
     periods = list(OpeningHours.objects.all())
-    for day in (today + DAY * ahead for ahead in range(WEEKS_AHEAD * 7 if periods else 0)):
+    days = import_string(settings.WORKING_DAYS)(today, today + DAY * 7 * WEEKS_AHEAD) if periods else ()
+    for day in days:
         for period in (period for period in periods if period.weekday == day.weekday()):
             start = max(moment, instant(day, period.start, clinic.zone))
             open_for = instant(day, period.end, clinic.zone) - start

@@ -33,7 +33,6 @@ FACTS = [
     "health_plan",
     "is_first_visit",
     "in_arrival_order",
-    "overbooked_by",
     "cancelled_by",
     "external_id",
     "remote_id",
@@ -70,7 +69,18 @@ class AppointmentAdmin(PhoneSearchAdmin):
     search_fields = ["patient__name"]
     search_help_text = _("Name or phone")
     autocomplete_fields = ["patient"]
-    readonly_fields = ["patient_link", "phone", "service_name", "ends_at", "state", "source", "cost", "rooms", *FACTS]
+    readonly_fields = [
+        "patient_link",
+        "phone",
+        "service_name",
+        "ends_at",
+        "state",
+        "source",
+        "cost",
+        "rooms",
+        "overbooked",
+        *FACTS,
+    ]
     change_form_template = "admin/scheduling/appointment.html"
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Appointment]:
@@ -89,7 +99,7 @@ class AppointmentAdmin(PhoneSearchAdmin):
             ]
         notify = ["notify"] if self.has_change_permission(request, obj) else []
         facts = [name for name in FACTS if getattr(obj, name)] + [
-            name for name in ("cost", "rooms") if getattr(self, name)(obj)
+            name for name in ("cost", "rooms", "overbooked") if getattr(self, name)(obj)
         ]
         who = ["patient_link", "phone", "service_name", "professional"]
         return [
@@ -234,6 +244,10 @@ class AppointmentAdmin(PhoneSearchAdmin):
     @admin.display(description=_("rooms and equipment"))
     def rooms(self, visit: Appointment) -> str:
         return ", ".join(visit.reservations.exclude(room=None).values_list("room__name", flat=True))
+
+    @admin.display(description=_("Overbooked"))
+    def overbooked(self, visit: Appointment) -> str:
+        return visit.overbooking_reason and lines(visit.overbooking_reason, visit.overbooked_by or "")
 
     @admin.display(description=_("status"))
     def state(self, visit: Appointment) -> str:

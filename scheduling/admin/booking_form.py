@@ -17,6 +17,10 @@ class MoveForm(forms.ModelForm):
         initial=True,
     )
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["overbooking_reason"] = ""  # each overbooking is a decision of its own
+
 
 class BookingForm(MoveForm):
     payer = forms.ChoiceField(label=_("Payment"), required=False, widget=UnfoldAdminSelectWidget)

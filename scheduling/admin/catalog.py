@@ -8,6 +8,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.utils.dates import WEEKDAYS_ABBR
 from django.utils.html import format_html_join
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from scheduling import catalog
@@ -44,9 +45,9 @@ def _period_fields() -> dict[str, forms.Field]:
     places = forms.NumberInput({"placeholder": _("Places"), "min": 1, "class": "b-places"})
     fields: dict[str, forms.Field] = {}
     if locations := {str(location.pk): location for location in Location.objects.all()}:
-        choices = [("", _("Location")), *((pk, location.name) for pk, location in locations.items())]
+        choices = [("", capfirst(_("location"))), *((pk, location.name) for pk, location in locations.items())]
         fields["location"] = forms.TypedChoiceField(
-            label=_("Location"), choices=choices, coerce=locations.get, empty_value=None, required=False
+            label=capfirst(_("location")), choices=choices, coerce=locations.get, empty_value=None, required=False
         )
     if HealthPlan.objects.exists():
         fields["payer"] = forms.TypedChoiceField(

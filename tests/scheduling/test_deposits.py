@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from scheduling.models import Appointment
+from scheduling.models import Appointment, Holiday
 from tests.admin.staff import Staff, errors
 from tests.clinic_day.people import free, plan, post_visit, status_of
 from tests.clock import march
@@ -73,6 +73,14 @@ def test_no_hold_lapses_while_the_desk_is_closed(aurora, whatsapp, clock):
     assert ("até segunda-feira, 16 de março, às 9h30" in whatsapp.sent[0], whatsapp.sent[1][:6]) == (True, "000201")
     clock.jump_to(march(16, 9))
     assert status_of(visit) == "awaiting_deposit"
+
+
+def test_a_holiday_does_not_count_as_time_to_pay(aurora, whatsapp, clock):
+    Holiday.objects.create(name="Emenda", day=march(16, 9).date())
+    clock.jump_to(march(13, 17, 30))
+    post_visit(aurora, march(20, 9))
+    clock.run()
+    assert "até terça-feira, 17 de março, às 9h30" in whatsapp.sent[0]
 
 
 def test_no_deposit_is_asked_of_a_plan_patient_or_of_one_who_has_paid(aurora):
