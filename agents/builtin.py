@@ -1,6 +1,8 @@
 """The built-in responder: plain answers in code, and the rest by the model or, with none, by the guided menu."""
 
 from django.utils import timezone
+from django.utils.functional import Promise
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 
 from agents import guided
@@ -9,16 +11,19 @@ from agents.dialogue.answers import plain_answer
 from agents.dialogue.attendance import visit_at_hand
 from agents.dialogue.dates import doubt_about_the_day
 from agents.dialogue.wish import Wish
+from agents.media.showing import shown_to_the_model
+from agents.media.unheard import PLEASE_TYPE, ask_to_type, is_unheard, why_unheard
 from agents.models import Assistant, Question
 from agents.receptionist import loop
 from agents.receptionist.model import endpoint_for
 from agents.speech import Speak
 from agents.turn import Outcome, Turn
-from channels_app.models import Kind
+from channels_app.models import Kind, Message
+from common.text import paragraphs
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
 
-UNREADABLE = set(Kind) - {Kind.TEXT, Kind.REACTION}
+NOTES_FOR_STAFF = 3
 
 
 def respond(turn: Turn) -> Outcome:
@@ -26,20 +31,34 @@ def respond(turn: Turn) -> Outcome:
     turn.needs_whole_burst = (
         isinstance(outcome, Speak) and outcome.wish is not None and outcome.wish.goal in ("accept", "take_offer")
     )
-    unreadable = [message.get_kind_display() for message in turn.burst if message.kind in UNREADABLE]
-    if not unreadable:
+    attachments = _attachments(turn)
+    if not attachments:
         return outcome
+    if turn.text and isinstance(outcome, Speak) and any(map(is_unheard, attachments)):
+        outcome.text = paragraphs(str(PLEASE_TYPE), outcome.text)
+    # Lazy, so that staff read it in the clinic's language and not the patient's.
+    notes = [_note_for_staff(message) for message in attachments[-NOTES_FOR_STAFF:]]
 
     def answer_and_tell_staff(turn: Turn) -> None:
         outcome(turn)
-        ask_for_attention(AttentionKind.ATTACHMENT, turn.chat, ", ".join(dict.fromkeys(unreadable)))
+        ask_for_attention(AttentionKind.ATTACHMENT, turn.chat, format_lazy(" / ".join(["{}"] * len(notes)), *notes))
 
     return answer_and_tell_staff
 
 
+def _attachments(turn: Turn) -> list[Message]:
+    return [message for message in turn.burst if not message.is_in_words and message.kind != Kind.REACTION]
+
+
+def _note_for_staff(message: Message) -> str | Promise:
+    label = Kind(message.kind).label
+    problem = why_unheard(message) if is_unheard(message) else hasattr(message, "media") and message.media.problem
+    return format_lazy("{}: {}", label, problem) if problem else label
+
+
 def _answer(turn: Turn) -> Outcome:
     if not turn.text:
-        return Speak(_("I cannot open that here, so I have passed it to our team. Could you type what you need?"))
+        return _answer_without_words(turn)
     if requests.asks_for_a_person(turn.text):
         return Speak(wish=Wish(goal="staff"))
     if turn.question and (wish := plain_answer(turn.question, turn.burst)):
@@ -49,9 +68,21 @@ def _answer(turn: Turn) -> Outcome:
     assistant = Assistant.current()
     endpoint = endpoint_for(assistant)
     if endpoint is None:
-        return guided.respond(turn)
+        speech = guided.respond(turn)
+        if any(not is_unheard(message) for message in _attachments(turn)):
+            speech.text = paragraphs(_("I have passed what you sent to our team."), speech.text)
+        return speech
     doubt = doubt_about_the_day(turn.text, timezone.localdate(turn.burst[-1].written_at))
     return Speak(doubt) if doubt else loop.respond(turn, assistant, endpoint)
+
+
+def _answer_without_words(turn: Turn) -> Outcome:
+    if any(map(is_unheard, turn.burst)):
+        return ask_to_type(turn.question)
+    assistant = Assistant.current()
+    if shown_to_the_model(turn.burst) and (endpoint := endpoint_for(assistant)):
+        return loop.respond(turn, assistant, endpoint)
+    return Speak(_("I cannot open that here, so I have passed it to our team. Could you type what you need?"))
 
 
 def _recognised(turn: Turn) -> Wish | None:

@@ -12,6 +12,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
 from agents import builtin
+from agents.media.holding import holds_back
 from agents.models import AgentCall
 from agents.outside import call as outside
 from agents.screening import screen
@@ -56,13 +57,15 @@ def _claim(chat_id: int) -> Turn | None:
     chat, now = lock_chat(chat_id), timezone.now()
     if chat is None or chat.due_at is None or chat.due_at > now:
         return None
-    waiting = list(chat.messages.filter(awaits_turn=True).order_by("-pk")[:BURST_LIMIT])[::-1]
+    waiting = list(chat.messages.filter(awaits_turn=True).select_related("media").order_by("-pk")[:BURST_LIMIT])[::-1]
     # Attempts are counted here, so that a message which kills its worker, or even the apology, ends with a person.
     if waiting and chat.attempts > MAX_ATTEMPTS:
         ask_for_attention(AttentionKind.ASSISTANT_FAILED, chat, INTERNAL_ERROR)
         chat.messages.filter(awaits_turn=True).update(awaits_turn=False)
     if not waiting or chat.attempts > MAX_ATTEMPTS:
         _release(chat)
+        return None
+    if holds_back(chat, waiting):
         return None
     hook = AgentHook.of(chat.instance)
     until = now + LEASE + (hook.timeout if hook.is_outside else timedelta(0))
@@ -135,7 +138,7 @@ def _settle(turn: Turn) -> None:
 
 
 def _release(chat: Chat) -> None:
-    chat.update(lease_token=None, lease_until=None, due_at=None, waiting_since=None, attempts=0)
+    chat.update(lease_token=None, lease_until=None, due_at=None, waiting_since=None, held_since=None, attempts=0)
     if chat.messages.filter(awaits_turn=True).exists():
         schedule_turn(chat)
 

@@ -4,8 +4,9 @@ from celery import shared_task
 from django.utils import timezone
 
 from agents import engine
+from agents.media import reading
 from agents.models import AgentCall
-from channels_app.models import Chat
+from channels_app.models import Chat, Media
 from tenants.background import clinic_task, sweep
 from tenants.scope import all_clinics
 
@@ -20,6 +21,16 @@ def take_turn(chat_id: int) -> None:
 @shared_task
 def sweep_turns() -> None:
     sweep(Chat, take_turn.name, "pk")
+
+
+@clinic_task
+def read_file(media_id: int) -> None:
+    reading.read_file(media_id)
+
+
+@shared_task
+def sweep_files() -> None:
+    sweep(Media, read_file.name, "pk")
 
 
 @shared_task

@@ -1,4 +1,4 @@
-"""A message that another system or an outside agent wants sent: checked first, then queued."""
+"""A message that another system or an outside agent wants sent, or a file from staff: checked first, then queued."""
 
 import hashlib
 import json
@@ -9,8 +9,9 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from channels_app.chats import open_chat
+from channels_app.chats import open_chat, relock
 from channels_app.contacts import identify
 from channels_app.media import Upload, load_upload
 from channels_app.models import AgentHook, Chat, Instance, Kind, Lane, Message, Origin, SilenceReason
@@ -18,9 +19,12 @@ from channels_app.outbox import SendingSuspended, queue_message
 from channels_app.providers import provider_for
 from channels_app.providers.events import Party
 from channels_app.send_rules import may_write_first, typing_time
-from channels_app.silence import interrupt
+from channels_app.silence import interrupt, take_over
 from common.errors import Conflict, Refusal
 from tenants.api.ids import primary_key
+from tenants.models import User
+
+LONGEST_CAPTION = 1024
 
 
 class OptedOut(Refusal):
@@ -81,6 +85,21 @@ def _provider_id_of(chat: Chat, named: str) -> str:
     if found is None:
         raise Refusal("The message to quote or react to is not in this chat.")
     return found.provider_id
+
+
+@transaction.atomic
+def send_file_as_staff(chat: Chat, upload: Upload, text: str, *, by: User) -> Message:
+    """It takes the chat, as a typed reply does. A text that cannot be the file's caption follows it."""
+    kind, provider = upload.usual_kind, provider_for(chat.instance)
+    if kind not in provider.sendable:
+        raise Refusal(_("%(provider)s cannot send this kind of file.") % {"provider": provider.label})
+    relock(chat)
+    take_over(chat, at=timezone.now(), by=by)
+    caption = text if kind != Kind.AUDIO and len(text) <= LONGEST_CAPTION else ""
+    message = queue_draft(chat, Draft({"type": kind, "caption": caption}, upload), origin=Origin.HUMAN, author=by)
+    if text != caption:
+        queue_message(chat, text, origin=Origin.HUMAN, author=by)
+    return message
 
 
 def send_for_api(instance: Instance, to: Party, body: dict[str, Any]) -> Message:

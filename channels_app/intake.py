@@ -5,6 +5,7 @@ from django.db import IntegrityError, OperationalError, transaction
 from channels_app.chats import add_message, lock_chat, open_chat
 from channels_app.contacts import find_contact, identify
 from channels_app.instances import record_connection
+from channels_app.media import note_arrival
 from channels_app.models import AgentHook, Chat, Instance, Kind, Media, Message, Origin, Status
 from channels_app.outbox import record_status, release_held
 from channels_app.providers.events import Amended, Connection, Content, Event, OwnAddress, StatusChanged, Written
@@ -122,6 +123,7 @@ def _answers_a_reminder(chat: Chat, reaction: Content) -> bool:
 
 
 def _await_answer(chat: Chat, message: Message) -> None:
+    note_arrival(message)
     if react(chat, message):
         message.update(awaits_turn=False)
     else:

@@ -1,5 +1,6 @@
 """A chat with the receptionist from the admin. Its messages take the same path as WhatsApp's."""
 
+from django.core.files.base import ContentFile
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -7,6 +8,7 @@ from ulid import ULID
 
 from channels_app.configuration import turn_on_receptionist
 from channels_app.intake import receive
+from channels_app.media import Upload
 from channels_app.models import Chat, ConnectionState, Contact, ContactAlias, Instance, Kind, Origin
 from channels_app.models.instance import TRY_IT
 from channels_app.providers.events import Content, Party, Written
@@ -33,7 +35,7 @@ def chat_of(user: User) -> Chat | None:
     return Chat.objects.filter(instance__provider=TRY_IT, contact__aliases__value=_alias(user)).first()
 
 
-def write(user: User, text: str) -> None:
+def write(user: User, text: str, upload: Upload | None = None) -> None:
     with transaction.atomic():
         defaults = {"name": TRY_IT, "state": ConnectionState.OPEN, "debounce_ms": DEBOUNCE_MS, **UNPACED}
         instance, is_new = Instance.objects.get_or_create(provider=TRY_IT, defaults=defaults)
@@ -44,7 +46,17 @@ def write(user: User, text: str) -> None:
             contact = Contact.objects.create(name=_("Test by %(user)s") % {"user": str(user)[:90]}, is_test=True)
             ContactAlias.objects.create(contact=contact, value=_alias(user))
     party = Party(address=_alias(user), alias=_alias(user))
-    receive(instance, Written(str(ULID()), party, Origin.CONTACT, Content(Kind.TEXT, storable(text)), timezone.now()))
+    receive(instance, Written(str(ULID()), party, Origin.CONTACT, _content(storable(text), upload), timezone.now()))
+
+
+def _content(text: str, upload: Upload | None) -> Content:
+    if upload is None:
+        return Content(Kind.TEXT, text)
+    kind = Kind.AUDIO if upload.mime.startswith("audio/") else upload.usual_kind
+    file = ContentFile(upload.data, name="upload")
+    return Content(
+        kind, text, media={"file": file, "size": file.size, "mime": upload.mime, "file_name": upload.file_name}
+    )
 
 
 def start_over(user: User) -> None:

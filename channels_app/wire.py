@@ -56,6 +56,7 @@ class MessageObject(Wire):
     is_group: bool = False
     push_name: str = ""
     text: str = ""
+    transcribed: bool = False
     reply_to: str = ""
     reaction_to: str = ""
     revoked: bool = False

@@ -9,7 +9,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from agents.admin.try_it import may_try
-from agents.models import AgentCall, Assistant, ModelUsage
+from agents.models import AgentCall, Assistant, MediaSettings, ModelUsage
 from channels_app.models import Chat, Contact, Gateway, Instance
 from scheduling.models import (
     AlertRecipient,
@@ -76,6 +76,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(Clinic, "home_health", title=_("Clinic"), link=settings_url),
             listing(Instance, "smartphone"),
             listing(Assistant, "support_agent"),
+            listing(MediaSettings, "mic"),
             listing(FaqEntry, "quiz"),
             listing(Membership, "group"),
             listing(AgentCall, "history"),

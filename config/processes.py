@@ -1,4 +1,4 @@
-"""The three parts of a running Balcão (web, worker and beat), as threads of one process or as three processes."""
+"""The parts of a running Balcão (web, worker, media worker and beat), as threads of one process or as processes."""
 
 import signal
 import subprocess
@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from celery import Celery
 from celery.beat import EmbeddedService
 from celery.worker import WorkController
 from django.conf import settings
@@ -17,7 +18,7 @@ from waitress.server import create_server
 
 from config.celery import app
 
-PARTS = ("web", "worker", "beat")
+PARTS = ("web", "worker", "media", "beat")
 SHUTDOWN_SECONDS = 20
 
 
@@ -44,32 +45,44 @@ def web_server() -> Any:
         raise CommandError(f"Cannot listen on port {settings.PORT}: {error.strerror}. Set PORT to another.") from error
 
 
-@contextmanager
-def embedded_worker_and_beat() -> Iterator[None]:
-    app.loader.import_default_modules()
+def _embedded_worker(celery: Celery, queue: str, threads: int) -> Any:
     worker: Any = WorkController(
-        app=app,
+        app=celery,
+        queues=[queue],
         pool_cls="threads",
-        concurrency=settings.WORKER_THREADS,
+        concurrency=threads,
         # The in-memory transport looks at acknowledgements only every 2 s, so a prefetch limit would stall it.
         prefetch_multiplier=0,
         without_heartbeat=True,
         without_mingle=True,
         without_gossip=True,
     )
-    threading.Thread(target=worker.start, name="worker", daemon=True).start()
+    threading.Thread(target=worker.start, name=f"worker-{queue}", daemon=True).start()
+    return worker
+
+
+@contextmanager
+def embedded_worker_and_beat() -> Iterator[None]:
+    app.loader.import_default_modules()
+    # Celery keeps the choice of queues on the app, so the second worker needs its own.
+    media_app = Celery("balcao-media", set_as_current=False)
+    media_app.config_from_object("django.conf:settings", namespace="CELERY")
+    workers = [
+        _embedded_worker(app, app.conf.task_default_queue, settings.WORKER_THREADS),
+        _embedded_worker(media_app, settings.MEDIA_QUEUE, settings.MEDIA_THREADS),
+    ]
     beat: Any = EmbeddedService(app, thread=True, scheduler_cls=settings.CELERY_BEAT_SCHEDULER)
     beat.start()
     try:
         yield
     finally:
-        worker.pool.stop()  # lets running tasks end; the rest are due rows, which the next start sweeps up
+        for worker in workers:
+            worker.pool.stop()  # lets running tasks end; the rest are due rows, which the next start sweeps up
 
 
-def run_worker() -> None:
-    concurrency = f"--concurrency={settings.WORKER_THREADS}"
+def run_worker(queue: str, threads: int) -> None:
     alone = ["--without-heartbeat", "--without-mingle", "--without-gossip"]
-    app.start(["--quiet", "worker", "--pool=threads", concurrency, *alone])
+    app.start(["--quiet", "worker", "--pool=threads", f"--queues={queue}", f"--concurrency={threads}", *alone])
 
 
 def run_beat() -> None:

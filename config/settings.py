@@ -34,9 +34,11 @@ MESSAGE_BODY_MAX_SIZE = 24 * 1024 * 1024
 MEDIA_ROOT = DATA_DIR / "files"
 
 DEFAULT_MODEL = "gpt-5.4-mini"
+DEFAULT_TRANSCRIPTION_MODEL = "gpt-transcribe"
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
 OPENAI_MODEL = env.str("OPENAI_MODEL", "") or DEFAULT_MODEL
+OPENAI_TRANSCRIPTION_MODEL = env.str("OPENAI_TRANSCRIPTION_MODEL", "") or DEFAULT_TRANSCRIPTION_MODEL
 OPENAI_TEMPERATURE = env.float("OPENAI_TEMPERATURE", None)
 OPENAI_REASONING_EFFORT = env.str("OPENAI_REASONING_EFFORT", "")
 
@@ -157,10 +159,12 @@ SPECTACULAR_SETTINGS = {
 
 REDIS_URL = env.str("REDIS_URL", "")
 WORKER_THREADS = env.int("WORKER_THREADS", 32 if REDIS_URL else 16)
+MEDIA_THREADS = env.int("MEDIA_THREADS", 8 if REDIS_URL else 4)
 WEB_THREADS = env.int("WEB_THREADS", 16)
 # The apps below agents and scheduling reach them by name.
 TURN_TASK = "agents.tasks.take_turn"
 WORKING_DAYS = "scheduling.closures.days_not_closed"
+MEDIA_TASK = "agents.tasks.read_file"
 RAMP_RESERVE = "scheduling.notices.queue.first_contacts_still_due_today"
 
 if REDIS_URL:
@@ -176,6 +180,9 @@ CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2} if REDIS_URL else {"polling_interval": 0.01}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_IMPORTS = ["scheduling.calendars.tasks"]
+# With threads of its own, so that a slow transcription never holds up a reply.
+MEDIA_QUEUE = "media"
+CELERY_TASK_ROUTES = {MEDIA_TASK: {"queue": MEDIA_QUEUE}}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
@@ -186,6 +193,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expire_seconds": 60}}
     for task, seconds in {
         "agents.tasks.sweep_turns": 5,
+        "agents.tasks.sweep_files": 10,
         "channels_app.tasks.sweep_outbox": 5,
         "scheduling.tasks.sweep_reminders": 10,
         "scheduling.tasks.sweep_deadlines": 15,

@@ -1,6 +1,7 @@
 """The test's clock, and a worker and beat that run in the test's own thread."""
 
 import contextvars
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from queue import Empty
@@ -37,7 +38,8 @@ class Clock:
         self.timers = []
         _load_tasks()
         self.connection = app.connection_for_read()
-        self.queue = self.connection.SimpleQueue(app.amqp.queues[app.conf.task_default_queue], no_ack=True)
+        names = (app.conf.task_default_queue, settings.MEDIA_QUEUE)
+        self.queues = [self.connection.SimpleQueue(app.amqp.queues[name], no_ack=True) for name in names]
         self.lose_wakeups()
 
     @property
@@ -77,10 +79,9 @@ class Clock:
         self.timers.clear()
 
     def _collect(self):
-        try:
-            while message := self.queue.get_nowait():
-                eta = message.headers["eta"]
-                at = datetime.fromisoformat(eta) if eta else self.now
-                self.timers.append((at, message.headers["task"], message.payload[0]))
-        except Empty:
-            pass
+        for queue in self.queues:
+            with suppress(Empty):
+                while message := queue.get_nowait():
+                    eta = message.headers["eta"]
+                    at = datetime.fromisoformat(eta) if eta else self.now
+                    self.timers.append((at, message.headers["task"], message.payload[0]))

@@ -48,7 +48,7 @@ def own_servers():
             worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
             urls["REDIS_URL"] = urlsplit(url)._replace(path=f"/{SPARE_REDIS_DATABASES[worker]}").geturl()
             broker = cleanup.enter_context(redis.from_url(urls["REDIS_URL"]))
-            cleanup.callback(broker.delete, "celery", "unacked", "unacked_index")
+            cleanup.callback(broker.delete, "celery", "media", "unacked", "unacked_index")
         yield urls
 
 

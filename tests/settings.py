@@ -14,11 +14,13 @@ os.environ["PRIVATE_HOSTS_ALLOWED"] = "127.0.0.1"
 atexit.register(shutil.rmtree, os.environ["BALCAO_DATA_DIR"], ignore_errors=True)
 
 from config.settings import *  # noqa: E402, F403
-from config.settings import DATA_DIR, DATABASES  # noqa: E402
+from config.settings import DATA_DIR, DATABASES, MEDIA_TASK  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Each test process has its own queue on a shared Redis.
 CELERY_TASK_DEFAULT_QUEUE = f"tests-{os.getpid()}"
+MEDIA_QUEUE = f"tests-media-{os.getpid()}"
+CELERY_TASK_ROUTES = {MEDIA_TASK: {"queue": MEDIA_QUEUE}}
 WHITENOISE_AUTOREFRESH = True  # or every test client would list all static files
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:

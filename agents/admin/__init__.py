@@ -1,3 +1,3 @@
-from agents.admin import assistant, calls, new_clinic, usage
+from agents.admin import assistant, calls, media, new_clinic, usage
 
-__all__ = ["assistant", "calls", "new_clinic", "usage"]
+__all__ = ["assistant", "calls", "media", "new_clinic", "usage"]

@@ -27,10 +27,10 @@ def page(request: AdminRequest) -> HttpResponse:
     if request.method != "POST":
         context = {"title": _("Try it"), "model_in_use": model_in_use(), **_state(request)}
         return render_page(request, "admin/agents/try_it.html", **context)
-    form = MessageForm(request.POST)
+    form = MessageForm(request)
     if not form.is_valid():
         return HttpResponseBadRequest(form.problem, content_type="text/plain; charset=utf-8")
-    try_it.write(request.user, form.cleaned_data["text"])
+    try_it.write(request.user, form.cleaned_data["text"], form.cleaned_data["file"])
     return live(request) if "HX-Request" in request.headers else redirect("admin:try_it")
 
 

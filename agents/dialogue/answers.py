@@ -46,7 +46,7 @@ def common_question(burst: Sequence[Message]) -> Question | None:
 
 def plain_answer(question: Question, burst: Sequence[Message]) -> Wish | None:
     """What the burst chooses, if it says one thing and says it plainly."""
-    if any(message.kind not in (Kind.TEXT, Kind.REACTION) for message in burst):
+    if not all(message.is_in_words or message.kind == Kind.REACTION for message in burst):
         return None
     meanings = {_meaning(question, message.text) for message in burst if not phrases.is_courtesy(message.text)}
     wish = meanings.pop() if len(meanings) == 1 else None

@@ -3,6 +3,8 @@
 import re
 from datetime import time
 
+from django.utils.translation import get_language
+
 from common.text import fold
 
 YES = (
@@ -46,6 +48,11 @@ CHOOSING = (
     r"|i ll take|i d like|the|option|number|works|is fine"
 )
 ORDINALS = [r"primeir[oa]|first(?: one)?", r"segundo|second(?: one)?", r"terceir[oa]|third(?: one)?"]
+# As a transcript spells them. Only the patient's own language counts: in English, "um" is a hesitation.
+CARDINALS = {
+    "pt-br": ["um", "dois", "tres", "quatro", "cinco", "seis", "sete", "oito", "nove", "dez"],
+    "en": ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"],
+}
 CLOCK = (
     r"(?P<at>(?:as|das|at) )?(?P<hour>[0-9]{1,2})(?:(?:h| )(?P<minute>[0-5][0-9]))?"
     r"(?P<unit> ?(?:hs?|hrs?|horas?|am|pm))?(?P<half> e meia)?"
@@ -112,7 +119,8 @@ def chosen_number(text: str) -> int | None:
     filler = f"{CHOOSING}|{COURTESY}"
     if match := _only(text, r"(?P<number>[0-9]{1,2})", filler):
         return int(match["number"])
-    return next((number for number, ordinal in enumerate(ORDINALS, 1) if _only(text, ordinal, filler)), None)
+    spelled = [*enumerate(ORDINALS, 1), *enumerate(CARDINALS.get(get_language() or "", []), 1)]
+    return next((number for number, word in spelled if _only(text, word, filler)), None)
 
 
 def chosen_clock_times(text: str) -> list[time]:

@@ -206,6 +206,80 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="MediaSettings",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "transcriber",
+                    models.CharField(
+                        choices=[
+                            ("openai", "OpenAI"),
+                            ("deepgram", "Deepgram"),
+                            ("whisper_cpp", "A whisper.cpp server"),
+                            ("off", "Off: ask the patient to type"),
+                        ],
+                        default="openai",
+                        max_length=12,
+                        verbose_name="transcribed by",
+                    ),
+                ),
+                (
+                    "base_url",
+                    models.CharField(
+                        blank=True,
+                        help_text="Needed for whisper.cpp. For OpenAI and Deepgram, leave it empty unless you use a compatible server.",
+                        max_length=500,
+                        verbose_name="service address",
+                    ),
+                ),
+                (
+                    "api_key",
+                    common.fields.EncryptedField(
+                        blank=True,
+                        help_text="With no address and no key, OpenAI is reached through the account of the receptionist's model.",
+                        verbose_name="service key",
+                    ),
+                ),
+                (
+                    "model",
+                    models.CharField(
+                        blank=True,
+                        help_text="If empty, gpt-transcribe for OpenAI and nova-3 for Deepgram.",
+                        max_length=120,
+                        verbose_name="model",
+                    ),
+                ),
+                (
+                    "model_reads",
+                    models.CharField(
+                        choices=[
+                            ("captions", "Only their captions"),
+                            ("pdfs", "Captions and the text of PDFs"),
+                            ("images", "Captions, the text of PDFs, and images (the model must have vision)"),
+                        ],
+                        default="captions",
+                        help_text="Enough to read a plan card or which exam was ordered. Files may hold health data, and this sends them to the model's provider. Staff always get the file.",
+                        max_length=12,
+                        verbose_name="the receptionist's model gets",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "voice notes and files",
+                "verbose_name_plural": "voice notes and files",
+                "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_media_settings_per_clinic")],
+            },
+        ),
+        migrations.CreateModel(
             name="ModelUsage",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

@@ -4,12 +4,15 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from agents.media.showing import shown_to_the_model, with_file
 from agents.turn import Turn
-from channels_app.models import Kind, Message, Origin, Status
+from channels_app.models import Kind, Media, Message, Origin, Status
 
 # The window grows from STEP to twice STEP messages and then jumps, so its start stays put for the provider's cache.
 STEP = 20
 LONGEST_TEXT = 2000
+# About ten minutes of speech, whose request often comes last.
+LONGEST_TRANSCRIPT = 10_000
 ENDED_THE_TURN = "The system wrote to the patient."
 BACKGROUND = {
     Origin.HUMAN: "A staff member wrote to the patient",
@@ -21,7 +24,8 @@ BACKGROUND = {
 
 def history(turn: Turn) -> list[dict[str, Any]]:
     chat, newest = turn.chat, turn.burst[-1]
-    window = chat.messages.select_related("tool_steps", "question").order_by("-pk")[: STEP + chat.message_count % STEP]
+    window = chat.messages.select_related("tool_steps", "question", "media").order_by("-pk")
+    window = window[: STEP + chat.message_count % STEP]
     waiting = {message.pk for message in turn.burst}
     # A reply is stored after whatever arrived while it was being written, so the burst is moved to the end.
     past = [
@@ -31,7 +35,9 @@ def history(turn: Turn) -> list[dict[str, Any]]:
     ]
     past = _without_settled_requests(past)
     texts = {message.provider_id: message.text for message in past}
-    return [entry for message in [*past, *turn.burst[-STEP:]] for entry in _entries(message, texts)]
+    messages = [*past, *turn.burst[-STEP:]]
+    files = shown_to_the_model(messages)
+    return [entry for message in messages for entry in _entries(message, texts, files.get(message.pk))]
 
 
 def _without_settled_requests(messages: list[Message]) -> list[Message]:
@@ -58,10 +64,20 @@ def _was_seen(message: Message) -> bool:
     return not (unsent or message.deleted_at or message.kind == Kind.REACTION)
 
 
-def _entries(message: Message, texts: dict[str, str]) -> Iterator[dict[str, Any]]:
+def _described(message: Message) -> str:
+    if message.kind == Kind.AUDIO and message.is_in_words:
+        return f"[voice note, transcribed] {message.text[:LONGEST_TRANSCRIPT]}"
     text = message.text[:LONGEST_TEXT]
-    if message.kind not in (Kind.TEXT, Kind.REACTION):
-        text = f"[{message.kind} that you cannot open; staff can] {text}".strip()
+    if message.kind in (Kind.TEXT, Kind.REACTION):
+        return text
+    return f"[{message.kind} that you cannot open; staff can] {text}".strip()
+
+
+def _entries(message: Message, texts: dict[str, str], file: Media | None) -> Iterator[dict[str, Any]]:
+    if file:
+        yield {"role": "user", "content": with_file(message.text[:LONGEST_TEXT], file)}
+        return
+    text = _described(message)
     if message.origin == Origin.CONTACT:
         quoted = texts.get(message.refers_to)
         yield {"role": "user", "content": f"[quoting: {quoted[:200]}]\n{text}" if quoted else text}

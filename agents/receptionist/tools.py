@@ -24,7 +24,6 @@ from agents.receptionist.arguments import (
     own_visit,
 )
 from agents.turn import Turn
-from channels_app.models import Kind
 from scheduling.models import Service
 from scheduling.visits import changeable_visits
 
@@ -161,7 +160,7 @@ class AcceptProposal(Speaking):
     name = "accept_proposal"
 
     def run(self, turn: Turn) -> Wish:
-        all_text = all(message.kind == Kind.TEXT for message in turn.burst)
+        all_text = all(message.is_in_words for message in turn.burst)
         if turn.question and turn.question.kind == Question.Kind.WAITLIST:
             offer = Wish.model_validate(turn.question.wish)
             return offer if all_text and phrases.reads_as_yes(turn.text, offer.goal) else offer.but(goal="show_offer")

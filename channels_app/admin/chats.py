@@ -20,7 +20,8 @@ from channels_app import chats, silence
 from channels_app.access import awaits_approval
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
 from channels_app.admin.transcript import MessageForm, read_transcript
-from channels_app.media import MediaUnavailable, media_response
+from channels_app.composing import send_file_as_staff
+from channels_app.media import MediaTooLarge, MediaUnavailable, media_response, preview_response
 from channels_app.models import Access, AgentHook, Chat, Kind, Media, Message, SilenceReason
 from common.errors import Refusal
 from common.phones import display_phone
@@ -141,7 +142,9 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
         chat = self.row_or_404(request, pk)
         media = get_object_or_404(Media.objects.select_related("message__instance"), pk=file, message__chat=chat)
         try:
-            return media_response(media)
+            return preview_response(media) if "preview" in request.GET else media_response(media)
+        except MediaTooLarge:
+            messages.error(request, _("This file is too large to download here. Open it on the clinic's phone."))
         except MediaUnavailable:
             messages.error(request, _("This file is no longer available. It may still be on the clinic's phone."))
         except Refusal as refusal:
@@ -150,11 +153,14 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
 
     @button(_("Send"), "send")
     def reply(self, request: AdminRequest, chat: Chat) -> HttpResponse:
-        form = MessageForm(request.POST)
+        form = MessageForm(request)
         try:
             if not form.is_valid():
                 raise Refusal(form.problem)
-            silence.reply_as_staff(chat, form.cleaned_data["text"], by=request.user)
+            if upload := form.cleaned_data["file"]:
+                send_file_as_staff(chat, upload, form.cleaned_data["text"], by=request.user)
+            else:
+                silence.reply_as_staff(chat, form.cleaned_data["text"], by=request.user)
         except Refusal as refusal:  # shown above the reply box, which gets its text back
             return HttpResponseBadRequest(str(refusal), content_type="text/plain; charset=utf-8")
         return self._live(request, chat)

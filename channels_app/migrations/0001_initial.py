@@ -370,6 +370,7 @@ class Migration(migrations.Migration):
                 ("loop_guard_tripped_at", models.DateTimeField(null=True)),
                 ("due_at", models.DateTimeField(null=True)),
                 ("waiting_since", models.DateTimeField(null=True)),
+                ("held_since", models.DateTimeField(null=True)),
                 ("lease_token", models.UUIDField(null=True)),
                 ("lease_until", models.DateTimeField(null=True)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
@@ -642,6 +643,11 @@ class Migration(migrations.Migration):
                 ("ptt", models.BooleanField(default=False)),
                 ("locator", common.fields.EncryptedField(blank=True)),
                 ("file", models.FileField(blank=True, upload_to=channels_app.models.media.private_path)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("problem", models.CharField(blank=True, max_length=300)),
+                ("preview", models.FileField(blank=True, upload_to=channels_app.models.media.private_path)),
+                ("excerpt", models.TextField(blank=True)),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -658,9 +664,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.CreateModel(
             name="ConsentChange",
@@ -859,6 +862,10 @@ class Migration(migrations.Migration):
                 fields=("instance", "client_message_id"),
                 name="one_message_per_client_id",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="media",
+            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="media_due"),
         ),
         migrations.AddConstraint(
             model_name="silence",

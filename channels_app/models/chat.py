@@ -32,6 +32,8 @@ class Chat(ClinicOwned):
     # When a turn should start. During a turn it is the lease's end, so that a sweep finds a dead worker's chat.
     due_at = models.DateTimeField(null=True)
     waiting_since = models.DateTimeField(null=True)
+    # Since when the turn has been put off for a file that is still being read.
+    held_since = models.DateTimeField(null=True)
     lease_token = models.UUIDField(null=True)
     lease_until = models.DateTimeField(null=True)
     attempts = models.PositiveSmallIntegerField(default=0)

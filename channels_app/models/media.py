@@ -1,6 +1,11 @@
+import re
 import uuid
+from functools import partial
+from typing import Any
 
-from django.db import models
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 
 from channels_app.models.message import Message
 from common.fields import EncryptedField
@@ -13,7 +18,7 @@ def private_path(media: "Media", given_name: str) -> str:
 
 
 class Media(ClinicOwned):
-    """The file of a message. A received one is fetched from the provider when it is first asked for."""
+    """The file of a message. Those with a `due_at` are waiting to be fetched and read."""
 
     message = models.OneToOneField(Message, on_delete=models.CASCADE, related_name="media")
     mime = models.CharField(max_length=100, blank=True)
@@ -25,5 +30,29 @@ class Media(ClinicOwned):
     locator = EncryptedField(blank=True)
     file = models.FileField(upload_to=private_path, blank=True)
 
+    due_at = models.DateTimeField(null=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    # Why it could not be fetched or read, for staff.
+    problem = models.CharField(max_length=300, blank=True)
+    # An image, downscaled and encoded again by us, and the start of a PDF's text. A transcript is the message's text.
+    preview = models.FileField(upload_to=private_path, blank=True)
+    excerpt = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="media_due")]
+
     def __str__(self) -> str:
         return self.file_name or self.mime
+
+    @property
+    def safe_name(self) -> str:
+        """With no path, and none of the marks that make "fdp.exe" read as a PDF."""
+        name = re.split(r"[/\\]", self.file_name)[-1]
+        return re.sub(r"[^\w. -]", "_", name).strip(". ") or self.message.kind
+
+
+@receiver(post_delete, sender=Media)
+def _remove_files(instance: Media, **kwargs: Any) -> None:
+    """Rows go by cascade, and Django would leave their files behind."""
+    for file in filter(None, (instance.file, instance.preview)):
+        transaction.on_commit(partial(file.storage.delete, file.name), robust=True)

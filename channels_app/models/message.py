@@ -116,3 +116,8 @@ class Message(ClinicOwned):
 
     def __str__(self) -> str:
         return f"{self.get_origin_display()}, {self.written_at:%Y-%m-%d %H:%M}"
+
+    @property
+    def is_in_words(self) -> bool:
+        """Whether `text` is all that it says: it was typed, or spoken and transcribed."""
+        return self.kind == Kind.TEXT or "transcribed" in self.details

@@ -10,6 +10,7 @@ EVENT_NAMES = {
     "message.status": _("A message's delivery changed"),
     "message.edited": _("A message was edited"),
     "message.revoked": _("A message was deleted"),
+    "message.transcribed": _("A voice note was transcribed"),
     "appointment.created": _("A visit was booked"),
     "appointment.rescheduled": _("A visit was moved"),
     "appointment.confirmed": _("A visit was confirmed"),

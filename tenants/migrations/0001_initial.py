@@ -383,7 +383,7 @@ class Migration(migrations.Migration):
                             ("loop_guard", "The assistant stopped after too many replies"),
                             ("auto_reply", "Sent what looks like an automatic reply"),
                             ("stale", "A message arrived too late for the assistant"),
-                            ("attachment", "Sent something that the assistant cannot open"),
+                            ("attachment", "Sent something for staff to open"),
                             ("pairing", "Waiting for approval"),
                             ("send_failed", "A message was not delivered"),
                             ("confirmation_undelivered", "A confirmation was not delivered"),

@@ -17,7 +17,7 @@ class AttentionKind(models.TextChoices):
     LOOP_GUARD = "loop_guard", _("The assistant stopped after too many replies")
     AUTO_REPLY = "auto_reply", _("Sent what looks like an automatic reply")
     STALE = "stale", _("A message arrived too late for the assistant")
-    ATTACHMENT = "attachment", _("Sent something that the assistant cannot open")
+    ATTACHMENT = "attachment", _("Sent something for staff to open")
     PAIRING = "pairing", _("Waiting for approval")
     SEND_FAILED = "send_failed", _("A message was not delivered")
     CONFIRMATION_UNDELIVERED = "confirmation_undelivered", _("A confirmation was not delivered")

@@ -8,7 +8,7 @@ from itertools import count
 from django.contrib import admin
 from django.urls import reverse
 
-from agents.models import AgentCall, Assistant, ModelUsage
+from agents.models import AgentCall, Assistant, MediaSettings, ModelUsage
 from channels_app.chats import add_message
 from channels_app.models import AgentHook, Chat, ConsentChange, Gateway, Instance, Kind, Media, Origin, Status
 from scheduling.appointments import book_appointment
@@ -78,6 +78,7 @@ def fill(example, name):
             FaqEntry.objects.create(question=name, answer=name),
             TimeOff.objects.create(professional=doctor, starts_at=march(20, 9), ends_at=march(21, 9), reason=name),
             Assistant.objects.update_or_create(defaults={"instructions": name, "api_key": SECRET})[0],
+            MediaSettings.objects.update_or_create(defaults={"model": name, "api_key": SECRET})[0],
             ModelUsage.objects.create(
                 chat=chat, model=name, input_tokens=1000, cached_tokens=200, output_tokens=30, duration_ms=900
             ),

@@ -142,7 +142,7 @@ def test_a_received_file_is_fetched_once_through_the_gateway(whatsapp, api, agen
         "document",
         "pedido.pdf",
         "application/pdf",
-        20480,
+        len(FILE),
     )
     for _ in range(2):
         response = api.get(media["url"].removeprefix("/v1/"))

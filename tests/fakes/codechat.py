@@ -52,6 +52,8 @@ class FakeCodeChat(FakeServer):
         self.activity = []
         self.history = []
         self.faults = deque()
+        self.files = {}
+        self.download_faults = deque()
         self.not_on_whatsapp = set()
 
     def add_instance(self, name, **values):
@@ -156,7 +158,11 @@ class FakeCodeChat(FakeServer):
 
     def _media(self, instance, request):
         assert request.query == {"binary": "true"}
-        return (200, FILE) if "mediaKey" in request.raw.decode() else error(400, "The message is not of the media type")
+        if "mediaKey" not in request.raw.decode():
+            return error(400, "The message is not of the media type")
+        if self.download_faults:
+            return self.download_faults.popleft()
+        return 200, self.files.get(request.json["keyId"], FILE)
 
     def _send(self, instance, request, body, text):
         number = body.get("number", "")

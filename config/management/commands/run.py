@@ -4,10 +4,11 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from config import processes
+from config.celery import app
 
 
 class Command(BaseCommand):
-    help = "Run one part in the foreground. Run any number of web and worker processes, and one beat."
+    help = "Run one part in the foreground. Run any number of web, worker and media processes, and one beat."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("part", choices=processes.PARTS)
@@ -19,6 +20,8 @@ class Command(BaseCommand):
             processes.exit_on_sigterm()
             processes.web_server().run()
         elif part == "worker":
-            processes.run_worker()
+            processes.run_worker(app.conf.task_default_queue, settings.WORKER_THREADS)
+        elif part == "media":
+            processes.run_worker(settings.MEDIA_QUEUE, settings.MEDIA_THREADS)
         else:
             processes.run_beat()

@@ -9,6 +9,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 document.addEventListener("htmx:beforeRequest", ({ target }) => {
   if (target.id !== "composer") return;
   target.text.value = "";
+  attach(target, null);
   target.querySelector("[role=alert]").textContent = "";
   document.querySelector(".b-scroller").scrollTop = 0;
 });
@@ -18,12 +19,36 @@ document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   const alert = target.querySelector("[role=alert]");
   alert.textContent = detail.xhr.status === 400 ? detail.xhr.responseText : alert.dataset.offline;
   target.text.value = `${detail.requestConfig.parameters.text}\n${target.text.value}`.trim();
+  const file = detail.requestConfig.formData.get("file");
+  if (file?.name) attach(target, file);
+});
+
+function attach(composer, file) {
+  const chosen = new DataTransfer();
+  if (file) chosen.items.add(file);
+  composer.file.files = chosen.files;
+  composer.text.required = !file;
+  composer.querySelector(".b-attached").hidden = !file;
+  composer.querySelector(".b-attached span").textContent = file?.name ?? "";
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("#composer [type=file]")) return;
+  const [file] = target.files;
+  const isTooLarge = file?.size > target.dataset.megabytes * 2 ** 20;
+  target.form.querySelector("[role=alert]").textContent = isTooLarge ? target.dataset.tooLarge : "";
+  attach(target.form, isTooLarge ? null : file);
+  target.form.text.focus();
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target.matches(".b-attached button")) attach(target.form, null);
 });
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing && event.target.matches("#composer textarea")) {
     event.preventDefault();
-    if (event.target.value.trim()) event.target.form.requestSubmit();
+    if (event.target.value.trim() || event.target.form.file.files.length) event.target.form.requestSubmit();
   }
 });
 

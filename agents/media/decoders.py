@@ -1,0 +1,95 @@
+"""A program that reads a stranger's file on stdin and writes a plain form of it on stdout. It needs no Django.
+
+Each decoder imports its own library, as the program is started once for each file.
+"""
+
+import io
+import sys
+import wave
+from array import array
+from enum import IntEnum
+
+LONGEST_AUDIO_MINUTES = 10
+SAMPLE_RATE = 16_000
+# With no playlist format among them, a file cannot name other files or addresses to open.
+AUDIO_FORMATS = "ogg,mp3,mov,aac,amr,wav,flac,matroska"
+# Of 32,768. Whisper invents words for silence.
+QUIETEST_PEAK = 100
+MAX_MEGAPIXELS = 50
+PICTURE_SIDE = 1280
+PDF_PAGES = 5
+PDF_CHARACTERS = 4000
+MAX_MEMORY = 2 * 1024**3
+
+
+class Exit(IntEnum):
+    CUT_SHORT = 10
+    TOO_LONG = 11
+    SILENT = 12
+    TOO_MANY_PIXELS = 13
+    LOCKED = 14
+
+
+def audio(data: bytes) -> bytes:
+    """As 16 kHz mono WAV."""
+    import av
+
+    if data.startswith(b"OggS") and not _ends_with_a_whole_page(data):
+        sys.exit(Exit.CUT_SHORT)
+    samples, resampler = array("h"), av.AudioResampler("s16", "mono", SAMPLE_RATE)
+    with av.open(io.BytesIO(data), "r", options={"format_whitelist": AUDIO_FORMATS}) as container:
+        for frame in container.decode(audio=0):
+            for part in resampler.resample(frame):
+                samples.frombytes(bytes(part.planes[0])[: part.samples * samples.itemsize])
+            if len(samples) > LONGEST_AUDIO_MINUTES * 60 * SAMPLE_RATE:
+                sys.exit(Exit.TOO_LONG)
+    if not any(abs(sample) >= QUIETEST_PEAK for sample in samples):
+        sys.exit(Exit.SILENT)
+    output = io.BytesIO()
+    with wave.open(output, "wb") as file:
+        file.setparams((1, samples.itemsize, SAMPLE_RATE, 0, "NONE", ""))
+        file.writeframes(samples)
+    return output.getvalue()
+
+
+def _ends_with_a_whole_page(ogg: bytes) -> bool:
+    """FFmpeg plays what there is of a truncated file, and half of "sim, mas na sexta" is a yes."""
+    page = ogg[ogg.rfind(b"OggS") :]
+    segments = page[26] if len(page) > 26 else 0
+    return len(page) >= 27 + segments + sum(page[27 : 27 + segments])
+
+
+def picture(data: bytes) -> bytes:
+    """As an upright, downscaled JPEG with none of the original's metadata."""
+    from PIL import Image, ImageOps
+
+    Image.MAX_IMAGE_PIXELS = None  # checked here, before any pixel is read
+    image = Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "WEBP", "GIF"])
+    if image.width * image.height > MAX_MEGAPIXELS * 1_000_000:
+        sys.exit(Exit.TOO_MANY_PIXELS)
+    image.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
+    upright = ImageOps.exif_transpose(image).convert("RGBA")
+    paper, output = Image.new("RGB", upright.size, "white"), io.BytesIO()
+    paper.paste(upright, mask=upright)
+    paper.save(output, "JPEG", quality=85)
+    return output.getvalue()
+
+
+def pdf(data: bytes) -> bytes:
+    """The text of its first pages."""
+    from pypdf import PdfReader
+
+    reader = PdfReader(io.BytesIO(data))
+    if reader.is_encrypted and not reader.decrypt(""):
+        sys.exit(Exit.LOCKED)
+    text = "\n".join(page.extract_text() for page in reader.pages[:PDF_PAGES])
+    return text.strip()[:PDF_CHARACTERS].encode(errors="replace")
+
+
+if __name__ == "__main__":
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+    decoder = {"audio": audio, "picture": picture, "pdf": pdf}[sys.argv[1]]
+    sys.stdout.buffer.write(decoder(sys.stdin.buffer.read()))

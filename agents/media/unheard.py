@@ -1,0 +1,39 @@
+"""Voice notes with no transcript: the patient is asked to type, and staff are told why."""
+
+from django.utils import timezone
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+
+from agents.dialogue.wish import Wish
+from agents.guided import TRAIN_OF_THOUGHT
+from agents.models import Question
+from agents.speech import Speak
+from channels_app.models import Kind, Message
+
+PLEASE_TYPE = _("I could not listen to your voice note. Could you type what you need?")
+
+
+def is_unheard(message: Message) -> bool:
+    return message.kind == Kind.AUDIO and not message.is_in_words
+
+
+def why_unheard(message: Message) -> str | Promise:
+    media = getattr(message, "media", None)
+    if media is None or not (media.file or media.locator):
+        return _("It can be played only on the clinic's phone.")
+    return media.problem or _("The transcription took too long.")
+
+
+def ask_to_type(question: Question | None) -> Speak:
+    """The open question is asked again, since an answer counts only for our last message."""
+    return Speak(str(PLEASE_TYPE), _repeating(question) if question else None, asks_again=True)
+
+
+def _repeating(question: Question) -> Wish | None:
+    wish = Wish.model_validate(question.wish)
+    if question.kind == Question.Kind.REMINDER:
+        return Wish(goal="hesitate", visits=wish.visits)
+    if question.kind == Question.Kind.WAITLIST:
+        return wish.but(goal="show_offer")
+    is_recent = timezone.now() - question.message.created_at <= TRAIN_OF_THOUGHT
+    return wish if is_recent and question.kind != Question.Kind.INVITATION else None
