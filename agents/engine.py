@@ -17,6 +17,7 @@ from agents.models import AgentCall
 from agents.outside import call as outside
 from agents.screening import screen
 from agents.speech import Apologise
+from agents.staff import responder as staff
 from agents.turn import Failure, Outcome, Turn
 from channels_app.chats import lock_chat, relock
 from channels_app.models import AgentHook, Chat
@@ -77,21 +78,22 @@ def _claim(chat_id: int) -> Turn | None:
 def _passes_screening(turn: Turn) -> bool:
     if not _holds_lease(turn):
         return False
-    if screen(turn):
+    if staff.screen(turn) if turn.newest.is_private else screen(turn):
         return True
     _settle(turn)
     return False
 
 
 def _decide(turn: Turn) -> Outcome:
-    is_outside = turn.hook.is_outside
+    is_staffs = turn.newest.is_private
+    is_outside = turn.hook.is_outside and not is_staffs
     if is_outside and turn.chat.attempts > 1:  # the agent may have acted on the first call
         return Failure("internal", INTERNAL_ERROR)
     if turn.chat.attempts > MAX_ATTEMPTS:
-        return Apologise(INTERNAL_ERROR, "internal")
+        return (staff.apologise if is_staffs else Apologise)(INTERNAL_ERROR, "internal")
     _show_typing(turn.chat)
     started = time.monotonic()
-    outcome = outside.respond(turn) if is_outside else builtin.respond(turn)
+    outcome = (staff if is_staffs else outside if is_outside else builtin).respond(turn)
     turn.call.duration_ms = round((time.monotonic() - started) * 1000)
     return outcome
 

@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from channels_app.models import Chat, Instance, Message
 from common.fields import EncryptedField, within
-from tenants.models import ClinicOwned
+from tenants.models import ApiKey, ClinicOwned, User
 
 REASONING_EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
@@ -153,6 +153,34 @@ class ToolSteps(ClinicOwned):
 
     def __str__(self) -> str:
         return ", ".join(step["name"] for step in self.steps)
+
+
+class Proposal(ClinicOwned):
+    """A change that the staff assistant has read back, to a person or through a key."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        DONE = "done"
+        DECLINED = "declined"
+        REFUSED = "refused"
+
+    user = models.ForeignKey(User, on_delete=models.CASCADE, null=True, related_name="+")
+    key = models.ForeignKey(ApiKey, on_delete=models.CASCADE, null=True, related_name="+")
+    # In a chat, the message that carries the read-back.
+    message = models.OneToOneField(Message, on_delete=models.CASCADE, null=True, related_name="+")
+    tool = models.CharField(max_length=40)
+    arguments = models.JSONField()
+    read_back = models.TextField()
+    language = models.CharField(max_length=8)
+    state = models.CharField(max_length=8, choices=State.choices, default=State.OPEN)
+    outcome = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["clinic"], condition=models.Q(state="open"), name="open_staff_proposal")]
+
+    def __str__(self) -> str:
+        return self.tool
 
 
 class ModelUsage(ClinicOwned):

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from agents import engine
 from agents.media import reading
-from agents.models import AgentCall
+from agents.models import AgentCall, Proposal
 from channels_app.models import Chat, Media
 from tenants.background import clinic_task, sweep
 from tenants.scope import all_clinics
@@ -37,3 +37,4 @@ def sweep_files() -> None:
 def tidy_up() -> None:
     with all_clinics():
         AgentCall.objects.filter(created_at__lt=timezone.now() - CALLS_KEPT_FOR).delete()
+        Proposal.objects.filter(created_at__lt=timezone.now() - CALLS_KEPT_FOR).delete()

@@ -1,13 +1,18 @@
 """One contact for one person, whichever of their addresses a message shows."""
 
+import re
+from typing import Any
+
 from django.db import models
 
 from channels_app.models import Access, Chat, Contact, ContactAlias, Silence
 from channels_app.providers.events import Party
 from channels_app.turns_due import schedule_turn
-from common.phones import parse_phone
+from common.phones import InvalidNumber, parse_phone
 from tenants.attention import move_items
 from tenants.scope import current_clinic
+
+LOOKS_LIKE_A_PHONE = re.compile(r"[\s()+.-]*(?:[0-9][\s().-]*){3,20}")
 
 
 def contact_with_phone(typed: str) -> Contact:
@@ -17,6 +22,17 @@ def contact_with_phone(typed: str) -> Contact:
     if contact.access == Access.NEW:
         contact.update(access=Access.AUTHORIZED)
     return contact
+
+
+def matching_phone(rows: models.QuerySet[Any], field: str, typed: str) -> models.QuerySet[Any] | None:
+    """The rows with this phone, or part of one, however it is typed. None if `typed` is no phone."""
+    if not LOOKS_LIKE_A_PHONE.fullmatch(typed):
+        return None
+    found = rows.filter(**{f"{field}__contains": re.sub(r"\D", "", typed)})
+    try:
+        return found | rows.filter(**{field: parse_phone(typed, current_clinic().country)})
+    except InvalidNumber:
+        return found
 
 
 def change_contact(contact: Contact, *, name: str | None = None, language: str | None = None) -> None:

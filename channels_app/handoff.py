@@ -32,7 +32,8 @@ def latest_from_contact(chat: Chat) -> Message:
 
 
 def last_words(chat: Chat) -> str:
-    recent = chat.messages.filter(origin=Origin.CONTACT, deleted_at=None).order_by("-pk")[:MESSAGES_IN_SUMMARY]
+    recent = chat.messages.filter(origin=Origin.CONTACT, deleted_at=None, is_private=False)
+    recent = recent.order_by("-pk")[:MESSAGES_IN_SUMMARY]
     return " / ".join(message.text[:200] or message.get_kind_display() for message in reversed(recent))
 
 

@@ -1,7 +1,10 @@
 """Storing what a provider tells us. Each event is one transaction, and a repeat of it changes nothing."""
 
+from dataclasses import replace
+
 from django.db import IntegrityError, OperationalError, transaction
 
+from channels_app import staff_chats
 from channels_app.chats import add_message, lock_chat, open_chat
 from channels_app.contacts import find_contact, identify
 from channels_app.instances import record_connection
@@ -64,6 +67,8 @@ def _store(instance: Instance, event: Written) -> None:
         chat.update(address=party.address)
     if party.name and not contact.name:
         contact.update(name=party.name)
+    if _take_from_staff(chat, event):
+        return
     was_warm = chat.is_warm
     message = _add(chat, event)
     if message.kind == Kind.REACTION:
@@ -75,10 +80,28 @@ def _store(instance: Instance, event: Written) -> None:
         _await_answer(chat, message)
     else:
         announce("message.sent", message)
-        if event.origin == Origin.HUMAN and not obey_staff_command(chat, message.text):
+        if event.origin == Origin.HUMAN and not (obey_staff_command(chat, message.text) or staff_chats.staff_in(chat)):
             take_over(chat, at=event.at)
     if chat.is_warm and not was_warm:
         release_held(chat)
+
+
+def _take_from_staff(chat: Chat, event: Written) -> bool:
+    """Deal with what staff write to their assistant, and with any note to self. Return whether it was that."""
+    is_note = staff_chats.is_note_to_self(chat, event)
+    if not (is_note or event.origin == Origin.CONTACT):
+        return False
+    if is_note and staff_chats.is_our_echo(chat, event):
+        return True
+    had_code = staff_chats.accept_code(chat, event.content.text)
+    if staff_chats.staff_in(chat) is None:
+        return is_note
+    message = _add(chat, replace(event, origin=Origin.CONTACT), is_private=True)
+    if staff_chats.settle_at_once(chat, message, had_code=had_code):
+        message.update(awaits_turn=False)
+    elif message.awaits_turn:
+        _await_answer(chat, message)
+    return True
 
 
 def _adopt_echo(instance: Instance, event: Written) -> Message | None:
@@ -97,7 +120,7 @@ def _adopt_echo(instance: Instance, event: Written) -> Message | None:
     return message
 
 
-def _add(chat: Chat, event: Written) -> Message:
+def _add(chat: Chat, event: Written, *, is_private: bool = False) -> Message:
     content, from_contact = event.content, event.origin == Origin.CONTACT
     message = add_message(
         chat,
@@ -108,6 +131,7 @@ def _add(chat: Chat, event: Written) -> Message:
         details=content.details,
         refers_to=content.refers_to,
         written_at=event.at,
+        is_private=is_private,
         sent_at=None if from_contact else event.at,
         status=Status.RECEIVED if from_contact else Status.SENT,
         awaits_turn=from_contact and (content.kind != Kind.REACTION or _answers_a_reminder(chat, content)),

@@ -56,7 +56,9 @@ def queue_message(
         "written_at": now,
         "due_at": now + delay,
         "expires_at": expires_at or now + REPLY_LIFETIME,
-        **{name: values.pop(name) for name in ("lane", "author", "ignores_quiet_hours") if name in values},
+        **{
+            name: values.pop(name) for name in ("lane", "author", "ignores_quiet_hours", "is_private") if name in values
+        },
     }
     for part in opening:
         add_message(chat, provider_id=str(ULID()), text=part, **shared)

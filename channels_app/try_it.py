@@ -3,6 +3,7 @@
 from django.core.files.base import ContentFile
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from ulid import ULID
 
@@ -12,6 +13,7 @@ from channels_app.media import Upload
 from channels_app.models import Chat, ConnectionState, Contact, ContactAlias, Instance, Kind, Origin
 from channels_app.models.instance import TRY_IT
 from channels_app.providers.events import Content, Party, Written
+from channels_app.staff_chats import page_alias
 from common.text import storable
 from tenants.models import User
 
@@ -36,17 +38,28 @@ def chat_of(user: User) -> Chat | None:
 
 
 def write(user: User, text: str, upload: Upload | None = None) -> None:
+    _write(_alias(user), _("Test by %(user)s") % {"user": str(user)[:90]}, _content(storable(text), upload))
+
+
+def write_as_staff(user: User, text: str, upload: Upload | None) -> None:
+    """To the staff assistant, which answers in the language of the page."""
+    language = get_language() or ""
+    Contact.objects.filter(aliases__value=page_alias(user)).update(language=language)
+    name = _("Assistant of %(user)s") % {"user": str(user)[:90]}
+    _write(page_alias(user), name, _content(storable(text), upload), language)
+
+
+def _write(alias: str, name: str, content: Content, language: str = "") -> None:
     with transaction.atomic():
         defaults = {"name": TRY_IT, "state": ConnectionState.OPEN, "debounce_ms": DEBOUNCE_MS, **UNPACED}
         instance, is_new = Instance.objects.get_or_create(provider=TRY_IT, defaults=defaults)
         if is_new:
             turn_on_receptionist(instance)
             instance.hook.update(max_replies_per_window=MAX_REPLIES)
-        if not ContactAlias.objects.filter(value=_alias(user)).exists():
-            contact = Contact.objects.create(name=_("Test by %(user)s") % {"user": str(user)[:90]}, is_test=True)
-            ContactAlias.objects.create(contact=contact, value=_alias(user))
-    party = Party(address=_alias(user), alias=_alias(user))
-    receive(instance, Written(str(ULID()), party, Origin.CONTACT, _content(storable(text), upload), timezone.now()))
+        if not ContactAlias.objects.filter(value=alias).exists():
+            contact = Contact.objects.create(name=name, language=language, is_test=True)
+            ContactAlias.objects.create(contact=contact, value=alias)
+    receive(instance, Written(str(ULID()), Party(address=alias, alias=alias), Origin.CONTACT, content, timezone.now()))
 
 
 def _content(text: str, upload: Upload | None) -> Content:

@@ -102,7 +102,7 @@ def received_event_id(message: Message) -> str:
 
 
 def announce(event_type: str, message: Message, **overrides: Any) -> None:
-    if message.instance.provider != TRY_IT:
+    if message.instance.provider != TRY_IT and not message.is_private:
         emit(
             event_type,
             lambda: {**MessageObject.of(message, message.chat).sent(), **overrides},

@@ -51,6 +51,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
     if clinic:
         groups[""] = [
             {"title": _("Today"), "icon": "today", "link": reverse("admin:index")},
+            {"title": _("Staff assistant"), "icon": "assistant", "link": reverse("admin:staff_assistant")},
             listing(AttentionItem, "notifications", counts=open_counts()),
             listing(Chat, "forum"),
             listing(Appointment, "calendar_month"),

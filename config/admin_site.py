@@ -35,6 +35,7 @@ class BalcaoAdminSite(UnfoldAdminSite):
     def extra_urls(self) -> list[URLPattern]:
         # Imported late: the apps' admin packages need this site to exist.
         from agents.admin import try_it
+        from agents.staff import page as staff
         from config.admin_today import today
         from tenants.admin.pages import guarded
 
@@ -48,6 +49,10 @@ class BalcaoAdminSite(UnfoldAdminSite):
                     ("try-it/live/", try_it.live, "try_it_live"),
                     ("try-it/start-over/", try_it.start_over, "try_it_start_over"),
                 ]
+            ),
+            *(
+                path(route, guarded(self.admin_view(view), staff.may_ask), name=name)
+                for route, view, name in staff.PAGES
             ),
         ]
 

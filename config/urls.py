@@ -4,6 +4,7 @@ from django.http import HttpRequest, JsonResponse
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from agents.staff.mcp_view import mcp_view
 from channels_app.webhook import WebhookView
 from scheduling.calendars.feed import feed_view
 
@@ -20,6 +21,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("calendars/<slug:secret>.ics", feed_view, name="calendar_feed"),
     path("i18n/", include("django.conf.urls.i18n")),
+    path("mcp", mcp_view, name="mcp"),
     path("v1/", include("config.api_urls")),
     path("webhooks/<int:instance_id>/<str:secret>", WebhookView.as_view(), name="webhook"),
 ]

@@ -59,16 +59,20 @@ def visits_during(professional: Professional, starts_at: datetime, ends_at: date
 @transaction.atomic
 def save_time_off(time_off: TimeOff, *, displace_by: Source | None = None) -> TimeOff:
     """Refused while it covers booked visits, unless `displace_by` says who decided to rebook them."""
-    if time_off.ends_at <= time_off.starts_at:
-        raise Refusal(_("The end must come after the start."), field="ends_at")
-    for field in ("starts_at", "ends_at"):
-        _check_year(getattr(time_off, field), field)
+    check_time_off(time_off)
     lock_professionals(time_off.professional)
     time_off.save()
     _displace_or_refuse(
         visits_during(time_off.professional, time_off.starts_at, time_off.ends_at), displace_by, time_off
     )
     return time_off
+
+
+def check_time_off(time_off: TimeOff) -> None:
+    if time_off.ends_at <= time_off.starts_at:
+        raise Refusal(_("The end must come after the start."), field="ends_at")
+    for field in ("starts_at", "ends_at"):
+        _check_year(getattr(time_off, field), field)
 
 
 def _check_year(day: date, field: str) -> None:

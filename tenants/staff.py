@@ -38,6 +38,12 @@ def remove_member(membership: Membership) -> None:
     membership.delete()
 
 
+def unlink_phone(membership: Membership) -> None:
+    """The link is a row of channels_app, which sits above this app."""
+    if phone := getattr(membership, "phone", None):
+        phone.delete()
+
+
 def reset_password(membership: Membership, password: str) -> None:
     user = membership.user
     if user.is_superuser or clinics_of(user).exclude(pk=membership.clinic_id).exists():

@@ -17,6 +17,7 @@ TONES: dict[str, str] = {Status.OK: "good", Status.FAILED: "bad", Status.PAUSED:
 REASONS = {
     **dict(SilenceReason.choices),
     "pairing": _("The contact was waiting for approval"),
+    "not_staff": _("The phone no longer belongs to a member of staff"),
     "stale": _("A message arrived too late for the assistant"),
     "unsupported": _("Sent something that the assistant cannot open"),
     "sticker": _("A sticker needs no answer"),

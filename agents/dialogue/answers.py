@@ -18,8 +18,8 @@ DAYTIME = range(7, 22)
 MAY_HAVE_BEEN_READ = [Status.IN_FLIGHT, Status.UNKNOWN, Status.SENT, Status.DELIVERED, Status.READ]
 
 
-def question_answered(message: Message) -> Question | None:
-    """The question that it quotes, else the one in the last message that was sent before it was written."""
+def message_answered(message: Message) -> Message | None:
+    """The one of ours that it quotes, else the last that was sent before it was written."""
     ours = Message.objects.filter(~Q(origin=Origin.CONTACT), chat=message.chat_id, pk__lt=message.pk)
     ours = ours.filter(status__in=MAY_HAVE_BEEN_READ).exclude(kind=Kind.REACTION).select_related("question")
     if message.refers_to:
@@ -28,7 +28,12 @@ def question_answered(message: Message) -> Question | None:
         # WhatsApp stamps whole seconds, so the time of arrival settles the order within one.
         written_by = min(message.written_at + timedelta(seconds=1), message.created_at)
         asked = ours.filter(sent_at__lte=written_by).order_by("-pk").first()
-    if asked is None or asked.deleted_at:
+    return None if asked is None or asked.deleted_at else asked
+
+
+def question_answered(message: Message) -> Question | None:
+    asked = message_answered(message)
+    if asked is None:
         return None
     question = getattr(asked, "question", None)
     if "asks" in asked.details:  # a notice, which carries its question with it

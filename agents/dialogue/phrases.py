@@ -24,6 +24,10 @@ YES_TO = {
     "book": r"(?:pode |quero )?(?:marcar?|agendar?|reservar?)|book(?: it)?",
     "move": r"(?:pode |quero )?(?:remarcar?|reagendar?|mudar?|trocar?|marcar?)|(?:move|change|reschedule)(?: it)?",
     "cancel": CANCEL,
+    "block": r"(?:pode )?bloque(?:ar|ia)|block(?: it)?",
+    "send": r"(?:pode )?(?:mandar?|enviar?)|send(?: it)?",
+    "pause": r"(?:pode )?pausar?|pause(?: it)?",
+    "resume": r"(?:pode )?retomar?|resume(?: it)?",
     "take_offer": r"(?:pode |quero )?(?:marcar?|agendar?|mudar?)|aceito|eu quero|book(?: it)?|i ll take it",
     "confirm": (
         r"(?:(?:eu )?(?:vou|irei|vamos|iremos)|(?:estarei|estaremos|tarei|vou estar|to) (?:ai|la|presente))(?: sim)?"

@@ -56,6 +56,7 @@ def _request(turn: Turn) -> dict[str, Any]:
     chat, trigger, count = turn.chat, turn.burst[-1], turn.hook.context_messages
     # The reply to the last call may be stored after this message, and still comes before it in the conversation.
     others = chat.messages.filter(Q(pk__lt=trigger.pk) | ~Q(origin=Origin.CONTACT)).select_related("media")
+    others = others.filter(is_private=False)
     others = others.exclude(kind=Kind.REACTION).exclude(status__in=[Status.CANCELLED, Status.FAILED])
     context = [*reversed(others.order_by("-pk")[: count - 1]), trigger] if count else []
     return {

@@ -48,6 +48,7 @@ DAY_OF_MONTH = re.compile(
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* (\d{1,2})(?:st|nd|rd|th)?\b"
 )
 NUMERIC_DATE = re.compile(r"\b(\d{1,2})/(\d{1,2})\b")
+SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bdr\.)(?<!\bdra\.)\s+|\n+")
 DAYS_AHEAD = ["hoje|today", "(?<!depois de )amanha|tomorrow", "depois de amanha"]
 RECENT = timedelta(days=30)
 
@@ -57,9 +58,9 @@ def objection(text: str, contact: Contact) -> str | None:
     folded = fold(text).replace("’", "'").replace("*", "")
     if TECHNICAL.search(folded):
         return "It shows ids or technical output."
-    for sentence in re.split(r"(?<=[.!?])(?<!\bdr\.)(?<!\bdra\.)\s+|\n+", folded):
-        if _asserts(DEEDS, sentence):
-            return "It says that you changed the calendar, and you did not."
+    if claims_a_deed(folded):
+        return "It says that you changed the calendar, and you did not."
+    for sentence in SENTENCE_END.split(folded):
         # A bare "Agendado!" is judged by the times in the rest of the text.
         scope = sentence if CLOCK.search(sentence) else folded
         claims_a_visit = _asserts(CLAIMS["booked"], sentence) or (EXPECTING.search(sentence) and CLOCK.search(sentence))
@@ -71,6 +72,10 @@ def objection(text: str, contact: Contact) -> str | None:
         if offers and not _describes(sentence, upcoming_visits(contact)):
             return "It offers times. Only find_times may."
     return None
+
+
+def claims_a_deed(folded: str, deeds: re.Pattern[str] = DEEDS) -> bool:
+    return any(_asserts(deeds, sentence) for sentence in SENTENCE_END.split(folded))
 
 
 def _asserts(pattern: re.Pattern[str], sentence: str) -> bool:

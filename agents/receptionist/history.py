@@ -61,7 +61,7 @@ def exchange(step: dict[str, Any]) -> list[dict[str, Any]]:
 
 def _was_seen(message: Message) -> bool:
     unsent = message.status in (Status.CANCELLED, Status.FAILED)
-    return not (unsent or message.deleted_at or message.kind == Kind.REACTION)
+    return not (unsent or message.is_private or message.deleted_at or message.kind == Kind.REACTION)
 
 
 def _described(message: Message) -> str:

@@ -1,6 +1,7 @@
 """What the model is told, in the order that keeps the provider's cache warm: what changes least comes first."""
 
 import json
+from datetime import datetime
 from typing import Any
 
 from django.utils import timezone
@@ -54,16 +55,22 @@ def conversation(turn: Turn, assistant: Assistant) -> list[dict[str, Any]]:
     ]
 
 
+def calendar_lines(now: datetime) -> list[str]:
+    days = (now.date() + DAY * ahead for ahead in range(1, CALENDAR_DAYS))
+    return [
+        f"Now: {now:%A %Y-%m-%d %H:%M} ({current_clinic().timezone}).",
+        "Next days: " + ", ".join(f"{WEEKDAYS[day.weekday()]} {day}" for day in days) + ".",
+    ]
+
+
 def _situation(turn: Turn) -> str:
     now, written = timezone.localtime(), timezone.localtime(turn.burst[-1].written_at)
-    days = (now.date() + DAY * ahead for ahead in range(1, CALENDAR_DAYS))
     patients = [
         _given({"patient_id": patient.pk, "name": patient.name, "health_plan_id": patient.health_plan_id})
         for patient in turn.chat.contact.patients.all()
     ]
     lines = [
-        f"Now: {now:%A %Y-%m-%d %H:%M} ({current_clinic().timezone}).",
-        "Next days: " + ", ".join(f"{WEEKDAYS[day.weekday()]} {day}" for day in days) + ".",
+        *calendar_lines(now),
         f"Patients on this phone: {json.dumps(patients, ensure_ascii=False) if patients else 'none on file'}.",
     ]
     if written.date() != now.date():

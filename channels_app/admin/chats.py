@@ -51,7 +51,8 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
     ordering = ["-last_message_at"]
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Chat]:
-        last = Message.objects.filter(chat=OuterRef("pk"), deleted_at=None).exclude(kind=Kind.REACTION).order_by("-pk")
+        last = Message.objects.filter(chat=OuterRef("pk"), deleted_at=None, is_private=False)
+        last = last.exclude(kind=Kind.REACTION).order_by("-pk")
         return (
             super()
             .get_queryset(request)
@@ -123,7 +124,7 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
         return {
             "chat": chat,
             "before": before,
-            "transcript": read_transcript(chat, shown),
+            "transcript": read_transcript(chat, shown.filter(is_private=False)),
             "silence": why,
             "is_on": why is None,
             "is_pending": is_pending,
@@ -140,7 +141,8 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
 
     def _file(self, request: AdminRequest, pk: int, file: int) -> HttpResponseBase:
         chat = self.row_or_404(request, pk)
-        media = get_object_or_404(Media.objects.select_related("message__instance"), pk=file, message__chat=chat)
+        files = Media.objects.filter(message__is_private=False).select_related("message__instance")
+        media = get_object_or_404(files, pk=file, message__chat=chat)
         try:
             return preview_response(media) if "preview" in request.GET else media_response(media)
         except MediaTooLarge:

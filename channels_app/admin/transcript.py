@@ -155,7 +155,7 @@ def read_transcript(chat: Chat, messages: QuerySet[Message]) -> Transcript:
     if not page:
         return Transcript([], has_earlier=False)
     quotes = chat.messages.filter(instance=chat.instance_id, provider_id__in=[message.refers_to for message in page])
-    quoted = {message.provider_id: message for message in quotes}
+    quoted = {message.provider_id: message for message in quotes if message.is_private == page[0].is_private}
 
     # Each side has one reaction to a message at most, and an empty one takes it back.
     reactions: dict[str, dict[bool, str]] = defaultdict(dict)

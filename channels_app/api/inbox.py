@@ -75,7 +75,8 @@ class ChatViewSet(InstanceScopedViewSet):
     def messages(self, request: Request, instance_id: str, jid: str) -> Response:
         """Newest first; with `updated_since`, in order of change."""
         chat = self.get_object()
-        page = self.paginate_queryset(chat.messages.filter(**self.query(MessageFilters)).select_related("media"))
+        messages = chat.messages.filter(is_private=False, **self.query(MessageFilters))
+        page = self.paginate_queryset(messages.select_related("media"))
         return self.get_paginated_response([MessageObject.of(message, chat).sent() for message in page or []])
 
     @extend_schema(request=None)
@@ -90,5 +91,6 @@ class MediaViewSet(InstanceScopedViewSet):
     @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
     def retrieve(self, request: Request, instance_id: str, pk: str) -> FileResponse:
         """The file of a message."""
-        files = Media.objects.filter(message__instance=self.instance).select_related("message__instance")
+        files = Media.objects.filter(message__instance=self.instance, message__is_private=False)
+        files = files.select_related("message__instance")
         return media_response(get_object_or_404(files, pk=primary_key("med", pk)))

@@ -36,7 +36,7 @@ class MessageViewSet(InstanceScopedViewSet):
     id_prefix = "msg"
 
     def get_queryset(self) -> QuerySet[Message]:
-        return Message.objects.filter(instance=self.instance).select_related("chat__contact")
+        return Message.objects.filter(instance=self.instance, is_private=False).select_related("chat__contact")
 
     @extend_schema(request=MessageBody, responses={200: MessageObject, 202: MessageObject}, parameters=[WaitQuery])
     def create(self, request: Request, instance_id: str) -> Response:

@@ -553,6 +553,7 @@ class Migration(migrations.Migration):
                 ("updated_at", models.DateTimeField(auto_now=True)),
                 ("edited_at", models.DateTimeField(null=True)),
                 ("deleted_at", models.DateTimeField(null=True)),
+                ("is_private", models.BooleanField(default=False)),
                 ("awaits_turn", models.BooleanField(default=False)),
                 (
                     "status",
@@ -734,6 +735,7 @@ class Migration(migrations.Migration):
                             ("error", "Handed to a person after an error"),
                             ("excluded", "Turned off for this conversation"),
                             ("patient", "Paused by the patient"),
+                            ("asked", "Paused by staff for a while"),
                             ("agent", "Paused by the outside agent"),
                             ("loop_guard", "Stopped after too many replies"),
                             ("no_responder", "This number has no assistant turned on"),
@@ -762,6 +764,41 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="StaffPhone",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("code", models.CharField(blank=True, max_length=24)),
+                ("code_expires_at", models.DateTimeField(null=True)),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="channels_app.contact",
+                    ),
+                ),
+                (
+                    "member",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="phone", to="tenants.membership"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.AddIndex(
             model_name="contact",

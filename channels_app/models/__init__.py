@@ -4,6 +4,7 @@ from channels_app.models.hook import AgentHook
 from channels_app.models.instance import ConnectionState, Gateway, Instance
 from channels_app.models.media import Media
 from channels_app.models.message import Kind, Lane, Message, Origin, Status
+from channels_app.models.staff import StaffPhone
 
 __all__ = [
     "Access",
@@ -23,5 +24,6 @@ __all__ = [
     "Origin",
     "Silence",
     "SilenceReason",
+    "StaffPhone",
     "Status",
 ]

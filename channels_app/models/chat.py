@@ -68,6 +68,7 @@ class SilenceReason(models.TextChoices):
     ERROR = "error", _("Handed to a person after an error")
     EXCLUDED = "excluded", _("Turned off for this conversation")
     PATIENT = "patient", _("Paused by the patient")
+    ASKED = "asked", _("Paused by staff for a while")
     AGENT = "agent", _("Paused by the outside agent")
     LOOP_GUARD = "loop_guard", _("Stopped after too many replies")
     # The rest follow from settings and are never stored.

@@ -74,6 +74,8 @@ class Message(ClinicOwned):
     updated_at = models.DateTimeField(auto_now=True)
     edited_at = models.DateTimeField(null=True)
     deleted_at = models.DateTimeField(null=True)
+    # Between a member of staff and their assistant. It stays out of the conversations, the API and the events.
+    is_private = models.BooleanField(default=False)
     awaits_turn = models.BooleanField(default=False)
 
     status = models.CharField(max_length=12, choices=Status.choices)

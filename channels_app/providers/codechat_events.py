@@ -25,9 +25,9 @@ def read_event(body: dict[str, Any]) -> Event | None:
     data, own_address = body.get("data"), id_at(body, "instance", "ownerJid")
     match body.get("event"):
         case "messages.upsert":
-            return _message(data, own_address, through_api=False)
+            return _message(data, through_api=False)
         case "send.message":
-            return _message(data, own_address, through_api=True)
+            return _message(data, through_api=True)
         case "messages.update" if status := baileys.status(dig(data, "status")):
             return StatusChanged(id_at(data, "id"), status)
         case "connection.update":
@@ -45,7 +45,7 @@ def read_connection(data: Any, own_address: str = "") -> Connection | None:
     return Connection(state, own_address=owner.address if owner else "") if state else None
 
 
-def _message(data: Any, own_address: str, *, through_api: bool) -> Event | None:
+def _message(data: Any, *, through_api: bool) -> Event | None:
     provider_id, from_us = id_at(data, "keyId"), through_api or dig(data, "keyFromMe") is True
     # On an outgoing message pushName is the clinic's own name.
     name = "" if from_us else text_at(data, "pushName", limit=120).strip()
@@ -53,7 +53,6 @@ def _message(data: Any, own_address: str, *, through_api: bool) -> Event | None:
     party = baileys.group(address)
     if party is None and not dig(data, "isGroup"):
         party = baileys.person(address, id_at(data, "keyLid"), name=name)
-    owner = baileys.person(own_address)
     if not provider_id or party is None:
         return None
 
@@ -63,8 +62,7 @@ def _message(data: Any, own_address: str, *, through_api: bool) -> Event | None:
     origin = Origin.CONTACT
     if from_us:
         origin = Origin.API if through_api or ULID.fullmatch(provider_id) else Origin.HUMAN
-    is_note_to_self = owner is not None and owner.phone == party.phone and origin != Origin.API
-    if message_type in baileys.NOISE or is_note_to_self:
+    if message_type in baileys.NOISE:
         return None
     if message_type in baileys.AMENDMENTS:
         return baileys.amendment(message_type, body, party, by_contact=not from_us, at=at)

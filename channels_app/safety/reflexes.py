@@ -20,7 +20,7 @@ SAYS_MORE = re.compile(r"\?|\b(?:consulta|horario|(?:re|des)?marc|agend|exame|ap
 
 def react(chat: Chat, message: Message) -> bool:
     """Apply the rules to a message in its locked chat. Return whether that is all the answer it needs."""
-    if chat.contact.is_group or not message.text:
+    if chat.contact.is_group or message.is_private or not message.text:
         return False
     with translation.override(chat.contact.spoken_language):
         settled = _obey_command(chat, message) or _note_consent(chat, message)

@@ -18,7 +18,7 @@ from tenants.admin.fields import secret_input
 from tenants.admin.pages import AdminRequest
 from tenants.clinics import add_staff_member
 from tenants.models import Membership, User
-from tenants.staff import change_role, remove_member, reset_password
+from tenants.staff import change_role, remove_member, reset_password, unlink_phone
 
 
 class PasswordForm(forms.ModelForm):
@@ -80,8 +80,8 @@ class NewMemberForm(MemberForm):
 
 @admin.register(Membership)
 class StaffAdmin(ServiceAdmin):
-    list_display = ["person", "login", "role"]
-    list_select_related = ["user"]
+    list_display = ["person", "login", "role", "whatsapp"]
+    list_select_related = ["user", "phone__contact"]
     ordering = ["user__username"]
     add_fieldsets = [(None, {"fields": ["name", "username", "new_password", "role", "professional"]})]
     fields = ["login", "role", "professional", "new_password"]
@@ -116,6 +116,19 @@ class StaffAdmin(ServiceAdmin):
     def remove(self, request: AdminRequest, member: Membership) -> HttpResponse | None:
         remove_member(member)
         return redirect("admin:index") if member.user == request.user else None
+
+    @button(
+        _("Unlink the phone"),
+        "phonelink_erase",
+        shown_if=lambda member: hasattr(member, "phone"),
+        done=_("That phone no longer reaches the staff assistant."),
+    )
+    def unlink(self, request: AdminRequest, member: Membership) -> None:
+        unlink_phone(member)
+
+    @admin.display(description=_("verified phone"))
+    def whatsapp(self, member: Membership) -> str:
+        return str(getattr(member, "phone", ""))
 
     @admin.display(description=_("name"))
     def person(self, member: Membership) -> str:

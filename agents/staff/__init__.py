@@ -1,0 +1,1 @@
+"""The assistant that staff talk to: on WhatsApp, in the admin, and over MCP."""

@@ -1,0 +1,182 @@
+"""Changing the calendar."""
+
+import datetime as dt
+from typing import Annotated
+
+from django.utils.translation import gettext as _
+from pydantic import AfterValidator, Field
+
+from agents.receptionist.arguments import Clock, Day, Id, moment
+from agents.staff.actor import Actor
+from agents.staff.base import Change, Plan, one_line
+from channels_app.contacts import contact_with_phone
+from common.errors import Refusal
+from common.text import paragraphs, storable
+from scheduling import absences
+from scheduling.agenda import agenda_for
+from scheduling.appointments import book_appointment, move_appointment
+from scheduling.models import Appointment, Notice, Patient, Professional, Service, TimeOff
+from scheduling.need import Need
+from scheduling.patients import patient_named, save_patient
+from scheduling.statuses import cancel_appointment
+from scheduling.visits import visits
+from scheduling.wording import spoken_day, spoken_time
+from tenants.hours import DAY
+
+Label = Annotated[str, Field(max_length=120), AfterValidator(lambda text: one_line(storable(text)))]
+
+
+def _described(patient: Patient, service: Service, person: Professional, starts_at: dt.datetime) -> str:
+    who = f"{one_line(patient)} ({patient.shown_phone})" if patient.phone else one_line(patient)
+    names = {"patient": who, "service": service, "professional": person, "time": spoken_time(starts_at)}
+    return _("%(patient)s: %(service)s with %(professional)s, %(time)s") % names
+
+
+def _visit(visit: Appointment) -> str:
+    return _described(visit.patient, visit.service, visit.professional, visit.starts_at)
+
+
+def _whether_told(actor: Actor, patient: Patient, is_told: bool) -> str:
+    if not (is_told and patient.contact and patient.contact.opted_out_at is None):
+        return _("The patient is not sent a message about it.")
+    return paragraphs(_("The patient is told on WhatsApp."), actor.whatsapp_problem())
+
+
+def _changeable(actor: Actor, appointment_id: int) -> Appointment:
+    visit = actor.find(visits(), appointment_id)
+    if not visit.is_changeable:
+        raise Refusal(_("This appointment is no longer active."))
+    return visit
+
+
+class BookAppointment(Change):
+    """Book a visit, for a patient on file or a new one."""
+
+    name = "book_appointment"
+    needs = "scheduling.add_appointment"
+    goal = "book"
+    patient_id: Id | None = None
+    new_patient_name: Label | None = Field(None, description="Full name, only if find_patients shows nobody")
+    new_patient_phone: Label | None = None
+    service_id: Id
+    professional_id: Id
+    date: Day
+    time: Clock
+    tell_patient: bool | None = Field(None, description="Null means yes")
+
+    def plan(self, actor: Actor) -> Plan:
+        patient, notify = self._patient(actor), self.tell_patient is not False
+        service = actor.find(Service.objects.filter(active=True), self.service_id)
+        person = actor.find(Professional.objects.all(), self.professional_id)
+        starts_at, need = moment(self.date, self.time), Need.of(service, patient, professional=person)
+        agenda_for().find_times(need, self.date, self.date).at(person, starts_at)
+
+        def book() -> str:
+            what = {"patient": patient, "professional": person, "service": service, "starts_at": starts_at}
+            visit = book_appointment(**what, by=actor.source, user=actor.user, notify=notify)  # type: ignore[arg-type]
+            return _("Booked. %(visit)s.") % {"visit": _visit(visit)}
+
+        question = _("Book this visit?") if self.patient_id else _("Register this patient and book the visit?")
+        what = _described(patient, service, person, starts_at)
+        return Plan(paragraphs(question, what, _whether_told(actor, patient, notify)), book)
+
+    def _patient(self, actor: Actor) -> Patient:
+        if self.patient_id:
+            return actor.find(Patient.objects.all(), self.patient_id)
+        actor.require("scheduling.add_patient")
+        if not self.new_patient_name:
+            raise Refusal(_("Say who the patient is."))
+        contact = contact_with_phone(self.new_patient_phone) if self.new_patient_phone else None
+        on_file = patient_named(contact, self.new_patient_name) if contact else None
+        return on_file or save_patient(Patient(name=self.new_patient_name, contact=contact))
+
+
+class MoveAppointment(Change):
+    """Give a visit another time."""
+
+    name = "move_appointment"
+    needs = "scheduling.change_appointment"
+    goal = "move"
+    appointment_id: Id
+    date: Day
+    time: Clock
+    professional_id: Id | None = Field(None, description="Null keeps the same one")
+    tell_patient: bool | None = Field(None, description="Null means yes")
+
+    def plan(self, actor: Actor) -> Plan:
+        visit, notify = _changeable(actor, self.appointment_id), self.tell_patient is not False
+        person = actor.find(Professional.objects.all(), self.professional_id or visit.professional_id)
+        starts_at, need = moment(self.date, self.time), Need.to_move(visit, professional=person)
+        agenda_for(visit).find_times(need, self.date, self.date).at(person, starts_at)
+
+        def move() -> str:
+            move_appointment(
+                visit, starts_at=starts_at, professional=person, by=actor.source, user=actor.user, notify=notify
+            )
+            return _("Moved. %(visit)s.") % {"visit": _visit(visit)}
+
+        to = _("New time: %(time)s, with %(professional)s") % {"time": spoken_time(starts_at), "professional": person}
+        told = _whether_told(actor, visit.patient, notify)
+        return Plan(paragraphs(_("Move this visit?"), f"{_visit(visit)}\n{to}", told), move)
+
+
+class CancelAppointment(Change):
+    """Cancel a visit."""
+
+    name = "cancel_appointment"
+    needs = "scheduling.change_appointment"
+    goal = "cancel"
+    appointment_id: Id
+    patient_asked: bool | None = Field(None, description="Otherwise the clinic cancels, and the patient is told")
+
+    def plan(self, actor: Actor) -> Plan:
+        visit, by_clinic = _changeable(actor, self.appointment_id), not self.patient_asked
+
+        def cancel() -> str:
+            notice = Notice.CANCELLED if by_clinic else None
+            cancel_appointment(visit, by=actor.source, by_clinic=by_clinic, notice=notice)
+            return _("Cancelled. %(visit)s.") % {"visit": _visit(visit)}
+
+        question = _("Cancel this visit?") if by_clinic else _("Cancel this visit at the patient's request?")
+        return Plan(paragraphs(question, _visit(visit), _whether_told(actor, visit.patient, by_clinic)), cancel)
+
+
+class BlockTime(Change):
+    """Block a professional's time. Patients booked in it are told and offered new times."""
+
+    name = "block_time"
+    needs = "scheduling.add_timeoff"
+    goal = "block"
+    professional_id: Id
+    date_from: Day
+    time_from: Clock | None = Field(None, description="Null means the start of the day")
+    date_to: Day | None = Field(None, description="Null means the same day")
+    time_to: Clock | None = Field(None, description="Null means the end of the day")
+    reason: Label | None = None
+
+    def plan(self, actor: Actor) -> Plan:
+        person, last_day = actor.find(Professional.objects.all(), self.professional_id), self.date_to or self.date_from
+        starts_at = moment(self.date_from, self.time_from or dt.time.min)
+        ends_at = moment(last_day, self.time_to) if self.time_to else moment(last_day + DAY, dt.time.min)
+        time_off = TimeOff(professional=person, starts_at=starts_at, ends_at=ends_at, reason=self.reason or "")
+        absences.check_time_off(time_off)
+        start = spoken_time(starts_at) if self.time_from else spoken_day(self.date_from)
+        end = spoken_time(ends_at) if self.time_to else _("the end of %(day)s") % {"day": spoken_day(last_day)}
+        names = {"professional": person, "start": start, "end": end}
+        what = _("%(professional)s, from %(start)s until %(end)s") % names
+        hit = list(absences.visits_during(person, starts_at, ends_at))
+
+        def block() -> str:
+            absences.save_time_off(time_off, displace_by=actor.source if hit else None)
+            return _("Blocked. %(period)s.") % {"period": what}
+
+        return Plan(paragraphs(_("Block this time?"), f"{what}\n{time_off.reason}".strip(), _losses(actor, hit)), block)
+
+
+def _losses(actor: Actor, hit: list[Appointment]) -> str:
+    if not hit:
+        return _("No visit is booked then.")
+    heading = _("These visits lose their time, and the patients are offered new ones (%(count)s):")
+    lines = [f"• {one_line(visit.patient)}, {spoken_time(visit.starts_at)}" for visit in hit[: absences.VISITS_NAMED]]
+    more = "…" if len(hit) > len(lines) else ""
+    return "\n".join(filter(None, [heading % {"count": len(hit)}, *lines, more, actor.whatsapp_problem()]))

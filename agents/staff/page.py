@@ -1,0 +1,135 @@
+"""The assistant's page in the admin: a chat, linking one's phone, and what desktop agents ask to have confirmed."""
+
+from typing import Any
+
+import segno
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpResponse, HttpResponseBadRequest
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from agents.models import Assistant, Proposal
+from agents.receptionist.model import endpoint_for
+from agents.staff import proposals
+from agents.staff.actor import Actor
+from agents.staff.tools import CHANGES
+from channels_app import staff_chats, try_it
+from channels_app.admin.transcript import MessageForm, read_transcript
+from channels_app.instances import numbers
+from channels_app.models import SilenceReason, StaffPhone, Status
+from channels_app.outbox import PROGRESS
+from common.phones import display_phone
+from tenants import staff
+from tenants.admin.buttons import wants_on
+from tenants.admin.pages import AdminRequest, View, render_page
+from tenants.models import Membership
+from tenants.roles import membership_of, reach_of
+
+REQUESTS_SHOWN = 20
+
+
+def may_ask(request: AdminRequest) -> bool:
+    return request.user.has_perm("scheduling.view_appointment")
+
+
+def page(request: AdminRequest) -> HttpResponse:
+    if request.method != "POST":
+        context = {
+            "title": _("Staff assistant"),
+            "has_model": endpoint_for(Assistant.current()) is not None,
+            "whatsapp_problem": Actor.person(request.user).whatsapp_problem(),
+            "mcp_url": settings.PUBLIC_BASE_URL + reverse("mcp"),
+        }
+        return render_page(request, "admin/staff/page.html", **context, **_chat(request), **_aside(request))
+    form = MessageForm(request)
+    if not form.is_valid():
+        return HttpResponseBadRequest(form.problem, content_type="text/plain; charset=utf-8")
+    try_it.write_as_staff(request.user, form.cleaned_data["text"], form.cleaned_data["file"])
+    return live(request) if "HX-Request" in request.headers else redirect("admin:staff_assistant")
+
+
+def live(request: AdminRequest) -> HttpResponse:
+    return TemplateResponse(request, "admin/staff/messages.html", _chat(request))
+
+
+def aside(request: AdminRequest) -> HttpResponse:
+    return TemplateResponse(request, "admin/staff/aside.html", _aside(request))
+
+
+def _chat(request: AdminRequest) -> dict[str, Any]:
+    chat = staff_chats.page_chat_of(request.user)
+    if chat is None:
+        return {}
+    shown = chat.messages.filter(is_private=True, status__in=[Status.RECEIVED, *PROGRESS])
+    return {
+        "transcript": read_transcript(chat, shown),
+        "is_typing": chat.due_at is not None or chat.messages.filter(due_at__isnull=False).exists(),
+        "why_unanswered": dict(SilenceReason.choices).get(staff_chats.why_unanswered(chat)),
+    }
+
+
+def _aside(request: AdminRequest) -> dict[str, Any]:
+    member = membership_of(request.user)
+    phone = StaffPhone.objects.filter(member=member).select_related("contact").first() if member else None
+    requests = _requests_for(request).select_related("key").order_by("-pk")[:REQUESTS_SHOWN]
+    context = {"member": member, "phone": phone, "requests": requests}
+    number = numbers().exclude(own_address="").first()
+    if phone and phone.code_is_valid and number:
+        digits = number.own_address.partition("@")[0]
+        link = f"https://wa.me/{digits}?text={phone.code}"
+        qr_code = segno.make(link).svg_data_uri(scale=4, light="#fff")
+        return {**context, "number": display_phone(f"+{digits}"), "link": link, "qr_code": qr_code}
+    return context
+
+
+def _requests_for(request: AdminRequest) -> QuerySet[Proposal]:
+    """Those that this person could have made. A key sees every agenda, so a professional is shown none."""
+    reach = reach_of(request.user)
+    tools = [name for name, tool in CHANGES.items() if tool.needs in reach.permissions]
+    from_keys = proposals.waiting().filter(key__isnull=False, key__revoked_at=None, tool__in=tools)
+    return from_keys if reach.only_professional is None else from_keys.none()
+
+
+@require_POST
+def decide(request: AdminRequest, pk: int) -> HttpResponse:
+    proposal = get_object_or_404(_requests_for(request), pk=pk)
+    assert proposal.key is not None
+    proposals.decide(proposal, Actor.program(proposal.key), yes=wants_on(request))
+    is_refused = proposal.state == Proposal.State.REFUSED
+    messages.add_message(request, messages.ERROR if is_refused else messages.SUCCESS, proposal.outcome)
+    return redirect("admin:staff_assistant")
+
+
+@require_POST
+def link_phone(request: AdminRequest) -> HttpResponse:
+    staff_chats.issue_code(_member(request))
+    return redirect("admin:staff_assistant")
+
+
+@require_POST
+def unlink_phone(request: AdminRequest) -> HttpResponse:
+    staff.unlink_phone(_member(request))
+    return redirect("admin:staff_assistant")
+
+
+def _member(request: AdminRequest) -> Membership:
+    member = membership_of(request.user)
+    if member is None:  # the operator, visiting
+        raise PermissionDenied
+    return member
+
+
+PAGES: list[tuple[str, View, str]] = [
+    ("staff-assistant/", page, "staff_assistant"),
+    ("staff-assistant/live/", live, "staff_assistant_live"),
+    ("staff-assistant/aside/", aside, "staff_assistant_aside"),
+    ("staff-assistant/link-phone/", link_phone, "staff_assistant_link_phone"),
+    ("staff-assistant/unlink-phone/", unlink_phone, "staff_assistant_unlink_phone"),
+    ("staff-assistant/requests/<int:pk>/", decide, "staff_assistant_decide"),
+]
