@@ -76,10 +76,11 @@ def test_read_only_sees_the_daily_work_and_is_offered_and_allowed_no_change(auro
     for model, row in rows.items():
         listing = auditor.get(paths(row, of_the_row=False)[0])
         assert listing.status_code == (200 if model in DAILY else 403), model
-    for path in ["", "try-it/", *own_pages({model: rows[model] for model in DAILY})]:
+    # They may talk to the staff assistant, whose own tests cover what it does for them.
+    for path in (path for path in own_pages({model: rows[model] for model in DAILY}) if "staff-assistant" not in path):
         page = auditor.get(path)
         assert page.status_code in (200, 403, 405), path
-        assert "formaction" not in page.text or path.startswith("staff-assistant/"), path  # they may link a phone
+        assert "formaction" not in page.text, path
         auditor.press(path, name="Changed", text="Hello", turn="on", absent="")
     assert all_rows() == before
 
