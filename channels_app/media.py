@@ -6,6 +6,7 @@ import mimetypes
 import re
 from dataclasses import dataclass
 from datetime import timedelta
+from http import HTTPStatus
 from pathlib import PurePosixPath
 from typing import IO, Any, Literal
 
@@ -181,11 +182,18 @@ def open_media(media: Media) -> IO[bytes]:
     return media.file.storage.open(media.file.name)
 
 
-def media_response(media: Media) -> FileResponse:
+def media_response(media: Media, byte_range: str = "") -> FileResponse:
     """The sender chose the type and the name, so a browser is told to save the file and to run nothing in it."""
     mime = media.mime if re.fullmatch(r"[\w.+-]+/[\w.+-]+(; ?[\w=-]+)?", media.mime, re.ASCII) else OPAQUE
-    response = FileResponse(open_media(media), content_type=mime, as_attachment=True, filename=media.safe_name)
+    file = open_media(media)
+    response = FileResponse(file, content_type=mime, as_attachment=True, filename=media.safe_name)
     response["Content-Security-Policy"] = "sandbox"
+    # A browser's player asks for "from here to the end", and without it can neither seek nor show the length.
+    size = int(response["Content-Length"])
+    if (asked := re.fullmatch(r"bytes=([0-9]{1,10})-", byte_range)) and (start := int(asked[1])) < size:
+        file.seek(start)
+        response.status_code = HTTPStatus.PARTIAL_CONTENT
+        response["Content-Length"], response["Content-Range"] = size - start, f"bytes {start}-{size - 1}/{size}"
     return response
 
 

@@ -68,8 +68,9 @@ def embedded_worker_and_beat() -> Iterator[None]:
     media_app = Celery("balcao-media", set_as_current=False)
     media_app.config_from_object("django.conf:settings", namespace="CELERY")
     workers = [
-        _embedded_worker(app, app.conf.task_default_queue, settings.WORKER_THREADS),
+        # Stopped first, so that replies go on while a long transcription ends.
         _embedded_worker(media_app, settings.MEDIA_QUEUE, settings.MEDIA_THREADS),
+        _embedded_worker(app, app.conf.task_default_queue, settings.WORKER_THREADS),
     ]
     beat: Any = EmbeddedService(app, thread=True, scheduler_cls=settings.CELERY_BEAT_SCHEDULER)
     beat.start()

@@ -144,7 +144,9 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
         files = Media.objects.filter(message__is_private=False).select_related("message__instance")
         media = get_object_or_404(files, pk=file, message__chat=chat)
         try:
-            return preview_response(media) if "preview" in request.GET else media_response(media)
+            if "preview" in request.GET:
+                return preview_response(media)
+            return media_response(media, request.headers.get("Range", ""))
         except MediaTooLarge:
             messages.error(request, _("This file is too large to download here. Open it on the clinic's phone."))
         except MediaUnavailable:

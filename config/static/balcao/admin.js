@@ -5,6 +5,11 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   lastUpdates.set(detail.target, detail.serverResponse);
 });
 
+// A voice note plays on through an update, but Chrome drops the controls of a player that was moved.
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  target.querySelectorAll("audio").forEach((player) => player.parentNode.insertBefore(player, player.nextSibling));
+});
+
 // The message box empties as it sends, so that the next message can be typed, and refills if that failed.
 document.addEventListener("htmx:beforeRequest", ({ target }) => {
   if (target.id !== "composer") return;
@@ -32,14 +37,16 @@ function attach(composer, file) {
   composer.querySelector(".b-attached span").textContent = file?.name ?? "";
 }
 
-document.addEventListener("change", ({ target }) => {
+document.addEventListener("change", (event) => {
+  const { target } = event;
   if (!target.matches("#composer [type=file]")) return;
+  event.stopPropagation(); // Unfold takes every file field for its own widget
   const [file] = target.files;
   const isTooLarge = file?.size > target.dataset.megabytes * 2 ** 20;
   target.form.querySelector("[role=alert]").textContent = isTooLarge ? target.dataset.tooLarge : "";
   attach(target.form, isTooLarge ? null : file);
   target.form.text.focus();
-});
+}, { capture: true });
 
 document.addEventListener("click", ({ target }) => {
   if (target.matches(".b-attached button")) attach(target.form, null);
