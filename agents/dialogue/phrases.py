@@ -51,7 +51,7 @@ CHOOSING = (
     r"pode ser|pode|quero|prefiro|fico com|vou de|marca|[oae]|d[aeo]|esse|essa|horario|opcao|numero"
     r"|i ll take|i d like|the|option|number|works|is fine"
 )
-ORDINALS = [r"primeir[oa]|first(?: one)?", r"segundo|second(?: one)?", r"terceir[oa]|third(?: one)?"]
+ORDINALS = [r"primeir[oa]|first(?: one)?", r"segundo|segunda opcao|second(?: one)?", r"terceir[oa]|third(?: one)?"]
 # As a transcript spells them. Only the patient's own language counts: in English, "um" is a hesitation.
 CARDINALS = {
     "pt-br": ["um", "dois", "tres", "quatro", "cinco", "seis", "sete", "oito", "nove", "dez"],

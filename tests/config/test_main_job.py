@@ -49,12 +49,15 @@ def test_a_patient_books_across_a_restart_and_beat_reminds_her(product, gateway,
     api("PUT", f"instances/{instance['id']}/agent-hook", {"enabled": True, "target": "builtin"})
     api("PUT", f"instances/{instance['id']}/settings", {"debounce_ms": 50})
 
-    def say(text):
+    def say(text, **data):
         before = len(gateway.sent)
         product.http.post(
-            gateway.instances["aurora"].webhook["url"], json=upsert("aurora", MARINA, text)
+            gateway.instances["aurora"].webhook["url"], json=upsert("aurora", MARINA, text, **data)
         ).raise_for_status()
         return wait_for(lambda: gateway.texts()[before:])[0]
+
+    # Answered this soon only if the media queue has a worker.
+    assert "Não consegui ouvir" in say("", messageType="audioMessage", content={"mediaKey": "a2V5"})
 
     today = datetime.now(SAO_PAULO).date()
     thursday = str(today + timedelta(days=10 - today.weekday()))

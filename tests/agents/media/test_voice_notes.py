@@ -251,3 +251,12 @@ def test_staff_play_the_note_beside_its_transcript(whatsapp, speak, owner):
     assert f'controls preload="none" src="/admin/{path}' in page
     assert "Oi, é a &lt;b&gt;Marina&lt;/b&gt;." in page
     assert owner.get(path).getvalue() == voice_note()
+    rest = owner.browser.get(f"/admin/{path}", headers={"Range": "bytes=100-"})
+    assert (rest.status_code, rest.getvalue()) == (206, voice_note()[100:])
+
+
+@pytest.mark.parametrize("heard", ["Dois.", "2.", "A segunda opção, por favor."])
+def test_a_spoken_number_chooses_from_the_menu(whatsapp, aurora, speak, heard):
+    aurora.book(march(12, 15))
+    whatsapp.say("oi")
+    assert "12 de março" in speak(heard)
