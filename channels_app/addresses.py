@@ -4,7 +4,7 @@ import re
 
 from django.utils.translation import gettext as _
 
-from channels_app.providers import baileys
+from channels_app.providers import baileys, meta_events, wts_events
 from channels_app.providers.events import Party
 from common.phones import InvalidNumber, match_key, spellings_of
 
@@ -15,8 +15,10 @@ def party_named(name: str, *, field: str) -> Party:
     if re.fullmatch(r"[1-9][0-9]{9,14}", digits):
         # A phone has no address until the gateway says which one WhatsApp uses.
         return Party(address="", phone=match_key(digits))
-    if party := baileys.person(name) or baileys.group(name):
+    if party := baileys.person(name) or baileys.group(name) or meta_events.person("", name):
         return party
+    if name.endswith("@wts") and wts_events.SESSION_ID.fullmatch(name[:-4]):
+        return wts_events.person(name[:-4])
     raise InvalidNumber(_("Use a phone with its country code, or a WhatsApp address."), field=field)
 
 

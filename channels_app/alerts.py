@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.functional import Promise
@@ -10,8 +11,10 @@ from django.utils.translation import gettext as _
 
 from channels_app.chats import open_chat
 from channels_app.contacts import contact_with_phone
-from channels_app.models import Chat, Instance, Lane, Origin
+from channels_app.instances import numbers
+from channels_app.models import Chat, ConnectionState, Contact, Instance, Kind, Lane, Origin, Template
 from channels_app.outbox import queue_message
+from channels_app.providers import PROVIDERS, provider_for
 from common.phones import display_phone
 from tenants.models import AttentionItem
 from tenants.scope import current_clinic
@@ -39,20 +42,42 @@ def alert_on_call(item: AttentionItem, chat: Chat) -> None:
     _send(chat.instance, clinic.on_call_phone or clinic.owner_phone, text, Lane.URGENT)
 
 
+def tell_owner_elsewhere(instance: Instance, text: str) -> None:
+    """For news that `instance` cannot carry itself."""
+    if other := _working_numbers().exclude(pk=instance.pk).first():
+        tell_owner(other, text)
+
+
+def _working_numbers() -> QuerySet[Instance]:
+    texting = [provider.key for provider in PROVIDERS if Kind.TEXT in provider.sendable]
+    return numbers().filter(state=ConnectionState.OPEN, suspended=False, provider__in=texting)
+
+
+def number_that_reaches(contact: Contact, usual: Instance) -> Instance:
+    """`usual`, unless it is down or its 24-hour window keeps an alert out and another number's does not."""
+
+    def reaches(instance: Instance) -> bool:
+        if instance.is_down or not provider_for(instance).has_window:
+            return not instance.is_down
+        chat = contact.chats.filter(instance=instance).first()
+        return bool(chat and chat.is_warm) or instance.templates.filter(purpose=Template.STAFF_ALERT).exists()
+
+    return usual if reaches(usual) else next(filter(reaches, _working_numbers()), usual)
+
+
 def _send(instance: Instance, phone: str, text: str | Promise, lane: Lane) -> None:
-    """With no phone on file, it goes to the number's own chat with itself."""
+    """With no phone on file, it goes to the number's chat with itself, where the provider has one."""
     own_digits = instance.own_address.partition("@")[0]
     if not (phone or own_digits):
         return
-    chat = open_chat(instance, contact_with_phone(phone or f"+{own_digits}"))
+    contact = contact_with_phone(phone or f"+{own_digits}")
+    chat = open_chat(number_that_reaches(contact, instance) if phone else instance, contact)
     if not (phone or chat.address):
         chat.update(address=instance.own_address)
     with translation.override(current_clinic().language):
-        queue_message(
-            chat,
-            str(text),
-            origin=Origin.AUTOMATIC,
-            lane=lane,
-            expires_at=timezone.now() + NOTICE_LIFETIME,
-            details={"is_for_staff": True},
-        )
+        queue_alert(chat, str(text), lane)
+
+
+def queue_alert(chat: Chat, text: str, lane: Lane = Lane.LIVE) -> None:
+    expires_at = timezone.now() + NOTICE_LIFETIME
+    queue_message(chat, text, origin=Origin.AUTOMATIC, lane=lane, expires_at=expires_at, details={"is_for_staff": True})

@@ -1,6 +1,7 @@
 """Changing how a number behaves: its settings, its queue rules and who answers it."""
 
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.utils import timezone
@@ -8,14 +9,19 @@ from django.utils.translation import gettext_lazy as _
 
 from channels_app.addresses import as_jid
 from channels_app.alerts import tell_owner
+from channels_app.instances import numbers
 from channels_app.models import AgentHook, Instance, Lane, Message, Status
 from channels_app.models.hook import MAX_IGNORED
 from channels_app.outbox import wake_sender
 from channels_app.send_rules import pause_after_send
+from channels_app.silence import recall_ruled_out
 from common.errors import Refusal
 from common.http import check_url
 from common.phones import InvalidNumber
 from tenants.api.fields import assign
+from tenants.hours import instant, quiet_period
+from tenants.models import Clinic
+from tenants.scope import current_clinic
 from tenants.webhooks import new_secret
 
 SAFE_INTERVAL_MS = 1000
@@ -33,6 +39,12 @@ def change_settings(instance: Instance, **values: object) -> None:
     was_in_business_mode = stored.business_mode
     stored.update(**values)
     _check_queue_rules(stored)
+    if values.keys() & {"window_start", "window_end", "timezone"} and _never_opens(stored, current_clinic()):
+        problem = _(
+            "This window lies wholly inside the clinic's quiet hours (%(start)s to %(end)s), so it would never open."
+        )
+        hours = {"start": f"{current_clinic().quiet_from:%H:%M}", "end": f"{current_clinic().quiet_until:%H:%M}"}
+        raise Refusal(problem % hours, field="send_window")
     for name, value in values.items():
         setattr(instance, name, value)
 
@@ -61,6 +73,23 @@ def _check_queue_rules(instance: Instance) -> None:
         raise Refusal(_("The warm-up cannot end below where it starts."), field="ramp")
 
 
+def _never_opens(instance: Instance, clinic: Clinic) -> bool:
+    if instance.window_start is None or instance.window_end is None:
+        return False
+    zone = ZoneInfo(instance.timezone or clinic.timezone)
+    today = timezone.localdate(timezone=zone)
+    quiet = quiet_period(clinic, instant(today, instance.window_start, zone))
+    return quiet is not None and quiet[1] >= instant(today, instance.window_end, zone)
+
+
+def check_windows_open(clinic: Clinic) -> None:
+    """The same rule, for a change to the quiet hours."""
+    for instance in numbers():
+        if _never_opens(instance, clinic):
+            problem = _("These quiet hours cover the whole sending window of %(number)s. Change that window first.")
+            raise Refusal(problem % {"number": instance}, field="quiet_from")
+
+
 @transaction.atomic
 def change_hook(instance: Instance, changes: dict[str, Any], *, shows_secret: bool = True) -> str | None:
     """Change only these fields. If that leaves no secret and the caller can show one, make it and return it."""
@@ -81,12 +110,15 @@ def change_hook(instance: Instance, changes: dict[str, Any], *, shows_secret: bo
     hook.secret = made or hook.secret
     hook.save()
     instance.hook = hook
+    recall_ruled_out(instance)
     return made
 
 
+@transaction.atomic
 def remove_hook(hook: AgentHook) -> None:
     """The rules of single chats stay."""
     hook.delete()
+    recall_ruled_out(hook.instance)
 
 
 def turn_on_receptionist(instance: Instance) -> None:

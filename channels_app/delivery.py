@@ -7,11 +7,12 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from channels_app.approved_templates import template_for
 from channels_app.instances import record_connection
-from channels_app.models import ConnectionState, Instance, Message, Status
+from channels_app.models import Instance, Message, Status
 from channels_app.outbox import cancel, fail, record_status, wake_sender
 from channels_app.providers import provider_for
-from channels_app.providers.base import Disconnected, OutcomeUnknown, ProviderError, TryLater
+from channels_app.providers.base import Disconnected, OutcomeUnknown, Provider, ProviderError, TryLater, WindowClosed
 from channels_app.providers.events import Connection
 
 MAX_ATTEMPTS = 5
@@ -30,10 +31,10 @@ def attempt(message: Message) -> None:
         if message.typing_ms:
             _type_first(message)
             return
-        provider_id = provider.send(message, chat.address)
-    except Disconnected:
+        provider_id = _send(provider, message)
+    except Disconnected as error:
         _requeue(message, timedelta(0), spent=False)
-        record_connection(message.instance, Connection(ConnectionState.CLOSED))
+        record_connection(message.instance, Connection(error.state, problem=str(error)))
     except TryLater as error:
         _requeue(message, FIRST_RETRY * 2 ** (message.attempts - 1), reason=str(error))
     except OutcomeUnknown as error:
@@ -45,6 +46,24 @@ def attempt(message: Message) -> None:
     else:
         _record_sent(message, provider_id)
         _rest_after(message.instance)
+
+
+def _send(provider: Provider, message: Message) -> str:
+    """The window is judged now, and not when the message was queued: it may have opened or closed since."""
+    chat = message.chat
+    template = template_for(message) if provider.sends_templates else None
+    if chat.is_warm or not (template or provider.has_window):
+        try:
+            return provider.send(message, chat.address)
+        except WindowClosed:  # the provider's clock has the last word
+            if template is None:
+                raise
+    if template is None:
+        raise WindowClosed(
+            _("This person has not written in the last 24 hours, and this message has no WhatsApp template.")
+        )
+    message.update(details={**message.details, "template": template.name})
+    return provider.send_template(message, chat.address, template)
 
 
 def _rest_after(instance: Instance) -> None:
@@ -76,7 +95,7 @@ def settle(message: Message) -> None:
     if went:
         _record_sent(message, message.provider_id)
     elif went is None:
-        _give_up(message, _("The gateway never said whether it was sent. Check on the phone."), "worker_timeout")
+        _give_up(message, _("The provider never said whether it was sent. Check on the phone."), "worker_timeout")
     else:
         _requeue(message, timedelta(0), reason=message.error)
 
@@ -85,7 +104,8 @@ def _still_ours(message: Message) -> bool:
     """Lock the message, and say whether it is as we claimed it: an echo or another worker may have moved it on."""
     claimed = (message.status, message.due_at)
     message.refresh_from_db(
-        fields=["status", "due_at", "withdrawn"], from_queryset=Message.objects.select_for_update(no_key=True)
+        fields=["status", "due_at", "withdrawn", "error_code"],
+        from_queryset=Message.objects.select_for_update(no_key=True),
     )
     return (message.status, message.due_at) == claimed
 

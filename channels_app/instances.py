@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from datetime import timedelta
 
 import httpx2
 from django.db import IntegrityError, transaction
@@ -17,10 +18,15 @@ from channels_app.providers.base import Provider
 from channels_app.providers.events import Connection
 from common.errors import Conflict, Refusal
 from common.http import NOT_A_URL, check_url
+from common.wakeups import wake
 from tenants.attention import ask_for_attention, open_items, resolve
 from tenants.events import emit
 from tenants.models import AttentionKind
 from tenants.scope import all_clinics, current_clinic
+
+# Gateways drop their link and mend it by themselves all the time.
+BRIEF_OUTAGE = timedelta(minutes=2)
+NEEDS_A_PERSON = (ConnectionState.LOGGED_OUT, ConnectionState.BLOCKED)
 
 
 def numbers() -> QuerySet[Instance]:
@@ -36,7 +42,7 @@ def save_instance(instance: Instance, settings: Mapping[str, str] | None = None)
     if not gateway:
         instance.base_url = _own_address(provider)
     _apply_settings(provider, settings or {})
-    instance.is_on_gateway = provider.is_gateway
+    instance.is_on_gateway, instance.due_at = provider.is_gateway, timezone.now() + provider.check_every
     instance.name = instance.name or re.sub(r"[^A-Za-z0-9-]", "", instance.phone_number_id)[:80]
     if not instance.name:
         raise Refusal(_("This field is required."), field="name")
@@ -141,19 +147,42 @@ def refresh_connection(instance: Instance) -> None:
 @transaction.atomic
 def record_connection(instance: Instance, connection: Connection) -> None:
     instance.refresh_from_db(from_queryset=Instance.objects.select_for_update(no_key=True))
-    is_open, was_down = connection.state == ConnectionState.OPEN, instance.is_down
-    if connection.state != instance.state:
-        data = {"state": connection.state, "reason": "" if is_open else str(connection.state.label)}
+    state, was, was_down, now = connection.state, instance.state, instance.is_down, timezone.now()
+    if (was, state) == (ConnectionState.LOGGED_OUT, ConnectionState.CLOSED):
+        return  # the same thing, from an answer that leaves out why
+    is_open = state == ConnectionState.OPEN
+    if state != was:
+        data = {"state": state, "reason": "" if is_open else connection.problem or str(state.label)}
         emit("instance.status", lambda: data, instance_id=instance.pk)
     instance.update(
-        state=connection.state,
-        qr_code=(connection.qr_code or instance.qr_code) if connection.state == ConnectionState.CONNECTING else "",
+        state=state,
+        problem=connection.problem[:300],
+        qr_code=(connection.qr_code or instance.qr_code) if state == ConnectionState.CONNECTING else "",
         own_address=connection.own_address or instance.own_address,
-        first_connected_at=instance.first_connected_at or (timezone.now() if is_open else None),
+        first_connected_at=instance.first_connected_at or (now if is_open else None),
+        paired_at=now if is_open and (instance.qr_code or was == ConnectionState.LOGGED_OUT) else instance.paired_at,
     )
-    if connection.state == ConnectionState.LOGGED_OUT:
-        ask_for_attention(AttentionKind.DISCONNECTED, instance, urgent=True)
-    if is_open and was_down:
+    is_first_pairing = state == ConnectionState.CONNECTING and not instance.first_connected_at
+    if is_open and (was_down or instance.down_since):
         resolve(open_items(instance).filter(kind=AttentionKind.DISCONNECTED))
-        instance.update(next_send_at=None)
+        instance.update(next_send_at=None, down_since=None, alert_at=None)
         wake_sender(instance)
+    elif instance.is_down and state != was and not is_first_pairing:
+        _plan_alert(instance)
+
+
+def _plan_alert(instance: Instance) -> None:
+    now = timezone.now()
+    if instance.down_since is None:
+        instance.update(down_since=now, alert_at=now + BRIEF_OUTAGE)
+    if instance.state in NEEDS_A_PERSON:
+        report_outage(instance)
+        instance.update(alert_at=instance.alert_at and now)
+    if instance.alert_at:
+        instance.update(due_at=min(instance.alert_at, instance.due_at or instance.alert_at))
+        wake("channels_app.tasks.check_number", instance.clinic_id, instance.pk, at=instance.due_at)
+
+
+def report_outage(instance: Instance) -> None:
+    advice = _("Scan a new QR code.") if instance.state == ConnectionState.LOGGED_OUT else ""
+    ask_for_attention(AttentionKind.DISCONNECTED, instance, instance.problem or advice, urgent=True)

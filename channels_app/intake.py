@@ -5,19 +5,43 @@ from dataclasses import replace
 from django.db import IntegrityError, OperationalError, transaction
 
 from channels_app import staff_chats
+from channels_app.calls import note_call
 from channels_app.chats import add_message, lock_chat, open_chat
 from channels_app.contacts import find_contact, identify
 from channels_app.instances import record_connection
 from channels_app.media import note_arrival
-from channels_app.models import AgentHook, Chat, Instance, Kind, Media, Message, Origin, Status
+from channels_app.models import AgentHook, Chat, Errand, Instance, Kind, Media, Message, Origin, Status
 from channels_app.outbox import record_status, release_held
-from channels_app.providers.events import Amended, Connection, Content, Event, OwnAddress, StatusChanged, Written
+from channels_app.providers import provider_for
+from channels_app.providers.events import (
+    Amended,
+    Called,
+    Connection,
+    Content,
+    Event,
+    OwnAddress,
+    Renumbered,
+    StatusChanged,
+    Written,
+    number_chosen,
+)
 from channels_app.safety.reflexes import react
 from channels_app.silence import obey_staff_command, take_over
+from channels_app.synced_history import store_history, without_old_history
+from channels_app.transfers import end_handoff_if_closed
 from channels_app.turns_due import schedule_turn
 from channels_app.wire import announce
+from common.phones import display_phone
+from tenants.attention import ask_for_attention
+from tenants.models import AttentionKind
 
 TRIES = 3
+NOT_SENT_BY_US = (Origin.CONTACT, Origin.HISTORY)
+
+
+def receive_all(instance: Instance, events: list[Event]) -> None:
+    for event in without_old_history(events):
+        receive(instance, event)
 
 
 def receive(instance: Instance, event: Event) -> None:
@@ -34,14 +58,18 @@ def receive(instance: Instance, event: Event) -> None:
 
 def _apply(instance: Instance, event: Event) -> None:
     match event:
+        case Written(is_history=True):
+            store_history(instance, event)
         case Written():
             _store(instance, event)
         case Amended():
             _amend(instance, event)
         case StatusChanged():
-            message = _locked_message(instance, event.provider_id)
-            if message and message.origin != Origin.CONTACT:
-                record_status(message, event.status)
+            _note_status(instance, event)
+        case Called():
+            note_call(instance, event)
+        case Renumbered():
+            _note_new_number(instance, event)
         case Connection():
             record_connection(instance, event)
         case OwnAddress():
@@ -52,8 +80,29 @@ def _locked_message(instance: Instance, provider_id: str) -> Message | None:
     return Message.objects.select_for_update(no_key=True).filter(instance=instance, provider_id=provider_id).first()
 
 
+def _note_status(instance: Instance, event: StatusChanged) -> None:
+    # Our own id first: while we wait for the row, the sender may be giving it the provider's.
+    message = _locked_message(instance, event.our_id) if event.our_id else None
+    if message and message.origin not in NOT_SENT_BY_US:
+        message.update(provider_id=event.provider_id)
+    message = message or _locked_message(instance, event.provider_id)
+    if message and message.origin not in NOT_SENT_BY_US:
+        record_status(message, event.status, event.reason)
+
+
+def _note_new_number(instance: Instance, event: Renumbered) -> None:
+    """Nothing is moved: whether the visits go with the account is for staff to say."""
+    chat = open_chat(instance, identify(event.party), address=event.party.address)
+    errand = {"instance": instance, "kind": Errand.Kind.NEW_NUMBER, "key": event.provider_id}
+    if Errand.objects.get_or_create(**errand, defaults={"chat": chat})[1]:
+        ask_for_attention(AttentionKind.NEW_NUMBER, chat, display_phone(event.phone))
+
+
 def _store(instance: Instance, event: Written) -> None:
-    if known := _locked_message(instance, event.provider_id) or _adopt_echo(instance, event):
+    known = _adopt_echo(instance, event) or _locked_message(instance, event.provider_id)
+    if known and known.origin == Origin.HISTORY:  # a sync overtook it
+        known.delete()
+    elif known:
         if event.origin != Origin.CONTACT and known.origin != Origin.CONTACT:
             record_status(known, Status.SENT)  # our own echo
         return
@@ -105,23 +154,31 @@ def _take_from_staff(chat: Chat, event: Written) -> bool:
 
 
 def _adopt_echo(instance: Instance, event: Written) -> Message | None:
-    """A file or a reaction gets its id from the provider, so its echo is known by its chat and kind."""
-    if event.origin != Origin.API or event.content.kind == Kind.TEXT:
+    """Our own send, back before we have learnt the id that the provider gave it. It is known by its chat and words."""
+    is_text = event.content.kind == Kind.TEXT
+    if event.origin == Origin.CONTACT or (event.origin == Origin.HUMAN and not is_text):
         return None
-    ours = Message.objects.select_for_update(of=["self"], no_key=True).filter(
+    if is_text and provider_for(instance).keeps_our_ids:
+        return None
+    on_their_way = Message.objects.select_for_update(of=["self"], no_key=True).filter(
         instance=instance,
         due_at__isnull=False,
-        chat__address=event.party.address,
+        chat__contact=find_contact(event.party),
         kind=event.content.kind,
         status__in=[Status.IN_FLIGHT, Status.UNKNOWN],
     )
-    if message := ours.first():
-        message.update(provider_id=event.provider_id)
-    return message
+    for message in on_their_way:
+        is_a_template = "template" in message.details and event.origin != Origin.HUMAN  # its words are the provider's
+        if not is_text or is_a_template or message.text.split() == event.content.text.split():
+            if Message.objects.filter(instance=instance, provider_id=event.provider_id).exists():
+                return None  # a late echo of an earlier message with the same words
+            message.update(provider_id=event.provider_id)
+            return message
+    return None
 
 
 def _add(chat: Chat, event: Written, *, is_private: bool = False) -> Message:
-    content, from_contact = event.content, event.origin == Origin.CONTACT
+    content, from_contact = _as_typed(chat, event.content), event.origin == Origin.CONTACT
     message = add_message(
         chat,
         provider_id=event.provider_id,
@@ -141,6 +198,16 @@ def _add(chat: Chat, event: Written, *, is_private: bool = False) -> Message:
     return message
 
 
+def _as_typed(chat: Chat, content: Content) -> Content:
+    """A tap on one of our options is that option's number, quoting our message. Any other tap is its words."""
+    number = number_chosen(content.details.get("choice_id", ""))
+    asked = chat.messages.filter(instance=chat.instance, provider_id=content.refers_to).first() if number else None
+    labels = asked.details.get("choices", []) if asked else []
+    if not number or number > len(labels):
+        return content
+    return replace(content, text=str(number), details={**content.details, "choice": labels[number - 1]})
+
+
 def _answers_a_reminder(chat: Chat, reaction: Content) -> bool:
     reminders = chat.messages.filter(instance=chat.instance, details__asks__kind="reminder")
     return bool(reaction.text) and reminders.filter(provider_id=reaction.refers_to).exists()
@@ -148,6 +215,7 @@ def _answers_a_reminder(chat: Chat, reaction: Content) -> bool:
 
 def _await_answer(chat: Chat, message: Message) -> None:
     note_arrival(message)
+    end_handoff_if_closed(chat, message)
     if react(chat, message):
         message.update(awaits_turn=False)
     else:
@@ -155,11 +223,8 @@ def _await_answer(chat: Chat, message: Message) -> None:
 
 
 def _amend(instance: Instance, event: Amended) -> None:
-    contact = find_contact(event.party)
-    targets = Message.objects.filter(instance=instance, provider_id=event.provider_id, chat__contact=contact)
-    message = targets.first() if contact else None
-    # Nobody amends what the other side wrote.
-    if message is None or (message.origin == Origin.CONTACT) != event.by_contact:
+    message = Message.objects.filter(instance=instance, provider_id=event.provider_id).select_related("chat").first()
+    if message is None or not _may_amend(event, message):
         return
     chat = lock_chat(message.chat_id)
     message.refresh_from_db()
@@ -168,8 +233,16 @@ def _amend(instance: Instance, event: Amended) -> None:
     if event.deleted:
         message.update(deleted_at=event.at, awaits_turn=False)
         announce("message.revoked", message)
-    elif message.edited_at is None or message.edited_at < event.at:
+    elif message.edited_at is None or (message.edited_at < event.at and event.text != message.text):
         message.update(edited_at=event.at, text=event.text or message.text)
         announce("message.edited", message)
-        if event.by_contact and event.text and react(chat, message):
+        if message.origin == Origin.CONTACT and event.text and react(chat, message):
             message.update(awaits_turn=False)
+
+
+def _may_amend(event: Amended, message: Message) -> bool:
+    """Nobody amends what the other side wrote."""
+    if event.party is None:  # it could be anyone, so never what was sent from here
+        return message.origin == Origin.CONTACT or (message.origin == Origin.HUMAN and message.expires_at is None)
+    contact = find_contact(event.party)
+    return contact is not None and contact.pk == message.chat.contact_id and message.is_from_contact == event.by_contact

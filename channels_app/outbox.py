@@ -102,12 +102,12 @@ def fail(message: Message, reason: str | Promise, code: str = "worker_error") ->
     ask_for_attention(kind, message.chat, f"{reason}\n{message.text}", urgent=message.lane == Lane.URGENT)
 
 
-def record_status(message: Message, status: Status) -> None:
+def record_status(message: Message, status: Status, reason: str = "") -> None:
     """Apply what the provider reports of a locked outgoing message."""
     reached = PROGRESS.index(Status(message.status)) if message.status in PROGRESS else -1
     if status == Status.FAILED:
         if reached < PROGRESS.index(Status.DELIVERED) and message.status not in (Status.FAILED, Status.CANCELLED):
-            fail(message, _("WhatsApp reported that it could not be delivered."), UNDELIVERABLE)
+            fail(message, reason or _("WhatsApp reported that it could not be delivered."), UNDELIVERABLE)
     elif PROGRESS.index(status) > reached and not (status == Status.SENT and message.error_code == UNDELIVERABLE):
         if message.status == Status.UNKNOWN:
             wake_sender(message.instance)  # later messages of the chat were waiting for this answer

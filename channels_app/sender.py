@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from channels_app.chats import lock_chat
 from channels_app.delivery import attempt, settle
 from channels_app.instances import refresh_connection
-from channels_app.models import Instance, Lane, Message, Status
+from channels_app.models import ConnectionState, Instance, Lane, Message, Status
 from channels_app.outbox import cancel, fail, wake_sender
 from channels_app.providers.base import ProviderError
 from channels_app.send_rules import count_send, count_toward_ramp, held_until, lacks_consent
@@ -36,7 +36,7 @@ def send_next(instance_id: int) -> None:
         message = None if is_held else _claim(instance)
         if is_held:
             _hold_queue(instance)
-    if instance.is_down:
+    if instance.is_down and instance.state != ConnectionState.BLOCKED:
         # The gateway does not repeat a webhook that we missed, so ask.
         with suppress(ProviderError):
             refresh_connection(instance)

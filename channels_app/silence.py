@@ -7,9 +7,11 @@ from django.db.models import F, Q, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from channels_app.addresses import is_listed
-from channels_app.chats import relock
-from channels_app.models import Access, AgentHook, Chat, Lane, Message, Origin, Silence, SilenceReason
+from channels_app.chats import lock_chat, relock
+from channels_app.models import Access, AgentHook, Chat, Instance, Lane, Message, Origin, Silence, SilenceReason
 from channels_app.outbox import SendingSuspended, queue_message, withdraw
+from channels_app.providers import provider_for
+from channels_app.transfers import WITH_STAFF, request_transfer
 from channels_app.turns_due import schedule_turn
 from tenants.attention import open_items, resolve
 from tenants.install import is_all_sending_suspended
@@ -72,6 +74,9 @@ def command_in(text: str) -> str | None:
 def silence(chat: Chat, reason: SilenceReason, duration: timedelta | None = None) -> None:
     """Keep the assistant from starting turns in a locked chat. What it has already said still goes out."""
     until = None if duration is None else timezone.now() + duration
+    is_handoff = reason in WITH_STAFF and provider_for(chat.instance).transfers
+    if is_handoff and not running_silences().filter(chat=chat, reason__in=WITH_STAFF).exists():
+        request_transfer(chat)
     Silence.objects.update_or_create(chat=chat, reason=reason, defaults={"until": until})
 
 
@@ -84,6 +89,24 @@ def interrupt(chat: Chat, reason: SilenceReason, duration: timedelta | None = No
     lanes = [Lane.LIVE, Lane.URGENT] if reason == SilenceReason.STAFF else [Lane.LIVE]
     unsaid = chat.messages.filter(origin__in=[Origin.AGENT, Origin.AUTOMATIC], lane__in=lanes)
     withdraw(unsaid.exclude(details__has_key="is_for_staff"))  # an alert is no part of the conversation
+    _discard_turn(chat)
+
+
+def recall_ruled_out(instance: Instance) -> None:
+    """The number's hook has changed. Where that silences the assistant, it does so at once."""
+    queued = Message.objects.filter(instance=instance, due_at__isnull=False, origin=Origin.AGENT, is_private=False)
+    busy = {
+        *queued.values_list("chat", flat=True),
+        *instance.chats.filter(due_at__isnull=False).values_list("pk", flat=True),
+    }
+    for chat in filter(None, map(lock_chat, sorted(busy))):
+        if _ruled_out(chat, all_suspended=False) not in (None, SilenceReason.SUSPENDED):
+            withdraw(queued.filter(chat=chat))
+            if not chat.messages.filter(awaits_turn=True, is_private=True).exists():  # the staff's own assistant
+                _discard_turn(chat)
+
+
+def _discard_turn(chat: Chat) -> None:
     if chat.lease_token:
         chat.update(lease_token=None, lease_until=None, attempts=0)
         schedule_turn(chat)  # that turn finds the silence, and shows staff what was left unanswered

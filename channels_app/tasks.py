@@ -2,8 +2,8 @@ from contextlib import suppress
 
 from celery import shared_task
 
-from channels_app import handoff, sender
-from channels_app.models import Message, Origin
+from channels_app import calls, handoff, health, sender, transfers
+from channels_app.models import Errand, Instance, Message, Origin
 from channels_app.providers import provider_for
 from channels_app.providers.base import ProviderError
 from tenants.background import clinic_task, sweep
@@ -37,3 +37,23 @@ def escalate(item_id: int) -> None:
 @shared_task
 def sweep_escalations() -> None:
     sweep(AttentionItem, escalate.name, "pk")
+
+
+@clinic_task
+def check_number(instance_id: int) -> None:
+    health.check(instance_id)
+
+
+@clinic_task
+def run_errand(errand_id: int) -> None:
+    errand = Errand.objects.select_related("chat__instance").filter(pk=errand_id, due_at__isnull=False).first()
+    if errand and errand.kind == Errand.Kind.TRANSFER:
+        transfers.transfer(errand)
+    elif errand:
+        calls.answer_missed_call(errand)
+
+
+@shared_task
+def sweep_numbers() -> None:
+    sweep(Instance, check_number.name, "pk")
+    sweep(Errand, run_errand.name, "pk")

@@ -7,7 +7,7 @@ from rest_framework.exceptions import ParseError, PermissionDenied
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from channels_app.intake import receive
+from channels_app.intake import receive_all
 from channels_app.models import Instance
 from channels_app.providers import provider_for
 from channels_app.providers.base import Incoming, Provider
@@ -42,8 +42,7 @@ class WebhookView(APIView):
             raise ParseError("The body is empty.")
         for instance, body in provider.route(incoming):
             with clinic_scope(instance.clinic), translation.override(instance.clinic.language):
-                for event in provider_for(instance).parse(body):
-                    receive(instance, event)
+                receive_all(instance, provider_for(instance).parse(body))
         return provider.acknowledge()
 
 

@@ -9,7 +9,7 @@ from channels_app.models.instance import TRY_IT
 from tenants.api.ids import public_id
 from tenants.events import emit, utc
 
-SOURCES = {Origin.CONTACT: "contact", Origin.HUMAN: "device"}
+SOURCES = {Origin.CONTACT: "contact", Origin.HUMAN: "device", Origin.HISTORY: "history"}
 PUBLIC_STATUSES = {Status.UNKNOWN: Status.IN_FLIGHT, Status.CANCELLED: Status.FAILED, Status.PLAYED: Status.READ}
 
 
@@ -44,7 +44,7 @@ class MessageObject(Wire):
     id: str
     chat: str
     from_me: bool
-    source: Literal["contact", "api", "device"]
+    source: Literal["contact", "api", "device", "history"]
     origin: str
     type: str
     timestamp: str
@@ -59,6 +59,7 @@ class MessageObject(Wire):
     transcribed: bool = False
     reply_to: str = ""
     reaction_to: str = ""
+    choice_id: str = ""
     revoked: bool = False
     forwarded: bool = False
     mentions: list[str] = []
@@ -68,10 +69,10 @@ class MessageObject(Wire):
 
     @classmethod
     def of(cls, message: Message, chat: Chat) -> Self:
-        from_me, gone = message.origin != Origin.CONTACT, message.deleted_at is not None
+        from_me, gone = not message.is_from_contact, message.deleted_at is not None
         status = PUBLIC_STATUSES.get(Status(message.status), message.status)
         has_media = message.kind in Kind.with_files() and not gone and hasattr(message, "media")
-        unsent = from_me and status not in (Status.SENT, Status.DELIVERED, Status.READ)
+        unsent = from_me and status not in (Status.RECEIVED, Status.SENT, Status.DELIVERED, Status.READ)
         details = {"sender": "" if from_me else chat.jid, **({} if gone else message.details)}
         return cls.model_validate(
             {

@@ -3,7 +3,7 @@ import re
 import traceback
 from typing import Any
 
-SECRET_IN_PATH = re.compile(r"(/webhooks/\d+/|/calendars/)\S+")
+SECRET_IN_PATH = re.compile(r"(/webhooks/\d+/|/calendars/|(?<![\w/])/files/)\S+")
 
 
 class DiscreetFormatter(logging.Formatter):

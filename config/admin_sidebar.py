@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 
 from agents.admin.try_it import may_try
 from agents.models import AgentCall, Assistant, MediaSettings, ModelUsage
-from channels_app.models import Chat, Contact, Gateway, Instance
+from channels_app.approved_templates import numbers_with_templates
+from channels_app.models import Chat, Contact, Gateway, Instance, Template
 from scheduling.models import (
     AlertRecipient,
     Appointment,
@@ -76,6 +77,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
         groups[_("Settings")] = [
             listing(Clinic, "home_health", title=_("Clinic"), link=settings_url),
             listing(Instance, "smartphone"),
+            listing(Template, "verified") if numbers_with_templates().exists() else None,
             listing(Assistant, "support_agent"),
             listing(MediaSettings, "mic"),
             listing(FaqEntry, "quiz"),

@@ -165,6 +165,7 @@ WEB_THREADS = env.int("WEB_THREADS", 16)
 TURN_TASK = "agents.tasks.take_turn"
 WORKING_DAYS = "scheduling.closures.days_not_closed"
 MEDIA_TASK = "agents.tasks.read_file"
+QUIET_HOURS_CHECK = "channels_app.configuration.check_windows_open"
 RAMP_RESERVE = "scheduling.notices.queue.first_contacts_still_due_today"
 
 if REDIS_URL:
@@ -201,6 +202,7 @@ CELERY_BEAT_SCHEDULE = {
         "tenants.tasks.sweep_deliveries": 5,
         "scheduling.calendars.tasks.sweep_calendars": 10,
         "channels_app.tasks.sweep_escalations": 30,
+        "channels_app.tasks.sweep_numbers": 5,
         "tenants.tasks.tidy_up": 3600,
         "agents.tasks.tidy_up": 3600,
     }.items()

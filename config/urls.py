@@ -5,6 +5,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from agents.staff.mcp_view import mcp_view
+from channels_app.file_links import outgoing_file
 from channels_app.webhook import WebhookView
 from scheduling.calendars.feed import feed_view
 
@@ -20,6 +21,7 @@ urlpatterns = [
     path("healthz", healthz),
     path("admin/", admin.site.urls),
     path("calendars/<slug:secret>.ics", feed_view, name="calendar_feed"),
+    path("files/<str:token>/<str:name>", outgoing_file, name="outgoing_file"),
     path("i18n/", include("django.conf.urls.i18n")),
     path("mcp", mcp_view, name="mcp"),
     path("v1/", include("config.api_urls")),

@@ -14,9 +14,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from channels_app.alerts import number_that_reaches, queue_alert
+from channels_app.chats import open_chat
 from channels_app.contacts import contact_with_phone
-from channels_app.models import Origin
-from channels_app.outbox import queue_message
 from common.errors import Refusal
 from common.phones import display_phone, parse_phone
 from common.wakeups import wake
@@ -30,7 +30,6 @@ from tenants.scope import current_clinic
 
 MAX_ATTEMPTS = 4
 RETRY = timedelta(minutes=2)
-LIFETIME = timedelta(hours=12)
 
 
 def save_recipient(recipient: AlertRecipient) -> None:
@@ -72,7 +71,7 @@ def send_alert(alert_id: int) -> None:
     with transaction.atomic():
         chat = None if is_email else chat_for(contact_with_phone(recipient.address))
         if chat:
-            queue_message(chat, text, origin=Origin.AUTOMATIC, expires_at=now + LIFETIME)
+            queue_alert(open_chat(number_that_reaches(chat.contact, chat.instance), chat.contact), text)
         else:
             ask_for_attention(AttentionKind.ALERT_FAILED, recipient, text)
         alert.delete()

@@ -52,9 +52,10 @@ def send_follow_up(follow_up_id: int) -> None:
     elif quiet:
         follow_up.update(due_at=quiet[1])
     else:
+        name = follow_up.patient_name.partition(" ")[0]
         with translation.override(chat.contact.spoken_language):
-            text = render(Notice.FOLLOW_UP, name=follow_up.patient_name.partition(" ")[0])
+            text = render(Notice.FOLLOW_UP, name=name)
         # No numbers are listed: a late "2" was meant for the list before this.
-        letter = Letter(text, "invitation", follow_up.resume)
+        letter = Letter(text, "invitation", follow_up.resume, facts={"name": name})
         message = send(chat, letter, kind=Notice.FOLLOW_UP, expires_at=now + LIFETIME)
         follow_up.update(due_at=None, queued_at=now, message=message)

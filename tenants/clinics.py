@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from itertools import count
 
 from babel.core import get_global
+from django.conf import settings
 from django.db import transaction
+from django.utils.module_loading import import_string
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -83,6 +85,7 @@ def save_clinic(clinic: Clinic, *, hours: Sequence[OpeningHours]) -> None:
     for field in ("owner_phone", "on_call_phone"):
         if typed := getattr(clinic, field):
             setattr(clinic, field, parse_phone(typed, clinic.country, field=field))
+    import_string(settings.QUIET_HOURS_CHECK)(clinic)
     clinic.save()
     set_opening_hours(hours)
 

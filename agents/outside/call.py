@@ -12,6 +12,7 @@ from rest_framework.exceptions import APIException
 from agents.outside.answer import read_answer
 from agents.turn import Failure, Outcome, Turn
 from channels_app.models import Kind, Origin, Status
+from channels_app.synced_history import history_of, live_messages
 from channels_app.wire import MessageObject, received_event_id
 from common import http
 from common.api_errors import sentences
@@ -55,10 +56,11 @@ def respond(turn: Turn) -> Outcome:
 def _request(turn: Turn) -> dict[str, Any]:
     chat, trigger, count = turn.chat, turn.burst[-1], turn.hook.context_messages
     # The reply to the last call may be stored after this message, and still comes before it in the conversation.
-    others = chat.messages.filter(Q(pk__lt=trigger.pk) | ~Q(origin=Origin.CONTACT)).select_related("media")
+    others = live_messages(chat).filter(Q(pk__lt=trigger.pk) | ~Q(origin=Origin.CONTACT)).select_related("media")
     others = others.filter(is_private=False)
     others = others.exclude(kind=Kind.REACTION).exclude(status__in=[Status.CANCELLED, Status.FAILED])
     context = [*reversed(others.order_by("-pk")[: count - 1]), trigger] if count else []
+    context = [*history_of(chat, count - len(context)), *context]
     return {
         "instance_id": public_id("inst", chat.instance_id),
         "chat": {"jid": chat.jid, "name": chat.contact.name, "is_group": chat.contact.is_group},

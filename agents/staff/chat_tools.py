@@ -78,7 +78,7 @@ class ReadMessages(Lookup):
         rows = [
             {
                 "at": stamp(message.written_at),
-                "from": message.origin,
+                "from": "contact" if message.is_from_contact else message.origin,
                 "kind": message.kind,
                 "status": message.status,
                 "text": message.text[:LONGEST_READ],

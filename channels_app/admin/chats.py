@@ -22,7 +22,7 @@ from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
 from channels_app.admin.transcript import MessageForm, read_transcript
 from channels_app.composing import send_file_as_staff
 from channels_app.media import MediaTooLarge, MediaUnavailable, media_response, preview_response
-from channels_app.models import Access, AgentHook, Chat, Kind, Media, Message, SilenceReason
+from channels_app.models import Access, AgentHook, Chat, Kind, Media, Message, Origin, SilenceReason
 from common.errors import Refusal
 from common.phones import display_phone
 from tenants.admin.base import ListOnlyAdmin
@@ -52,7 +52,7 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Chat]:
         last = Message.objects.filter(chat=OuterRef("pk"), deleted_at=None, is_private=False)
-        last = last.exclude(kind=Kind.REACTION).order_by("-pk")
+        last = last.exclude(kind=Kind.REACTION).exclude(origin=Origin.HISTORY).order_by("-pk")
         return (
             super()
             .get_queryset(request)

@@ -32,6 +32,7 @@ GROUPS: list[tuple[Any, dict[str, Any]]] = [
     ),
     (_("Who is answered"), {"fields": ["business_mode", "welcome_message", "groups_enabled", "ignore"]}),
     (_("When a person steps in"), {"fields": ["human_pause", "pause_on_api_send"]}),
+    (_("Missed calls"), {"fields": ["answers_missed_calls", "missed_call_text"]}),
     (_("Endless conversations"), {"classes": ["collapse"], "fields": ["max_replies_per_window", "reply_window"]}),
     (_("Pace of sending"), {"classes": ["collapse"], "fields": PACE}),
     (

@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from channels_app.media import Upload, attached
 from channels_app.models import Chat, Kind, Lane, Media, Message, Origin, Status
 from channels_app.providers import baileys
+from channels_app.synced_history import history_of
 from common.errors import Refusal
 from common.phones import display_phone
 
@@ -83,7 +84,7 @@ class Bubble:
 
     @property
     def is_from_contact(self) -> bool:
-        return self.message.origin == Origin.CONTACT
+        return self.message.is_from_contact
 
     @property
     def author(self) -> str:
@@ -102,8 +103,9 @@ class Bubble:
 
     @property
     def html(self) -> SafeString:
-        # The text of a place or a card only repeats its name.
-        return styled("" if self.place or self.cards else self.message.text)
+        # The text of a place or a card only repeats its name, and that of a tap is only its number.
+        text, choice = self.message.text, self.message.details.get("choice")
+        return styled("" if self.place or self.cards else f"{text}. {choice}" if choice else text)
 
     @property
     def file(self) -> Media | None:
@@ -150,8 +152,9 @@ class Transcript:
 
 def read_transcript(chat: Chat, messages: QuerySet[Message]) -> Transcript:
     """The last page of `messages`, which are some of `chat`'s, in a fixed number of queries."""
-    newest = list(messages.exclude(kind=Kind.REACTION).select_related("media", "author").order_by("-pk")[: PAGE + 1])
-    page = newest[:PAGE][::-1]
+    live = messages.exclude(kind=Kind.REACTION).exclude(origin=Origin.HISTORY)
+    newest = list(live.select_related("media", "author").order_by("-pk")[: PAGE + 1])
+    page = [*(history_of(chat) if len(newest) <= PAGE else []), *newest[:PAGE][::-1]]
     if not page:
         return Transcript([], has_earlier=False)
     quotes = chat.messages.filter(instance=chat.instance_id, provider_id__in=[message.refers_to for message in page])
@@ -160,7 +163,9 @@ def read_transcript(chat: Chat, messages: QuerySet[Message]) -> Transcript:
     # Each side has one reaction to a message at most, and an empty one takes it back.
     reactions: dict[str, dict[bool, str]] = defaultdict(dict)
     reacting = chat.messages.filter(
-        kind=Kind.REACTION, pk__gt=page[0].pk, refers_to__in=[message.provider_id for message in page]
+        kind=Kind.REACTION,
+        pk__gt=min(message.pk for message in page),
+        refers_to__in=[message.provider_id for message in page],
     )
     for target, origin, emoji in reacting.order_by("pk").values_list("refers_to", "origin", "text"):
         reactions[target][origin == Origin.CONTACT] = emoji

@@ -36,7 +36,7 @@ class InstanceSerializer(StrictModel):
 
     class Meta:
         model = Instance
-        fields = ["id", "name", "provider", "gateway", "base_url", "api_key", "state", "created_at"]
+        fields = ["id", "name", "provider", "gateway", "base_url", "api_key", "state", "problem", "created_at"]
         extra_kwargs = {"name": {"required": False}}
 
     def get_fields(self) -> dict[str, Any]:

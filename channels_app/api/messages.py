@@ -21,7 +21,13 @@ from common.json_input import LargeJSONParser
 from tenants.api.fields import GoDurationField
 
 POLL_SECONDS = 0.1
-FAILURE_STATUSES = {"invalid_number": 400, "cancelled": 409, "message_expired": 410, "worker_timeout": 504}
+FAILURE_STATUSES = {
+    "invalid_number": 400,
+    "cancelled": 409,
+    "window_closed": 409,
+    "message_expired": 410,
+    "worker_timeout": 504,
+}
 # Waiting occupies a web thread, and half of them must stay free for webhooks.
 _places_to_wait = threading.Semaphore(settings.WEB_THREADS // 2)
 

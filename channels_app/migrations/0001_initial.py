@@ -107,6 +107,49 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Chat",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("address", models.CharField(blank=True, max_length=160)),
+                ("message_count", models.PositiveIntegerField(default=0)),
+                ("last_message_at", models.DateTimeField(null=True, verbose_name="last message")),
+                ("last_received_at", models.DateTimeField(null=True)),
+                ("unread_count", models.PositiveIntegerField(default=0, verbose_name="unread")),
+                ("approached_on", models.DateField(null=True)),
+                ("assistant_forced_on", models.BooleanField(default=False)),
+                ("resumed_at", models.DateTimeField(null=True)),
+                ("loop_guard_tripped_at", models.DateTimeField(null=True)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("waiting_since", models.DateTimeField(null=True)),
+                ("held_since", models.DateTimeField(null=True)),
+                ("lease_token", models.UUIDField(null=True)),
+                ("lease_until", models.DateTimeField(null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chats",
+                        to="channels_app.contact",
+                        verbose_name="contact",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "conversation",
+                "verbose_name_plural": "conversations",
+            },
+        ),
+        migrations.CreateModel(
             name="ContactAlias",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -169,7 +212,7 @@ class Migration(migrations.Migration):
                         default=channels_app.models.instance.new_webhook_secret, editable=False
                     ),
                 ),
-                ("phone_number_id", models.CharField(blank=True, editable=False, max_length=200)),
+                ("phone_number_id", models.CharField(blank=True, max_length=200)),
                 ("is_on_gateway", models.BooleanField(default=True, editable=False)),
                 ("options", common.fields.EncryptedJSONField(default=dict, editable=False)),
                 (
@@ -192,6 +235,12 @@ class Migration(migrations.Migration):
                 ("qr_code", common.fields.EncryptedField(blank=True, editable=False)),
                 ("own_address", models.CharField(blank=True, editable=False, max_length=128)),
                 ("first_connected_at", models.DateTimeField(editable=False, null=True)),
+                ("problem", models.CharField(blank=True, editable=False, max_length=300)),
+                ("paired_at", models.DateTimeField(editable=False, null=True)),
+                ("down_since", models.DateTimeField(editable=False, null=True)),
+                ("alert_at", models.DateTimeField(editable=False, null=True)),
+                ("caught_up_at", models.DateTimeField(editable=False, null=True)),
+                ("due_at", models.DateTimeField(db_index=True, editable=False, null=True)),
                 (
                     "business_mode",
                     models.BooleanField(
@@ -207,6 +256,19 @@ class Migration(migrations.Migration):
                         help_text="Sent once to each new contact, if filled in.",
                         max_length=2000,
                         verbose_name="welcome message",
+                    ),
+                ),
+                (
+                    "answers_missed_calls",
+                    models.BooleanField(default=True, verbose_name="answer a missed WhatsApp call with a message"),
+                ),
+                (
+                    "missed_call_text",
+                    models.TextField(
+                        blank=True,
+                        help_text="Empty means ours, which asks the caller to write.",
+                        max_length=1000,
+                        verbose_name="message after a missed call",
                     ),
                 ),
                 (
@@ -356,24 +418,29 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Chat",
+            name="Errand",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("address", models.CharField(blank=True, max_length=160)),
-                ("message_count", models.PositiveIntegerField(default=0)),
-                ("last_message_at", models.DateTimeField(null=True, verbose_name="last message")),
-                ("last_received_at", models.DateTimeField(null=True)),
-                ("unread_count", models.PositiveIntegerField(default=0, verbose_name="unread")),
-                ("approached_on", models.DateField(null=True)),
-                ("assistant_forced_on", models.BooleanField(default=False)),
-                ("resumed_at", models.DateTimeField(null=True)),
-                ("loop_guard_tripped_at", models.DateTimeField(null=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("missed_call", "Missed Call"),
+                            ("new_number", "New Number"),
+                            ("transfer", "Transfer"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("key", models.CharField(max_length=160)),
                 ("due_at", models.DateTimeField(null=True)),
-                ("waiting_since", models.DateTimeField(null=True)),
-                ("held_since", models.DateTimeField(null=True)),
-                ("lease_token", models.UUIDField(null=True)),
-                ("lease_until", models.DateTimeField(null=True)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="channels_app.chat"
+                    ),
+                ),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -384,28 +451,25 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "contact",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="chats",
-                        to="channels_app.contact",
-                        verbose_name="contact",
-                    ),
-                ),
-                (
                     "instance",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="chats",
+                        related_name="+",
                         to="channels_app.instance",
-                        verbose_name="number",
                     ),
                 ),
             ],
-            options={
-                "verbose_name": "conversation",
-                "verbose_name_plural": "conversations",
-            },
+        ),
+        migrations.AddField(
+            model_name="chat",
+            name="instance",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="chats",
+                to="channels_app.instance",
+                verbose_name="number",
+            ),
         ),
         migrations.CreateModel(
             name="AgentHook",
@@ -522,6 +586,7 @@ class Migration(migrations.Migration):
                             ("human", "Staff"),
                             ("automatic", "Automatic message"),
                             ("api", "Another system"),
+                            ("history", "From the phone's history"),
                         ],
                         max_length=12,
                     ),
@@ -800,6 +865,73 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.CreateModel(
+            name="Template",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("purpose", models.CharField(max_length=16, verbose_name="message")),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="Its name at Meta, or its ID at WTS Chat. It must be approved there first.",
+                        max_length=512,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^[A-Za-z0-9_-]+\\Z", "Use letters, digits, hyphens and underscores only."
+                            )
+                        ],
+                        verbose_name="template",
+                    ),
+                ),
+                (
+                    "language",
+                    models.CharField(
+                        default="pt_BR",
+                        help_text="As approved, such as pt_BR or en_US.",
+                        max_length=8,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^[a-z]{2,3}(_[A-Z]{2})?\\Z", "Use a code such as pt_BR, en or en_US."
+                            )
+                        ],
+                        verbose_name="language code",
+                    ),
+                ),
+                ("parameters", models.JSONField(blank=True, default=list, verbose_name="parameters")),
+                (
+                    "buttons",
+                    models.PositiveSmallIntegerField(
+                        default=0,
+                        help_text="How many it has. They stand for the message's options in order: in a reminder, confirm, change the time, cannot come.",
+                        validators=[django.core.validators.MaxValueValidator(10)],
+                        verbose_name="quick-reply buttons",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "instance",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="templates",
+                        to="channels_app.instance",
+                        verbose_name="number",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "WhatsApp template",
+                "verbose_name_plural": "WhatsApp templates",
+                "ordering": ["instance", "purpose", "language"],
+            },
+        ),
         migrations.AddIndex(
             model_name="contact",
             index=models.Index(fields=["clinic", "phone"], name="channels_ap_clinic__17bd33_idx"),
@@ -843,6 +975,14 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="errand",
+            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="errand_due"),
+        ),
+        migrations.AddConstraint(
+            model_name="errand",
+            constraint=models.UniqueConstraint(fields=("instance", "kind", "key"), name="one_errand_per_event"),
+        ),
+        migrations.AddIndex(
             model_name="chat",
             index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="chat_due"),
         ),
@@ -865,6 +1005,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="message",
             index=models.Index(fields=["chat", "id"], name="message_history"),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("origin", "history")), fields=["chat", "written_at"], name="synced_history"
+            ),
         ),
         migrations.AddIndex(
             model_name="message",
@@ -907,5 +1053,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="silence",
             constraint=models.UniqueConstraint(fields=("chat", "reason"), name="one_silence_per_reason"),
+        ),
+        migrations.AddConstraint(
+            model_name="template",
+            constraint=models.UniqueConstraint(fields=("instance", "purpose", "language"), name="one_template_per_use"),
         ),
     ]

@@ -1,10 +1,12 @@
 from channels_app.models.chat import Chat, Silence, SilenceReason
 from channels_app.models.contact import Access, ConsentChange, ConsentSource, Contact, ContactAlias
+from channels_app.models.errand import Errand
 from channels_app.models.hook import AgentHook
 from channels_app.models.instance import ConnectionState, Gateway, Instance
 from channels_app.models.media import Media
 from channels_app.models.message import Kind, Lane, Message, Origin, Status
 from channels_app.models.staff import StaffPhone
+from channels_app.models.template import Template
 
 __all__ = [
     "Access",
@@ -15,6 +17,7 @@ __all__ = [
     "ConsentSource",
     "Contact",
     "ContactAlias",
+    "Errand",
     "Gateway",
     "Instance",
     "Kind",
@@ -26,4 +29,5 @@ __all__ = [
     "SilenceReason",
     "StaffPhone",
     "Status",
+    "Template",
 ]

@@ -85,7 +85,7 @@ class Instance(ClinicOwned):
     # For a header or a handshake. Unlike the secret above, it is in no address, and so in no proxy's log.
     webhook_token = EncryptedField(default=new_webhook_secret, editable=False)
     # What a provider that is not a gateway calls this number.
-    phone_number_id = models.CharField(max_length=200, blank=True, editable=False)
+    phone_number_id = models.CharField(max_length=200, blank=True)
     is_on_gateway = models.BooleanField(default=True, editable=False)
     # The rest of the provider's own settings.
     options: Any = EncryptedJSONField(default=dict, editable=False)
@@ -96,6 +96,15 @@ class Instance(ClinicOwned):
     qr_code = EncryptedField(blank=True, editable=False)
     own_address = models.CharField(max_length=128, blank=True, editable=False)
     first_connected_at = models.DateTimeField(null=True, editable=False)
+    # What the provider last said was wrong.
+    problem = models.CharField(max_length=300, blank=True, editable=False)
+    paired_at = models.DateTimeField(null=True, editable=False)
+    down_since = models.DateTimeField(null=True, editable=False)
+    # When the owner is told, if the number is still down. Empty once that is done.
+    alert_at = models.DateTimeField(null=True, editable=False)
+    caught_up_at = models.DateTimeField(null=True, editable=False)
+    # Its next regular check.
+    due_at = models.DateTimeField(null=True, editable=False, db_index=True)
 
     business_mode = models.BooleanField(
         _("business mode"),
@@ -104,6 +113,13 @@ class Instance(ClinicOwned):
     )
     welcome_message = models.TextField(
         _("welcome message"), max_length=2000, blank=True, help_text=_("Sent once to each new contact, if filled in.")
+    )
+    answers_missed_calls = models.BooleanField(_("answer a missed WhatsApp call with a message"), default=True)
+    missed_call_text = models.TextField(
+        _("message after a missed call"),
+        max_length=1000,
+        blank=True,
+        help_text=_("Empty means ours, which asks the caller to write."),
     )
     debounce_ms = models.PositiveIntegerField(
         _("wait for more messages (ms)"),

@@ -12,6 +12,7 @@ class Origin(models.TextChoices):
     HUMAN = "human", _("Staff")
     AUTOMATIC = "automatic", _("Automatic message")
     API = "api", _("Another system")
+    HISTORY = "history", _("From the phone's history")
 
 
 class Kind(models.TextChoices):
@@ -108,6 +109,7 @@ class Message(ClinicOwned):
         ]
         indexes = [
             models.Index(fields=["chat", "id"], name="message_history"),
+            models.Index(fields=["chat", "written_at"], condition=models.Q(origin="history"), name="synced_history"),
             models.Index(fields=["chat", "id"], condition=models.Q(awaits_turn=True), name="message_awaiting"),
             models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="message_due"),
             models.Index(
@@ -123,3 +125,14 @@ class Message(ClinicOwned):
     def is_in_words(self) -> bool:
         """Whether `text` is all that it says: it was typed, or spoken and transcribed."""
         return self.kind == Kind.TEXT or "transcribed" in self.details
+
+    @property
+    def is_from_contact(self) -> bool:
+        return self.origin == Origin.CONTACT or self.details.get("from_contact", False)
+
+    @property
+    def target(self) -> "Message | None":
+        """The message that this one quotes or reacts to, if we have it."""
+        if not self.refers_to:
+            return None
+        return Message.objects.filter(instance=self.instance_id, chat=self.chat_id, provider_id=self.refers_to).first()

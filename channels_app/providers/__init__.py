@@ -1,10 +1,16 @@
 from channels_app.models import Instance
 from channels_app.providers.base import Provider, Setting
 from channels_app.providers.codechat import CodeChat
+from channels_app.providers.evolution import Evolution
+from channels_app.providers.meta import Meta
 from channels_app.providers.try_it import TryIt
+from channels_app.providers.wts import WtsChat
 
 PROVIDERS: list[type[Provider]] = [
     CodeChat,
+    Evolution,
+    Meta,
+    WtsChat,
     TryIt,
 ]
 

@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Any
 
 from channels_app.models import Kind, Status
-from channels_app.providers.events import Amended, Content, Party
-from channels_app.providers.reading import count, degrees, dig, id_at, items, text_at
+from channels_app.providers.events import Amended, Content, Party, contact_cards, place
+from channels_app.providers.reading import count, dig, id_at, items, text_at
 from common.phones import match_key
 
 PERSON = re.compile(r"([0-9]{5,18})(?::[0-9]+)?@(s\.whatsapp\.net|lid)")
@@ -41,6 +41,8 @@ TEXT_PATHS = {
     "listResponseMessage": ("title",),
     "interactiveResponseMessage": ("body", "text"),
 }
+CHOICE_PATHS = [("selectedButtonId",), ("selectedId",), ("singleSelectReply", "selectedRowId")]
+LONGEST_QUOTE = 300
 STATUS_NAMES = ["ERROR", "PENDING", "SERVER_ACK", "DELIVERY_ACK", "READ", "PLAYED"]
 STATUSES = {
     "ERROR": Status.FAILED,
@@ -85,10 +87,22 @@ def _sole_part(message: Any) -> tuple[str, Any]:
 
 
 def content(message_type: str, body: Any) -> Content:
-    quoted, details = id_at(body, "contextInfo", "stanzaId"), _context(dig(body, "contextInfo"))
+    context = dig(body, "contextInfo")
+    found = _bare_content(message_type, body, id_at(context, "stanzaId"))
+    facts = {
+        "forwarded": dig(context, "isForwarded") is True,
+        "mentions": [id_at(jid) for jid in items(context, "mentionedJid")[:50]],
+        # What was quoted may be older than anything that we have.
+        "quoted_text": _bare_content(*unwrap(*_sole_part(dig(context, "quotedMessage"))), "").text[:LONGEST_QUOTE],
+    }
+    found.details.update({name: value for name, value in facts.items() if value})
+    return found
+
+
+def _bare_content(message_type: str, body: Any, quoted: str) -> Content:
     if message_type in TEXT_PATHS:
-        text = text_at(body) or text_at(body, *TEXT_PATHS[message_type])
-        return Content(Kind.TEXT if text.strip() else Kind.UNKNOWN, text, quoted, details)
+        tapped = next(filter(None, (id_at(body, *path) for path in CHOICE_PATHS)), "")
+        return Content.of_text(text_at(body) or text_at(body, *TEXT_PATHS[message_type]), quoted, choice_id=tapped)
     if message_type in MEDIA:
         media = {
             "mime": text_at(body, "mimetype", limit=100),
@@ -97,32 +111,24 @@ def content(message_type: str, body: Any) -> Content:
             "seconds": count(dig(body, "seconds")),
             "ptt": dig(body, "ptt") is True,
         }
-        return Content(MEDIA[message_type], text_at(body, "caption"), quoted, details, media)
+        return Content(MEDIA[message_type], text_at(body, "caption"), quoted, media=media)
     if message_type == "reactionMessage":
         return Content(Kind.REACTION, text_at(body, "text", limit=64), id_at(body, "key", "id"))
     if message_type in ("locationMessage", "liveLocationMessage"):
-        name = f"{text_at(body, 'name', limit=300)} {text_at(body, 'address', limit=300)}".strip()
-        latitude, longitude = degrees(dig(body, "degreesLatitude")), degrees(dig(body, "degreesLongitude"))
-        details["location"] = {"latitude": latitude, "longitude": longitude, "name": name}
-        return Content(Kind.LOCATION, name, quoted, details)
+        return place(body, dig(body, "degreesLatitude"), dig(body, "degreesLongitude"), quoted)
     if message_type in ("contactMessage", "contactsArrayMessage"):
-        cards = [_card(card) for card in items(body, "contacts")[:50] or [body]]
-        return Content(Kind.CONTACT, ", ".join(card["name"] for card in cards), quoted, {**details, "contacts": cards})
+        return contact_cards([_card(card) for card in items(body, "contacts") or [body]], quoted)
     return Content(Kind.UNKNOWN, "", quoted)
 
 
-def _context(context: Any) -> dict[str, Any]:
-    mentions = [id_at(jid) for jid in items(context, "mentionedJid")[:50]]
-    found = {"forwarded": dig(context, "isForwarded") is True, "mentions": mentions}
-    return {name: value for name, value in found.items() if value}
-
-
-def _card(card: Any) -> dict[str, str]:
+def _card(card: Any) -> tuple[Any, str]:
     phone = re.search(r"TEL[^:\n]{0,80}:([^\n]{1,40})", text_at(card, "vcard", limit=4000))
-    return {"name": text_at(card, "displayName", limit=120), "phone": phone[1].strip() if phone else ""}
+    return dig(card, "displayName"), phone[1].strip() if phone else ""
 
 
-def amendment(message_type: str, body: Any, party: Party, *, by_contact: bool, at: datetime) -> Amended | None:
+def amendment(
+    message_type: str, body: Any, party: Party | None, *, by_contact: bool | None, at: datetime
+) -> Amended | None:
     # The key in here is written from the editor's side, so only its id can be used.
     if message_type == "secretEncryptedMessage":
         is_edit = dig(body, "secretEncType") in ("MESSAGE_EDIT", 2)

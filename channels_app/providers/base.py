@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, ClassVar
@@ -14,6 +15,7 @@ from django_stubs_ext import StrOrPromise
 
 from channels_app.models import Chat, ConnectionState, Instance, Kind, Message
 from channels_app.providers.events import Connection, Event
+from channels_app.providers.reading import id_at
 from common import http
 from common.errors import Refusal
 from common.json_input import parse_json_object
@@ -67,6 +69,15 @@ class OutcomeUnknown(ProviderError):
 class NotAuthentic(Refusal):
     code = "forbidden"
     status = 403
+
+
+@contextmanager
+def safe_to_repeat() -> Iterator[None]:
+    """For a call that sends nothing to anyone, so that a lost answer only means trying again."""
+    try:
+        yield
+    except OutcomeUnknown as error:
+        raise TryLater(str(error)) from error
 
 
 @dataclass(frozen=True)
@@ -147,6 +158,10 @@ class Provider(ABC):
     def setup_values(self) -> dict[StrOrPromise, str]:
         """What a person may have to copy into the provider's own pages."""
         return {} if self.is_gateway else {_("Webhook address"): self.instance.webhook_url}
+
+    def warnings(self) -> list[StrOrPromise]:
+        """What works, but is not as it should be."""
+        return []
 
     def handshake(self, incoming: Incoming) -> HttpResponse:
         """Answer a GET."""
@@ -239,6 +254,22 @@ class Provider(ABC):
         except ValueError as error:
             problem = gettext("The answer is not JSON. Is this the address of %(provider)s?")
             raise OutcomeUnknown(problem % {"provider": self.label}) from error
+
+    def id_in(self, answer: Any, *path: str) -> str:
+        if found := id_at(answer, *path):
+            return found
+        raise OutcomeUnknown(gettext("The answer from %(provider)s names no message.") % {"provider": self.label})
+
+    def fetch_file(self, url: str, max_bytes: int, **options: Any) -> bytes:
+        response = self.request("GET", url, timeout=FILE_TIMEOUT, extensions={"max_bytes": max_bytes}, **options)
+        if not response.is_success:
+            raise Provider.error(self, response)  # a file's host says nothing about the account
+        return response.content
+
+    def check_size(self, size: int, max_bytes: int) -> None:
+        if size > max_bytes:
+            problem = gettext("The answer from %(provider)s is too large.") % {"provider": self.label}
+            raise ProviderError(problem) from http.AnswerTooLarge(f"The file is larger than {max_bytes} bytes")
 
     def error(self, response: httpx2.Response) -> ProviderError:
         status = response.status_code

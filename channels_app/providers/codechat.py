@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import Any
 
 import httpx2
 from django.utils.translation import gettext as _
 
 from channels_app.models import ConnectionState, Kind, Message
-from channels_app.providers import baileys
+from channels_app.providers.baileys_events import read_connection, with_own_address
 from channels_app.providers.base import (
     FILE_TIMEOUT,
     Disconnected,
@@ -18,11 +19,12 @@ from channels_app.providers.base import (
     Provider,
     ProviderError,
     TryLater,
+    safe_to_repeat,
 )
-from channels_app.providers.codechat_events import read_connection, read_event
+from channels_app.providers.codechat_events import read_events, read_row
 from channels_app.providers.codechat_sends import carries_our_id, send_request
-from channels_app.providers.events import Connection, Event, OwnAddress
-from channels_app.providers.reading import dig, first, id_at, text_at
+from channels_app.providers.events import Connection, Event
+from channels_app.providers.reading import dig, first, id_at, items, moment, text_at
 
 EVENTS = {
     "messagesUpsert": True,
@@ -30,10 +32,15 @@ EVENTS = {
     "messagesUpdated": True,
     "connectionUpdated": True,
     "qrcodeUpdated": True,
+    "callUpsert": True,
     "messagesSet": False,  # the phone's whole history, in one body
 }
 TIMEOUT = 15
 TYPING_TIMEOUT = 2
+PAGE_SIZE = 50
+MAX_PAGES = 100
+# A patient's message that reached the gateway late is listed under the time at which it was written.
+LATE_ARRIVAL = timedelta(days=1)
 
 
 class CodeChat(Provider):
@@ -41,15 +48,12 @@ class CodeChat(Provider):
     label = "CodeChat"
     sendable = {Kind.TEXT, Kind.LOCATION, Kind.CONTACT, Kind.REACTION, *Kind.with_files()}
     is_gateway = shows_typing = keeps_our_ids = True
+    check_every = timedelta(minutes=1)  # it never repeats a webhook
 
     def parse(self, body: dict[str, Any]) -> list[Event]:
         if text_at(body, "instance", "name") not in ("", self.instance.name):
             raise NotAuthentic("The body names another instance than this address does.")
-        owner = baileys.person(id_at(body, "instance", "ownerJid"))
-        is_news = owner is not None and owner.address != self.instance.own_address
-        return [
-            event for event in (OwnAddress(owner.address) if owner and is_news else None, read_event(body)) if event
-        ]
+        return with_own_address(self.instance, id_at(body, "instance", "ownerJid"), read_events(body))
 
     def connect(self) -> Connection:
         self._create_or_recover()
@@ -64,14 +68,29 @@ class CodeChat(Provider):
         found = read_connection(dig(answer, "Whatsapp", "connection"), id_at(answer, "ownerJid"))
         return found or Connection(ConnectionState.CLOSED)
 
+    def missed_events(self, since: datetime) -> list[Event]:
+        rows: list[Any] = []
+        for page in range(1, MAX_PAGES + 1):  # newest first
+            records = items(
+                self._call("POST", "chat/findMessages", {"offset": PAGE_SIZE, "page": page}), "messages", "records"
+            )
+            rows = [*reversed(records), *rows]  # which settles the order within one second
+            if len(records) < PAGE_SIZE or _written_at(records[-1]) < since:
+                break
+        # The gateway also stores what the phone syncs to it on pairing.
+        paired_at = (self.instance.paired_at or self.instance.created_at).replace(microsecond=0)
+        events = (
+            read_row(row, is_history=_written_at(row) < paired_at)
+            for row in sorted(rows, key=_written_at)
+            if _written_at(row) >= (since if dig(row, "keyFromMe") else since - LATE_ARRIVAL)
+        )
+        return [event for event in events if event]
+
     def find_address(self, phone: str) -> str:
         # CodeChat guesses the ninth digit for a bare Brazilian number, and mangles a bare foreign one.
         number = phone[1:] if phone.startswith("+55") else f"{phone[1:]}@s.whatsapp.net"
-        try:
-            answer = self._call("POST", "chat/whatsappNumbers", {"numbers": [number]})
-        except OutcomeUnknown as error:
-            raise TryLater(str(error)) from error
-        found = first(answer)
+        with safe_to_repeat():
+            found = first(self._call("POST", "chat/whatsappNumbers", {"numbers": [number]}))
         if not (dig(found, "exists") and id_at(found, "jid")):
             raise self._not_on_whatsapp()
         return id_at(found, "jid")
@@ -146,10 +165,8 @@ class CodeChat(Provider):
 
     def _refresh_token(self) -> None:
         route, body = f"instance/refreshToken/{self.instance.name}", {"oldToken": self.instance.token}
-        try:
+        with safe_to_repeat():
             token = text_at(self.read(self._http("PUT", route, self._global_key(), json=body)), "token")
-        except OutcomeUnknown as error:
-            raise TryLater(str(error)) from error
         self.instance.update(token=token or self.instance.token)
 
     def _http(self, method: str, route: str, headers: dict[str, str], **options: Any) -> httpx2.Response:
@@ -176,3 +193,7 @@ class CodeChat(Provider):
         if is_open:
             return NotOnWhatsApp(_("This phone is not on WhatsApp."))
         return Disconnected(_("The number is not connected."))
+
+
+def _written_at(row: Any) -> datetime:
+    return moment(dig(row, "messageTimestamp"))

@@ -1,14 +1,9 @@
 """The request that sends each kind of message through CodeChat."""
 
-import mimetypes
-from pathlib import PurePosixPath
 from typing import Any
 
-from django.utils.text import slugify
-
-from channels_app.models import Kind, Message, Origin
-
-USUAL_EXTENSIONS = {Kind.IMAGE: "jpg", Kind.VIDEO: "mp4", Kind.AUDIO: "ogg", Kind.STICKER: "webp", Kind.DOCUMENT: "bin"}
+from channels_app.models import Kind, Message
+from channels_app.providers.files import file_of
 
 
 def carries_our_id(message: Message) -> bool:
@@ -20,8 +15,8 @@ def send_request(message: Message, address: str) -> tuple[str, dict[str, Any]]:
     """The route, and the request's body as keyword arguments."""
     if message.kind in Kind.with_files():
         return _upload(message, address)
-    target = message.chat.messages.filter(provider_id=message.refers_to).first() if message.refers_to else None
-    from_me = target is not None and target.origin != Origin.CONTACT
+    target = message.target
+    from_me = target is not None and not target.is_from_contact
     if message.kind == Kind.REACTION:
         key = {"id": message.refers_to, "remoteJid": address, "fromMe": from_me}
         return "message/sendReaction", {"json": {"reactionMessage": {"key": key, "reaction": message.text}}}
@@ -54,13 +49,9 @@ def _content(message: Message) -> tuple[str, dict[str, Any]]:
 
 
 def _upload(message: Message, address: str) -> tuple[str, dict[str, Any]]:
-    media, given = message.media, PurePosixPath(message.media.file_name)
-    # The gateway takes the type from the extension, and all of its tenants share one folder for uploads.
-    extension = slugify(given.suffix or mimetypes.guess_extension(media.mime.partition(";")[0]) or "")[:8]
-    name = f"{slugify(given.stem)[:60] or message.kind}-{message.provider_id[-10:]}"
-    with media.file.open("rb") as file:
-        files = {"attachment": (f"{name}.{extension or USUAL_EXTENSIONS[Kind(message.kind)]}", file.read())}
-    if media.ptt and message.kind == Kind.AUDIO:
+    # All of the gateway's tenants share one folder for uploads.
+    files = {"attachment": file_of(message, f"-{message.provider_id[-10:]}")}
+    if message.media.ptt and message.kind == Kind.AUDIO:
         return "message/sendWhatsAppAudioFile", {"data": {"number": address}, "files": files}
     fields = {"number": address, "mediatype": message.kind, **({"caption": message.text} if message.text else {})}
     return "message/sendMediaFile", {"data": fields, "files": files}

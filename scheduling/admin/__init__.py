@@ -1,3 +1,12 @@
-from scheduling.admin import absences, appointments, calendars, catalog, patients, settings, waitlist
+from scheduling.admin import (
+    absences,
+    appointments,
+    approved_templates,
+    calendars,
+    catalog,
+    patients,
+    settings,
+    waitlist,
+)
 
-__all__ = ["absences", "appointments", "calendars", "catalog", "patients", "settings", "waitlist"]
+__all__ = ["absences", "appointments", "approved_templates", "calendars", "catalog", "patients", "settings", "waitlist"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from itertools import groupby, islice
 
@@ -25,8 +26,12 @@ SEARCHED = timedelta(days=21)
 
 def letter_for(reminder: Reminder, visits: Sequence[Appointment]) -> Letter:
     """In the active language. Only confirmations and reminders speak of several visits at once."""
-    kind, visit = Notice(reminder.kind), visits[0]
-    text = render(kind, **_facts(visits), minutes=reminder.minutes_late)
+    kind, facts = Notice(reminder.kind), {**_facts(visits), "minutes": reminder.minutes_late}
+    return replace(_letter(kind, render(kind, **facts), visits), facts=facts)
+
+
+def _letter(kind: Notice, text: str, visits: Sequence[Appointment]) -> Letter:
+    visit = visits[0]
     match kind:
         case Notice.BOOKED | Notice.MOVED | Notice.FIRST_REMINDER | Notice.LAST_REMINDER:
             return _about_attending(kind, text, visits)

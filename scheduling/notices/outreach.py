@@ -25,6 +25,8 @@ class Letter:
     about: Meaning = field(default_factory=dict)
     # An answer with no label is understood but not listed.
     answers: list[tuple[str, Meaning]] = field(default_factory=list)
+    # What the text was written from, for a provider that must send an approved template in its place.
+    facts: dict[str, object] = field(default_factory=dict)
 
 
 def chat_for(contact: Contact) -> Chat | None:
@@ -39,7 +41,8 @@ def chat_for(contact: Contact) -> Chat | None:
 def send(chat: Chat, letter: Letter, *, kind: str, expires_at: datetime, ignores_quiet_hours: bool = False) -> Message:
     """The send queue checks consent and quiet hours once more as it goes."""
     labels = [label for label, _meaning in letter.answers if label]
-    details: dict[str, Any] = {"notice": kind, "choices": labels}
+    facts = {name: str(value) for name, value in letter.facts.items() if value is not None}
+    details: dict[str, Any] = {"notice": kind, "choices": labels, "facts": facts}
     if letter.asks:
         options = [meaning for _label, meaning in letter.answers]
         details["asks"] = {"kind": letter.asks, "wish": letter.about, "options": options}

@@ -48,22 +48,28 @@ IN_PORTUGUESE = {
     "deadline": "prazo",
     "minutes": "minutos",
     "months": "meses",
+    "text": "texto",
+    "options": "opcoes",
 }
 IN_ENGLISH = {portuguese: english for english, portuguese in IN_PORTUGUESE.items()}
 PLACEHOLDER = re.compile(r"\{+([^{}]*)\}+")
 
 
-def _name(written: str) -> str:
+def fact_named(written: str) -> str:
     name = fold(written.strip())
     return IN_ENGLISH.get(name, name)
 
 
 def _used_in(text: object) -> list[str]:
-    return [_name(written) for written in PLACEHOLDER.findall(str(text))]
+    return [fact_named(written) for written in PLACEHOLDER.findall(str(text))]
 
 
 def placeholders(kind: Notice) -> list[str]:
     return list(dict.fromkeys([*ALWAYS, *([] if kind == Notice.FOLLOW_UP else OF_A_VISIT), *_used_in(STANDARD[kind])]))
+
+
+def essential(kind: Notice) -> list[str]:
+    return sorted(ESSENTIAL.intersection(_used_in(STANDARD[kind])))
 
 
 def spelled(names: list[str]) -> str:
@@ -79,7 +85,7 @@ def render(kind: Notice, **facts: object) -> str:
     """In the active language. What a fact holds is never read as a placeholder."""
     own = MessageText.objects.filter(kind=kind, language=get_language()).first()
     facts["clinic"] = current_clinic().name
-    return PLACEHOLDER.sub(lambda match: str(facts[_name(match[1])]), own.text if own else str(STANDARD[kind]))
+    return PLACEHOLDER.sub(lambda match: str(facts[fact_named(match[1])]), own.text if own else str(STANDARD[kind]))
 
 
 @transaction.atomic
@@ -95,10 +101,10 @@ def save_text(kind: Notice, language: str, text: str) -> None:
 def _check(kind: Notice, text: str) -> None:
     known = placeholders(kind)
     for match in PLACEHOLDER.finditer(text):
-        if _name(match[1]) not in known:
+        if fact_named(match[1]) not in known:
             problem = gettext("%(placeholder)s is not a placeholder of this message. Use: %(known)s.")
             raise Refusal(problem % {"placeholder": match[0], "known": spelled(known)})
     if re.search(r"[{}]", PLACEHOLDER.sub("", text)):
         raise Refusal(gettext("A brace has no partner. Placeholders are: %(known)s.") % {"known": spelled(known)})
-    if missing := sorted(ESSENTIAL.intersection(_used_in(STANDARD[kind])).difference(_used_in(text))):
+    if missing := [name for name in essential(kind) if name not in _used_in(text)]:
         raise Refusal(gettext("This message must have %(missing)s.") % {"missing": spelled(missing)})

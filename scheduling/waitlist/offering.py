@@ -100,14 +100,14 @@ def _offer(entry: WaitlistEntry, freed: FreedTime) -> WaitlistOffer:
 def _letter(offer: WaitlistOffer, need: Need, slot: Slot, minutes: int) -> Letter:
     """It is a read-back in itself, so a yes to it is enough."""
     patient, visit = offer.entry.patient, need.moving
-    text = render(
-        Notice.WAITLIST,
-        name=patient.first_name,
-        when=spoken_time_for(slot.starts_at, need.service, patient.phone),
-        professional=slot.professional,
-        address=slot.location.address if slot.location else current_clinic().address,
-        minutes=minutes,
-    )
+    facts: dict[str, object] = {
+        "name": patient.first_name,
+        "when": spoken_time_for(slot.starts_at, need.service, patient.phone),
+        "professional": slot.professional,
+        "address": slot.location.address if slot.location else current_clinic().address,
+        "minutes": minutes,
+    }
+    text = render(Notice.WAITLIST, **facts)
     price = price_of(need, slot.professional, slot.starts_at)
     cost = (
         _("Price: %(price)s") % {"price": spoken_price(price)} if price and not (visit and visit.price == price) else ""
@@ -121,4 +121,6 @@ def _letter(offer: WaitlistOffer, need: Need, slot: Slot, minutes: int) -> Lette
         (_("Take me off the list"), "leave_waitlist"),
     ]
     meanings = [(label, {"goal": goal, "offer": offer.pk}) for label, goal in answers]
-    return Letter(paragraphs(text, str(slot.location or ""), cost, question), "waitlist", meanings[0][1], meanings)
+    return Letter(
+        paragraphs(text, str(slot.location or ""), cost, question), "waitlist", meanings[0][1], meanings, facts
+    )

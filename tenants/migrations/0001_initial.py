@@ -92,6 +92,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "owner_email",
+                    models.EmailField(
+                        blank=True,
+                        help_text="Is told when a WhatsApp number disconnects, if the operator has set up e-mail.",
+                        max_length=254,
+                        verbose_name="owner's e-mail",
+                    ),
+                ),
+                (
                     "on_call_phone",
                     models.CharField(
                         blank=True,
@@ -401,7 +410,9 @@ class Migration(migrations.Migration):
                             ("google_revoked", "Google Calendar is disconnected: connect it again"),
                             ("google_failing", "Google Calendar is out of step"),
                             ("webhook_failed", "Another system is not receiving its events"),
-                            ("disconnected", "WhatsApp is disconnected: scan a new QR code"),
+                            ("disconnected", "WhatsApp is disconnected"),
+                            ("transfer_failed", "The conversation could not be transferred to the team"),
+                            ("new_number", "Moved to another WhatsApp number"),
                         ],
                         max_length=32,
                         verbose_name="reason",

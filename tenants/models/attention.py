@@ -35,7 +35,9 @@ class AttentionKind(models.TextChoices):
     GOOGLE_REVOKED = "google_revoked", _("Google Calendar is disconnected: connect it again")
     GOOGLE_FAILING = "google_failing", _("Google Calendar is out of step")
     WEBHOOK_FAILED = "webhook_failed", _("Another system is not receiving its events")
-    DISCONNECTED = "disconnected", _("WhatsApp is disconnected: scan a new QR code")
+    DISCONNECTED = "disconnected", _("WhatsApp is disconnected")
+    TRANSFER_FAILED = "transfer_failed", _("The conversation could not be transferred to the team")
+    NEW_NUMBER = "new_number", _("Moved to another WhatsApp number")
 
 
 class AttentionItem(ClinicOwned):

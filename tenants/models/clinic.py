@@ -53,6 +53,11 @@ class Clinic(models.Model):
         blank=True,
         help_text=_("Gets notices. Empty means the clinic's own number."),
     )
+    owner_email = models.EmailField(
+        _("owner's e-mail"),
+        blank=True,
+        help_text=_("Is told when a WhatsApp number disconnects, if the operator has set up e-mail."),
+    )
     on_call_phone = models.CharField(
         _("WhatsApp of the person on call"),
         max_length=20,

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from agents.models import AgentCall, Assistant, MediaSettings, ModelUsage
 from channels_app.chats import add_message
-from channels_app.models import AgentHook, Chat, ConsentChange, Gateway, Instance, Kind, Media, Origin, Status
+from channels_app.models import AgentHook, Chat, ConsentChange, Gateway, Instance, Kind, Media, Origin, Status, Template
 from scheduling.appointments import book_appointment
 from scheduling.catalog import save_professional
 from scheduling.models import (
@@ -70,6 +70,7 @@ def fill(example, name):
         rows = [
             *(example.clinic, member, member.user, gateway, service, doctor, patient, patient.contact, visits[1]),
             *(number, chat, key, ask_for_attention(AttentionKind.HANDOFF, chat, name)),
+            Template.objects.create(instance=number, purpose="other", name=name, parameters=[["", "text"]]),
             *(webhook, Install.objects.get_or_create()[0]),
             Delivery.objects.create(webhook=webhook, event_type="agent.lead", body=json.dumps(name), last_error=name),
             AgentCall.objects.create(instance=number, chat=chat, message=asked, reason="timeout", detail=name),

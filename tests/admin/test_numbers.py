@@ -182,3 +182,14 @@ def test_the_operator_suspends_all_sending_and_the_queue_waits(operator, whatsap
     clock.shift(minutes=1)
     clock.beat()
     assert whatsapp.sent == ["Olá"]
+
+
+def test_a_window_that_quiet_hours_would_never_let_open_is_refused_from_either_side(owner, whatsapp, aurora):
+    night = {"start": "21:30", "end": "23:00"}
+    assert "would never open" in whatsapp.api.put(f"{whatsapp.path}/settings", {"send_window": night}).text
+    page = page_of(whatsapp.instance)
+    assert "(21:00 to 08:00)" in errors(owner.submit(page, window_start="05:00", window_end="08:00"))["window_end"]
+    whatsapp.set_settings(send_window={"start": "19:00", "end": "23:00"})
+    assert set(errors(owner.submit(page, timezone="America/Los_Angeles"))) == {"window_end"}
+    clinic_page = owner.submit(f"tenants/clinic/{aurora.clinic.pk}/change/", quiet_from="18:30")
+    assert "sending window of clinica-aurora" in errors(clinic_page)["quiet_from"]

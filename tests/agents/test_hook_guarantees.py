@@ -4,6 +4,7 @@ from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
+from django.db import connections
 
 from agents.assistant import save_assistant
 from agents.models import Assistant
@@ -12,6 +13,7 @@ from tenants.models import Install
 from tests.clock import march
 from tests.fakes.codechat import error
 from tests.helpers import attention, booked
+from tests.world import MARINA, STRANGER
 
 
 @pytest.fixture(params=["url", "builtin"])
@@ -190,3 +192,33 @@ def test_the_built_in_receptionist_gets_another_systems_message_as_background(wh
         "role": "system",
         "content": 'Another system wrote to the patient: "Promoção de clareamento"',
     }
+
+
+RULINGS = [{"enabled": False}, {"ignore": ["5511955550101"]}]
+
+
+@pytest.mark.parametrize("change", RULINGS)
+def test_turning_the_hook_off_or_ignoring_the_contact_discards_a_reply_being_written(whatsapp, responder, change):
+    def change_the_hook():
+        whatsapp.set_hook(**change)
+        connections.close_all()
+
+    responder.meanwhile.append(change_the_hook)
+    assert whatsapp.say("oi") == ""
+    assert whatsapp.calls()[0]["status"] == "discarded"
+    assert attention() == ["no_responder"] * ("enabled" in change)
+
+
+@pytest.mark.parametrize("change", [*RULINGS, None])
+def test_it_also_cancels_a_queued_reply_but_not_where_the_assistant_stays_on(whatsapp, gateway, clock, change):
+    whatsapp.set_rule(True, STRANGER)
+    gateway.instances["clinica-aurora"].state = "close"
+    for writer in (MARINA, STRANGER):
+        whatsapp.say("oi", by=writer)
+    if change:
+        whatsapp.set_hook(**change)
+    else:
+        whatsapp.api.delete(f"{whatsapp.path}/agent-hook")
+    gateway.instances["clinica-aurora"].state = "open"
+    clock.jump_to(march(10, 10, 10))
+    assert [sent.to for sent in gateway.sent] == [STRANGER] * bool(change)

@@ -37,6 +37,8 @@ def test_the_defaults(whatsapp, api):
         "typing_simulation": True,
         "timezone": "",
         "send_window": {"start": "08:00", "end": "20:00"},
+        "answers_missed_calls": True,
+        "missed_call_text": "",
         "ramp": {"enabled": True, "start_per_day": 50, "end_per_day": 150, "days": 14},
         "sending_suspended": False,
     }

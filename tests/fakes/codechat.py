@@ -178,6 +178,7 @@ class FakeCodeChat(FakeServer):
         message_id = body.get("options", {}).get("messageId") or str(ULID())
         sent = Sent(instance.name, number, text, message_id, time.time(), request.path.split("/")[2], body)
         row = {"keyId": sent.id, "keyFromMe": True, "keyRemoteJid": number, "content": {"text": text}}
+        row.update(messageType="extendedTextMessage", messageTimestamp=int(sent.at))
         self.sent.append(sent)
         self.history.append(row)
         self.activity.append(("text", number))
@@ -188,9 +189,13 @@ class FakeCodeChat(FakeServer):
         return 201, row
 
     def _find_messages(self, instance, request):
-        jid = request.json["where"]["keyRemoteJid"]
-        records = [row for row in reversed(self.history) if row.get("keyRemoteJid") == jid][: request.json["offset"]]
-        return 200, {"messages": {"total": len(records), "pages": 1, "currentPage": 1, "records": records}}
+        where, size, page = request.json.get("where", {}), request.json["offset"], request.json["page"]
+        rows = [row for row in reversed(self.history) if where.items() <= row.items()]
+        records = [
+            {key: value for key, value in row.items() if key != "keyLid"} for row in rows[(page - 1) * size :][:size]
+        ]
+        found = {"total": len(rows), "pages": -(-len(rows) // size), "currentPage": page, "records": records}
+        return 200, {"messages": found}
 
     ROUTES = {
         ("PUT", "instance/refreshToken"): _refresh_token,

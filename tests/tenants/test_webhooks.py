@@ -30,6 +30,7 @@ def test_the_envelope_and_its_headers(whatsapp, crm, clock):
 
 def test_each_message_event_fires_once_however_often_the_gateway_repeats_itself(whatsapp, crm):
     whatsapp.set_hook(enabled=False)
+    whatsapp.gateway.instances["clinica-aurora"].state = "close"
     for name in ("text", "edit", "delete", "reaction", "human_from_whatsapp_web", "connection_logged_out"):
         whatsapp.post_file(f"{name}.json")
         whatsapp.post_file(f"{name}.json")

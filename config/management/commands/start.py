@@ -6,6 +6,7 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand
 from django.db import connections
 
+from channels_app.health import check_all_soon
 from config import processes
 from config.first_run import OPERATOR, set_up_if_new
 
@@ -18,6 +19,7 @@ class Command(BaseCommand):
         call_command("migrate", verbosity=0, interactive=False)
         if password := set_up_if_new():
             self._say(f"Username: {OPERATOR}\nPassword: {password}\nThe password is shown only this once.")
+        check_all_soon()
         connections.close_all()
 
         with suppress(KeyboardInterrupt):

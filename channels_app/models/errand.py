@@ -1,0 +1,28 @@
+from django.db import models
+
+from channels_app.models.chat import Chat
+from channels_app.models.instance import Instance
+from tenants.models import ClinicOwned
+
+
+class Errand(ClinicOwned):
+    """Something to do once about a chat. It waits while it has a `due_at`, and then stays to make a repeat harmless."""
+
+    class Kind(models.TextChoices):
+        MISSED_CALL = "missed_call"
+        NEW_NUMBER = "new_number"
+        TRANSFER = "transfer"
+
+    instance = models.ForeignKey(Instance, on_delete=models.CASCADE, related_name="+", db_index=False)
+    chat = models.ForeignKey(Chat, on_delete=models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=16, choices=Kind.choices)
+    key = models.CharField(max_length=160)
+    due_at = models.DateTimeField(null=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["instance", "kind", "key"], name="one_errand_per_event")]
+        indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="errand_due")]
+
+    def __str__(self) -> str:
+        return self.kind

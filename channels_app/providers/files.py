@@ -1,0 +1,38 @@
+"""Handing one of our files to a provider."""
+
+import mimetypes
+from datetime import timedelta
+from pathlib import PurePosixPath
+
+from django.conf import settings
+from django.core import signing
+from django.urls import reverse
+from django.utils.text import slugify
+
+from channels_app.models import Kind, Message
+
+USUAL_EXTENSIONS = {Kind.IMAGE: "jpg", Kind.VIDEO: "mp4", Kind.AUDIO: "ogg", Kind.STICKER: "webp", Kind.DOCUMENT: "bin"}
+LINK_LIFETIME = timedelta(hours=1)
+LINK_SALT = "outgoing file"
+
+
+def safe_name(message: Message, suffix: str = "") -> str:
+    """A gateway may write it to its disk, and take the file's type from it."""
+    media, given = message.media, PurePosixPath(message.media.file_name)
+    extension = slugify(given.suffix or mimetypes.guess_extension(media.mime.partition(";")[0]) or "")[:8]
+    return f"{slugify(given.stem)[:60] or message.kind}{suffix}.{extension or USUAL_EXTENSIONS[Kind(message.kind)]}"
+
+
+def file_of(message: Message, suffix: str = "") -> tuple[str, bytes, str]:
+    """Its name, bytes and type."""
+    name, mime = safe_name(message, suffix), message.media.mime
+    if not (mime and mime.isascii() and mime.isprintable()):
+        mime = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    with message.media.file.open("rb") as file:
+        return name, file.read(), mime
+
+
+def link_to_file(message: Message) -> str:
+    """For a provider that takes no upload. Whoever has the link can fetch this one file for an hour."""
+    token = signing.dumps(message.media.pk, salt=LINK_SALT)
+    return settings.PUBLIC_BASE_URL + reverse("outgoing_file", args=[token, safe_name(message)])

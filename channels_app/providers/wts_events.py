@@ -1,0 +1,101 @@
+"""WTS Chat's webhook bodies: the account's events, and the call from a step of one of its chatbots."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import phonenumbers
+
+from channels_app.models import Kind, Origin, Status
+from channels_app.providers.events import Amended, Content, Event, Party, StatusChanged, Written
+from channels_app.providers.reading import count, dig, id_at, iso_moment, text_at
+from common.phones import match_key
+
+SESSION_ID = re.compile(r"[0-9A-Za-z-]{1,64}")
+STATUSES = {"SENT": Status.SENT, "DELIVERED": Status.DELIVERED, "READ": Status.READ, "FAILED": Status.FAILED}
+# What the platform writes in a conversation for its own purposes.
+NOT_MESSAGES = {"TRANSITION", "TRACK", "NOTE"}
+SENT_BY_THE_PLATFORM = {"BOT", "OFFICE_HOURS"}
+
+# From a session's id and the phones that the event claims for the patient and the channel. None: not our channel.
+FindParty = Callable[[str, str, str], Party | None]
+
+
+def digits_of(phone: Any) -> str:
+    """Empty unless it is a real phone: other channels put a piece of an account's id in the same field."""
+    digits = re.sub(r"[^0-9]", "", text_at(phone, limit=40))
+    try:
+        return digits if phonenumbers.is_possible_number(phonenumbers.parse(match_key(digits))) else ""
+    except phonenumbers.NumberParseException:
+        return ""
+
+
+def person(session_id: str, digits: str = "", name: str = "") -> Party:
+    """The session is an alias, so a contact whose phone shows only later is joined to the one on file."""
+    alias = f"{session_id}@wts"
+    return (
+        Party(f"{digits}@s.whatsapp.net", match_key(digits), alias, name) if digits else Party(alias, "", alias, name)
+    )
+
+
+def read_event(body: dict[str, Any], find_party: FindParty) -> Event | None:
+    if "eventType" not in body:
+        return _chatbot_step(body, find_party)
+    message, event_type = body.get("content"), body["eventType"]
+    provider_id, session_id = id_at(message, "id"), id_at(message, "sessionId")
+    if event_type == "MESSAGE_UPDATED":
+        return _update(message, provider_id)
+    if event_type not in ("MESSAGE_RECEIVED", "MESSAGE_SENT") or text_at(message, "type") in NOT_MESSAGES:
+        return None
+    if not (provider_id and SESSION_ID.fullmatch(session_id)):
+        return None
+    origin, phones = _origin(message), [digits_of(dig(message, "details", side)) for side in ("from", "to")]
+    party = find_party(session_id, *(phones if origin == Origin.CONTACT else phones[::-1]))
+    content = _content(message, dig(message, "details", "file"), session_id)
+    return Written(provider_id, party, origin, content, iso_moment(dig(message, "timestamp"))) if party else None
+
+
+def _update(message: Any, provider_id: str) -> Event | None:
+    status = text_at(message, "status")
+    if status == "DELETED":
+        return Amended(provider_id, None, None, iso_moment(None), deleted=True)
+    reason = text_at(message, "failureReason", limit=200) or text_at(message, "failedReason", limit=200)
+    return StatusChanged(provider_id, STATUSES[status], reason=reason) if status in STATUSES else None
+
+
+def _origin(message: Any) -> Origin:
+    if dig(message, "direction") == "FROM_HUB":
+        return Origin.CONTACT
+    if text_at(message, "origin") in SENT_BY_THE_PLATFORM:
+        return Origin.AUTOMATIC
+    return Origin.HUMAN if dig(message, "userId") and dig(message, "origin") not in ("API", "CAMPAIGN") else Origin.API
+
+
+def _chatbot_step(body: dict[str, Any], find_party: FindParty) -> Event | None:
+    message, session_id = body.get("lastMessage"), id_at(body, "sessionId")
+    if not (id_at(message, "id") and SESSION_ID.fullmatch(session_id)):
+        return None
+    party = find_party(
+        session_id, digits_of(dig(body, "contact", "phonenumber")), digits_of(dig(body, "channel", "key"))
+    )
+    whole_burst = text_at(body, "lastMessagesAggregated", "text") or text_at(message, "text")
+    content = _content({"type": dig(message, "type"), "text": whole_burst}, dig(message, "file"), session_id)
+    at = iso_moment(dig(message, "createdAt"))
+    return Written(id_at(message, "id"), party, Origin.CONTACT, content, at) if party else None
+
+
+def _content(message: Any, file: Any, session_id: str) -> Content:
+    kind, text, quoted = text_at(message, "type").lower(), text_at(message, "text"), id_at(message, "refId")
+    details = {"session": session_id}
+    if kind in Kind.with_files():
+        media = {
+            "mime": text_at(file, "mimeType", limit=100),
+            "file_name": text_at(file, "name", limit=200),
+            "size": count(dig(file, "size")),
+            "ptt": kind == Kind.AUDIO,
+            "locator": text_at(file, "publicUrl", limit=2000),
+        }
+        return Content(Kind(kind), text, quoted, details, media)
+    if kind in (Kind.LOCATION, Kind.CONTACT):  # their details are not documented
+        return Content(Kind(kind), text, quoted, details)
+    return Content(Kind.TEXT if text.strip() else Kind.UNKNOWN, text, quoted, details)
