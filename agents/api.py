@@ -5,14 +5,17 @@ from datetime import UTC
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils import translation
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
-from rest_framework.exceptions import NotFound
+from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from agents.models import AgentCall
+from agents.voice.assistant import build_assistant
 from channels_app.addresses import party_named
 from channels_app.api.base import InstanceScopedViewSet
 from channels_app.chats import open_chat
@@ -26,6 +29,7 @@ from tenants.api.fields import ExactBooleanField, GoDurationField, SecretField, 
 from tenants.api.ids import PublicId
 from tenants.api.paging import LimitQuery
 from tenants.events import utc
+from tenants.scope import current_clinic
 
 
 class HookSerializer(StrictModel):
@@ -154,3 +158,18 @@ class HookViewSet(InstanceScopedViewSet):
         """Newest first. They are kept for 30 days."""
         calls = AgentCall.objects.filter(instance=self.instance).select_related("chat__contact").order_by("-pk")
         return Response(CallsSerializer({"calls": calls[: self.query(LimitQuery)["limit"]]}).data)
+
+
+class WebAssistantViewSet(InstanceScopedViewSet):
+    pagination_class = None
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @action(detail=False, url_path="web-assistant")
+    def show(self, request: Request, instance_id: str) -> Response:
+        """For calls from a web page: save it at Vapi from your server. It may hold this line's secret."""
+        if not self.key.can_write:
+            raise PermissionDenied("This key can only read, and the answer holds a secret.")
+        if not self.instance.is_phone_line:
+            raise NotFound("This instance is not a Vapi line.")
+        with translation.override(current_clinic().language):
+            return Response(build_assistant(self.instance, for_the_web=True))

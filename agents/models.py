@@ -1,9 +1,12 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from agents.voice.models import CallStep, PhoneCall, Voice
 from channels_app.models import Chat, Instance, Message
 from common.fields import EncryptedField, within
 from tenants.models import ApiKey, ClinicOwned, User
+
+__all__ = ["CallStep", "PhoneCall", "Voice"]  # Django finds an app's models through this module
 
 REASONING_EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 

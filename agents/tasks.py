@@ -6,6 +6,8 @@ from django.utils import timezone
 from agents import engine
 from agents.media import reading
 from agents.models import AgentCall, Proposal
+from agents.voice.calls import give_up_waiting
+from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Media
 from tenants.background import clinic_task, sweep
 from tenants.scope import all_clinics
@@ -38,3 +40,13 @@ def tidy_up() -> None:
     with all_clinics():
         AgentCall.objects.filter(created_at__lt=timezone.now() - CALLS_KEPT_FOR).delete()
         Proposal.objects.filter(created_at__lt=timezone.now() - CALLS_KEPT_FOR).delete()
+
+
+@clinic_task
+def close_call(call_id: int) -> None:
+    give_up_waiting(call_id)
+
+
+@shared_task
+def sweep_calls() -> None:
+    sweep(PhoneCall, close_call.name, "pk")

@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 
 from channels_app.chats import open_chat
 from channels_app.contacts import contact_with_phone
-from channels_app.instances import numbers
-from channels_app.models import Chat, ConnectionState, Contact, Instance, Kind, Lane, Origin, Template
+from channels_app.instances import best_texting_number, texting_numbers
+from channels_app.models import Chat, ConnectionState, Contact, Instance, Lane, Origin, Template
 from channels_app.outbox import queue_message
-from channels_app.providers import PROVIDERS, provider_for
+from channels_app.providers import provider_for
 from common.phones import display_phone
 from tenants.models import AttentionItem
 from tenants.scope import current_clinic
@@ -27,6 +27,14 @@ def tell_owner(instance: Instance, text: str | Promise) -> None:
 
 
 def alert_on_call(item: AttentionItem, chat: Chat) -> None:
+    _alert(item, chat, current_clinic().on_call_phone or current_clinic().owner_phone)
+
+
+def alert_owner(item: AttentionItem, chat: Chat) -> None:
+    _alert(item, chat, current_clinic().owner_phone or current_clinic().on_call_phone)
+
+
+def _alert(item: AttentionItem, chat: Chat, phone: str) -> None:
     """It names who and why, and leaves what they wrote in the admin."""
     clinic, contact = current_clinic(), chat.contact
     item.update(alerted_at=timezone.now())
@@ -39,7 +47,8 @@ def alert_on_call(item: AttentionItem, chat: Chat) -> None:
             "reason": item.get_kind_display(),
             "link": settings.PUBLIC_BASE_URL + reverse("admin:channels_app_chat_change", args=[chat.pk]),
         }
-    _send(chat.instance, clinic.on_call_phone or clinic.owner_phone, text, Lane.URGENT)
+    if instance := best_texting_number() if chat.instance.is_phone_line else chat.instance:
+        _send(instance, phone, text, Lane.URGENT)
 
 
 def tell_owner_elsewhere(instance: Instance, text: str) -> None:
@@ -49,8 +58,7 @@ def tell_owner_elsewhere(instance: Instance, text: str) -> None:
 
 
 def _working_numbers() -> QuerySet[Instance]:
-    texting = [provider.key for provider in PROVIDERS if Kind.TEXT in provider.sendable]
-    return numbers().filter(state=ConnectionState.OPEN, suspended=False, provider__in=texting)
+    return texting_numbers().filter(state=ConnectionState.OPEN, suspended=False)
 
 
 def number_that_reaches(contact: Contact, usual: Instance) -> Instance:

@@ -10,8 +10,11 @@ from django.utils.translation import gettext as _
 
 from agents.admin.try_it import may_try
 from agents.models import AgentCall, Assistant, MediaSettings, ModelUsage
+from agents.voice.models import PhoneCall, Voice
 from channels_app.approved_templates import numbers_with_templates
+from channels_app.instances import numbers
 from channels_app.models import Chat, Contact, Gateway, Instance, Template
+from channels_app.models.instance import VAPI
 from scheduling.models import (
     AlertRecipient,
     Appointment,
@@ -55,6 +58,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
             {"title": _("Staff assistant"), "icon": "assistant", "link": reverse("admin:staff_assistant")},
             listing(AttentionItem, "notifications", counts=open_counts()),
             listing(Chat, "forum"),
+            listing(PhoneCall, "call") if numbers().filter(provider=VAPI).exists() else None,
             listing(Appointment, "calendar_month"),
             listing(WaitlistEntry, "hourglass_top"),
             listing(Patient, "person"),
@@ -80,6 +84,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(Template, "verified") if numbers_with_templates().exists() else None,
             listing(Assistant, "support_agent"),
             listing(MediaSettings, "mic"),
+            listing(Voice, "phone_in_talk"),
             listing(FaqEntry, "quiz"),
             listing(Membership, "group"),
             listing(AgentCall, "history"),

@@ -6,7 +6,7 @@ from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 from rest_framework.routers import SimpleRouter
 
-from agents.api import HookViewSet
+from agents.api import HookViewSet, WebAssistantViewSet
 from channels_app.api.contacts import ContactViewSet
 from channels_app.api.inbox import ChatViewSet, MediaViewSet
 from channels_app.api.instances import InstanceViewSet
@@ -34,6 +34,7 @@ router.register("instances", InstanceViewSet, "instance")
 for route, viewset in [
     ("", SettingsViewSet),
     ("", HookViewSet),
+    ("", WebAssistantViewSet),
     ("/chats", ChatViewSet),
     ("/messages", MessageViewSet),
     ("/media", MediaViewSet),

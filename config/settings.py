@@ -39,6 +39,7 @@ OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
 OPENAI_MODEL = env.str("OPENAI_MODEL", "") or DEFAULT_MODEL
 OPENAI_TRANSCRIPTION_MODEL = env.str("OPENAI_TRANSCRIPTION_MODEL", "") or DEFAULT_TRANSCRIPTION_MODEL
+VAPI_MODEL = env.str("VAPI_MODEL", "") or DEFAULT_MODEL
 OPENAI_TEMPERATURE = env.float("OPENAI_TEMPERATURE", None)
 OPENAI_REASONING_EFFORT = env.str("OPENAI_REASONING_EFFORT", "")
 
@@ -204,6 +205,7 @@ CELERY_BEAT_SCHEDULE = {
         "channels_app.tasks.sweep_escalations": 30,
         "channels_app.tasks.sweep_numbers": 5,
         "tenants.tasks.tidy_up": 3600,
+        "agents.tasks.sweep_calls": 30,
         "agents.tasks.tidy_up": 3600,
     }.items()
 }

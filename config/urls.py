@@ -5,6 +5,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from agents.staff.mcp_view import mcp_view
+from agents.voice.view import VapiView
 from channels_app.file_links import outgoing_file
 from channels_app.webhook import WebhookView
 from scheduling.calendars.feed import feed_view
@@ -25,5 +26,6 @@ urlpatterns = [
     path("i18n/", include("django.conf.urls.i18n")),
     path("mcp", mcp_view, name="mcp"),
     path("v1/", include("config.api_urls")),
+    path("webhooks/vapi/<int:instance_id>", VapiView.as_view(), name="voice"),
     path("webhooks/<int:instance_id>/<str:secret>", WebhookView.as_view(), name="webhook"),
 ]

@@ -15,6 +15,7 @@ from scheduling.changes import record_change
 from scheduling.deposits import deposit_deadline
 from scheduling.external_ids import unique_external_id
 from scheduling.models import Appointment, Location, Notice, Patient, Professional, Series, Service, Source
+from scheduling.models.appointment import BY_PATIENT
 from scheduling.need import ON_FILE, Need, Payer, Slot
 from scheduling.notices.plan import drop_notices, plan_notices
 from scheduling.pricing import deposit_for, price_of
@@ -138,7 +139,7 @@ def annotate_appointment(visit: Appointment, **values: str) -> None:
 
 
 def _asked(by: Source, overbooking_reason: str) -> dict[str, Any]:
-    by_patient = by == Source.ASSISTANT
+    by_patient = by in BY_PATIENT
     return {"by_patient": by_patient, "overbooks": bool(overbooking_reason.strip()) and not by_patient}
 
 
@@ -158,5 +159,5 @@ def _placement(slot: Slot, overbooking_reason: str, user: User | None) -> dict[s
 
 
 def _tells(by: Source, notify: bool) -> bool:
-    """The assistant's own reply is its confirmation."""
+    """In a chat, the assistant's own reply is its confirmation."""
     return notify and by != Source.ASSISTANT

@@ -16,6 +16,7 @@ EMITTED = [
     *(f"message.{name}" for name in ("received", "sent", "reaction", "status", "edited", "revoked", "transcribed")),
     *(f"appointment.{name}" for name in ("created", "rescheduled", "confirmed", "cancelled", "no_show", "completed")),
     *(f"appointment.{name}" for name in ("arrived", "displaced", "deposit_paid")),
+    "call.ended",
     "agent.failed",
     "agent.handoff",
     "contact.opted_out",
@@ -25,7 +26,7 @@ EMITTED = [
 # Programs written for LiteZap may subscribe to these. They never fire here.
 ACCEPTED = [
     *(f"agent.{name}" for name in ("lead", "appointment_requested", "order_draft")),
-    *(f"call.{name}" for name in ("received", "accepted", "ended")),
+    *(f"call.{name}" for name in ("received", "accepted")),
     *(f"instance.{name}" for name in ("qr", "pair_code", "paired")),
     "message.poll_vote",
     "message.button_reply",

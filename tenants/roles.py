@@ -15,6 +15,7 @@ Row = TypeVar("Row", bound=Model)
 
 EVERYTHING = "view add change delete"
 DAILY_WORK = {
+    "agents.phonecall": "view",
     "tenants.attentionitem": "view change",
     "channels_app.chat": "view change",
     "channels_app.contact": "view change",

@@ -1,3 +1,4 @@
 from agents.admin import assistant, calls, media, new_clinic, usage
+from agents.voice import admin as voice
 
-__all__ = ["assistant", "calls", "media", "new_clinic", "usage"]
+__all__ = ["assistant", "calls", "media", "new_clinic", "usage", "voice"]

@@ -18,9 +18,10 @@ from channels_app.models import Chat
 from common.text import paragraphs
 from scheduling import follow_ups
 from scheduling.appointments import book_appointment
-from scheduling.models import Patient, Policy, Source
+from scheduling.models import Patient, Policy
+from scheduling.models.appointment import BY_PATIENT
 from scheduling.need import Need, Slot
-from scheduling.patients import save_patient
+from scheduling.patients import patient_named, save_patient
 from scheduling.pricing import deposit_for, price_of
 from scheduling.series import book_series, dates_that_fail
 from scheduling.visits import upcoming_visits
@@ -115,13 +116,13 @@ def carry_out(chat: Chat, wish: Wish) -> Reply | None:
     heading = _("Done, your visit is booked!")
     if wish.weekly:
         weeks = Policy.current().series_weeks
-        series = book_series(**_booking(needs[0], run[0], wish), weeks=weeks, leave_out=wish.leave_out)
+        series = book_series(**_booking(chat, needs[0], run[0], wish), weeks=weeks, leave_out=wish.leave_out)
         return confirmation(heading, series.visits[:1], _series_note(len(series.visits), series.failed))
-    visits = [book_appointment(**_booking(need, slot, wish)) for need, slot in zip(needs, run, strict=True)]
+    visits = [book_appointment(**_booking(chat, need, slot, wish)) for need, slot in zip(needs, run, strict=True)]
     return confirmation(heading if len(visits) == 1 else _("Done, your visits are booked!"), visits)
 
 
-def _booking(need: Need, slot: Slot, wish: Wish) -> dict[str, Any]:
+def _booking(chat: Chat, need: Need, slot: Slot, wish: Wish) -> dict[str, Any]:
     answers = zip(need.service.intake_questions, wish.intake_answers, strict=False)
     return {
         "patient": on_file(need),
@@ -131,7 +132,7 @@ def _booking(need: Need, slot: Slot, wish: Wish) -> dict[str, Any]:
         "payer": need.plan,
         "first_visit": need.is_first_visit,
         "notes": "\n".join(f"{question} {answer}" for question, answer in answers),
-        "by": Source.ASSISTANT,
+        "by": desk.source_of(chat),
     }
 
 
@@ -139,6 +140,8 @@ def on_file(need: Need) -> Patient:
     """The patient, saved if new, and with the plan that they named if they had none."""
     patient = need.patient
     assert patient is not None
+    if patient.pk is None and patient.contact and (namesake := patient_named(patient.contact, patient.name)):
+        return namesake  # an unverified caller may book for them, and changes nothing on their record
     if patient.pk is None or (need.plan and patient.health_plan is None):
         patient.health_plan = need.plan
         save_patient(patient)
@@ -147,6 +150,6 @@ def on_file(need: Need) -> Patient:
 
 def _holds_too_many(chat: Chat, more: int) -> bool:
     """A weekly series counts as one."""
-    held = upcoming_visits(chat.contact).filter(source=Source.ASSISTANT).values_list("series", "pk")
+    held = upcoming_visits(chat.contact).filter(source__in=BY_PATIENT).values_list("series", "pk")
     count = len({(series, None if series else pk) for series, pk in held}) + more
     return count > 1 and count > Assistant.current().max_future_visits

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from agents.dialogue import menu, offers
+from agents.dialogue import desk, menu, offers
 from agents.dialogue.read_backs import confirmation, facts, read_back, visit_facts
 from agents.dialogue.search import Search
 from agents.dialogue.wish import Option, Reply, Wish, ask
@@ -12,7 +12,7 @@ from agents.models import Question
 from channels_app.models import Chat
 from common.text import paragraphs
 from scheduling.appointments import move_appointment
-from scheduling.models import Appointment, Policy, Source
+from scheduling.models import Appointment, Policy
 from scheduling.need import Need
 from scheduling.pricing import price_of
 from scheduling.rules import is_late_change, providers_of
@@ -70,7 +70,7 @@ def carry_out(chat: Chat, wish: Wish) -> Reply | None:
     if visit is None or _state(visit) != wish.was:
         return None
     if wish.goal == "cancel":
-        (cancel_following if wish.whole_series else cancel_appointment)(visit, by=Source.ASSISTANT)
+        (cancel_following if wish.whole_series else cancel_appointment)(visit, by=desk.source_of(chat))
         done = (
             _("Done, this visit and the later ones are cancelled.")
             if wish.whole_series
@@ -82,7 +82,7 @@ def carry_out(chat: Chat, wish: Wish) -> Reply | None:
         return None
     if wish.quoted_prices != (price_of(Need.to_move(visit), professional, wish.starts_at),):
         return None
-    move_appointment(visit, starts_at=wish.starts_at, professional=professional, by=Source.ASSISTANT)
+    move_appointment(visit, starts_at=wish.starts_at, professional=professional, by=desk.source_of(chat))
     return confirmation(_("Done, your visit has been moved."), [visit])
 
 

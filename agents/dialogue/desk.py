@@ -10,6 +10,7 @@ from agents.dialogue.wish import Reply
 from channels_app import handoff
 from channels_app.models import Chat, SilenceReason
 from channels_app.silence import silence
+from scheduling.models import Source
 from scheduling.reservations import release_holds
 from scheduling.wording import spoken_time
 from tenants.hours import after_working_time
@@ -37,3 +38,7 @@ def _when_staff_answer() -> str:
     return _("The front desk opens on %(when)s, and someone will answer you here then.") % {
         "when": spoken_time(opening)
     }
+
+
+def source_of(chat: Chat) -> Source:
+    return Source.PHONE if chat.instance.is_phone_line else Source.ASSISTANT

@@ -55,7 +55,7 @@ def _service(chat: Chat, wish: Wish) -> Service | Reply:
 
 def _depends_on_who(chat: Chat, wish: Wish, service: Service) -> bool:
     """Otherwise times come first, and the name only once one is chosen."""
-    patients = [] if wish.for_someone_else else list(chat.contact.patients.all())
+    patients = [] if wish.for_someone_else or wish.unverified else list(chat.contact.patients.all())
     return bool(patients and (service.first_visit_minutes or any(patient.health_plan_id for patient in patients)))
 
 

@@ -25,20 +25,23 @@ def accept(chat: Chat, answer: Wish) -> Reply:
     wish = Wish.model_validate(question.wish)
     if question.is_open and timezone.now() - question.message.created_at < PROPOSAL_LIFETIME:
         question.update(is_open=False)
-        if confirmation := _carry_out(chat, wish):
-            release_holds(chat.contact)
+        if confirmation := carry_out(chat, wish):
             return confirmation
     return PROPOSE[wish.goal](chat, wish)
 
 
-def _carry_out(chat: Chat, wish: Wish) -> Reply | None:
+def carry_out(chat: Chat, wish: Wish) -> Reply | None:
+    """The confirmation, or None if what was read back no longer holds."""
     try:
         with transaction.atomic():
-            return (booking if wish.goal == "book" else changes).carry_out(chat, wish)
+            confirmation = (booking if wish.goal == "book" else changes).carry_out(chat, wish)
     except AgendaUnavailable:
         raise
     except Refusal:
         return None
+    if confirmation:
+        release_holds(chat.contact)
+    return confirmation
 
 
 def decline(chat: Chat) -> Reply:

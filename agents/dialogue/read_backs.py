@@ -44,12 +44,15 @@ def confirmation(heading: str, visits: list[Appointment], *more: str) -> Reply:
     text = paragraphs(*map(visit_facts, visits), *more)
     if not owed:
         details = [*dict.fromkeys(visit.address for visit in visits), instructions(visits[0].service)]
-        return Reply(paragraphs(heading, text, *details), is_confirmation=True)
+        return Reply(paragraphs(heading, text, *details), is_confirmation=True, visits=visits)
     terms = {
         "amount": spoken_price(sum((visit.deposit for visit in owed if visit.deposit), Decimal(0))),
         "deadline": spoken_time(min(visit.due_at or visit.starts_at for visit in owed)),
     }
     request = _("I am holding this time for you. To book it, pay a deposit of %(amount)s by %(deadline)s.") % terms
     return Reply(
-        paragraphs(request, text, how_to_pay()), codes=list(filter(None, map(pix_code, owed))), is_confirmation=True
+        paragraphs(request, text, how_to_pay()),
+        codes=list(filter(None, map(pix_code, owed))),
+        is_confirmation=True,
+        visits=visits,
     )

@@ -41,7 +41,7 @@ def join(chat: Chat, wish: Wish) -> Reply:
     except Refusal:
         return Reply(_("Which days and times would suit you?"))
     follow_ups.disarm(chat.contact)
-    return Reply(_joined(entry))
+    return Reply(_joined(entry, on_the_phone=chat.instance.is_phone_line))
 
 
 def _visit_to_move(chat: Chat, wish: Wish) -> Appointment | None:
@@ -51,7 +51,11 @@ def _visit_to_move(chat: Chat, wish: Wish) -> Appointment | None:
     return visits[0] if len(visits) == 1 and not (wish.service or wish.patient or wish.patient_name) else None
 
 
-def _joined(entry: WaitlistEntry) -> str:
+def _joined(entry: WaitlistEntry, *, on_the_phone: bool) -> str:
+    if on_the_phone:  # where the caller may not be who they say, so nothing on file is named
+        return _("You are on the waitlist for %(service)s. If a time opens, we will send you a message.") % {
+            "service": entry.service
+        }
     text = _("%(patient)s is on the waitlist for %(service)s. If a time opens, I will write here.")
     bounds = [
         ", ".join(str(WEEKDAYS[day]) for day in entry.weekdays),

@@ -45,6 +45,8 @@ def _capitalised(word: str) -> str:
 
 def known_patient(contact: Contact, wish: Wish) -> Patient | None:
     """The patient meant, among this contact's own."""
+    if wish.unverified:
+        return None
     if wish.patient_name:
         return patient_named(contact, wish.patient_name)
     patients = list(contact.patients.all())
@@ -62,7 +64,10 @@ def person(contact: Contact, who: int | str) -> Patient | None:
 
 def party(contact: Contact, wish: Wish) -> list[Patient]:
     """The patient, who has no name until we know who it is, and then the companions."""
-    people = [known_patient(contact, wish) or Patient(name=wish.patient_name or "", contact=contact)]
+    people = [
+        known_patient(contact, wish)
+        or Patient(name=wish.patient_name or "", contact=contact, birth_date=wish.birth_date)
+    ]
     for companion in filter(None, (person(contact, who) for who in wish.companions)):
         if all((companion.pk, fold(companion.name)) != (other.pk, fold(other.name)) for other in people):
             people.append(companion)
@@ -71,7 +76,7 @@ def party(contact: Contact, wish: Wish) -> list[Patient]:
 
 def ask_who(contact: Contact, wish: Wish) -> Reply:
     named = party(contact, wish) if wish.adding_companion else []
-    patients = [patient for patient in contact.patients.order_by("pk") if patient not in named]
+    patients = [patient for patient in contact.patients.order_by("pk") if patient not in named and not wish.unverified]
     if patients and not wish.for_someone_else:
         options = [(patient.name, wish.for_person(patient.pk)) for patient in patients]
         options.append((_("Someone else"), wish.but(for_someone_else=True)))
@@ -79,7 +84,9 @@ def ask_who(contact: Contact, wish: Wish) -> Reply:
             Question.Kind.CHOICE, _("Who else is coming?") if named else _("Who is the visit for?"), wish, options
         )
     question = _("What is the other patient's full name?") if named else _("What is the patient's full name?")
-    profile_name = None if named or wish.for_someone_else or contact.is_test else full_name(contact.name)
+    profile_name = (
+        None if named or wish.for_someone_else or wish.unverified or contact.is_test else full_name(contact.name)
+    )
     if profile_name is None:
         return ask(Question.Kind.NAME, question, wish, [])
     text = question + " " + _("Type it, or reply 1 if it is this one:")

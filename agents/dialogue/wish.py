@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from agents.models import Question
 from common.text import numbered
+from scheduling.models import Appointment
 
 Goal = Literal[
     "menu",
@@ -51,6 +52,9 @@ class Wish(BaseModel, frozen=True):
     patient: int | None = None
     patient_name: str | None = None
     for_someone_else: bool = False
+    # On the phone: the name is only claimed, so nothing on file under it may show in what we say.
+    unverified: bool = False
+    birth_date: date | None = None
     starts_at: datetime | None = None
     location: int | None = None
     any_location: bool = False
@@ -122,7 +126,13 @@ class Reply:
     # Sent as messages of their own, so that each can be copied whole.
     codes: list[str] = field(default_factory=list)
     is_confirmation: bool = False
+    # The visits that a confirmation is about.
+    visits: list[Appointment] = field(default_factory=list)
     hands_off: bool = False
+
+    @property
+    def without_options(self) -> str:
+        return self.text.removesuffix(numbered("", self.labels)).strip()
 
     def after(self, opening: str) -> Self:
         return replace(self, text=f"{opening}\n\n{self.text}".strip())

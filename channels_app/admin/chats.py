@@ -130,7 +130,7 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
             "is_pending": is_pending,
             "is_switchable": is_switchable,
             "is_set_on_the_number": reason in SET_ON_THE_NUMBER,
-            "may_answer": self.may(request, "change") and not before,
+            "may_answer": self.may(request, "change") and not before and not chat.instance.is_phone_line,
         }
 
     def _live(self, request: AdminRequest, chat: Chat) -> HttpResponse:

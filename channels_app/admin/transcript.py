@@ -34,6 +34,7 @@ KIND_ICONS: dict[str, str] = {
     Kind.STICKER: "mood",
     Kind.LOCATION: "location_on",
     Kind.CONTACT: "person",
+    Kind.CALL: "call",
     Kind.UNKNOWN: "help",
 }
 STATUS_ICONS: dict[str, str] = {

@@ -17,6 +17,7 @@ from tenants.models.clinic import timezone_choices
 from tenants.scope import current_clinic
 
 TRY_IT = "tryit"
+VAPI = "vapi"
 
 
 def provider_choices() -> list[tuple[str, str]]:
@@ -200,9 +201,15 @@ class Instance(ClinicOwned):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone) if self.timezone else current_clinic().zone
 
+    @property
+    def is_phone_line(self) -> bool:
+        return self.provider == VAPI
+
     def is_suspended(self) -> bool:
         return self.suspended or is_all_sending_suspended()
 
     @property
     def webhook_url(self) -> str:
+        if self.is_phone_line:
+            return settings.PUBLIC_BASE_URL + reverse("voice", args=[self.pk])
         return settings.PUBLIC_BASE_URL + reverse("webhook", args=[self.pk, self.webhook_secret])

@@ -25,6 +25,7 @@ class Kind(models.TextChoices):
     LOCATION = "location", _("Location")
     CONTACT = "contact", _("Contact card")
     REACTION = "reaction", _("Reaction")
+    CALL = "call", _("Phone call")
     UNKNOWN = "unknown", _("Unsupported message")
 
     @classmethod

@@ -4,6 +4,7 @@ from channels_app.providers.codechat import CodeChat
 from channels_app.providers.evolution import Evolution
 from channels_app.providers.meta import Meta
 from channels_app.providers.try_it import TryIt
+from channels_app.providers.vapi import Vapi
 from channels_app.providers.wts import WtsChat
 
 PROVIDERS: list[type[Provider]] = [
@@ -11,6 +12,7 @@ PROVIDERS: list[type[Provider]] = [
     Evolution,
     Meta,
     WtsChat,
+    Vapi,
     TryIt,
 ]
 

@@ -31,13 +31,13 @@ def raise_alarm(chat: Chat, danger: Danger, message: Message) -> None:
         return
     if not staff_hold(chat):
         with translation.override(chat.contact.spoken_language):
-            text = _approved_text(danger)
+            text = approved_text(danger)
         queue_message(chat, text, origin=Origin.AUTOMATIC, lane=Lane.URGENT, expires_at=now + ALARM_LIFETIME)
     announce_about("agent.handoff", chat, message, note=kind.value)
     alert_on_call(item, chat)
 
 
-def _approved_text(danger: Danger) -> str:
+def approved_text(danger: Danger) -> str:
     clinic = current_clinic()
     if danger == Danger.EMERGENCY:
         return clinic.emergency_text or standard_emergency_text(clinic.country)

@@ -77,6 +77,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("assistant", "Assistant"),
+                            ("phone", "Assistant, by phone"),
                             ("staff", "Staff"),
                             ("api", "API"),
                             ("waitlist", "Waitlist"),
@@ -92,6 +93,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         choices=[
                             ("assistant", "Assistant"),
+                            ("phone", "Assistant, by phone"),
                             ("staff", "Staff"),
                             ("api", "API"),
                             ("waitlist", "Waitlist"),
@@ -696,6 +698,7 @@ class Migration(migrations.Migration):
                             ("rebooking", "After a no-show"),
                             ("recall", "Invitation to come back"),
                             ("waitlist", "Offer to the waitlist"),
+                            ("text_back", "After a missed or dropped call"),
                             ("follow_up", "Follow-up of an unfinished booking"),
                         ],
                         max_length=16,
@@ -1461,6 +1464,29 @@ class Migration(migrations.Migration):
             name="FollowUp",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("booked", "Confirmation"),
+                            ("moved", "Notice of the new time"),
+                            ("cancelled", "Notice of a cancellation"),
+                            ("first_reminder", "First reminder"),
+                            ("last_reminder", "Last reminder"),
+                            ("deposit", "Request for the deposit"),
+                            ("deposit_lapsed", "The deposit was not paid"),
+                            ("displaced", "The visit needs a new time"),
+                            ("running_late", "The professional is running late"),
+                            ("rebooking", "After a no-show"),
+                            ("recall", "Invitation to come back"),
+                            ("waitlist", "Offer to the waitlist"),
+                            ("text_back", "After a missed or dropped call"),
+                            ("follow_up", "Follow-up of an unfinished booking"),
+                        ],
+                        default="follow_up",
+                        max_length=16,
+                    ),
+                ),
                 ("patient_name", models.CharField(max_length=120)),
                 ("resume", models.JSONField()),
                 ("due_at", models.DateTimeField(null=True)),
@@ -1628,6 +1654,7 @@ class Migration(migrations.Migration):
                             ("rebooking", "After a no-show"),
                             ("recall", "Invitation to come back"),
                             ("waitlist", "Offer to the waitlist"),
+                            ("text_back", "After a missed or dropped call"),
                             ("follow_up", "Follow-up of an unfinished booking"),
                         ],
                         max_length=16,

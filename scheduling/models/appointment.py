@@ -14,10 +14,14 @@ from tenants.scope import current_clinic
 
 class Source(models.TextChoices):
     ASSISTANT = "assistant", _("Assistant")
+    PHONE = "phone", _("Assistant, by phone")
     STAFF = "staff", _("Staff")
     API = "api", _("API")
     WAITLIST = "waitlist", _("Waitlist")
     CLINIC = "clinic", _("The clinic's own decision")
+
+
+BY_PATIENT = [Source.ASSISTANT, Source.PHONE]
 
 
 class Series(ClinicOwned):

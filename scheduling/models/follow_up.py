@@ -1,13 +1,15 @@
 from django.db import models
 
 from channels_app.models import Contact, Message
+from scheduling.models.reminder import Notice
 from tenants.models import ClinicOwned
 
 
 class FollowUp(ClinicOwned):
-    """One nudge for someone who began to book and went quiet."""
+    """One nudge for someone who began to book and went quiet, or whose call was cut off."""
 
     contact = models.ForeignKey(Contact, on_delete=models.CASCADE, related_name="follow_ups")
+    kind = models.CharField(max_length=16, choices=Notice.choices, default=Notice.FOLLOW_UP)
     patient_name = models.CharField(max_length=120)
     # What a yes to the nudge takes up again.
     resume = models.JSONField()

@@ -22,6 +22,7 @@ class Notice(models.TextChoices):
     REBOOKING = "rebooking", _("After a no-show")
     RECALL = "recall", _("Invitation to come back")
     WAITLIST = "waitlist", _("Offer to the waitlist")
+    TEXT_BACK = "text_back", _("After a missed or dropped call")
     FOLLOW_UP = "follow_up", _("Follow-up of an unfinished booking")
 
 

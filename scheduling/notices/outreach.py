@@ -7,8 +7,9 @@ from typing import Any
 from django.db.models import F
 
 from channels_app.chats import lock_chat, open_chat
-from channels_app.instances import numbers
-from channels_app.models import Chat, ConnectionState, Contact, Lane, Message, Origin
+from channels_app.instances import best_texting_number
+from channels_app.models import Chat, Contact, Lane, Message, Origin
+from channels_app.models.instance import VAPI
 from channels_app.outbox import queue_message
 from channels_app.send_rules import typing_time
 from common.text import numbered
@@ -31,10 +32,15 @@ class Letter:
 
 def chat_for(contact: Contact) -> Chat | None:
     """The locked chat in which the contact last wrote, or a new one on the clinic's best number."""
-    latest = contact.chats.order_by(F("last_received_at").desc(nulls_last=True)).values_list("pk", flat=True).first()
+    latest = (
+        contact.chats.exclude(instance__provider=VAPI)
+        .order_by(F("last_received_at").desc(nulls_last=True))
+        .values_list("pk", flat=True)
+        .first()
+    )
     if latest:
         return lock_chat(latest)
-    instance = numbers().filter(state=ConnectionState.OPEN).first() or numbers().first()
+    instance = best_texting_number()
     return open_chat(instance, contact) if instance and contact.phone else None
 
 

@@ -32,6 +32,7 @@ STANDARD = {
         "Hello, {name}! A time has opened at {clinic}: {when}, with {professional}. "
         "We are holding it for you for {minutes} minutes."
     ),
+    Notice.TEXT_BACK: _("Hello! This is {clinic}. We could not finish your call. Would you like to book a visit here?"),
     Notice.FOLLOW_UP: _("Hello, {name}! Your visit at {clinic} is not booked yet. Would you like to go on?"),
 }
 ALWAYS = ["name", "clinic"]
@@ -65,7 +66,8 @@ def _used_in(text: object) -> list[str]:
 
 
 def placeholders(kind: Notice) -> list[str]:
-    return list(dict.fromkeys([*ALWAYS, *([] if kind == Notice.FOLLOW_UP else OF_A_VISIT), *_used_in(STANDARD[kind])]))
+    always = {Notice.TEXT_BACK: [], Notice.FOLLOW_UP: ALWAYS}.get(kind, [*ALWAYS, *OF_A_VISIT])
+    return list(dict.fromkeys([*always, *_used_in(STANDARD[kind])]))
 
 
 def essential(kind: Notice) -> list[str]:

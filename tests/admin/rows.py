@@ -9,6 +9,7 @@ from django.contrib import admin
 from django.urls import reverse
 
 from agents.models import AgentCall, Assistant, MediaSettings, ModelUsage
+from agents.voice.models import CallStep, PhoneCall, Voice
 from channels_app.chats import add_message
 from channels_app.models import AgentHook, Chat, ConsentChange, Gateway, Instance, Kind, Media, Origin, Status, Template
 from scheduling.appointments import book_appointment
@@ -75,6 +76,8 @@ def fill(example, name):
             Delivery.objects.create(webhook=webhook, event_type="agent.lead", body=json.dumps(name), last_error=name),
             AgentCall.objects.create(instance=number, chat=chat, message=asked, reason="timeout", detail=name),
             *calendar_rows(doctor, visits[1], name, SECRET),
+            Voice.objects.update_or_create(defaults={"greeting": name})[0],
+            phone_call(number, chat, name),
             *scheduling_rules(name, doctor, service, patient),
             FaqEntry.objects.create(question=name, answer=name),
             TimeOff.objects.create(professional=doctor, starts_at=march(20, 9), ends_at=march(21, 9), reason=name),
@@ -101,6 +104,14 @@ def scheduling_rules(name, doctor, service, patient):
         MessageText.objects.update_or_create(kind="rebooking", language="en", defaults={"text": name})[0],
         Connector.objects.update_or_create(defaults={"secret": SECRET})[0],
     ]
+
+
+def phone_call(number, chat, name):
+    call = PhoneCall.objects.create(
+        instance=number, chat=chat, vapi_id=name, transcript=name, intake={"name": name, "need": name}
+    )
+    CallStep.objects.create(call=call, tool_call_id="1", name=name, arguments=name, answer={"result": name})
+    return call
 
 
 def say(chat, text, *, author):

@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Permission
 
+from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Contact, Gateway
 from scheduling.models import (
     Appointment,
@@ -22,7 +23,7 @@ from tenants.scope import all_clinics, clinic_scope
 from tests.admin.rows import SECRET, every_path, fill, own_pages, paths
 from tests.admin.staff import Forms, Staff, errors, hire, words
 
-ONLY_SEEN = {Professional, Service, HealthPlan, Rate, Holiday}
+ONLY_SEEN = {PhoneCall, Professional, Service, HealthPlan, Rate, Holiday}
 DAILY = {AttentionItem, Chat, Contact, Appointment, MirroredEvent, Patient, TimeOff, WaitlistEntry, *ONLY_SEEN}
 SCRIPT = "<script>alert(1)</script>"
 

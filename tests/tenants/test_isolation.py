@@ -100,7 +100,7 @@ def test_another_clinics_ids_are_not_found_and_its_rows_are_in_no_list(aurora, r
     for method, path, names_a_row in api_calls(ids.get):
         if names_a_row:
             assert aurora.api.send(method, path, {}).status_code == 404, (method, path)
-            assert method != "GET" or rival.api.get(path).status_code == 200, path
+            assert method != "GET" or "web-assistant" in path or rival.api.get(path).status_code == 200, path
     for resource, their_id in listed.items():
         assert their_id not in [row["id"] for row in aurora.api.get(resource).json()["results"]]
     own = WhatsApp(aurora.clinic, gateway, clock, "clinica-aurora").instance

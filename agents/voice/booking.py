@@ -1,0 +1,99 @@
+"""The dialogue's steps, said aloud: free times, a read-back, and the change that a later request agrees to."""
+
+import secrets
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from agents.dialogue import proposals
+from agents.dialogue.read_backs import visit_facts
+from agents.dialogue.steps import advance
+from agents.dialogue.wish import Reply, Wish
+from agents.models import Question
+from agents.voice.intake import question_key
+from agents.voice.models import CallStep, PhoneCall
+from agents.voice.speaking import CannotDo, Said, speakable
+from channels_app.chats import open_chat
+from channels_app.models import Chat
+from scheduling.models import Appointment
+
+TIMES_SPOKEN = 3
+
+
+def chat_of(call: PhoneCall) -> Chat:
+    return open_chat(call.instance, call.contact)
+
+
+def pursue(step: CallStep, wish: Wish) -> Said:
+    reply = advance(chat_of(step.call), wish)
+    assert reply is not None
+    if reply.hands_off:
+        step.call.update(was_served=True)
+        return Said(_("I cannot arrange that myself, so I have asked our team to get back to you."))
+    match reply.asks:
+        case Question.Kind.OFFER:
+            return Said(_times(reply))
+        case Question.Kind.READ_BACK:
+            return _read_back(step, reply)
+        case Question.Kind.INTAKE:
+            how = f"[Ask this, pass the answer as {question_key(reply.text)} to record_service_intake, and try again.]"
+            return Said(f"{speakable(reply.text)} {how}")
+        case Question.Kind.CHOICE:
+            options = [
+                label for label, option in zip(reply.labels, reply.options, strict=True) if option.goal != "staff"
+            ]
+            return Said(
+                f"{speakable(reply.without_options)} {'; '.join(options)}. [Ask, and call again with the answer.]"
+            )
+    return Said(speakable(reply.without_options))
+
+
+def _times(offer: Reply) -> str:
+    times = [(label, wish) for label, wish in zip(offer.labels, offer.options, strict=True) if wish.starts_at]
+    spread = sorted({round(at * (len(times) - 1) / (TIMES_SPOKEN - 1)) for at in range(TIMES_SPOKEN)})
+    spoken = [f"{speakable(label)} [{_exactly(wish)}]" for label, wish in (times[at] for at in spread)]
+    more = ["[There are more: ask for another date or time of day.]"] if len(times) > len(spread) else []
+    return " ".join([speakable(offer.without_options), *spoken, *more])
+
+
+def _exactly(wish: Wish) -> str:
+    return f"starts_at={timezone.localtime(wish.starts_at).isoformat()} professional_id={wish.professional}"
+
+
+def _read_back(step: CallStep, reply: Reply) -> Said:
+    """The id is random, so no call in the same request as this one can name it."""
+    assert reply.wish is not None
+    step.proposal_id, step.proposal = secrets.token_hex(3), reply.wish.stored()
+    question, _blank, facts = reply.without_options.partition("\n\n")
+    aloud = speakable(f"{facts}\n{question}")
+    return Said(
+        f"{aloud} [Nothing has changed. On a clear yes, call confirm_change with proposal_id={step.proposal_id}.]",
+        aloud,
+    )
+
+
+def confirm(step: CallStep, proposal_id: str) -> Said:
+    call = step.call
+    if done := call.steps.filter(proposal_id=proposal_id, proposal__isnull=True).first():
+        return Said(done.answer["result"], done.answer["result"])
+    latest = call.steps.filter(proposal__isnull=False).last()
+    if latest is None or latest.proposal_id != proposal_id:
+        raise CannotDo(_("That is not the change that I last read back. Let me read it back again."))
+    wish = Wish.model_validate(latest.proposal)
+    confirmation = proposals.carry_out(chat_of(call), wish)
+    if confirmation is None:
+        return pursue(step, wish)
+    step.proposal_id = proposal_id
+    call.update(was_served=True)
+    call.booked.add(*confirmation.visits)
+    aloud = speakable(_confirmed(confirmation))
+    return Said(aloud, aloud)
+
+
+def _confirmed(confirmation: Reply) -> str:
+    """A link or a Pix code cannot be spoken, so those follow by message."""
+    visit = confirmation.visits[0] if confirmation.visits else None
+    if visit is None or visit.status != Appointment.Status.AWAITING_DEPOSIT:
+        return confirmation.text
+    held = _("I am holding this time for you until the deposit is paid. We will send you a message with how to pay.")
+    return f"{visit_facts(visit, with_price=False)}\n{held}"

@@ -1,0 +1,137 @@
+"""A call from its first ring to its end, and what follows it."""
+
+import re
+from datetime import timedelta
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from agents.dialogue.wish import Wish
+from agents.voice.envelope import Envelope
+from agents.voice.models import PhoneCall, Voice
+from channels_app.alerts import alert_on_call
+from channels_app.chats import add_message, open_chat
+from channels_app.contacts import identify
+from channels_app.models import Instance, Kind, Origin, Status
+from channels_app.providers.events import Party
+from channels_app.safety.danger_rules import Danger, danger_in
+from scheduling import follow_ups
+from tenants.attention import ask_for_attention, open_items
+from tenants.events import emit
+from tenants.models import AttentionKind
+
+Outcome = PhoneCall.Outcome
+WAIT_FOR_REPORT = timedelta(minutes=2)
+LONGEST_CALL = timedelta(minutes=125)
+TRANSFERRED = re.compile(r"assistant-forwarded-call|returned-forwarding-phone-number|hook-executed-transfer")
+NEVER_SERVED = re.compile(
+    r"^assistant-(?:request-|not-|join-timed-out)|^call[.-]start[.-]|transport-never-connected|failed-to-connect"
+    r"|hungup-before-call-connect"
+)
+CUT_OFF = re.compile(
+    r"error|worker-shutdown|closed-websocket|exceeded-max-duration|silence-timed-out|^call\.forwarding\.|transfer"
+)
+
+
+def locked_call(instance: Instance, envelope: Envelope) -> PhoneCall:
+    """The call, made on whichever of its messages comes first, and held until the transaction ends."""
+    calls = PhoneCall.objects.select_for_update(of=["self"], no_key=True).select_related("chat__contact", "callback")
+    same = calls.filter(instance=instance, vapi_id=envelope.call_id)
+    call = same.first()
+    if call is None:
+        try:
+            with transaction.atomic():
+                call = _begin(instance, envelope)
+        except IntegrityError:  # another message of this call, or of this caller, came at the same time
+            call = same.first() or _begin(instance, envelope)
+    call.instance = call.chat.instance = instance
+    return call
+
+
+def _begin(instance: Instance, envelope: Envelope) -> PhoneCall:
+    chat = open_chat(instance, identify(Party(address="", phone=envelope.caller)))
+    now = timezone.now()
+    call = PhoneCall.objects.create(instance=instance, vapi_id=envelope.call_id, chat=chat, due_at=now + LONGEST_CALL)
+    heard: dict[str, Any] = {"origin": Origin.CONTACT, "status": Status.RECEIVED, "written_at": now}
+    call.update(message=add_message(chat, provider_id=call.vapi_id, kind=Kind.CALL, details=_summary(call), **heard))
+    follow_ups.disarm_text_back(chat.contact)  # they have called again
+    return call
+
+
+def _summary(call: PhoneCall) -> dict[str, Any]:
+    """What the conversation's timeline shows of it."""
+    cost = None if call.cost is None else str(call.cost)
+    return {"call": {"id": call.pk, "outcome": call.outcome, "seconds": call.seconds, "cost": cost}}
+
+
+def note_ending(call: PhoneCall, envelope: Envelope) -> None:
+    """A status of "ended". The report, which says more, usually follows."""
+    if call.outcome != Outcome.UNDER_WAY:
+        return
+    call.update(ended_reason=envelope.ended_reason, due_at=timezone.now() + WAIT_FOR_REPORT)
+    if NEVER_SERVED.search(call.ended_reason):
+        _close(call, caller_spoke=False)
+
+
+def take_report(call: PhoneCall, envelope: Envelope) -> None:
+    if call.has_report:
+        return
+    facts = {"transcript": envelope.transcript, "seconds": envelope.seconds, "cost": envelope.cost}
+    call.update(has_report=True, ended_reason=envelope.ended_reason or call.ended_reason, **facts)
+    said = envelope.caller_said
+    for words in said:
+        if danger := danger_in(words):
+            sound_alarm(call, danger, words)
+    _close(call, caller_spoke=any(said))
+
+
+@transaction.atomic
+def give_up_waiting(call_id: int) -> None:
+    due = PhoneCall.objects.select_for_update(no_key=True).filter(pk=call_id, due_at__lte=timezone.now())
+    if call := due.first():
+        call.update(ended_reason=call.ended_reason or "error-no-report")
+        _close(call, caller_spoke=True)
+
+
+def _close(call: PhoneCall, *, caller_spoke: bool) -> None:
+    is_first_word = call.outcome == Outcome.UNDER_WAY
+    call.update(outcome=_outcome(call.ended_reason, caller_spoke or call.steps.exists()), due_at=None)
+    if call.message:
+        call.message.update(text=call.transcript, details=_summary(call))
+    if not is_first_word:
+        return
+    data = {
+        **_summary(call)["call"],
+        "contact": call.contact.pk,
+        "phone": call.contact.phone,
+        "reason": call.ended_reason,
+    }
+    emit("call.ended", lambda: data, instance_id=call.instance_id)
+    if call.outcome in (Outcome.MISSED, Outcome.DROPPED) and not call.was_served and call.contact.phone:
+        if Voice.current().texts_back:
+            follow_ups.text_back(call.contact, resume_of(call).stored())
+        else:
+            ask_for_attention(AttentionKind.MISSED_CALL, call.contact, call.shown_phone)
+
+
+def _outcome(reason: str, caller_spoke: bool) -> PhoneCall.Outcome:
+    if TRANSFERRED.search(reason):
+        return Outcome.TRANSFERRED
+    if NEVER_SERVED.search(reason) or not caller_spoke:
+        return Outcome.MISSED
+    return Outcome.DROPPED if CUT_OFF.search(reason) else Outcome.COMPLETED
+
+
+def resume_of(call: PhoneCall) -> Wish:
+    """Where a chat takes the booking up."""
+    return Wish(goal="book", service=call.intake.get("service"), patient_name=call.intake.get("name"))
+
+
+def sound_alarm(call: PhoneCall, danger: Danger, words: str) -> None:
+    """Once for each call and kind. The approved text is spoken by whoever calls this."""
+    kind = AttentionKind(danger.value)
+    if not open_items(call).filter(kind=kind).exists():
+        alert_on_call(ask_for_attention(kind, call, words, urgent=True), call.chat)
+    call.update(was_served=True)  # a text about booking is no answer to this
+    follow_ups.disarm(call.contact)

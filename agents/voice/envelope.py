@@ -1,0 +1,105 @@
+"""Reading what Vapi posts. Everything but the type may be missing, null or of another shape."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from common.phones import match_key
+from common.text import storable
+
+# What carriers put in place of a withheld number: these spell ANONYMOUS, RESTRICTED and the like on a keypad.
+PLACEHOLDERS = {"+266696687", "+7378742833", "+2562533", "+8656696", "+86282452253"}
+MAX_TOOL_CALLS = 20
+MAX_TRANSCRIPT = 100_000
+MAX_ARGUMENTS = 10_000
+
+
+def dig(node: Any, *path: str) -> Any:
+    for name in path:
+        node = node.get(name) if isinstance(node, dict) else None
+    return node
+
+
+def _text(value: Any, limit: int) -> str:
+    return storable(value[:limit]) if isinstance(value, str) else ""
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    # As JSON text, which may be broken.
+    arguments: str
+
+
+class Envelope:
+    def __init__(self, body: dict[str, Any]) -> None:
+        self.message = message = body.get("message")
+        self.type = _text(dig(message, "type"), 60)
+        self.call_id = _text(dig(message, "call", "id"), 100)
+        self.number_id = _text(dig(message, "call", "phoneNumberId") or dig(message, "phoneNumber", "id"), 200)
+        self.line = _text(dig(message, "phoneNumber", "number"), 40)
+        self.ended_reason = _text(dig(message, "endedReason"), 200)
+        self.has_ended = dig(message, "status") == "ended"
+
+    @property
+    def caller(self) -> str:
+        """Empty if it was withheld, or on a web call."""
+        number = _text(dig(self.message, "call", "customer", "number") or dig(self.message, "customer", "number"), 40)
+        return (
+            match_key(number[1:]) if re.fullmatch(r"\+[1-9][0-9]{9,14}", number) and number not in PLACEHOLDERS else ""
+        )
+
+    def metadata(self, name: str) -> str:
+        places = [("assistant",), ("call", "assistantOverrides"), ("call", "assistant"), ("call",)]
+        return next(filter(None, (_text(dig(self.message, *place, "metadata", name), 300) for place in places)), "")
+
+    @property
+    def tool_calls(self) -> list[ToolCall]:
+        """In order, and once each, although two lists may describe them."""
+        paired = [(dig(entry, "toolCall"), entry) for entry in _listed(dig(self.message, "toolWithToolCallList"))]
+        calls: dict[str, ToolCall] = {}
+        for call, tool in [*((call, None) for call in _listed(dig(self.message, "toolCallList"))), *paired]:
+            if call_id := _text(dig(call, "id"), 200):
+                calls.setdefault(call_id, _tool_call(call_id, call, tool))
+        return list(calls.values())
+
+    @property
+    def transcript(self) -> str:
+        return _text(
+            dig(self.message, "artifact", "transcript") or dig(self.message, "transcript"), MAX_TRANSCRIPT
+        ).strip()
+
+    @property
+    def caller_said(self) -> list[str]:
+        turns = _listed(dig(self.message, "artifact", "messages"))
+        said = [_text(dig(turn, "message"), 2000) for turn in turns[:500] if dig(turn, "role") == "user"]
+        return said if turns else re.findall(r"^User: (.*)", self.transcript, re.MULTILINE)
+
+    @property
+    def seconds(self) -> int | None:
+        with suppress(ValueError, TypeError, OverflowError):
+            start, end = (datetime.fromisoformat(dig(self.message, name)) for name in ("startedAt", "endedAt"))
+            return min(max(round((end - start).total_seconds()), 0), 24 * 3600)
+        return None
+
+    @property
+    def cost(self) -> Decimal | None:
+        cost = dig(self.message, "cost")
+        return round(Decimal(str(cost)), 4) if type(cost) in (int, float) and 0 <= cost < 10_000 else None
+
+
+def _tool_call(call_id: str, call: Any, tool: Any) -> ToolCall:
+    names = [dig(call, "function", "name"), dig(call, "name"), dig(tool, "function", "name"), dig(tool, "name")]
+    places = [("function", "arguments"), ("function", "parameters"), ("arguments",), ("parameters",)]
+    given: Any = next((value for place in places if (value := dig(call, *place)) is not None), {})
+    arguments = given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
+    return ToolCall(call_id, _text(next(filter(None, names), ""), 80), _text(arguments, MAX_ARGUMENTS))

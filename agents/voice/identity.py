@@ -1,0 +1,56 @@
+"""Caller ID can be faked, so a patient's record opens only to their name and birth date, within a few tries."""
+
+from datetime import date, timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from agents.voice.models import CallStep, PhoneCall
+from common.text import fold
+from scheduling.models import Appointment, Patient
+from scheduling.visits import changeable_visits
+
+TRIES_IN_A_CALL = 3
+TRIES_IN_A_DAY = 5
+
+
+def _namesakes(call: PhoneCall, name: str) -> list[Patient]:
+    """By first and last name, since people leave out the middle ones when they speak."""
+
+    def ends(full_name: str) -> list[str]:
+        words = fold(full_name).split()
+        return words[:1] + words[-1:]
+
+    return [patient for patient in call.contact.patients.all() if ends(patient.name) == ends(name)]
+
+
+def has_tries_left(call: PhoneCall) -> bool:
+    failures = CallStep.objects.filter(failed_check_of__isnull=False)
+    today = failures.filter(failed_check_of=call.contact, created_at__gt=timezone.now() - timedelta(days=1))
+    return failures.filter(call=call).count() < TRIES_IN_A_CALL and today.count() < TRIES_IN_A_DAY
+
+
+def verify(step: CallStep, name: str, birth_date: date) -> Patient | None:
+    """A miss counts as a try whether or not anyone of that name is on file, so that it tells the caller nothing."""
+    call = step.call
+    if not has_tries_left(call):
+        return None
+    if found := next((patient for patient in _namesakes(call, name) if patient.birth_date == birth_date), None):
+        call.verified.add(found)
+        return found
+    step.failed_check_of = call.contact
+    return None
+
+
+def known_caller(step: CallStep, name: str, birth_date: date | None) -> Patient | None:
+    """For a booking, which goes ahead either way. A new patient uses up no try."""
+    namesakes = _namesakes(step.call, name)
+    if verified := step.call.verified.filter(pk__in=[patient.pk for patient in namesakes]).first():
+        return verified
+    return verify(step, name, birth_date) if birth_date and namesakes else None
+
+
+def own_visits(call: PhoneCall) -> QuerySet[Appointment]:
+    """Those of the patients who were verified, and those that this very call booked."""
+    allowed = Q(patient__in=call.verified.values("pk")) | Q(pk__in=call.booked.values("pk"))
+    return changeable_visits(call.contact).filter(allowed)

@@ -1,0 +1,343 @@
+"""The tools that Vapi's model calls. It writes the arguments, so each is checked; the call says whose they are."""
+
+import datetime as dt
+from typing import Annotated, Any, ClassVar, Literal
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from pydantic import BaseModel, Field, WithJsonSchema, model_validator
+
+from agents.dialogue import menu
+from agents.dialogue.who import full_name
+from agents.dialogue.wish import Wish
+from agents.receptionist.arguments import Clock, Day, Id, Text
+from agents.voice import booking, identity, intake
+from agents.voice.calls import resume_of, sound_alarm
+from agents.voice.models import CallStep, PhoneCall
+from agents.voice.speaking import CannotDo, Said, speakable
+from channels_app.alerts import alert_owner
+from channels_app.contacts import identify
+from channels_app.providers.events import Party
+from channels_app.safety.alarm import approved_text
+from channels_app.safety.danger_rules import Danger, danger_in
+from common.phones import parse_phone
+from common.text import storable
+from scheduling import follow_ups
+from scheduling.models import Appointment, Notice, Service
+from scheduling.notices.plan import plan_notice
+from tenants.attention import ask_for_attention, open_items
+from tenants.hours import exact_instant
+from tenants.models import AttentionKind
+from tenants.scope import current_clinic
+
+BirthDate = Annotated[dt.date, WithJsonSchema({"type": "string", "description": "YYYY-MM-DD"})]
+Moment = Annotated[
+    dt.datetime, WithJsonSchema({"type": "string", "description": "Exactly as check_availability gave it"})
+]
+DEPOSIT_MESSAGES_IN_A_CALL = 2
+
+
+class Tool(BaseModel):
+    name: ClassVar[str]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_means_left_out(cls, given: Any) -> Any:
+        return {name: value for name, value in given.items() if value != ""} if isinstance(given, dict) else given
+
+    def run(self, step: CallStep) -> Said:
+        raise NotImplementedError
+
+
+class Reachable(Tool):
+    callback_number: Text | None = Field(None, description="Digits. Only if it is not the number they call from")
+
+    def note_callback(self, call: PhoneCall) -> None:
+        if self.callback_number:
+            phone = parse_phone(self.callback_number, current_clinic().country)
+            call.update(callback=identify(Party(address="", phone=phone)))
+
+    def need_a_number(self, call: PhoneCall) -> None:
+        self.note_callback(call)
+        if not call.contact.phone:
+            raise CannotDo(_("Your number is hidden. On which number can we reach you?"))
+
+
+class Wanting(Tool):
+    service_id: Id | None = None
+    professional_id: Id | None = Field(None, description="Only if they asked for someone, or chose an offered time")
+    location_id: Id | None = None
+    health_plan_id: Id | None = None
+    private: bool = Field(False, description="They said that they pay privately")
+
+    def wish(self, call: PhoneCall) -> Wish:
+        services = intake.bookable_services()
+        named = self.service_id or call.intake.get("service")
+        service = services[0] if len(services) == 1 else next((each for each in services if each.pk == named), None)
+        verified = list(call.verified.all()[:2])
+        return Wish(
+            goal="book",
+            service=service.pk if service else None,
+            professional=self.professional_id,
+            any_professional=self.professional_id is None,
+            location=self.location_id,
+            any_location=self.location_id is None,
+            plan=self.health_plan_id,
+            private=self.private,
+            intake_answers=intake.answers_for(call, service) if service else (),
+            patient=verified[0].pk if len(verified) == 1 else None,
+            unverified=len(verified) != 1,
+        )
+
+
+def _name(spoken: str) -> str:
+    name = full_name(spoken)
+    if name is None:
+        raise CannotDo(_("What is the patient's full name?"))
+    return name
+
+
+def _moment(given: dt.datetime) -> dt.datetime:
+    if not 2000 < given.year < 2200:
+        raise CannotDo(_("Check the year."))
+    return given if given.tzinfo else exact_instant(given, current_clinic().zone)
+
+
+def _alarm(call: PhoneCall, danger: Danger, words: str) -> Said:
+    sound_alarm(call, danger, words)
+    aloud = speakable(approved_text(danger))
+    return Said(f"{aloud} [Stay with them. Do not speak of booking.]", aloud)
+
+
+class RecordServiceIntake(Reachable, extra="allow"):
+    """Note who is calling and why, as soon as you know. It suggests the service. Call it again to add to it."""
+
+    name = "record_service_intake"
+    patient_name: Text | None = None
+    need: Text | None = Field(None, description="In their own words")
+    urgency: Literal["routine", "soon", "urgent"] | None = None
+    service_id: Id | None = Field(None, description="If it is plain which service they need")
+
+    def run(self, step: CallStep) -> Said:
+        call, known = step.call, intake.questions()
+        if danger := danger_in(self.need or ""):
+            return _alarm(call, danger, self.need or "")
+        self.note_callback(call)
+        service = Service.objects.filter(pk=self.service_id, active=True).first() if self.service_id else None
+        service = service or intake.suggest_service(self.need or call.intake.get("need", ""))
+        answers = {
+            key: storable(str(value))[:500] for key, value in (self.model_extra or {}).items() if key in known and value
+        }
+        facts = {
+            "name": full_name(self.patient_name or ""),
+            "need": self.need,
+            "urgency": self.urgency,
+            "service": service and service.pk,
+            "answers": {**call.intake.get("answers", {}), **answers},
+        }
+        call.update(intake={**call.intake, **{name: value for name, value in facts.items() if value}})
+
+        if self.urgency == "urgent" and not open_items(call).filter(kind=AttentionKind.URGENT_CALL).exists():
+            alert_owner(ask_for_attention(AttentionKind.URGENT_CALL, call, self.need or "", urgent=True), call.chat)
+        if call.contact.phone and call.intake.get("name") and not call.was_served:
+            follow_ups.arm(call.contact, call.intake["name"], resume_of(call).stored())
+        noted = _("Noted. I have alerted our team.") if self.urgency == "urgent" else _("Noted.")
+        return Said(f"{noted} [Suggested service: {service.name}, service_id={service.pk}.]" if service else noted)
+
+
+class CheckAvailability(Wanting):
+    """Free times, as words to speak, each with its exact starts_at. Say two or three, and never what is in brackets."""
+
+    name = "check_availability"
+    date: Day | None = None
+    time_from: Clock | None = None
+    time_to: Clock | None = None
+    moving_appointment_id: Id | None = Field(None, description="When looking for a new time for a visit")
+
+    def run(self, step: CallStep) -> Said:
+        wish = self.wish(step.call)
+        if self.moving_appointment_id:
+            visit = _own_visit(step.call, self.moving_appointment_id)
+            wish = Wish(goal="move", appointment=visit.pk, professional=self.professional_id)
+        return booking.pursue(
+            step, wish.but(first_day=self.date, last_day=self.date, earliest=self.time_from, latest=self.time_to)
+        )
+
+
+class ForPatient(Reachable, Wanting):
+    patient_name: Text
+    birth_date: BirthDate | None = Field(None, description="YYYY-MM-DD. Always ask for it")
+
+    def wish_for_patient(self, step: CallStep) -> Wish:
+        call, name = step.call, _name(self.patient_name)
+        self.need_a_number(call)
+        if self.birth_date and not dt.date(1900, 1, 1) <= self.birth_date <= timezone.localdate():
+            raise CannotDo(_("I did not get the birth date. Could you say it again?"))
+        call.update(intake={"name": name, **call.intake})
+        if patient := identity.known_caller(step, name, self.birth_date):
+            return self.wish(call).but(patient=patient.pk, unverified=False)
+        return self.wish(call).but(patient=None, patient_name=name, birth_date=self.birth_date, unverified=True)
+
+
+class BookAppointment(ForPatient):
+    """Hold a time and read the visit back. It is booked only by confirm_change, after their yes."""
+
+    name = "book_appointment"
+    starts_at: Moment
+    weekly: bool = False
+
+    def run(self, step: CallStep) -> Said:
+        wish = self.wish_for_patient(step).but(starts_at=_moment(self.starts_at), weekly=self.weekly)
+        said = booking.pursue(step, wish)
+        others = "; ".join(map(menu.describe, identity.own_visits(step.call).filter(patient=wish.patient or 0)[:3]))
+        return (
+            Said(f"{said.result} [They already have: {others}. Check that this is another.]", said.aloud)
+            if others
+            else said
+        )
+
+
+class JoinWaitlist(ForPatient):
+    """They want a message if a time opens."""
+
+    name = "join_waitlist"
+    time_from: Clock | None = None
+    time_to: Clock | None = None
+    weekdays: list[Annotated[int, Field(ge=0, le=6)]] = Field([], description="Monday is 0")
+
+    def run(self, step: CallStep) -> Said:
+        preferences = {"earliest": self.time_from, "latest": self.time_to, "weekdays": tuple(sorted({*self.weekdays}))}
+        return booking.pursue(step, self.wish_for_patient(step).but(goal="wait", **preferences))
+
+
+class ListMyVisits(Reachable):
+    """Check who is calling, and list their visits. It must come before a move or a cancellation."""
+
+    name = "list_my_visits"
+    patient_name: Text
+    birth_date: BirthDate
+
+    def run(self, step: CallStep) -> Said:
+        call = step.call
+        self.need_a_number(call)
+        can_retry = identity.has_tries_left(call)
+        patient = identity.verify(step, _name(self.patient_name), self.birth_date)
+        if patient is None:
+            refusal = _("I could not confirm those details. I can take a message for our team.")
+            return Said(refusal if can_retry else f"{refusal} [No more tries: call take_message.]")
+        visits = identity.own_visits(call).filter(patient=patient)
+        lines = [f"{speakable(menu.describe(visit))} [appointment_id={visit.pk}]" for visit in visits]
+        earlier = (
+            call.chat.calls.filter(intake__name=patient.name, intake__has_key="need")
+            .exclude(pk=call.pk)
+            .order_by("pk")
+            .last()
+        )
+        context = (
+            [f"[On {timezone.localdate(earlier.created_at)} they called about: {earlier.intake['need']}]"]
+            if earlier
+            else []
+        )
+        return Said(" ".join([*(lines or [_("I see no upcoming visit.")]), *context]))
+
+
+def _own_visit(call: PhoneCall, appointment_id: int | None) -> Appointment:
+    own = identity.own_visits(call)
+    found = list(own.filter(pk=appointment_id) if appointment_id else own[:2])
+    if len(found) != 1:
+        raise CannotDo(
+            _("Which visit do you mean?") if own.exists() else _("First I need the patient's name and birth date.")
+        )
+    return found[0]
+
+
+class RescheduleAppointment(Tool):
+    """Read a visit's new time back. The old one stays until confirm_change."""
+
+    name = "reschedule_appointment"
+    appointment_id: Id | None = None
+    starts_at: Moment
+    professional_id: Id | None = None
+
+    def run(self, step: CallStep) -> Said:
+        visit, start = _own_visit(step.call, self.appointment_id), _moment(self.starts_at)
+        return booking.pursue(
+            step, Wish(goal="move", appointment=visit.pk, professional=self.professional_id, starts_at=start)
+        )
+
+
+class CancelAppointment(Tool):
+    """Read a cancellation back. It is made only by confirm_change."""
+
+    name = "cancel_appointment"
+    appointment_id: Id | None = None
+
+    def run(self, step: CallStep) -> Said:
+        return booking.pursue(step, Wish(goal="cancel", appointment=_own_visit(step.call, self.appointment_id).pk))
+
+
+class ConfirmChange(Tool):
+    """Make the change that was last read back, only after the caller has clearly said yes to it."""
+
+    name = "confirm_change"
+    proposal_id: Annotated[Text, Field(min_length=1, coerce_numbers_to_str=True)]
+
+    def run(self, step: CallStep) -> Said:
+        return booking.confirm(step, self.proposal_id or "-")
+
+
+class SendDepositLink(Tool):
+    """Send the message with how to pay a visit's deposit again."""
+
+    name = "send_deposit_link"
+    appointment_id: Id | None = None
+
+    def run(self, step: CallStep) -> Said:
+        visit = _own_visit(step.call, self.appointment_id)
+        if visit.status != Appointment.Status.AWAITING_DEPOSIT:
+            return Said(_("No deposit is due for that visit."))
+        requests = visit.reminders.filter(kind=Notice.DEPOSIT, planned_for__gte=step.call.created_at)
+        if requests.count() < DEPOSIT_MESSAGES_IN_A_CALL and not requests.filter(due_at__isnull=False).exists():
+            plan_notice(visit, Notice.DEPOSIT)
+        return Said(_("We will send you a message with how to pay."))
+
+
+class TakeMessage(Reachable):
+    """Leave a message for the team: for anything that you cannot do or do not know."""
+
+    name = "take_message"
+    caller_name: Text | None = None
+    message: Text
+
+    def run(self, step: CallStep) -> Said:
+        call = step.call
+        if danger := danger_in(self.message):
+            return _alarm(call, danger, self.message)
+        self.note_callback(call)
+        earlier = open_items(call).filter(kind=AttentionKind.MESSAGE_LEFT).values_list("detail", flat=True)
+        text = ": ".join(filter(None, [self.caller_name, self.message]))
+        ask_for_attention(AttentionKind.MESSAGE_LEFT, call, "\n".join([*earlier, text]))
+        call.update(was_served=True)
+        follow_ups.disarm(call.contact)
+        hidden = "" if call.contact.phone else _("Your number is hidden. On which number can we reach you?")
+        return Said(_("I have passed your message to our team.") + " " + hidden)
+
+
+class RaiseAlarm(Tool):
+    """At any sign of suicide, self-harm or a medical emergency: gives the help lines and alerts the person on call."""
+
+    name = "raise_alarm"
+    kind: Literal["crisis", "emergency"]
+    what_they_said: Text = ""
+
+    def run(self, step: CallStep) -> Said:
+        return _alarm(step.call, Danger(self.kind), self.what_they_said)
+
+
+TOOLS: dict[str, type[Tool]] = {
+    tool.name: tool
+    for tool in (
+        *(RecordServiceIntake, CheckAvailability, BookAppointment, ConfirmChange, ListMyVisits, RescheduleAppointment),
+        *(CancelAppointment, JoinWaitlist, SendDepositLink, TakeMessage, RaiseAlarm),
+    )
+}
