@@ -15,6 +15,7 @@ from channels_app.approved_templates import numbers_with_templates
 from channels_app.instances import numbers
 from channels_app.models import Chat, Contact, Gateway, Instance, Template
 from channels_app.models.instance import VAPI
+from config.doctor.page import may_examine
 from scheduling.models import (
     AlertRecipient,
     Appointment,
@@ -89,6 +90,9 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(Membership, "group"),
             listing(AgentCall, "history"),
             listing(ModelUsage, "data_usage"),
+            {"title": _("Check-up"), "icon": "troubleshoot", "link": reverse("admin:doctor")}
+            if may_examine(request)
+            else None,
         ]
         groups[_("Other systems")] = [
             listing(ProfessionalCalendars, "event_repeat"),

@@ -37,11 +37,13 @@ class BalcaoAdminSite(UnfoldAdminSite):
         from agents.admin import try_it
         from agents.staff import page as staff
         from config.admin_today import today
+        from config.doctor import page as doctor
         from tenants.admin.pages import guarded
 
         return [
             path("", self.admin_view(today), name="index"),
             path("switch-clinic/", self.admin_view(switch_clinic), name="switch_clinic"),
+            path("doctor/", guarded(self.admin_view(doctor.page), doctor.may_examine), name="doctor"),
             *(
                 path(route, guarded(self.admin_view(view), try_it.may_try), name=name)
                 for route, view, name in [

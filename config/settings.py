@@ -204,6 +204,7 @@ CELERY_BEAT_SCHEDULE = {
         "scheduling.calendars.tasks.sweep_calendars": 10,
         "channels_app.tasks.sweep_escalations": 30,
         "channels_app.tasks.sweep_numbers": 5,
+        "tenants.tasks.heartbeat": 10,
         "tenants.tasks.tidy_up": 3600,
         "agents.tasks.sweep_calls": 30,
         "agents.tasks.tidy_up": 3600,

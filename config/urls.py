@@ -1,6 +1,4 @@
 from django.contrib import admin
-from django.db import connection
-from django.http import HttpRequest, JsonResponse
 from django.urls import include, path
 from django.views.generic import RedirectView
 
@@ -8,14 +6,8 @@ from agents.staff.mcp_view import mcp_view
 from agents.voice.view import VapiView
 from channels_app.file_links import outgoing_file
 from channels_app.webhook import WebhookView
+from config.health import healthz
 from scheduling.calendars.feed import feed_view
-
-
-def healthz(request: HttpRequest) -> JsonResponse:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1")
-    return JsonResponse({"status": "ok"})
-
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),

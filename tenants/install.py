@@ -1,5 +1,7 @@
 """The operator's switches for every clinic at once."""
 
+from django.utils import timezone
+
 from tenants.models import Install
 
 
@@ -9,4 +11,8 @@ def is_all_sending_suspended() -> bool:
 
 def suspend_all_sending(suspended: bool) -> Install:
     """Once it is lifted, the sweep finds the messages that waited."""
-    return Install.objects.update_or_create(defaults={"sending_suspended": suspended})[0]
+    return Install.objects.update_or_create(pk=1, defaults={"sending_suspended": suspended})[0]
+
+
+def note_heartbeat() -> None:
+    Install.objects.update_or_create(pk=1, defaults={"heartbeat_at": timezone.now()})

@@ -3,6 +3,7 @@ from celery import shared_task
 from tenants import webhooks
 from tenants.api.idempotency import forget_old_requests
 from tenants.background import clinic_task, sweep
+from tenants.install import note_heartbeat
 from tenants.models import Delivery
 
 
@@ -20,3 +21,8 @@ def sweep_deliveries() -> None:
 def tidy_up() -> None:
     forget_old_requests()
     webhooks.forget_old_deliveries()
+
+
+@shared_task
+def heartbeat() -> None:
+    note_heartbeat()

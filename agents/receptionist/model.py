@@ -106,7 +106,7 @@ def _client(endpoint: Endpoint) -> openai.OpenAI:
 
 
 def complete(
-    endpoint: Endpoint, chat: Chat, messages: list[dict[str, Any]], tools: list[Any], *, timeout: float
+    endpoint: Endpoint, chat: Chat | None, messages: list[dict[str, Any]], tools: list[Any], *, timeout: float
 ) -> Answer:
     body = {"model": endpoint.model, "messages": messages, "tools": tools, "parallel_tool_calls": False, "store": False}
     if endpoint.base_url == OPENAI:

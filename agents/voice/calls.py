@@ -13,7 +13,7 @@ from agents.voice.models import PhoneCall, Voice
 from channels_app.alerts import alert_on_call
 from channels_app.chats import add_message, open_chat
 from channels_app.contacts import identify
-from channels_app.models import Instance, Kind, Origin, Status
+from channels_app.models import Contact, Instance, Kind, Origin, Status
 from channels_app.providers.events import Party
 from channels_app.safety.danger_rules import Danger, danger_in
 from scheduling import follow_ups
@@ -135,3 +135,9 @@ def sound_alarm(call: PhoneCall, danger: Danger, words: str) -> None:
         alert_on_call(ask_for_attention(kind, call, words, urgent=True), call.chat)
     call.update(was_served=True)  # a text about booking is no answer to this
     follow_ups.disarm(call.contact)
+
+
+@transaction.atomic
+def forget_call(instance: Instance, vapi_id: str) -> None:
+    """Remove a test call, with the nameless contact that it made."""
+    Contact.objects.filter(phone="", chats__calls__instance=instance, chats__calls__vapi_id=vapi_id).delete()

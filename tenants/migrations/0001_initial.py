@@ -158,6 +158,7 @@ class Migration(migrations.Migration):
                         verbose_name="suspend all sending",
                     ),
                 ),
+                ("heartbeat_at", models.DateTimeField(editable=False, null=True)),
             ],
             options={
                 "verbose_name": "operator settings",
@@ -404,6 +405,10 @@ class Migration(migrations.Migration):
                             ("check_deposit", "May have sent the deposit's receipt"),
                             ("check_agenda", "Check this change in the other system's agenda"),
                             ("alert_failed", "A booking alert could not be sent"),
+                            ("message_left", "Left a message by phone"),
+                            ("urgent_call", "Phoned with something urgent"),
+                            ("missed_call", "Call back: their call was missed or dropped"),
+                            ("unreadable_call", "Vapi sent something that could not be read"),
                             ("no_number", "Reminders need a WhatsApp number"),
                             ("google_moved", "Moved in Google Calendar"),
                             ("google_deleted", "Deleted in Google Calendar"),

@@ -104,6 +104,8 @@ class Install(models.Model):
         default=False,
         help_text=_("Messages are still received and shown. Queued ones wait, and new ones are refused."),
     )
+    # When beat last had a worker do something.
+    heartbeat_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         verbose_name = _("operator settings")
