@@ -10,7 +10,7 @@ from tests.fakes.model import KEY, FakeModel, call
 from tests.running import Product, own_servers, wait_for
 from tests.world import MARINA
 
-# The product's clock cannot be moved, so its rows are: each reminder in turn is made due now.
+# The product's clock cannot be moved, so its rows are: the first reminder is made due now.
 MAKE_DUE = """
 from django.utils import timezone
 from scheduling.models import Reminder
@@ -18,7 +18,7 @@ from tenants.models import Clinic
 from tenants.scope import all_clinics
 Clinic.objects.update(quiet_from="00:00", quiet_until="00:00")
 with all_clinics():
-    Reminder.objects.filter(kind="day_before").update(due_at=timezone.now())
+    Reminder.objects.filter(kind="first_reminder").update(due_at=timezone.now())
 """
 
 
