@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
 from scheduling import statuses
+from scheduling.admin.agenda import AgendaPages
 from scheduling.admin.booking_form import BookingForm, MoveForm
 from scheduling.appointments import annotate_appointment, book_appointment, move_appointment
 from scheduling.models import Appointment, HealthPlan, Notice, Professional, Service, Source
@@ -61,7 +62,7 @@ class When(Tabs):
 
 
 @admin.register(Appointment)
-class AppointmentAdmin(PhoneSearchAdmin):
+class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
     phone_field = "patient__contact__phone"
     list_display = ["starts_at", "person", "booked_for", "state", "source", "next_steps"]
     controls = ["next_steps"]
@@ -128,9 +129,10 @@ class AppointmentAdmin(PhoneSearchAdmin):
         return super().has_change_permission(request) and (obj is None or obj.is_changeable)
 
     def get_changeform_initial_data(self, request: AdminRequest) -> dict[str, Any]:
-        """Start with the patient that the link named, and with any choice that has only one answer."""
-        patient = request.GET.get("patient", "")
-        initial: dict[str, Any] = {"patient": patient} if patient.isdecimal() and len(patient) < 19 else {}
+        """Start with what the link named, and with any choice that has only one answer."""
+        named = {name: request.GET.get(name, "") for name in ("patient", "professional")}
+        initial: dict[str, Any] = {name: pk for name, pk in named.items() if pk.isdecimal() and len(pk) < 19}
+        initial["starts_at"] = request.GET.get("starts_at", "")[:16]
         services, professionals = Service.objects.filter(active=True), Professional.objects.filter(active=True)
         professionals = within_role(request.user, professionals)
         for name, options in {"service": services[:2], "professional": professionals[:2]}.items():

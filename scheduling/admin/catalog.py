@@ -1,5 +1,6 @@
 """What can be booked: services, professionals, places, plans and prices."""
 
+from datetime import time
 from itertools import groupby
 from typing import Any
 
@@ -18,6 +19,8 @@ from scheduling.wording import spoken_clock, spoken_price
 from tenants.admin.fields import WeekField
 from tenants.admin.lists import link
 from tenants.admin.pages import AdminRequest, admin_url
+
+USUAL_SHIFTS = [(9, 12), (14, 18)]
 
 
 @admin.register(Service)
@@ -75,6 +78,14 @@ class ProfessionalForm(forms.ModelForm):
         self.fields["hours"] = WeekField(WorkingHours, extras, label=plain.label, help_text=plain.help_text)
         if self.instance.pk:
             self.initial["hours"] = WeekField.typed(self.instance.hours.all(), extras)
+        else:
+            usual = [
+                WorkingHours(weekday=day, start=time(start), end=time(end))
+                for day in range(5)
+                for start, end in USUAL_SHIFTS
+            ]
+            self.initial["hours"] = WeekField.typed(usual, extras)
+            self.initial["services"] = list(Service.objects.filter(active=True, professionals=None))
 
 
 @admin.register(Professional)
@@ -95,7 +106,7 @@ class ProfessionalAdmin(PlainAdmin):
         return ["offers", "week"]
 
     def save(self, request: AdminRequest, professional: Professional, form: forms.ModelForm) -> None:
-        hours = form.cleaned_data["hours"] if "hours" in form.changed_data else None
+        hours = form.cleaned_data["hours"] if "hours" in form.changed_data or not professional.pk else None
         catalog.save_professional(professional, services=list(form.cleaned_data["services"]), hours=hours)
 
     @admin.display(description=_("services"))

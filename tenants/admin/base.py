@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
+from http import HTTPStatus
 from typing import Any
 
 from django import forms
@@ -163,8 +164,7 @@ class ServiceAdmin(ModelAdmin):
 
     def go_back(self, request: AdminRequest) -> HttpResponse:
         came_from = request.POST.get("next", "")
-        is_ours = came_from.startswith("/") and url_has_allowed_host_and_scheme(came_from, None)
-        return redirect(came_from if is_ours else admin_url(self.model, "changelist"))
+        return redirect(came_from if _is_ours(came_from) else admin_url(self.model, "changelist"))
 
     def show_once(self, request: AdminRequest, title: str, secrets: dict[Any, str], then: str = "") -> HttpResponse:
         context = {"title": title, "opts": self.opts, "secrets": secrets}
@@ -181,7 +181,9 @@ class ServiceAdmin(ModelAdmin):
             # All was rolled back. Go through the same input again, this time with a form that fails.
             request.refusal = refusal
             return super().changeform_view(request, *args, **kwargs)
-        return request.answer or response
+        answer, back = request.answer or response, request.GET.get("back", "")
+        # Saving leads back to the page that sent the user here, such as the agenda.
+        return redirect(back) if answer.status_code == HTTPStatus.FOUND and _is_ours(back) else answer
 
     def get_form(self, request: AdminRequest, *args: Any, **kwargs: Any) -> type[forms.ModelForm]:
         form = super().get_form(request, *args, **kwargs)
@@ -215,6 +217,10 @@ class ServiceAdmin(ModelAdmin):
             offered = [button.render(row) for button in self.buttons.values() if self.may(request, button.verb)]
             context.update(self.page_context(request, row), buttons=[html for html in offered if html])
         return super().render_change_form(request, context, **kwargs)
+
+
+def _is_ours(url: str) -> bool:
+    return url.startswith("/") and url_has_allowed_host_and_scheme(url, None)
 
 
 class _Refused(forms.BaseForm):
