@@ -15,7 +15,7 @@ from agents.media.showing import shown_to_the_model
 from agents.media.unheard import PLEASE_TYPE, ask_to_type, is_unheard, why_unheard
 from agents.models import Assistant, Question
 from agents.receptionist import loop
-from agents.receptionist.model import endpoint_for
+from agents.receptionist.model import affordable_endpoint
 from agents.speech import Speak
 from agents.turn import Outcome, Turn
 from channels_app.models import Kind, Message
@@ -66,7 +66,7 @@ def _answer(turn: Turn) -> Outcome:
     if wish := _recognised(turn):
         return Speak(wish=wish)
     assistant = Assistant.current()
-    endpoint = endpoint_for(assistant)
+    endpoint = affordable_endpoint(assistant)
     if endpoint is None:
         speech = guided.respond(turn)
         if any(not is_unheard(message) for message in _attachments(turn)):
@@ -80,7 +80,7 @@ def _answer_without_words(turn: Turn) -> Outcome:
     if any(map(is_unheard, turn.burst)):
         return ask_to_type(turn.question)
     assistant = Assistant.current()
-    if shown_to_the_model(turn.burst) and (endpoint := endpoint_for(assistant)):
+    if shown_to_the_model(turn.burst) and (endpoint := affordable_endpoint(assistant)):
         return loop.respond(turn, assistant, endpoint)
     return Speak(_("I cannot open that here, so I have passed it to our team. Could you type what you need?"))
 

@@ -1,9 +1,13 @@
+from decimal import Decimal
+from typing import Any
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from agents.voice.models import CallStep, PhoneCall, Voice
 from channels_app.models import Chat, Instance, Message
-from common.fields import EncryptedField, within
+from common.fields import EncryptedField, money_field, within
 from tenants.models import ApiKey, ClinicOwned, User
 
 __all__ = ["CallStep", "PhoneCall", "Voice"]  # Django finds an app's models through this module
@@ -11,11 +15,21 @@ __all__ = ["CallStep", "PhoneCall", "Voice"]  # Django finds an app's models thr
 REASONING_EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
 
+def price_field(label: StrOrPromise) -> "models.DecimalField[Any, Decimal | None]":
+    return models.DecimalField(label, max_digits=8, decimal_places=4, null=True, blank=True, validators=within(0, 1000))
+
+
 class Assistant(ClinicOwned):
     """A clinic's settings for the built-in receptionist."""
 
+    class Tone(models.TextChoices):
+        WARM = "warm", _("Warm")
+        FORMAL = "formal", _("Formal")
+        CASUAL = "casual", _("Casual")
+
+    tone = models.CharField(_("tone"), max_length=8, choices=Tone.choices, default=Tone.WARM)
     instructions = models.TextField(
-        _("house rules"), max_length=4000, blank=True, help_text=_("Tone, and anything else that it should follow.")
+        _("house rules"), max_length=4000, blank=True, help_text=_("Anything else that it should follow.")
     )
     max_future_visits = models.PositiveSmallIntegerField(
         _("most future visits that it books for one phone"),
@@ -35,6 +49,16 @@ class Assistant(ClinicOwned):
     reasoning_effort = models.CharField(
         _("reasoning effort"), max_length=8, blank=True, choices=[(name, name) for name in REASONING_EFFORTS]
     )
+    input_price = price_field(_("price of a million input tokens (US$)"))
+    cached_price = price_field(_("price of a million cached tokens (US$)"))
+    output_price = price_field(_("price of a million output tokens (US$)"))
+    monthly_budget = money_field(
+        _("monthly budget (US$)"),
+        help_text=_("You are warned near its end. Once it is spent, the guided menu answers until the month ends."),
+    )
+    # A running total, so that a turn does not have to add the month up.
+    spent = models.DecimalField(max_digits=14, decimal_places=6, default=0, editable=False)
+    spent_in = models.DateField(null=True, editable=False)
 
     class Meta:
         verbose_name = _("receptionist")
@@ -43,6 +67,10 @@ class Assistant(ClinicOwned):
 
     def __str__(self) -> str:
         return str(_("The built-in receptionist"))
+
+    @property
+    def has_own_model(self) -> bool:
+        return bool(self.base_url or self.api_key)
 
     @classmethod
     def current(cls) -> "Assistant":
@@ -196,6 +224,8 @@ class ModelUsage(ClinicOwned):
     input_tokens = models.PositiveIntegerField(_("input tokens"))
     cached_tokens = models.PositiveIntegerField(_("of which cached"))
     output_tokens = models.PositiveIntegerField(_("output tokens"))
+    # Empty if the model's prices were not given.
+    cost = models.DecimalField(_("cost (US$)"), max_digits=14, decimal_places=6, null=True)
     duration_ms = models.PositiveIntegerField(_("time (ms)"))
     created_at = models.DateTimeField(_("when"), auto_now_add=True)
 

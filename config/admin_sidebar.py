@@ -15,7 +15,9 @@ from channels_app.approved_templates import numbers_with_templates
 from channels_app.instances import numbers
 from channels_app.models import Chat, Contact, Gateway, Instance, Template
 from channels_app.models.instance import VAPI
+from config.admin_setup import may_set_up
 from config.doctor.page import may_examine
+from config.reports.page import may_read
 from scheduling.models import (
     AlertRecipient,
     Appointment,
@@ -53,6 +55,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
 
     groups: dict[str, list[Item | None]] = {}
     settings_url = clinic and admin_url(Clinic, "change", clinic.pk)
+    visits_url, agenda_url = admin_url(Appointment, "changelist"), admin_url(Appointment, "agenda")
     if clinic:
         groups[""] = [
             {"title": _("Today"), "icon": "today", "link": reverse("admin:index")},
@@ -60,13 +63,17 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(AttentionItem, "notifications", counts=open_counts()),
             listing(Chat, "forum"),
             listing(PhoneCall, "call") if numbers().filter(provider=VAPI).exists() else None,
-            listing(Appointment, "calendar_month"),
+            listing(Appointment, "calendar_month", title=_("Agenda"), link=agenda_url),
+            listing(Appointment, "list_alt", active=request.path.startswith(visits_url) and request.path != agenda_url),
             listing(WaitlistEntry, "hourglass_top"),
             listing(Patient, "person"),
             listing(Contact, "contacts"),
+            {"title": _("Reports"), "icon": "bar_chart", "link": reverse("admin:reports")}
+            if may_read(request)
+            else None,
             {"title": _("Try it"), "icon": "chat", "link": reverse("admin:try_it")} if may_try(request) else None,
         ]
-        groups[_("Schedule")] = [
+        groups[_("Scheduling rules")] = [
             listing(Professional, "stethoscope"),
             listing(Service, "medical_services"),
             listing(TimeOff, "beach_access"),
@@ -80,6 +87,9 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(AlertRecipient, "campaign"),
         ]
         groups[_("Settings")] = [
+            {"title": _("Set-up"), "icon": "checklist", "link": reverse("admin:setup")}
+            if may_set_up(request)
+            else None,
             listing(Clinic, "home_health", title=_("Clinic"), link=settings_url),
             listing(Instance, "smartphone"),
             listing(Template, "verified") if numbers_with_templates().exists() else None,

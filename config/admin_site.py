@@ -36,19 +36,24 @@ class BalcaoAdminSite(UnfoldAdminSite):
         # Imported late: the apps' admin packages need this site to exist.
         from agents.admin import try_it
         from agents.staff import page as staff
+        from config import admin_setup
         from config.admin_today import today
         from config.doctor import page as doctor
+        from config.reports import page as reports
         from tenants.admin.pages import guarded
 
         return [
             path("", self.admin_view(today), name="index"),
             path("switch-clinic/", self.admin_view(switch_clinic), name="switch_clinic"),
+            path("reports/", guarded(self.admin_view(reports.page), reports.may_read), name="reports"),
+            path("setup/", guarded(self.admin_view(admin_setup.page), admin_setup.may_set_up), name="setup"),
             path("doctor/", guarded(self.admin_view(doctor.page), doctor.may_examine), name="doctor"),
             *(
                 path(route, guarded(self.admin_view(view), try_it.may_try), name=name)
                 for route, view, name in [
                     ("try-it/", try_it.page, "try_it"),
                     ("try-it/live/", try_it.live, "try_it_live"),
+                    ("try-it/clear/", try_it.clear, "try_it_clear"),
                     ("try-it/start-over/", try_it.start_over, "try_it_start_over"),
                 ]
             ),

@@ -1,10 +1,12 @@
 """Settings. Everything an operator may change comes from the environment: see docs/configuration.md."""
 
+from decimal import Decimal
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from config.admin_theme import UNFOLD as UNFOLD
 from config.keys import stored_key
@@ -40,6 +42,10 @@ OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
 OPENAI_MODEL = env.str("OPENAI_MODEL", "") or DEFAULT_MODEL
 OPENAI_TRANSCRIPTION_MODEL = env.str("OPENAI_TRANSCRIPTION_MODEL", "") or DEFAULT_TRANSCRIPTION_MODEL
 VAPI_MODEL = env.str("VAPI_MODEL", "") or DEFAULT_MODEL
+# US dollars for a million input, cached and output tokens.
+OPENAI_PRICES = [Decimal(price) for price in env.list("OPENAI_PRICES", default=[])]
+if len(OPENAI_PRICES) not in (0, 3):
+    raise ImproperlyConfigured("OPENAI_PRICES is three numbers: input, cached and output.")
 OPENAI_TEMPERATURE = env.float("OPENAI_TEMPERATURE", None)
 OPENAI_REASONING_EFFORT = env.str("OPENAI_REASONING_EFFORT", "")
 

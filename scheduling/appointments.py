@@ -126,6 +126,7 @@ def move_appointment(
         status=Status.AWAITING_DEPOSIT if is_owed else Status.BOOKED,
         due_at=min(was_running or slot.starts_at, deposit_deadline(slot.starts_at)) if is_owed else None,
         price=price_of(need, target, slot.starts_at),
+        confirmed_at=None,
     )
     drop_notices(visit)
     plan_notices(visit, (Notice.DEPOSIT if is_owed else Notice.MOVED) if _tells(by, notify) else None)

@@ -46,7 +46,7 @@ def save_recipient(recipient: AlertRecipient) -> None:
 
 
 def plan_alerts(visit: Appointment) -> None:
-    if visit.patient.contact and visit.patient.contact.is_test:
+    if visit.patient.is_test:
         return
     for recipient in AlertRecipient.objects.filter(Q(professional=None) | Q(professional=visit.professional)):
         alert = BookingAlert.objects.create(recipient=recipient, appointment=visit, due_at=timezone.now())

@@ -71,7 +71,7 @@ def set_status(visit: Appointment, status: Appointment.Status, *, by: Source) ->
     """Mark it confirmed, arrived, completed or a no-show."""
     if not _is_a_change(visit, status):
         return
-    _change(visit, status, by)
+    _change(visit, status, by, confirmed_at=timezone.now() if status == Status.CONFIRMED else visit.confirmed_at)
     if status == Status.NO_SHOW and Policy.current().rebooks_no_shows:
         plan_notice(visit, Notice.REBOOKING, at=max(timezone.now(), visit.starts_at) + REBOOKING_AFTER)
     if status == Status.COMPLETED and visit.service.recall_months:

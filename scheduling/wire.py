@@ -36,7 +36,7 @@ def announce(change: str, appointment: Appointment, by: Source, **facts: object)
             "patient_name": patient.name,
             "patient_phone": patient.phone,
             "patient_external_id": patient.external_id,
-            "is_test": bool(patient.contact and patient.contact.is_test),
+            "is_test": patient.is_test,
             "changed_by": by,
             **facts,
         }

@@ -16,6 +16,10 @@ def open_items(subject: models.Model | None = None) -> models.QuerySet[Attention
     return items.filter(subject_type=ContentType.objects.get_for_model(subject), subject_id=subject.pk)
 
 
+def items_about(model: type[models.Model]) -> models.QuerySet[AttentionItem]:
+    return AttentionItem.objects.filter(subject_type=ContentType.objects.get_for_model(model))
+
+
 def ask_for_attention(
     kind: AttentionKind, subject: models.Model, detail: str | Promise = "", *, urgent: bool = False
 ) -> AttentionItem:

@@ -106,14 +106,15 @@ class Product:
 
     def new_clinic(self, name):
         """Return a function that calls the API as a new clinic."""
-        key = json.loads(self.manage("create_clinic", name, "--json"))["api_key"]
+        made = json.loads(self.manage("create_clinic", name, "--json"))
 
         def api(method, path, body=None, **query):
-            headers = {"Authorization": f"Bearer {key}"}
+            headers = {"Authorization": f"Bearer {made['api_key']}"}
             return (
                 self.http.request(method, f"/v1/{path}", json=body, params=query, headers=headers)
                 .raise_for_status()
                 .json()
             )
 
+        api.made = made
         return api

@@ -7,15 +7,19 @@ from unfold.widgets import UnfoldBooleanSwitchWidget
 
 from agents.assistant import save_assistant
 from agents.models import Assistant
-from agents.receptionist.model import endpoint_for
+from agents.receptionist.model import affordable_endpoint
+from agents.receptionist.prompt import standing_prompt
 from tenants.admin.base import SingleRowAdmin
 from tenants.admin.pages import AdminRequest
 from tenants.admin.secrets import KeyAdmin, KeyForm
+from tenants.models import FaqEntry
+
+PRICES = ["input_price", "cached_price", "output_price"]
 
 
 def model_in_use() -> str | None:
     """The name of the model that answers for the clinic in scope. None means the guided menu."""
-    endpoint = endpoint_for(Assistant.current())
+    endpoint = affordable_endpoint(Assistant.current())
     return endpoint.model if endpoint else None
 
 
@@ -34,12 +38,12 @@ class AssistantAdmin(SingleRowAdmin, KeyAdmin):
     def get_fieldsets(self, request: AdminRequest, obj: Assistant | None = None) -> list[Any]:
         key = ["api_key", "forget_key"] if obj and obj.api_key else ["api_key"]
         return [
-            (None, {"fields": ["instructions", "max_future_visits"]}),
-            (_("Your own model"), {"fields": ["base_url", *key, "model", "temperature", "reasoning_effort"]}),
+            (None, {"fields": ["tone", "instructions", "max_future_visits", "monthly_budget"]}),
+            (_("Your own model"), {"fields": ["base_url", *key, "model", "temperature", "reasoning_effort", *PRICES]}),
         ]
 
     def page_context(self, request: AdminRequest, assistant: Assistant) -> dict[str, Any]:
-        return {"model_in_use": model_in_use()}
+        return {"model_in_use": model_in_use(), "faq": FaqEntry.objects.all(), "prompt": standing_prompt(assistant)}
 
     def save(self, request: AdminRequest, assistant: Assistant, form: forms.ModelForm) -> None:
         save_assistant(assistant)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -14,6 +15,7 @@ from channels_app.admin.transcript import MessageForm, read_transcript
 from channels_app.models import Status
 from channels_app.outbox import PROGRESS
 from channels_app.silence import why_silent
+from scheduling.trial_bookings import clear_trial_bookings
 from scheduling.visits import upcoming_visits
 from tenants.admin.pages import AdminRequest, render_page
 
@@ -42,6 +44,12 @@ def live(request: AdminRequest) -> HttpResponse:
 def start_over(request: AdminRequest) -> HttpResponse:
     try_it.start_over(request.user)
     return redirect("admin:try_it")
+
+
+@require_POST
+def clear(request: AdminRequest) -> HttpResponse:
+    messages.success(request, _("Test visits removed: %(count)s.") % {"count": clear_trial_bookings()})
+    return start_over(request)
 
 
 def _state(request: AdminRequest) -> dict[str, Any]:

@@ -11,11 +11,235 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("channels_app", "0001_initial"),
+        ("scheduling", "0001_initial"),
         ("tenants", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="PhoneCall",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("vapi_id", models.CharField(max_length=100)),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("under_way", "Under way"),
+                            ("completed", "Finished"),
+                            ("transferred", "Transferred"),
+                            ("missed", "Missed"),
+                            ("dropped", "Dropped"),
+                        ],
+                        default="under_way",
+                        max_length=12,
+                        verbose_name="outcome",
+                    ),
+                ),
+                ("ended_reason", models.CharField(blank=True, max_length=200, verbose_name="reason given by Vapi")),
+                ("has_report", models.BooleanField(default=False)),
+                ("transcript", models.TextField(blank=True, verbose_name="transcript")),
+                ("seconds", models.PositiveIntegerField(null=True, verbose_name="duration")),
+                ("cost", models.DecimalField(decimal_places=4, max_digits=9, null=True, verbose_name="cost (US$)")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
+                ("due_at", models.DateTimeField(null=True)),
+                ("intake", models.JSONField(default=dict)),
+                ("was_served", models.BooleanField(default=False)),
+                ("booked", models.ManyToManyField(related_name="calls", to="scheduling.appointment")),
+                (
+                    "callback",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="channels_app.contact",
+                    ),
+                ),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="calls",
+                        to="channels_app.chat",
+                        verbose_name="conversation",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "instance",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="channels_app.instance",
+                        verbose_name="number",
+                    ),
+                ),
+                (
+                    "message",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="channels_app.message",
+                    ),
+                ),
+                ("verified", models.ManyToManyField(related_name="+", to="scheduling.patient")),
+            ],
+            options={
+                "verbose_name": "phone call",
+                "verbose_name_plural": "phone calls",
+            },
+        ),
+        migrations.CreateModel(
+            name="CallStep",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("tool_call_id", models.CharField(max_length=200)),
+                ("name", models.CharField(max_length=80)),
+                ("arguments", models.TextField()),
+                ("answer", models.JSONField(default=dict)),
+                ("duration_ms", models.PositiveIntegerField(default=0)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("proposal_id", models.CharField(blank=True, max_length=16)),
+                ("proposal", models.JSONField(null=True)),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "failed_check_of",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="channels_app.contact",
+                    ),
+                ),
+                (
+                    "call",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="steps", to="agents.phonecall"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("tool", models.CharField(max_length=40)),
+                ("arguments", models.JSONField()),
+                ("read_back", models.TextField()),
+                ("language", models.CharField(max_length=8)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("open", "Open"), ("done", "Done"), ("declined", "Declined"), ("refused", "Refused")],
+                        default="open",
+                        max_length=8,
+                    ),
+                ),
+                ("outcome", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "key",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tenants.apikey"
+                    ),
+                ),
+                (
+                    "message",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="channels_app.message",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Question",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("menu", "Menu"),
+                            ("choice", "Choice"),
+                            ("offer", "Offer"),
+                            ("name", "Name"),
+                            ("intake", "Intake"),
+                            ("read_back", "Read Back"),
+                            ("reminder", "Reminder"),
+                            ("waitlist", "Waitlist"),
+                            ("invitation", "Invitation"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("wish", models.JSONField()),
+                ("options", models.JSONField()),
+                ("is_open", models.BooleanField(default=False)),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="questions", to="channels_app.chat"
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "message",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="question", to="channels_app.message"
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="ToolSteps",
             fields=[
@@ -41,6 +265,83 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Voice",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "answers_calls",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Off: callers hear that the line is not available.",
+                        verbose_name="answer calls",
+                    ),
+                ),
+                (
+                    "greeting",
+                    models.CharField(
+                        blank=True,
+                        help_text="Empty means ours, with the clinic's name.",
+                        max_length=300,
+                        verbose_name="greeting",
+                    ),
+                ),
+                (
+                    "voice_provider",
+                    models.CharField(
+                        choices=[("azure", "Azure"), ("11labs", "ElevenLabs")],
+                        default="azure",
+                        max_length=8,
+                        verbose_name="voice provider",
+                    ),
+                ),
+                (
+                    "voice_id",
+                    models.CharField(
+                        blank=True,
+                        help_text="The provider's id. Empty means one for the clinic's language.",
+                        max_length=100,
+                        verbose_name="voice",
+                    ),
+                ),
+                (
+                    "max_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=15,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(120),
+                        ],
+                        verbose_name="longest call (minutes)",
+                    ),
+                ),
+                (
+                    "records_calls",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Vapi keeps the recordings, and the greeting tells the caller.",
+                        verbose_name="record calls",
+                    ),
+                ),
+                (
+                    "texts_back",
+                    models.BooleanField(default=True, verbose_name="write to someone whose call was missed or dropped"),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "phone assistant",
+                "verbose_name_plural": "phone assistant",
             },
         ),
         migrations.CreateModel(
@@ -131,10 +432,19 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
+                    "tone",
+                    models.CharField(
+                        choices=[("warm", "Warm"), ("formal", "Formal"), ("casual", "Casual")],
+                        default="warm",
+                        max_length=8,
+                        verbose_name="tone",
+                    ),
+                ),
+                (
                     "instructions",
                     models.TextField(
                         blank=True,
-                        help_text="Tone, and anything else that it should follow.",
+                        help_text="Anything else that it should follow.",
                         max_length=4000,
                         verbose_name="house rules",
                     ),
@@ -191,6 +501,62 @@ class Migration(migrations.Migration):
                         verbose_name="reasoning effort",
                     ),
                 ),
+                (
+                    "input_price",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=4,
+                        max_digits=8,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1000),
+                        ],
+                        verbose_name="price of a million input tokens (US$)",
+                    ),
+                ),
+                (
+                    "cached_price",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=4,
+                        max_digits=8,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1000),
+                        ],
+                        verbose_name="price of a million cached tokens (US$)",
+                    ),
+                ),
+                (
+                    "output_price",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=4,
+                        max_digits=8,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1000),
+                        ],
+                        verbose_name="price of a million output tokens (US$)",
+                    ),
+                ),
+                (
+                    "monthly_budget",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=2,
+                        help_text="You are warned near its end. Once it is spent, the guided menu answers until the month ends.",
+                        max_digits=9,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="monthly budget (US$)",
+                    ),
+                ),
+                ("spent", models.DecimalField(decimal_places=6, default=0, editable=False, max_digits=14)),
+                ("spent_in", models.DateField(editable=False, null=True)),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -289,6 +655,7 @@ class Migration(migrations.Migration):
                 ("input_tokens", models.PositiveIntegerField(verbose_name="input tokens")),
                 ("cached_tokens", models.PositiveIntegerField(verbose_name="of which cached")),
                 ("output_tokens", models.PositiveIntegerField(verbose_name="output tokens")),
+                ("cost", models.DecimalField(decimal_places=6, max_digits=14, null=True, verbose_name="cost (US$)")),
                 ("duration_ms", models.PositiveIntegerField(verbose_name="time (ms)")),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
                 (
@@ -317,112 +684,32 @@ class Migration(migrations.Migration):
                 "indexes": [models.Index(fields=["clinic", "created_at"], name="agents_mode_clinic__536d91_idx")],
             },
         ),
-        migrations.CreateModel(
-            name="Proposal",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("tool", models.CharField(max_length=40)),
-                ("arguments", models.JSONField()),
-                ("read_back", models.TextField()),
-                ("language", models.CharField(max_length=8)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[("open", "Open"), ("done", "Done"), ("declined", "Declined"), ("refused", "Refused")],
-                        default="open",
-                        max_length=8,
-                    ),
-                ),
-                ("outcome", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "key",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tenants.apikey"
-                    ),
-                ),
-                (
-                    "message",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="channels_app.message",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [
-                    models.Index(condition=models.Q(("state", "open")), fields=["clinic"], name="open_staff_proposal")
-                ],
-            },
+        migrations.AddIndex(
+            model_name="phonecall",
+            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="call_due"),
         ),
-        migrations.CreateModel(
-            name="Question",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("menu", "Menu"),
-                            ("choice", "Choice"),
-                            ("offer", "Offer"),
-                            ("name", "Name"),
-                            ("intake", "Intake"),
-                            ("read_back", "Read Back"),
-                            ("reminder", "Reminder"),
-                            ("waitlist", "Waitlist"),
-                            ("invitation", "Invitation"),
-                        ],
-                        max_length=12,
-                    ),
-                ),
-                ("wish", models.JSONField()),
-                ("options", models.JSONField()),
-                ("is_open", models.BooleanField(default=False)),
-                (
-                    "chat",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="questions", to="channels_app.chat"
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "message",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="question", to="channels_app.message"
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [models.Index(condition=models.Q(("is_open", True)), fields=["chat"], name="open_proposal")],
-            },
+        migrations.AddIndex(
+            model_name="phonecall",
+            index=models.Index(fields=["clinic", "created_at"], name="agents_phon_clinic__0f28ec_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="phonecall",
+            constraint=models.UniqueConstraint(fields=("instance", "vapi_id"), name="one_row_per_call"),
+        ),
+        migrations.AddConstraint(
+            model_name="callstep",
+            constraint=models.UniqueConstraint(fields=("call", "tool_call_id"), name="one_answer_per_tool_call"),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(condition=models.Q(("state", "open")), fields=["clinic"], name="open_staff_proposal"),
+        ),
+        migrations.AddIndex(
+            model_name="question",
+            index=models.Index(condition=models.Q(("is_open", True)), fields=["chat"], name="open_proposal"),
+        ),
+        migrations.AddConstraint(
+            model_name="voice",
+            constraint=models.UniqueConstraint(fields=("clinic",), name="one_voice_per_clinic"),
         ),
     ]

@@ -10,6 +10,11 @@ from tenants.models import FaqEntry, OpeningHours, WeeklyPeriod
 from tenants.scope import current_clinic
 
 WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+TONES: dict[str, str] = {
+    Assistant.Tone.WARM: "Warm and plain.",
+    Assistant.Tone.FORMAL: "Formal and courteous, with no slang or emoji.",
+    Assistant.Tone.CASUAL: "Relaxed and friendly. An occasional emoji is fine.",
+}
 
 
 def clinic_data(assistant: Assistant) -> str:
@@ -28,6 +33,7 @@ def clinic_data(assistant: Assistant) -> str:
         "Prices and payment": clinic.prices,
         "Late changes": late.strip() if policy.late_change_hours else "",
         "Common questions": "\n".join(f"- {entry.question} {entry.answer}" for entry in FaqEntry.objects.all()),
+        "Your tone": TONES[assistant.tone],
         "House rules": assistant.instructions,
     }
     return "\n\n".join(f"# {title}\n{text}" for title, text in sections.items() if text)

@@ -14,6 +14,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
+from agents import budget
 from agents.models import Assistant, ModelUsage
 from channels_app.models import Chat
 from common import http
@@ -38,19 +39,26 @@ class Endpoint:
     temperature: float | None
     reasoning_effort: str
     is_operators: bool
+    prices: budget.Prices
+    has_budget: bool
 
 
 def endpoint_for(assistant: Assistant) -> Endpoint | None:
     """The clinic's own endpoint or the operator's, never a mix: the operator's key goes only to the operator's URL."""
-    if assistant.base_url or assistant.api_key:
-        model = assistant.model or settings.DEFAULT_MODEL
-        url, key = assistant.base_url or OPENAI, assistant.api_key
-        return Endpoint(url, key, model, assistant.temperature, assistant.reasoning_effort, is_operators=False)
+    money = budget.prices_of(assistant), budget.limit_of(assistant) is not None
+    if assistant.has_own_model:
+        url, key, model = assistant.base_url or OPENAI, assistant.api_key, assistant.model or settings.DEFAULT_MODEL
+        return Endpoint(url, key, model, assistant.temperature, assistant.reasoning_effort, False, *money)
     if settings.OPENAI_BASE_URL or settings.OPENAI_API_KEY:
         url, key, model = settings.OPENAI_BASE_URL or OPENAI, settings.OPENAI_API_KEY, settings.OPENAI_MODEL
-        tuning = settings.OPENAI_TEMPERATURE, settings.OPENAI_REASONING_EFFORT
-        return Endpoint(url, key, model, *tuning, is_operators=True)
+        return Endpoint(url, key, model, settings.OPENAI_TEMPERATURE, settings.OPENAI_REASONING_EFFORT, True, *money)
     return None
+
+
+def affordable_endpoint(assistant: Assistant) -> Endpoint | None:
+    """None once the month's budget is spent."""
+    endpoint = endpoint_for(assistant)
+    return None if endpoint is None or budget.is_spent(assistant) else endpoint
 
 
 # The SDK does not validate answers, and compatible servers leave out or reshape much of them.
@@ -126,7 +134,7 @@ def complete(
         raise ModelError(_explain(error)) from error
 
     usage = completion.usage or Usage()
-    ModelUsage.objects.create(
+    record = ModelUsage(
         chat=chat,
         model=endpoint.model,
         input_tokens=usage.prompt_tokens or 0,
@@ -134,6 +142,10 @@ def complete(
         output_tokens=usage.completion_tokens or 0,
         duration_ms=round((time.monotonic() - started) * 1000),
     )
+    record.cost = budget.cost_of(record, endpoint.prices)
+    record.save()
+    if record.cost and endpoint.has_budget:
+        budget.spend(record.cost)
     if not completion.choices:
         raise ModelError(NOT_A_COMPLETION)
     choice = completion.choices[0]

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from agents.models import Assistant, Proposal
-from agents.receptionist.model import endpoint_for
+from agents.receptionist.model import affordable_endpoint
 from agents.staff import proposals
 from agents.staff.actor import Actor
 from agents.staff.tools import CHANGES
@@ -42,7 +42,7 @@ def page(request: AdminRequest) -> HttpResponse:
     if request.method != "POST":
         context = {
             "title": _("Staff assistant"),
-            "has_model": endpoint_for(Assistant.current()) is not None,
+            "has_model": affordable_endpoint(Assistant.current()) is not None,
             "whatsapp_problem": Actor.person(request.user).whatsapp_problem(),
             "mcp_url": settings.PUBLIC_BASE_URL + reverse("mcp"),
         }

@@ -15,7 +15,7 @@ from agents.dialogue.answers import message_answered, plain_answer
 from agents.media.unheard import is_unheard, why_unheard
 from agents.models import AgentCall, Assistant, Proposal, ToolSteps
 from agents.receptionist.arguments import ToolError
-from agents.receptionist.model import Endpoint, ModelError, endpoint_for
+from agents.receptionist.model import Endpoint, ModelError, affordable_endpoint
 from agents.receptionist.rounds import Ending, Step, converse
 from agents.staff import plain, prompt, proposals
 from agents.staff.actor import Actor
@@ -82,7 +82,7 @@ def respond(turn: Turn) -> Outcome:
         return Say(paragraphs(_("I could not read that. Could you type it?"), cause))
     if asked := plain.agenda_asked(turn.text, actor, timezone.localdate(turn.newest.written_at)):
         return Say(plain.agenda_text(asked, actor))
-    endpoint = endpoint_for(Assistant.current())
+    endpoint = affordable_endpoint(Assistant.current())
     if endpoint is None:
         return Say(paragraphs(plain.needs_a_model(), actor.whatsapp_problem()))
     return _ask_the_model(turn, actor, endpoint)

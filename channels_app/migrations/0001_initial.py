@@ -604,6 +604,7 @@ class Migration(migrations.Migration):
                             ("location", "Location"),
                             ("contact", "Contact card"),
                             ("reaction", "Reaction"),
+                            ("call", "Phone call"),
                             ("unknown", "Unsupported message"),
                         ],
                         default="text",

@@ -21,6 +21,8 @@ from scheduling.wording import spoken_time
 
 Id = Annotated[str, Field(min_length=1, max_length=128, pattern=r"^[^\x00]+$", coerce_numbers_to_str=True)]
 Moment = Annotated[AwareDatetime, Field(gt=datetime(2000, 1, 1, tzinfo=UTC), lt=datetime(2200, 1, 1, tzinfo=UTC))]
+# A visit from Try it, which the other system never hears of.
+NOT_THERE = "try-it"
 
 
 class FreeTime(BaseModel):
@@ -92,6 +94,8 @@ class RemoteAgenda(Agenda):
     def book(self, need: Need, professional: Professional, starts_at: datetime) -> Slot:
         slot = _checked(need, professional, starts_at)
         assert need.patient is not None
+        if need.patient.is_test:
+            return slot._replace(remote_id=NOT_THERE)
         body = {"patient": self.find_or_create_patient(need.patient), **_what(need), **_when(slot)}
         summary = _("Book %(patient)s with %(professional)s, %(when)s") % _names(need, slot)
         return slot._replace(remote_id=calls.write(self.connector, "book", body, Record, summary).id)
@@ -100,12 +104,14 @@ class RemoteAgenda(Agenda):
         slot = _checked(need, professional, starts_at)
         assert need.moving is not None
         summary = _("Move %(patient)s to %(professional)s, %(when)s") % _names(need, slot)
-        calls.write(self.connector, "move", {"appointment": need.moving.remote_id, **_when(slot)}, Done, summary)
+        if need.moving.remote_id != NOT_THERE:
+            calls.write(self.connector, "move", {"appointment": need.moving.remote_id, **_when(slot)}, Done, summary)
         return slot._replace(remote_id=need.moving.remote_id)
 
     def cancel(self, visit: Appointment) -> None:
         summary = _("Cancel %(visit)s") % {"visit": visit}
-        calls.write(self.connector, "cancel", {"appointment": visit.remote_id}, Done, summary)
+        if visit.remote_id != NOT_THERE:
+            calls.write(self.connector, "cancel", {"appointment": visit.remote_id}, Done, summary)
 
     def copy(self, need: Need, professional: Professional, starts_at: datetime, remote_id: str) -> Slot:
         if Appointment.objects.filter(remote_id=remote_id, starts_at=starts_at, status__in=ACTIVE).exists():

@@ -103,6 +103,7 @@ class Migration(migrations.Migration):
                         verbose_name="cancelled by",
                     ),
                 ),
+                ("confirmed_at", models.DateTimeField(null=True)),
                 ("cancelled_late", models.BooleanField(default=False, verbose_name="cancelled late")),
                 (
                     "price",
@@ -1804,6 +1805,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="appointment",
             index=models.Index(fields=["clinic", "starts_at"], name="scheduling__clinic__54e009_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="appointment",
+            index=models.Index(fields=["clinic", "created_at"], name="scheduling__clinic__fe864d_idx"),
         ),
         migrations.AddIndex(
             model_name="appointment",

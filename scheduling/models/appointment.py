@@ -54,6 +54,7 @@ class Appointment(ClinicOwned):
     status = models.CharField(_("status"), max_length=16, choices=Status.choices, default=Status.BOOKED)
     source = models.CharField(_("booked by"), max_length=12, choices=Source.choices)
     cancelled_by = models.CharField(_("cancelled by"), max_length=12, choices=Source.choices, blank=True)
+    confirmed_at = models.DateTimeField(null=True)
     cancelled_late = models.BooleanField(_("cancelled late"), default=False)
 
     location = models.ForeignKey(
@@ -99,6 +100,7 @@ class Appointment(ClinicOwned):
             models.Index(fields=["clinic", "updated_at"]),
             models.Index(fields=["clinic", "external_id"]),
             models.Index(fields=["clinic", "starts_at"]),
+            models.Index(fields=["clinic", "created_at"]),
             models.Index(fields=["professional", "starts_at"]),
             models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="appointment_due"),
             models.Index(fields=["clinic", "starts_at"], condition=models.Q(status="displaced"), name="displaced"),

@@ -51,3 +51,7 @@ class Patient(ClinicOwned):
     @property
     def shown_phone(self) -> str:
         return display_phone(self.phone)
+
+    @property
+    def is_test(self) -> bool:
+        return bool(self.contact and self.contact.is_test)

@@ -21,7 +21,7 @@ def waiting() -> QuerySet[WaitlistEntry]:
 
 def note_freed_time(visit: Appointment) -> None:
     """Call it just before the visit gives up its time."""
-    if visit.is_active and visit.starts_at > timezone.now() and waiting().exists():
+    if visit.is_active and not visit.patient.is_test and visit.starts_at > timezone.now() and waiting().exists():
         place = {"professional": visit.professional, "starts_at": visit.starts_at, "ends_at": visit.ends_at}
         pass_on(FreedTime.objects.create(**place, given_up_by=visit.patient))
 

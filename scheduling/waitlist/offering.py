@@ -64,7 +64,9 @@ def offer_freed_time(freed_id: int) -> None:
 def _offer_to_next(freed: FreedTime) -> datetime | None:
     """When to look at this time again, if ever."""
     offers = WaitlistOffer.objects.filter(entry=OuterRef("pk"))
-    entries = waiting().filter(~Exists(offers.filter(freed=freed)), patient__contact__opted_out_at=None)
+    entries = waiting().filter(
+        ~Exists(offers.filter(freed=freed)), patient__contact__opted_out_at=None, patient__contact__is_test=False
+    )
     entries = entries.filter(service__professionals=freed.professional).exclude(patient=freed.given_up_by_id)
     entries = entries.annotate(is_deciding=Exists(offers.filter(outcome=Outcome.OPEN)))
     look_again = None

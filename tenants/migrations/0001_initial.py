@@ -138,6 +138,18 @@ class Migration(migrations.Migration):
                         verbose_name="answer to a medical emergency",
                     ),
                 ),
+                (
+                    "model_allowance",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=2,
+                        help_text="Empty means no limit. It needs OPENAI_PRICES.",
+                        max_digits=9,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="monthly allowance on the operator's model (US$)",
+                    ),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
             ],
             options={
@@ -409,6 +421,8 @@ class Migration(migrations.Migration):
                             ("urgent_call", "Phoned with something urgent"),
                             ("missed_call", "Call back: their call was missed or dropped"),
                             ("unreadable_call", "Vapi sent something that could not be read"),
+                            ("budget_low", "Most of this month's budget for the AI model is spent"),
+                            ("budget_spent", "The budget is spent, so the guided menu answers"),
                             ("no_number", "Reminders need a WhatsApp number"),
                             ("google_moved", "Moved in Google Calendar"),
                             ("google_deleted", "Deleted in Google Calendar"),

@@ -33,6 +33,8 @@ class AttentionKind(models.TextChoices):
     URGENT_CALL = "urgent_call", _("Phoned with something urgent")
     MISSED_CALL = "missed_call", _("Call back: their call was missed or dropped")
     UNREADABLE_CALL = "unreadable_call", _("Vapi sent something that could not be read")
+    BUDGET_LOW = "budget_low", _("Most of this month's budget for the AI model is spent")
+    BUDGET_SPENT = "budget_spent", _("The budget is spent, so the guided menu answers")
     NO_NUMBER = "no_number", _("Reminders need a WhatsApp number")
     GOOGLE_MOVED = "google_moved", _("Moved in Google Calendar")
     GOOGLE_DELETED = "google_deleted", _("Deleted in Google Calendar")

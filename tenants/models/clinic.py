@@ -9,6 +9,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from phonenumbers import SUPPORTED_REGIONS
 
+from common.fields import money_field
+
 
 @cache
 def timezone_choices() -> list[tuple[str, str]]:
@@ -80,6 +82,10 @@ class Clinic(models.Model):
         max_length=1500,
         blank=True,
         help_text=_("Empty means our standard text, with your country's help lines."),
+    )
+    model_allowance = money_field(
+        _("monthly allowance on the operator's model (US$)"),
+        help_text=_("Empty means no limit. It needs OPENAI_PRICES."),
     )
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 

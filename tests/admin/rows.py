@@ -144,7 +144,8 @@ def _ids(row, names):
 
 def every_path(rows):
     of_models = [path for row in rows.values() for named in (False, True) for path in paths(row, of_the_row=named)]
-    return ["", "try-it/", "try-it/live/", "staff-assistant/", "staff-assistant/aside/", *of_models]
+    assistants = ["try-it/", "try-it/live/", "staff-assistant/", "staff-assistant/aside/"]
+    return ["", "reports/", "setup/", "doctor/", *assistants, *of_models]
 
 
 def own_pages(rows):

@@ -1,0 +1,15 @@
+"""What the README's first screen promises."""
+
+import stat
+
+from playwright.sync_api import expect
+
+
+def test_with_no_key_a_newcomer_logs_in_books_in_try_it_and_sees_the_appointment(product, desk, tmp_path):
+    assert f"{product.url}/admin/" in product.output
+    assert stat.S_IMODE((tmp_path / "data" / "encryption.key").stat().st_mode) == 0o600
+    desk.log_in("admin", product.password)
+    desk.page.click("#open-try-it")
+    desk.book_in_try_it("Ana Lima")
+    desk.page.click("#open-appointments")
+    expect(desk.page.locator("#result_list")).to_contain_text("Ana Lima")

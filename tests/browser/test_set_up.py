@@ -1,0 +1,25 @@
+from playwright.sync_api import expect
+
+
+def test_the_checklist_takes_an_empty_clinic_to_its_first_booking(desk):
+    api, page = desk.log_in_to_new_clinic(), desk.page
+    expect(page.locator("#setup")).to_contain_text("0 / 7")
+    assert desk.barriers() == []
+    page.click("#step-preset button")
+
+    page.click("#step-professional a")
+    assert desk.barriers() == []
+    page.fill("#id_name", "Dra. Helena")
+    page.click("[name=_save]")
+    expect(page.locator("#setup")).to_contain_text("3 / 7")
+
+    page.click("#step-try-it a")
+    desk.book_in_try_it("Ana Lima", service="Consulta")
+    assert desk.barriers() == []
+    assert len(api("GET", "appointments")["results"]) == 1
+
+    desk.open("setup/")
+    expect(page.locator("#step-try-it")).to_contain_text("Feito")
+    for path in ("reports/", "agents/assistant/"):
+        desk.open(path)
+        assert desk.barriers() == []
