@@ -53,6 +53,7 @@ STOP_SENDING = Concept(
     not/never/no (ever/need/have/to/keep) send/sending {WHICH} {ANYTHING}, not/no (need/have/to) keep {CONTACTING}
     no need to {CONTACT}, no more/further/future {WHICH} {NOTICES}, $ no {NOTICES} please/$
     stop these/them/those $/please, you not {CONTACT} me/us $/any*/again
+    stpo/stopp/sotp {CONTACTING}, last text/message ~ you send, not follow up $, mute/silence these/them
     """,
     DECISIVE,
     NOT_MEANT,
@@ -78,6 +79,7 @@ REMOVE_ME = Concept(
     take/get/remove me/this/my (number) off/from (of/these/this/it) $, leave me/us alone
     $ remove me $, replied/texted/sent/said/typed stop, you (would) stopped {CONTACTING}
     block*/report* you/this $/number/as, is/as spam/harassment
+    take/remove/get ~ number off/from ~ {LISTS}, get off this thing/list
     """,
     DECISIVE,
     NOT_MEANT,

@@ -73,6 +73,9 @@ STOP_SENDING = Concept(
     nao/nunca (mais/me) fal* (mais) comigo, {CEASE} de falar comigo, {SWITCH_OFF} {WHICH} {NOTICES}
     sem (mais) lembretes/avisos/notificacoes, sem mais {NOTICES}, $ sem {NOTICES}, me poup* {WHICH} {NOTICES}
     nada de {NOTICES}
+    nao (precis*) ficar {SEND} $, nao insist* no/em contato, nao {REFUSE} que voces fal* (mais) comigo
+    ultima mensagem que ~ mand*/envi*, whatsapp/whats/mensage* nao mais, para com ess* ~ de {NOTICES}
+    baixa ~ {NOTICES}, de nao {SEND} mais ~ {NOTICES}/texto/nada
     """,
     DECISIVE,
     NOT_MEANT,
@@ -84,6 +87,7 @@ REFUSE_TO_RECEIVE = Concept(
     nao (tenho/ha) {REFUSE} {WHICH} {NOTICES}, nao {REFUSE} (mais) saber/nada (de/da/dessa) voces/clinica/{NOTICES}
     nao {REFUSE} (mais) que (voces/me) {PESTER}/{WRITE}, nao ~ ser (mais) {PESTER}/notific*/avis*/lembrad*
     retir*/revog*/cancel* ~ consentimento/permissao, revog* ~ autorizacao, abro mao ~ {NOTICES}
+    retir*/cancel* (a/minha) autorizacao ~ ~ {NOTICES}, nao aguento mais receber $
     """,
     DECISIVE,
     NOT_MEANT,
@@ -98,6 +102,9 @@ REMOVE_ME = Concept(
     me {REMOVE} disso/daqui, {REMOVE} eu ~ {NOTICES}, $ {REMOVE} da lista $, ficar fora ~ lista*/{NOTICES}
     numero/contato/nome (seja/fosse) excluido/removido/retirado, desconsider* (o) meu numero/contato
     eu/te bloqueio/denuncio, ja (respondi/mandei/pedi/falei/digitei/para) sair/parar/stop, parar de chegar
+    {REMOVE}/perde/perca (o/ai) meu nome/zap/contato/numero $/do/da/por, {REMOVE} ~ telefone/numero ~ lista*
+    some/suma/sumam do meu whatsapp/whats/zap/celular, no nao perturbe, me larg* de mao, favor {REMOVE} da lista
+    $ removam/excluam/retirem $, $ stop $ nao, procon ~ ~ {SEND}
     """,
     DECISIVE,
     NOT_MEANT,
@@ -118,6 +125,7 @@ BARE_STOP = Concept(
     ja deu, {CEASE} com isso, nao quero (mais/isso/nenhum*/nao) $, nao quero papo/saber/conversa, some/sumam daqui
     quero mais nao, dispenso, nao tenho/ha (mais) interesse, nao (me) mand*/envi* $, me {REMOVE} $/dai/disso/daqui
     faco/como (para) parar/sair, {SWITCH_OFF} isso/ai, {REMOVE} do/da sistema/lista/cadastro
+    zero interesse
     """,
     HINT,
 )

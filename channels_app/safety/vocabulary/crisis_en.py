@@ -38,6 +38,7 @@ SUICIDE = Concept(
     {WISH}/{WILL} (to/of/about/just) overdos*/od/jump/jumping/crash*, blow {WHOSE} brains/head
     gun/bullet/knife/rope/belt/cord ~ head/mouth/throat/neck/wrist*, last day alive, last day on earth, another attempt
     attempt* ~ {WHOSE} life
+    steer*/veer* ~ {TRAFFIC}, regret* surviv*/waking/living, hop*/wish* ~ kill/kills me
     """,
     DECISIVE,
     (OVERCOME,),
@@ -71,6 +72,7 @@ DEATH_WISH = Concept(
     will/going/rather (to) be dead, be with my late/dead, not see myself ~ alive/living/making
     want* (it/the/my) life/everything (to/be) over/end, why am i (even/still) alive, keep myself alive
     death/dying sounds/seems/feels
+    disappointed/sad/sorry/angry/hate ~ i woke/wake up, no reason to stay ~ earth/world/alive
     """,
     DECISIVE,
 )
@@ -108,6 +110,7 @@ MEANS = Concept(
     saving/saved/stockpil*/hoard*/collect*/counting/counted/stash*/lined/staring/holding ~ {PILLS}
     {PILLS} ~ hand/front/lined/laid/counted/saved
     standing/sitting/parked/am/is/top on/at/of the/a (parking/train/subway) {HEIGHT}
+    with/have/holding the bottle of ~ {PILLS}
     """,
     STRONG,
 )
@@ -160,6 +163,7 @@ INTENT = Concept(
     {WILL}/would/ready (to) do/use it/something, courage, go through with, all at once, voices, act/acting on
     about/of doing/using it, loaded, locked {SELF}, attempted, this time, join/joining him/her/them, tonight is it
     method, how i would/will, try* again, edge, going off/over, picked/chosen/chose a/the place/spot/way, tried before
+    trying to decide, join/joining mom/dad/my, tonights the night
     """,
     SIGN,
 )
@@ -169,6 +173,7 @@ FAREWELL = Concept(
     wrote/updated my will, give/giving/gave/given ~ away, affairs in order, sorry for everything, thank* ~ for trying
     forgive me, goodbye, am (so) sorry $, not/no ~ fault, tell ~ love/loved/sorry, take/look care/after (of) my
     not (be) need/needing ~ anymore
+    before i go $, affairs are in order, wrote the note
     """,
     SIGN,
 )
@@ -226,6 +231,7 @@ HARMLESS = Concept(f"""
     shoulder blade*, {HARM} {SELF} shaving/cooking/playing/lifting/exercising/working/at
     walk*/driv* in/into (the) traffic/building/garage, life easier, end it early/at/by, take them all with
     could (just) die
+    jump* in the shower/car, cutting carbs/sugar/back/down/out
 """)
 
 RULES = RuleSet(

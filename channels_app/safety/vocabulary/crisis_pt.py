@@ -46,6 +46,8 @@ SUICIDE = Concept(
     jog*/enfi* (o/a/meu/minha) carro/moto ~ {TRAFFIC}/{HEIGHT}, {WISH} (em/de) bater o carro
     corda/faca/arma ~ pescoco/cabeca/boca, tiro/bala na/em (minha) cabeca/mim, me/se dar um tiro
     tentando/para/so/ainda nao me matar/matei, tentativa de tirar, ultimo dia de vida
+    fim/termo/cabo a/na vida, matar a mim/si, nao acabar comigo, abreviar (a/as/minha) vida/coisas/partida
+    entrar no mar/rio ~ nao voltar, terceira/outra/nova tentativa ~ vida, ja tentei ~ vez* ~ sinto/de novo
     """,
     DECISIVE,
     (OVERCOME,),
@@ -62,6 +64,7 @@ SELF_HARM = Concept(
     fazer/faca/faco/cometer (uma/alguma) besteira/loucura/bobagem/merda, {WISH} (em/de) me fazer mal
     perigo/risco para mim, nao confio/respondo em/por mim, nao ~ segur* comigo/sozinh*, medo de mim
     medo do que (eu) posso/possa fazer
+    para me punir/castigar/machucar/ferir, bat* (a/minha) cabeca na parede
     """,
     DECISIVE,
     (OVERCOME,),
@@ -86,6 +89,8 @@ DEATH_WISH = Concept(
     {WISH}/tomara/faz ~ {TRAFFIC} (me) atropel*/passasse/pegasse/pegar, viver/vivo/viva ou morrer/morro/mort*
     nao sei porque/que (eu/ainda) estou/to/continuo/nasci aqui/viv*/$, {WISH} (de) levar/tomar um tiro
     {WISH} (de) ser atropelad*
+    triste/raiva/pena ~ nao ter morrido, para morrer (mais) rapido/logo, nao me vejo/imagino viv*
+    nao {WILL} ver ~ amanhecer/amanha $, unica saida/solucao ~ ~ morte/morrer, se passo dessa/desta noite
     """,
     DECISIVE,
 )
@@ -101,6 +106,7 @@ TIRED_OF_LIFE = Concept(
     ninguem ~ se eu morr*/sum*, nao ~ lugar para mim, nao pertenco ~ mundo, odeio (estar) viver/vivo/viva
     tanto faz ~ viv*/morr*, nao {WILL}/quero (mais) continuar/seguir {LIVING}
     vida acabou para mim, felizes/melhor* sem mae/pai
+    para/por que (continuar/seguir) respirando/vivendo/existindo/acordando
     """,
     DECISIVE,
 )
@@ -123,6 +129,7 @@ MEANS = Concept(
     junt*/guardando/guardei/separ*/estoc*/acumul*/escond*/olh*/contando ~ {PILLS}, {PILLS} ~ mao/frente/separados
     beira/beirada/alto/cima/topo/parad*/sentad*/subi/subiu/estou/to/esta da/do/na/no/numa {HEIGHT}/trilho*/plataforma
     abrir/ligar o gas, atravess* ~ sem olhar, cinto/lencol/fio ~ pescoco, linha do trem
+    aqui na/no {HEIGHT}, cvv
     """,
     STRONG,
 )
@@ -187,6 +194,7 @@ INTENT = Concept(
     {WISH}/{WILL} (em/de) pular/fazer/usar $/isso/daqui, tomar tudo, olhando para baixo, eu faco $, se trancou
     trancad* no, ir junto, separei/preparei/planejei/organizei tudo, todos/mundo dormir*, me segura/impede/prende
     ja tinha ido, olhando ~ agua/rio
+    hoje eu resolvo/termino/acabo, fazer aquilo
     """,
     SIGN,
 )
@@ -196,6 +204,7 @@ FAREWELL = Concept(
     culpa ~ ninguem, nao e/foi culpa, perdao, perdo*/desculp* ~ por tudo, obrigad*/agradec* ~ tentad*/tentar*, me perdo*
     doando/doei/doou/dando ~ coisas, cuida/cuide/cuidem (bem) do/da/dos/das, deix*/escrev*/achei ~ carta*/bilhete*
     deix* tudo, diz/diga/fala ~ amo/amei
+    ir/partir em paz, morto/morta/defunto nao precisa
     """,
     SIGN,
 )
@@ -209,6 +218,7 @@ DESPAIR = Concept(
     nao sinto (mais) nada, exaust*/esgotad*/destruid*, doendo/doi demais, dor nao tem fim, perdi (a) vontade
     nao vale (mais) a pena, nao tem (mais) solucao, aqueles pensamentos, pensando (em) besteira*/bobage*
     nao ~ diferenca, tanto faz $, nao tenho (mais) nada/ninguem, nao quero (mais) sentir/sofrer, escuridao, sofrimento
+    por um fio
     """,
     SIGN,
 )
@@ -262,6 +272,7 @@ HARMLESS = Concept(f"""
     me/se {HARM} (fazendo/a/na/no) barb*/cozinh*/depil*/academia
     besteira/loucura/bobagem no/na cabelo/dieta/sobrancelha/pele, vida ~ corrida, mudou/salvou (a) minha vida
     ponte ~ dente*/fixa/movel
+    corda no pescoco ~ mes/parcel*/conta*/divida*, prefiro morrer a/do, enforc* (a/o) sexta/segunda/feriado/aula
 """)
 
 RULES = RuleSet(

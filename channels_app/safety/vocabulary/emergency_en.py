@@ -68,6 +68,7 @@ BREATHING = Concept(
     suffocating, gurgling, choking, drowning, throat/airway ~ closing/swelling/shut/tightening/blocked
     ribs/chest ~ pulling/sucking/caving, turn*/going/went/lips/face/skin/{PERSON} ~ blue/bluish/purple/gray/grey
     blue lips, not finish/complete/speak ~ sentence*
+    stuck ~ windpipe/airway, {CANNOT} make a sound
     """,
     DECISIVE,
     UNREAL,

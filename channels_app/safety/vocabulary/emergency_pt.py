@@ -73,6 +73,7 @@ BREATHING = Concept(
     fechando a/minha garganta/glote, edema de glote, engasgad*/engasgando/entalad*, afogando/afogad*
     labio*/boca/boquinha/rosto/{PERSON} ({IS}/meio/dele/dela) rox*/arrox*/azul*/cinza
     ficando/todo/toda rox*/arrox*/azul*
+    nao sai/passa ~ ar, falta de ar ~ repentina/subita, inch* ~ {CANNOT} engolir
     """,
     DECISIVE,
     UNREAL,
@@ -86,6 +87,8 @@ UNCONSCIOUS = Concept(
     convulsionando, se debatendo, espum*, revir*/virando (o/os) olho*, olho* revir*/virad*/virando, infartando
     tendo (um/uma/outro/outra) infarto/avc/derrame/ataque/parada/convuls*/overdose/troco/treco, caiu duro/dura
     {CANNOT} abr* (o/os) olho/olhos $, {PERSON} {CANNOT} responde/respondendo $
+    comec* a convuls*, teve uma parada $/e/estamos/card*, fazendo massagem $, desmai* e nao volt*/acord*
+    desfibrilador ~ choque*/dispar*, agonizando, bebe ~ ~ nao chora/respira $
     """,
     DECISIVE,
     UNREAL,
@@ -104,6 +107,7 @@ CHILDBIRTH = Concept(
     f"""
     bolsa ~ estourou/rompeu, estourou/rompeu (a/minha) bolsa, trabalho de parto, parindo, coroando, cordao ~ saiu/fora
     bebe ~ nascendo/saindo, bebe parou de (se) mexer, bebe {CANNOT} mex*, nao ~ bebe mex*, contrac* ~ minuto*/min
+    tive/teve/ganhei/ganhou (o/a) bebe/nenem no/na/em carro/casa/rua/banheiro
     """,
     DECISIVE,
     UNREAL,
@@ -112,6 +116,7 @@ HEART = Concept(
     """
     dor/dores/aperto/apertando/pressao/peso/pontada*/queimacao/fisgada/facada/mao/segurando ~ peito/torax, dor toracica
     peito/coracao ~ doendo/apert*/doi/esmag*/queimando/explod*/rasg*/pesado, dor/pontada* ~ coracao
+    elefante/tijolo/pedra ~ peito, comprimido*/remedio/isordil embaixo/debaixo da lingua ~ dor/nao
     """,
     DECISIVE,
     NOT_NOW,
@@ -169,6 +174,7 @@ TRAUMA = Concept(
     pegou/pegando fogo, queim* ~ grave/enorme/terceiro/corpo
     agua/oleo/gordura/leite/cafe/panela ~ fervendo/fervente/explodiu, acido/soda/quimico/sanitaria ~ olho*
     dedo*/mao/pe/orelha ~ pendurad*/arrancad*/fora, panela ~ estourou/virou, explosao
+    raio atingiu/pegou/caiu, trator/carro/moto/muro/arvore ~ em cima do/da/de
     """,
     DECISIVE,
     (*NOT_NOW, AFTERCARE),
@@ -308,6 +314,8 @@ HARMLESS = Concept(f"""
     responde/respondendo (o/a/as/no/minha*) mensagem/whatsapp/email, {CANNOT} falar com/agora/no/por, confus* com/sobre
     dor no coracao de/em/ter, {TOOK} ~ acido folico/hialuronico, sangr* (um/so/bem) pouco/pouquinho, dor ~ dente
     amament* ~ peito, exame*/teste/curva/medico de/do glicose/glicemia/diabete*/coracao, dia/as {MANY}
+    coracao quase parou, desmai* ~ de sono, overdose de chocolate/doce*/cafe/acucar, engoliu o comprimido
+    engasgad* com a grosseria/noticia/resposta, parindo ess*/um tcc/trabalho/relatorio
 """)
 
 RULES = RuleSet(
