@@ -1,4 +1,4 @@
-"""WhatsApp messages to the clinic's own people."""
+"""Messages to the clinic's own people."""
 
 from datetime import timedelta
 
@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 
 from channels_app.chats import open_chat
 from channels_app.contacts import contact_with_phone
-from channels_app.instances import best_texting_number, texting_numbers
 from channels_app.models import Chat, ConnectionState, Contact, Instance, Lane, Origin, Template
 from channels_app.outbox import queue_message
 from channels_app.providers import provider_for
+from channels_app.routes import best_number, sms_number, texting_numbers
 from common.phones import display_phone
 from tenants.models import AttentionItem
 from tenants.scope import current_clinic
@@ -47,7 +47,7 @@ def _alert(item: AttentionItem, chat: Chat, phone: str) -> None:
             "reason": item.get_kind_display(),
             "link": settings.PUBLIC_BASE_URL + reverse("admin:channels_app_chat_change", args=[chat.pk]),
         }
-    if instance := best_texting_number() if chat.instance.is_phone_line else chat.instance:
+    if instance := best_number() if chat.instance.is_phone_line else chat.instance:
         _send(instance, phone, text, Lane.URGENT)
 
 
@@ -79,7 +79,9 @@ def _send(instance: Instance, phone: str, text: str | Promise, lane: Lane) -> No
     if not (phone or own_digits):
         return
     contact = contact_with_phone(phone or f"+{own_digits}")
-    chat = open_chat(number_that_reaches(contact, instance) if phone else instance, contact)
+    if phone:
+        instance = number_that_reaches(contact, (current_clinic().alerts_by_sms and sms_number()) or instance)
+    chat = open_chat(instance, contact)
     if not (phone or chat.address):
         chat.update(address=instance.own_address)
     with translation.override(current_clinic().language):

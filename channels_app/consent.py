@@ -27,9 +27,14 @@ def opt_in(contact: Contact, source: ConsentSource, *, by: User | None = None, m
     return _change(contact, ConsentChange(granted=True, source=source, by=by, message=message))
 
 
+def is_on_record(contact: Contact) -> bool:
+    """Whether they have said yes, and not merely never said no."""
+    return contact.opted_out_at is None and contact.consent_changes.exists()
+
+
 def _change(contact: Contact, change: ConsentChange) -> bool:
     contact.refresh_from_db(fields=["opted_out_at"], from_queryset=Contact.objects.select_for_update(no_key=True))
-    if (contact.opted_out_at is None) == change.granted:
+    if is_on_record(contact) if change.granted else contact.opted_out_at:
         return False
     change.contact = contact
     change.save()

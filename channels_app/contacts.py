@@ -35,8 +35,10 @@ def matching_phone(rows: models.QuerySet[Any], field: str, typed: str) -> models
         return found
 
 
-def change_contact(contact: Contact, *, name: str | None = None, language: str | None = None) -> None:
-    given = {"name": name, "language": language}
+def change_contact(
+    contact: Contact, *, name: str | None = None, language: str | None = None, preferred_channel: str | None = None
+) -> None:
+    given = {"name": name, "language": language, "preferred_channel": preferred_channel}
     contact.update(**{field: value for field, value in given.items() if value is not None})
 
 
@@ -86,6 +88,7 @@ def merge_contacts(duplicate: Contact, *, into: Contact) -> None:
     into.update(
         name=into.name or duplicate.name,
         language=into.language or duplicate.language,
+        preferred_channel=into.preferred_channel or duplicate.preferred_channel,
         opted_out_at=into.opted_out_at or duplicate.opted_out_at,
         access=max(into.access, duplicate.access, key=lambda access: caution.index(Access(access))),
     )

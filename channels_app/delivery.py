@@ -8,11 +8,20 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from channels_app.approved_templates import template_for
+from channels_app.consent import opt_out
 from channels_app.instances import record_connection
-from channels_app.models import Instance, Message, Status
-from channels_app.outbox import cancel, fail, record_status, wake_sender
+from channels_app.models import ConsentSource, Instance, Message, Status
+from channels_app.outbox import UNSETTLED, cancel, fail, record_status, wake_sender
 from channels_app.providers import provider_for
-from channels_app.providers.base import Disconnected, OutcomeUnknown, Provider, ProviderError, TryLater, WindowClosed
+from channels_app.providers.base import (
+    Disconnected,
+    OptedOut,
+    OutcomeUnknown,
+    Provider,
+    ProviderError,
+    TryLater,
+    WindowClosed,
+)
 from channels_app.providers.events import Connection
 
 MAX_ATTEMPTS = 5
@@ -43,6 +52,8 @@ def attempt(message: Message) -> None:
                 message.update(status=Status.UNKNOWN, due_at=timezone.now() + WAIT_FOR_ECHO, error=str(error))
     except ProviderError as error:
         _give_up(message, str(error), error.code)
+        if isinstance(error, OptedOut):
+            opt_out(chat.contact, ConsentSource.CARRIER)
     else:
         _record_sent(message, provider_id)
         _rest_after(message.instance)
@@ -95,7 +106,7 @@ def settle(message: Message) -> None:
     if went:
         _record_sent(message, message.provider_id)
     elif went is None:
-        _give_up(message, _("The provider never said whether it was sent. Check on the phone."), "worker_timeout")
+        _give_up(message, _("The provider never said whether it was sent. Check on the phone."), UNSETTLED)
     else:
         _requeue(message, timedelta(0), reason=message.error)
 

@@ -77,7 +77,7 @@ def _catch_up(provider: Provider) -> None:
 def _alert_once(instance: Instance) -> None:
     clinic = current_clinic()
     link = settings.PUBLIC_BASE_URL + reverse("admin:channels_app_instance_connection", args=[instance.pk])
-    subject = _("%(clinic)s: WhatsApp number %(number)s is disconnected") % {"clinic": clinic, "number": instance}
+    subject = _("%(clinic)s: number %(number)s is disconnected") % {"clinic": clinic, "number": instance}
     text = _("%(subject)s. Answers and reminders are waiting. Connect it again: %(link)s") % {
         "subject": subject,
         "link": link,

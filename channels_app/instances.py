@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from channels_app.models import ConnectionState, Gateway, Instance
-from channels_app.models.instance import TRY_IT, VAPI
+from channels_app.models.instance import TRY_IT
 from channels_app.outbox import wake_sender
 from channels_app.providers import provider_for
 from channels_app.providers.base import Provider
@@ -32,14 +32,6 @@ NEEDS_A_PERSON = (ConnectionState.LOGGED_OUT, ConnectionState.BLOCKED)
 def numbers() -> QuerySet[Instance]:
     """The clinic's real numbers, which leaves out Try it."""
     return Instance.objects.exclude(provider=TRY_IT)
-
-
-def texting_numbers() -> QuerySet[Instance]:
-    return numbers().exclude(provider=VAPI)
-
-
-def best_texting_number() -> Instance | None:
-    return texting_numbers().filter(state=ConnectionState.OPEN).first() or texting_numbers().first()
 
 
 def save_instance(instance: Instance, settings: Mapping[str, str] | None = None) -> Instance:

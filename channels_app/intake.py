@@ -7,10 +7,11 @@ from django.db import IntegrityError, OperationalError, transaction
 from channels_app import staff_chats
 from channels_app.calls import note_call
 from channels_app.chats import add_message, lock_chat, open_chat
+from channels_app.consent import opt_out
 from channels_app.contacts import find_contact, identify
 from channels_app.instances import record_connection
 from channels_app.media import note_arrival
-from channels_app.models import AgentHook, Chat, Errand, Instance, Kind, Media, Message, Origin, Status
+from channels_app.models import AgentHook, Chat, ConsentSource, Errand, Instance, Kind, Media, Message, Origin, Status
 from channels_app.outbox import record_status, release_held
 from channels_app.providers import provider_for
 from channels_app.providers.events import (
@@ -88,6 +89,8 @@ def _note_status(instance: Instance, event: StatusChanged) -> None:
     message = message or _locked_message(instance, event.provider_id)
     if message and message.origin not in NOT_SENT_BY_US:
         record_status(message, event.status, event.reason)
+        if event.opted_out:
+            opt_out(message.chat.contact, ConsentSource.CARRIER)
 
 
 def _note_new_number(instance: Instance, event: Renumbered) -> None:

@@ -12,6 +12,7 @@ from ulid import ULID
 from channels_app.chats import add_message
 from channels_app.models import Chat, Instance, Kind, Lane, Message, Origin, Status
 from channels_app.providers import provider_for
+from channels_app.sms_fallback import move_to_sms
 from channels_app.wire import announce, announce_about
 from common.errors import Refusal
 from common.text import split_text, storable
@@ -20,6 +21,7 @@ from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
 
 UNDELIVERABLE = "undeliverable"
+UNSETTLED = "worker_timeout"
 REPLY_LIFETIME = timedelta(hours=1)
 # A status only moves up this list, whatever order the provider's reports come in.
 PROGRESS = [Status.SENT, Status.DELIVERED, Status.READ, Status.PLAYED]
@@ -90,8 +92,17 @@ def cancel(message: Message, reason: str | Promise = "") -> None:
         ask_for_attention(AttentionKind.CONFIRMATION_UNDELIVERED, message.chat, message.text)
 
 
+def fall_back(message: Message, reason: str | Promise, code: str) -> bool:
+    number = move_to_sms(message, str(reason), code)
+    if number:
+        wake_sender(number)
+    return number is not None
+
+
 def fail(message: Message, reason: str | Promise, code: str = "worker_error") -> None:
-    """Give up on a locked message, and hand it to staff."""
+    """Give up on a locked message, and hand it to staff unless it can go by SMS."""
+    if code != UNSETTLED and fall_back(message, reason, code):  # one that may have arrived must not go twice
+        return
     message.update(status=Status.FAILED, due_at=None, error_code=code, error=str(reason)[:300])
     announce("message.status", message)
     if message.origin == Origin.AGENT:

@@ -12,14 +12,16 @@ from channels_app.chats import lock_chat
 from channels_app.delivery import attempt, settle
 from channels_app.instances import refresh_connection
 from channels_app.models import ConnectionState, Instance, Lane, Message, Status
-from channels_app.outbox import cancel, fail, wake_sender
-from channels_app.providers.base import ProviderError
+from channels_app.outbox import cancel, fail, fall_back, wake_sender
+from channels_app.providers.base import Disconnected, ProviderError
+from channels_app.routes import sms_number
 from channels_app.send_rules import count_send, count_toward_ramp, held_until, lacks_consent
 
 EXPIRED = "message_expired"
 # Longer than the provider calls of one attempt can take. A message still in flight after it lost its worker.
 ATTEMPT_LEASE = timedelta(seconds=150)
 RECHECK_CONNECTION = timedelta(seconds=30)
+WAIT_BEFORE_SMS = timedelta(minutes=10)
 # Bounds how long one claim holds the number's lock.
 CANDIDATES = 20
 
@@ -64,6 +66,10 @@ def _hold_queue(instance: Instance) -> None:
     expired = Message.objects.filter(instance=instance, due_at__isnull=False, expires_at__lte=now)
     for message in expired.select_for_update(no_key=True).order_by("pk"):
         fail(message, _("It expired while the number was disconnected or suspended."), EXPIRED)
+    if instance.down_since and now - instance.down_since > WAIT_BEFORE_SMS and not instance.is_sms and sms_number():
+        waiting = Message.objects.filter(instance=instance, due_at__lte=now, status=Status.QUEUED)
+        for message in waiting.select_for_update(no_key=True).order_by("pk"):
+            fall_back(message, _("The number was disconnected."), Disconnected.code)
 
 
 def _ready(instance: Instance) -> QuerySet[Message]:

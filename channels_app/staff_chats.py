@@ -48,6 +48,8 @@ def staff_in(chat: Chat) -> User | None:
     active = User.objects.filter(is_active=True)
     if chat.instance.provider == TRY_IT:
         return active.filter(pk=chat.address.removesuffix(PAGE)).first() if chat.address.endswith(PAGE) else None
+    if chat.instance.is_sms:  # its sender can be faked
+        return None
     linked = StaffPhone.objects.filter(contact=chat.contact_id).select_related("member__user").first()
     if linked:
         return linked.member.user if linked.member.user.is_active else None
@@ -83,7 +85,7 @@ def is_our_echo(chat: Chat, event: Written) -> bool:
 def accept_code(chat: Chat, text: str) -> bool:
     """Link the contact of a locked chat to whoever was shown the code in `text`, if it has a valid one."""
     written = CODE.search(text.upper())
-    if written is None or chat.contact.is_group or chat.instance.provider == TRY_IT:
+    if written is None or chat.contact.is_group or chat.instance.provider == TRY_IT or chat.instance.is_sms:
         return False
     waiting = StaffPhone.objects.select_for_update().filter(code=written[0], code_expires_at__gt=timezone.now())
     phone = waiting.first()

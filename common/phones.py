@@ -47,6 +47,14 @@ def parse_phone(typed: str, country: str, *, field: str = "phone") -> str:
     raise InvalidNumber(_("This is not a complete phone number. Include the area code."), field=field)
 
 
+def is_landline(key: str) -> bool:
+    """Only where the number shows it. A US number does not."""
+    try:
+        return phonenumbers.number_type(phonenumbers.parse(key)) == phonenumbers.PhoneNumberType.FIXED_LINE
+    except phonenumbers.NumberParseException:
+        return False
+
+
 def display_phone(key: str) -> str:
     try:
         return phonenumbers.format_number(phonenumbers.parse(key), phonenumbers.PhoneNumberFormat.INTERNATIONAL)

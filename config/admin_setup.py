@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from agents.presets import apply_preset, preset_choices
-from channels_app.instances import texting_numbers
 from channels_app.models import ConnectionState, Instance
+from channels_app.routes import texting_numbers
 from common.errors import Refusal
 from scheduling.models import Appointment, Professional, Service
 from tenants.admin.pages import AdminRequest, admin_url, render_page

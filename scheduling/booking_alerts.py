@@ -17,11 +17,11 @@ from django.utils.translation import gettext as _
 from channels_app.alerts import number_that_reaches, queue_alert
 from channels_app.chats import open_chat
 from channels_app.contacts import contact_with_phone
+from channels_app.routes import best_number
 from common.errors import Refusal
 from common.phones import display_phone, parse_phone
 from common.wakeups import wake
 from scheduling.models import AlertRecipient, Appointment, BookingAlert
-from scheduling.notices.outreach import chat_for
 from scheduling.visits import visits
 from scheduling.wording import spoken_time
 from tenants.attention import ask_for_attention
@@ -69,9 +69,9 @@ def send_alert(alert_id: int) -> None:
             alert.delete()
         return
     with transaction.atomic():
-        chat = None if is_email else chat_for(contact_with_phone(recipient.address))
-        if chat:
-            queue_alert(open_chat(number_that_reaches(chat.contact, chat.instance), chat.contact), text)
+        if number := best_number(recipient.channel):
+            contact = contact_with_phone(recipient.address)
+            queue_alert(open_chat(number_that_reaches(contact, number), contact), text)
         else:
             ask_for_attention(AttentionKind.ALERT_FAILED, recipient, text)
         alert.delete()

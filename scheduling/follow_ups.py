@@ -7,11 +7,12 @@ from django.utils import timezone, translation
 
 from channels_app.models import Chat, Contact, Message, SilenceReason
 from channels_app.outbox import withdraw
+from channels_app.routes import chat_for
 from channels_app.silence import why_silent
 from common.phones import display_phone
 from common.wakeups import wake
 from scheduling.models import FollowUp, Notice, Policy
-from scheduling.notices.outreach import Letter, Meaning, chat_for, send
+from scheduling.notices.outreach import Letter, Meaning, send
 from scheduling.notices.texts import render
 from tenants.attention import ask_for_attention
 from tenants.hours import quiet_period

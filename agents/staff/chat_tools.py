@@ -19,11 +19,11 @@ from channels_app.instances import numbers
 from channels_app.models import AgentHook, Chat, Contact, Kind, Message, SilenceReason
 from channels_app.outbox import SendingSuspended
 from channels_app.providers.events import Party
+from channels_app.routes import chat_for
 from channels_app.send_rules import may_write_first
 from common.errors import Refusal
 from common.phones import display_phone
 from common.text import paragraphs, storable
-from scheduling.notices.outreach import chat_for
 
 LONGEST_SEND = 2000
 LONGEST_READ = 1000

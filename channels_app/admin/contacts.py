@@ -69,14 +69,16 @@ class ContactAdmin(PhoneSearchAdmin):
     def get_fields(self, request: AdminRequest, obj: Contact | None = None) -> list[str]:
         extra: dict[str, list[str]] = {Access.PENDING: ["code"], Access.AUTHORIZED: ["assistant"]}
         shown = self.usable(request, extra.get(obj.access if obj else "", []))
-        return ["name", "number", "language", "standing", *shown, "reminders"]
+        return ["name", "number", "language", "preferred_channel", "standing", *shown, "reminders"]
 
     def page_context(self, request: AdminRequest, contact: Contact) -> dict[str, Any]:
         changes = contact.consent_changes.select_related("by", "message").order_by("-pk")
         return {"chats": contact.chats.select_related("instance"), "consent_changes": changes[:CONSENT_CHANGES_SHOWN]}
 
     def save(self, request: AdminRequest, contact: Contact, form: forms.ModelForm) -> None:
-        change_contact(contact, name=contact.name, language=contact.language)
+        change_contact(
+            contact, name=contact.name, language=contact.language, preferred_channel=contact.preferred_channel
+        )
 
     def extra_pages(self) -> list[URLPattern]:
         return [self.page_path("approve-code/", "approve_code", require_POST(self._approve_code))]
@@ -117,7 +119,9 @@ class ContactAdmin(PhoneSearchAdmin):
     def opt_out(self, request: AdminRequest, contact: Contact) -> None:
         consent.opt_out(contact, ConsentSource.STAFF, by=request.user)
 
-    @button(_("Allow reminders again"), "notifications", shown_if=lambda contact: contact.opted_out_at is not None)
+    @button(
+        _("Record consent to reminders"), "notifications", shown_if=lambda contact: not consent.is_on_record(contact)
+    )
     def opt_in(self, request: AdminRequest, contact: Contact) -> None:
         consent.opt_in(contact, ConsentSource.STAFF, by=request.user)
 

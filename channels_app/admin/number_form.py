@@ -91,9 +91,9 @@ def _setting_field(setting: Setting) -> forms.CharField:
     return forms.CharField(label=setting.label, help_text=setting.help, required=setting.required, widget=widget)
 
 
-def form_for(provider: type[Provider], *, is_new: bool) -> type[forms.ModelForm]:
+def form_for(provider: type[Provider], *, is_bare: bool) -> type[forms.ModelForm]:
     fields = {setting.name: _setting_field(setting) for setting in provider.settings}
-    return type("Form", (NewNumberForm if is_new else NumberForm,), {"provider": provider, **fields})
+    return type("Form", (NewNumberForm if is_bare else NumberForm,), {"provider": provider, **fields})
 
 
 class NewNumberForm(KeyForm):

@@ -1,4 +1,4 @@
-"""WhatsApp numbers: their settings, and the page that connects one."""
+"""The clinic's numbers: their settings, and the page that connects one."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,10 +15,11 @@ from django.urls import URLPattern
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
+from django_stubs_ext import StrOrPromise
 
 from channels_app import configuration, instances
 from channels_app.admin.number_form import GROUPS, form_for, place_of
-from channels_app.models import AgentHook, ConnectionState, Gateway, Instance
+from channels_app.models import AgentHook, Channel, ConnectionState, Gateway, Instance
 from channels_app.models.instance import provider_choices
 from channels_app.providers import provider_class, provider_for
 from channels_app.providers.base import Provider
@@ -31,6 +32,10 @@ from tenants.admin.secrets import KeyAdmin
 TONES = {ConnectionState.OPEN: "good", ConnectionState.UNKNOWN: "warn", ConnectionState.CONNECTING: "warn"}
 # The service names these groups as the API does.
 FIELD_OF_GROUP: dict[str | None, str] = {"send_window": "window_end", "ramp": "ramp_end_per_day"}
+
+
+def connect_label(number: Instance) -> StrOrPromise:
+    return _("Connect WhatsApp") if number.channel == Channel.WHATSAPP else _("Connect the number")
 
 
 def state_tag(number: Instance) -> str:
@@ -58,13 +63,15 @@ class NumberAdmin(KeyAdmin):
         provider = self._provider(request, obj)
         can_share = Gateway.objects.filter(provider=provider.key).exists()
         place = [name for name in place_of(provider) if can_share or name != "gateway"]
-        if obj is None:
+        if obj is None or obj.is_phone_line:
             return [(provider.label, {"fields": place})]
         operator = [(_("Operator"), {"fields": ["suspended"]})] if request.user.is_superuser else []
         return [*GROUPS, (provider.label, {"classes": ["collapse"], "fields": place}), *operator]
 
     def get_form(self, request: AdminRequest, obj: Instance | None = None, **kwargs: Any) -> type[forms.ModelForm]:
-        return super().get_form(request, obj, form=form_for(self._provider(request, obj), is_new=not obj), **kwargs)
+        return super().get_form(
+            request, obj, form=form_for(self._provider(request, obj), is_bare=not obj or obj.is_phone_line), **kwargs
+        )
 
     def render_change_form(self, request: AdminRequest, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
         context.update(provider=self._provider(request, kwargs["obj"]), providers=provider_choices())
@@ -74,6 +81,8 @@ class NumberAdmin(KeyAdmin):
         if number.pk is None:
             configuration.turn_on_receptionist(instances.save_instance(number, form.provider_settings()))
             return redirect(self.landing_url(number.pk))
+        if number.is_phone_line:
+            return redirect(self.landing_url(instances.save_instance(number, form.provider_settings()).pk))
         if changes := form.setting_changes():
             try:
                 configuration.change_settings(number, **changes)
@@ -150,7 +159,7 @@ class NumberAdmin(KeyAdmin):
 
     def _connection_page(self, request: AdminRequest, number: Instance) -> HttpResponse:
         """A POST connects. The gateway is called with no transaction open."""
-        context: dict[str, Any] = {"title": _("Connect WhatsApp"), "opts": self.opts, "original": number}
+        context: dict[str, Any] = {"title": connect_label(number), "opts": self.opts, "original": number}
         if request.method == "POST":
             try:
                 instances.connect(number)

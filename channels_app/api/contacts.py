@@ -23,6 +23,7 @@ class ContactSerializer(StrictModel):
             "name",
             "phone",
             "language",
+            "preferred_channel",
             "access",
             "pairing_code",
             "opted_out_at",
@@ -34,7 +35,7 @@ class ContactSerializer(StrictModel):
 class ContactChanges(StrictModel):
     class Meta:
         model = Contact
-        fields = ["name", "language"]
+        fields = ["name", "language", "preferred_channel"]
 
 
 class ConsentChangeSerializer(StrictModel):

@@ -71,6 +71,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "preferred_channel",
+                    models.CharField(
+                        blank=True,
+                        choices=[("whatsapp", "WhatsApp"), ("sms", "SMS"), ("call", "Phone call")],
+                        help_text="For reminders. Empty means wherever they last wrote.",
+                        max_length=8,
+                        verbose_name="preferred channel",
+                    ),
+                ),
+                (
                     "access",
                     models.CharField(
                         choices=[
@@ -412,8 +422,8 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "WhatsApp number",
-                "verbose_name_plural": "WhatsApp numbers",
+                "verbose_name": "number",
+                "verbose_name_plural": "numbers",
                 "ordering": ["id"],
             },
         ),
@@ -740,7 +750,12 @@ class Migration(migrations.Migration):
                 (
                     "source",
                     models.CharField(
-                        choices=[("message", "The contact's message"), ("staff", "Staff"), ("api", "API")],
+                        choices=[
+                            ("message", "The contact's message"),
+                            ("staff", "Staff"),
+                            ("api", "API"),
+                            ("carrier", "The SMS provider"),
+                        ],
                         max_length=12,
                         verbose_name="source",
                     ),

@@ -1,5 +1,5 @@
 from channels_app.models.chat import Chat, Silence, SilenceReason
-from channels_app.models.contact import Access, ConsentChange, ConsentSource, Contact, ContactAlias
+from channels_app.models.contact import Access, Channel, ConsentChange, ConsentSource, Contact, ContactAlias
 from channels_app.models.errand import Errand
 from channels_app.models.hook import AgentHook
 from channels_app.models.instance import ConnectionState, Gateway, Instance
@@ -11,6 +11,7 @@ from channels_app.models.template import Template
 __all__ = [
     "Access",
     "AgentHook",
+    "Channel",
     "Chat",
     "ConnectionState",
     "ConsentChange",

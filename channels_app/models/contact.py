@@ -15,6 +15,12 @@ class Access(models.TextChoices):
     REJECTED = "rejected", _("Rejected")
 
 
+class Channel(models.TextChoices):
+    WHATSAPP = "whatsapp", _("WhatsApp")
+    SMS = "sms", _("SMS")
+    CALL = "call", _("Phone call")
+
+
 class Contact(ClinicOwned):
     """Whoever holds a phone. Patients are separate: one contact may book for several."""
 
@@ -26,6 +32,13 @@ class Contact(ClinicOwned):
         blank=True,
         choices=settings.LANGUAGES,
         help_text=_("Empty means the clinic's language."),
+    )
+    preferred_channel = models.CharField(
+        _("preferred channel"),
+        max_length=8,
+        blank=True,
+        choices=Channel.choices,
+        help_text=_("For reminders. Empty means wherever they last wrote."),
     )
     access = models.CharField(_("access"), max_length=12, choices=Access.choices, default=Access.NEW)
     pairing_code = models.CharField(_("pairing code"), max_length=6, blank=True)
@@ -75,6 +88,7 @@ class ConsentSource(models.TextChoices):
     MESSAGE = "message", _("The contact's message")
     STAFF = "staff", _("Staff")
     API = "api", _("API")
+    CARRIER = "carrier", _("The SMS provider")
 
 
 class ConsentChange(ClinicOwned):

@@ -9,6 +9,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from channels_app.models.contact import Channel
 from common.fields import EncryptedField, EncryptedJSONField, within
 from common.http import NOT_A_URL
 from tenants.install import is_all_sending_suspended
@@ -18,6 +19,7 @@ from tenants.scope import current_clinic
 
 TRY_IT = "tryit"
 VAPI = "vapi"
+TWILIO = "twilio"
 
 
 def provider_choices() -> list[tuple[str, str]]:
@@ -67,7 +69,7 @@ class ConnectionState(models.TextChoices):
 
 
 class Instance(ClinicOwned):
-    """One WhatsApp number."""
+    """One of the clinic's numbers: for WhatsApp, SMS or calls."""
 
     name = models.CharField(
         _("instance name"),
@@ -164,8 +166,8 @@ class Instance(ClinicOwned):
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
     class Meta:
-        verbose_name = _("WhatsApp number")
-        verbose_name_plural = _("WhatsApp numbers")
+        verbose_name = _("number")
+        verbose_name_plural = _("numbers")
         ordering = ["id"]
         constraints = [
             models.UniqueConstraint(
@@ -204,6 +206,14 @@ class Instance(ClinicOwned):
     @property
     def is_phone_line(self) -> bool:
         return self.provider == VAPI
+
+    @property
+    def is_sms(self) -> bool:
+        return self.provider == TWILIO
+
+    @property
+    def channel(self) -> Channel:
+        return Channel.CALL if self.is_phone_line else Channel.SMS if self.is_sms else Channel.WHATSAPP
 
     def is_suspended(self) -> bool:
         return self.suspended or is_all_sending_suspended()

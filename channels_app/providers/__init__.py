@@ -4,6 +4,7 @@ from channels_app.providers.codechat import CodeChat
 from channels_app.providers.evolution import Evolution
 from channels_app.providers.meta import Meta
 from channels_app.providers.try_it import TryIt
+from channels_app.providers.twilio import Twilio
 from channels_app.providers.vapi import Vapi
 from channels_app.providers.wts import WtsChat
 
@@ -12,6 +13,7 @@ PROVIDERS: list[type[Provider]] = [
     Evolution,
     Meta,
     WtsChat,
+    Twilio,
     Vapi,
     TryIt,
 ]

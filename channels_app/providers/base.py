@@ -42,6 +42,12 @@ class WindowClosed(ProviderError):
     code = "window_closed"
 
 
+class OptedOut(ProviderError):
+    """The person told the provider itself to stop our messages."""
+
+    code = "opted_out"
+
+
 class TryLater(ProviderError):
     """Nothing was sent, and another attempt may work."""
 

@@ -94,6 +94,7 @@ class StatusChanged:
     # The id that we gave the message, from a provider that hands it back.
     our_id: str = ""
     reason: str = ""
+    opted_out: bool = False
 
 
 class CallState(Enum):

@@ -11,6 +11,7 @@ from channels_app.outbox import queue_message
 from channels_app.safety.alarm import raise_alarm
 from channels_app.safety.consent_rules import asks_to_start, asks_to_stop
 from channels_app.safety.danger_rules import danger_in
+from channels_app.safety.sms_keywords import obey_keyword
 from channels_app.silence import command_in, interrupt, staff_hold, why_silent
 from common.text import fold
 
@@ -23,7 +24,7 @@ def react(chat: Chat, message: Message) -> bool:
     if chat.contact.is_group or message.is_private or not message.text:
         return False
     with translation.override(chat.contact.spoken_language):
-        settled = _obey_command(chat, message) or _note_consent(chat, message)
+        settled = obey_keyword(chat, message) or _obey_command(chat, message) or _note_consent(chat, message)
     if danger := danger_in(message.text):
         raise_alarm(chat, danger, message)
     return settled or danger is not None

@@ -9,8 +9,9 @@ from agents.models import Assistant
 from agents.receptionist.loop import TOOLBOX
 from agents.receptionist.model import ModelError, complete, endpoint_for
 from channels_app.instances import numbers, refresh_connection
-from channels_app.models import ConnectionState, Instance
+from channels_app.models import Channel, ConnectionState, Contact, Instance
 from channels_app.providers import provider_for
+from channels_app.routes import sms_number
 from common.errors import Refusal
 from config.doctor.finding import Finding
 from config.doctor.phone import examine_line
@@ -30,9 +31,22 @@ def examine_clinic() -> Iterator[Finding]:
     if not any(provider_for(number).sendable for number in own):
         text = _("No WhatsApp number and no Twilio number, so reminders, text-backs and alerts cannot go.")
         yield Finding("no_texting_number", "bad", text)
+    yield from _sms()
     for number in own:
         yield from examine_line(number) if number.is_phone_line else _number(number)
     yield _model()
+
+
+def _sms() -> Iterator[Finding]:
+    if sms_number():
+        return
+    is_wanted = (
+        current_clinic().alerts_by_sms
+        or AlertRecipient.objects.filter(channel=Channel.SMS).exists()
+        or Contact.objects.filter(preferred_channel=Channel.SMS).exists()
+    )
+    text = _("No Twilio number is set up, so nothing goes by SMS, not even a reminder that fails on WhatsApp.")
+    yield Finding("sms", "bad" if is_wanted else "warn", text)
 
 
 def _contacts() -> Iterator[Finding]:
@@ -60,7 +74,7 @@ def _number(number: Instance) -> Iterator[Finding]:
     except Refusal as refusal:
         yield Finding("connection", "bad", f"{number}: {refusal}")
         return
-    is_open = number.state == ConnectionState.OPEN
+    is_open = number.state == ConnectionState.OPEN and not number.problem
     yield Finding(
         "connection", "good" if is_open else "bad", f"{number}: {number.get_state_display()}. {number.problem}".strip()
     )

@@ -26,7 +26,7 @@ class Migration(migrations.Migration):
                 (
                     "channel",
                     models.CharField(
-                        choices=[("whatsapp", "WhatsApp"), ("email", "E-mail")],
+                        choices=[("whatsapp", "WhatsApp"), ("sms", "SMS"), ("email", "E-mail")],
                         default="whatsapp",
                         max_length=8,
                         verbose_name="sent by",

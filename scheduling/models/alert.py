@@ -9,6 +9,7 @@ from tenants.models import ClinicOwned
 class AlertRecipient(ClinicOwned):
     class Channel(models.TextChoices):
         WHATSAPP = "whatsapp", _("WhatsApp")
+        SMS = "sms", _("SMS")
         EMAIL = "email", _("E-mail")
 
     name = models.CharField(_("name"), max_length=120)

@@ -4,12 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from django.db.models import F
-
-from channels_app.chats import lock_chat, open_chat
-from channels_app.instances import best_texting_number
-from channels_app.models import Chat, Contact, Lane, Message, Origin
-from channels_app.models.instance import VAPI
+from channels_app.models import Chat, Lane, Message, Origin
 from channels_app.outbox import queue_message
 from channels_app.send_rules import typing_time
 from common.text import numbered
@@ -28,20 +23,6 @@ class Letter:
     answers: list[tuple[str, Meaning]] = field(default_factory=list)
     # What the text was written from, for a provider that must send an approved template in its place.
     facts: dict[str, object] = field(default_factory=dict)
-
-
-def chat_for(contact: Contact) -> Chat | None:
-    """The locked chat in which the contact last wrote, or a new one on the clinic's best number."""
-    latest = (
-        contact.chats.exclude(instance__provider=VAPI)
-        .order_by(F("last_received_at").desc(nulls_last=True))
-        .values_list("pk", flat=True)
-        .first()
-    )
-    if latest:
-        return lock_chat(latest)
-    instance = best_texting_number()
-    return open_chat(instance, contact) if instance and contact.phone else None
 
 
 def send(chat: Chat, letter: Letter, *, kind: str, expires_at: datetime, ignores_quiet_hours: bool = False) -> Message:

@@ -76,7 +76,9 @@ def drop_notices(visit: Appointment, kind: Notice | None = None) -> None:
     reminders = visit.reminders.filter(kind=kind) if kind else visit.reminders.all()
     reminders.filter(due_at__isnull=False).update(due_at=None, outcome=Reminder.Outcome.VISIT_CHANGED)
     written = reminders.values_list("message", "pix_message")
-    queued = Message.objects.filter(pk__in=[pk for pair in written for pk in pair if pk], due_at__isnull=False)
+    messages = Message.objects.filter(pk__in=[pk for pair in written for pk in pair if pk])
+    messages.filter(status=Status.SENT).update(withdrawn=True)  # or a late failure would send it again by SMS
+    queued = messages.filter(due_at__isnull=False)
     if ids := list(queued.values_list("pk", flat=True)):
         withdraw(queued)
         # The other visits that a recalled message spoke of are still owed theirs.

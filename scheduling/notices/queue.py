@@ -8,15 +8,17 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
-from channels_app.models import Chat, Instance
+from channels_app.models import Chat, Contact, Instance
+from channels_app.routes import chat_for, must_be_phoned
 from common.round_trips import with_round_trips
 from scheduling.deposits import pix_code
 from scheduling.models import Appointment, Notice, Policy, Reminder
 from scheduling.models.appointment import EXPECTED
 from scheduling.need import NEVER_HAPPENED
 from scheduling.notices.letters import letter_for
-from scheduling.notices.outreach import Letter, chat_for, send
+from scheduling.notices.outreach import Letter, send
 from scheduling.notices.plan import wake_queue
 from scheduling.visits import visits
 from tenants.attention import ask_for_attention
@@ -171,17 +173,26 @@ def _deadline(reminder: Reminder, visit: Appointment) -> datetime:
 
 
 def _report_unsent(reminder: Reminder, visit: Appointment, is_in_time: bool) -> None:
-    is_unreachable = reminder.outcome == Outcome.UNREACHABLE
-    if is_unreachable and visit.patient.phone:
-        ask_for_attention(AttentionKind.NO_NUMBER, current_clinic())
-    elif is_unreachable and reminder.kind == Notice.FIRST_REMINDER:
-        ask_for_attention(AttentionKind.CALL_PATIENT, visit, _("The patient has no phone on file."))
+    if reminder.outcome == Outcome.UNREACHABLE:
+        contact = visit.patient.contact
+        if visit.patient.phone and contact and not (must_be_phoned(contact) or contact.preferred_channel):
+            ask_for_attention(AttentionKind.NO_NUMBER, current_clinic())
+        elif reminder.kind == Notice.FIRST_REMINDER:
+            ask_for_attention(AttentionKind.CALL_PATIENT, visit, _why_unreachable(contact))
     if (
         reminder.kind in MUST_BE_TOLD
         and is_in_time
         and reminder.outcome not in (Outcome.VISIT_CHANGED, Outcome.TOO_LATE)
     ):
         ask_for_attention(AttentionKind.CALL_PATIENT, visit, Notice(reminder.kind).label)
+
+
+def _why_unreachable(contact: Contact | None) -> StrOrPromise:
+    if contact is None or not contact.phone:
+        return _("The patient has no phone on file.")
+    if must_be_phoned(contact):
+        return _("The patient has a landline, or prefers a call.")
+    return _("The clinic has no number for the patient's preferred channel.")
 
 
 @transaction.atomic

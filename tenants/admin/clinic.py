@@ -24,7 +24,7 @@ from tenants.roles import clinics_of
 from tenants.safety_texts import standard_crisis_text, standard_emergency_text
 from tenants.scope import active_clinic, current_clinic
 
-PHONES = ["owner_phone", "owner_email", "on_call_phone"]
+PHONES = ["owner_phone", "owner_email", "on_call_phone", "alerts_by_sms"]
 
 
 class SettingsForm(forms.ModelForm):

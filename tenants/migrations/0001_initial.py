@@ -101,6 +101,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "alerts_by_sms",
+                    models.BooleanField(
+                        default=False,
+                        help_text="It needs a Twilio number. While this is off, SMS carries only the alerts that WhatsApp cannot.",
+                        verbose_name="send alerts by SMS",
+                    ),
+                ),
+                (
                     "on_call_phone",
                     models.CharField(
                         blank=True,
@@ -411,6 +419,7 @@ class Migration(migrations.Migration):
                             ("confirmation_undelivered", "A confirmation was not delivered"),
                             ("call_patient", "Call the patient: the reminder could not go"),
                             ("needs_new_time", "Call the patient: the visit needs a new time"),
+                            ("texted_cancel", "Call about the visit: texting CANCEL only stopped our messages"),
                             ("running_late", "Is running late"),
                             ("squeeze_in", "Asked to be fitted in"),
                             ("wrong_number", "The phone on file belongs to someone else"),
@@ -423,13 +432,13 @@ class Migration(migrations.Migration):
                             ("unreadable_call", "Vapi sent something that could not be read"),
                             ("budget_low", "Most of this month's budget for the AI model is spent"),
                             ("budget_spent", "The budget is spent, so the guided menu answers"),
-                            ("no_number", "Reminders need a WhatsApp number"),
+                            ("no_number", "Reminders need a WhatsApp or SMS number"),
                             ("google_moved", "Moved in Google Calendar"),
                             ("google_deleted", "Deleted in Google Calendar"),
                             ("google_revoked", "Google Calendar is disconnected: connect it again"),
                             ("google_failing", "Google Calendar is out of step"),
                             ("webhook_failed", "Another system is not receiving its events"),
-                            ("disconnected", "WhatsApp is disconnected"),
+                            ("disconnected", "A number is disconnected"),
                             ("transfer_failed", "The conversation could not be transferred to the team"),
                             ("new_number", "Moved to another WhatsApp number"),
                         ],

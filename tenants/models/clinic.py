@@ -60,6 +60,11 @@ class Clinic(models.Model):
         blank=True,
         help_text=_("Is told when a WhatsApp number disconnects, if the operator has set up e-mail."),
     )
+    alerts_by_sms = models.BooleanField(
+        _("send alerts by SMS"),
+        default=False,
+        help_text=_("It needs a Twilio number. While this is off, SMS carries only the alerts that WhatsApp cannot."),
+    )
     on_call_phone = models.CharField(
         _("WhatsApp of the person on call"),
         max_length=20,

@@ -48,6 +48,7 @@ def test_a_visit_is_dragged_to_a_free_time_and_a_clash_is_explained(desk):
     starts = [visit["starts_at"][11:16] for visit in api("GET", "appointments")["results"]]
     assert sorted(starts) == ["10:00", "11:00"]
 
+    page.reload()
     box = first.bounding_box()
     page.mouse.click(box["x"] + 50, box["y"] + box["height"] * 2 + 5)
     page.wait_for_url(f"**/add/?*starts_at={MONDAY}T12%3A00*")
