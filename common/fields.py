@@ -6,7 +6,10 @@ from cryptography.fernet import Fernet, MultiFernet
 from django.conf import settings
 from django.core.validators import BaseValidator, MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models.lookups import Contains
 from django_stubs_ext import StrOrPromise
+
+from common.text import fold
 
 
 def _cipher() -> MultiFernet:
@@ -31,6 +34,24 @@ class EncryptedJSONField(models.TextField):
 
     def from_db_value(self, value: str | None, *_: object) -> Any:
         return value and json.loads(_cipher().decrypt(value))
+
+
+class FoldedNameField(models.TextField):
+    """The row's `name` without case or accents, to search by. A queryset's `update` does not keep it in step."""
+
+    def pre_save(self, row: Any, add: bool) -> str:
+        setattr(row, self.attname, fold(row.name))
+        return getattr(row, self.attname)
+
+
+class FoldedContains(Contains):
+    """The admin's search asks for `icontains`, which neither database makes blind to accents."""
+
+    def get_prep_lookup(self) -> str:
+        return fold(self.rhs)
+
+
+FoldedNameField.register_lookup(FoldedContains, "icontains")
 
 
 def within(lowest: Any, highest: Any) -> list[BaseValidator]:

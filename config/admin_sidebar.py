@@ -24,6 +24,7 @@ from scheduling.models import (
     Connector,
     HealthPlan,
     Holiday,
+    Import,
     Location,
     MessageText,
     Patient,
@@ -105,6 +106,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
             else None,
         ]
         groups[_("Other systems")] = [
+            listing(Import, "upload_file"),
             listing(ProfessionalCalendars, "event_repeat"),
             listing(ApiKey, "key"),
             listing(Webhook, "webhook"),

@@ -2,7 +2,8 @@ from celery import shared_task
 
 from scheduling import booking_alerts, follow_ups, overdue
 from scheduling.agenda.calls import report_unrecorded
-from scheduling.models import Appointment, BookingAlert, FollowUp, FreedTime, Reminder, RemoteWrite
+from scheduling.imports import jobs
+from scheduling.models import Appointment, BookingAlert, FollowUp, FreedTime, Import, Reminder, RemoteWrite
 from scheduling.notices.queue import queue_due_reminders
 from scheduling.reservations import forget_lapsed_holds
 from scheduling.waitlist import offering
@@ -44,8 +45,14 @@ def report_remote_write(note_id: int) -> None:
     report_unrecorded(note_id)
 
 
+@clinic_task
+def run_import(job_id: int) -> None:
+    jobs.run(job_id)
+
+
 @shared_task
 def sweep_deadlines() -> None:
+    sweep(Import, run_import.name, "pk")
     sweep(Appointment, settle_overdue.name, "pk")
     sweep(FreedTime, offer_freed_time.name, "pk")
     sweep(FollowUp, send_follow_up.name, "pk")
@@ -56,3 +63,4 @@ def sweep_deadlines() -> None:
 @shared_task
 def tidy_up() -> None:
     forget_lapsed_holds()
+    jobs.forget_old_imports()

@@ -4,9 +4,20 @@ from scheduling.admin import (
     approved_templates,
     calendars,
     catalog,
+    imports,
     patients,
     settings,
     waitlist,
 )
 
-__all__ = ["absences", "appointments", "approved_templates", "calendars", "catalog", "patients", "settings", "waitlist"]
+__all__ = [
+    "absences",
+    "appointments",
+    "approved_templates",
+    "calendars",
+    "catalog",
+    "imports",
+    "patients",
+    "settings",
+    "waitlist",
+]

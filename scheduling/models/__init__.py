@@ -11,6 +11,7 @@ from scheduling.models.calendars import (
 from scheduling.models.catalog import Professional, Service, TimeOff, WorkingHours
 from scheduling.models.connector import Connector, RemoteWrite
 from scheduling.models.follow_up import FollowUp
+from scheduling.models.imports import DateOrder, Import, ImportProblem
 from scheduling.models.patient import Patient
 from scheduling.models.payers import HealthPlan, Rate
 from scheduling.models.places import Location, Resource
@@ -25,11 +26,14 @@ __all__ = [
     "BusyTime",
     "CalendarFeed",
     "Connector",
+    "DateOrder",
     "FollowUp",
     "FreedTime",
     "GoogleAccount",
     "HealthPlan",
     "Holiday",
+    "Import",
+    "ImportProblem",
     "LinkedCalendar",
     "Location",
     "MessageText",

@@ -19,6 +19,7 @@ class Source(models.TextChoices):
     API = "api", _("API")
     WAITLIST = "waitlist", _("Waitlist")
     CLINIC = "clinic", _("The clinic's own decision")
+    IMPORT = "import", _("Spreadsheet")
 
 
 BY_PATIENT = [Source.ASSISTANT, Source.PHONE]

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.models import Contact
+from common.fields import FoldedNameField
 from common.phones import display_phone
 from scheduling.models.payers import HealthPlan
 from tenants.models import ClinicOwned
@@ -9,6 +10,7 @@ from tenants.models import ClinicOwned
 
 class Patient(ClinicOwned):
     name = models.CharField(_("full name"), max_length=120)
+    folded_name = FoldedNameField(default="", editable=False)
     contact = models.ForeignKey(
         Contact, on_delete=models.SET_NULL, null=True, blank=True, related_name="patients", verbose_name=_("contact")
     )
@@ -35,6 +37,8 @@ class Patient(ClinicOwned):
             models.Index(fields=["clinic", "updated_at"]),
             models.Index(fields=["clinic", "external_id"]),
             models.Index(fields=["clinic", "name"]),
+            models.Index(fields=["clinic", "folded_name"]),
+            models.Index(fields=["clinic", "birth_date"]),
         ]
 
     def __str__(self) -> str:

@@ -19,6 +19,7 @@ from scheduling.models import (
     Connector,
     HealthPlan,
     Holiday,
+    Import,
     Location,
     MessageText,
     Patient,
@@ -96,6 +97,7 @@ def scheduling_rules(name, doctor, service, patient):
     place, plan = Location.objects.create(name=name, address=name), HealthPlan.objects.create(name=name)
     return [
         *(place, plan, Resource.objects.create(name=name, location=place)),
+        Import.objects.create(name=name, state="failed", failure=name),
         Rate.objects.create(professional=doctor, service=service, plan=plan),
         Holiday.objects.create(name=name, day=march(25, 9).date(), location=place),
         WaitlistEntry.objects.create(patient=patient, service=service, professional=doctor, weekdays=[1]),

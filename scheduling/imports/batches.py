@@ -1,0 +1,96 @@
+"""Saving records, a short transaction at a time. A preview is the same work, rolled back."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from django.db import transaction
+
+from common.errors import Refusal
+from common.text import fold
+from scheduling.imports.people import Register
+from scheduling.imports.records import Record
+from scheduling.imports.visits import Diary, takes_time
+from scheduling.models import Appointment, Import, Patient
+from scheduling.reservations import lock_professionals
+from tenants.models import Clinic
+
+BATCH = 500
+# A visit to come is checked against the agenda, which costs as much as this many other rows.
+BOOKING_WEIGHT = 20
+
+
+def in_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    batch, weight = [], 0
+    for record in records:
+        batch.append(record)
+        weight += BOOKING_WEIGHT if takes_time(record.visit) else 1
+        if weight >= BATCH:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
+
+
+class Saver:
+    """Sets each record's `is_new` or `problem`."""
+
+    def __init__(self, job: Import, *, is_preview: bool) -> None:
+        self.job, self.is_preview, self.diary = job, is_preview, Diary(job)
+        # A preview's earlier batches are gone from the database, so their repeats are known by this.
+        self.previewed: set[int] = set()
+
+    @transaction.atomic
+    def save(self, batch: list[Record]) -> None:
+        # Two imports of one clinic queue here, so neither misses what the other has added.
+        Clinic.objects.select_for_update(no_key=True).values("pk").get(pk=self.job.clinic_id)
+        records = [record for record in batch if not record.problem]
+        if any(takes_time(record.visit) for record in records):
+            lock_professionals(*self.diary.professionals)
+        self.register, self.history = Register(records), list[Appointment]()
+        on_file = {patient.pk: patient for patients in self.register.by_name.values() for patient in patients}
+        starts = {record.visit.starts_at for record in records if record.visit}
+        visits = Appointment.objects.filter(patient__in=on_file).values_list("patient", "professional", "starts_at")
+        # By the object, since a new patient has no key yet.
+        self.visits = {(id(on_file[pk]), who, at) for pk, who, at in (visits if starts else ()) if at in starts}
+        for record in records:
+            try:
+                self._take(record)
+            except Refusal as refusal:
+                record.problem = str(refusal)
+        self.register.save()
+        Appointment.objects.bulk_create(self.history)
+        if self.is_preview:
+            transaction.set_rollback(True)
+            for record in records:
+                self._note_repeat(record)
+
+    def _take(self, record: Record) -> None:
+        known = self.register.find(record)
+        if record.visit is None:
+            self.register.take(record, known)
+            record.is_new = known is None
+            return
+        draft = self.diary.draft(record.visit)
+        if known and (id(known), draft.professional_id, draft.starts_at) in self.visits:
+            self.register.take(record, known)
+            return
+        if takes_time(record.visit):
+            plan = known.health_plan if known and known.health_plan else self.register.plan(record.plan)
+            asking = Patient(contact_id=known.contact_id if known else None, health_plan=plan)
+            need, slot = self.diary.claim(draft, asking)
+            patient = self.register.take(record, known)
+            self.register.save()
+            draft.patient = patient
+            self.diary.book(draft, replace(need, patient=patient), slot)
+        else:
+            draft.patient = self.register.take(record, known)
+            self.history.append(draft)
+        self.visits.add((id(draft.patient), draft.professional_id, draft.starts_at))
+        record.is_new = True
+
+    def _note_repeat(self, record: Record) -> None:
+        if record.is_new:
+            when = record.visit and (record.visit.starts_at, fold(record.visit.professional))
+            key = hash((fold(record.name), record.phone, record.birth_date, record.external_id, when))
+            record.is_new = key not in self.previewed
+            self.previewed.add(key)

@@ -1,0 +1,115 @@
+"""The rows of a CSV or xlsx file, read one at a time, within limits."""
+
+import csv
+import io
+import warnings
+import zlib
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+from zipfile import BadZipFile, ZipFile
+
+import charset_normalizer
+import openpyxl
+from django.utils.translation import gettext as _
+
+from common.errors import Refusal
+from scheduling.imports.columns import HEADER_WITHIN, find_header
+
+MEGABYTE = 2**20
+MAX_MEGABYTES = 10
+MAX_ROWS = 100_000
+MAX_COLUMNS = 200
+MAX_SHEETS = 50
+# Excel's own last row. Some files hold that many empty ones.
+MAX_LINES = 2**20
+# Unpacked. Sheets are streamed, while openpyxl holds the other parts whole.
+MAX_UNPACKED = 100 * MEGABYTE
+MAX_STRINGS = 30 * MEGABYTE
+MAX_OTHER_PART = 5 * MEGABYTE
+MAX_PACKING_RATIO = 100
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+SEPARATORS = ";,\t|"
+# What zipfile, the XML parser and openpyxl raise for a damaged workbook.
+DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError, LookupError, TypeError, ValueError)
+
+Line = tuple[int, Sequence[Any]]
+
+
+class Sheet(NamedTuple):
+    # Empty when the file has only one.
+    name: str
+    lines: Iterator[Line]
+
+
+def check_size(size: int) -> None:
+    if size > MAX_MEGABYTES * MEGABYTE:
+        text = _("The file is larger than %(size)s MB. Split it in parts.")
+        raise Refusal(text % {"size": MAX_MEGABYTES}, field="file")
+
+
+def sheets_of(data: bytes) -> list[Sheet]:
+    check_size(len(data))
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Refusal(_("This is an old .xls file, or one with a password. Save it as .xlsx or CSV, with no password."))
+    return _workbook(data) if data.startswith(b"PK\x03\x04") else [Sheet("", _csv(data))]
+
+
+def _csv(data: bytes) -> Iterator[Line]:
+    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
+    if match is None:
+        raise Refusal(_("The file's text cannot be read. Save it as .xlsx or as “CSV UTF-8”."))
+
+    def reader(separator: str, *, strict: bool) -> Any:
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig" if match.encoding == "utf_8" else match.encoding)
+        return csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
+
+    def known_columns(separator: str) -> int:
+        header = find_header(enumerate(islice(reader(separator, strict=False), HEADER_WITHIN)))
+        return len(header.known) if header else 0
+
+    number = 0
+    try:
+        # Numbered as a spreadsheet shows them, where a cell may hold several lines.
+        for number, cells in enumerate(reader(max(SEPARATORS, key=known_columns), strict=True), 1):
+            yield number, cells
+    except csv.Error as error:
+        text = _("Row %(row)s has a quotation mark that is not closed, or a cell that is too long.")
+        raise Refusal(text % {"row": number + 1}) from error
+
+
+def _workbook(data: bytes) -> list[Sheet]:
+    try:
+        _check_packing(ZipFile(io.BytesIO(data)))
+        with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    except DAMAGE as error:
+        raise _damaged() from error
+    shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    if len(shown) > MAX_SHEETS:
+        raise Refusal(_("The file has more than %(count)s sheets. Split it in parts.") % {"count": MAX_SHEETS})
+    return [Sheet(sheet.title[:40] if len(shown) > 1 else "", _lines(sheet)) for sheet in shown]
+
+
+def _check_packing(archive: ZipFile) -> None:
+    """zipfile never unpacks more than a part's stated size, so the stated sizes are enough."""
+    total = 0
+    for part in archive.infolist():
+        name, size, total = part.filename, part.file_size, total + part.file_size
+        is_streamed_or_unread = name.startswith(("xl/worksheets/sheet", "xl/media/", "xl/calcChain"))
+        limit = MAX_UNPACKED if is_streamed_or_unread else MAX_STRINGS if "sharedStrings" in name else MAX_OTHER_PART
+        if size > limit or total > MAX_UNPACKED or size > max(MEGABYTE, part.compress_size * MAX_PACKING_RATIO):
+            raise Refusal(_("The file is too large once unpacked. Save it as CSV, or split it in parts."))
+
+
+def _lines(sheet: Any) -> Iterator[Line]:
+    sheet.reset_dimensions()  # some programs state them wrongly, which would cut rows off
+    try:
+        for number, cells in enumerate(islice(sheet.iter_rows(values_only=True), MAX_LINES), 1):
+            yield number, cells[:MAX_COLUMNS]
+    except DAMAGE as error:
+        raise _damaged() from error
+
+
+def _damaged() -> Refusal:
+    return Refusal(_("The file is damaged, or is not an Excel workbook. Save it again as .xlsx or CSV."))
