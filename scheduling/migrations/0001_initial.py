@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import common.fields
+import scheduling.models.imports
 
 
 class Migration(migrations.Migration):
@@ -82,6 +83,7 @@ class Migration(migrations.Migration):
                             ("api", "API"),
                             ("waitlist", "Waitlist"),
                             ("clinic", "The clinic's own decision"),
+                            ("import", "Spreadsheet"),
                         ],
                         max_length=12,
                         verbose_name="booked by",
@@ -98,6 +100,7 @@ class Migration(migrations.Migration):
                             ("api", "API"),
                             ("waitlist", "Waitlist"),
                             ("clinic", "The clinic's own decision"),
+                            ("import", "Spreadsheet"),
                         ],
                         max_length=12,
                         verbose_name="cancelled by",
@@ -237,6 +240,164 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Import",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=120, verbose_name="file")),
+                ("file", models.FileField(blank=True, upload_to=scheduling.models.imports.private_path)),
+                ("language", models.CharField(default="en", max_length=8)),
+                (
+                    "date_order",
+                    models.CharField(
+                        blank=True,
+                        choices=[("day-first", "Day/month/year"), ("month-first", "Month/day/year")],
+                        max_length=12,
+                    ),
+                ),
+                (
+                    "reminds",
+                    models.BooleanField(default=False, verbose_name="send the usual reminders before future visits"),
+                ),
+                (
+                    "overbooks",
+                    models.BooleanField(
+                        default=False,
+                        verbose_name="fit in future visits even if the time is taken or outside the hours",
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("checking", "Checking the file"),
+                            ("ready", "Waiting for your go-ahead"),
+                            ("importing", "Importing"),
+                            ("done", "Imported"),
+                            ("failed", "Could not be imported"),
+                        ],
+                        default="checking",
+                        max_length=12,
+                        verbose_name="status",
+                    ),
+                ),
+                ("total", models.PositiveIntegerField(default=0, verbose_name="rows")),
+                ("added", models.PositiveIntegerField(default=0, verbose_name="new")),
+                ("known", models.PositiveIntegerField(default=0, verbose_name="already on file")),
+                ("refused", models.PositiveIntegerField(default=0, verbose_name="with problems")),
+                ("sample", models.JSONField(default=list)),
+                ("left_out", models.TextField(blank=True)),
+                ("failure", models.TextField(blank=True)),
+                ("asks_date_order", models.BooleanField(default=False)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "import",
+                "verbose_name_plural": "imports",
+            },
+        ),
+        migrations.CreateModel(
+            name="ImportProblem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("sheet", models.CharField(blank=True, max_length=40)),
+                ("line", models.PositiveIntegerField()),
+                ("name", models.CharField(blank=True, max_length=120)),
+                ("text", models.TextField()),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="problems", to="scheduling.import"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="LinkedCalendar",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("google_id", models.CharField(max_length=320)),
+                ("name", models.CharField(max_length=200)),
+                ("gets_appointments", models.BooleanField(default=False)),
+                ("sync_token", models.TextField(blank=True)),
+                ("synced_at", models.DateTimeField(null=True)),
+                ("synced_until", models.DateTimeField(null=True)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("problem", models.CharField(blank=True, max_length=16)),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="BusyTime",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("event_id", models.TextField(blank=True)),
+                ("starts_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField()),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "calendar",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="busy_times",
+                        to="scheduling.linkedcalendar",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Location",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -258,6 +419,47 @@ class Migration(migrations.Migration):
                 "ordering": ["id"],
             },
         ),
+        migrations.CreateModel(
+            name="Holiday",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=120, verbose_name="name")),
+                ("day", models.DateField(verbose_name="day")),
+                (
+                    "is_closed",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Turn it off to open on a national or state holiday.",
+                        verbose_name="closed",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "location",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty means every location.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="scheduling.location",
+                        verbose_name="location",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "holiday",
+                "verbose_name_plural": "holidays",
+            },
+        ),
         migrations.AddField(
             model_name="appointment",
             name="location",
@@ -271,10 +473,102 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="MessageText",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("booked", "Confirmation"),
+                            ("moved", "Notice of the new time"),
+                            ("cancelled", "Notice of a cancellation"),
+                            ("first_reminder", "First reminder"),
+                            ("last_reminder", "Last reminder"),
+                            ("deposit", "Request for the deposit"),
+                            ("deposit_lapsed", "The deposit was not paid"),
+                            ("displaced", "The visit needs a new time"),
+                            ("running_late", "The professional is running late"),
+                            ("rebooking", "After a no-show"),
+                            ("recall", "Invitation to come back"),
+                            ("waitlist", "Offer to the waitlist"),
+                            ("text_back", "After a missed or dropped call"),
+                            ("follow_up", "Follow-up of an unfinished booking"),
+                        ],
+                        max_length=16,
+                        verbose_name="message",
+                    ),
+                ),
+                (
+                    "language",
+                    models.CharField(
+                        choices=[("pt-br", "Português"), ("en", "English")], max_length=8, verbose_name="language"
+                    ),
+                ),
+                ("text", models.TextField(max_length=1000, verbose_name="text")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "message text",
+                "verbose_name_plural": "message texts",
+            },
+        ),
+        migrations.CreateModel(
+            name="MirroredEvent",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("calendar_id", models.CharField(max_length=320)),
+                ("event_id", models.CharField(max_length=64)),
+                ("starts_at", models.DateTimeField(null=True)),
+                ("ends_at", models.DateTimeField(null=True)),
+                ("wording_digest", models.CharField(blank=True, max_length=64)),
+                (
+                    "change",
+                    models.CharField(blank=True, choices=[("moved", "Moved"), ("deleted", "Deleted")], max_length=8),
+                ),
+                ("moved_to", models.DateTimeField(null=True)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("problem", models.CharField(blank=True, max_length=16)),
+                (
+                    "appointment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="mirrored_events",
+                        to="scheduling.appointment",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "change made in Google",
+                "verbose_name_plural": "changes made in Google",
+            },
+        ),
+        migrations.CreateModel(
             name="Patient",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=120, verbose_name="full name")),
+                ("folded_name", common.fields.FoldedNameField(default="", editable=False)),
                 ("birth_date", models.DateField(blank=True, null=True, verbose_name="birth date")),
                 (
                     "seen_before",
@@ -554,40 +848,12 @@ class Migration(migrations.Migration):
                 "ordering": ["id"],
             },
         ),
-        migrations.CreateModel(
-            name="LinkedCalendar",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("google_id", models.CharField(max_length=320)),
-                ("name", models.CharField(max_length=200)),
-                ("gets_appointments", models.BooleanField(default=False)),
-                ("sync_token", models.TextField(blank=True)),
-                ("synced_at", models.DateTimeField(null=True)),
-                ("synced_until", models.DateTimeField(null=True)),
-                ("due_at", models.DateTimeField(null=True)),
-                ("failures", models.PositiveIntegerField(default=0)),
-                ("problem", models.CharField(blank=True, max_length=16)),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "professional",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="calendars",
-                        to="scheduling.professional",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
-            },
+        migrations.AddField(
+            model_name="linkedcalendar",
+            name="professional",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="calendars", to="scheduling.professional"
+            ),
         ),
         migrations.CreateModel(
             name="FreedTime",
@@ -1564,177 +1830,35 @@ class Migration(migrations.Migration):
                 "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_google_account")],
             },
         ),
-        migrations.CreateModel(
-            name="BusyTime",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("event_id", models.TextField(blank=True)),
-                ("starts_at", models.DateTimeField()),
-                ("ends_at", models.DateTimeField()),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "calendar",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="busy_times",
-                        to="scheduling.linkedcalendar",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [models.Index(fields=["calendar", "ends_at"], name="scheduling__calenda_bc2d39_idx")],
-            },
+        migrations.AddIndex(
+            model_name="import",
+            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="import_due"),
         ),
-        migrations.CreateModel(
-            name="Holiday",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=120, verbose_name="name")),
-                ("day", models.DateField(verbose_name="day")),
-                (
-                    "is_closed",
-                    models.BooleanField(
-                        default=True,
-                        help_text="Turn it off to open on a national or state holiday.",
-                        verbose_name="closed",
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "location",
-                    models.ForeignKey(
-                        blank=True,
-                        help_text="Empty means every location.",
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="scheduling.location",
-                        verbose_name="location",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "holiday",
-                "verbose_name_plural": "holidays",
-                "indexes": [models.Index(fields=["clinic", "day"], name="scheduling__clinic__577550_idx")],
-            },
+        migrations.AddIndex(
+            model_name="busytime",
+            index=models.Index(fields=["calendar", "ends_at"], name="scheduling__calenda_bc2d39_idx"),
         ),
-        migrations.CreateModel(
-            name="MessageText",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("booked", "Confirmation"),
-                            ("moved", "Notice of the new time"),
-                            ("cancelled", "Notice of a cancellation"),
-                            ("first_reminder", "First reminder"),
-                            ("last_reminder", "Last reminder"),
-                            ("deposit", "Request for the deposit"),
-                            ("deposit_lapsed", "The deposit was not paid"),
-                            ("displaced", "The visit needs a new time"),
-                            ("running_late", "The professional is running late"),
-                            ("rebooking", "After a no-show"),
-                            ("recall", "Invitation to come back"),
-                            ("waitlist", "Offer to the waitlist"),
-                            ("text_back", "After a missed or dropped call"),
-                            ("follow_up", "Follow-up of an unfinished booking"),
-                        ],
-                        max_length=16,
-                        verbose_name="message",
-                    ),
-                ),
-                (
-                    "language",
-                    models.CharField(
-                        choices=[("pt-br", "Português"), ("en", "English")], max_length=8, verbose_name="language"
-                    ),
-                ),
-                ("text", models.TextField(max_length=1000, verbose_name="text")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "message text",
-                "verbose_name_plural": "message texts",
-                "constraints": [
-                    models.UniqueConstraint(fields=("clinic", "kind", "language"), name="one_text_per_notice")
-                ],
-            },
+        migrations.AddIndex(
+            model_name="holiday",
+            index=models.Index(fields=["clinic", "day"], name="scheduling__clinic__577550_idx"),
         ),
-        migrations.CreateModel(
-            name="MirroredEvent",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("calendar_id", models.CharField(max_length=320)),
-                ("event_id", models.CharField(max_length=64)),
-                ("starts_at", models.DateTimeField(null=True)),
-                ("ends_at", models.DateTimeField(null=True)),
-                ("wording_digest", models.CharField(blank=True, max_length=64)),
-                (
-                    "change",
-                    models.CharField(blank=True, choices=[("moved", "Moved"), ("deleted", "Deleted")], max_length=8),
-                ),
-                ("moved_to", models.DateTimeField(null=True)),
-                ("due_at", models.DateTimeField(null=True)),
-                ("revision", models.PositiveIntegerField(default=0)),
-                ("attempts", models.PositiveIntegerField(default=0)),
-                ("problem", models.CharField(blank=True, max_length=16)),
-                (
-                    "appointment",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="mirrored_events",
-                        to="scheduling.appointment",
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "change made in Google",
-                "verbose_name_plural": "changes made in Google",
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="mirrored_event_due"
-                    ),
-                    models.Index(fields=["clinic", "calendar_id"], name="scheduling__clinic__df4018_idx"),
-                ],
-                "constraints": [models.UniqueConstraint(fields=("appointment", "calendar_id"), name="mirrored_once")],
-            },
+        migrations.AddConstraint(
+            model_name="messagetext",
+            constraint=models.UniqueConstraint(fields=("clinic", "kind", "language"), name="one_text_per_notice"),
+        ),
+        migrations.AddIndex(
+            model_name="mirroredevent",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="mirrored_event_due"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="mirroredevent",
+            index=models.Index(fields=["clinic", "calendar_id"], name="scheduling__clinic__df4018_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="mirroredevent",
+            constraint=models.UniqueConstraint(fields=("appointment", "calendar_id"), name="mirrored_once"),
         ),
         migrations.AddIndex(
             model_name="patient",
@@ -1747,6 +1871,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="patient",
             index=models.Index(fields=["clinic", "name"], name="scheduling__clinic__12e7f6_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="patient",
+            index=models.Index(fields=["clinic", "folded_name"], name="scheduling__clinic__5a7733_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="patient",
+            index=models.Index(fields=["clinic", "birth_date"], name="scheduling__clinic__8cad4a_idx"),
         ),
         migrations.AddConstraint(
             model_name="patient",

@@ -59,6 +59,11 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// Unfold would take an import's file field for its own widget.
+document.addEventListener("change", (event) => {
+  if (event.target.matches(".b-file input")) event.stopPropagation();
+}, { capture: true });
+
 // Weekly hours.
 function addPeriod(day) {
   const period = day.querySelector("template").content.firstElementChild.cloneNode(true);

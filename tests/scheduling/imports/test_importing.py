@@ -82,7 +82,7 @@ def command(aurora, tmp_path):
 def test_the_preview_saves_nothing_and_a_second_run_adds_nobody(desk, rival):
     page = desk.preview(SAMPLE)
     assert "New: 5" in page
-    assert "Márcia Araújo +55 11 95555-0112 Jan 2, 1990" in page
+    assert "Márcia Araújo +55 11 95555-0112 2 Jan 1990" in page
     assert (imported(), HealthPlan.objects.count()) == ([], 0)
     assert "Imported New: 5" in desk.press("confirm")
     assert imported()[0] == ("João Conceição", "+5511955550111", date(1985, 3, 15))
