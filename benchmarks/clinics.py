@@ -16,6 +16,8 @@ from tenants.hours import instant
 from tenants.scope import clinic_scope
 
 SHIFTS = [(9, 12), (14, 18)]
+FIRST_NAMES = ["Ana", "André", "Bruna", "Cecília", "Fábio", "Inês", "João", "José", "Lúcia", "Maria", "Otávio", "Vera"]
+SURNAMES = ["Araújo", "Brandão", "Conceição", "Gonçalves", "Lima", "Reis", "Santos", "Silva", "Simões", "Teles"]
 HALF_HOUR = timedelta(minutes=30)
 
 
@@ -28,10 +30,17 @@ class BusyClinic:
             self.service = save_service(Service(name="Consulta", duration_minutes=30))
             self.professionals = [self._hire(number) for number in range(professionals)]
             contacts = Contact.objects.bulk_create(
-                (Contact(phone=f"+55119{number:08}", access=Access.AUTHORIZED) for number in range(patients)), 2000
+                (
+                    Contact(name=self._name(), phone=f"+55119{number:08}", access=Access.AUTHORIZED)
+                    for number in range(patients)
+                ),
+                2000,
             )
-            people = (Patient(name=f"Paciente {contact.pk}", contact=contact) for contact in contacts)
+            people = (Patient(name=contact.name, contact=contact) for contact in contacts)
             self.patients = Patient.objects.bulk_create(people, 2000)
+
+    def _name(self) -> str:
+        return " ".join([self.chance.choice(FIRST_NAMES), *self.chance.sample(SURNAMES, 2)])
 
     def _hire(self, number: int) -> Professional:
         hours = [

@@ -38,6 +38,8 @@ def add_message(chat: Chat, **values: Any) -> Message:
     elif message.origin == Origin.CONTACT:
         changes["unread_count"] = chat.unread_count + (message.kind != Kind.REACTION)
         changes["last_received_at"] = max(message.written_at, chat.last_received_at or message.written_at)
+    if message.origin in (Origin.CONTACT, Origin.HUMAN) and message.kind != Kind.REACTION:
+        changes["resolved_at"] = None
     if message.is_private:
         changes.update(last_message_at=chat.last_message_at, unread_count=chat.unread_count)
     chat.update(**changes)

@@ -92,7 +92,7 @@ def merge_contacts(duplicate: Contact, *, into: Contact) -> None:
         opted_out_at=into.opted_out_at or duplicate.opted_out_at,
         access=max(into.access, duplicate.access, key=lambda access: caution.index(Access(access))),
     )
-    _absorb(duplicate, into)
+    absorb(duplicate, into)
 
 
 def _merge_chats(duplicate: Chat, *, into: Chat) -> None:
@@ -102,6 +102,8 @@ def _merge_chats(duplicate: Chat, *, into: Chat) -> None:
             twin.update(until=silence.until and twin.until and max(silence.until, twin.until))
             silence.delete()
     into.update(
+        assignee=into.assignee or duplicate.assignee,
+        resolved_at=duplicate.resolved_at and into.resolved_at,
         message_count=into.message_count + duplicate.message_count,
         unread_count=into.unread_count + duplicate.unread_count,
         last_message_at=max(filter(None, [into.last_message_at, duplicate.last_message_at]), default=None),
@@ -109,13 +111,15 @@ def _merge_chats(duplicate: Chat, *, into: Chat) -> None:
     )
     if duplicate.due_at:
         schedule_turn(into)
-    _absorb(duplicate, into)
+    absorb(duplicate, into)
 
 
-def _absorb(duplicate: models.Model, into: models.Model) -> None:
+def absorb(duplicate: models.Model, into: models.Model) -> None:
+    """Point everything that points at `duplicate` at `into`, and delete it."""
     # Through Django's own list of relations, so that apps above this one are covered without being imported.
     for relation in duplicate._meta.get_fields(include_hidden=True):
-        if isinstance(relation, models.ManyToOneRel):
+        # A many-to-many's own table may already pair `into` with the same row, so its rows go with `duplicate`.
+        if isinstance(relation, models.ManyToOneRel) and not relation.related_model._meta.auto_created:
             rows = relation.related_model._default_manager.filter(**{relation.field.name: duplicate})
             rows.update(**{relation.field.name: into})
     move_items(duplicate, into)

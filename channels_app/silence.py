@@ -125,6 +125,8 @@ def take_over(chat: Chat, *, at: datetime, by: User | None = None) -> None:
     if pause := AgentHook.of(chat.instance).human_pause:
         chat.messages.filter(awaits_turn=True, written_at__lte=at).update(awaits_turn=False)
         interrupt(chat, SilenceReason.STAFF, pause)
+    if by and chat.assignee_id is None:
+        chat.update(assignee=by)
     if chat.contact.access == Access.NEW:
         chat.contact.update(access=Access.AUTHORIZED)
     # A handoff after an error lapses only if nobody comes.

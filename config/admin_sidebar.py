@@ -13,7 +13,7 @@ from agents.models import AgentCall, Assistant, MediaSettings, ModelUsage
 from agents.voice.models import PhoneCall, Voice
 from channels_app.approved_templates import numbers_with_templates
 from channels_app.instances import numbers
-from channels_app.models import Chat, Contact, Gateway, Instance, Template
+from channels_app.models import Chat, Contact, Gateway, Instance, QuickReply, Template
 from channels_app.models.instance import VAPI
 from config.admin_setup import may_set_up
 from config.doctor.page import may_examine
@@ -62,7 +62,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
             {"title": _("Today"), "icon": "today", "link": reverse("admin:index")},
             {"title": _("Staff assistant"), "icon": "assistant", "link": reverse("admin:staff_assistant")},
             listing(AttentionItem, "notifications", counts=open_counts()),
-            listing(Chat, "forum"),
+            listing(Chat, "forum", title=_("Inbox")),
             listing(PhoneCall, "call") if numbers().filter(provider=VAPI).exists() else None,
             listing(Appointment, "calendar_month", title=_("Agenda"), link=agenda_url),
             listing(Appointment, "list_alt", active=request.path.startswith(visits_url) and request.path != agenda_url),
@@ -98,6 +98,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(MediaSettings, "mic"),
             listing(Voice, "phone_in_talk"),
             listing(FaqEntry, "quiz"),
+            listing(QuickReply, "bolt"),
             listing(Membership, "group"),
             listing(AgentCall, "history"),
             listing(ModelUsage, "data_usage"),

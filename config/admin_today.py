@@ -1,5 +1,8 @@
 """The first page: what needs a person, who is coming, and whether WhatsApp is up."""
 
+from datetime import date, time
+from typing import Any
+
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -11,15 +14,18 @@ from channels_app.instances import numbers
 from config.admin_setup import may_set_up
 from scheduling.admin.appointments import from_today
 from scheduling.models import Appointment, Professional
-from scheduling.visits import to_call, visits
+from scheduling.visits import booked_between, to_call, visits
 from scheduling.wording import spoken_day
 from tenants.admin.attention import first_items
 from tenants.admin.pages import AdminRequest, render_page
+from tenants.hours import DAY, instant, last_night
 from tenants.install import is_all_sending_suspended
 from tenants.roles import within_role
-from tenants.scope import active_clinic
+from tenants.scope import active_clinic, current_clinic
 
-VISITS_TODAY_SHOWN = 100
+VISITS_TODAY_SHOWN = 400
+CALLS_SHOWN = 10
+OVERNIGHT_SHOWN = 8
 LATER_VISITS_SHOWN = 8
 
 
@@ -29,20 +35,40 @@ def today(request: AdminRequest) -> HttpResponse:
     if may_set_up(request) and not Professional.objects.exists():
         return redirect("admin:setup")
     day = timezone.localdate()
-    own_visits = within_role(request.user, visits())
-    ahead = own_visits.filter(from_today()).exclude(status=Appointment.Status.CANCELLED)
     own_numbers = list(numbers())
     return render_page(
         request,
         "admin/today.html",
         title=_("Today"),
         day=spoken_day(day),
-        visits_today=ahead.filter(starts_at__date=day)[:VISITS_TODAY_SHOWN],
-        later_visits=ahead.filter(starts_at__date__gt=day)[:LATER_VISITS_SHOWN],
-        to_call=own_visits.filter(to_call())[:VISITS_TODAY_SHOWN],
         numbers=[(number, state_tag(number)) for number in own_numbers],
         pairs_contacts=not all(number.business_mode for number in own_numbers),
         all_suspended=is_all_sending_suspended(),
         may_try=may_try(request),
         **first_items(),
+        **_visits(request, day),
     )
+
+
+def _visits(request: AdminRequest, day: date) -> dict[str, Any]:
+    clinic, own = current_clinic(), within_role(request.user, visits())
+    standing = own.exclude(status=Appointment.Status.CANCELLED)
+    tomorrow = instant(day + DAY, time.min, clinic.zone)
+    todays = standing.filter(from_today(), starts_at__lt=tomorrow)
+    closed, opens = last_night(clinic, day)
+    overnight = own.filter(booked_between(closed, opens))
+    calls = own.filter(to_call())
+    by_professional = todays.order_by("professional__name", "professional", "starts_at", "pk")
+    return {
+        "now": timezone.now(),
+        "visits_today": by_professional.select_related(None)
+        .select_related("patient__contact")
+        .prefetch_related("professional", "service")[:VISITS_TODAY_SHOWN],
+        "visit_count": todays.count(),
+        "later_visits": standing.filter(starts_at__gte=tomorrow)[:LATER_VISITS_SHOWN],
+        "to_call": calls[:CALLS_SHOWN],
+        "call_count": calls.count(),
+        "closed_at": closed,
+        "overnight": overnight.order_by("-created_at")[:OVERNIGHT_SHOWN],
+        "overnight_count": overnight.count(),
+    }

@@ -1,12 +1,12 @@
 """Finding visits."""
 
-from datetime import time, timedelta
+from datetime import datetime, time, timedelta
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from channels_app.models import Contact
-from scheduling.models import Appointment
+from scheduling.models import Appointment, Source
 from scheduling.models.appointment import ACTIVE, EXPECTED
 from tenants.hours import DAY, after_working_time, instant
 from tenants.scope import current_clinic
@@ -52,3 +52,8 @@ def to_call() -> Q:
     next_opening = after_working_time(clinic, instant(timezone.localdate() + DAY, time.min, clinic.zone))
     until = instant(timezone.localdate(next_opening) + DAY, time.min, clinic.zone)
     return Q(status=Status.BOOKED, starts_at__gt=now, starts_at__lt=until) | Q(status=Status.DISPLACED)
+
+
+def booked_between(closed: datetime, opens: datetime) -> Q:
+    """What was booked with nobody at the desk, and still stands."""
+    return Q(created_at__gte=closed, created_at__lt=opens) & ~Q(source=Source.STAFF) & ~Q(status=Status.CANCELLED)

@@ -77,3 +77,14 @@ def after_working_time(clinic: Clinic, moment: datetime, wait: timedelta = timed
                 return start + wait
             wait -= max(open_for, timedelta(0))
     return moment + wait
+
+
+def last_night(clinic: Clinic, today: date) -> tuple[datetime, datetime]:
+    """From the desk's last closing before `today` to its next opening, so a weekend or a holiday is one night."""
+    periods = list(OpeningHours.objects.all())
+    span = DAY * 7 * WEEKS_AHEAD
+    days = import_string(settings.WORKING_DAYS)(today - span, today + span)
+    open_times = [(day, period) for day in days for period in periods if period.weekday == day.weekday()]
+    closed = max(((day, period.end) for day, period in open_times if day < today), default=(today - DAY, time(18)))
+    opens = min(((day, period.start) for day, period in open_times if day >= today), default=(today, time(8)))
+    return instant(closed[0], closed[1], clinic.zone), instant(opens[0], opens[1], clinic.zone)

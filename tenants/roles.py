@@ -19,6 +19,7 @@ DAILY_WORK = {
     "tenants.attentionitem": "view change",
     "channels_app.chat": "view change",
     "channels_app.contact": "view change",
+    "channels_app.quickreply": EVERYTHING,
     "scheduling.mirroredevent": "view change",
     "scheduling.appointment": "view add change",
     "scheduling.patient": "view add change",

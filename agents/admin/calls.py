@@ -56,7 +56,7 @@ class CallAdmin(PhoneSearchAdmin, ListOnlyAdmin):
     phone_field = "chat__contact__phone"
     list_display = ["created_at", "conversation", "outcome", "why", "duration_ms"]
     list_filter = [ByOutcome]
-    search_fields = ["chat__contact__name"]
+    search_fields = ["chat__contact__folded_name"]
     search_help_text = _("Name or phone")
     ordering = ["-pk"]
     fields = ["created_at", "conversation", "asked", "outcome", "why", "answer", "did", "http_status", "duration_ms"]

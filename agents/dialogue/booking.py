@@ -107,6 +107,8 @@ def carry_out(chat: Chat, wish: Wish) -> Reply | None:
     if isinstance(settled, Reply) or wish.starts_at is None or _holds_too_many(chat, len(settled[1])):
         return None
     needs = settled[1]
+    if not all(need.patient and need.patient.name for need in needs):
+        return None  # their record was merged into another since
     professional = needs[0].professional
     run = Search(chat, needs).run_at(wish.starts_at) if professional and needs[0].service.pk == wish.service else None
     if run is None or wish.quoted_prices != tuple(

@@ -43,7 +43,7 @@ class PhoneCallAdmin(PhoneSearchAdmin, ListOnlyAdmin):
     phone_field = "chat__contact__phone"
     list_display = ["created_at", "caller", "result", "length", "cost"]
     list_filter = [ByOutcome]
-    search_fields = ["chat__contact__name", "intake__name"]
+    search_fields = ["chat__contact__folded_name", "intake__name"]
     search_help_text = _("Name or phone")
     ordering = ["-created_at"]
     fields = ["created_at", "conversation", "result", "length", "cost"]

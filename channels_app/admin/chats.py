@@ -1,137 +1,129 @@
-"""The list of conversations, and the page on which staff read and answer one."""
+"""The inbox: the list of chats, beside the one that staff are reading and answering."""
 
+import hashlib
+import time
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Left
+from django.db.models import QuerySet
 from django.http import Http404, HttpResponse, HttpResponseBadRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern
-from django.utils import formats, timezone
-from django.utils.functional import Promise
-from django.utils.html import format_html
-from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from channels_app import chats, silence
+from channels_app import chats, desk, silence
 from channels_app.access import awaits_approval
-from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
-from channels_app.admin.transcript import MessageForm, read_transcript
+from channels_app.admin.chat_list import ChatList, whole_number
+from channels_app.admin.transcript import MessageForm, read_transcript, with_notes
 from channels_app.composing import send_file_as_staff
 from channels_app.media import MediaTooLarge, MediaUnavailable, media_response, preview_response
-from channels_app.models import Access, AgentHook, Chat, Kind, Media, Message, Origin, SilenceReason
+from channels_app.models import AgentHook, Chat, Media, SilenceReason
 from common.errors import Refusal
 from common.phones import display_phone
 from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.buttons import button, wants_on
-from tenants.admin.lists import Tabs, lines, tag
 from tenants.admin.pages import AdminRequest, render_page
+from tenants.attention import open_items
+from tenants.models import Membership, Role, User
 
-PREVIEW = 80
+# A poll is answered in full at least this often, for changes that no stamp shows.
+REFRESH_SECONDS = 5
+STATUSES_WATCHED = 10
 # No rule of one chat overrides these.
 BEYOND_THE_SWITCH = {SilenceReason.IGNORED, SilenceReason.GROUP, SilenceReason.SUSPENDED, SilenceReason.REJECTED}
 SET_ON_THE_NUMBER = {SilenceReason.IGNORED, SilenceReason.GROUP, SilenceReason.NO_RESPONDER}
 
 
-class ByUnread(Tabs):
-    def tabs(self) -> dict[str, tuple[str | Promise, Q]]:
-        return {"all": (_("All conversations"), Q()), "unread": (_("With unread messages"), Q(unread_count__gt=0))}
+def _unless_unchanged(request: AdminRequest, facts: object, render: Callable[[], HttpResponse]) -> HttpResponse:
+    """The page polls each second, and is sent nothing while it holds the stamp of these facts."""
+    stamp = hashlib.sha256(repr([facts, int(time.time()) // REFRESH_SECONDS]).encode()).hexdigest()[:16]
+    response = HttpResponse(status=204) if request.headers.get("X-Stamp") == stamp else render()
+    response["X-Stamp"] = stamp
+    return response
+
+
+def _refused(refusal: Refusal) -> HttpResponse:
+    """The page shows it above the reply box."""
+    return HttpResponseBadRequest(str(refusal), content_type="text/plain; charset=utf-8")
 
 
 @admin.register(Chat)
-class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
-    phone_field = "contact__phone"
-    list_display = ["person", "phone", "preview", "last_message_at", "assistant"]
-    list_filter = [ByUnread]
-    search_fields = ["contact__name", "contact__patients__name"]
-    search_help_text = _("Name or phone")
-    ordering = ["-last_message_at"]
-
+class ChatAdmin(ListOnlyAdmin):
     def get_queryset(self, request: AdminRequest) -> QuerySet[Chat]:
-        last = Message.objects.filter(chat=OuterRef("pk"), deleted_at=None, is_private=False)
-        last = last.exclude(kind=Kind.REACTION).exclude(origin=Origin.HISTORY).order_by("-pk")
-        return (
-            super()
-            .get_queryset(request)
-            .select_related("contact", "instance__hook")
-            .annotate(
-                last_text=Subquery(last.values(start=Left("text", PREVIEW * 2))[:1]),
-                last_kind=Subquery(last.values("kind")[:1]),
-            )
-        )
-
-    def get_search_results(self, request: AdminRequest, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
-        # A rule can be set before anyone has written, and that is no conversation yet.
-        return super().get_search_results(request, queryset.filter(last_message_at__isnull=False), search_term)
-
-    def get_changelist_instance(self, request: AdminRequest) -> Any:
-        changelist = super().get_changelist_instance(request)
-        listed = list(changelist.result_list)
-        for chat, reason in zip(listed, silence.why_each_is_silent(listed), strict=True):
-            chat.silence = reason
-        return changelist
-
-    @admin.display(description=_("contact"))
-    def person(self, chat: Chat) -> str:
-        name = marked_if_test(chat.contact, chat.contact)
-        if not chat.unread_count:
-            return name
-        return format_html('{} <span class="b-count" title="{}">{}</span>', name, _("unread"), chat.unread_count)
-
-    @admin.display(description=_("phone"))
-    def phone(self, chat: Chat) -> str:
-        return display_phone(chat.contact.phone)
-
-    @admin.display(description=_("message"))
-    def preview(self, chat: Any) -> str:
-        text = (chat.last_text or "").replace("*", "") or dict(Kind.choices).get(chat.last_kind, "")
-        return Truncator(str(text)).chars(PREVIEW)
-
-    @admin.display(description=_("Assistant"))
-    def assistant(self, chat: Any) -> str:
-        if chat.silence:
-            why = chat.silence.get_reason_display()
-            if until := chat.silence.until:
-                why = lines(why, _("Until %(time)s") % {"time": formats.localize(timezone.localtime(until))})
-            return lines(tag(_("Silent"), "warn"), why)
-        if awaits_approval(chat):
-            return tag(Access.PENDING.label, "warn")
-        return tag(_("On"), "good")
-
-    # One conversation
+        return super().get_queryset(request).select_related("contact", "instance__hook", "assignee")
 
     def extra_pages(self) -> list[URLPattern]:
-        return [self.row_path("live", self._live), self.page_path("<int:pk>/files/<int:file>/", "file", self._file)]
+        return [
+            self.page_path("list/", "list", self._list),
+            self.row_path("live", self._poll),
+            self.page_path("<int:pk>/files/<int:file>/", "file", self._file),
+        ]
+
+    def changelist_view(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._page(request)
 
     def change_view(self, request: AdminRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         chat = self.row_or_404(request, object_id)
-        try:
-            before = int(request.GET.get("before", 0))
-        except ValueError as error:
-            raise Http404 from error
-        context = {"title": str(chat), "opts": self.opts, "original": chat, "phone": self.phone(chat)}
-        return render_page(request, "admin/channels/chat.html", **context, **self._state(request, chat, before))
+        before = whole_number(request.GET.get("before", ""))
+        if "before" in request.GET and not before:
+            raise Http404
+        state = self._state(request, chat, before)
+        return self._page(request, **state, open_id=chat.pk, quick_replies=desk.quick_replies_for(chat.contact))
+
+    def _page(self, request: AdminRequest, **conversation: Any) -> HttpResponse:
+        listing = ChatList(request.user, request.GET)
+        frame = {"title": _("Inbox"), "is_fullwidth": "1", "listing": listing}
+        return render_page(request, "admin/channels/inbox.html", **frame, **listing.context(), **conversation)
+
+    def _list(self, request: AdminRequest) -> HttpResponse:
+        listing = ChatList(request.user, request.GET)
+
+        def render() -> HttpResponse:
+            context = {"listing": listing, "open_id": whole_number(request.GET.get("open", "")), **listing.context()}
+            return TemplateResponse(request, "admin/channels/chat_list.html", context)
+
+        return _unless_unchanged(request, [listing.query, listing.newest()], render)
+
+    # One conversation
 
     def _state(self, request: AdminRequest, chat: Chat, before: int = 0) -> dict[str, Any]:
         shown = chat.messages.filter(pk__lt=before) if before else chat.messages.all()
+        transcript = read_transcript(chat, shown.filter(is_private=False))
         why = silence.why_silent(chat)
         reason = why.reason if why else None
         is_pending = awaits_approval(chat)
         is_switchable = AgentHook.of(chat.instance).has_responder and not is_pending and reason not in BEYOND_THE_SWITCH
+        may_act = self.may(request, "change") and not before
         return {
             "chat": chat,
+            "phone": display_phone(chat.contact.phone),
             "before": before,
-            "transcript": read_transcript(chat, shown.filter(is_private=False)),
+            "transcript": transcript,
+            "rows": with_notes(chat, transcript, before),
+            "items": list(open_items(chat)),
+            "colleagues": self._colleagues(request, chat),
             "silence": why,
             "is_on": why is None,
             "is_pending": is_pending,
             "is_switchable": is_switchable,
             "is_set_on_the_number": reason in SET_ON_THE_NUMBER,
-            "may_answer": self.may(request, "change") and not before and not chat.instance.is_phone_line,
+            "may_act": may_act,
+            "may_answer": may_act and not chat.instance.is_phone_line,
         }
+
+    def _colleagues(self, request: AdminRequest, chat: Chat) -> list[User]:
+        """Whom the chat can be given to, starting with the reader."""
+        members = Membership.objects.filter(user__is_active=True).exclude(role=Role.READ_ONLY).select_related("user")
+        others = sorted((member.user for member in members), key=str)
+        return list(dict.fromkeys(filter(None, [request.user, *others, chat.assignee])))
+
+    def _poll(self, request: AdminRequest, chat: Chat) -> HttpResponse:
+        statuses = list(chat.messages.order_by("-pk").values_list("status", "updated_at")[:STATUSES_WATCHED])
+        facts = [chat.message_count, chat.unread_count, chat.assignee_id, chat.notes.count(), statuses]
+        return _unless_unchanged(request, facts, lambda: self._live(request, chat))
 
     def _live(self, request: AdminRequest, chat: Chat) -> HttpResponse:
         """The part of the page that changes. The reply box is outside it, so a draft is never touched."""
@@ -161,12 +153,36 @@ class ChatAdmin(PhoneSearchAdmin, ListOnlyAdmin):
         try:
             if not form.is_valid():
                 raise Refusal(form.problem)
-            if upload := form.cleaned_data["file"]:
+            upload = form.cleaned_data["file"]
+            if form.cleaned_data["mode"] == "note":
+                if upload:
+                    raise Refusal(_("A private note cannot have a file."))
+                desk.add_note(chat, form.cleaned_data["text"], by=request.user)
+            elif upload:
                 send_file_as_staff(chat, upload, form.cleaned_data["text"], by=request.user)
             else:
                 silence.reply_as_staff(chat, form.cleaned_data["text"], by=request.user)
-        except Refusal as refusal:  # shown above the reply box, which gets its text back
-            return HttpResponseBadRequest(str(refusal), content_type="text/plain; charset=utf-8")
+        except Refusal as refusal:
+            return _refused(refusal)
+        return self._live(request, chat)
+
+    @button(_("Assign"), "person")
+    def assign(self, request: AdminRequest, chat: Chat) -> HttpResponse:
+        choices = {"": None, **{str(user.pk): user for user in self._colleagues(request, chat)}}
+        try:
+            if request.POST.get("assignee") not in choices:
+                raise Refusal(_("Choose someone who works at this clinic."))
+            desk.assign(chat, choices[request.POST["assignee"]], by=request.user)
+        except Refusal as refusal:
+            return _refused(refusal)
+        return self._live(request, chat)
+
+    @button(_("Resolve"), "check")
+    def resolve(self, request: AdminRequest, chat: Chat) -> HttpResponse:
+        try:
+            desk.resolve_chat(chat, seen=whole_number(request.POST.get("seen", "")), by=request.user)
+        except Refusal as refusal:
+            return _refused(refusal)
         return self._live(request, chat)
 
     @button(_("Assistant"), "support_agent")

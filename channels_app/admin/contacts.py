@@ -49,7 +49,7 @@ class ContactAdmin(PhoneSearchAdmin):
     controls = ["assistant", "decision"]
     list_filter = [ByAccess]
     list_before_template = "admin/channels/contacts_heading.html"
-    search_fields = ["name"]
+    search_fields = ["folded_name"]
     search_help_text = _("Name or phone")
     ordering = ["-pk"]
     readonly_fields = ["number", "standing", "reminders", "code", "assistant"]

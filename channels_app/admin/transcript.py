@@ -14,13 +14,14 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from channels_app.media import Upload, attached
-from channels_app.models import Chat, Kind, Lane, Media, Message, Origin, Status
+from channels_app.models import Chat, Kind, Lane, Media, Message, Note, Origin, Status
 from channels_app.providers import baileys
 from channels_app.synced_history import history_of
 from common.errors import Refusal
 from common.phones import display_phone
 
 PAGE = 50
+NOTES_SHOWN = 200
 MAX_TYPED = 4096
 STYLES = {
     tag: re.compile(rf"(?<![\w{mark}]){mark}(?!\s)([^{mark}\n]+)(?<!\s){mark}(?!\w)")
@@ -50,6 +51,7 @@ STATUS_ICONS: dict[str, str] = {
 class MessageForm(forms.Form):
     text = forms.CharField(max_length=MAX_TYPED)
     file = forms.FileField(required=False)
+    mode = forms.ChoiceField(choices=[(mode, mode) for mode in ("reply", "note")], required=False)
 
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request.POST, request.FILES)
@@ -150,6 +152,10 @@ class Transcript:
     bubbles: list[Bubble]
     has_earlier: bool
 
+    @property
+    def newest_id(self) -> int:
+        return max((bubble.message.pk for bubble in self.bubbles), default=0)
+
 
 def read_transcript(chat: Chat, messages: QuerySet[Message]) -> Transcript:
     """The last page of `messages`, which are some of `chat`'s, in a fixed number of queries."""
@@ -176,3 +182,19 @@ def read_transcript(chat: Chat, messages: QuerySet[Message]) -> Transcript:
         for message in page
     ]
     return Transcript(bubbles, has_earlier=len(newest) > PAGE)
+
+
+def with_notes(chat: Chat, transcript: Transcript, before: int = 0) -> list[Bubble | Note]:
+    """The page's messages, and among them what staff noted at the time."""
+    notes = chat.notes.select_related("author").order_by("-pk")
+    if transcript.has_earlier:
+        notes = notes.filter(after_message__gte=transcript.bubbles[0].message.pk)
+    if before:
+        notes = notes.filter(after_message__lt=before)
+
+    def place(row: Bubble | Note) -> tuple[int, int]:
+        if isinstance(row, Note):
+            return row.after_message, row.pk
+        return 0 if row.message.origin == Origin.HISTORY else row.message.pk, 0
+
+    return sorted([*transcript.bubbles, *notes[:NOTES_SHOWN]], key=place)

@@ -59,6 +59,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(blank=True, max_length=120, verbose_name="name")),
+                ("folded_name", common.fields.FoldedNameField(default="", editable=False)),
                 ("phone", models.CharField(blank=True, max_length=20, verbose_name="phone")),
                 (
                     "language",
@@ -126,6 +127,7 @@ class Migration(migrations.Migration):
                 ("last_received_at", models.DateTimeField(null=True)),
                 ("unread_count", models.PositiveIntegerField(default=0, verbose_name="unread")),
                 ("approached_on", models.DateField(null=True)),
+                ("resolved_at", models.DateTimeField(null=True)),
                 ("assistant_forced_on", models.BooleanField(default=False)),
                 ("resumed_at", models.DateTimeField(null=True)),
                 ("loop_guard_tripped_at", models.DateTimeField(null=True)),
@@ -135,6 +137,16 @@ class Migration(migrations.Migration):
                 ("lease_token", models.UUIDField(null=True)),
                 ("lease_until", models.DateTimeField(null=True)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "assignee",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -804,6 +816,84 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Note",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("note", "Note"), ("assigned", "Assigned"), ("resolved", "Resolved")],
+                        default="note",
+                        max_length=12,
+                    ),
+                ),
+                ("text", models.TextField(blank=True)),
+                ("after_message", models.PositiveBigIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="notes", to="channels_app.chat"
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="QuickReply",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="Type / and part of this in the reply box.", max_length=40, verbose_name="shortcut"
+                    ),
+                ),
+                (
+                    "text",
+                    models.TextField(
+                        help_text="{name} becomes the contact's first name. You can edit before sending.",
+                        max_length=4000,
+                        verbose_name="text",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "quick reply",
+                "verbose_name_plural": "quick replies",
+                "ordering": ["name", "pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Silence",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1005,6 +1095,16 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="chat",
             index=models.Index(fields=["clinic", "-last_message_at"], name="chat_recent"),
+        ),
+        migrations.AddIndex(
+            model_name="chat",
+            index=models.Index(
+                condition=models.Q(("unread_count__gt", 0)), fields=["clinic", "-last_message_at"], name="chat_unread"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="chat",
+            index=models.Index(fields=["assignee", "clinic", "-last_message_at"], name="chat_assigned"),
         ),
         migrations.AddIndex(
             model_name="chat",

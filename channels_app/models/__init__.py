@@ -1,5 +1,6 @@
 from channels_app.models.chat import Chat, Silence, SilenceReason
 from channels_app.models.contact import Access, Channel, ConsentChange, ConsentSource, Contact, ContactAlias
+from channels_app.models.desk import Note, QuickReply
 from channels_app.models.errand import Errand
 from channels_app.models.hook import AgentHook
 from channels_app.models.instance import ConnectionState, Gateway, Instance
@@ -25,7 +26,9 @@ __all__ = [
     "Lane",
     "Media",
     "Message",
+    "Note",
     "Origin",
+    "QuickReply",
     "Silence",
     "SilenceReason",
     "StaffPhone",

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from channels_app.models.contact import Contact
 from channels_app.models.instance import Instance
-from tenants.models import ClinicOwned
+from tenants.models import ClinicOwned, User
 
 
 class Chat(ClinicOwned):
@@ -23,6 +23,10 @@ class Chat(ClinicOwned):
     unread_count = models.PositiveIntegerField(_("unread"), default=0)
     # The last day on which the clinic wrote first to someone who never has. The warm-up ramp counts these.
     approached_on = models.DateField(null=True)
+
+    # Whose job it is, until it is resolved. The contact's next message opens a resolved chat again.
+    assignee = models.ForeignKey(User, on_delete=models.SET_NULL, null=True, related_name="+", db_index=False)
+    resolved_at = models.DateTimeField(null=True)
 
     # On even though the number's hook is off. The opposite rule is a Silence.
     assistant_forced_on = models.BooleanField(default=False)
@@ -45,6 +49,10 @@ class Chat(ClinicOwned):
         indexes = [
             models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="chat_due"),
             models.Index(fields=["clinic", "-last_message_at"], name="chat_recent"),
+            models.Index(
+                fields=["clinic", "-last_message_at"], condition=models.Q(unread_count__gt=0), name="chat_unread"
+            ),
+            models.Index(fields=["assignee", "clinic", "-last_message_at"], name="chat_assigned"),
             models.Index(fields=["instance", "-last_message_at"], name="chat_recent_on_number"),
             models.Index(fields=["instance", "approached_on"], name="chat_approached"),
         ]

@@ -3,6 +3,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from common.fields import FoldedNameField
 from common.phones import display_phone
 from tenants.models import ClinicOwned, User
 from tenants.scope import current_clinic
@@ -25,6 +26,7 @@ class Contact(ClinicOwned):
     """Whoever holds a phone. Patients are separate: one contact may book for several."""
 
     name = models.CharField(_("name"), max_length=120, blank=True)
+    folded_name = FoldedNameField(default="", editable=False)
     phone = models.CharField(_("phone"), max_length=20, blank=True)
     language = models.CharField(
         _("language"),

@@ -18,12 +18,12 @@ from scheduling.appointments import annotate_appointment, book_appointment, move
 from scheduling.models import Appointment, HealthPlan, Notice, Professional, Service, Source
 from scheduling.series import book_series, cancel_following
 from scheduling.statuses import cancel_appointment, set_status
-from scheduling.visits import to_call
+from scheduling.visits import booked_between, to_call
 from scheduling.wording import spoken_day, spoken_price
 from tenants.admin.buttons import button
 from tenants.admin.lists import Tabs, lines, link
 from tenants.admin.pages import AdminRequest, admin_url
-from tenants.hours import instant
+from tenants.hours import instant, last_night
 from tenants.roles import within_role
 from tenants.scope import current_clinic
 
@@ -54,6 +54,7 @@ class When(Tabs):
         return {
             "upcoming": (_("Upcoming"), from_today() & ~cancelled),
             "to-call": (_("To call"), to_call()),
+            "overnight": (_("Booked overnight"), booked_between(*last_night(current_clinic(), timezone.localdate()))),
             "deposits": (_("Awaiting deposit"), from_today() & Q(status=Status.AWAITING_DEPOSIT)),
             "past": (_("Past"), ~from_today() & ~cancelled),
             "cancelled": (_("Cancellations"), cancelled),
@@ -67,7 +68,7 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
     list_display = ["starts_at", "person", "booked_for", "state", "source", "next_steps"]
     controls = ["next_steps"]
     list_filter = [When, "status", "professional", "service"]
-    search_fields = ["patient__name"]
+    search_fields = ["patient__folded_name"]
     search_help_text = _("Name or phone")
     autocomplete_fields = ["patient"]
     readonly_fields = [

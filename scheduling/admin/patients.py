@@ -1,19 +1,29 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextInputWidget
 
+from channels_app.admin.chat_list import whole_number
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
+from channels_app.models import Chat, Contact
+from common.errors import Refusal
+from common.phones import display_phone
+from common.text import storable
+from scheduling.admin.patient_history import timeline
+from scheduling.admin.quick_booking import quick_booking
+from scheduling.duplicates import check_mergeable, likely_duplicates, merge_patients
 from scheduling.models import Patient
 from scheduling.patients import save_patient
-from scheduling.visits import visits
-from tenants.admin.pages import AdminRequest
-from tenants.roles import within_role
+from tenants.admin.pages import AdminRequest, render_page
 
-VISITS_SHOWN = 20
+CANDIDATES_SHOWN = 20
 
 
 class PatientForm(forms.ModelForm):
@@ -27,7 +37,7 @@ class PatientForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["phone"] = self.instance.shown_phone
+        self.initial["phone"] = self.initial.get("contact_phone", self.instance.shown_phone)
 
 
 @admin.register(Patient)
@@ -35,7 +45,7 @@ class PatientAdmin(PhoneSearchAdmin):
     form = PatientForm
     phone_field = "contact__phone"
     list_display = ["person", "number", "birth_date"]
-    search_fields = ["name"]
+    search_fields = ["folded_name"]
     search_help_text = _("Name or phone")
     ordering = ["name", "pk"]
     readonly_fields = ["number", "external_id"]
@@ -54,17 +64,55 @@ class PatientAdmin(PhoneSearchAdmin):
             *(["external_id"] if obj and obj.external_id else []),
         ]
 
+    def get_changeform_initial_data(self, request: AdminRequest) -> dict[str, Any]:
+        contact = self._writer(request)
+        return {"name": contact.name, "contact_phone": display_phone(contact.phone)} if contact else {}
+
+    def _writer(self, request: AdminRequest) -> Contact | None:
+        """The contact from whose conversation a patient is being added."""
+        return Contact.objects.filter(pk=whole_number(request.GET.get("contact", "")), is_group=False).first()
+
     def page_context(self, request: AdminRequest, patient: Patient) -> dict[str, Any]:
+        chats = Chat.objects.filter(contact=patient.contact_id or 0, last_message_at__isnull=False)
         return {
-            "visits": within_role(request.user, visits()).filter(patient=patient).reverse()[:VISITS_SHOWN],
-            "chats": patient.contact.chats.select_related("instance") if patient.contact else [],
+            **timeline(request, patient),
+            "chat": chats.order_by("-last_message_at").first(),
+            "has_duplicates": self.may(request, "change") and likely_duplicates(patient).exists(),
         }
+
+    def extra_pages(self) -> list[URLPattern]:
+        return [*super().extra_pages(), self.row_path("book", quick_booking), self.row_path("merge", self._merge)]
+
+    def _merge(self, request: AdminRequest, kept: Patient) -> HttpResponse:
+        """Choose the other record, compare the two, and then merge."""
+        if not self.may(request, "change"):
+            raise PermissionDenied
+        context: dict[str, Any] = {"title": _("Merge duplicates"), "opts": self.opts, "original": kept}
+        if other := request.GET.get("other"):
+            duplicate = self.row_or_404(request, whole_number(other))
+            try:
+                check_mergeable(duplicate, kept)
+                if request.method == "POST":
+                    merge_patients(duplicate, into=kept)
+                    messages.success(request, _("The two records are now one."))
+                    return redirect(self.landing_url(kept.pk))
+            except Refusal as refusal:
+                context["problem"] = str(refusal)
+            context.update(duplicate=duplicate, pair=[kept, duplicate])
+        else:
+            search = storable(request.GET.get("q", "")).strip()[:100]
+            others = self.get_queryset(request).exclude(pk=kept.pk).order_by("name", "pk")
+            found = self.get_search_results(request, others, search)[0] if search else likely_duplicates(kept)
+            context.update(search=search, candidates=found.select_related("contact")[:CANDIDATES_SHOWN])
+        return render_page(request, "admin/scheduling/merge.html", **context)
 
     def choice_label(self, patient: Patient) -> str:
         is_test = patient.contact and patient.contact.is_test
         return " · ".join(filter(None, [patient.name, str(_("Test")) if is_test else self.number(patient)]))
 
     def save(self, request: AdminRequest, patient: Patient, form: forms.ModelForm) -> None:
+        if patient.pk is None:
+            patient.contact = self._writer(request)
         # A contact may hide their number, so a field left empty must not unlink them.
         save_patient(patient, phone=form.cleaned_data["phone"] if "phone" in form.changed_data else None)
 

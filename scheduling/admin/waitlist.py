@@ -40,7 +40,7 @@ class WaitlistAdmin(ServiceAdmin):
     form = EntryForm
     list_display = ["patient", "wants", "when", "created_at", "status"]
     list_filter = [WaitingOrOver, "service", "professional"]
-    search_fields = ["patient__name"]
+    search_fields = ["patient__folded_name"]
     autocomplete_fields = ["patient"]
     ordering = ["pk"]
     fields = [

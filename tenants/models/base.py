@@ -55,7 +55,8 @@ class ClinicOwned(models.Model):
         for name, value in values.items():
             setattr(self, name, value)
         stamped = ["updated_at"] if hasattr(self, "updated_at") else []
-        self.save(update_fields=[*values, *stamped])
+        folded = ["folded_name"] if "name" in values and hasattr(self, "folded_name") else []
+        self.save(update_fields=[*values, *stamped, *folded])
 
 
 class Weekday(models.IntegerChoices):

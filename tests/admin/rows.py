@@ -11,7 +11,20 @@ from django.urls import reverse
 from agents.models import AgentCall, Assistant, MediaSettings, ModelUsage
 from agents.voice.models import CallStep, PhoneCall, Voice
 from channels_app.chats import add_message
-from channels_app.models import AgentHook, Chat, ConsentChange, Gateway, Instance, Kind, Media, Origin, Status, Template
+from channels_app.desk import add_note
+from channels_app.models import (
+    AgentHook,
+    Chat,
+    ConsentChange,
+    Gateway,
+    Instance,
+    Kind,
+    Media,
+    Origin,
+    QuickReply,
+    Status,
+    Template,
+)
 from scheduling.appointments import book_appointment
 from scheduling.catalog import save_professional
 from scheduling.models import (
@@ -80,6 +93,7 @@ def fill(example, name):
             Voice.objects.update_or_create(defaults={"greeting": name})[0],
             phone_call(number, chat, name),
             *scheduling_rules(name, doctor, service, patient),
+            QuickReply.objects.create(name=name, text=name),
             FaqEntry.objects.create(question=name, answer=name),
             TimeOff.objects.create(professional=doctor, starts_at=march(20, 9), ends_at=march(21, 9), reason=name),
             Assistant.objects.update_or_create(defaults={"instructions": name, "api_key": SECRET})[0],
@@ -126,6 +140,7 @@ def say(chat, text, *, author):
     failed = {"origin": Origin.HUMAN, "status": Status.FAILED, "error": text, **common}
     add_message(chat, provider_id=answered, refers_to=asked, author=author, **failed)
     add_message(chat, provider_id=reacted, kind=Kind.REACTION, refers_to=answered, **received)
+    add_note(chat, text, by=author)
     return document
 
 

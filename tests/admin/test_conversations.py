@@ -37,7 +37,7 @@ def test_the_assistant_is_turned_off_and_given_the_chat_back(receptionist, whats
     switch = f"{chat}/set-assistant/"
     assert "until someone gives the conversation back" in words(receptionist.press(switch, turn="off"))
     assert whatsapp.say("oi") == ""
-    assert "Silent" in receptionist.read("channels_app/chat/")
+    assert "Wrote while the assistant was silent" in receptionist.read("channels_app/chat/")
     assert "The assistant answers here." in words(receptionist.press(switch, turn="on"))
     assert whatsapp.say("oi")
 
@@ -87,8 +87,8 @@ def test_a_long_conversation_is_read_a_page_at_a_time(receptionist, whatsapp, ch
 @pytest.mark.parametrize("typed", ["marina", "(11) 95555-0101", "+5511955550101", "0101"])
 def test_a_conversation_is_found_by_name_or_phone(receptionist, whatsapp, chat, typed):
     whatsapp.say("oi", by=STRANGER)
-    found = receptionist.get("channels_app/chat/", q=typed).context["cl"].result_list
-    assert list(found) == [whatsapp.chat()]
+    found = receptionist.get("channels_app/chat/", q=typed).context["chat_rows"]
+    assert [row.chat for row in found] == [whatsapp.chat()]
 
 
 @pytest.mark.parametrize(
@@ -134,9 +134,9 @@ def test_the_header_says_why_the_assistant_is_silent_and_offers_a_switch_that_wo
         assert whatsapp.say("oi")
 
 
-def test_the_list_says_until_when_the_assistant_is_silent(receptionist, whatsapp, chat):
+def test_the_list_says_where_the_assistant_is_silent(receptionist, whatsapp, chat):
     whatsapp.staff_write("Olá")
-    assert "clinic answered Until Tue, Mar 10, 2026, 10:32 AM" in receptionist.read("channels_app/chat/")
+    assert "Staff: Olá Assistant off" in receptionist.read("channels_app/chat/")
 
 
 def test_unread_messages_are_counted_until_the_chat_is_seen(receptionist, whatsapp, gateway, clock, chat):
@@ -145,7 +145,7 @@ def test_unread_messages_are_counted_until_the_chat_is_seen(receptionist, whatsa
     assert f"{chat}/mark-read/" in receptionist.get(f"{chat}/live/").text
     receptionist.press(f"{chat}/mark-read/")
     clock.run()
-    assert "95555" not in receptionist.read("channels_app/chat/", show="unread")
+    assert "Everything has been read." in receptionist.read("channels_app/chat/", show="unread")
     assert ("read", [41]) in gateway.activity
 
 

@@ -5,7 +5,7 @@ from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Permission
 
 from agents.voice.models import PhoneCall
-from channels_app.models import Chat, Contact, Gateway
+from channels_app.models import Chat, Contact, Gateway, QuickReply
 from scheduling.models import (
     Appointment,
     HealthPlan,
@@ -24,7 +24,18 @@ from tests.admin.rows import SECRET, every_path, fill, own_pages, paths
 from tests.admin.staff import Forms, Staff, errors, hire, words
 
 ONLY_SEEN = {PhoneCall, Professional, Service, HealthPlan, Rate, Holiday}
-DAILY = {AttentionItem, Chat, Contact, Appointment, MirroredEvent, Patient, TimeOff, WaitlistEntry, *ONLY_SEEN}
+DAILY = {
+    AttentionItem,
+    Chat,
+    Contact,
+    Appointment,
+    MirroredEvent,
+    Patient,
+    TimeOff,
+    WaitlistEntry,
+    QuickReply,
+    *ONLY_SEEN,
+}
 SCRIPT = "<script>alert(1)</script>"
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from channels_app.models import Chat, Contact
+from channels_app.models import Chat, Contact, QuickReply
 from scheduling.catalog import save_professional
 from scheduling.models import Appointment, HealthPlan, Holiday, Location, Patient, Professional, Service, TimeOff
-from tenants.models import Membership, Role
+from tenants.models import Membership, Role, User
 from tenants.staff import change_role
 from tests.admin.rows import fill, own_pages, paths
 from tests.admin.staff import PASSWORD, Staff, errors, hire
@@ -29,6 +29,8 @@ def test_a_professional_sees_their_own_patients_and_nothing_of_a_colleagues_on_a
     theirs, others = fill(aurora, "Amanda"), fill(aurora, "Zebedeu")
     for shared in (Service, HealthPlan, Holiday, Location):
         others[shared].update(name="Of the whole clinic")
+    others[QuickReply].delete()
+    User.objects.filter(pk=others[User].pk).update(first_name="A colleague")
     doctor = professional_at(aurora, theirs[Professional])
     pages = {path: doctor.get(path) for path in own_pages(theirs)}
     assert [path for path, page in pages.items() if "Zebedeu" in page.text] == []

@@ -1,9 +1,14 @@
+import re
+
 from channels_app.models import ConnectionState
-from scheduling.models import Source
+from scheduling.catalog import save_professional
+from scheduling.models import Professional, Source
 from scheduling.statuses import cancel_appointment
 from tenants.attention import ask_for_attention, open_items
 from tenants.models import AttentionKind
+from tests.admin.staff import words
 from tests.clock import march
+from tests.world import weekday_hours
 
 
 def test_urgent_items_come_first_and_then_the_oldest(receptionist, aurora, whatsapp, clock):
@@ -56,3 +61,40 @@ def test_the_first_page_shows_when_a_number_is_down(receptionist, whatsapp):
     assert "clinica-aurora Connected" in receptionist.read()
     whatsapp.instance.update(state=ConnectionState.LOGGED_OUT)
     assert "clinica-aurora Logged out" in receptionist.read()
+
+
+def test_todays_visits_are_grouped_by_professional_and_checked_in_with_one_click(receptionist, aurora):
+    other = save_professional(Professional(name="Dr. Otávio"), services=[aurora.service], hours=weekday_hours())
+    first = aurora.book(march(10, 14))
+    aurora.book(march(10, 15), professional=other)
+    aurora.book(march(10, 16))
+    text = receptionist.read()
+    assert re.search("Dr. Otávio · 1 visit 3:00 PM .* Dra. Helena · 2 visits 2:00 PM .* 4:00 PM", text)
+    for step in ("arrive", "complete"):
+        path = f"scheduling/appointment/{first.pk}/{step}/"
+        assert path in receptionist.get().text
+        page = receptionist.press(path, next="/admin/")
+    assert "2:00 PM Marina Teles Consulta Completed" in words(page)
+
+
+def test_the_call_list_dials_and_confirms(receptionist, aurora):
+    confirm = f"scheduling/appointment/{aurora.book(march(11, 9)).pk}/confirm/"
+    page = receptionist.get().text
+    assert ('href="tel:+5511955550101"' in page, confirm in page) == (True, True)
+    assert "0 To call" in words(receptionist.press(confirm, next="/admin/"))
+
+
+def test_monday_shows_what_was_booked_since_the_desk_closed_on_friday(receptionist, aurora, clock):
+    for hour, (booked_at, by) in enumerate(
+        [
+            (march(13, 17), Source.ASSISTANT),
+            (march(13, 19), Source.ASSISTANT),
+            (march(14, 11), Source.STAFF),
+            (march(16, 7), Source.API),
+            (march(16, 9), Source.ASSISTANT),
+        ]
+    ):
+        clock.jump_to(booked_at)
+        aurora.book(march(23 + hour, 9), by=by)
+    assert [visit.starts_at for visit in receptionist.get().context["overnight"]] == [march(26, 9), march(24, 9)]
+    assert receptionist.get("scheduling/appointment/", show="overnight").context["cl"].result_count == 2

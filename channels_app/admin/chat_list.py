@@ -1,0 +1,137 @@
+"""The inbox's list of chats: its tabs, its search, and what each row shows."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from urllib.parse import urlencode
+
+from django.db.models import Max, Min, OuterRef, Q, QuerySet, Subquery
+from django.http import QueryDict
+from django.utils import formats, timezone
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from channels_app.access import awaits_approval
+from channels_app.contacts import matching_phone
+from channels_app.models import Chat, Contact, Kind, Message, Origin, Silence
+from channels_app.silence import why_each_is_silent
+from common.text import storable
+from tenants.attention import items_about
+from tenants.models import AttentionItem, AttentionKind, User
+from tenants.roles import within_role
+
+TABS = {"waiting": _("Waiting"), "mine": _("Mine"), "unread": _("Unread"), "all": _("All chats")}
+PAGE = 30
+PREVIEW = 90
+MOST_COUNTED = 99
+MOST_WORDS = 6
+
+
+def whole_number(typed: str) -> int:
+    return int(typed) if typed.isascii() and typed.isdecimal() and len(typed) < 16 else 0
+
+
+@dataclass(frozen=True)
+class ChatRow:
+    chat: Chat
+    last: Message | None
+    silence: Silence | None
+    # The most pressing thing that waits for a person here.
+    item: AttentionItem | None
+
+    @property
+    def is_pending(self) -> bool:
+        return awaits_approval(self.chat)
+
+    @property
+    def preview(self) -> str:
+        if self.last is None:
+            return ""
+        return Truncator(self.last.text[: PREVIEW * 2].replace("*", "") or self.last.get_kind_display()).chars(PREVIEW)
+
+    @property
+    def when(self) -> str:
+        moment = timezone.localtime(self.chat.last_message_at)
+        days_ago = (timezone.localdate() - moment.date()).days
+        return formats.date_format(moment, "TIME_FORMAT" if days_ago < 1 else "D" if days_ago < 7 else "DATE_FORMAT")
+
+
+class ChatList:
+    def __init__(self, user: User, query: QueryDict) -> None:
+        self.user = user
+        self.show = str(query["show"]) if query.get("show") in TABS else "all"
+        self.search = storable(query.get("q", "")).strip()[:100]
+        self.page = whole_number(query.get("p", ""))
+        # A rule can be set before anyone has written, and that is no conversation yet.
+        self.chats = within_role(user, Chat.objects.filter(last_message_at__isnull=False))
+
+    @property
+    def query(self) -> str:
+        """For links that keep the list as it is."""
+        kept = {"show": self.show, "q": self.search, "p": self.page}
+        return urlencode({name: value for name, value in kept.items() if value})
+
+    def newest(self) -> datetime | None:
+        return self.chats.order_by("-last_message_at").values_list("last_message_at", flat=True).first()
+
+    def context(self) -> dict[str, Any]:
+        waiting, start = self._waiting(), self.page * PAGE
+        tabs = {
+            "waiting": self.chats.filter(pk__in=waiting),
+            "mine": self.chats.filter(assignee=self.user),
+            "unread": self.chats.filter(unread_count__gt=0),
+        }
+        counts = {key: chats[: MOST_COUNTED + 1].count() for key, chats in tabs.items()}
+        found = self._found(tabs.get(self.show, self.chats)).order_by("-last_message_at").values_list("pk", flat=True)
+        in_order = sorted(found, key=waiting.__getitem__) if self.show == "waiting" else found
+        ids = list(in_order[start : start + PAGE + 1])
+        heard = self.chats.order_by("-last_message_at")[:PAGE].aggregate(at=Max("last_received_at"))["at"]
+        return {
+            "tabs": [(key, label, _capped(counts.get(key, 0))) for key, label in TABS.items()],
+            "waiting_count": _capped(counts["waiting"]),
+            "chat_rows": _rows(ids[:PAGE]),
+            "has_more": len(ids) > PAGE,
+            "last_heard": str(heard.timestamp() if heard else 0),
+        }
+
+    def _waiting(self) -> dict[int, tuple[bool, datetime]]:
+        """The chats that wait for a person, each with its place in line: the urgent, then the oldest."""
+        pairing = items_about(Contact).filter(resolved_at=None, kind=AttentionKind.PAIRING).values("subject_id")
+        unapproved = Chat.objects.filter(contact__in=pairing).values_list("pk", "last_message_at")
+        line = {pk: (True, since) for pk, since in unapproved if since}
+        items = items_about(Chat).filter(resolved_at=None).values_list("subject_id", "urgent")
+        for pk, urgent, since in items.annotate(since=Min("created_at")).order_by("urgent"):
+            line[pk] = (not urgent, since)
+        return line
+
+    def _found(self, chats: QuerySet[Chat]) -> QuerySet[Chat]:
+        """By the contact's phone or name, or the name of one of their patients."""
+        if not self.search:
+            return chats
+        by_phone = matching_phone(Contact.objects.all(), "phone", self.search)
+        if by_phone is not None:
+            return chats.filter(contact__in=by_phone.values("pk"))
+        named = Q(*(("folded_name__icontains", word) for word in self.search.split()[:MOST_WORDS]))
+        # Patients belong to an app above this one.
+        patients = within_role(self.user, Contact.patients.field.model._default_manager.filter(named))
+        return chats.filter(
+            contact__in=Contact.objects.filter(named).values("pk").union(patients.values("contact"), all=True)
+        )
+
+
+def _capped(count: int) -> str:
+    return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count or "")
+
+
+def _rows(ids: list[int]) -> list[ChatRow]:
+    by_id = Chat.objects.select_related("contact", "instance__hook", "assignee").in_bulk(ids)
+    chats = [by_id[pk] for pk in ids if pk in by_id]
+    said = Message.objects.filter(chat=OuterRef("pk"), deleted_at=None, is_private=False)
+    said = said.exclude(kind=Kind.REACTION).exclude(origin=Origin.HISTORY).order_by("-pk")
+    last_ids = Chat.objects.filter(pk__in=ids).values_list(Subquery(said.values("pk")[:1]), flat=True)
+    last = {message.chat_id: message for message in Message.objects.filter(pk__in=list(last_ids))}
+    items = {item.subject_id: item for item in items_about(Chat).filter(resolved_at=None, subject_id__in=ids).reverse()}
+    return [
+        ChatRow(chat, last.get(chat.pk), silence, items.get(chat.pk))
+        for chat, silence in zip(chats, why_each_is_silent(chats), strict=True)
+    ]
