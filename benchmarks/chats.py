@@ -18,22 +18,16 @@ WAITING = 40
 def fill_inbox(user: User, *, long_chat: int) -> Chat:
     """Returns the one chat that has `long_chat` messages more than the others."""
     number, now = Instance.objects.create(name="aurora", base_url="http://gateway.invalid"), timezone.now()
-    Chat.objects.bulk_create(
-        (
-            Chat(
-                instance=number,
-                contact=contact,
-                message_count=MESSAGES_EACH,
-                last_message_at=now - timedelta(minutes=5 * age),
-                unread_count=age % 3 == 0,
-                assignee=user if age % 500 == 0 else None,
-            )
-            for age, contact in enumerate(Contact.objects.all())
-        ),
-        2000,
-    )
-    longest, *others = Chat.objects.select_related("contact").order_by("-last_message_at")[:WAITING]
-    for chat in others:
+    longest = Chat.objects.create(instance=number, contact=Contact.objects.earliest("pk"), last_message_at=now)
+    of_each_contact = {
+        "contact_id": "other.id",
+        "last_message_at": "other.created_at",
+        "message_count": str(MESSAGES_EACH),
+        "unread_count": "other.id %% 2",
+        "assignee_id": f"CASE WHEN other.id %% 500 = 0 THEN {user.pk} END",
+    }
+    _copy_for_each(Chat, Contact, but=longest.contact_id, changed=of_each_contact)
+    for chat in Chat.objects.select_related("contact").order_by("-last_message_at")[:WAITING]:
         ask_for_attention(AttentionKind.HANDOFF, chat, "Quero falar com alguém")
     serials = count()
 
@@ -51,20 +45,22 @@ def fill_inbox(user: User, *, long_chat: int) -> Chat:
         )
 
     Message.objects.bulk_create(said() for _ in range(MESSAGES_EACH))
-    columns = [str(field.column) for field in Message._meta.concrete_fields if not field.primary_key]
-    changed = {"chat_id": "chat.id", "provider_id": "message.provider_id || '-' || chat.id"}
-    values = [changed.get(column, f'message."{column}"') for column in columns]
+    of_each_chat = {"chat_id": "other.id", "provider_id": "original.provider_id || '-' || other.id"}
+    _copy_for_each(Message, Chat, but=longest.pk, changed=of_each_chat)
+    Message.objects.bulk_create((said() for _ in range(long_chat)), 2000)
     with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {_table(Message)} ({', '.join(map(connection.ops.quote_name, columns))}) "
-            f"SELECT {', '.join(values)} FROM {_table(Message)} message CROSS JOIN {_table(Chat)} chat "
-            "WHERE chat.id <> %s",
-            [longest.pk],
-        )
-        Message.objects.bulk_create((said() for _ in range(long_chat)), 2000)
         cursor.execute("ANALYZE")
     return longest
 
 
-def _table(model: type[Model]) -> str:
-    return model._meta.db_table
+def _copy_for_each(model: type[Model], other: type[Model], *, but: int, changed: dict[str, str]) -> None:
+    """Copy every row of `model` once for each row of `other`. `changed` gives some columns' values, in SQL."""
+    columns = [str(field.column) for field in model._meta.concrete_fields if not field.primary_key]
+    values = [changed.get(column, f'original."{column}"') for column in columns]
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {table} ({', '.join(map(connection.ops.quote_name, columns))}) SELECT {', '.join(values)} "
+            f"FROM {table} original CROSS JOIN {other._meta.db_table} other WHERE other.id <> %s",
+            [but],
+        )

@@ -2,13 +2,14 @@
 
 from datetime import timedelta
 from functools import partial
+from time import perf_counter, process_time
 from typing import Any
 
 from benchmarks.product import milliseconds, throwaway_install
 
 PATIENTS = 100_000
 LONG_CHAT = 10_000
-RUNS = 9
+RUNS = 5
 
 
 def run() -> dict[str, Any]:
@@ -48,10 +49,10 @@ def run() -> dict[str, Any]:
                 queries.append(sql)
                 return execute(sql, *rest)
 
-            ms = milliseconds(partial(get, path), RUNS)
+            ms, cpu_ms = (milliseconds(partial(get, path), RUNS, clock) for clock in (perf_counter, process_time))
             with connection.execute_wrapper(count):
                 get(path)
-            return {"ms": ms, "queries": len(queries)}
+            return {"ms": ms, "cpu_ms": cpu_ms, "queries": len(queries)}
 
         inbox, patients = "channels_app/chat/", "scheduling/patient/"
         pages = {
@@ -65,8 +66,8 @@ def run() -> dict[str, Any]:
             "search_phone": f"{inbox}list/?q=0004242",
             "conversation": f"{inbox}{chat.pk}/change/",
             "conversation_update": f"{inbox}{chat.pk}/live/",
-            "patients": patients,
-            "patients_search": f"{patients}?q=jose+araujo",
+            "patient_list": patients,
+            "patient_search": f"{patients}?q=jose+araujo",
             "patient_timeline": f"{patients}{patient.pk}/change/",
         }
         figures = {name: measure(path) for name, path in pages.items()}

@@ -28,11 +28,11 @@ def throwaway_install() -> Iterator[None]:
             connection.creation.destroy_test_db(real_name, verbosity=0)
 
 
-def milliseconds(work: Callable[[], object], runs: int = 31) -> float:
+def milliseconds(work: Callable[[], object], runs: int = 31, clock: Callable[[], float] = perf_counter) -> float:
     """The median, after one run to warm up."""
     times = []
     for _ in range(runs + 1):
-        started = perf_counter()
+        started = clock()
         work()
-        times.append(perf_counter() - started)
+        times.append(clock() - started)
     return round(median(times[1:]) * 1000, 1)

@@ -27,6 +27,8 @@ VISITS_TODAY_SHOWN = 400
 CALLS_SHOWN = 10
 OVERNIGHT_SHOWN = 8
 LATER_VISITS_SHOWN = 8
+# A busy day has hundreds of visits, and loading every column of them takes longer than the query.
+SHOWN_OF_A_VISIT = ["starts_at", "status", "cancelled_late", "overbooking_reason", "professional", "service"]
 
 
 def today(request: AdminRequest) -> HttpResponse:
@@ -58,12 +60,16 @@ def _visits(request: AdminRequest, day: date) -> dict[str, Any]:
     closed, opens = last_night(clinic, day)
     overnight = own.filter(booked_between(closed, opens))
     calls = own.filter(to_call())
-    by_professional = todays.order_by("professional__name", "professional", "starts_at", "pk")
+    by_professional = (
+        todays.order_by("professional__name", "professional", "starts_at", "pk")
+        .select_related(None)
+        .select_related("patient__contact")
+        .prefetch_related("professional", "service")
+        .only(*SHOWN_OF_A_VISIT, "patient__name", "patient__contact__is_test")
+    )
     return {
         "now": timezone.now(),
-        "visits_today": by_professional.select_related(None)
-        .select_related("patient__contact")
-        .prefetch_related("professional", "service")[:VISITS_TODAY_SHOWN],
+        "visits_today": by_professional[:VISITS_TODAY_SHOWN],
         "visit_count": todays.count(),
         "later_visits": standing.filter(starts_at__gte=tomorrow)[:LATER_VISITS_SHOWN],
         "to_call": calls[:CALLS_SHOWN],

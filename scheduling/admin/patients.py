@@ -47,7 +47,7 @@ class PatientAdmin(PhoneSearchAdmin):
     list_display = ["person", "number", "birth_date"]
     search_fields = ["folded_name"]
     search_help_text = _("Name or phone")
-    ordering = ["name", "pk"]
+    ordering = ["folded_name", "pk"]
     readonly_fields = ["number", "external_id"]
     change_form_template = "admin/scheduling/patient.html"
 
@@ -101,7 +101,7 @@ class PatientAdmin(PhoneSearchAdmin):
             context.update(duplicate=duplicate, pair=[kept, duplicate])
         else:
             search = storable(request.GET.get("q", "")).strip()[:100]
-            others = self.get_queryset(request).exclude(pk=kept.pk).order_by("name", "pk")
+            others = self.get_queryset(request).exclude(pk=kept.pk).order_by("folded_name", "pk")
             found = self.get_search_results(request, others, search)[0] if search else likely_duplicates(kept)
             context.update(search=search, candidates=found.select_related("contact")[:CANDIDATES_SHOWN])
         return render_page(request, "admin/scheduling/merge.html", **context)
@@ -116,7 +116,7 @@ class PatientAdmin(PhoneSearchAdmin):
         # A contact may hide their number, so a field left empty must not unlink them.
         save_patient(patient, phone=form.cleaned_data["phone"] if "phone" in form.changed_data else None)
 
-    @admin.display(description=_("full name"), ordering="name")
+    @admin.display(description=_("full name"), ordering="folded_name")
     def person(self, patient: Patient) -> str:
         return marked_if_test(patient.name, patient.contact)
 
