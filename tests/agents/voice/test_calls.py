@@ -242,3 +242,13 @@ def test_a_bad_argument_or_a_crash_is_one_speakable_error_and_the_other_calls_go
 def test_a_body_with_no_call_that_we_can_read_is_logged_and_shown(line, caplog, message):
     assert line.post({"message": message}).status_code == 200
     assert ("no call that we can read" in caplog.text, attention()) == (True, ["unreadable_call"])
+
+
+def test_a_call_is_in_the_patients_timeline_and_its_chat_takes_only_notes(aurora, line):
+    line.ring().end()
+    call, receptionist = PhoneCall.objects.get(), Staff(hire(aurora, "paula").user)
+    aurora.marina.update(contact=call.chat.contact)
+    timeline = receptionist.get(f"scheduling/patient/{aurora.marina.pk}/change/", show="call").text
+    assert f"agents/phonecall/{call.pk}/change/" in timeline
+    chat = receptionist.get(f"channels_app/chat/{call.chat_id}/change/").text
+    assert ('value="note"' in chat, 'value="reply"' in chat) == (True, False)
