@@ -21,7 +21,7 @@ from scheduling.notices.plan import drop_notices, plan_notices
 from scheduling.pricing import deposit_for, price_of
 from scheduling.reservations import lock_professionals, reserve
 from scheduling.visits import lock_visit
-from scheduling.waitlist.freed import note_freed_time
+from scheduling.waitlist.freed import note_booked, note_freed_time
 from tenants.models import User
 
 Status = Appointment.Status
@@ -86,6 +86,7 @@ def book_appointment(
         follow_ups.disarm(patient.contact)
     if not is_later_in_series:
         booking_alerts.plan_alerts(visit)
+        note_booked(visit)
     record_change("created", visit, by)
     return visit
 

@@ -18,6 +18,8 @@ from scheduling.models import Policy
 from scheduling.need import Need, Slot
 from scheduling.reservations import release_holds
 from scheduling.rules import last_bookable_day
+from scheduling.timelines import Taken, Timeline
+from scheduling.visits import upcoming_visits
 from tenants.hours import DAY
 
 # The calendar is read a fortnight at a time, because most offers need only its first days.
@@ -71,8 +73,25 @@ class Search:
             first, *others = (self.agenda.find_times(need, day, min(last_day, day + FORTNIGHT)) for need in self.needs)
             slots = (slot for slot in first if (slot.starts_at, slot.professional) != current)
             runs = filter(None, (_run_from(slot, others) for slot in slots))
+            runs = filter(self._suits_everyone, runs)
             yield from (next(same) for _start, same in groupby(runs, lambda run: run[0].starts_at))
             day += FORTNIGHT + DAY
+
+    def _suits_everyone(self, run: list[Slot]) -> bool:
+        """Nobody can be with two professionals at once. A block in order of arrival leaves time for other visits."""
+        return all(
+            slot.places_left or elsewhere.is_free(slot.starts_at, slot.ends_at)
+            for slot, elsewhere in zip(run, self._other_visits, strict=True)
+        )
+
+    @cached_property
+    def _other_visits(self) -> list[Timeline]:
+        ahead = upcoming_visits(self.chat.contact).filter(in_arrival_order=False)
+        others = list(ahead.exclude(pk=self.need.moving.pk if self.need.moving else 0))
+        return [
+            Timeline(Taken(visit.starts_at, visit.ends_at) for visit in others if visit.patient == need.patient)
+            for need in self.needs
+        ]
 
 
 def _run_from(first: Slot, companions: list[Times]) -> list[Slot] | None:

@@ -2,7 +2,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from common.wakeups import wake
-from scheduling.models import Appointment, FreedTime, WaitlistEntry
+from scheduling.models import Appointment, FreedTime, WaitlistEntry, WaitlistOffer
 from scheduling.models.appointment import ACTIVE
 
 
@@ -17,6 +17,13 @@ def is_waiting() -> Q:
 
 def waiting() -> QuerySet[WaitlistEntry]:
     return WaitlistEntry.objects.filter(is_waiting()).order_by("pk")
+
+
+def note_booked(visit: Appointment) -> None:
+    """Someone who books while waiting has this visit moved by an offer, unless one was already worded as a booking."""
+    same = waiting().filter(patient=visit.patient, service=visit.service, appointment=None)
+    for entry in same.exclude(offers__outcome=WaitlistOffer.Outcome.OPEN):
+        entry.update(appointment=visit)
 
 
 def note_freed_time(visit: Appointment) -> None:

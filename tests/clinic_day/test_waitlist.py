@@ -122,3 +122,12 @@ def test_the_menu_joins_the_waitlist_and_staff_see_and_remove_the_place(aurora, 
     assert "Marina Teles Consulta Anyone Mon, Wed" in staff.read("scheduling/waitlistentry/")
     staff.press(f"scheduling/waitlistentry/{WaitlistEntry.objects.get().pk}/leave/")
     assert aurora.api.get("waitlist").json()["results"] == []
+
+
+def test_a_visit_booked_while_waiting_is_moved_by_the_offer_and_not_doubled(aurora, whatsapp, taken, clock):
+    wait(aurora)
+    post_visit(aurora, march(20, 9))
+    clock.run()
+    give_up(taken, clock)
+    whatsapp.say("sim")
+    assert agenda() == [("Marina", march(12, 15))]

@@ -1,6 +1,6 @@
 from scheduling.models import Appointment, Patient
 from tenants.attention import open_items
-from tests.clinic_day.people import OTAVIO, agenda, patient, post_visit, propose, service, status_of
+from tests.clinic_day.people import OTAVIO, agenda, colleague, patient, post_visit, propose, service, status_of
 from tests.clock import march
 from tests.fakes.model import call
 from tests.helpers import attention, booked
@@ -107,3 +107,11 @@ def test_the_new_owner_of_a_number_gets_an_apology_and_nothing_more(aurora, what
     clock.jump_to(march(11, 15))
     clock.jump_to(march(12, 14))
     assert (len(whatsapp.sent), booked()) == (2, [march(12, 15)])
+
+
+def test_a_second_visit_is_not_offered_while_the_patient_is_at_her_first(aurora, whatsapp, model):
+    aurora.book(march(12, 15), notify=False)
+    skin = service("Dermatologia", colleague("Dr. Caio"))
+    model.will(propose(12, "15:00", service_id=skin.pk))
+    answer = whatsapp.say("e marca dermato tb, quinta às 15h")
+    assert ("não está disponível" in answer, "às 15h (" in answer, "às 15h30" in answer) == (True, False, True)
