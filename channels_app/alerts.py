@@ -40,10 +40,12 @@ def _alert(item: AttentionItem, chat: Chat, phone: str) -> None:
     item.update(alerted_at=timezone.now())
     if contact.is_test:
         return
+    # On a call, the name and number are those that the caller gave.
+    who = item.about if chat.instance.is_phone_line else f"{contact.name} {display_phone(contact.phone)}"
     with translation.override(clinic.language):
         text = _("Urgent, %(clinic)s: %(who)s. %(reason)s. Open the conversation: %(link)s") % {
             "clinic": clinic,
-            "who": " ".join(f"{contact.name} {display_phone(contact.phone)}".split()) or contact,
+            "who": " ".join(who.split()) or contact,
             "reason": item.get_kind_display(),
             "link": settings.PUBLIC_BASE_URL + reverse("admin:channels_app_chat_change", args=[chat.pk]),
         }

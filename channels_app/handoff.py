@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.functional import Promise
 
@@ -24,11 +25,16 @@ def hand_off(chat: Chat, summary: str | Promise = "") -> None:
     silence(chat, SilenceReason.HANDOFF)
     item = ask_for_attention(AttentionKind.HANDOFF, chat, summary or last_words(chat))
     escalate_unless_taken(item)
-    announce_about("agent.handoff", chat, latest_from_contact(chat), note=item.detail)
+    announce_about("agent.handoff", chat, _from_contact(chat).last(), note=item.detail)
 
 
 def latest_from_contact(chat: Chat) -> Message:
-    return chat.messages.filter(origin=Origin.CONTACT).exclude(kind=Kind.REACTION).latest("pk")
+    return _from_contact(chat).latest("pk")
+
+
+def _from_contact(chat: Chat) -> QuerySet[Message]:
+    """There is none in the chat of a caller's callback number."""
+    return chat.messages.filter(origin=Origin.CONTACT).exclude(kind=Kind.REACTION).order_by("pk")
 
 
 def last_words(chat: Chat) -> str:

@@ -33,10 +33,10 @@ def upcoming_visits(contact: Contact) -> QuerySet[Appointment]:
     return visits().filter(_ahead(), patient__contact=contact)
 
 
-def changeable_visits(contact: Contact) -> QuerySet[Appointment]:
+def changeable_visits(*contacts: Contact) -> QuerySet[Appointment]:
     """The upcoming ones, and those for which the clinic owes a new time."""
     owed = Q(status=Status.DISPLACED, starts_at__gt=timezone.now() - STILL_OWED_FOR)
-    return visits().filter(_ahead() | owed, patient__contact=contact)
+    return visits().filter(_ahead() | owed, patient__contact__in=contacts)
 
 
 def expected_today() -> QuerySet[Appointment]:

@@ -41,6 +41,7 @@ def carry_out(chat: Chat, wish: Wish) -> Reply | None:
         return None
     if confirmation:
         release_holds(chat.contact)
+        follow_ups.disarm(chat.contact)
     return confirmation
 
 

@@ -10,26 +10,36 @@ from agents.dialogue.read_backs import visit_facts
 from agents.dialogue.steps import advance
 from agents.dialogue.wish import Reply, Wish
 from agents.models import Question
+from agents.voice.calls import mark_served
+from agents.voice.identity import own_visits
 from agents.voice.intake import question_key
 from agents.voice.models import CallStep, PhoneCall
 from agents.voice.speaking import CannotDo, Said, speakable
 from channels_app.chats import open_chat
 from channels_app.models import Chat
-from scheduling.models import Appointment
+from scheduling.models import Appointment, Patient
 
 TIMES_SPOKEN = 3
 
 
-def chat_of(call: PhoneCall) -> Chat:
-    return open_chat(call.instance, call.contact)
+def chat_of(call: PhoneCall, wish: Wish) -> Chat:
+    """A patient on file stays with their own phone, whichever callback number was given."""
+    patients = Patient.objects.filter(contact__in=call.contacts)
+    patient = None
+    if wish.appointment:
+        patient = patients.filter(appointments=wish.appointment).first()
+    elif wish.patient:
+        patient = patients.filter(pk=wish.patient).first()
+    return open_chat(call.instance, (patient and patient.contact) or call.contact)
 
 
 def pursue(step: CallStep, wish: Wish) -> Said:
-    reply = advance(chat_of(step.call), wish)
+    reply = advance(chat_of(step.call, wish), wish)
     assert reply is not None
     if reply.hands_off:
-        step.call.update(was_served=True)
-        return Said(_("I cannot arrange that myself, so I have asked our team to get back to you."))
+        mark_served(step.call)
+        hidden = "" if step.call.contact.phone else _("Your number is hidden. On which number can we reach you?")
+        return Said(_("I cannot arrange that myself, so I have asked our team to get back to you.") + " " + hidden)
     match reply.asks:
         case Question.Kind.OFFER:
             return Said(_times(reply))
@@ -80,11 +90,14 @@ def confirm(step: CallStep, proposal_id: str) -> Said:
     if latest is None or latest.proposal_id != proposal_id:
         raise CannotDo(_("That is not the change that I last read back. Let me read it back again."))
     wish = Wish.model_validate(latest.proposal)
-    confirmation = proposals.carry_out(chat_of(call), wish)
+    if wish.appointment and not own_visits(call).filter(pk=wish.appointment).exists():
+        # The dialogue would go on to list every visit on that phone, whoever it belongs to.
+        raise CannotDo(_("That visit has changed meanwhile, so I have changed nothing."))
+    confirmation = proposals.carry_out(chat_of(call, wish), wish)
     if confirmation is None:
         return pursue(step, wish)
     step.proposal_id = proposal_id
-    call.update(was_served=True)
+    mark_served(call)
     call.booked.add(*confirmation.visits)
     aloud = speakable(_confirmed(confirmation))
     return Said(aloud, aloud)

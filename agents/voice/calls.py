@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from agents.dialogue.wish import Wish
@@ -17,6 +18,7 @@ from channels_app.models import Contact, Instance, Kind, Origin, Status
 from channels_app.providers.events import Party
 from channels_app.safety.danger_rules import Danger, danger_in
 from scheduling import follow_ups
+from scheduling.reservations import release_holds
 from tenants.attention import ask_for_attention, open_items
 from tenants.events import emit
 from tenants.models import AttentionKind
@@ -108,11 +110,18 @@ def _close(call: PhoneCall, *, caller_spoke: bool) -> None:
         "reason": call.ended_reason,
     }
     emit("call.ended", lambda: data, instance_id=call.instance_id)
-    if call.outcome in (Outcome.MISSED, Outcome.DROPPED) and not call.was_served and call.contact.phone:
+    is_lost = call.outcome in (Outcome.MISSED, Outcome.DROPPED) and not call.was_served
+    if is_lost and call.contact.phone and not _rang_again(call):
         if Voice.current().texts_back:
             follow_ups.text_back(call.contact, resume_of(call).stored())
         else:
             ask_for_attention(AttentionKind.MISSED_CALL, call.contact, call.shown_phone)
+
+
+def _rang_again(call: PhoneCall) -> bool:
+    """People redial faster than Vapi reports."""
+    later = PhoneCall.objects.filter(created_at__gte=call.created_at, pk__gt=call.pk)
+    return later.filter(Q(chat__contact__in=call.contacts) | Q(callback=call.contact)).exists()
 
 
 def _outcome(reason: str, caller_spoke: bool) -> PhoneCall.Outcome:
@@ -133,8 +142,22 @@ def sound_alarm(call: PhoneCall, danger: Danger, words: str) -> None:
     kind = AttentionKind(danger.value)
     if not open_items(call).filter(kind=kind).exists():
         alert_on_call(ask_for_attention(kind, call, words, urgent=True), call.chat)
-    call.update(was_served=True)  # a text about booking is no answer to this
-    follow_ups.disarm(call.contact)
+    mark_served(call)  # a text about booking is no answer to this
+
+
+def mark_served(call: PhoneCall) -> None:
+    """Neither a text-back nor a follow-up is owed."""
+    call.update(was_served=True)
+    for contact in call.contacts:
+        follow_ups.disarm(contact)
+
+
+def change_callback(call: PhoneCall, contact: Contact) -> None:
+    """The earlier number may have been misheard, so nothing of this call stays with it."""
+    if contact != call.contact:
+        follow_ups.disarm(call.contact)
+        release_holds(call.contact)
+        call.update(callback=contact)
 
 
 @transaction.atomic

@@ -21,12 +21,15 @@ def _namesakes(call: PhoneCall, name: str) -> list[Patient]:
         words = fold(full_name).split()
         return words[:1] + words[-1:]
 
-    return [patient for patient in call.contact.patients.all() if ends(patient.name) == ends(name)]
+    return [
+        patient for patient in Patient.objects.filter(contact__in=call.contacts) if ends(patient.name) == ends(name)
+    ]
 
 
 def has_tries_left(call: PhoneCall) -> bool:
     failures = CallStep.objects.filter(failed_check_of__isnull=False)
-    today = failures.filter(failed_check_of=call.contact, created_at__gt=timezone.now() - timedelta(days=1))
+    same_phone = Q(failed_check_of__in=call.contacts) | Q(call__chat__contact__in=call.contacts)
+    today = failures.filter(same_phone, created_at__gt=timezone.now() - timedelta(days=1))
     return failures.filter(call=call).count() < TRIES_IN_A_CALL and today.count() < TRIES_IN_A_DAY
 
 
@@ -53,4 +56,4 @@ def known_caller(step: CallStep, name: str, birth_date: date | None) -> Patient 
 def own_visits(call: PhoneCall) -> QuerySet[Appointment]:
     """Those of the patients who were verified, and those that this very call booked."""
     allowed = Q(patient__in=call.verified.values("pk")) | Q(pk__in=call.booked.values("pk"))
-    return changeable_visits(call.contact).filter(allowed)
+    return changeable_visits(*call.contacts).filter(allowed)

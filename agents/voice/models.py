@@ -96,6 +96,11 @@ class PhoneCall(ClinicOwned):
         return self.callback or self.chat.contact
 
     @property
+    def contacts(self) -> list[Contact]:
+        """Where the caller's record may be: under the number that they call from, or the one that they gave."""
+        return list(dict.fromkeys([self.chat.contact, self.contact]))
+
+    @property
     def shown_phone(self) -> str:
         return display_phone(self.contact.phone)
 

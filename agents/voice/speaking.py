@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 HOURS = ["meia-noite", "uma", "duas", "três", "quatro", "cinco", "seis", "sete", "oito", "nove", "dez", "onze"]
-PORTUGUESE_CLOCK = re.compile(r"\b(às |as )?([01]?[0-9]|2[0-3])h([0-5][0-9])?\b")
+# Only after these words: elsewhere, as in "jejum de 12h", it is a length of time.
+PORTUGUESE_CLOCK = re.compile(r"\b(às |(?<=até )as )([01]?[0-9]|2[0-3])h([0-5][0-9])?\b")
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,9 @@ def speakable(text: str) -> str:
 
 
 def _in_words(match: re.Match[str]) -> str:
-    at, hour, minute = match[1] or "", int(match[2]), int(match[3] or 0)
+    at, hour, minute = match[1], int(match[2]), int(match[3] or 0)
     minutes = "" if minute == 0 else " e meia" if minute == 30 else f" e {minute}"
     if hour == 12:
-        return {"às ": "ao ", "as ": "o ", "": ""}[at] + f"meio-dia{minutes}"
+        return {"às ": "ao ", "as ": "o "}[at] + f"meio-dia{minutes}"
     part = "" if hour == 0 else " da manhã" if hour < 12 else " da tarde" if hour < 19 else " da noite"
     return f"{at.replace('s', '') if hour % 12 < 2 else at}{HOURS[hour % 12]}{minutes}{part}"

@@ -1,6 +1,7 @@
 """The tools that Vapi's model calls. It writes the arguments, so each is checked; the call says whose they are."""
 
 import datetime as dt
+from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Literal
 
 from django.utils import timezone
@@ -12,7 +13,7 @@ from agents.dialogue.who import full_name
 from agents.dialogue.wish import Wish
 from agents.receptionist.arguments import Clock, Day, Id, Text
 from agents.voice import booking, identity, intake
-from agents.voice.calls import resume_of, sound_alarm
+from agents.voice.calls import change_callback, mark_served, resume_of, sound_alarm
 from agents.voice.models import CallStep, PhoneCall
 from agents.voice.speaking import CannotDo, Said, speakable
 from channels_app.alerts import alert_owner
@@ -20,7 +21,7 @@ from channels_app.contacts import identify
 from channels_app.providers.events import Party
 from channels_app.safety.alarm import approved_text
 from channels_app.safety.danger_rules import Danger, danger_in
-from common.phones import parse_phone
+from common.phones import InvalidNumber, parse_phone
 from common.text import storable
 from scheduling import follow_ups
 from scheduling.models import Appointment, Notice, Service
@@ -43,7 +44,9 @@ class Tool(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _blank_means_left_out(cls, given: Any) -> Any:
-        return {name: value for name, value in given.items() if value != ""} if isinstance(given, dict) else given
+        if not isinstance(given, dict):
+            return given
+        return {name: value for name, value in given.items() if value not in ("", None)}
 
     def run(self, step: CallStep) -> Said:
         raise NotImplementedError
@@ -55,7 +58,14 @@ class Reachable(Tool):
     def note_callback(self, call: PhoneCall) -> None:
         if self.callback_number:
             phone = parse_phone(self.callback_number, current_clinic().country)
-            call.update(callback=identify(Party(address="", phone=phone)))
+            change_callback(call, identify(Party(address="", phone=phone)))
+
+    def note_caller_in_haste(self, call: PhoneCall, name: str | None) -> None:
+        """For an alarm, which must say whom to ring and must not wait for a number to be repeated."""
+        with suppress(InvalidNumber):
+            self.note_callback(call)
+        if name := full_name(name or ""):
+            call.update(intake={**call.intake, "name": name})
 
     def need_a_number(self, call: PhoneCall) -> None:
         self.note_callback(call)
@@ -121,10 +131,11 @@ class RecordServiceIntake(Reachable, extra="allow"):
     def run(self, step: CallStep) -> Said:
         call, known = step.call, intake.questions()
         if danger := danger_in(self.need or ""):
+            self.note_caller_in_haste(call, self.patient_name)
             return _alarm(call, danger, self.need or "")
         self.note_callback(call)
         service = Service.objects.filter(pk=self.service_id, active=True).first() if self.service_id else None
-        service = service or intake.suggest_service(self.need or call.intake.get("need", ""))
+        service = service or (intake.suggest_service(self.need or "") if self._is_news(call) else None)
         answers = {
             key: storable(str(value))[:500] for key, value in (self.model_extra or {}).items() if key in known and value
         }
@@ -139,10 +150,14 @@ class RecordServiceIntake(Reachable, extra="allow"):
 
         if self.urgency == "urgent" and not open_items(call).filter(kind=AttentionKind.URGENT_CALL).exists():
             alert_owner(ask_for_attention(AttentionKind.URGENT_CALL, call, self.need or "", urgent=True), call.chat)
-        if call.contact.phone and call.intake.get("name") and not call.was_served:
+        if call.contact.phone and call.intake.get("name") and not (call.was_served or identity.own_visits(call)):
             follow_ups.arm(call.contact, call.intake["name"], resume_of(call).stored())
         noted = _("Noted. I have alerted our team.") if self.urgency == "urgent" else _("Noted.")
         return Said(f"{noted} [Suggested service: {service.name}, service_id={service.pk}.]" if service else noted)
+
+    def _is_news(self, call: PhoneCall) -> bool:
+        """Adding an answer must not replace the service that was chosen."""
+        return "service" not in call.intake or self.need not in (None, call.intake.get("need"))
 
 
 class CheckAvailability(Wanting):
@@ -227,6 +242,8 @@ class ListMyVisits(Reachable):
             return Said(refusal if can_retry else f"{refusal} [No more tries: call take_message.]")
         visits = identity.own_visits(call).filter(patient=patient)
         lines = [f"{speakable(menu.describe(visit))} [appointment_id={visit.pk}]" for visit in visits]
+        if lines:  # "your visit is not booked yet" would alarm someone who rang about one that is
+            follow_ups.disarm(call.contact)
         earlier = (
             call.chat.calls.filter(intake__name=patient.name, intake__has_key="need")
             .exclude(pk=call.pk)
@@ -312,13 +329,13 @@ class TakeMessage(Reachable):
     def run(self, step: CallStep) -> Said:
         call = step.call
         if danger := danger_in(self.message):
+            self.note_caller_in_haste(call, self.caller_name)
             return _alarm(call, danger, self.message)
         self.note_callback(call)
         earlier = open_items(call).filter(kind=AttentionKind.MESSAGE_LEFT).values_list("detail", flat=True)
         text = ": ".join(filter(None, [self.caller_name, self.message]))
         ask_for_attention(AttentionKind.MESSAGE_LEFT, call, "\n".join([*earlier, text]))
-        call.update(was_served=True)
-        follow_ups.disarm(call.contact)
+        mark_served(call)
         hidden = "" if call.contact.phone else _("Your number is hidden. On which number can we reach you?")
         return Said(_("I have passed your message to our team.") + " " + hidden)
 

@@ -96,6 +96,7 @@ def test_a_web_call_finds_its_clinic_by_signed_metadata_alone(aurora, rival, lin
         ("*Quinta, às 14h30*\nConsulta", "Quinta, às duas e meia da tarde. Consulta."),
         ("às 13h ou às 12h15?", "à uma da tarde ou ao meio-dia e 15?"),
         ("até as 9h", "até as nove da manhã."),
+        ("Evite café as 8h anteriores", "Evite café as 8h anteriores."),
         ("at 3:00 PM or 3:30 PM", "at 3 PM or 3:30 PM."),
     ],
 )
