@@ -39,7 +39,18 @@ from scheduling.models import (
 )
 from tenants.admin.attention import open_counts
 from tenants.admin.pages import AdminRequest, admin_url
-from tenants.models import ApiKey, AttentionItem, Clinic, Delivery, FaqEntry, Install, Membership, User, Webhook
+from tenants.models import (
+    ApiKey,
+    AttentionItem,
+    Clinic,
+    Delivery,
+    FaqEntry,
+    Install,
+    Invitation,
+    Membership,
+    User,
+    Webhook,
+)
 from tenants.scope import active_clinic
 
 Item = dict[str, Any]
@@ -100,6 +111,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(FaqEntry, "quiz"),
             listing(QuickReply, "bolt"),
             listing(Membership, "group"),
+            listing(Invitation, "person_add"),
             listing(AgentCall, "history"),
             listing(ModelUsage, "data_usage"),
             {"title": _("Check-up"), "icon": "troubleshoot", "link": reverse("admin:doctor")}

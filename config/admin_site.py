@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from unfold.sites import UnfoldAdminSite
 
@@ -40,10 +41,13 @@ class BalcaoAdminSite(UnfoldAdminSite):
         from config.admin_today import today
         from config.doctor import page as doctor
         from config.reports import page as reports
+        from tenants.accounts import own_pages
         from tenants.admin.pages import guarded
 
         return [
             path("", self.admin_view(today), name="index"),
+            path("account/email/", self.admin_view(own_pages.email_page), name="own_email"),
+            path("account/two-factor/", self.admin_view(own_pages.two_factor_page), name="two_factor"),
             path("switch-clinic/", self.admin_view(switch_clinic), name="switch_clinic"),
             path("reports/", guarded(self.admin_view(reports.page), reports.may_read), name="reports"),
             path("setup/", guarded(self.admin_view(admin_setup.page), admin_setup.may_set_up), name="setup"),
@@ -62,6 +66,14 @@ class BalcaoAdminSite(UnfoldAdminSite):
                 for route, view, name in staff.PAGES
             ),
         ]
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponseBase:
+        from tenants.accounts.views import LogIn
+
+        if request.method == "GET" and self.has_permission(request):
+            return redirect("admin:index")
+        context = {**self.each_context(request), "title": _("Log in"), "app_path": request.get_full_path()}
+        return LogIn.as_view(extra_context={**context, "username": request.user.get_username()})(request)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         context, clinic = super().each_context(request), active_clinic()

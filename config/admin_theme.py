@@ -3,6 +3,8 @@
 from typing import Any
 
 from django.templatetags.static import static
+from django.urls import reverse_lazy
+from django.utils.translation import gettext_lazy as _
 
 TEAL = {
     "50": "oklch(98.4% .014 180.72)",
@@ -29,5 +31,12 @@ UNFOLD: dict[str, Any] = {
     "COLORS": {"primary": TEAL},
     "STYLES": [lambda request: static("balcao/admin.css")],
     "SCRIPTS": [lambda request: static("balcao/admin.js")],
+    "ACCOUNT": {
+        "navigation": [
+            {"title": _("My e-mail"), "link": reverse_lazy("admin:own_email")},
+            {"title": _("Change password"), "link": reverse_lazy("admin:password_change")},
+            {"title": _("Two-factor log-in"), "link": reverse_lazy("admin:two_factor")},
+        ]
+    },
     "SIDEBAR": {"navigation": "config.admin_sidebar.sidebar"},
 }

@@ -30,6 +30,7 @@ def web_server() -> Any:
     """A server that is already listening. `run()` serves until the process is told to exit."""
     from config.wsgi import application
 
+    proxy = {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": {"x-forwarded-for"}}
     try:
         return create_server(
             application,
@@ -40,6 +41,7 @@ def web_server() -> Any:
             asyncore_use_poll=True,
             # Above our own limits, so that most oversized bodies get the API's error shape.
             max_request_body_size=settings.MESSAGE_BODY_MAX_SIZE * 2,
+            **(proxy if settings.TRUSTED_PROXY else {}),
         )
     except OSError as error:
         raise CommandError(f"Cannot listen on port {settings.PORT}: {error.strerror}. Set PORT to another.") from error

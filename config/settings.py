@@ -23,6 +23,8 @@ SECRET_KEY = env.str("SECRET_KEY", "") or stored_key(DATA_DIR / "secret.key")
 ENCRYPTION_KEYS = env.list("ENCRYPTION_KEYS", default=[]) or [stored_key(DATA_DIR / "encryption.key")]
 
 LISTEN_ADDRESS = env.str("LISTEN_ADDRESS", "127.0.0.1")
+# The address of the proxy whose X-Forwarded-For names the visitor.
+TRUSTED_PROXY = env.str("TRUSTED_PROXY", "")
 PORT = env.int("PORT", 8000)
 PUBLIC_BASE_URL = (env.str("PUBLIC_BASE_URL", "") or f"http://127.0.0.1:{PORT}").rstrip("/")
 ALLOWED_HOSTS = [urlsplit(PUBLIC_BASE_URL).hostname, "127.0.0.1", "localhost"]
@@ -132,6 +134,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+PASSWORD_RESET_TIMEOUT = 3600
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 

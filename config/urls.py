@@ -12,6 +12,7 @@ from scheduling.calendars.feed import feed_view
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("healthz", healthz),
+    path("accounts/", include("tenants.accounts.views")),
     path("admin/", admin.site.urls),
     path("calendars/<slug:secret>.ics", feed_view, name="calendar_feed"),
     path("files/<str:token>/<str:name>", outgoing_file, name="outgoing_file"),

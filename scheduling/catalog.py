@@ -15,6 +15,7 @@ from scheduling.availability import window
 from scheduling.models import Appointment, Policy, Professional, Rate, Resource, Service, WorkingHours
 from scheduling.reservations import lock_professionals
 from tenants.hours import check_periods
+from tenants.limits import check_room
 from tenants.models import ClinicOwned
 from tenants.scope import current_clinic
 
@@ -53,6 +54,10 @@ def save_professional(
     services: Sequence[Service] | None = None,
     hours: Sequence[WorkingHours] | None = None,
 ) -> Professional:
+    limit, bookable = current_clinic().max_professionals, Professional.objects.filter(active=True)
+    if limit is not None and professional.active and not bookable.filter(pk=professional.pk).exists():
+        refusal = _("This clinic's limit of professionals is %(limit)s. Ask the operator to raise it.")
+        check_room(bookable, limit, refusal)
     professional.save()
     if services is not None:
         professional.services.set(_own(services))

@@ -16,6 +16,7 @@ from common.errors import Refusal
 from common.phones import parse_phone
 from tenants.hours import check_periods
 from tenants.keys import issue_key
+from tenants.limits import check_room_for_staff
 from tenants.models import ApiKey, Clinic, FaqEntry, Membership, OpeningHours, Role, User
 from tenants.models.clinic import country_choices, timezone_choices
 from tenants.scope import clinic_scope
@@ -66,6 +67,7 @@ def _free_username(wanted: str) -> str:
 @transaction.atomic
 def add_staff_member(user: User, *, password: str, role: str) -> Membership:
     """Save a new account as a member of the clinic in scope."""
+    check_room_for_staff()
     user.is_staff = True
     user.set_password(password)
     user.save()

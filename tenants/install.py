@@ -3,10 +3,13 @@
 from django.utils import timezone
 
 from tenants.models import Install
+from tenants.scope import active_clinic
 
 
 def is_all_sending_suspended() -> bool:
-    return Install.objects.filter(sending_suspended=True).exists()
+    """For the whole install, or for the clinic in scope."""
+    clinic = active_clinic()
+    return bool(clinic and clinic.suspended) or Install.objects.filter(sending_suspended=True).exists()
 
 
 def suspend_all_sending(suspended: bool) -> Install:

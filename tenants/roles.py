@@ -105,13 +105,19 @@ def reach_of(user: User) -> Reach:
         return Reach(permissions_of(Role.OWNER))
     member = membership_of(user)
     if member and member.role == Role.PROFESSIONAL:
-        return Reach(permissions_of(member.role), only_professional=member.professional or 0)
-    return Reach(permissions_of(member.role if member else None))
+        return Reach(_in_force(member.role), only_professional=member.professional or 0)
+    return Reach(_in_force(member.role if member else None))
+
+
+def _in_force(role: str | None) -> frozenset[str]:
+    """A suspended clinic can only be read."""
+    clinic, permissions = active_clinic(), permissions_of(role)
+    return frozenset(name for name in permissions if ".view_" in name) if clinic and clinic.suspended else permissions
 
 
 def reach_of_key(key: ApiKey) -> Reach:
     """The daily work, less what the key's own limits take away."""
-    permissions = permissions_of(None if key.revoked_at else Role.RECEPTIONIST if key.can_write else Role.READ_ONLY)
+    permissions = _in_force(None if key.revoked_at else Role.RECEPTIONIST if key.can_write else Role.READ_ONLY)
     if key.only_instance is not None:
         permissions = frozenset(name for name in permissions if name.startswith("channels_app."))
     return Reach(permissions, only_instance=key.only_instance)

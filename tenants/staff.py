@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
+from tenants.accounts.attempts import PASSWORDS
 from tenants.models import Clinic, Membership, Role, User
 from tenants.roles import clinics_of
 
@@ -12,6 +13,7 @@ def save_account(user: User, *, password: str) -> None:
     """An empty `password` keeps the current one."""
     if password:
         user.set_password(password)
+        PASSWORDS.clear(user.username)
     user.is_staff = True  # to Django, this only means that the account may log in to the admin
     user.save()
 
@@ -51,6 +53,7 @@ def reset_password(membership: Membership, password: str) -> None:
         raise Refusal(message, field="new_password")
     user.set_password(password)
     user.save(update_fields=["password"])
+    PASSWORDS.clear(user.username)
 
 
 def _keep_an_owner(*, leaving: Membership) -> None:

@@ -1,6 +1,7 @@
 from celery import shared_task
 
 from tenants import webhooks
+from tenants.accounts import attempts, invitations, resets
 from tenants.api.idempotency import forget_old_requests
 from tenants.background import clinic_task, sweep
 from tenants.install import note_heartbeat
@@ -13,6 +14,11 @@ def deliver_next(webhook_id: int) -> None:
 
 
 @shared_task
+def mail_reset_link(user_id: int, language: int) -> None:
+    resets.mail_link(user_id, language)
+
+
+@shared_task
 def sweep_deliveries() -> None:
     sweep(Delivery, deliver_next.name, "webhook_id")
 
@@ -20,6 +26,8 @@ def sweep_deliveries() -> None:
 @shared_task
 def tidy_up() -> None:
     forget_old_requests()
+    attempts.forget_old_attempts()
+    invitations.forget_old_invitations()
     webhooks.forget_old_deliveries()
 
 

@@ -6,8 +6,9 @@ from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget
 
+from agents.admin.operator import OperatedClinicAdmin
 from agents.presets import apply_preset, preset_choices
-from tenants.admin.clinic import ClinicAdmin, SettingsForm
+from tenants.admin.clinic import SettingsForm
 from tenants.admin.pages import AdminRequest
 from tenants.models import Clinic
 from tenants.scope import clinic_scope
@@ -24,7 +25,7 @@ class FormWithPreset(SettingsForm):
 
 
 @admin.register(Clinic)
-class ClinicWithPresetAdmin(ClinicAdmin):
+class ClinicWithPresetAdmin(OperatedClinicAdmin):
     form = FormWithPreset
     add_fieldsets = [(None, {"fields": ["name", "timezone", "language", "preset"]})]
 

@@ -1,3 +1,3 @@
-from tenants.admin import attention, clinic, deliveries, install, staff, users, webhooks
+from tenants.admin import attention, clinic, deliveries, install, invitations, staff, users, webhooks
 
-__all__ = ["attention", "clinic", "deliveries", "install", "staff", "users", "webhooks"]
+__all__ = ["attention", "clinic", "deliveries", "install", "invitations", "staff", "users", "webhooks"]

@@ -50,7 +50,6 @@ class SettingsForm(forms.ModelForm):
 class ClinicAdmin(ServiceAdmin):
     needs_clinic = False
     form = SettingsForm
-    list_display = ["name", "timezone", "language", "created_at", "entrance"]
     list_display_links = None
     search_fields = ["name"]
     fieldsets = [

@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from common.errors import Refusal
+from tenants.accounts import two_factor
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.pages import AdminRequest, admin_url
@@ -62,6 +63,18 @@ class UserAdmin(ServiceAdmin):
         if not request.POST.get(CLINIC_FIELD):
             raise Refusal(_("Enter a clinic first."))
         return redirect(admin_url(Membership, "change", join_clinic(user).pk))
+
+    @button(
+        _("Turn off two-factor log-in"),
+        "lock_open",
+        shown_if=two_factor.is_on,
+        warning=_("The password alone will then open this account. Make sure of who is asking."),
+        done=_("Two-factor log-in is off."),
+    )
+    def turn_off_two_factor(self, request: AdminRequest, user: User) -> None:
+        if user == request.user:
+            raise Refusal(_("Turn off your own under Two-factor log-in."))
+        two_factor.turn_off(user)
 
     @admin.display(description=_("Operator"), boolean=True, ordering="is_superuser")
     def is_operator(self, user: User) -> bool:

@@ -66,6 +66,8 @@ class ClinicViewSet(GenericViewSet):
     def check_permissions(self, request: Request) -> None:
         if not self.key.can_write and request.method not in SAFE_METHODS:
             raise PermissionDenied("This key can only read.")
+        if self.key.clinic.suspended and request.method not in SAFE_METHODS:
+            raise PermissionDenied("This clinic is suspended, so its keys can only read.")
         if self.only_instance and not self.serves_instance_keys:
             raise PermissionDenied("This key reaches only its own instance.")
 

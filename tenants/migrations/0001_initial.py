@@ -23,6 +23,15 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="AttemptCount",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=160, unique=True)),
+                ("count", models.IntegerField(default=0)),
+                ("until", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Clinic",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -157,6 +166,33 @@ class Migration(migrations.Migration):
                         validators=[django.core.validators.MinValueValidator(0)],
                         verbose_name="monthly allowance on the operator's model (US$)",
                     ),
+                ),
+                (
+                    "max_staff",
+                    models.PositiveSmallIntegerField(
+                        blank=True, help_text="Empty means no limit.", null=True, verbose_name="limit of staff accounts"
+                    ),
+                ),
+                (
+                    "max_professionals",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="Empty means no limit.",
+                        null=True,
+                        verbose_name="limit of professionals who can be booked",
+                    ),
+                ),
+                (
+                    "suspended",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Nothing is sent, not even the answer to a crisis. Messages still arrive, and staff can only read.",
+                        verbose_name="suspend this clinic",
+                    ),
+                ),
+                (
+                    "suspension_note",
+                    models.CharField(blank=True, max_length=300, verbose_name="what its staff are told meanwhile"),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
             ],
@@ -330,6 +366,52 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("email", models.EmailField(max_length=254, verbose_name="e-mail")),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("owner", "Owner"),
+                            ("receptionist", "Receptionist"),
+                            ("professional", "Professional"),
+                            ("read_only", "Read-only"),
+                        ],
+                        default="receptionist",
+                        max_length=20,
+                        verbose_name="role",
+                    ),
+                ),
+                ("professional", models.PositiveBigIntegerField(blank=True, null=True, verbose_name="own agenda")),
+                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField(verbose_name="valid until")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "invited_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="invited by",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "invitation",
+                "verbose_name_plural": "invitations",
+            },
+        ),
+        migrations.CreateModel(
             name="OpeningHours",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -366,6 +448,23 @@ class Migration(migrations.Migration):
                 "ordering": ["weekday", "start"],
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="SecondFactor",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("secret", common.fields.EncryptedField()),
+                ("last_step", models.BigIntegerField(default=0)),
+                ("recovery_digests", models.JSONField(default=list)),
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="second_factor",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Webhook",

@@ -1,4 +1,5 @@
 from tenants.models.access import ApiKey, Membership, Role, User
+from tenants.models.accounts import AttemptCount, Invitation, SecondFactor
 from tenants.models.attention import AttentionItem, AttentionKind
 from tenants.models.base import ClinicOwned, Weekday, WeeklyPeriod
 from tenants.models.clinic import Clinic, Install
@@ -8,6 +9,7 @@ from tenants.models.webhook import Delivery, Webhook
 
 __all__ = [
     "ApiKey",
+    "AttemptCount",
     "AttentionItem",
     "AttentionKind",
     "Clinic",
@@ -16,9 +18,11 @@ __all__ = [
     "FaqEntry",
     "IdempotentRequest",
     "Install",
+    "Invitation",
     "Membership",
     "OpeningHours",
     "Role",
+    "SecondFactor",
     "User",
     "Webhook",
     "Weekday",

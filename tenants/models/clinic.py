@@ -92,6 +92,20 @@ class Clinic(models.Model):
         _("monthly allowance on the operator's model (US$)"),
         help_text=_("Empty means no limit. It needs OPENAI_PRICES."),
     )
+    max_staff = models.PositiveSmallIntegerField(
+        _("limit of staff accounts"), null=True, blank=True, help_text=_("Empty means no limit.")
+    )
+    max_professionals = models.PositiveSmallIntegerField(
+        _("limit of professionals who can be booked"), null=True, blank=True, help_text=_("Empty means no limit.")
+    )
+    suspended = models.BooleanField(
+        _("suspend this clinic"),
+        default=False,
+        help_text=_(
+            "Nothing is sent, not even the answer to a crisis. Messages still arrive, and staff can only read."
+        ),
+    )
+    suspension_note = models.CharField(_("what its staff are told meanwhile"), max_length=300, blank=True)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
     class Meta:

@@ -48,7 +48,7 @@ from scheduling.models import (
 from scheduling.patients import save_patient
 from tenants.attention import ask_for_attention
 from tenants.keys import issue_key
-from tenants.models import ApiKey, AttentionKind, Delivery, FaqEntry, Install, User, Webhook
+from tenants.models import ApiKey, AttentionKind, Delivery, FaqEntry, Install, Invitation, User, Webhook
 from tenants.scope import clinic_scope
 from tests.admin.staff import hire
 from tests.clock import START, march
@@ -94,6 +94,7 @@ def fill(example, name):
             phone_call(number, chat, name),
             *scheduling_rules(name, doctor, service, patient),
             QuickReply.objects.create(name=name, text=name),
+            Invitation.objects.create(email=name, digest=serial, invited_by=member.user, expires_at=march(20, 9)),
             FaqEntry.objects.create(question=name, answer=name),
             TimeOff.objects.create(professional=doctor, starts_at=march(20, 9), ends_at=march(21, 9), reason=name),
             Assistant.objects.update_or_create(defaults={"instructions": name, "api_key": SECRET})[0],

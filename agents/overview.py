@@ -1,0 +1,52 @@
+"""Each clinic's usage and health, for the operator: one query for each figure, however many clinics."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Count, F, Max, Q, QuerySet, Sum
+from django.utils import timezone
+
+from agents.models import ModelUsage
+from channels_app.models import Chat, ConnectionState, Instance, Message, Status
+from channels_app.models.instance import TRY_IT
+from scheduling.models import Appointment, Patient, Professional
+from tenants.models import AttentionItem, Clinic, Membership
+from tenants.scope import all_clinics
+
+RECENT = timedelta(days=30)
+LATE = timedelta(hours=1)
+
+
+def figures_of(clinics: Sequence[Clinic]) -> dict[int, dict[str, Any]]:
+    now = timezone.now()
+    figures: dict[int, dict[str, Any]] = {clinic.pk: {} for clinic in clinics}
+
+    def add(rows: QuerySet[Any], **totals: Any) -> None:
+        for row in rows.filter(clinic__in=figures).order_by().values("clinic").annotate(**totals):
+            figures[row.pop("clinic")].update(row)
+
+    this_month = Q(pk__in=[])
+    for clinic in clinics:
+        first = now.astimezone(clinic.zone).replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+        this_month |= Q(clinic=clinic, created_at__gte=first)
+    is_down = ~Q(state__in=[ConnectionState.OPEN, ConnectionState.UNKNOWN])
+    with all_clinics():
+        add(Membership.objects.all(), staff=Count("pk"))
+        add(Professional.objects.filter(active=True), professionals=Count("pk"))
+        add(Patient.objects.all(), patients=Count("pk"))
+        add(Appointment.objects.filter(starts_at__range=(now - RECENT, now)), visits=Count("pk"))
+        add(
+            Chat.objects.exclude(instance__provider=TRY_IT),
+            chats=Count("pk", filter=Q(last_message_at__gte=now - RECENT)),
+            last_received=Max("last_received_at"),
+        )
+        add(
+            ModelUsage.objects.filter(this_month), spent=Sum("cost"), tokens=Sum(F("input_tokens") + F("output_tokens"))
+        )
+        add(Instance.objects.exclude(provider=TRY_IT), numbers=Count("pk"), down=Count("pk", filter=is_down))
+        waiting = Message.objects.filter(due_at__isnull=False, status=Status.QUEUED, created_at__lt=now - LATE)
+        add(waiting, late=Count("pk"))
+        items = AttentionItem.objects.filter(resolved_at=None)
+        add(items, open_items=Count("pk"), urgent_items=Count("pk", filter=Q(urgent=True)))
+    return figures

@@ -1,0 +1,1 @@
+"""Getting in: invitations, logging in, a second factor, and forgotten passwords."""

@@ -1,0 +1,18 @@
+import logging
+
+from django.conf import settings
+from django.core.mail import send_mail
+
+logger = logging.getLogger(__name__)
+
+
+def mail(address: str, subject: str, text: str) -> bool:
+    """Whether the mail server took it."""
+    if not settings.EMAIL_IS_SET_UP:
+        return False
+    try:
+        send_mail(" ".join(subject.split()), text, None, [address])
+    except OSError as error:
+        logger.warning("The mail server did not take a message: %s", type(error).__name__)
+        return False
+    return True

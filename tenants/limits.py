@@ -1,0 +1,30 @@
+"""What the operator allows a clinic. Lowering a limit removes nothing: it only refuses more."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from common.errors import Refusal
+from tenants.models import Clinic, Membership
+from tenants.scope import current_clinic
+
+OPERATORS_FIELDS = ["suspended", "suspension_note", "model_allowance", "max_staff", "max_professionals"]
+
+
+def save_limits(clinic: Clinic) -> None:
+    """Once a suspension is lifted, the sweep finds the messages that waited."""
+    clinic.save(update_fields=OPERATORS_FIELDS)
+
+
+def check_room(rows: QuerySet[Any], limit: int | None, refusal: str) -> None:
+    """Call it in the transaction that adds one to `rows`."""
+    if limit is not None:
+        Clinic.objects.select_for_update(no_key=True).values("pk").get(pk=current_clinic().pk)
+        if rows.count() >= limit:
+            raise Refusal(refusal % {"limit": limit})
+
+
+def check_room_for_staff() -> None:
+    refusal = _("This clinic's limit of staff accounts is %(limit)s. Ask the operator to raise it.")
+    check_room(Membership.objects.all(), current_clinic().max_staff, refusal)
