@@ -1,11 +1,11 @@
-"""Importing 5,000 and 50,000 rows through the task's own code: the preview, the import, and the same file again."""
+"""Importing 5,000 and 50,000 rows in the task's code: a CSV file's preview and import, then it again as xlsx."""
 
 import csv
 import io
 import resource
 from collections.abc import Iterator
 from datetime import date, timedelta
-from time import perf_counter
+from time import process_time
 from typing import Any
 
 import openpyxl
@@ -40,7 +40,7 @@ def as_xlsx(count: int) -> bytes:
     return file.getvalue()
 
 
-def measure(data: bytes, count: int) -> dict[str, Any]:
+def measure(count: int) -> dict[str, Any]:
     from django.core.files.uploadedfile import SimpleUploadedFile
 
     from scheduling.imports import jobs
@@ -49,21 +49,21 @@ def measure(data: bytes, count: int) -> dict[str, Any]:
     from tenants.scope import clinic_scope
 
     def seconds(job: Import) -> float:
-        started = perf_counter()
+        started = process_time()
         jobs.run(job.pk)
         job.refresh_from_db()
-        return round(perf_counter() - started, 1)
+        return round(process_time() - started, 1)
 
     with clinic_scope(create_clinic("Aurora", timezone="America/Sao_Paulo", language="pt-BR").clinic):
         Professional.objects.create(name="Dra. Helena")
         Service.objects.create(name="Consulta")
         first, again = Import(), Import()
-        jobs.upload(first, SimpleUploadedFile("rows", data))
-        figures: dict[str, Any] = {"file_mb": round(len(data) / 2**20, 1), "preview_s": seconds(first)}
+        jobs.upload(first, SimpleUploadedFile("rows", as_csv(count)))
+        figures: dict[str, Any] = {"preview_cpu_s": seconds(first)}
         jobs.confirm(first)
-        figures["import_s"] = seconds(first)
-        jobs.upload(again, SimpleUploadedFile("rows", data))
-        figures["second_preview_s"] = seconds(again)
+        figures["import_cpu_s"] = seconds(first)
+        jobs.upload(again, SimpleUploadedFile("rows", as_xlsx(count)))
+        figures["xlsx_again_cpu_s"] = seconds(again)
     # The process's highest so far, in kilobytes on Linux.
     figures["peak_mb"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     assert (first.added, again.added, again.known) == (count, 0, count)
@@ -76,5 +76,5 @@ def run() -> dict[str, Any]:
 
         figures: dict[str, Any] = {"database": connection.vendor}
         for count in SIZES:
-            figures[f"{count}_rows"] = {"csv": measure(as_csv(count), count), "xlsx": measure(as_xlsx(count), count)}
+            figures[f"{count}_rows"] = measure(count)
         return figures

@@ -49,7 +49,9 @@ class Saver:
         self.register, self.history = Register(records), list[Appointment]()
         on_file = {patient.pk: patient for patients in self.register.by_name.values() for patient in patients}
         starts = {record.visit.starts_at for record in records if record.visit}
-        visits = Appointment.objects.filter(patient__in=on_file).values_list("patient", "professional", "starts_at")
+        # From the patients' side, or SQLite walks all the clinic's visits for each batch.
+        patients = Patient.objects.filter(pk__in=on_file)
+        visits = patients.values_list("pk", "appointments__professional", "appointments__starts_at")
         # By the object, since a new patient has no key yet.
         self.visits = {(id(on_file[pk]), who, at) for pk, who, at in (visits if starts else ()) if at in starts}
         for record in records:

@@ -39,7 +39,7 @@ def text_of(cell: Any) -> str:
     text = " ".join(text.split())
     # Both are ways to make a spreadsheet keep a number as text.
     text = text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
-    return "" if not text.strip("-–—_?./() ") or (len(text) < 14 and fold(text) in NOTHING) else text
+    return "" if not text.strip("-–—_?./() ") or text.lower().replace("ã", "a") in NOTHING else text
 
 
 def refuse(text: str, value: object) -> Refusal:

@@ -78,7 +78,7 @@ def _work(job: Import) -> None:
         reading = Reading(file.read(), job.date_order)
     is_preview = job.state == State.CHECKING
     if not job.total:
-        job.update(total=sum(1 for _record in reading), left_out=", ".join(dict.fromkeys(reading.left_out))[:1000])
+        job.update(total=reading.count(), left_out=", ".join(dict.fromkeys(reading.left_out))[:1000])
     saver = Saver(job, is_preview=is_preview)
     for batch in in_batches(islice(reading, job.done, None)):
         with transaction.atomic():

@@ -70,7 +70,14 @@ class Reading:
         # The columns and sheets that were not understood.
         self.left_out: list[str] = []
 
+    def count(self) -> int:
+        """Raises whatever refuses the whole file. Phones cannot, and are the slowest to read."""
+        return sum(1 for _record in self._records(skips_phones=True))
+
     def __iter__(self) -> Iterator[Record]:
+        return self._records(skips_phones=False)
+
+    def _records(self, *, skips_phones: bool) -> Iterator[Record]:
         count, has_header, self.left_out = 0, False, []
         for sheet in sheets.sheets_of(self.data):
             top = list(islice(sheet.lines, HEADER_WITHIN))
@@ -81,6 +88,7 @@ class Reading:
             has_header, columns = True, header.columns()
             used = set(chain(*columns.values()))
             self.left_out += [heading for index, heading in enumerate(header.headings) if heading and index not in used]
+            columns = {**columns, "phone": []} if skips_phones else columns
             for line, values in chain(top[header.line :], sheet.lines):
                 if any(values) and (record := self._record(Record(sheet.name, line), Row(header, columns, values))):
                     count += 1

@@ -45,7 +45,7 @@ class Command(BaseCommand):
             raise CommandError(refusal) from refusal
 
     def _import(self, reading: Reading, saver: Saver) -> None:
-        total = sum(1 for _record in reading)  # a file that is refused whole saves nothing
+        total = reading.count()  # a file that is refused whole saves nothing
         if reading.left_out:
             self.stderr.write(f"Not imported: {', '.join(reading.left_out)}")
         counts = Counter[str]()
