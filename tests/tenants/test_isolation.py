@@ -13,7 +13,7 @@ from tests.helpers import api_calls, error_of
 from tests.world import MARINA, Api, WhatsApp
 
 OUR_APPS = ["tenants", "channels_app", "scheduling", "agents"]
-THE_OPERATORS = {"Clinic", "User", "Gateway", "Install"}
+THE_OPERATORS = {"Clinic", "User", "Gateway", "Install", "SecondFactor", "AttemptCount"}
 MODELS = [model for app in OUR_APPS for model in apps.get_app_config(app).get_models()]
 
 
