@@ -102,8 +102,8 @@ REMOVE_ME = Concept(
     me {REMOVE} disso/daqui, {REMOVE} eu ~ {NOTICES}, $ {REMOVE} da lista $, ficar fora ~ lista*/{NOTICES}
     numero/contato/nome (seja/fosse) excluido/removido/retirado, desconsider* (o) meu numero/contato
     eu/te bloqueio/denuncio, ja (respondi/mandei/pedi/falei/digitei/para) sair/parar/stop, parar de chegar
-    {REMOVE}/perde/perca (o/ai) meu nome/zap/contato/numero $/do/da/por, {REMOVE} ~ telefone/numero ~ lista*
-    some/suma/sumam do meu whatsapp/whats/zap/celular, no nao perturbe, me larg* de mao, favor {REMOVE} da lista
+    {REMOVE}/perde/perca (o/ai) meu nome/contato/numero $/do/da/por, {REMOVE} ~ telefone/numero ~ lista*
+    some/suma/sumam do meu whatsapp/whats/celular, no nao perturbe, me larg* de mao, favor {REMOVE} da lista
     $ removam/excluam/retirem $, $ stop $ nao, procon ~ ~ {SEND}
     """,
     DECISIVE,

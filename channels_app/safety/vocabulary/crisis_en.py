@@ -163,7 +163,7 @@ INTENT = Concept(
     {WILL}/would/ready (to) do/use it/something, courage, go through with, all at once, voices, act/acting on
     about/of doing/using it, loaded, locked {SELF}, attempted, this time, join/joining him/her/them, tonight is it
     method, how i would/will, try* again, edge, going off/over, picked/chosen/chose a/the place/spot/way, tried before
-    trying to decide, join/joining mom/dad/my, tonights the night
+    trying to decide, join/joining mom/dad/my
     """,
     SIGN,
 )

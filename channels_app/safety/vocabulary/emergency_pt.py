@@ -107,7 +107,7 @@ CHILDBIRTH = Concept(
     f"""
     bolsa ~ estourou/rompeu, estourou/rompeu (a/minha) bolsa, trabalho de parto, parindo, coroando, cordao ~ saiu/fora
     bebe ~ nascendo/saindo, bebe parou de (se) mexer, bebe {CANNOT} mex*, nao ~ bebe mex*, contrac* ~ minuto*/min
-    tive/teve/ganhei/ganhou (o/a) bebe/nenem no/na/em carro/casa/rua/banheiro
+    tive/teve/ganhei/ganhou (o/a) bebe no/na/em carro/casa/rua/banheiro
     """,
     DECISIVE,
     UNREAL,
