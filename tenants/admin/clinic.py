@@ -24,7 +24,7 @@ from tenants.roles import clinics_of
 from tenants.safety_texts import standard_crisis_text, standard_emergency_text
 from tenants.scope import active_clinic, current_clinic
 
-PHONES = ["owner_phone", "owner_email", "on_call_phone", "alerts_by_sms"]
+PHONES = ["owner_phone", "on_call_phone"]
 
 
 class SettingsForm(forms.ModelForm):
@@ -55,7 +55,7 @@ class ClinicAdmin(ServiceAdmin):
     fieldsets = [
         (None, {"fields": ["name", "address", "prices", "hours"]}),
         (_("Place and language"), {"fields": ["timezone", "country", "language"]}),
-        (_("Alerts"), {"fields": [*PHONES, "escalate_after_minutes"]}),
+        (_("Alerts"), {"fields": [*PHONES, "owner_email", "alerts_by_sms", "escalate_after_minutes"]}),
         (
             _("Crisis and emergency"),
             {
