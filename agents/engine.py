@@ -24,6 +24,7 @@ from channels_app.models import AgentHook, Chat
 from channels_app.providers import provider_for
 from channels_app.providers.base import ProviderError
 from channels_app.turns_due import schedule_turn
+from common.logs import note, tracing
 from common.round_trips import with_round_trips
 from common.wakeups import wake
 from tenants.attention import ask_for_attention
@@ -44,7 +45,7 @@ def take_turn(chat_id: int) -> None:
     turn = _claim(chat_id)
     if turn is None:
         return
-    with translation.override(turn.chat.contact.spoken_language):
+    with translation.override(turn.chat.contact.spoken_language), tracing(turn.newest.trace_id):
         try:
             if _passes_screening(turn):
                 _finish(turn, _decide(turn))
@@ -135,6 +136,7 @@ def _burst_changed(turn: Turn) -> bool:
 
 def _settle(turn: Turn) -> None:
     turn.call.save()
+    note("turn.ended", chat=turn.chat.pk, status=turn.call.status, reason=turn.call.reason, ms=turn.call.duration_ms)
     turn.chat.messages.filter(awaits_turn=True, pk__lte=turn.newest.pk).update(awaits_turn=False)
     _release(turn.chat)
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from channels_app.models import Chat, Contact, Instance, Kind, Message, Origin
+from common.logs import note
 from common.wakeups import wake
 
 
@@ -43,6 +44,7 @@ def add_message(chat: Chat, **values: Any) -> Message:
     if message.is_private:
         changes.update(last_message_at=chat.last_message_at, unread_count=chat.unread_count)
     chat.update(**changes)
+    note("message.stored", clinic=chat.clinic_id, chat=chat.pk, message=message.pk, origin=message.origin)
     return message
 
 

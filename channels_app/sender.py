@@ -16,6 +16,7 @@ from channels_app.outbox import cancel, fail, fall_back, wake_sender
 from channels_app.providers.base import Disconnected, ProviderError
 from channels_app.routes import sms_number
 from channels_app.send_rules import count_send, count_toward_ramp, held_until, lacks_consent
+from common.logs import note, tracing
 
 EXPIRED = "message_expired"
 # Longer than the provider calls of one attempt can take. A message still in flight after it lost its worker.
@@ -43,10 +44,9 @@ def send_next(instance_id: int) -> None:
         with suppress(ProviderError):
             refresh_connection(instance)
     elif message is not None:
-        if message.status == Status.UNKNOWN:
-            settle(message)
-        else:
-            attempt(message)
+        with tracing(message.trace_id):
+            (settle if message.status == Status.UNKNOWN else attempt)(message)
+            note("send.attempted", message=message.pk, status=message.status, error=message.error_code)
         if _ready(instance).exists():
             wake_sender(instance)
 

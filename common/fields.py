@@ -16,7 +16,17 @@ def _cipher() -> MultiFernet:
     return MultiFernet([Fernet(key) for key in settings.ENCRYPTION_KEYS])
 
 
-class EncryptedField(models.TextField):
+class _Encrypted(models.TextField):
+    def value_to_string(self, obj: models.Model) -> str:
+        """So that a dump holds no secret in the clear."""
+        return self.get_prep_value(self.value_from_object(obj))
+
+
+def encrypted_fields(model: type[models.Model]) -> list[Any]:
+    return [field for field in model._meta.concrete_fields if isinstance(field, _Encrypted)]
+
+
+class EncryptedField(_Encrypted):
     """Text that is encrypted at rest with the first of ENCRYPTION_KEYS. It cannot be searched."""
 
     def get_prep_value(self, value: Any) -> Any:
@@ -26,7 +36,7 @@ class EncryptedField(models.TextField):
         return _cipher().decrypt(value).decode() if value else value
 
 
-class EncryptedJSONField(models.TextField):
+class EncryptedJSONField(_Encrypted):
     """A small JSON object, encrypted in the same way."""
 
     def get_prep_value(self, value: Any) -> Any:

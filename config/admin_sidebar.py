@@ -18,6 +18,7 @@ from channels_app.models.instance import VAPI
 from config.admin_setup import may_set_up
 from config.doctor.page import may_examine
 from config.reports.page import may_read
+from privacy.models import AuditEntry, ContactRecord, PatientRecord, Retention
 from scheduling.models import (
     AlertRecipient,
     Appointment,
@@ -117,6 +118,12 @@ def sidebar(request: AdminRequest) -> list[Item]:
             {"title": _("Check-up"), "icon": "troubleshoot", "link": reverse("admin:doctor")}
             if may_examine(request)
             else None,
+        ]
+        groups[_("Privacy")] = [
+            listing(PatientRecord, "shield_person"),
+            listing(ContactRecord, "contact_page"),
+            listing(AuditEntry, "policy"),
+            listing(Retention, "auto_delete", title=_("Retention and export")),
         ]
         groups[_("Other systems")] = [
             listing(Import, "upload_file"),

@@ -2,17 +2,16 @@
 
 import os
 import tempfile
+from base64 import urlsafe_b64encode
 from contextlib import suppress
 from pathlib import Path
 
-from cryptography.fernet import Fernet
 
-
-def stored_key(path: Path) -> str:
-    """Return the key kept at `path`, making it on first use."""
+def stored_key(path: Path, size: int = 32) -> str:
+    """Return the key kept at `path`, making it on first use. Fernet takes 32 bytes."""
     if not path.exists():
         with tempfile.NamedTemporaryFile(dir=path.parent) as draft:
-            draft.write(Fernet.generate_key())
+            draft.write(urlsafe_b64encode(os.urandom(size)))
             draft.flush()
             os.fsync(draft.fileno())
             # A link never overwrites, so processes that start together agree on one key.

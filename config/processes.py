@@ -37,6 +37,7 @@ def web_server() -> Any:
             host=settings.LISTEN_ADDRESS,
             port=settings.PORT,
             threads=settings.WEB_THREADS,
+            url_scheme="https" if settings.IS_HTTPS else "http",  # the proxy in front has done the TLS
             connection_limit=1000,
             asyncore_use_poll=True,
             # Above our own limits, so that most oversized bodies get the API's error shape.

@@ -19,7 +19,7 @@ DATA_DIR = Path(env.str("BALCAO_DATA_DIR", "~/.local/share/balcao")).expanduser(
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 DEBUG = False
-SECRET_KEY = env.str("SECRET_KEY", "") or stored_key(DATA_DIR / "secret.key")
+SECRET_KEY = env.str("SECRET_KEY", "") or stored_key(DATA_DIR / "secret.key", size=48)
 ENCRYPTION_KEYS = env.list("ENCRYPTION_KEYS", default=[]) or [stored_key(DATA_DIR / "encryption.key")]
 
 LISTEN_ADDRESS = env.str("LISTEN_ADDRESS", "127.0.0.1")
@@ -29,13 +29,37 @@ PORT = env.int("PORT", 8000)
 PUBLIC_BASE_URL = (env.str("PUBLIC_BASE_URL", "") or f"http://127.0.0.1:{PORT}").rstrip("/")
 ALLOWED_HOSTS = [urlsplit(PUBLIC_BASE_URL).hostname, "127.0.0.1", "localhost"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_BASE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_BASE_URL.startswith("https://")
+IS_HTTPS = PUBLIC_BASE_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = IS_HTTPS
+SECURE_HSTS_SECONDS = 365 * 86_400 if IS_HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = IS_HTTPS
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "script-src": ["'self'", "'unsafe-eval'"],  # Unfold's Alpine.js evaluates its attributes
+        "style-src": ["'self'", "'unsafe-inline'"],
+        "img-src": ["'self'", "data:"],
+        "font-src": ["'self'", "data:"],
+        "base-uri": ["'none'"],
+        "object-src": ["'none'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+METRICS_TOKEN = env.str("METRICS_TOKEN", "")
 PRIVATE_HOSTS_ALLOWED = [host.strip().lower() for host in env.list("PRIVATE_HOSTS_ALLOWED", default=[])]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 # Only for sending a message, which may carry a file in base64.
 MESSAGE_BODY_MAX_SIZE = 24 * 1024 * 1024
 # Never served as a folder: files leave only through views that check the clinic.
 MEDIA_ROOT = DATA_DIR / "files"
+if S3_BUCKET := env.str("S3_BUCKET", ""):
+    STORAGES = {
+        "default": {
+            "BACKEND": "storages.backends.s3.S3Storage",
+            "OPTIONS": {"bucket_name": S3_BUCKET, "endpoint_url": env.str("S3_ENDPOINT_URL", "") or None},
+        },
+        "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    }
 
 DEFAULT_MODEL = "gpt-5.4-mini"
 DEFAULT_TRANSCRIPTION_MODEL = "gpt-transcribe"
@@ -62,6 +86,7 @@ EMAIL_TIMEOUT = 15
 
 INSTALLED_APPS = [
     "config",
+    "privacy",
     "agents",
     "scheduling",
     "channels_app",
@@ -80,7 +105,9 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "common.logs.trace_middleware",
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -159,6 +186,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Send a clinic's key as `Authorization: Bearer <key>`. Times are ISO 8601.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
+    "ENUM_NAME_OVERRIDES": {"SourceEnum": "scheduling.models.Source"},
     "SERVE_INCLUDE_SCHEMA": False,
     "SCHEMA_PATH_PREFIX": "/v1",
     "COMPONENT_SPLIT_REQUEST": True,
@@ -217,6 +245,7 @@ CELERY_BEAT_SCHEDULE = {
         "tenants.tasks.tidy_up": 3600,
         "agents.tasks.sweep_calls": 30,
         "agents.tasks.tidy_up": 3600,
+        "privacy.tasks.sweep_retention": 3600,
     }.items()
 }
 
@@ -226,5 +255,9 @@ LOGGING = {
     "formatters": {"discreet": {"()": "common.logs.DiscreetFormatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "balcao": {"level": env.str("LOG_LEVEL", "INFO").upper()},
+        "django": {"handlers": [], "level": "WARNING"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

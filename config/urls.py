@@ -6,13 +6,15 @@ from agents.staff.mcp_view import mcp_view
 from agents.voice.view import VapiView
 from channels_app.file_links import outgoing_file
 from channels_app.webhook import WebhookView
-from config.health import healthz
+from config.health import healthz, metrics, readyz
 from scheduling.calendars.feed import feed_view
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("healthz", healthz),
     path("accounts/", include("tenants.accounts.views")),
+    path("readyz", readyz),
+    path("metrics", metrics),
     path("admin/", admin.site.urls),
     path("calendars/<slug:secret>.ics", feed_view, name="calendar_feed"),
     path("files/<str:token>/<str:name>", outgoing_file, name="outgoing_file"),

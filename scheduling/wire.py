@@ -14,6 +14,7 @@ class AppointmentSerializer(StrictModel):
     starts_at = MomentField(help_text="With no offset, it is read in the clinic's time zone")
     location = Id(Location, required=False, allow_null=True)
     health_plan = Id(HealthPlan, required=False, allow_null=True, help_text="Left out: the patient's. null: private")
+    cancelled_by = serializers.ChoiceField(Source.choices, read_only=True, allow_blank=True)
     series = serializers.IntegerField(source="series_id", read_only=True, allow_null=True)
 
     class Meta:

@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from tenants.acting import acting_as
 from tenants.models import Clinic, User
 from tenants.roles import clinics_of
 from tenants.scope import clinic_scope
@@ -39,7 +40,8 @@ class AdminClinicMiddleware:
             return _forbidden(request).render() if named else self.get_response(request)
         if settings.LANGUAGE_COOKIE_NAME not in request.COOKIES:
             translation.activate(clinic.language)
-        with clinic_scope(clinic):  # Django renders a TemplateResponse before it comes back through here
+        # Django renders a TemplateResponse before it comes back through here.
+        with clinic_scope(clinic), acting_as(request.user):
             response = self.get_response(request)
         if named and request.method == "POST" and response.status_code == HTTPStatus.FOUND:
             request.session[SESSION_KEY] = clinic.pk  # the next page shows the clinic that was written to

@@ -2,7 +2,8 @@ import gc
 
 import pytest
 import time_machine
-from django.db.models.signals import post_migrate
+from django.db import connection, transaction
+from django.test import TransactionTestCase
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
@@ -17,9 +18,16 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+def empty_tables(test_case):
+    """Django's own flush takes longer than most tests. Content types stay, as no test changes them."""
+    tables = set(connection.introspection.django_table_names()) - {"django_content_type"}
+    with transaction.atomic(), connection.cursor() as cursor:
+        for table in tables:
+            cursor.execute(f'DELETE FROM "{table}"')
+
+
 def pytest_collection_finish():
-    # Roles grant everything, so Django's permission rows need not be made again after each test.
-    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    TransactionTestCase._fixture_teardown = empty_tables
     # Or the collector walks every imported module again and again.
     gc.freeze()
     gc.set_threshold(50_000)

@@ -16,6 +16,8 @@ import psycopg
 import redis
 
 ROOT = Path(__file__).parent.parent
+# Another install's `balcao` can take the checkout's place.
+BALCAO = [os.environ["BALCAO_COMMAND"]] if "BALCAO_COMMAND" in os.environ else [sys.executable, ROOT / "manage.py"]
 # Kept apart from the tests' own queues, which are in the database that REDIS_URL names.
 SPARE_REDIS_DATABASES = range(8, 16)
 
@@ -69,8 +71,8 @@ class Product:
 
     def start(self):
         with self.log.open("a") as log:
-            command = [sys.executable, ROOT / "manage.py", "start"]
-            self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
+            options = {"env": self.environment, "cwd": self.log.parent}
+            self.process = subprocess.Popen([*BALCAO, "start"], stdout=log, stderr=log, **options)
         wait_for(self._is_up, 90)
 
     def _is_up(self):
@@ -101,7 +103,7 @@ class Product:
         return re.search(r"Password: (\S+)", self.output)[1]
 
     def manage(self, *arguments):
-        command = [sys.executable, ROOT / "manage.py", *arguments]
+        command = [*BALCAO, *arguments]
         return subprocess.run(command, env=self.environment, capture_output=True, text=True, check=True).stdout
 
     def new_clinic(self, name):

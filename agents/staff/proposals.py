@@ -14,6 +14,7 @@ from agents.staff.base import Change
 from agents.staff.tools import CHANGES
 from common.errors import Refusal
 from common.round_trips import with_round_trips
+from tenants.acting import acting_as
 from tenants.scope import current_clinic
 
 LIFETIME = timedelta(minutes=30)
@@ -51,7 +52,7 @@ def decide(proposal: Proposal, actor: Actor, *, yes: bool) -> None:
             proposal.update(state=Proposal.State.DECLINED, outcome=_("All right. Nothing was changed or sent."))
             return
         try:
-            with transaction.atomic():
+            with transaction.atomic(), acting_as(actor.user or actor.key):
                 outcome = _carry_out(proposal, actor)
         except (Refusal, ToolError) as refusal:
             proposal.update(state=Proposal.State.REFUSED, outcome=_("Not done. %(reason)s") % {"reason": refusal})

@@ -74,7 +74,7 @@ class ChatViewSet(InstanceScopedViewSet):
     @action(detail=True, ordering=("-id",))
     def messages(self, request: Request, instance_id: str, jid: str) -> Response:
         """Newest first; with `updated_since`, in order of change."""
-        chat = self.get_object()
+        chat = self.opened(self.get_object())
         messages = chat.messages.filter(is_private=False, **self.query(MessageFilters))
         page = self.paginate_queryset(messages.select_related("media"))
         return self.get_paginated_response([MessageObject.of(message, chat).sent() for message in page or []])
@@ -82,7 +82,7 @@ class ChatViewSet(InstanceScopedViewSet):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"], url_path="read")
     def mark_as_read(self, request: Request, instance_id: str, jid: str) -> Response:
-        chat = self.get_object()
+        chat = self.opened(self.get_object())
         mark_read(chat)
         return Response(ChatSerializer(chat).data)
 

@@ -8,6 +8,7 @@ from django.db import migrations, models
 import channels_app.models.instance
 import channels_app.models.media
 import common.fields
+import common.logs
 import tenants.models.clinic
 
 
@@ -636,6 +637,7 @@ class Migration(migrations.Migration):
                 ("text", models.TextField(blank=True)),
                 ("details", models.JSONField(default=dict)),
                 ("refers_to", models.CharField(blank=True, max_length=160)),
+                ("trace_id", models.CharField(default=common.logs.current_trace, max_length=16)),
                 ("written_at", models.DateTimeField()),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("updated_at", models.DateTimeField(auto_now=True)),

@@ -3,6 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from channels_app.models.chat import Chat
 from channels_app.models.instance import Instance
+from common.logs import current_trace
 from tenants.models import ClinicOwned, User
 
 
@@ -71,6 +72,7 @@ class Message(ClinicOwned):
     # The provider's id of the message that this one quotes or reacts to.
     refers_to = models.CharField(max_length=160, blank=True)
 
+    trace_id = models.CharField(max_length=16, default=current_trace)
     written_at = models.DateTimeField()
     created_at = models.DateTimeField(auto_now_add=True)
     updated_at = models.DateTimeField(auto_now=True)

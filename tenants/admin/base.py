@@ -22,6 +22,7 @@ from unfold.admin import ModelAdmin
 
 from common.errors import Refusal
 from common.round_trips import with_round_trips
+from tenants.acting import row_opened
 from tenants.admin.buttons import Button
 from tenants.admin.fields import NATIVE_PICKERS
 from tenants.admin.pages import AdminRequest, admin_url, guarded, render_page
@@ -121,6 +122,12 @@ class ServiceAdmin(ModelAdmin):
 
         return self.page_path(f"<int:pk>/{name.replace('_', '-')}/", name, with_row)
 
+    def get_object(self, request: AdminRequest, *args: Any, **kwargs: Any) -> Any:
+        row = super().get_object(request, *args, **kwargs)
+        if row is not None and request.method == "GET":
+            row_opened.send(type(row), instance=row)
+        return row
+
     def row_or_404(self, request: AdminRequest, pk: int | str) -> Any:
         row = self.get_object(request, str(pk))
         if row is None:
@@ -197,6 +204,14 @@ class ServiceAdmin(ModelAdmin):
     def message_user(self, request: AdminRequest, message: str, level: int = messages.INFO, **kwargs: Any) -> None:
         # Django's own confirmations take every noun for masculine in Portuguese.
         super().message_user(request, _("Saved.") if level == messages.SUCCESS else message, level, **kwargs)
+
+    def log_addition(self, *args: Any) -> None:
+        """Django's own log copies names to a table that belongs to no clinic. The audit trail takes its place."""
+
+    log_change = log_addition
+
+    def history_view(self, *args: Any, **kwargs: Any) -> HttpResponse:
+        raise Http404
 
     def save_related(self, *args: Any) -> None:
         """The service has saved the row's relations too."""

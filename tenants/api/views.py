@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.serializers import BaseSerializer
 from rest_framework.viewsets import GenericViewSet
 
+from tenants.acting import acting_as, row_opened
 from tenants.api.fields import validated
 from tenants.api.filters import FilterBackend
 from tenants.api.ids import primary_key
@@ -62,6 +63,7 @@ class ClinicViewSet(GenericViewSet):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self._scopes.enter_context(clinic_scope(self.key.clinic))
+        self._scopes.enter_context(acting_as(self.key))
 
     def check_permissions(self, request: Request) -> None:
         if not self.key.can_write and request.method not in SAFE_METHODS:
@@ -72,7 +74,12 @@ class ClinicViewSet(GenericViewSet):
             raise PermissionDenied("This key reaches only its own instance.")
 
     def get_object(self) -> Any:
-        return get_object_or_404(self.get_queryset(), pk=primary_key(self.id_prefix, self.kwargs["pk"]))
+        return self.opened(get_object_or_404(self.get_queryset(), pk=primary_key(self.id_prefix, self.kwargs["pk"])))
+
+    def opened(self, row: Any) -> Any:
+        if self.request.method in SAFE_METHODS:
+            row_opened.send(type(row), instance=row)
+        return row
 
     @property
     def only_instance(self) -> int | None:

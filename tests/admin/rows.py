@@ -25,6 +25,7 @@ from channels_app.models import (
     Status,
     Template,
 )
+from privacy.models import AuditEntry, ContactRecord, PatientRecord, Retention
 from scheduling.appointments import book_appointment
 from scheduling.catalog import save_professional
 from scheduling.models import (
@@ -95,6 +96,8 @@ def fill(example, name):
             *scheduling_rules(name, doctor, service, patient),
             QuickReply.objects.create(name=name, text=name),
             Invitation.objects.create(email=name, digest=serial, invited_by=member.user, expires_at=march(20, 9)),
+            *(PatientRecord.objects.get(pk=patient.pk), ContactRecord.objects.get(pk=patient.contact_id)),
+            *(AuditEntry.objects.latest("pk"), Retention.objects.get_or_create()[0]),
             FaqEntry.objects.create(question=name, answer=name),
             TimeOff.objects.create(professional=doctor, starts_at=march(20, 9), ends_at=march(21, 9), reason=name),
             Assistant.objects.update_or_create(defaults={"instructions": name, "api_key": SECRET})[0],

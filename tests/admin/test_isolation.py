@@ -6,6 +6,7 @@ from django.contrib.auth.models import Permission
 
 from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Contact, Gateway, QuickReply
+from privacy.models import AuditEntry
 from scheduling.models import (
     Appointment,
     HealthPlan,
@@ -22,6 +23,8 @@ from tenants.models import AttentionItem, Clinic, ClinicOwned, Install, Membersh
 from tenants.scope import all_clinics, clinic_scope
 from tests.admin.rows import SECRET, every_path, fill, own_pages, paths
 from tests.admin.staff import Forms, Staff, errors, hire, words
+
+pytestmark = pytest.mark.any_database
 
 ONLY_SEEN = {PhoneCall, Professional, Service, HealthPlan, Rate, Holiday}
 DAILY = {
@@ -40,8 +43,9 @@ SCRIPT = "<script>alert(1)</script>"
 
 
 def all_rows():
+    """But for the audit trail, which notes each look."""
     with all_clinics():
-        return {model: list(model.objects.order_by("pk").values()) for model in admin.site._registry}
+        return {model: list(model.objects.order_by("pk").values()) for model in {*admin.site._registry} - {AuditEntry}}
 
 
 def test_an_owner_sees_nothing_of_another_clinic_on_any_page(owner, aurora, rival):
@@ -104,9 +108,10 @@ def test_opening_a_page_changes_nothing_shows_no_key_and_runs_no_script(operator
     aurora.clinic.save()
     addresses = [*own_pages(fill(aurora, SCRIPT)), "try-it/start-over/", "switch-clinic/"]
     before = all_rows()
-    pages = {path: operator.get(path).text for path in addresses}
+    pages = {path: operator.get(path) for path in addresses}
     assert all_rows() == before
-    assert [path for path, html in pages.items() if SCRIPT in html or SECRET in html or "md5$" in html] == []
+    assert [path for path, page in pages.items() if SECRET in page.text or "md5$" in page.text] == []
+    assert [path for path, page in pages.items() if SCRIPT in page.text and "json" not in page["Content-Type"]] == []
     assert SCRIPT in operator.read("channels_app/chat/")
 
 

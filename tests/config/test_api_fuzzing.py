@@ -20,8 +20,11 @@ from config.api_urls import router
 from config.wsgi import application
 from tenants.keys import issue_key
 from tenants.models import ApiKey
+from tests.admin.rows import scheduling_rules
 from tests.clock import march, outside_any_scope
 from tests.world import MARINA
+
+pytestmark = pytest.mark.real_servers
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 8))
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
@@ -50,7 +53,10 @@ def real_ids(aurora, whatsapp, api, clock):
     clock.run()
     image = api.get(f"{whatsapp.path}/chats/{MARINA}/messages", origin="contact").json()["results"][0]
     away = {"professional": aurora.doctor.pk, "starts_at": march(20, 9), "ends_at": march(20, 10)}
+    rules = scheduling_rules("Regra", aurora.doctor, aurora.service, aurora.marina)
+    ruled = ["locations", "health-plans", "resources", "rates", "holidays", "waitlist"]
     return {
+        **{resource: row.pk for resource, row in zip(ruled, rules, strict=False)},
         "instances": f"inst_{whatsapp.instance.pk}",
         "chats": MARINA,
         "messages": image["id"],

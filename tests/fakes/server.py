@@ -69,7 +69,7 @@ class FakeServer:
                     for chunk in body:
                         self.wfile.write(chunk)
 
-            do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = answer
+            do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = answer
 
             def log_message(self, *args):
                 pass

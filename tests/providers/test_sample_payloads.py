@@ -222,6 +222,7 @@ def test_a_quick_reply_never_acts_on_the_appointment_that_it_names(post, aurora)
 
 
 @on("evolution", "meta", "wts")
+@pytest.mark.real_servers
 def test_mangled_bodies_never_give_a_server_error_or_a_stuck_chat(line, clock):
     chance = random.Random(1)
     oddities = [None, "", [], {}, True, -1, 1e300, 10**30, "\0", "x" * 300, {"low": "a"}, [[]], {"message": {}}]

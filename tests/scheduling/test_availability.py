@@ -44,7 +44,10 @@ def oracle(hours, days, zone, service, busy):
             start, end = first_minute_at(day, period.start, zone), first_minute_at(day, period.end, zone)
             for minute in range(0, int((end - start) / MINUTE) - service.duration_minutes + 1, service.step // MINUTE):
                 begins = start + minute * MINUTE
-                if not any(begins < until and since < begins + service.duration for since, until in busy):
+                if not any(
+                    begins < until and since < begins + timedelta(minutes=service.duration_minutes)
+                    for since, until in busy
+                ):
                     yield begins
 
 
@@ -75,7 +78,7 @@ def test_offers_match_the_oracle_and_every_offer_can_be_booked(clock, zone_name,
                 if not offered:
                     break
                 made = book_appointment(starts_at=chance.choice(offered), **visit)
-                assert made.ends_at - made.starts_at == service.duration
+                assert made.ends_at - made.starts_at == timedelta(minutes=service.duration_minutes)
                 busy.append((made.starts_at, made.ends_at))
                 with pytest.raises(TimeRefused):
                     book_appointment(starts_at=made.ends_at - MINUTE, **visit)

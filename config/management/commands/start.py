@@ -6,9 +6,7 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand
 from django.db import connections
 
-from channels_app.health import check_all_soon
 from config import processes
-from config.first_run import OPERATOR, set_up_if_new
 
 
 class Command(BaseCommand):
@@ -16,10 +14,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         processes.exit_on_sigterm()
-        call_command("migrate", verbosity=0, interactive=False)
-        if password := set_up_if_new():
-            self._say(f"Username: {OPERATOR}\nPassword: {password}\nThe password is shown only this once.")
-        check_all_soon()
+        call_command("setup", stdout=self.stdout)
         connections.close_all()
 
         with suppress(KeyboardInterrupt):

@@ -59,4 +59,4 @@ def test_the_log_hides_the_address(owner, client, aurora, caplog):
     address = issue(owner, aurora.doctor)
     with caplog.at_level(logging.WARNING):
         client.get(f"{address}/")
-    assert DiscreetFormatter().format(caplog.records[-1]).endswith("/calendars/[secret]")
+    assert "/calendars/[secret]" in DiscreetFormatter().format(caplog.records[-1])

@@ -1,0 +1,64 @@
+"""The trail of who opened, changed, exported or erased a person's record."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from operator import attrgetter
+from typing import Any
+
+from django.db.models import Model
+from django.db.models.signals import post_save
+from django.utils import timezone
+
+from agents.voice.models import PhoneCall
+from channels_app.models import Chat, Contact
+from privacy.models import AuditEntry
+from scheduling.models import Appointment, Patient, WaitlistEntry
+from tenants.acting import actor, row_opened
+from tenants.models import ApiKey
+
+# Whose record a row is part of, and where its id is.
+SUBJECTS: dict[Any, tuple[str, str]] = {
+    Patient: ("patient_id", "pk"),
+    Appointment: ("patient_id", "patient_id"),
+    WaitlistEntry: ("patient_id", "patient_id"),
+    Contact: ("contact_id", "pk"),
+    Chat: ("contact_id", "contact_id"),
+    PhoneCall: ("contact_id", "chat.contact_id"),
+}
+BOOKKEEPING = {"updated_at", "due_at"}
+# A page that stays open refreshes itself, which is still one look.
+ONE_LOOK = timedelta(minutes=15)
+
+
+def listen() -> None:
+    row_opened.connect(_note_opening)
+    for model in (Patient, Appointment, WaitlistEntry, Contact):
+        post_save.connect(_note_change, model)
+
+
+def record(action: AuditEntry.Action, row: Model, fields: Iterable[str] = ()) -> None:
+    AuditEntry.objects.create(action=action, fields=sorted(fields), **_about(row))
+
+
+def _about(row: Model) -> dict[str, Any]:
+    model: Any = row._meta.concrete_model
+    who = actor.get()
+    name = f"API: {who}" if isinstance(who, ApiKey) else who.username if who else ""
+    about = {"part": model._meta.label_lower, "who": name}
+    if model in SUBJECTS and not (isinstance(row, PhoneCall) and row.chat_id is None):
+        column, path = SUBJECTS[model]
+        about[column] = attrgetter(path)(row)
+    return about
+
+
+def _note_opening(instance: Model, **signal: Any) -> None:
+    if instance._meta.concrete_model in SUBJECTS:
+        lately = AuditEntry.objects.filter(action=AuditEntry.Action.OPENED, created_at__gt=timezone.now() - ONE_LOOK)
+        if not lately.filter(**_about(instance)).exists():
+            record(AuditEntry.Action.OPENED, instance)
+
+
+def _note_change(instance: Model, created: bool, raw: bool, update_fields: Iterable[str] | None, **signal: Any) -> None:
+    fields = set(update_fields or ()) - BOOKKEEPING
+    if not raw and (fields or update_fields is None):
+        record(AuditEntry.Action.CREATED if created else AuditEntry.Action.CHANGED, instance, fields)

@@ -1,0 +1,155 @@
+"""Removing a person from the clinic's data, copies included."""
+
+import json
+import operator
+import re
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from agents.models import Proposal, ToolSteps
+from agents.voice.models import PhoneCall
+from channels_app.models import Contact, Message
+from common.errors import Conflict
+from common.phones import display_phone, spellings_of
+from privacy.audit import record
+from privacy.models import AuditEntry
+from scheduling.models import FollowUp, Import, ImportProblem, Patient, RemoteWrite, WaitlistEntry
+from tenants.api.ids import public_id
+from tenants.attention import items_about
+from tenants.models import AttentionItem, Delivery, IdempotentRequest
+
+GONE = "[…]"
+
+
+@transaction.atomic
+def anonymise_patient(patient: Patient) -> None:
+    """The visits stay, for the clinic's figures, and say nothing of who came."""
+    record(AuditEntry.Action.ANONYMISED, patient)
+    _remove_traces(patient)
+    patient.appointments.update(notes="", external_id="", remote_id="", health_plan=None)
+    patient.appointments.exclude(overbooking_reason="").update(overbooking_reason=GONE)
+    Patient.objects.filter(pk=patient.pk).update(
+        name=_("Anonymised patient"),
+        folded_name="",
+        contact=None,
+        birth_date=None,
+        health_plan=None,
+        external_id="",
+        updated_at=timezone.now(),
+    )
+
+
+@transaction.atomic
+def erase_patient(patient: Patient) -> None:
+    record(AuditEntry.Action.ERASED, patient)
+    _remove_traces(patient)
+    patient.appointments.all().delete()
+    Patient.objects.filter(pk=patient.pk).delete()
+
+
+@transaction.atomic
+def erase_contact(contact: Contact) -> None:
+    if contact.patients.exists():
+        raise Conflict(_("This phone belongs to patients. Erase or anonymise them, and it goes with the last one."))
+    record(AuditEntry.Action.ERASED, contact)
+    _remove_conversations(contact)
+    _remove_contact(contact)
+
+
+def _remove_traces(patient: Patient) -> None:
+    visits = patient.appointments.all()
+    if any(visit.is_changeable for visit in visits.filter(ends_at__gt=timezone.now())):
+        raise Conflict(_("This patient has a visit to come. Cancel it first."))
+    for event in Delivery.objects.filter(event_type__startswith="appointment.", body__contains=f": {patient.pk},"):
+        if json.loads(event.body)["data"]["patient"] == patient.pk:
+            event.delete()
+    _forget_answers(rf'"patient": {patient.pk}\b')
+    entries = WaitlistEntry.objects.filter(patient=patient)
+    _forget(Patient.objects.filter(pk=patient.pk), visits, entries)
+    entries.delete()
+    _blank_copies([patient.name])
+    if contact := patient.contact:
+        # A shared phone's conversation cannot be split by whom it speaks of.
+        _remove_conversations(contact)
+        if not contact.patients.exclude(pk=patient.pk).exists():
+            _remove_contact(contact)
+
+
+def _remove_conversations(contact: Contact) -> None:
+    chats = contact.chats.all()
+    addresses = {name for chat in chats.select_for_update(of=["self"]) for name in (chat.jid, chat.address)}
+    quoted = [json.dumps(name) for name in {*addresses, contact.phone} if name]
+    if quoted:
+        events = Delivery.objects.exclude(event_type__startswith="appointment.")
+        events.filter(reduce(operator.or_, (Q(body__contains=name) for name in quoted))).delete()
+        _forget_answers("|".join(map(re.escape, quoted)))
+    calls = PhoneCall.objects.filter(Q(chat__in=chats) | Q(callback=contact))
+    _forget(chats, calls)
+    calls.delete()
+    FollowUp.objects.filter(contact=contact).delete()
+    chats.delete()
+
+
+def _remove_contact(contact: Contact) -> None:
+    _blank_copies([contact.name, display_phone(contact.phone), *spellings_of(contact.phone)])
+    itself = Contact.objects.filter(pk=contact.pk)
+    _forget(itself)
+    itself.delete()
+
+
+def _forget(*subjects: QuerySet[Any]) -> None:
+    """Needs-attention items name their subject by type and id, and so would not go with it."""
+    for rows in subjects:
+        items_about(rows.model).filter(subject_id__in=rows.values("pk")).delete()
+
+
+def _forget_answers(pattern: str) -> None:
+    """The API's stored answers are encrypted, so the database cannot search them."""
+    for request in IdempotentRequest.objects.iterator():
+        if re.search(pattern, request.answer):
+            request.delete()
+
+
+def _blank_copies(words: Iterable[str]) -> None:
+    """In what was written to staff about them. A namesake's name goes too, but none of their own record."""
+    words = [word for word in words if len(word) > 2]
+    if not words:
+        return
+    pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)", re.IGNORECASE)
+    for alert in Message.objects.filter(details__has_key="is_for_staff").iterator():
+        if pattern.search(alert.text):  # the whole of it is about them
+            Delivery.objects.filter(body__contains=f'"{public_id("msg", alert.pk)}"').delete()
+            alert.update(text=GONE)
+    copies: list[tuple[QuerySet[Any], list[str]]] = [
+        (Message.objects.filter(is_private=True), ["text"]),
+        (ToolSteps.objects.filter(message__is_private=True), ["steps"]),
+        (Proposal.objects.all(), ["arguments", "read_back", "outcome"]),
+        (RemoteWrite.objects.all(), ["summary"]),
+        (AttentionItem.objects.all(), ["about", "detail"]),
+        (ImportProblem.objects.all(), ["name", "text"]),
+    ]
+    _forget_answers(pattern.pattern)
+    for job in Import.objects.all():
+        job.update(sample=[row for row in job.sample if _blank(row, pattern) == row])
+    for rows, fields in copies:
+        for row in rows.only("clinic", *fields).iterator():
+            blanked = {name: _blank(getattr(row, name), pattern) for name in fields}
+            if any(value != getattr(row, name) for name, value in blanked.items()):
+                rows.model.objects.filter(pk=row.pk).update(**blanked)
+
+
+def _blank(value: Any, pattern: re.Pattern[str]) -> Any:
+    match value:
+        case str():
+            return pattern.sub(GONE, value)
+        case list():
+            return [_blank(each, pattern) for each in value]
+        case dict():
+            return {key: _blank(each, pattern) for key, each in value.items()}
+    return value

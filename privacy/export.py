@@ -1,0 +1,87 @@
+"""A person's data, or a whole clinic's, as a zip of JSON Lines and files."""
+
+import json
+import shutil
+from collections.abc import Iterable
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.apps import apps
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import Q, QuerySet
+
+from agents.models import ToolSteps
+from agents.voice.models import CallStep, PhoneCall
+from channels_app.models import Chat, ConsentChange, Contact, Media, Message
+from common.fields import encrypted_fields
+from privacy.audit import record
+from privacy.models import AuditEntry
+from scheduling.models import Appointment, HealthPlan, Patient, Professional, Reminder, Service, WaitlistEntry
+from tenants.models import Clinic, ClinicOwned, Membership, User
+from tenants.scope import current_clinic
+
+# With the encrypted fields, these would let their reader act as the clinic or its staff.
+CREDENTIALS = {"password", "digest", "code", "pairing_code", "lease_token"}
+
+
+def export_patient(patient: Patient, out: IO[bytes]) -> None:
+    """A phone that other patients share is left out: its conversation is theirs too."""
+    record(AuditEntry.Action.EXPORTED, patient)
+    contact = patient.contact
+    is_alone = contact is not None and contact.patients.count() == 1
+    _write(out, _about(Patient.objects.filter(pk=patient.pk), contact if is_alone else None))
+
+
+def export_contact(contact: Contact, out: IO[bytes]) -> None:
+    record(AuditEntry.Action.EXPORTED, contact)
+    _write(out, _about(contact.patients.all(), contact))
+
+
+def export_clinic(out: IO[bytes]) -> None:
+    clinic = current_clinic()
+    record(AuditEntry.Action.EXPORTED, clinic)
+    staff = User.objects.filter(pk__in=Membership.objects.values("user"))
+    owned = [model for model in apps.get_models() if issubclass(model, ClinicOwned) and not model._meta.proxy]
+    _write(out, [Clinic.objects.filter(pk=clinic.pk), staff, *(model.objects.all() for model in owned)])
+
+
+def _about(patients: QuerySet[Patient], contact: Contact | None) -> list[QuerySet[Any]]:
+    contacts = Contact.objects.filter(pk=contact.pk if contact else 0)
+    visits = Appointment.objects.filter(patient__in=patients)
+    messages = Message.objects.filter(chat__contact__in=contacts, is_private=False)
+    calls = PhoneCall.objects.filter(chat__contact__in=contacts)
+    return [
+        *(patients, visits, contacts, messages, calls),
+        Professional.objects.filter(pk__in=visits.values("professional")),
+        Service.objects.filter(pk__in=visits.values("service")),
+        HealthPlan.objects.filter(Q(pk__in=visits.values("health_plan")) | Q(pk__in=patients.values("health_plan"))),
+        Reminder.objects.filter(appointment__in=visits),
+        WaitlistEntry.objects.filter(patient__in=patients),
+        ConsentChange.objects.filter(contact__in=contacts),
+        Chat.objects.filter(contact__in=contacts),
+        Media.objects.filter(message__in=messages),
+        ToolSteps.objects.filter(message__in=messages),
+        CallStep.objects.filter(call__in=calls),
+        AuditEntry.objects.filter(Q(patient__in=patients) | Q(contact__in=contacts)),
+    ]
+
+
+def _write(out: IO[bytes], tables: Iterable[QuerySet[Any]]) -> None:
+    with ZipFile(out, "w", ZIP_DEFLATED) as archive:
+        for rows in tables:
+            meta = rows.model._meta
+            hidden = {*CREDENTIALS, *(field.name for field in encrypted_fields(rows.model))}
+            shown = [field.attname for field in meta.concrete_fields if field.name not in hidden]
+            _write_table(archive, meta.model_name, rows.order_by("pk").values(*shown))
+            for link in meta.local_many_to_many if issubclass(rows.model, ClinicOwned) else ():
+                pairs = link.remote_field.through.objects.filter(**{f"{link.m2m_field_name()}__in": rows})
+                _write_table(archive, f"{meta.model_name}_{link.name}", pairs.values())
+            for media in rows.exclude(file="").iterator() if rows.model is Media else ():
+                with media.file.open() as source, archive.open(f"files/{media.file.name}", "w") as copy:
+                    shutil.copyfileobj(source, copy)
+
+
+def _write_table(archive: ZipFile, name: str, rows: QuerySet[Any, Any]) -> None:
+    with archive.open(f"{name}.jsonl", "w", force_zip64=True) as table:
+        for row in rows.iterator():
+            table.write(json.dumps(row, cls=DjangoJSONEncoder, ensure_ascii=False).encode() + b"\n")

@@ -1,0 +1,156 @@
+import django.core.validators
+import django.db.models.deletion
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("channels_app", "0001_initial"),
+        ("scheduling", "0001_initial"),
+        ("tenants", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="ContactRecord",
+            fields=[],
+            options={
+                "verbose_name": "contact's data",
+                "verbose_name_plural": "contacts' data",
+                "proxy": True,
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("channels_app.contact",),
+        ),
+        migrations.CreateModel(
+            name="PatientRecord",
+            fields=[],
+            options={
+                "verbose_name": "patient's data",
+                "verbose_name_plural": "patients' data",
+                "proxy": True,
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("scheduling.patient",),
+        ),
+        migrations.CreateModel(
+            name="AuditEntry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[
+                            ("opened", "Opened"),
+                            ("created", "Created"),
+                            ("changed", "Changed"),
+                            ("exported", "Exported"),
+                            ("anonymised", "Anonymised"),
+                            ("erased", "Erased"),
+                        ],
+                        max_length=12,
+                        verbose_name="action",
+                    ),
+                ),
+                ("part", models.CharField(max_length=64)),
+                ("fields", models.JSONField(default=list)),
+                ("who", models.CharField(blank=True, max_length=200, verbose_name="who")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="channels_app.contact",
+                    ),
+                ),
+                (
+                    "patient",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="scheduling.patient",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "audit entry",
+                "verbose_name_plural": "audit trail",
+                "indexes": [
+                    models.Index(fields=["clinic", "-id"], name="privacy_aud_clinic__49fb09_idx"),
+                    models.Index(fields=["clinic", "created_at"], name="privacy_aud_clinic__9e01d4_idx"),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Retention",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "file_days",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(7),
+                            django.core.validators.MaxValueValidator(30000),
+                        ],
+                        verbose_name="keep voice notes and files for (days)",
+                    ),
+                ),
+                (
+                    "message_days",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(7),
+                            django.core.validators.MaxValueValidator(30000),
+                        ],
+                        verbose_name="keep messages and calls for (days)",
+                    ),
+                ),
+                (
+                    "audit_days",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(7),
+                            django.core.validators.MaxValueValidator(30000),
+                        ],
+                        verbose_name="keep the audit trail for (days)",
+                    ),
+                ),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "retention periods",
+                "verbose_name_plural": "retention periods",
+                "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_retention")],
+            },
+        ),
+    ]

@@ -1,0 +1,49 @@
+"""Deleting what a clinic no longer keeps, and deleting a clinic."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from agents.voice.models import PhoneCall
+from channels_app.models import Media, Message
+from privacy.models import AuditEntry, Retention
+from scheduling.models import Appointment
+from tenants.models import AttentionItem, Membership, User
+from tenants.scope import all_clinics, current_clinic
+
+BATCH = 500
+
+
+def delete_expired() -> None:
+    periods = Retention.objects.first() or Retention()
+    # What is still to be read, sent or answered stays, however old.
+    expiring: list[tuple[int | None, QuerySet[Any], str]] = [
+        (periods.file_days, Media.objects.filter(due_at=None, message__due_at=None), "message__created_at"),
+        (periods.message_days, Message.objects.filter(due_at=None, awaits_turn=False), "created_at"),
+        (periods.message_days, PhoneCall.objects.all(), "created_at"),
+        (periods.message_days, AttentionItem.objects.all(), "resolved_at"),
+        (periods.audit_days, AuditEntry.objects.all(), "created_at"),
+    ]
+    for days, rows, field in expiring:
+        if days:
+            _delete_in_batches(rows.filter(**{f"{field}__lt": timezone.now() - timedelta(days=days)}))
+
+
+def delete_clinic() -> None:
+    """The clinic in scope, its files, and the accounts that belong to no other."""
+    clinic = current_clinic()
+    for model in (AuditEntry, Message, Appointment):  # Django's cascade would load them all at once
+        _delete_in_batches(model.objects.all())
+    staff = list(Membership.objects.values_list("user", flat=True))
+    with transaction.atomic(), all_clinics():
+        clinic.delete()
+        elsewhere = Membership.objects.filter(user=OuterRef("pk"))
+        User.objects.filter(~Exists(elsewhere), pk__in=staff, is_superuser=False).delete()
+
+
+def _delete_in_batches(rows: QuerySet[Any]) -> None:
+    while ids := list(rows.order_by("pk").values_list("pk", flat=True)[:BATCH]):
+        rows.model.objects.filter(pk__in=ids).delete()

@@ -1,0 +1,20 @@
+from celery import shared_task
+
+from common.wakeups import wake
+from privacy import retention
+from privacy.models import Retention
+from tenants.background import clinic_task
+from tenants.scope import all_clinics
+
+
+@clinic_task
+def delete_expired() -> None:
+    retention.delete_expired()
+
+
+@shared_task
+def sweep_retention() -> None:
+    with all_clinics():
+        clinic_ids = list(Retention.objects.values_list("clinic", flat=True))
+    for clinic_id in clinic_ids:
+        wake(delete_expired.name, clinic_id)

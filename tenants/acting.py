@@ -1,0 +1,23 @@
+"""Who the running code acts for, and which records they look at. The audit trail listens."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from django.dispatch import Signal
+
+from tenants.models import ApiKey, User
+
+# None is Balcão itself: the receptionist, or a schedule.
+actor: ContextVar[User | ApiKey | None] = ContextVar("actor", default=None)
+# Sent with `instance` when a page or an API call shows one row.
+row_opened = Signal()
+
+
+@contextmanager
+def acting_as(who: User | ApiKey | None) -> Iterator[None]:
+    token = actor.set(who)
+    try:
+        yield
+    finally:
+        actor.reset(token)

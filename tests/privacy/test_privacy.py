@@ -1,0 +1,187 @@
+import io
+import json
+from datetime import date
+from zipfile import ZipFile
+
+import pytest
+from cryptography.fernet import Fernet
+from django.apps import apps
+from django.conf import settings
+from django.core.management import CommandError, call_command
+
+from channels_app.models import Contact, Instance, Media, Message
+from privacy.models import AuditEntry, Retention
+from scheduling.booking_alerts import save_recipient
+from scheduling.models import AlertRecipient, Appointment, Patient
+from tenants.models import Clinic, User
+from tenants.scope import all_clinics
+from tests.admin.rows import SECRET, fill
+from tests.admin.staff import Staff, hire
+from tests.agents.voice.line import Line
+from tests.clinic_day.people import OTAVIO, patient
+from tests.clock import march
+from tests.fakes.codechat import GLOBAL_KEY
+from tests.providers.lines import set_clinic
+
+TRACES = ["marina", "Marina", "Teles", "955550101", "95555-0101", "hemorroida", "1990-05-17", "prontuario-77"]
+PDF = b"%PDF-1.4 hemorroida"
+
+
+@pytest.fixture
+def owner(aurora):
+    return Staff(aurora.owner)
+
+
+@pytest.fixture
+def history(aurora, whatsapp, crm, clock):
+    """Marina has left a mark wherever a patient can. So has Otávio."""
+    set_clinic(aurora, owner_phone="+5511955550900")
+    save_recipient(AlertRecipient(name="Dona", address="+5511955550900"))
+    aurora.marina.update(birth_date=date(1990, 5, 17), external_id="prontuario-77")
+    visit = {"patient": aurora.marina.pk, "professional": aurora.doctor.pk, "service": aurora.service.pk}
+    aurora.api.post("appointments", {**visit, "starts_at": march(10, 11), "notes": "hemorroida"}, Idempotency_Key="1")
+    aurora.book(march(10, 15), patient("Otávio Brandão", OTAVIO))
+    whatsapp.say("bom dia", by=OTAVIO)
+    whatsapp.say("sou a Marina Teles, a hemorroida sangra muito e vou desmaiar")
+    whatsapp.api_send(type="document", media={"base64": "JVBERi0xLjQgaGVtb3Jyb2lkYQ==", "file_name": "Marina.pdf"})
+    clock.run(minutes=1)
+    clock.shift(hours=2)
+    assert Media.objects.get().file.read() == PDF
+
+
+def everything(clinic):
+    """As text: the clinic's rows, decrypted, its files, and the tables that belong to no clinic."""
+    with all_clinics():
+        tables = {model: model._base_manager.all() for model in apps.get_models()}
+        rows = {
+            model.__name__: list((rows.filter(clinic=clinic) if hasattr(model, "clinic") else rows).values())
+            for model, rows in tables.items()
+        }
+    rows["files"] = [file.read_bytes() for file in settings.MEDIA_ROOT.glob(f"{clinic.pk}/*")]
+    return {name: json.dumps(each, default=str, ensure_ascii=False) for name, each in rows.items()}
+
+
+def traces(clinic):
+    return {(table, trace) for table, text in everything(clinic).items() for trace in TRACES if trace in text}
+
+
+def unzipped(response):
+    archive = ZipFile(io.BytesIO(b"".join(response.streaming_content)))
+    return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def trail():
+    return list(AuditEntry.objects.exclude(who="").order_by("pk").values_list("who", "action", "part"))
+
+
+def test_the_trail_says_who_opened_changed_and_exported_a_record(aurora, owner):
+    paula, page = Staff(hire(aurora, "paula").user), f"scheduling/patient/{aurora.marina.pk}/change/"
+    paula.read(page)
+    paula.save(page, birth_date="1990-05-17")
+    aurora.api.get(f"patients/{aurora.marina.pk}")
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/export/")
+    assert [entry[:2] for entry in trail()] == [
+        ("paula", "opened"),
+        ("paula", "changed"),
+        (trail()[2][0], "opened"),
+        (aurora.owner.username, "exported"),
+    ]
+    assert trail()[2][0].startswith("API: ")
+    assert "paula · Changed" in owner.read(f"privacy/patientrecord/{aurora.marina.pk}/change/")
+
+
+@pytest.mark.parametrize(("how", "visits_left"), [("anonymise", 2), ("erase", 1)])
+def test_nothing_is_left_of_an_erased_patient_and_others_keep_theirs(aurora, history, owner, how, visits_left):
+    assert {table for table, _trace in traces(aurora.clinic)} >= {"Delivery", "AttentionItem", "Message", "files"}
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/{how}/")
+    assert traces(aurora.clinic) == set()
+    assert Appointment.objects.count() == visits_left
+    assert Message.objects.filter(text="bom dia").exists()
+    assert "Otávio" in everything(aurora.clinic)["Delivery"]
+    assert trail()[-1][1] in ("anonymised", "erased")
+
+
+def test_a_call_goes_with_its_caller(aurora, owner, clock):
+    line = Line(aurora, "number-1")
+    line.ring().tool("take_message", caller_name="Marina Teles", message="hemorroida")
+    assert ("CallStep", "hemorroida") in traces(aurora.clinic)
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
+    assert traces(aurora.clinic) == set()
+
+
+def test_a_patient_with_a_visit_to_come_is_not_erased(aurora, owner):
+    aurora.book(march(12, 9))
+    assert "Cancel it first" in owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/").text
+    assert Patient.objects.get().name == "Marina Teles"
+
+
+def test_a_relative_on_the_same_phone_stays_and_is_in_nobody_elses_export(aurora, history, owner):
+    son = patient("Téo Lima")
+    exported = unzipped(owner.press(f"privacy/patientrecord/{son.pk}/export/"))
+    assert "Marina" not in "".join(exported.values())
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
+    assert Patient.objects.get(pk=son.pk).phone == "+5511955550101"
+    assert {trace for _table, trace in traces(aurora.clinic)} <= {"955550101", "95555-0101"}
+
+
+def test_someone_who_only_wrote_can_be_erased(aurora, whatsapp, owner):
+    whatsapp.say("oi", by=OTAVIO)
+    owner.press(f"privacy/contactrecord/{whatsapp.chat(OTAVIO).contact_id}/erase/")
+    assert "955550102" not in "".join(everything(aurora.clinic).values())
+
+
+def test_an_export_has_the_patients_visits_messages_and_files_and_nobody_elses(aurora, history, owner):
+    exported = unzipped(owner.press(f"privacy/patientrecord/{aurora.marina.pk}/export/"))
+    assert json.loads(exported["appointment.jsonl"])["notes"] == "hemorroida"
+    assert "vou desmaiar" in exported["message.jsonl"]
+    assert PDF.decode() in exported.values()
+    assert "Otávio" not in "".join(exported.values())
+
+
+def test_a_clinics_export_has_its_own_rows_and_no_credential(aurora, rival, owner):
+    fill(aurora, "Amanda")
+    fill(rival, "Zebedeu")
+    exported = unzipped(owner.press("privacy/retention/export-clinic/"))
+    text = "".join(exported.values())
+    assert "Amanda" in exported["patient.jsonl"]
+    assert exported["professional_services.jsonl"].count("\n") == 2
+    assert [word for word in ("Zebedeu", "Boreal", SECRET, "md5$", "gAAAA") if word in text] == []
+
+
+def test_only_the_operator_deletes_a_clinic_and_only_by_its_name(aurora, rival, history, owner):
+    fill(aurora, "Amanda")
+    operator = Staff(User.objects.create_superuser("operator"))
+    operator.switch_to(aurora.clinic)
+    kept = everything(rival.clinic)["Patient"]
+    assert owner.press("privacy/retention/delete-clinic/", clinic_name="Clínica Aurora").status_code == 403
+    assert "Nothing was deleted" in operator.press("privacy/retention/delete-clinic/", clinic_name="Aurora").text
+    assert operator.press("privacy/retention/delete-clinic/", clinic_name="Clínica Aurora").status_code == 200
+    assert (list(Clinic.objects.all()), traces(aurora.clinic)) == ([rival.clinic], set())
+    assert everything(rival.clinic)["Patient"] == kept
+    assert {user.username for user in User.objects.all()} == {"operator", rival.owner.username}
+
+
+def test_beat_deletes_only_what_has_outlived_its_period(aurora, history, whatsapp, owner, clock):
+    clock.jump_to(march(30, 10))
+    assert Media.objects.exists()
+    owner = Staff(aurora.owner)
+    owner.save("privacy/retention/", file_days=7, message_days=30)
+    whatsapp.say("ainda aqui", by=OTAVIO)
+    clock.jump_to(march(30, 12))
+    assert (everything(aurora.clinic)["files"], Message.objects.filter(text="bom dia").count()) == ("[]", 1)
+    clock.shift(days=15)
+    clock.jump_to(clock.now)
+    assert list(Message.objects.filter(origin="contact").values_list("text", flat=True)) == ["ainda aqui"]
+    assert (Appointment.objects.count(), Contact.objects.count(), Retention.objects.count()) == (2, 3, 1)
+
+
+def test_after_rotation_the_old_key_can_go(whatsapp, settings):
+    (old,), new = settings.ENCRYPTION_KEYS, Fernet.generate_key().decode()
+    settings.ENCRYPTION_KEYS = [new]
+    with pytest.raises(CommandError, match="old key"):
+        call_command("rotate_keys")
+    settings.ENCRYPTION_KEYS = [new, old]
+    call_command("rotate_keys")
+    settings.ENCRYPTION_KEYS = [new]
+    assert Instance.objects.get().api_key == GLOBAL_KEY
+    assert "Marcar uma consulta" in whatsapp.say("oi")
