@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from agents.models import Proposal, ToolSteps
 from agents.voice.models import PhoneCall
-from channels_app.models import Contact, Message
+from channels_app.models import Contact, Message, Note
 from common.errors import Conflict
 from common.phones import display_phone, spellings_of
 from privacy.audit import record
@@ -66,19 +66,28 @@ def _remove_traces(patient: Patient) -> None:
     visits = patient.appointments.all()
     if any(visit.is_changeable for visit in visits.filter(ends_at__gt=timezone.now())):
         raise Conflict(_("This patient has a visit to come. Cancel it first."))
-    for event in Delivery.objects.filter(event_type__startswith="appointment.", body__contains=f": {patient.pk},"):
-        if json.loads(event.body)["data"]["patient"] == patient.pk:
-            event.delete()
-    _forget_answers(rf'"patient": {patient.pk}\b')
+    _forget_copies_of_visits(patient)
     entries = WaitlistEntry.objects.filter(patient=patient)
     _forget(Patient.objects.filter(pk=patient.pk), visits, entries)
     entries.delete()
-    _blank_copies([patient.name])
+    same_first_name = Patient.objects.filter(folded_name__startswith=f"{patient.folded_name} ")
+    if " " in patient.name or not same_first_name.exists():
+        _blank_copies([patient.name])
     if contact := patient.contact:
         # A shared phone's conversation cannot be split by whom it speaks of.
         _remove_conversations(contact)
         if not contact.patients.exclude(pk=patient.pk).exists():
             _remove_contact(contact)
+
+
+def _forget_copies_of_visits(patient: Patient) -> None:
+    """By the visit too, since a copy from before a merge names the record that is gone."""
+    ids = set(patient.appointments.values_list("pk", flat=True))
+    events = Delivery.objects.filter(event_type__startswith="appointment.")
+    copies = ((pk, json.loads(body)["data"]) for pk, body in events.values_list("pk", "body").iterator())
+    theirs = [pk for pk, visit in copies if visit["patient"] == patient.pk or visit["id"] in ids]
+    events.filter(pk__in=theirs).delete()
+    _forget_answers(rf'"patient": {patient.pk}\b|"is_first_visit".*"id": (?:{"|".join(map(str, ids))}),')
 
 
 def _remove_conversations(contact: Contact) -> None:
@@ -97,7 +106,9 @@ def _remove_conversations(contact: Contact) -> None:
 
 
 def _remove_contact(contact: Contact) -> None:
-    _blank_copies([contact.name, display_phone(contact.phone), *spellings_of(contact.phone)])
+    # A profile's one word is many people's, and an alert about this one also has the phone.
+    name = contact.name if " " in contact.name or not contact.phone else ""
+    _blank_copies([name, display_phone(contact.phone), *spellings_of(contact.phone)])
     itself = Contact.objects.filter(pk=contact.pk)
     _forget(itself)
     itself.delete()
@@ -112,7 +123,8 @@ def _forget(*subjects: QuerySet[Any]) -> None:
 def _forget_answers(pattern: str) -> None:
     """The API's stored answers are encrypted, so the database cannot search them."""
     for request in IdempotentRequest.objects.iterator():
-        if re.search(pattern, request.answer):
+        with_accents = json.dumps(json.loads(request.answer or "null"), ensure_ascii=False)
+        if re.search(pattern, with_accents):
             request.delete()
 
 
@@ -129,6 +141,7 @@ def _blank_copies(words: Iterable[str]) -> None:
     copies: list[tuple[QuerySet[Any], list[str]]] = [
         (Message.objects.filter(is_private=True), ["text"]),
         (ToolSteps.objects.filter(message__is_private=True), ["steps"]),
+        (Note.objects.filter(kind=Note.Kind.NOTE), ["text"]),
         (Proposal.objects.all(), ["arguments", "read_back", "outcome"]),
         (RemoteWrite.objects.all(), ["summary"]),
         (AttentionItem.objects.all(), ["about", "detail"]),

@@ -19,6 +19,8 @@ FILLED_IN = ["contact", "birth_date", "health_plan", "seen_before", "external_id
 
 def likely_duplicates(patient: Patient) -> QuerySet[Patient]:
     """The same name, or the same first name with the same phone or birth date. Two birth dates are two people."""
+    if not patient.folded_name:  # anonymised
+        return Patient.objects.none()
     others = Patient.objects.exclude(pk=patient.pk)
     first_name = patient.folded_name.partition(" ")[0]
     same_first_name = Q(folded_name=first_name) | Q(folded_name__startswith=f"{first_name} ")

@@ -29,6 +29,7 @@ KEPT_FOR = timedelta(days=7)
 def upload(job: Import, file: UploadedFile) -> None:
     check_size(file.size or 0)
     job.name, job.language = (file.name or "")[:120], translation.get_language() or "en"
+    job.bind_to_scope()  # the file goes in the clinic's folder
     job.file.save("upload", file)
     _start(job, State.CHECKING)
 

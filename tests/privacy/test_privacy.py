@@ -7,18 +7,19 @@ import pytest
 from cryptography.fernet import Fernet
 from django.apps import apps
 from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from channels_app.models import Contact, Instance, Media, Message
 from privacy.models import AuditEntry, Retention
 from scheduling.booking_alerts import save_recipient
-from scheduling.models import AlertRecipient, Appointment, Patient
-from tenants.models import Clinic, User
+from scheduling.models import AlertRecipient, Appointment, Import, Patient
+from tenants.models import AttentionItem, Clinic, User
 from tenants.scope import all_clinics
 from tests.admin.rows import SECRET, fill
 from tests.admin.staff import Staff, hire
 from tests.agents.voice.line import Line
-from tests.clinic_day.people import OTAVIO, patient
+from tests.clinic_day.people import BRUNA, OTAVIO, patient
 from tests.clock import march
 from tests.fakes.codechat import GLOBAL_KEY
 from tests.providers.lines import set_clinic
@@ -57,7 +58,7 @@ def everything(clinic):
             model.__name__: list((rows.filter(clinic=clinic) if hasattr(model, "clinic") else rows).values())
             for model, rows in tables.items()
         }
-    rows["files"] = [file.read_bytes() for file in settings.MEDIA_ROOT.glob(f"{clinic.pk}/*")]
+    rows["files"] = [file.read_bytes() for file in settings.MEDIA_ROOT.glob(f"{clinic.pk}/*") if file.is_file()]
     return {name: json.dumps(each, default=str, ensure_ascii=False) for name, each in rows.items()}
 
 
@@ -107,6 +108,59 @@ def test_a_call_goes_with_its_caller(aurora, owner, clock):
     assert ("CallStep", "hemorroida") in traces(aurora.clinic)
     owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
     assert traces(aurora.clinic) == set()
+
+
+def test_events_from_before_a_merge_go_with_the_patient(aurora, crm, owner, clock):
+    twin = patient("Marina T. Teles")
+    visit = {"patient": twin.pk, "professional": aurora.doctor.pk, "service": aurora.service.pk}
+    aurora.api.post("appointments", {**visit, "starts_at": march(10, 11), "notes": "hemorroida"}, Idempotency_Key="1")
+    owner.press(f"scheduling/patient/{aurora.marina.pk}/merge/?other={twin.pk}")
+    clock.shift(hours=2)
+    assert ("Delivery", "hemorroida") in traces(aurora.clinic)
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
+    assert traces(aurora.clinic) == set()
+
+
+def test_a_stored_answer_goes_even_if_the_name_has_accents(aurora, owner):
+    made = aurora.api.post("patients", {"name": "João Araújo", "birth_date": "1971-02-03"}, Idempotency_Key="1").json()
+    assert "1971-02-03" in everything(aurora.clinic)["IdempotentRequest"]
+    owner.press(f"privacy/patientrecord/{made['id']}/erase/")
+    assert "1971-02-03" not in "".join(everything(aurora.clinic).values())
+
+
+def test_erasing_someone_known_by_a_first_name_leaves_what_is_about_a_namesake(aurora, whatsapp, owner, clock):
+    set_clinic(aurora, owner_phone="+5511955550900")
+    whatsapp.say("oi", by=OTAVIO)
+    whatsapp.chat(OTAVIO).contact.update(name="Marina")
+    aurora.marina.contact.update(name="Marina Teles")
+    whatsapp.say("sangra muito e vou desmaiar")
+    owner.press(f"privacy/contactrecord/{whatsapp.chat(OTAVIO).contact_id}/erase/")
+    owner.press(f"privacy/patientrecord/{patient('Marina', BRUNA).pk}/erase/")
+    assert AttentionItem.objects.get(urgent=True).about == "Marina Teles"
+    assert Message.objects.filter(details__has_key="is_for_staff", text__contains="Marina Teles").exists()
+
+
+def test_a_note_in_another_conversation_loses_the_name(aurora, whatsapp, owner):
+    whatsapp.say("oi", by=OTAVIO)
+    owner.press(f"channels_app/chat/{whatsapp.chat(OTAVIO).pk}/reply/", mode="note", text="Indicado por Marina Teles")
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
+    assert "Indicado por […]" in owner.read(f"channels_app/chat/{whatsapp.chat(OTAVIO).pk}/change/")
+
+
+def test_anonymised_patients_are_not_taken_for_duplicates(aurora, owner):
+    for each in (aurora.marina, patient("Otávio Brandão", OTAVIO)):
+        owner.press(f"privacy/patientrecord/{each.pk}/anonymise/")
+    assert "looks like the same person" not in owner.read(f"scheduling/patient/{aurora.marina.pk}/change/")
+
+
+def test_a_waiting_spreadsheet_goes_with_its_clinic(aurora, owner):
+    owner.submit("scheduling/import/add/", file=SimpleUploadedFile("lista.csv", b"Nome\nMarina Teles\n"))
+    file = Import.objects.get().file
+    assert file.name.startswith(f"{aurora.clinic.pk}/")
+    operator = Staff(User.objects.create_superuser("operator"))
+    operator.switch_to(aurora.clinic)
+    operator.press("privacy/retention/delete-clinic/", clinic_name="Clínica Aurora")
+    assert not file.storage.exists(file.name)
 
 
 def test_a_patient_with_a_visit_to_come_is_not_erased(aurora, owner):
