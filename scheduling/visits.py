@@ -56,4 +56,5 @@ def to_call() -> Q:
 
 def booked_between(closed: datetime, opens: datetime) -> Q:
     """What was booked with nobody at the desk, and still stands."""
-    return Q(created_at__gte=closed, created_at__lt=opens) & ~Q(source=Source.STAFF) & ~Q(status=Status.CANCELLED)
+    by_staff = Q(source__in=[Source.STAFF, Source.IMPORT])
+    return Q(created_at__gte=closed, created_at__lt=opens) & ~by_staff & ~Q(status=Status.CANCELLED)

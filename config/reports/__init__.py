@@ -1,1 +1,1 @@
-"""How the front desk did over some days. Try it counts for nothing here."""
+"""How the front desk did over some days. Try it and imported visits count for nothing here."""

@@ -59,7 +59,7 @@ class Report:
 
     @property
     def _visits(self) -> QuerySet[Appointment]:
-        return Appointment.objects.exclude(patient__contact__is_test=True)
+        return Appointment.objects.exclude(patient__contact__is_test=True).exclude(source=Source.IMPORT)
 
     @cached_property
     def bookings(self) -> Counter[tuple[date, str]]:

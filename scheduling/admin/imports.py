@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -45,6 +46,8 @@ class ImportAdmin(ListOnlyAdmin):
         return [self.row_path("progress", self.progress)]
 
     def add_view(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
         form = UploadForm(request.POST or None, request.FILES or None, instance=Import(user=request.user))
         if form.is_valid():
             try:

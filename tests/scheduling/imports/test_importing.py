@@ -11,6 +11,7 @@ from django.core.management import CommandError, call_command
 from channels_app.models import Message
 from scheduling.imports import batches, jobs, sheets
 from scheduling.models import Appointment, HealthPlan, Import, Patient, Reminder
+from tenants.models import Clinic
 from tenants.scope import clinic_scope
 from tests.admin.staff import Staff, hire, words
 from tests.clock import march
@@ -228,3 +229,19 @@ def test_files_that_cannot_be_imported_say_why(desk, monkeypatch):
 
 def test_a_receptionist_may_not_import(aurora):
     assert Staff(hire(aurora, "paula").user).get("scheduling/import/add/").status_code == 403
+
+
+def test_imported_visits_are_in_no_report_and_were_not_booked_overnight(desk, clock):
+    clock.shift(hours=12)
+    desk.bring(VISITS + "Ana Lima;11955550201;09/03/2026;10:00;;Faltou\nBia Reis;11955550202;12/03/2026;10:00;;\n")
+    assert Appointment.objects.count() == 2
+    clock.shift(hours=12)
+    no_shows = desk.staff.get("reports/").context["report"].outcomes["no_shows"]
+    assert (no_shows, desk.staff.get().context["overnight_count"]) == (0, 0)
+
+
+def test_a_suspended_clinic_uploads_nothing(desk, aurora):
+    form = {**desk.staff.form("scheduling/import/add/"), "file": SimpleUploadedFile("lista.csv", SAMPLE.encode())}
+    Clinic.objects.update(suspended=True)
+    assert desk.staff.post("scheduling/import/add/", form).status_code == 403
+    assert not Import.objects.exists()
