@@ -14,7 +14,7 @@ from channels_app.routes import texting_numbers
 from common.errors import Refusal
 from scheduling.models import Appointment, Professional, Service
 from tenants.admin.pages import AdminRequest, admin_url, render_page
-from tenants.models import Clinic, Membership, OpeningHours
+from tenants.models import Clinic, Invitation, Membership, OpeningHours
 from tenants.scope import current_clinic
 
 
@@ -82,8 +82,8 @@ def steps() -> list[Step]:
             "staff",
             _("Invite your staff"),
             _("Each person gets their own log-in and role."),
-            admin_url(Membership, "changelist"),
-            Membership.objects.count() > 1,
+            admin_url(Invitation, "add"),
+            Membership.objects.count() > 1 or Invitation.objects.exists(),
         ),
     ]
 

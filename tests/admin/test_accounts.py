@@ -57,6 +57,15 @@ def test_an_invitation_by_e_mail_makes_one_account(owner, inbox, client):
     assert "no longer valid" in words(Browser().post(link, {**NEW_ACCOUNT, "username": "other"}))
 
 
+def test_the_set_up_step_leads_to_an_invitation_and_is_done_once_one_is_sent(owner):
+    def step():
+        return owner.get("setup/").context["steps"][-1]
+
+    assert (step().url, step().is_done) == ("/admin/tenants/invitation/add/", False)
+    invite(owner)
+    assert step().is_done
+
+
 def test_with_no_mail_server_the_link_is_copied_and_an_existing_account_joins(owner, rival):
     page = invite(owner)
     assert "Copy the link" in words(page)
