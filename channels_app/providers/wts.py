@@ -7,7 +7,7 @@ import httpx2
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from channels_app.models import Chat, ConnectionState, ContactAlias, Kind, Lane, Message
+from channels_app.models import Chat, ConnectionState, Kind, Lane, Message
 from channels_app.providers.base import (
     Blocked,
     FilledTemplate,
@@ -64,7 +64,9 @@ class WtsChat(Provider):
 
     def _party(self, session_id: str, digits: str, channel: str) -> Party | None:
         """An event names neither its contact nor its channel for certain, so each new session is looked up once."""
-        if ContactAlias.objects.filter(value=person(session_id).alias).exclude(contact__phone="").exists():
+        # On this number only: every number of an account gets the events of all its channels.
+        chats = self.instance.chats.filter(contact__aliases__value=person(session_id).alias).exclude(contact__phone="")
+        if Message.objects.filter(chat__in=chats, details__session=session_id).exists():
             return person(session_id)
         name, details = "", {"includeDetails": ["ContactDetails", "ChannelDetails"]}
         try:

@@ -10,7 +10,7 @@ from tests.admin.staff import words
 from tests.clock import march
 from tests.fakes import wts
 from tests.helpers import attention
-from tests.providers.lines import MARINA
+from tests.providers.lines import MARINA, WtsLine
 
 
 @pytest.fixture
@@ -123,3 +123,13 @@ def test_the_link_to_a_sent_file_cannot_be_guessed_and_lapses(line, client, cloc
     assert (client.get(link).status_code, client.get(link.replace("/a.pdf", "x/a.pdf")).status_code) == (200, 404)
     clock.shift(minutes=61)
     assert client.get(link).status_code == 404
+
+
+def test_of_two_channels_in_one_account_only_the_one_written_to_answers(open_line, aurora, clock):
+    line = open_line("wts", phone_number_id=wts.CHANNEL)
+    other = WtsLine(line.fake, aurora.api, clock, name="outra", phone_number_id="+551130000199")
+    event = line.text("oi")
+    for subscriber in (line, other):
+        subscriber.deliver(event)
+    clock.run()
+    assert (len(line.sent), other.instance.chats.count()) == (1, 0)
