@@ -67,11 +67,11 @@ def _catch_up(provider: Provider) -> None:
     events = provider.missed_events((instance.caught_up_at or instance.created_at) - OVERLAP)
     ids = [event.provider_id for event in events if isinstance(event, Written)]
     settled = Message.objects.filter(instance=instance, provider_id__in=ids, due_at=None)
-    known = set(settled.values_list("provider_id", flat=True))
+    known = {*instance.caught_up_ids, *settled.values_list("provider_id", flat=True)}
     receive_all(
         instance, [event for event in events if not (isinstance(event, Written) and event.provider_id in known)]
     )
-    instance.update(caught_up_at=now)
+    instance.update(caught_up_at=now, caught_up_ids=ids)
 
 
 def _alert_once(instance: Instance) -> None:

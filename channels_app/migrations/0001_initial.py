@@ -263,6 +263,7 @@ class Migration(migrations.Migration):
                 ("down_since", models.DateTimeField(editable=False, null=True)),
                 ("alert_at", models.DateTimeField(editable=False, null=True)),
                 ("caught_up_at", models.DateTimeField(editable=False, null=True)),
+                ("caught_up_ids", models.JSONField(default=list, editable=False)),
                 ("due_at", models.DateTimeField(db_index=True, editable=False, null=True)),
                 (
                     "business_mode",
