@@ -16,7 +16,7 @@ from channels_app.chats import open_chat
 from channels_app.composing import send_for_api
 from channels_app.contacts import contact_with_phone
 from channels_app.instances import numbers
-from channels_app.models import AgentHook, Chat, Contact, Kind, Message, SilenceReason
+from channels_app.models import AgentHook, Chat, Contact, Kind, Message, Origin, SilenceReason
 from channels_app.outbox import SendingSuspended
 from channels_app.providers.events import Party
 from channels_app.routes import chat_for
@@ -75,6 +75,10 @@ class ReadMessages(Lookup):
     def run(self, actor: Actor) -> dict[str, Any]:
         contact, chats = _chats(actor, self.contact_id)
         said = Message.objects.filter(chat__in=chats, is_private=False, deleted_at=None).exclude(kind=Kind.REACTION)
+        count = self.count or USUAL_COUNT
+        # Synced history comes before every other message, whenever it was stored.
+        newest = list(said.exclude(origin=Origin.HISTORY).order_by("-pk")[:count])
+        newest += said.filter(origin=Origin.HISTORY).order_by("-written_at", "-pk")[: count - len(newest)]
         rows = [
             {
                 "at": stamp(message.written_at),
@@ -83,7 +87,7 @@ class ReadMessages(Lookup):
                 "status": message.status,
                 "text": message.text[:LONGEST_READ],
             }
-            for message in reversed(said.order_by("-pk")[: self.count or USUAL_COUNT])
+            for message in reversed(newest)
         ]
         problem = actor.whatsapp_problem()
         warning = {"warning": f"{problem} Newer messages may be missing."} if problem else {}

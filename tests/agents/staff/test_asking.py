@@ -265,3 +265,14 @@ def test_an_outside_agenda_is_written_to_once_and_only_on_the_yes(owner, aurora,
         owner.say("sim")
     assert outside.starts == booked() == [march(12, 9)]
     assert Patient.objects.filter(name="Caio Reis").count() == 1
+
+
+def test_history_that_is_synced_late_does_not_pass_for_the_recent_messages(owner, aurora, model, whatsapp):
+    whatsapp.set_rule(False)
+    whatsapp.say("vou atrasar")
+    old = [whatsapp.body(f"dia {day}", at=march(day, 9))["data"] for day in (3, 2)]
+    for row in old:
+        whatsapp.post({"event": "messages.set", "data": [row]})
+    model.will(call("read_messages", contact_id=aurora.marina.contact_id, count=2), "Ela vai atrasar.")
+    owner.say("o que a Marina escreveu?")
+    assert [row["text"] for row in last_result(model)["messages"]] == ["dia 3", "vou atrasar"]
