@@ -110,7 +110,8 @@ def fail(message: Message, reason: str | Promise, code: str = "worker_error") ->
     kind = AttentionKind.CALL_PATIENT if message.lane == Lane.REMINDER else AttentionKind.SEND_FAILED
     if message.is_confirmation:
         kind = AttentionKind.CONFIRMATION_UNDELIVERED
-    ask_for_attention(kind, message.chat, f"{reason}\n{message.text}", urgent=message.lane == Lane.URGENT)
+    detail = reason if message.is_private else f"{reason}\n{message.text}"
+    ask_for_attention(kind, message.chat, detail, urgent=message.lane == Lane.URGENT)
 
 
 def record_status(message: Message, status: Status, reason: str = "") -> None:

@@ -1,6 +1,7 @@
 import pytest
 
 from channels_app.models import Contact, Silence
+from tenants.attention import open_items
 from tenants.models import Membership
 from tests.admin.staff import Staff, hire
 from tests.agents.staff.people import PAGE, STAFF_PHONE, Phone, code_for, verify
@@ -133,3 +134,9 @@ def test_staff_who_are_patients_too_still_confirm_their_own_visit(whatsapp, auro
     phone.say("sim")
     visit.refresh_from_db()
     assert visit.status == "confirmed"
+
+
+def test_an_answer_that_cannot_be_delivered_is_not_shown_to_colleagues(owner, gateway):
+    gateway.faults.append((400, {"message": ["invalid"]}))
+    owner.say(TODAY)
+    assert [(item.kind, "Marina" in item.detail) for item in open_items()] == [("send_failed", False)]
