@@ -10,8 +10,8 @@ from common.phones import display_phone
 from common.round_trips import with_round_trips
 from scheduling.errors import AgendaUnavailable
 from scheduling.models import Appointment, Notice, Source
+from scheduling.notices.plan import plan_notice
 from scheduling.series import cancel_following
-from scheduling.statuses import cancel_appointment
 from scheduling.visits import visits
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
@@ -32,8 +32,8 @@ def settle_overdue(visit_id: int) -> None:
     else:
         # The outside agenda's silence has opened an item of its own.
         with suppress(AgendaUnavailable):
-            cancel_appointment(visit, by=Source.CLINIC, by_clinic=True, notice=Notice.DEPOSIT_LAPSED)
             cancel_following(visit, by=Source.CLINIC, by_clinic=True)
+            plan_notice(visit, Notice.DEPOSIT_LAPSED)
 
 
 def _sent_a_file(visit: Appointment) -> bool:

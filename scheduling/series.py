@@ -84,5 +84,5 @@ def following(visit: Appointment) -> list[Appointment]:
 @transaction.atomic
 def cancel_following(visit: Appointment, *, by: Source, by_clinic: bool = False, notice: Notice | None = None) -> None:
     """End its series: cancel this visit and the later ones."""
-    for each in [visit, *following(visit)]:
+    for each in reversed([visit, *following(visit)]):  # or an unpaid deposit would pass from each to the next
         cancel_appointment(each, by=by, by_clinic=by_clinic, notice=notice)

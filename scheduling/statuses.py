@@ -12,7 +12,7 @@ from common.round_trips import with_round_trips
 from scheduling.agenda import agenda_for
 from scheduling.changes import record_change
 from scheduling.models import Appointment, Notice, Policy, Source, TimeOff
-from scheduling.models.appointment import ACTIVE, CHANGEABLE
+from scheduling.models.appointment import ACTIVE, CHANGEABLE, EXPECTED
 from scheduling.notices.plan import drop_notices, plan_notice, plan_notices
 from scheduling.rules import is_late_change
 from scheduling.visits import lock_visit
@@ -88,10 +88,21 @@ def cancel_appointment(
         return
     agenda_for(visit).cancel(visit)
     note_freed_time(visit)
+    if visit.status == Status.AWAITING_DEPOSIT and visit.series_id:
+        _pass_deposit_on(visit)
     who = Source.CLINIC if by_clinic or visit.status == Status.DISPLACED else by
     _change(visit, Status.CANCELLED, by, cancelled_by=who, cancelled_late=who == by and is_late_change(visit))
     if notice:
         plan_notice(visit, notice)
+
+
+def _pass_deposit_on(visit: Appointment) -> None:
+    """It secures the whole series, so the next week now owes it, by the same deadline."""
+    later = Appointment.objects.filter(series=visit.series_id, starts_at__gt=visit.starts_at, status__in=EXPECTED)
+    if heir := later.select_for_update(no_key=True).order_by("starts_at").first():
+        heir.update(status=Status.AWAITING_DEPOSIT, deposit=visit.deposit, due_at=visit.due_at)
+        drop_notices(heir)
+        plan_notices(heir, Notice.DEPOSIT)
 
 
 @transaction.atomic

@@ -94,3 +94,13 @@ def test_a_deposit_needs_a_way_to_pay(aurora, rival):
     assert set(errors(Staff(aurora.owner).submit("scheduling/policy/", pix_key="", payment_link=""))) == {
         "payment_link"
     }
+
+
+def test_cancelling_the_unpaid_first_week_leaves_the_series_owing_its_deposit(aurora, whatsapp, clock):
+    visit = {"patient": aurora.marina.pk, "professional": aurora.doctor.pk, "service": aurora.service.pk}
+    aurora.api.post("appointments/series", {**visit, "starts_at": march(12, 15), "weeks": 3})
+    weeks = Appointment.objects.order_by("starts_at").values_list("status", flat=True)
+    aurora.api.post(f"appointments/{Appointment.objects.earliest('starts_at').pk}/cancel")
+    assert list(weeks.all()) == ["cancelled", "awaiting_deposit", "booked"]
+    clock.jump_to(march(10, 13))
+    assert list(weeks.all()) == ["cancelled"] * 3
