@@ -95,7 +95,8 @@ def run_beat() -> None:
 
 @contextmanager
 def separate_processes() -> Iterator[list[subprocess.Popen[bytes]]]:
-    children = [subprocess.Popen([sys.executable, "-m", "django", "run", part]) for part in PARTS]
+    # As this process was started: manage.py and the installed command both know where the packages are.
+    children = [subprocess.Popen([sys.executable, sys.argv[0], "run", part]) for part in PARTS]
     try:
         yield children
     finally:
