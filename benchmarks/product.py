@@ -14,7 +14,7 @@ import django
 def throwaway_install() -> Iterator[None]:
     """Import the product's modules only inside it."""
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(BALCAO_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="config.settings")
+        os.environ.update(BALCAO_DATA_DIR=folder, LOG_LEVEL="WARNING", DJANGO_SETTINGS_MODULE="config.settings")
         django.setup()
         from django.db import connection
 

@@ -1,0 +1,70 @@
+"""A scripted model, in a process of its own so that its CPU counts for neither side."""
+
+import json
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from multiprocessing import get_context
+from typing import Any
+
+ASKS_FOR_VISITS = "o que eu tenho marcado aí mesmo?"
+
+
+def _call(name: str, **arguments: object) -> dict[str, Any]:
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    return {"content": None, "tool_calls": [{"id": f"call_{time.time_ns()}", "type": "function", "function": function}]}
+
+
+def _answer(messages: list[dict[str, Any]]) -> dict[str, Any]:
+    last = [message for message in messages if message["role"] != "system"][-1]
+    days = re.findall(r"\d{4}-\d\d-\d\d", " ".join(each["content"] for each in messages if each["role"] == "user"))
+    if last["role"] == "tool":
+        return {"content": "Aqui está. Posso ajudar em mais alguma coisa?"}
+    if last["content"] == ASKS_FOR_VISITS:
+        return _call("list_my_visits")
+    if last["content"] == "sim":
+        return _call("book", date=days[-1], time="15:00")
+    if days[-1] in last["content"]:
+        return _call("find_times", date_from=days[-1], date_to=days[-1], time_from="12:00")
+    return {"content": "Posso marcar com a Dra. 0 nesse dia, às 15h?"}
+
+
+@contextmanager
+def stand_in_model(seconds: float = 0) -> Iterator[str]:
+    """Give its address. A GET returns the requests since the last one."""
+    bodies: list[Any] = []
+
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
+        def do_POST(self) -> None:
+            bodies.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            time.sleep(seconds)
+            message = {"role": "assistant", **_answer(bodies[-1]["messages"])}
+            usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+            self.reply({"choices": [{"index": 0, "message": message, "finish_reason": "stop"}], "usage": usage})
+
+        def do_GET(self) -> None:
+            self.reply(bodies)
+            bodies.clear()
+
+        def reply(self, data: object) -> None:
+            body = json.dumps(data).encode()
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *args: Any) -> None:
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        process = get_context("fork").Process(target=server.serve_forever, daemon=True)
+        process.start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/v1"
+        finally:
+            process.terminate()
