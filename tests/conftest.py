@@ -17,6 +17,12 @@ from tests.world import Browser, WhatsApp, make_clinic
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
+# CI has no time to run everything twice. Other folders, and every test of a race, run both ways.
+ONE_WAY = {
+    "real_servers": ("admin", "agents", "clinic_day", "providers", "scheduling/calendars"),
+    "any_database": ("channels_app", "common", "tenants", "scheduling/imports"),
+}
+
 
 def empty_tables(test_case):
     """Django's own flush takes longer than most tests. Content types stay, as no test changes them."""
@@ -24,6 +30,16 @@ def empty_tables(test_case):
     with transaction.atomic(), connection.cursor() as cursor:
         for table in tables:
             cursor.execute(f'DELETE FROM "{table}"')
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "race" in item.function.__code__.co_names or any(map(item.get_closest_marker, ONE_WAY)):
+            continue
+        for marker, folders in ONE_WAY.items():
+            if item.nodeid.removeprefix("tests/").startswith(folders):
+                item.add_marker(marker)
 
 
 def pytest_collection_finish():
