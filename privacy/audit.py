@@ -1,8 +1,7 @@
 """The trail of who opened, changed, exported or erased a person's record."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
-from operator import attrgetter
 from typing import Any
 
 from django.db.models import Model
@@ -16,14 +15,14 @@ from scheduling.models import Appointment, Patient, WaitlistEntry
 from tenants.acting import actor, row_opened
 from tenants.models import ApiKey
 
-# Whose record a row is part of, and where its id is.
-SUBJECTS: dict[Any, tuple[str, str]] = {
-    Patient: ("patient_id", "pk"),
-    Appointment: ("patient_id", "patient_id"),
-    WaitlistEntry: ("patient_id", "patient_id"),
-    Contact: ("contact_id", "pk"),
-    Chat: ("contact_id", "contact_id"),
-    PhoneCall: ("contact_id", "chat.contact_id"),
+# Whose record a row is part of.
+SUBJECTS: dict[Any, Callable[[Any], dict[str, Any]]] = {
+    Patient: lambda patient: {"patient": patient},
+    Appointment: lambda visit: {"patient": visit.patient},
+    WaitlistEntry: lambda entry: {"patient": entry.patient},
+    Contact: lambda contact: {"contact": contact},
+    Chat: lambda chat: {"contact": chat.contact},
+    PhoneCall: lambda call: {"contact": call.chat and call.chat.contact},
 }
 BOOKKEEPING = {"updated_at", "due_at"}
 # A page that stays open refreshes itself, which is still one look.
@@ -44,11 +43,7 @@ def _about(row: Model) -> dict[str, Any]:
     model: Any = row._meta.concrete_model
     who = actor.get()
     name = f"API: {who}" if isinstance(who, ApiKey) else who.username if who else ""
-    about = {"part": model._meta.label_lower, "who": name}
-    if model in SUBJECTS and not (isinstance(row, PhoneCall) and row.chat_id is None):
-        column, path = SUBJECTS[model]
-        about[column] = attrgetter(path)(row)
-    return about
+    return {"part": model._meta.label_lower, "who": name, **(SUBJECTS[model](row) if model in SUBJECTS else {})}
 
 
 def _note_opening(instance: Model, **signal: Any) -> None:

@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -12,7 +13,7 @@ from django.db.models import Q, QuerySet
 
 from agents.models import ToolSteps
 from agents.voice.models import CallStep, PhoneCall
-from channels_app.models import Chat, ConsentChange, Contact, Media, Message
+from channels_app.models import Chat, ConsentChange, Contact, Media, Message, Note
 from common.fields import encrypted_fields
 from privacy.audit import record
 from privacy.models import AuditEntry
@@ -21,7 +22,7 @@ from tenants.models import Clinic, ClinicOwned, Membership, User
 from tenants.scope import current_clinic
 
 # With the encrypted fields, these would let their reader act as the clinic or its staff.
-CREDENTIALS = {"password", "digest", "code", "pairing_code", "lease_token"}
+CREDENTIALS = {"password", "given_password", "digest", "code", "pairing_code", "lease_token"}
 
 
 def export_patient(patient: Patient, out: IO[bytes]) -> None:
@@ -59,6 +60,7 @@ def _about(patients: QuerySet[Patient], contact: Contact | None) -> list[QuerySe
         WaitlistEntry.objects.filter(patient__in=patients),
         ConsentChange.objects.filter(contact__in=contacts),
         Chat.objects.filter(contact__in=contacts),
+        Note.objects.filter(chat__contact__in=contacts),
         Media.objects.filter(message__in=messages),
         ToolSteps.objects.filter(message__in=messages),
         CallStep.objects.filter(call__in=calls),
@@ -77,7 +79,8 @@ def _write(out: IO[bytes], tables: Iterable[QuerySet[Any]]) -> None:
                 pairs = link.remote_field.through.objects.filter(**{f"{link.m2m_field_name()}__in": rows})
                 _write_table(archive, f"{meta.model_name}_{link.name}", pairs.values())
             for media in rows.exclude(file="").iterator() if rows.model is Media else ():
-                with media.file.open() as source, archive.open(f"files/{media.file.name}", "w") as copy:
+                name = f"files/{media.file.name}"
+                with suppress(FileNotFoundError), media.file.open() as source, archive.open(name, "w") as copy:
                     shutil.copyfileobj(source, copy)
 
 

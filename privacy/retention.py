@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from agents.voice.models import PhoneCall
-from channels_app.models import Media, Message
+from channels_app.models import Media, Message, Note
 from privacy.models import AuditEntry, Retention
 from scheduling.models import Appointment
 from tenants.models import AttentionItem, Membership, User
@@ -23,6 +23,7 @@ def delete_expired() -> None:
     expiring: list[tuple[int | None, QuerySet[Any], str]] = [
         (periods.file_days, Media.objects.filter(due_at=None, message__due_at=None), "message__created_at"),
         (periods.message_days, Message.objects.filter(due_at=None, awaits_turn=False), "created_at"),
+        (periods.message_days, Note.objects.all(), "created_at"),
         (periods.message_days, PhoneCall.objects.all(), "created_at"),
         (periods.message_days, AttentionItem.objects.all(), "resolved_at"),
         (periods.audit_days, AuditEntry.objects.all(), "created_at"),

@@ -50,8 +50,10 @@ def disarm_text_back(contact: Contact) -> None:
 
 def disarm(contact: Contact) -> None:
     for follow_up in contact.follow_ups.all():
-        follow_up.update(due_at=None)
-        withdraw(Message.objects.filter(pk=follow_up.message_id or 0))
+        if follow_up.due_at:
+            follow_up.update(due_at=None)
+        if follow_up.message_id:
+            withdraw(Message.objects.filter(pk=follow_up.message_id))
 
 
 @transaction.atomic

@@ -52,7 +52,8 @@ def reset_password(membership: Membership, password: str) -> None:
         message = _("This account is also used outside this clinic, so only the operator can change its password.")
         raise Refusal(message, field="new_password")
     user.set_password(password)
-    user.save(update_fields=["password"])
+    user.given_password = user.password
+    user.save(update_fields=["password", "given_password"])
     PASSWORDS.clear(user.username)
 
 

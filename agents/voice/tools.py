@@ -133,7 +133,10 @@ class RecordServiceIntake(Reachable, extra="allow"):
         if danger := danger_in(self.need or ""):
             self.note_caller_in_haste(call, self.patient_name)
             return _alarm(call, danger, self.need or "")
-        self.note_callback(call)
+        if self.urgency == "urgent":
+            self.note_caller_in_haste(call, self.patient_name)
+        else:
+            self.note_callback(call)
         service = Service.objects.filter(pk=self.service_id, active=True).first() if self.service_id else None
         service = service or (intake.suggest_service(self.need or "") if self._is_news(call) else None)
         answers = {

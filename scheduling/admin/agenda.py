@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import PermissionDenied
-from django.db.models import Max, Min
+from django.db.models import Max, Min, Q
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern
@@ -69,11 +69,14 @@ class AgendaPages(ServiceAdmin):
             chosen.get("span") == "week",
             chosen.get("by") == "room",
         )
-        people = within_role(request.user, Professional.objects.filter(active=True))
+        days = [day + DAY * (ahead - day.weekday()) for ahead in range(7)] if is_week else [day]
+        start, end = Sheet([], days, by_room).span
+        # Someone who takes no more bookings may still have visits.
+        booked = Appointment.objects.filter(starts_at__gte=start, starts_at__lt=end).values("professional")
+        people = within_role(request.user, Professional.objects.filter(Q(active=True) | Q(pk__in=booked)))
         everyone: list[Column] = list(Resource.objects.filter(active=True) if by_room else people)
         only = [column for column in everyone if column.pk == chosen.get("only")]
         columns = only or (everyone[:1] if is_week else everyone)
-        days = [day + DAY * (ahead - day.weekday()) for ahead in range(7)] if is_week else [day]
         context = {
             "day": day,
             "is_week": is_week,

@@ -71,6 +71,8 @@ def accept(invitation: Invitation, user: User, *, password: str = "") -> None:
     with clinic_scope(invitation.clinic):
         if user.pk and Membership.objects.filter(user=user).exists():
             raise Conflict(_("You are already on this clinic's staff. Pass the link on to whoever it is for."))
+        if user.pk and user.password == user.given_password:
+            raise Conflict(_("Someone at another clinic chose your password. Change it, then open this link again."))
         check_room_for_staff()
         if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
             raise Conflict(_("This invitation is no longer valid"))

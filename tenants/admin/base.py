@@ -211,7 +211,7 @@ class ServiceAdmin(ModelAdmin):
     log_change = log_addition
 
     def history_view(self, *args: Any, **kwargs: Any) -> HttpResponse:
-        raise Http404
+        raise PermissionDenied
 
     def save_related(self, *args: Any) -> None:
         """The service has saved the row's relations too."""

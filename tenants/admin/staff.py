@@ -94,6 +94,7 @@ class StaffAdmin(ServiceAdmin):
         password = form.cleaned_data["new_password"]
         if member.pk is None:
             added = add_staff_member(form.account(), password=password, role=member.role)
+            reset_password(added, password)  # which notes that an owner knows it
             change_role(added, member.role, member.professional)
             member.pk = added.pk
             member.refresh_from_db()

@@ -266,6 +266,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("date_joined", models.DateTimeField(default=django.utils.timezone.now, verbose_name="date joined")),
+                ("given_password", models.CharField(blank=True, editable=False, max_length=128)),
                 (
                     "groups",
                     models.ManyToManyField(

@@ -11,6 +11,9 @@ from tenants.models.base import ClinicOwned
 class User(AbstractUser):
     """A person who logs in. A superuser is the operator of the install, and may enter any clinic."""
 
+    # The hash of the last password that an owner chose for them. While it is their password, that owner can log in.
+    given_password = models.CharField(max_length=128, blank=True, editable=False)
+
     def __str__(self) -> str:
         return self.get_full_name() or self.username
 

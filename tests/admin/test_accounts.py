@@ -12,7 +12,7 @@ from agents.models import ModelUsage
 from channels_app.models import Message, Origin
 from tenants.models import Membership, Role, User
 from tenants.scope import clinic_scope
-from tests.admin.staff import PASSWORD, errors, hire, secret_in, words
+from tests.admin.staff import PASSWORD, Staff, errors, hire, secret_in, words
 from tests.helpers import count_queries
 from tests.world import Browser, make_clinic
 
@@ -76,6 +76,19 @@ def test_with_no_mail_server_the_link_is_copied_and_an_existing_account_joins(ow
     assert "Join as" in words(guest.post(f"/admin/login/?next={link}", fields, follow=True))
     assert "Clínica Aurora Balcão" in words(guest.post(link, follow=True))
     assert Membership.objects.get(user=rival.owner).role == Role.RECEPTIONIST
+
+
+def test_a_password_that_one_owner_chose_does_not_lead_into_another_clinic(owner, rival):
+    Staff(rival.owner).save(
+        "tenants/membership/add/", name="Bia", username="bia", new_password=PASSWORD, role="receptionist"
+    )
+    link, bia = path_in(secret_in(invite(owner))), log_in("bia").client
+    bia.post(link)
+    assert not Membership.objects.filter(user__username="bia").exists()
+    own = dict.fromkeys(["new_password1", "new_password2"], "only-bia-knows-this")
+    bia.post("/admin/password_change/", {"old_password": PASSWORD, **own})
+    bia.post(link)
+    assert Membership.objects.filter(user__username="bia").exists()
 
 
 def test_a_link_dies_when_replaced_when_old_and_when_its_sender_leaves(owner, aurora, client, clock):

@@ -32,6 +32,12 @@ def test_a_day_shows_hours_absences_and_visits_on_the_clinics_clock(aurora, rece
     ]
 
 
+def test_the_visits_of_someone_who_takes_no_more_bookings_still_show(aurora, receptionist):
+    aurora.book(march(12, 9))
+    aurora.doctor.update(active=False)
+    assert drawn(receptionist)[-1] == ("b-is-booked", "Marina Teles", "12T09:00")
+
+
 def test_a_time_that_a_patient_is_deciding_on_shows_as_held(whatsapp, receptionist):
     for text in ("oi", "1", "1"):
         whatsapp.say(text)

@@ -2,6 +2,7 @@ import pytest
 from django.contrib.contenttypes.models import ContentType
 
 from channels_app.models import Chat
+from privacy.models import AuditEntry
 from tenants.models import Membership
 from tests.admin.rows import fill, own_pages, say
 from tests.admin.staff import Forms, Staff, words
@@ -18,9 +19,10 @@ def test_more_rows_take_no_more_queries(operator, aurora):
         """Of the pages that open."""
         counts = {}
         for path in paths:
+            AuditEntry.objects.filter(action="opened").delete()  # so that each is a first look
             with count_queries() as statements:
                 if operator.browser.get(f"/admin/{path}").status_code == 200:
-                    counts[path] = sum('INTO "privacy_auditentry"' not in sql for sql in statements)
+                    counts[path] = len(statements)
         return counts
 
     ContentType.objects.get_for_models(*rows)  # or only the first visit would fetch them

@@ -143,10 +143,10 @@ def test_a_failed_download_is_retried(whatsapp, gateway, model, vision):
 def test_a_download_that_keeps_failing_is_given_up_and_staff_can_try_again(whatsapp, gateway, clock, owner):
     gateway.download_faults.extend(itertools.repeat((500, {}), 5))
     assert "equipe" in answer_to(whatsapp, "image", picture())
-    assert "Trying again" in owner.read(f"{chat_page(whatsapp)}change/")
+    assert "· Trying again" in owner.read(f"{chat_page(whatsapp)}change/")
     clock.run(hours=1)
     page = owner.read(f"{chat_page(whatsapp)}change/")
-    assert ("erro 500" in page, "Trying again" in page) == (True, False)
+    assert ("erro 500" in page, "· Trying again" in page) == (True, False)
     assert owner.get(f"{chat_page(whatsapp)}files/{Media.objects.get().pk}/").getvalue() == picture()
 
 

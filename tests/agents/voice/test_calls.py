@@ -185,7 +185,7 @@ def owner_hears(aurora, whatsapp, clock):
 def test_urgent_intake_alerts_the_owner_at_once_even_at_night(line, owner_hears):
     call = line.ring()
     for _repeat in range(2):
-        call.tool("record_service_intake", need="quebrei o dente", urgency="urgent")
+        call.tool("record_service_intake", need="quebrei o dente", urgency="urgent", callback_number="9555")
     assert (["Urgente" in text for text in owner_hears()], attention()) == ([True], ["urgent_call"])
 
 
