@@ -32,7 +32,7 @@ def empty_tables(test_case):
             cursor.execute(f'DELETE FROM "{table}"')
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if "race" in item.function.__code__.co_names or any(map(item.get_closest_marker, ONE_WAY)):
@@ -40,6 +40,9 @@ def pytest_collection_modifyitems(items):
         for marker, folders in ONE_WAY.items():
             if item.nodeid.removeprefix("tests/").startswith(folders):
                 item.add_marker(marker)
+    yield
+    # Those that start the product are the longest. Left for last, they keep one worker busy while the others idle.
+    items.sort(key=lambda item: "clock" in item.fixturenames or "tmp_path" not in item.fixturenames)
 
 
 def pytest_collection_finish():

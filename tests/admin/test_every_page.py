@@ -25,7 +25,7 @@ def test_more_rows_take_no_more_queries(operator, aurora):
                     counts[path] = len(statements)
         return counts
 
-    ContentType.objects.get_for_models(*rows)  # or only the first visit would fetch them
+    ContentType.objects.get_for_models(*rows, for_concrete_models=False)  # or only the first visit would fetch them
     before = queries(own_pages(rows))
     for name in ("Carla", "Davi"):
         say(rows[Chat], name, author=fill(aurora, name)[Membership].user)
