@@ -5,10 +5,11 @@ from typing import Any
 
 from django.db import models
 
-from channels_app.models import Access, Chat, Contact, ContactAlias, Silence
+from channels_app.models import Access, Chat, Contact, ContactAlias, Message, Silence
 from channels_app.providers.events import Party
 from channels_app.turns_due import schedule_turn
-from common.phones import InvalidNumber, parse_phone
+from common.phones import InvalidNumber, parse_phone, spellings_of
+from tenants.acting import rows_written
 from tenants.attention import move_items
 from tenants.scope import current_clinic
 
@@ -44,6 +45,18 @@ def change_contact(
 
 def find_contact(party: Party) -> Contact | None:
     return _by_phone(party) or _by_alias(party)
+
+
+def addresses_of(contact: Contact) -> set[str]:
+    """Every name under which a provider or an event may know them."""
+    chats = (name for chat in contact.chats.all() for name in (chat.jid, chat.address))
+    jids = (f"{digits}@s.whatsapp.net" for digits in spellings_of(contact.phone) if contact.phone)
+    return {contact.phone, *chats, *jids, *contact.aliases.values_list("value", flat=True)} - {"", "@s.whatsapp.net"}
+
+
+def written_in_groups(contact: Contact) -> models.QuerySet[Message]:
+    groups = Chat.objects.filter(contact__is_group=True)
+    return Message.objects.filter(chat__in=groups, details__sender__in=sorted(addresses_of(contact)))
 
 
 def identify(party: Party) -> Contact:
@@ -124,3 +137,4 @@ def absorb(duplicate: models.Model, into: models.Model) -> None:
             rows.update(**{relation.field.name: into})
     move_items(duplicate, into)
     duplicate.delete()
+    rows_written.send(None, action="merged", rows=[into])

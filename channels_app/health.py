@@ -8,6 +8,7 @@ from smtplib import SMTPException
 from django.conf import settings
 from django.core.mail import send_mail
 from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -67,11 +68,24 @@ def _catch_up(provider: Provider) -> None:
     events = provider.missed_events((instance.caught_up_at or instance.created_at) - OVERLAP)
     ids = [event.provider_id for event in events if isinstance(event, Written)]
     settled = Message.objects.filter(instance=instance, provider_id__in=ids, due_at=None)
-    known = {*instance.caught_up_ids, *settled.values_list("provider_id", flat=True)}
+    known = set(settled.values_list("provider_id", flat=True))
+    itself, listed_before = Instance.objects.filter(pk=instance.pk), set(instance.caught_up_ids)
+    known.update(itself.get().caught_up_ids)  # read last, since an erasure may have run while we asked
     receive_all(
         instance, [event for event in events if not (isinstance(event, Written) and event.provider_id in known)]
     )
-    instance.update(caught_up_at=now, caught_up_ids=ids)
+    with transaction.atomic():
+        erased_meanwhile = set(itself.select_for_update(no_key=True).get().caught_up_ids) - listed_before
+        instance.update(caught_up_at=now, caught_up_ids=sorted({*ids, *erased_meanwhile}))
+
+
+def never_catch_up(messages: QuerySet[Message]) -> None:
+    """Call it before deleting them, or the next check would take those that are newer than the last for missed."""
+    checked = numbers().filter(due_at__isnull=False, pk__in=messages.values("instance"))
+    for instance in checked.select_for_update(of=["self"], no_key=True).order_by("pk"):
+        since = (instance.caught_up_at or instance.created_at) - OVERLAP
+        ids = messages.filter(instance=instance, created_at__gte=since).values_list("provider_id", flat=True)
+        instance.update(caught_up_ids=sorted({*instance.caught_up_ids, *ids}))
 
 
 def _alert_once(instance: Instance) -> None:

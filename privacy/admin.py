@@ -96,6 +96,14 @@ class PatientRecordAdmin(RecordAdmin):
     def get_queryset(self, request: AdminRequest) -> QuerySet[PatientRecord]:
         return super().get_queryset(request).select_related("contact")
 
+    def get_fields(self, request: AdminRequest, obj: Any = None) -> list[str]:
+        return ["name", "number", *(["earlier"] if obj and self.earlier(obj) else [])]
+
+    @admin.display(description=_("earlier phones, which are erased too unless they are now another patient's"))
+    def earlier(self, patient: PatientRecord) -> str:
+        phones = patient.earlier_phones.exclude(contact=patient.contact_id or 0).select_related("contact")
+        return ", ".join(dict.fromkeys(map(str, phones.order_by("pk"))))
+
     def trail_of(self, patient: PatientRecord) -> Q:
         return Q(patient=patient.pk) | Q(contact=patient.contact_id or 0)
 

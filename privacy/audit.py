@@ -12,7 +12,7 @@ from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Contact
 from privacy.models import AuditEntry
 from scheduling.models import Appointment, Patient, WaitlistEntry
-from tenants.acting import actor, row_opened
+from tenants.acting import actor, row_opened, rows_written
 from tenants.models import ApiKey
 
 # Whose record a row is part of.
@@ -24,6 +24,7 @@ SUBJECTS: dict[Any, Callable[[Any], dict[str, Any]]] = {
     Chat: lambda chat: {"contact": chat.contact},
     PhoneCall: lambda call: {"contact": call.chat and call.chat.contact},
 }
+WATCHED = (Patient, Appointment, WaitlistEntry, Contact)
 BOOKKEEPING = {"updated_at", "due_at"}
 # A page that stays open refreshes itself, which is still one look.
 ONE_LOOK = timedelta(minutes=15)
@@ -31,7 +32,8 @@ ONE_LOOK = timedelta(minutes=15)
 
 def listen() -> None:
     row_opened.connect(_note_opening)
-    for model in (Patient, Appointment, WaitlistEntry, Contact):
+    rows_written.connect(_note_rows)
+    for model in WATCHED:
         post_save.connect(_note_change, model)
 
 
@@ -51,6 +53,10 @@ def _note_opening(instance: Model, **signal: Any) -> None:
         lately = AuditEntry.objects.filter(action=AuditEntry.Action.OPENED, created_at__gt=timezone.now() - ONE_LOOK)
         if not lately.filter(**_about(instance)).exists():
             record(AuditEntry.Action.OPENED, instance)
+
+
+def _note_rows(action: str, rows: Iterable[Model], **signal: Any) -> None:
+    AuditEntry.objects.bulk_create(AuditEntry(action=action, **_about(row)) for row in rows if isinstance(row, WATCHED))
 
 
 def _note_change(instance: Model, created: bool, raw: bool, update_fields: Iterable[str] | None, **signal: Any) -> None:

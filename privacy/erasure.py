@@ -14,7 +14,9 @@ from django.utils.translation import gettext as _
 
 from agents.models import Proposal, ToolSteps
 from agents.voice.models import PhoneCall
-from channels_app.models import Contact, Message, Note
+from channels_app.contacts import addresses_of, written_in_groups
+from channels_app.health import never_catch_up
+from channels_app.models import Chat, Contact, Message, Note
 from common.errors import Conflict
 from common.phones import display_phone, spellings_of
 from privacy.audit import record
@@ -58,7 +60,8 @@ def erase_contact(contact: Contact) -> None:
     if contact.patients.exists():
         raise Conflict(_("This phone belongs to patients. Erase or anonymise them, and it goes with the last one."))
     record(AuditEntry.Action.ERASED, contact)
-    _remove_conversations(contact)
+    _forget_answers(_blank_copies(_names_of(contact)), _quoted(addresses_of(contact)))
+    _remove_conversations([contact])
     _remove_contact(contact)
 
 
@@ -66,49 +69,72 @@ def _remove_traces(patient: Patient) -> None:
     visits = patient.appointments.all()
     if any(visit.is_changeable for visit in visits.filter(ends_at__gt=timezone.now())):
         raise Conflict(_("This patient has a visit to come. Cancel it first."))
-    _forget_copies_of_visits(patient)
+    present = [patient.contact] if patient.contact else []
+    earlier = Contact.objects.filter(earlier_holders__patient=patient)
+    phones = list(dict.fromkeys([*present, *earlier]))
+    unshared = [contact for contact in phones if not contact.patients.exclude(pk=patient.pk).exists()]
+    # A shared phone's conversation cannot be split by whom it speaks of. But an earlier phone that is now another
+    # patient's may have been a typing mistake, so its conversation only loses the name.
+    emptied = list(dict.fromkeys([*present, *unshared]))
+    kept = [contact for contact in phones if contact not in emptied]
+
+    same_first_name = Patient.objects.filter(folded_name__startswith=f"{patient.folded_name} ")
+    names = [patient.name] if " " in patient.name or not same_first_name.exists() else []
+    _forget_answers(
+        _forget_copies_of_visits(patient),
+        _blank_copies([*names, *(name for contact in unshared for name in _names_of(contact))], also_in=kept),
+        *(_quoted(addresses_of(contact)) for contact in emptied),
+    )
+    _remove_conversations(emptied)
     entries = WaitlistEntry.objects.filter(patient=patient)
     _forget(Patient.objects.filter(pk=patient.pk), visits, entries)
     entries.delete()
-    same_first_name = Patient.objects.filter(folded_name__startswith=f"{patient.folded_name} ")
-    if " " in patient.name or not same_first_name.exists():
-        _blank_copies([patient.name])
-    if contact := patient.contact:
-        # A shared phone's conversation cannot be split by whom it speaks of.
-        _remove_conversations(contact)
-        if not contact.patients.exclude(pk=patient.pk).exists():
-            _remove_contact(contact)
+    patient.earlier_phones.all().delete()
+    for contact in unshared:
+        _remove_contact(contact)
 
 
-def _forget_copies_of_visits(patient: Patient) -> None:
-    """By the visit too, since a copy from before a merge names the record that is gone."""
+def _forget_copies_of_visits(patient: Patient) -> str:
+    """By the visit too, since a copy from before a merge names the record that is gone. Return their pattern."""
     ids = set(patient.appointments.values_list("pk", flat=True))
     events = Delivery.objects.filter(event_type__startswith="appointment.")
     copies = ((pk, json.loads(body)["data"]) for pk, body in events.values_list("pk", "body").iterator())
     theirs = [pk for pk, visit in copies if visit["patient"] == patient.pk or visit["id"] in ids]
     events.filter(pk__in=theirs).delete()
-    _forget_answers(rf'"patient": {patient.pk}\b|"is_first_visit".*"id": (?:{"|".join(map(str, ids))}),')
+    return rf'"patient": {patient.pk}\b|"is_first_visit".*"id": (?:{"|".join(map(str, ids))}),'
 
 
-def _remove_conversations(contact: Contact) -> None:
-    chats = contact.chats.all()
-    addresses = {name for chat in chats.select_for_update(of=["self"]) for name in (chat.jid, chat.address)}
-    quoted = [json.dumps(name) for name in {*addresses, contact.phone} if name]
-    if quoted:
+def _quoted(addresses: Iterable[str]) -> str:
+    return "|".join(re.escape(json.dumps(address)) for address in addresses)
+
+
+def _remove_conversations(contacts: list[Contact]) -> None:
+    chats = Chat.objects.filter(contact__in=contacts)
+    in_groups = [message for contact in contacts for message in written_in_groups(contact)]
+    messages = Message.objects.filter(Q(chat__in=chats) | Q(pk__in=[message.pk for message in in_groups]))
+    never_catch_up(messages)  # first, as it locks the numbers
+    list(chats.select_for_update(of=["self"]))
+    if quoted := [json.dumps(address) for contact in contacts for address in addresses_of(contact)]:
         events = Delivery.objects.exclude(event_type__startswith="appointment.")
         events.filter(reduce(operator.or_, (Q(body__contains=name) for name in quoted))).delete()
-        _forget_answers("|".join(map(re.escape, quoted)))
-    calls = PhoneCall.objects.filter(Q(chat__in=chats) | Q(callback=contact))
+    for item in items_about(Chat).filter(subject_id__in={message.chat_id for message in in_groups}):
+        if any(message.text and message.text[:200] in item.detail for message in in_groups):
+            item.update(detail=GONE)
+    calls = PhoneCall.objects.filter(Q(chat__in=chats) | Q(callback__in=contacts))
     _forget(chats, calls)
     calls.delete()
-    FollowUp.objects.filter(contact=contact).delete()
+    FollowUp.objects.filter(contact__in=contacts).delete()
+    messages.delete()
     chats.delete()
 
 
-def _remove_contact(contact: Contact) -> None:
+def _names_of(contact: Contact) -> list[str]:
     # A profile's one word is many people's, and an alert about this one also has the phone.
     name = contact.name if " " in contact.name or not contact.phone else ""
-    _blank_copies([name, display_phone(contact.phone), *spellings_of(contact.phone)])
+    return [name, display_phone(contact.phone), *spellings_of(contact.phone)]
+
+
+def _remove_contact(contact: Contact) -> None:
     itself = Contact.objects.filter(pk=contact.pk)
     _forget(itself)
     itself.delete()
@@ -120,34 +146,43 @@ def _forget(*subjects: QuerySet[Any]) -> None:
         items_about(rows.model).filter(subject_id__in=rows.values("pk")).delete()
 
 
-def _forget_answers(pattern: str) -> None:
-    """The API's stored answers are encrypted, so the database cannot search them."""
+def _forget_answers(*patterns: str) -> None:
+    """The API's stored answers are encrypted, so the database cannot search them. Call it once, with every pattern."""
+    searches = [re.compile(pattern, re.IGNORECASE) for pattern in patterns if pattern]
     for request in IdempotentRequest.objects.iterator():
         with_accents = json.dumps(json.loads(request.answer or "null"), ensure_ascii=False)
-        if re.search(pattern, with_accents):
+        if any(each.search(with_accents) for each in searches):
             request.delete()
 
 
-def _blank_copies(words: Iterable[str]) -> None:
-    """In what was written to staff about them. A namesake's name goes too, but none of their own record."""
+def _blank_copies(words: Iterable[str], also_in: Iterable[Contact] = ()) -> str:
+    """In what was written to staff about them, and in the conversations `also_in`. Return the pattern of `words`.
+
+    A namesake's name goes too, but none of their own record.
+    """
     words = [word for word in words if len(word) > 2]
     if not words:
-        return
+        return ""
     pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)", re.IGNORECASE)
     for alert in Message.objects.filter(details__has_key="is_for_staff").iterator():
         if pattern.search(alert.text):  # the whole of it is about them
-            Delivery.objects.filter(body__contains=f'"{public_id("msg", alert.pk)}"').delete()
+            _forget_events_of(alert)
             alert.update(text=GONE)
+    elsewhere = Message.objects.filter(chat__contact__in=also_in)
+    for message in elsewhere.iterator():
+        if pattern.search(message.text):
+            _forget_events_of(message)
     copies: list[tuple[QuerySet[Any], list[str]]] = [
         (Message.objects.filter(is_private=True), ["text"]),
         (ToolSteps.objects.filter(message__is_private=True), ["steps"]),
+        (elsewhere, ["text", "details"]),
+        (ToolSteps.objects.filter(message__in=elsewhere), ["steps"]),
         (Note.objects.filter(kind=Note.Kind.NOTE), ["text"]),
         (Proposal.objects.all(), ["arguments", "read_back", "outcome"]),
         (RemoteWrite.objects.all(), ["summary"]),
         (AttentionItem.objects.all(), ["about", "detail"]),
         (ImportProblem.objects.all(), ["name", "text"]),
     ]
-    _forget_answers(pattern.pattern)
     for job in Import.objects.all():
         job.update(sample=[row for row in job.sample if _blank(row, pattern) == row])
     for rows, fields in copies:
@@ -155,6 +190,11 @@ def _blank_copies(words: Iterable[str]) -> None:
             blanked = {name: _blank(getattr(row, name), pattern) for name in fields}
             if any(value != getattr(row, name) for name, value in blanked.items()):
                 rows.model.objects.filter(pk=row.pk).update(**blanked)
+    return pattern.pattern
+
+
+def _forget_events_of(message: Message) -> None:
+    Delivery.objects.filter(body__contains=f'"{public_id("msg", message.pk)}"').delete()
 
 
 def _blank(value: Any, pattern: re.Pattern[str]) -> Any:

@@ -13,6 +13,7 @@ from django.db.models import Q, QuerySet
 
 from agents.models import ToolSteps
 from agents.voice.models import CallStep, PhoneCall
+from channels_app.contacts import written_in_groups
 from channels_app.models import Chat, ConsentChange, Contact, Media, Message, Note
 from common.fields import encrypted_fields
 from privacy.audit import record
@@ -49,7 +50,9 @@ def export_clinic(out: IO[bytes]) -> None:
 def _about(patients: QuerySet[Patient], contact: Contact | None) -> list[QuerySet[Any]]:
     contacts = Contact.objects.filter(pk=contact.pk if contact else 0)
     visits = Appointment.objects.filter(patient__in=patients)
-    messages = Message.objects.filter(chat__contact__in=contacts, is_private=False)
+    in_groups = list(written_in_groups(contact).values_list("pk", flat=True)) if contact else []
+    messages = Message.objects.filter(Q(chat__in=Chat.objects.filter(contact__in=contacts)) | Q(pk__in=in_groups))
+    messages = messages.filter(is_private=False)
     calls = PhoneCall.objects.filter(chat__contact__in=contacts)
     return [
         *(patients, visits, contacts, messages, calls),

@@ -15,6 +15,7 @@ class AuditEntry(ClinicOwned):
         OPENED = "opened", _("Opened")
         CREATED = "created", _("Created")
         CHANGED = "changed", _("Changed")
+        MERGED = "merged", _("Merged")
         EXPORTED = "exported", _("Exported")
         ANONYMISED = "anonymised", _("Anonymised")
         ERASED = "erased", _("Erased")

@@ -6,12 +6,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from channels_app.contacts import absorb
-from channels_app.models import Message
-from channels_app.outbox import withdraw
 from common.errors import Conflict, Refusal
 from scheduling.calendars.mirror import note_change
 from scheduling.models import Patient, WaitlistEntry
 from scheduling.models.appointment import CHANGEABLE
+from scheduling.patients import leave_phone
 from scheduling.waitlist.entries import leave_waitlist
 
 FILLED_IN = ["contact", "birth_date", "health_plan", "seen_before", "external_id"]
@@ -52,7 +51,7 @@ def merge_patients(duplicate: Patient, *, into: Patient) -> Patient:
     check_mergeable(duplicate, into)
     details = {name: getattr(into, name) or getattr(duplicate, name) for name in FILLED_IN}
     if details["contact"] != duplicate.contact:
-        withdraw(Message.objects.filter(reminders__appointment__patient=duplicate))  # they name the old phone
+        leave_phone(duplicate)
 
     still_ahead = list(duplicate.appointments.filter(status__in=CHANGEABLE))
     duplicate.appointments.update(updated_at=timezone.now())  # for systems that ask what has changed

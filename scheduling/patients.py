@@ -8,7 +8,8 @@ from channels_app.outbox import withdraw
 from common.errors import Conflict
 from common.text import fold
 from scheduling.external_ids import unique_external_id
-from scheduling.models import Patient
+from scheduling.models import EarlierPhone, Patient
+from tenants.acting import rows_written
 
 
 @transaction.atomic
@@ -18,14 +19,23 @@ def save_patient(patient: Patient, *, phone: str | None = None) -> Patient:
     if phone is not None:
         contact = contact_with_phone(phone) if phone else None
         if patient.pk and contact != patient.contact:
-            withdraw(Message.objects.filter(reminders__appointment__patient=patient))  # they name the old phone
+            leave_phone(patient)
         patient.contact = contact
     with unique_external_id():
         patient.save()
     return patient
 
 
+def leave_phone(patient: Patient) -> None:
+    """Call it just before the patient's contact changes."""
+    withdraw(Message.objects.filter(reminders__appointment__patient=patient))  # they name the old phone
+    if patient.contact:
+        EarlierPhone.objects.create(patient=patient, contact=patient.contact)
+
+
+@transaction.atomic
 def remove_patient(patient: Patient) -> None:
+    rows_written.send(None, action="erased", rows=[patient])
     try:
         patient.delete()
     except RestrictedError as error:

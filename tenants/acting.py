@@ -12,6 +12,8 @@ from tenants.models import ApiKey, User
 actor: ContextVar[User | ApiKey | None] = ContextVar("actor", default=None)
 # Sent with `instance` when a page or an API call shows one row.
 row_opened = Signal()
+# Sent with `rows` and an audit `action`, for what `post_save` does not tell: a bulk insert, a merge, a removal.
+rows_written = Signal()
 
 
 @contextmanager

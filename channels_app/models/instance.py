@@ -106,7 +106,7 @@ class Instance(ClinicOwned):
     # When the owner is told, if the number is still down. Empty once that is done.
     alert_at = models.DateTimeField(null=True, editable=False)
     caught_up_at = models.DateTimeField(null=True, editable=False)
-    # The messages that the gateway listed then. One of them that we no longer have was erased, not missed.
+    # The messages that the gateway listed then, and those erased since. None of them was missed.
     caught_up_ids = models.JSONField(default=list, editable=False)
     # Its next regular check.
     due_at = models.DateTimeField(null=True, editable=False, db_index=True)

@@ -48,6 +48,7 @@ class Migration(migrations.Migration):
                             ("opened", "Opened"),
                             ("created", "Created"),
                             ("changed", "Changed"),
+                            ("merged", "Merged"),
                             ("exported", "Exported"),
                             ("anonymised", "Anonymised"),
                             ("erased", "Erased"),

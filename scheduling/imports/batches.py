@@ -12,6 +12,7 @@ from scheduling.imports.records import Record
 from scheduling.imports.visits import Diary, takes_time
 from scheduling.models import Appointment, Import, Patient
 from scheduling.reservations import lock_professionals
+from tenants.acting import acting_as, rows_written
 from tenants.models import Clinic
 
 BATCH = 500
@@ -39,8 +40,11 @@ class Saver:
         # A preview's earlier batches are gone from the database, so their repeats are known by this.
         self.previewed: set[int] = set()
 
-    @transaction.atomic
     def save(self, batch: list[Record]) -> None:
+        with transaction.atomic(), acting_as(self.job.user):
+            self._save(batch)
+
+    def _save(self, batch: list[Record]) -> None:
         # Two imports of one clinic queue here, so neither misses what the other has added.
         Clinic.objects.select_for_update(no_key=True).values("pk").get(pk=self.job.clinic_id)
         records = [record for record in batch if not record.problem]
@@ -65,6 +69,8 @@ class Saver:
             transaction.set_rollback(True)
             for record in records:
                 self._note_repeat(record)
+        else:
+            rows_written.send(None, action="created", rows=[*self.register.created, *self.history])
 
     def _take(self, record: Record) -> None:
         known = self.register.find(record)

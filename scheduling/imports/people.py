@@ -32,6 +32,7 @@ class Register:
         self.contacts = {contact.phone: contact for contact in Contact.objects.filter(phone__in=phones)}
         self.plans = {_plan_key(plan.name): plan for plan in HealthPlan.objects.all()}
         self.added: list[Patient] = []
+        self.created: list[Contact | Patient] = []
         self.linked: set[str] = set()
         self.filled: dict[int, tuple[Patient, set[str]]] = {}
 
@@ -105,8 +106,8 @@ class Register:
         contacts = [self.contacts[phone] for phone in sorted(self.linked)]
         strangers = [contact.pk for contact in contacts if contact.access == Access.NEW]
         Contact.objects.filter(pk__in=strangers).update(access=Access.AUTHORIZED, updated_at=timezone.now())
-        Contact.objects.bulk_create(contact for contact in contacts if contact.pk is None)
-        Patient.objects.bulk_create(self.added)
+        self.created += Contact.objects.bulk_create(contact for contact in contacts if contact.pk is None)
+        self.created += Patient.objects.bulk_create(self.added)
         for patient, fields in self.filled.values():
             patient.save(update_fields=[*fields, "updated_at"])
         self.added, self.linked, self.filled = [], set(), {}

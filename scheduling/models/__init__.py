@@ -12,7 +12,7 @@ from scheduling.models.catalog import Professional, Service, TimeOff, WorkingHou
 from scheduling.models.connector import Connector, RemoteWrite
 from scheduling.models.follow_up import FollowUp
 from scheduling.models.imports import DateOrder, Import, ImportProblem
-from scheduling.models.patient import Patient
+from scheduling.models.patient import EarlierPhone, Patient
 from scheduling.models.payers import HealthPlan, Rate
 from scheduling.models.places import Location, Resource
 from scheduling.models.policy import Holiday, Policy
@@ -27,6 +27,7 @@ __all__ = [
     "CalendarFeed",
     "Connector",
     "DateOrder",
+    "EarlierPhone",
     "FollowUp",
     "FreedTime",
     "GoogleAccount",

@@ -59,3 +59,13 @@ class Patient(ClinicOwned):
     @property
     def is_test(self) -> bool:
         return bool(self.contact and self.contact.is_test)
+
+
+class EarlierPhone(ClinicOwned):
+    """A phone that the patient had, whose conversation may speak of them. Erasure reads it."""
+
+    patient = models.ForeignKey(Patient, on_delete=models.CASCADE, related_name="earlier_phones")
+    contact = models.ForeignKey(Contact, on_delete=models.CASCADE, related_name="earlier_holders")
+
+    def __str__(self) -> str:
+        return display_phone(self.contact.phone) or str(self.contact)

@@ -80,7 +80,7 @@ class FreedTime(ClinicOwned):
     professional = models.ForeignKey(Professional, on_delete=models.CASCADE, related_name="+")
     starts_at = models.DateTimeField()
     ends_at = models.DateTimeField()
-    given_up_by = models.ForeignKey(Patient, on_delete=models.CASCADE, related_name="+")
+    given_up_by = models.ForeignKey(Patient, on_delete=models.SET_NULL, null=True, related_name="+")
     due_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -23,6 +23,7 @@ from tests.clinic_day.people import BRUNA, OTAVIO, patient
 from tests.clock import march
 from tests.fakes.codechat import GLOBAL_KEY
 from tests.providers.lines import set_clinic
+from tests.world import MARINA, STRANGER
 
 TRACES = ["marina", "Marina", "Teles", "955550101", "95555-0101", "hemorroida", "1990-05-17", "prontuario-77"]
 PDF = b"%PDF-1.4 hemorroida"
@@ -44,6 +45,9 @@ def history(aurora, whatsapp, crm, clock):
     aurora.book(march(10, 15), patient("Otávio Brandão", OTAVIO))
     whatsapp.say("bom dia", by=OTAVIO)
     whatsapp.say("sou a Marina Teles, a hemorroida sangra muito e vou desmaiar")
+    whatsapp.set_hook(groups_enabled=True)
+    for member, text in [(MARINA, "alguém mais tem hemorroida?"), (OTAVIO, "boa tarde, grupo")]:
+        whatsapp.write(text, by="120363000000000001@g.us", keyParticipant=member)
     whatsapp.api_send(type="document", media={"base64": "JVBERi0xLjQgaGVtb3Jyb2lkYQ==", "file_name": "Marina.pdf"})
     clock.run(minutes=1)
     clock.shift(hours=2)
@@ -75,7 +79,7 @@ def trail():
     return list(AuditEntry.objects.exclude(who="").order_by("pk").values_list("who", "action", "part"))
 
 
-def test_the_trail_says_who_opened_changed_and_exported_a_record(aurora, owner):
+def test_the_trail_says_who_opened_changed_and_exported_a_record(aurora, owner, clock):
     paula, page = Staff(hire(aurora, "paula").user), f"scheduling/patient/{aurora.marina.pk}/change/"
     paula.read(page)
     paula.save(page, birth_date="1990-05-17")
@@ -90,6 +94,14 @@ def test_the_trail_says_who_opened_changed_and_exported_a_record(aurora, owner):
     assert trail()[2][0].startswith("API: ")
     assert "paula · Changed" in owner.read(f"privacy/patientrecord/{aurora.marina.pk}/change/")
 
+    owner.submit("scheduling/import/add/", file=SimpleUploadedFile("lista.csv", b"Nome\nRui Prado\n"))
+    clock.run()
+    owner.press(f"scheduling/import/{Import.objects.get().pk}/confirm/")
+    clock.run()
+    assert trail()[5:] == [(aurora.owner.username, "created", "scheduling.patient")]
+    aurora.api.delete(f"patients/{Patient.objects.latest('pk').pk}")
+    assert trail()[-1] == (trail()[2][0], "erased", "scheduling.patient")
+
 
 @pytest.mark.parametrize(("how", "visits_left"), [("anonymise", 2), ("erase", 1)])
 def test_nothing_is_left_of_an_erased_patient_and_others_keep_theirs(aurora, history, owner, how, visits_left):
@@ -97,7 +109,7 @@ def test_nothing_is_left_of_an_erased_patient_and_others_keep_theirs(aurora, his
     owner.press(f"privacy/patientrecord/{aurora.marina.pk}/{how}/")
     assert traces(aurora.clinic) == set()
     assert Appointment.objects.count() == visits_left
-    assert Message.objects.filter(text="bom dia").exists()
+    assert Message.objects.filter(text__in=["bom dia", "boa tarde, grupo"]).count() == 2
     assert "Otávio" in everything(aurora.clinic)["Delivery"]
     assert trail()[-1][1] in ("anonymised", "erased")
 
@@ -110,15 +122,24 @@ def test_a_call_goes_with_its_caller(aurora, owner, clock):
     assert traces(aurora.clinic) == set()
 
 
-def test_events_from_before_a_merge_go_with_the_patient(aurora, crm, owner, clock):
-    twin = patient("Marina T. Teles")
+def test_events_and_phones_from_before_a_merge_go_with_the_patient(aurora, whatsapp, crm, owner, clock):
+    twin = patient("Marina T. Teles", STRANGER)
+    whatsapp.write("é sobre a hemorroida", by=STRANGER)
+    # Her own phone is changed twice, once by mistake to another patient's.
+    whatsapp.write("nasci em 1990-05-17")
+    whatsapp.write("bom dia, a Marina Teles me indicou", by=OTAVIO)
+    for phone in (patient("Otávio Brandão", OTAVIO).phone, "+5511955550188"):
+        aurora.api.patch(f"patients/{aurora.marina.pk}", {"phone": phone})
     visit = {"patient": twin.pk, "professional": aurora.doctor.pk, "service": aurora.service.pk}
     aurora.api.post("appointments", {**visit, "starts_at": march(10, 11), "notes": "hemorroida"}, Idempotency_Key="1")
     owner.press(f"scheduling/patient/{aurora.marina.pk}/merge/?other={twin.pk}")
     clock.shift(hours=2)
     assert ("Delivery", "hemorroida") in traces(aurora.clinic)
+    assert (aurora.owner.username, "merged", "scheduling.patient") in trail()
+    assert "95555-0101" in owner.read(f"privacy/patientrecord/{aurora.marina.pk}/change/")
     owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
     assert traces(aurora.clinic) == set()
+    assert Message.objects.get(origin="contact").text == "bom dia, a […] me indicou"
 
 
 def test_a_stored_answer_goes_even_if_the_name_has_accents(aurora, owner):
@@ -163,10 +184,15 @@ def test_a_waiting_spreadsheet_goes_with_its_clinic(aurora, owner):
     assert not file.storage.exists(file.name)
 
 
-def test_a_patient_with_a_visit_to_come_is_not_erased(aurora, owner):
-    aurora.book(march(12, 9))
+def test_a_visit_to_come_is_cancelled_first_and_its_time_still_goes_to_the_waitlist(aurora, whatsapp, owner, clock):
+    visit = aurora.book(march(12, 9))
     assert "Cancel it first" in owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/").text
     assert Patient.objects.get().name == "Marina Teles"
+    aurora.api.post("waitlist", {"patient": patient("Otávio Brandão", OTAVIO).pk, "service": aurora.service.pk})
+    aurora.api.post(f"appointments/{visit.pk}/cancel")
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
+    clock.run()
+    assert (Patient.objects.count(), "12 de março, às 9h" in whatsapp.heard_by(OTAVIO)[0]) == (1, True)
 
 
 def test_a_relative_on_the_same_phone_stays_and_is_in_nobody_elses_export(aurora, history, owner):
@@ -187,7 +213,11 @@ def test_someone_who_only_wrote_can_be_erased(aurora, whatsapp, owner):
 def test_an_export_has_the_patients_visits_messages_and_files_and_nobody_elses(aurora, history, owner):
     exported = unzipped(owner.press(f"privacy/patientrecord/{aurora.marina.pk}/export/"))
     assert json.loads(exported["appointment.jsonl"])["notes"] == "hemorroida"
-    assert "vou desmaiar" in exported["message.jsonl"]
+    assert [text in exported["message.jsonl"] for text in ("vou desmaiar", "alguém mais", "grupo")] == [
+        True,
+        True,
+        False,
+    ]
     assert PDF.decode() in exported.values()
     assert "Otávio" not in "".join(exported.values())
 
@@ -226,7 +256,7 @@ def test_beat_deletes_only_what_has_outlived_its_period(aurora, history, whatsap
     clock.shift(days=15)
     clock.jump_to(clock.now)
     assert list(Message.objects.filter(origin="contact").values_list("text", flat=True)) == ["ainda aqui"]
-    assert (Appointment.objects.count(), Contact.objects.count(), Retention.objects.count()) == (2, 3, 1)
+    assert (Appointment.objects.count(), Contact.objects.count(), Retention.objects.count()) == (2, 4, 1)
 
 
 def test_after_rotation_the_old_key_can_go(whatsapp, settings):

@@ -77,13 +77,15 @@ def test_what_the_phone_syncs_on_pairing_is_history(line, clock, pairs_again):
     assert (line.sent, Message.objects.get().origin) == ([], "history")
 
 
-def test_an_erased_conversation_does_not_come_back_from_the_gateways_history(line, clock, owner):
+@pytest.mark.parametrize("checks_first", [True, False])
+def test_an_erased_conversation_does_not_come_back_from_the_gateways_history(line, clock, owner, checks_first):
     clock.shift(minutes=1)
     body = line.text("oi", by="5511955550177")
     line.fake.history.append(body["data"])
     line.hear(body)
-    clock.shift(minutes=2)
-    clock.beat()
+    if checks_first:
+        clock.shift(minutes=2)
+        clock.beat()
     owner.press(f"privacy/contactrecord/{line.chat('5511955550177').contact_id}/erase/")
     for _ in range(2):
         clock.shift(minutes=2)
