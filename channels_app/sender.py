@@ -17,6 +17,7 @@ from channels_app.providers.base import Disconnected, ProviderError
 from channels_app.routes import sms_number
 from channels_app.send_rules import count_send, count_toward_ramp, held_until, lacks_consent
 from common.logs import note, tracing
+from tenants.scope import current_clinic
 
 EXPIRED = "message_expired"
 # Longer than the provider calls of one attempt can take. A message still in flight after it lost its worker.
@@ -35,7 +36,7 @@ def send_next(instance_id: int) -> None:
         instance = instances.filter(pk=instance_id).first()
         if instance is None or _is_resting(instance):
             return
-        is_held = instance.is_down or instance.is_suspended()
+        is_held = instance.is_down or (instance.is_suspended() and not _passes_suspension(instance))
         message = None if is_held else _claim(instance)
         if is_held:
             _hold_queue(instance)
@@ -49,6 +50,11 @@ def send_next(instance_id: int) -> None:
             note("send.attempted", message=message.pk, status=message.status, error=message.error_code)
         if _ready(instance).exists():
             wake_sender(instance)
+
+
+def _passes_suspension(instance: Instance) -> bool:
+    """Whether the next message is the answer to a crisis, or its alert, which even a suspended clinic sends."""
+    return not instance.is_suspended(urgent=True) and _ready(instance).filter(lane=Lane.URGENT).exists()
 
 
 def _is_resting(instance: Instance) -> bool:
@@ -83,7 +89,8 @@ def _ready(instance: Instance) -> QuerySet[Message]:
 
 def _claim(instance: Instance) -> Message | None:
     """Mark the next message as ours to send or settle. Anything that may no longer go is dealt with on the way."""
-    candidates = list(_ready(instance).values_list("pk", "chat_id")[:CANDIDATES])
+    ready = _ready(instance).filter(lane=Lane.URGENT) if current_clinic().suspended else _ready(instance)
+    candidates = list(ready.values_list("pk", "chat_id")[:CANDIDATES])
     for message_id, chat_id in candidates:
         # Takeover and opt-out hold this lock too, so no send begins after either has committed.
         chat = lock_chat(chat_id)

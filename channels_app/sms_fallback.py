@@ -22,7 +22,7 @@ def move_to_sms(message: Message, reason: str, code: str) -> Instance | None:
     if message.withdrawn or old.instance.is_sms or not old.contact.phone or must_be_phoned(old.contact):
         return None
     number = sms_number()
-    if number is None or number.is_down or number.is_suspended():
+    if number is None or number.is_down or number.is_suspended(urgent=message.lane == Lane.URGENT):
         return None
     trace = {name: getattr(message, name) for name in TRACE}
     chat = open_chat(number, old.contact)

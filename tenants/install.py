@@ -6,9 +6,9 @@ from tenants.models import Install
 from tenants.scope import active_clinic
 
 
-def is_all_sending_suspended() -> bool:
-    """For the whole install, or for the clinic in scope."""
-    clinic = active_clinic()
+def is_all_sending_suspended(*, urgent: bool = False) -> bool:
+    """For the whole install, or for the clinic in scope. A clinic's suspension does not hold what is `urgent`."""
+    clinic = None if urgent else active_clinic()
     return bool(clinic and clinic.suspended) or Install.objects.filter(sending_suspended=True).exists()
 
 

@@ -217,8 +217,8 @@ class Instance(ClinicOwned):
     def channel(self) -> Channel:
         return Channel.CALL if self.is_phone_line else Channel.SMS if self.is_sms else Channel.WHATSAPP
 
-    def is_suspended(self) -> bool:
-        return self.suspended or is_all_sending_suspended()
+    def is_suspended(self, *, urgent: bool = False) -> bool:
+        return self.suspended or is_all_sending_suspended(urgent=urgent)
 
     @property
     def webhook_url(self) -> str:

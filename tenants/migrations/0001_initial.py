@@ -186,7 +186,7 @@ class Migration(migrations.Migration):
                     "suspended",
                     models.BooleanField(
                         default=False,
-                        help_text="Nothing is sent, not even the answer to a crisis. Messages still arrive, and staff can only read.",
+                        help_text="Only the answer to a crisis and its alert are sent. Messages still arrive, and staff can only read.",
                         verbose_name="suspend this clinic",
                     ),
                 ),

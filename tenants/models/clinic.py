@@ -102,7 +102,7 @@ class Clinic(models.Model):
         _("suspend this clinic"),
         default=False,
         help_text=_(
-            "Nothing is sent, not even the answer to a crisis. Messages still arrive, and staff can only read."
+            "Only the answer to a crisis and its alert are sent. Messages still arrive, and staff can only read."
         ),
     )
     suspension_note = models.CharField(_("what its staff are told meanwhile"), max_length=300, blank=True)

@@ -14,7 +14,7 @@ from tenants.models import Membership, Role, User
 from tenants.scope import clinic_scope
 from tests.admin.staff import PASSWORD, Staff, errors, hire, secret_in, words
 from tests.helpers import count_queries
-from tests.world import Browser, make_clinic
+from tests.world import MARINA, STRANGER, Browser, make_clinic
 
 NEW_ACCOUNT = {"name": "Bia Lima", "username": "bia", "password": PASSWORD}
 
@@ -176,12 +176,17 @@ def test_two_factor_is_turned_off(second_factor, receptionist, operator, by):
     assert is_in(log_in())
 
 
-def test_a_suspended_clinic_keeps_every_message_and_sends_and_changes_nothing(operator, owner, aurora, rival, whatsapp):
+def test_a_suspended_clinic_keeps_every_message_answers_only_a_crisis_and_changes_nothing(
+    operator, owner, aurora, rival, whatsapp
+):
     limits = f"tenants/clinic/{aurora.clinic.pk}/limits/"
     assert whatsapp.api_send("Já na fila").status_code < 300
     assert "Clinic suspended" in words(operator.submit(limits, suspended="on", suspension_note="Fatura de março"))
     assert whatsapp.say("Quero marcar") == ""
     assert Message.objects.filter(origin=Origin.CONTACT, text="Quero marcar").exists()
+    whatsapp.write("não aguento mais, queria sumir de vez", by=STRANGER)
+    whatsapp.clock.run(minutes=1)
+    assert ("188" in whatsapp.heard_by(STRANGER)[0], whatsapp.heard_by(MARINA)) == (True, [])
     assert "Fatura de março" in owner.read()
     assert "Quero marcar" in owner.read(f"channels_app/chat/{whatsapp.chat().pk}/change/")
     assert (owner.get("scheduling/patient/add/").status_code, owner.press(limits).status_code) == (403, 403)
