@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from channels_app.models import Instance, Kind, Message, Template
+from channels_app.models import Chat, Instance, Kind, Message, Template
 from channels_app.providers import PROVIDERS, provider_for
 from channels_app.providers.base import FilledTemplate
 from common.errors import Conflict, Refusal
@@ -36,6 +36,12 @@ def save_template(template: Template) -> None:
 
 def remove_template(template: Template) -> None:
     template.delete()
+
+
+def is_shut_out(chat: Chat, purpose: str) -> bool:
+    """Whether the window would refuse a text of this kind now."""
+    is_closed = provider_for(chat.instance).has_window and not chat.is_warm
+    return is_closed and not chat.instance.templates.filter(purpose=purpose).exists()
 
 
 def template_for(message: Message) -> FilledTemplate | None:

@@ -18,9 +18,24 @@ def save_account(user: User, *, password: str) -> None:
     user.save()
 
 
+def change_own_email(user: User, email: str) -> None:
+    user.email, user.given_email = email, email if user.password == user.given_password else ""
+    user.save(update_fields=["email", "given_email"])
+
+
+def drop_given_email(user: User, *, unless: str = "") -> None:
+    """On joining a further clinic, or the first one's owner could get into it by a reset link."""
+    if user.email and user.email == user.given_email and user.email.lower() != unless.lower():
+        user.email = user.given_email = ""
+        user.save(update_fields=["email", "given_email"])
+
+
+@transaction.atomic
 def join_clinic(user: User) -> Membership:
     """Let an existing account in, with the least access. Only the operator may: it reaches across clinics."""
-    membership, _created = Membership.objects.get_or_create(user=user, defaults={"role": Role.RECEPTIONIST})
+    membership, created = Membership.objects.get_or_create(user=user, defaults={"role": Role.RECEPTIONIST})
+    if created:
+        drop_given_email(user)
     return membership
 
 

@@ -9,7 +9,9 @@ from pydantic import AfterValidator, Field
 from agents.receptionist.arguments import Clock, Day, Id, moment
 from agents.staff.actor import Actor
 from agents.staff.base import Change, Plan, one_line
+from channels_app.approved_templates import is_shut_out
 from channels_app.contacts import contact_with_phone
+from channels_app.routes import chat_for
 from common.errors import Refusal
 from common.text import paragraphs, storable
 from scheduling import absences
@@ -36,9 +38,11 @@ def _visit(visit: Appointment) -> str:
     return _described(visit.patient, visit.service, visit.professional, visit.starts_at)
 
 
-def _whether_told(actor: Actor, patient: Patient, is_told: bool) -> str:
-    if not (is_told and patient.contact and patient.contact.opted_out_at is None):
+def _whether_told(actor: Actor, patient: Patient, notice: Notice | None) -> str:
+    if not (notice and patient.contact and patient.contact.opted_out_at is None):
         return _("The patient is not sent a message about it.")
+    if (chat := chat_for(patient.contact)) and is_shut_out(chat, notice):
+        return _("This person has not written in the last 24 hours, and this message has no WhatsApp template.")
     return paragraphs(_("The patient is told on WhatsApp."), actor.whatsapp_problem())
 
 
@@ -78,7 +82,7 @@ class BookAppointment(Change):
 
         question = _("Book this visit?") if self.patient_id else _("Register this patient and book the visit?")
         what = _described(patient, service, person, starts_at)
-        return Plan(paragraphs(question, what, _whether_told(actor, patient, notify)), book)
+        return Plan(paragraphs(question, what, _whether_told(actor, patient, Notice.BOOKED if notify else None)), book)
 
     def _patient(self, actor: Actor) -> Patient:
         if self.patient_id:
@@ -116,7 +120,7 @@ class MoveAppointment(Change):
             return _("Moved. %(visit)s.") % {"visit": _visit(visit)}
 
         to = _("New time: %(time)s, with %(professional)s") % {"time": spoken_time(starts_at), "professional": person}
-        told = _whether_told(actor, visit.patient, notify)
+        told = _whether_told(actor, visit.patient, Notice.MOVED if notify else None)
         return Plan(paragraphs(_("Move this visit?"), f"{_visit(visit)}\n{to}", told), move)
 
 
@@ -131,14 +135,14 @@ class CancelAppointment(Change):
 
     def plan(self, actor: Actor) -> Plan:
         visit, by_clinic = _changeable(actor, self.appointment_id), not self.patient_asked
+        notice = Notice.CANCELLED if by_clinic else None
 
         def cancel() -> str:
-            notice = Notice.CANCELLED if by_clinic else None
             cancel_appointment(visit, by=actor.source, by_clinic=by_clinic, notice=notice)
             return _("Cancelled. %(visit)s.") % {"visit": _visit(visit)}
 
         question = _("Cancel this visit?") if by_clinic else _("Cancel this visit at the patient's request?")
-        return Plan(paragraphs(question, _visit(visit), _whether_told(actor, visit.patient, by_clinic)), cancel)
+        return Plan(paragraphs(question, _visit(visit), _whether_told(actor, visit.patient, notice)), cancel)
 
 
 class BlockTime(Change):

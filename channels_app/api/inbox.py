@@ -25,11 +25,14 @@ from tenants.api.paging import PageQuery
 
 class ChatSerializer(serializers.Serializer):
     jid = serializers.CharField()
-    name = serializers.CharField(source="contact.name", allow_blank=True)
+    name = serializers.SerializerMethodField(help_text="For a key confined to one number, empty until they write to it")
     is_group = serializers.BooleanField(source="contact.is_group")
     contact = serializers.IntegerField(source="contact_id")
     last_message_at = serializers.DateTimeField(allow_null=True, default_timezone=UTC)
     unread_count = serializers.IntegerField()
+
+    def get_name(self, chat: Chat) -> str:
+        return chat.contact.name if chat.last_received_at or self.context["view"].key.only_instance is None else ""
 
 
 class ChatFilters(serializers.Serializer):
@@ -68,7 +71,7 @@ class ChatViewSet(InstanceScopedViewSet):
     def list(self, request: Request, instance_id: str) -> Response:
         """The latest first."""
         chats = self.filter_queryset(self.get_queryset().exclude(last_message_at=None))
-        return self.get_paginated_response(ChatSerializer(self.paginate_queryset(chats), many=True).data)
+        return self.get_paginated_response(self.get_serializer(self.paginate_queryset(chats), many=True).data)
 
     @extend_schema(responses=MessagePage, parameters=[MessageFilters, PageQuery])
     @action(detail=True, ordering=("-id",))
@@ -84,7 +87,7 @@ class ChatViewSet(InstanceScopedViewSet):
     def mark_as_read(self, request: Request, instance_id: str, jid: str) -> Response:
         chat = self.opened(self.get_object())
         mark_read(chat)
-        return Response(ChatSerializer(chat).data)
+        return Response(self.get_serializer(chat).data)
 
 
 class MediaViewSet(InstanceScopedViewSet):

@@ -17,7 +17,7 @@ from tenants.accounts.mail import mail
 from tenants.limits import check_room_for_staff
 from tenants.models import Invitation, Membership, Role, User
 from tenants.scope import all_clinics, clinic_scope, current_clinic
-from tenants.staff import save_account
+from tenants.staff import drop_given_email, save_account
 
 VALID_FOR = timedelta(days=7)
 
@@ -77,8 +77,9 @@ def accept(invitation: Invitation, user: User, *, password: str = "") -> None:
         if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
             raise Conflict(_("This invitation is no longer valid"))
         if user.pk is None:
-            user.email = invitation.email
+            user.email = user.given_email = invitation.email
             save_account(user, password=password)
+        drop_given_email(user, unless=invitation.email)
         Membership.objects.create(user=user, role=invitation.role, professional=invitation.professional)
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from tenants.accounts import forms, two_factor
 from tenants.admin.pages import AdminRequest, render_page
 from tenants.models import SecondFactor
-from tenants.staff import save_account
+from tenants.staff import change_own_email
 
 OFFERED_SECRET = "offered_secret"
 
@@ -18,8 +18,7 @@ OFFERED_SECRET = "offered_secret"
 def email_page(request: AdminRequest) -> HttpResponse:
     form = forms.EmailForm(request, request.POST or None, initial={"email": request.user.email})
     if form.is_valid():
-        request.user.email = form.cleaned_data["email"]
-        save_account(request.user, password="")
+        change_own_email(request.user, form.cleaned_data["email"])
         messages.success(request, _("Saved."))
         return redirect("admin:own_email")
     return render_page(request, "admin/accounts/email.html", title=_("My e-mail"), form=form)

@@ -118,6 +118,8 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
             invitations.accept(found, user, password=form.cleaned_data.get("password", ""))
             if known is None:
                 auth.login(request, user)
+            elif not user.email:
+                messages.warning(request, _("Set your address under My e-mail, in case you forget your password."))
             request.session[SESSION_KEY] = found.clinic_id
             return redirect("admin:index")
     return _page(

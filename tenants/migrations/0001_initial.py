@@ -267,6 +267,7 @@ class Migration(migrations.Migration):
                 ),
                 ("date_joined", models.DateTimeField(default=django.utils.timezone.now, verbose_name="date joined")),
                 ("given_password", models.CharField(blank=True, editable=False, max_length=128)),
+                ("given_email", models.EmailField(blank=True, editable=False, max_length=254)),
                 (
                     "groups",
                     models.ManyToManyField(

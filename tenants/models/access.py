@@ -13,6 +13,8 @@ class User(AbstractUser):
 
     # The hash of the last password that an owner chose for them. While it is their password, that owner can log in.
     given_password = models.CharField(max_length=128, blank=True, editable=False)
+    # Likewise an address that an owner invited, or that was set under such a password. It can reset the password.
+    given_email = models.EmailField(blank=True, editable=False)
 
     def __str__(self) -> str:
         return self.get_full_name() or self.username

@@ -78,17 +78,19 @@ def test_with_no_mail_server_the_link_is_copied_and_an_existing_account_joins(ow
     assert Membership.objects.get(user=rival.owner).role == Role.RECEPTIONIST
 
 
-def test_a_password_that_one_owner_chose_does_not_lead_into_another_clinic(owner, rival):
+def test_a_password_or_an_address_that_one_owner_chose_does_not_lead_into_another_clinic(owner, rival):
     Staff(rival.owner).save(
         "tenants/membership/add/", name="Bia", username="bia", new_password=PASSWORD, role="receptionist"
     )
     link, bia = path_in(secret_in(invite(owner))), log_in("bia").client
     bia.post(link)
     assert not Membership.objects.filter(user__username="bia").exists()
+    bia.post("/admin/account/email/", {"email": "dono@boreal.example", "password": PASSWORD})
+    assert User.objects.get(username="bia").email == "dono@boreal.example"
     own = dict.fromkeys(["new_password1", "new_password2"], "only-bia-knows-this")
     bia.post("/admin/password_change/", {"old_password": PASSWORD, **own})
-    bia.post(link)
-    assert Membership.objects.filter(user__username="bia").exists()
+    assert "Set your address" in words(bia.post(link, follow=True))
+    assert Membership.objects.get(user__username="bia").user.email == ""
 
 
 def test_a_link_dies_when_replaced_when_old_and_when_its_sender_leaves(owner, aurora, client, clock):

@@ -9,8 +9,10 @@ from scheduling.models import AlertRecipient, Appointment
 from tenants.attention import open_items
 from tenants.scope import clinic_scope
 from tests.admin.staff import errors, words
+from tests.agents.staff.people import last_result
 from tests.clock import march
 from tests.fakes import meta
+from tests.fakes.model import call
 from tests.helpers import attention, booked, error_of, message_of
 from tests.providers.lines import MARINA, OWNER, set_clinic
 
@@ -216,3 +218,20 @@ def test_a_hidden_phone_is_answered_by_its_id_and_joined_once_it_shows(line, aur
     assert [sent.body["recipient"] for sent in line.sent] == [user["from_user_id"]] * 2
     line.hear(line.message("text", {"body": "oi"}, **user))
     assert (line.chat().contact, line.chat().messages.count()) == (aurora.marina.contact, 5)
+
+
+def test_the_staff_assistant_promises_no_message_that_the_window_would_refuse(line, owner, aurora, model, clock):
+    def ask(tool):
+        model.will(tool)
+        owner.press("staff-assistant/", text="fala com a Marina")
+        clock.run()
+
+    sending = call("send_message", contact_id=aurora.marina.contact_id, text="Chegou!")
+    model.will(sending)
+    ask("Não dá.")
+    assert "24 h" in last_result(model)["error"]
+    Template.objects.create(instance=line.instance, purpose=Template.OTHER, name="aviso")
+    ask(sending)
+    assert "> Chegou!" in Message.objects.latest("pk").text
+    ask(call("cancel_appointment", appointment_id=aurora.book(march(12, 15), notify=False).pk))
+    assert "24 h" in Message.objects.latest("pk").text

@@ -156,6 +156,13 @@ def test_a_key_for_one_number_reaches_only_that_numbers_conversations(url, auror
     clock.run()
     assert (gateway.sent[-1].instance, gateway.sent[-1].text) == ("clinica-aurora", "Chegou!")
 
+    other.chat(STRANGER).contact.update(name="Zebedeu")
+    told = desktop.call("send_message", phone="11 95555-0177", text="Olá")
+    found = desktop.call("find_contacts", query="95555-0177")
+    listed = httpx2.get(url.replace("/mcp", f"/v1/{whatsapp.path}/chats"), headers=desktop.headers, trust_env=False)
+    assert (told["status"], "5511955550177" in listed.text) == ("done", True)
+    assert "Zebedeu" not in f"{told} {found} {listed.text}"
+
 
 def test_it_takes_a_valid_key_within_its_rate_and_no_other_sites_page(url):
     desktop = Desktop(url, requests_per_minute=3)
