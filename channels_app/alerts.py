@@ -34,6 +34,14 @@ def alert_owner(item: AttentionItem, chat: Chat) -> None:
     _alert(item, chat, current_clinic().owner_phone or current_clinic().on_call_phone)
 
 
+def can_alert_about_a_call() -> bool:
+    """Whether an urgent alert would leave now. Its needs-attention item opens either way."""
+    clinic, number = current_clinic(), best_number()
+    if number is None or number.is_down or number.is_suspended(urgent=True):
+        return False
+    return bool(clinic.owner_phone or clinic.on_call_phone or number.own_address)
+
+
 def _alert(item: AttentionItem, chat: Chat, phone: str) -> None:
     """It names who and why, and leaves what they wrote in the admin."""
     clinic, contact = current_clinic(), chat.contact

@@ -83,6 +83,8 @@ def following(visit: Appointment) -> list[Appointment]:
 @with_round_trips
 @transaction.atomic
 def cancel_following(visit: Appointment, *, by: Source, by_clinic: bool = False, notice: Notice | None = None) -> None:
-    """End its series: cancel this visit and the later ones."""
-    for each in reversed([visit, *following(visit)]):  # or an unpaid deposit would pass from each to the next
-        cancel_appointment(each, by=by, by_clinic=by_clinic, notice=notice)
+    """End its series: cancel this visit and the later ones. One `notice`, about the first still ahead, tells of all."""
+    ending = [visit, *following(visit)]
+    first = next((each for each in ending if each.status in CHANGEABLE and each.starts_at > timezone.now()), None)
+    for each in reversed(ending):  # or an unpaid deposit would pass from each to the next
+        cancel_appointment(each, by=by, by_clinic=by_clinic, notice=notice if each is first else None)

@@ -12,7 +12,7 @@ from agents.models import Question
 from channels_app.models import Chat
 from common.text import paragraphs
 from scheduling.appointments import move_appointment
-from scheduling.models import Appointment, Policy
+from scheduling.models import Appointment, Notice, Policy
 from scheduling.need import Need
 from scheduling.pricing import price_of
 from scheduling.rules import is_late_change, providers_of
@@ -70,7 +70,8 @@ def carry_out(chat: Chat, wish: Wish) -> Reply | None:
     if visit is None or _state(visit) != wish.was:
         return None
     if wish.goal == "cancel":
-        (cancel_following if wish.whole_series else cancel_appointment)(visit, by=desk.source_of(chat))
+        cancel = cancel_following if wish.whole_series else cancel_appointment
+        cancel(visit, by=desk.source_of(chat), notice=Notice.CALLED_OFF if chat.instance.is_phone_line else None)
         done = (
             _("Done, this visit and the later ones are cancelled.")
             if wish.whole_series

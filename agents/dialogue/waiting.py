@@ -37,11 +37,14 @@ def join(chat: Chat, wish: Wish) -> Reply:
     entry.weekdays, entry.earliest, entry.latest = list(wish.weekdays), wish.earliest, wish.latest
     entry.first_day, entry.last_day = wish.first_day, wish.last_day
     try:
-        entries.join_waitlist(entry)
+        if not (wish.unverified and waiting().filter(patient=entry.patient, service=entry.service).exists()):
+            entries.join_waitlist(entry)
     except Refusal:
         return Reply(_("Which days and times would suit you?"))
     follow_ups.disarm(chat.contact)
-    return Reply(_joined(entry, on_the_phone=chat.instance.is_phone_line))
+    # Said whether or not they were, so that it tells the caller nothing.
+    caution = _("If you were already on it, your days and times stay as they were.") if wish.unverified else ""
+    return Reply(paragraphs(_joined(entry, on_the_phone=chat.instance.is_phone_line), caution))
 
 
 def _visit_to_move(chat: Chat, wish: Wish) -> Appointment | None:

@@ -16,7 +16,7 @@ from agents.voice import booking, identity, intake
 from agents.voice.calls import change_callback, mark_served, resume_of, sound_alarm
 from agents.voice.models import CallStep, PhoneCall
 from agents.voice.speaking import CannotDo, Said, speakable
-from channels_app.alerts import alert_owner
+from channels_app.alerts import alert_owner, can_alert_about_a_call
 from channels_app.contacts import identify
 from channels_app.providers.events import Party
 from channels_app.safety.alarm import approved_text
@@ -115,8 +115,16 @@ def _moment(given: dt.datetime) -> dt.datetime:
 
 def _alarm(call: PhoneCall, danger: Danger, words: str) -> Said:
     sound_alarm(call, danger, words)
-    aloud = speakable(approved_text(danger))
+    aloud = speakable(approved_text(danger, alerted=can_alert_about_a_call()))
     return Said(f"{aloud} [Stay with them. Do not speak of booking.]", aloud)
+
+
+def _urgency_noted() -> str:
+    if can_alert_about_a_call():
+        return _("Noted. I have alerted our team.")
+    return _(
+        "I have noted it as urgent, but I cannot reach our team right now. If it cannot wait, seek emergency care."
+    )
 
 
 class RecordServiceIntake(Reachable, extra="allow"):
@@ -155,7 +163,7 @@ class RecordServiceIntake(Reachable, extra="allow"):
             alert_owner(ask_for_attention(AttentionKind.URGENT_CALL, call, self.need or "", urgent=True), call.chat)
         if call.contact.phone and call.intake.get("name") and not (call.was_served or identity.own_visits(call)):
             follow_ups.arm(call.contact, call.intake["name"], resume_of(call).stored())
-        noted = _("Noted. I have alerted our team.") if self.urgency == "urgent" else _("Noted.")
+        noted = _urgency_noted() if self.urgency == "urgent" else _("Noted.")
         return Said(f"{noted} [Suggested service: {service.name}, service_id={service.pk}.]" if service else noted)
 
     def _is_news(self, call: PhoneCall) -> bool:

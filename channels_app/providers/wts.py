@@ -18,7 +18,7 @@ from channels_app.providers.base import (
 from channels_app.providers.events import Connection, Event, Party
 from channels_app.providers.files import link_to_file
 from channels_app.providers.reading import dig, id_at, items, text_at
-from channels_app.providers.wts_events import digits_of, person, read_event
+from channels_app.providers.wts_events import digits_of, person, read_events
 from common.phones import match_key, parse_phone
 from common.text import fold
 from tenants.scope import current_clinic
@@ -59,8 +59,7 @@ class WtsChat(Provider):
             self.instance.phone_number_id = parse_phone(typed, current_clinic().country, field="phone_number_id")
 
     def parse(self, body: dict[str, Any]) -> list[Event]:
-        event = read_event(body, self._party)
-        return [event] if event else []
+        return read_events(body, self._party)
 
     def _party(self, session_id: str, digits: str, channel: str) -> Party | None:
         """An event names neither its contact nor its channel for certain, so each new session is looked up once."""

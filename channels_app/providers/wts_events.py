@@ -1,14 +1,16 @@
 """WTS Chat's webhook bodies: the account's events, and the call from a step of one of its chatbots."""
 
+import mimetypes
 import re
 from collections.abc import Callable
+from os.path import splitext
 from typing import Any
 
 import phonenumbers
 
 from channels_app.models import Kind, Origin, Status
 from channels_app.providers.events import Amended, Content, Event, Party, StatusChanged, Written
-from channels_app.providers.reading import count, dig, id_at, iso_moment, text_at
+from channels_app.providers.reading import count, dig, id_at, iso_moment, items, text_at
 from common.phones import match_key
 
 SESSION_ID = re.compile(r"[0-9A-Za-z-]{1,64}")
@@ -16,6 +18,7 @@ STATUSES = {"SENT": Status.SENT, "DELIVERED": Status.DELIVERED, "READ": Status.R
 # What the platform writes in a conversation for its own purposes.
 NOT_MESSAGES = {"TRANSITION", "TRACK", "NOTE"}
 SENT_BY_THE_PLATFORM = {"BOT", "OFFICE_HOURS"}
+FILES_IN_A_BURST = 100
 
 # From a session's id and the phones that the event claims for the patient and the channel. None: not our channel.
 FindParty = Callable[[str, str, str], Party | None]
@@ -38,9 +41,14 @@ def person(session_id: str, digits: str = "", name: str = "") -> Party:
     )
 
 
-def read_event(body: dict[str, Any], find_party: FindParty) -> Event | None:
+def read_events(body: dict[str, Any], find_party: FindParty) -> list[Event]:
     if "eventType" not in body:
         return _chatbot_step(body, find_party)
+    event = _account_event(body, find_party)
+    return [event] if event else []
+
+
+def _account_event(body: dict[str, Any], find_party: FindParty) -> Event | None:
     message, event_type = body.get("content"), body["eventType"]
     provider_id, session_id = id_at(message, "id"), id_at(message, "sessionId")
     if event_type == "MESSAGE_UPDATED":
@@ -71,17 +79,34 @@ def _origin(message: Any) -> Origin:
     return Origin.HUMAN if dig(message, "userId") and dig(message, "origin") not in ("API", "CAMPAIGN") else Origin.API
 
 
-def _chatbot_step(body: dict[str, Any], find_party: FindParty) -> Event | None:
+def _chatbot_step(body: dict[str, Any], find_party: FindParty) -> list[Event]:
     message, session_id = body.get("lastMessage"), id_at(body, "sessionId")
-    if not (id_at(message, "id") and SESSION_ID.fullmatch(session_id)):
-        return None
+    last_id = id_at(message, "id")
+    if not (last_id and SESSION_ID.fullmatch(session_id)):
+        return []
     party = find_party(
         session_id, digits_of(dig(body, "contact", "phonenumber")), digits_of(dig(body, "channel", "key"))
     )
+    if party is None:
+        return []
     whole_burst = text_at(body, "lastMessagesAggregated", "text") or text_at(message, "text")
     content = _content({"type": dig(message, "type"), "text": whole_burst}, dig(message, "file"), session_id)
     at = iso_moment(dig(message, "createdAt"))
-    return Written(id_at(message, "id"), party, Origin.CONTACT, content, at) if party else None
+    # The burst's other files come without their messages, so they get ids made from the last one's.
+    files = items(body, "lastMessagesAggregated", "files")[:FILES_IN_A_BURST]
+    others = (file for file in files if text_at(file, "publicUrl") not in ("", text_at(message, "file", "publicUrl")))
+    parts = {
+        f"{last_id[:150]}:{place}": _content({"type": _kind_of(file)}, file, session_id)
+        for place, file in enumerate(others)
+    }
+    parts[last_id] = content
+    return [Written(provider_id, party, Origin.CONTACT, part, at) for provider_id, part in parts.items()]
+
+
+def _kind_of(file: Any) -> str:
+    mime = text_at(file, "mimeType") or mimetypes.types_map.get(splitext(text_at(file, "publicUrl"))[1].lower(), "")
+    kind = mime.partition("/")[0]
+    return kind if kind in (Kind.IMAGE, Kind.AUDIO, Kind.VIDEO) else Kind.DOCUMENT
 
 
 def _content(message: Any, file: Any, session_id: str) -> Content:

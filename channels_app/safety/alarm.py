@@ -37,8 +37,8 @@ def raise_alarm(chat: Chat, danger: Danger, message: Message) -> None:
     alert_on_call(item, chat)
 
 
-def approved_text(danger: Danger) -> str:
+def approved_text(danger: Danger, *, alerted: bool = True) -> str:
     clinic = current_clinic()
     if danger == Danger.EMERGENCY:
-        return clinic.emergency_text or standard_emergency_text(clinic.country)
-    return clinic.crisis_text or standard_crisis_text(clinic.country)
+        return clinic.emergency_text or standard_emergency_text(clinic.country, alerted=alerted)
+    return clinic.crisis_text or standard_crisis_text(clinic.country, alerted=alerted)

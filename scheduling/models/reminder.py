@@ -13,6 +13,7 @@ class Notice(models.TextChoices):
     BOOKED = "booked", _("Confirmation")
     MOVED = "moved", _("Notice of the new time")
     CANCELLED = "cancelled", _("Notice of a cancellation")
+    CALLED_OFF = "called_off", _("Confirmation of a cancellation by phone")
     FIRST_REMINDER = "first_reminder", _("First reminder")
     LAST_REMINDER = "last_reminder", _("Last reminder")
     DEPOSIT = "deposit", _("Request for the deposit")

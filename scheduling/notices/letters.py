@@ -27,7 +27,16 @@ SEARCHED = timedelta(days=21)
 def letter_for(reminder: Reminder, visits: Sequence[Appointment]) -> Letter:
     """In the active language. Only confirmations and reminders speak of several visits at once."""
     kind, facts = Notice(reminder.kind), {**_facts(visits), "minutes": reminder.minutes_late}
+    if kind in (Notice.CANCELLED, Notice.CALLED_OFF) and _ends_its_series(visits[0]):
+        facts["when"] = _("%(when)s, and those of the following weeks") % facts
     return replace(_letter(kind, render(kind, **facts), visits), facts=facts)
+
+
+def _ends_its_series(visit: Appointment) -> bool:
+    if visit.series_id is None:
+        return False
+    later = Appointment.objects.filter(series=visit.series_id, starts_at__gt=visit.starts_at)
+    return set(later.values_list("status", flat=True)) == {Appointment.Status.CANCELLED}
 
 
 def _letter(kind: Notice, text: str, visits: Sequence[Appointment]) -> Letter:

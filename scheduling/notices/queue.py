@@ -42,6 +42,7 @@ WRITTEN_FOR: dict[str, str] = {
     Notice.DEPOSIT: Status.AWAITING_DEPOSIT,
     Notice.DEPOSIT_LAPSED: Status.CANCELLED,
     Notice.CANCELLED: Status.CANCELLED,
+    Notice.CALLED_OFF: Status.CANCELLED,
     Notice.DISPLACED: Status.DISPLACED,
     Notice.REBOOKING: Status.NO_SHOW,
     Notice.RECALL: Status.COMPLETED,

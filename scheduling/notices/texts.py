@@ -16,6 +16,7 @@ STANDARD = {
     Notice.BOOKED: _("Hello, {name}! Your visit at {clinic} is booked for {when}."),
     Notice.MOVED: _("Hello, {name}! Your visit at {clinic} was moved to {when}."),
     Notice.CANCELLED: _("Hello, {name}. We are sorry: {clinic} had to cancel your visit of {when}."),
+    Notice.CALLED_OFF: _("Hello, {name}. As you asked by phone, {clinic} has cancelled your visit of {when}."),
     Notice.FIRST_REMINDER: _("Hello, {name}! A reminder of your visit at {clinic} on {when}."),
     Notice.LAST_REMINDER: _("{name}, your visit at {clinic} is coming up: {when}. See you soon!"),
     Notice.DEPOSIT: _(

@@ -228,6 +228,10 @@ def test_staff_and_the_api_book_a_series_and_hear_which_dates_fail(aurora, whats
     assert "Not booked on Tuesday, April 21: The clinic is closed that day: Tiradentes" in words(page)
     clock.run()
     assert len(whatsapp.sent) == 1
+    for _repeat in range(2):
+        aurora.api.post(f"appointments/{made['appointments'][0]['id']}/cancel", {"following": True, "notify": True})
+    clock.run()
+    assert ["14 de abril, às 9h, e as das semanas seguintes" in text for text in whatsapp.sent[1:]] == [True]
 
 
 def test_a_block_in_order_of_arrival_takes_its_capacity_and_says_so(aurora, whatsapp, model, clock):

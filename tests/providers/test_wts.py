@@ -102,7 +102,16 @@ def test_a_chatbots_webhook_step_is_answered(line):
     last = {"id": "m1", "createdAt": "2026-03-10T13:02:00Z", "type": "TEXT", "text": "tudo bem?"}
     body = {"sessionId": line.fake.session_of(MARINA)["id"], "contact": {"phonenumber": "+55|11955550101"}}
     assert line.hear({**body, "lastMessage": last, "lastMessagesAggregated": {"text": "oi\ntudo bem?"}})
-    assert line.chat().messages.earliest("pk").text == "oi\ntudo bem?"
+    photo, exam = ({"publicUrl": f"{line.fake.url}/{name}"} for name in ("a.jpg", "b.pdf"))
+    ending_in_text = {"lastMessage": {**last, "id": "m2"}, "lastMessagesAggregated": {"files": [photo]}}
+    ending_in_file = {
+        "lastMessage": {**last, "id": "m3", "type": "DOCUMENT", "text": "", "file": exam},
+        "lastMessagesAggregated": {"files": [exam]},
+    }
+    for burst in (ending_in_text, ending_in_text, ending_in_file):
+        line.deliver({**body, **burst})
+    heard = line.chat().messages.filter(origin="contact").order_by("pk").values_list("kind", "text")
+    assert list(heard) == [("text", "oi\ntudo bem?"), ("image", ""), ("text", "tudo bem?"), ("document", "")]
 
 
 def test_a_notice_opens_the_conversation_with_its_template(line, aurora, clock):

@@ -106,16 +106,19 @@ def test_verifying_one_patient_does_not_open_the_others_on_that_phone(aurora, li
 def test_booking_under_a_name_on_file_shows_and_changes_nothing_of_that_record(aurora, line):
     aurora.marina.update(birth_date=None, health_plan=plan("Plano Secreto"))
     aurora.book(march(13, 9), payer=None)
+    aurora.api.post("waitlist", {"patient": aurora.marina.pk, "service": aurora.service.pk, "weekdays": [3]})
     call = line.ring()
     said = [call.tool("check_availability"), call.tool("book_appointment", starts_at=march(12, 15), **MARINA_TELES)]
     said += [
         call.agree(said[-1]),
-        call.tool("join_waitlist", **MARINA_TELES),
+        call.tool("join_waitlist", **MARINA_TELES, weekdays=[0]),
         call.tool("list_my_visits", **MARINA_TELES),
     ]
     assert not re.search("Secreto|13 de março", " ".join(said))
     assert ("Posso anotar um recado" in said[-1], Patient.objects.get().birth_date, len(booked())) == (True, None, 2)
-    assert WaitlistEntry.objects.get().patient == aurora.marina
+    line.ring(BRUNAS_PHONE).tool("join_waitlist", **BRUNA_REIS, weekdays=[1])
+    places = WaitlistEntry.objects.order_by("pk").values_list("patient__name", "weekdays")
+    assert list(places) == [("Marina Teles", [3]), ("Bruna Reis", [1])]
 
 
 def test_calling_again_after_the_yes_is_told_of_the_visit_and_does_not_duplicate_it(line, whatsapp, clock):
@@ -185,7 +188,8 @@ def owner_hears(aurora, whatsapp, clock):
 def test_urgent_intake_alerts_the_owner_at_once_even_at_night(line, owner_hears):
     call = line.ring()
     for _repeat in range(2):
-        call.tool("record_service_intake", need="quebrei o dente", urgency="urgent", callback_number="9555")
+        said = call.tool("record_service_intake", need="quebrei o dente", urgency="urgent", callback_number="9555")
+        assert "avisei" in said
     assert (["Urgente" in text for text in owner_hears()], attention()) == ([True], ["urgent_call"])
 
 

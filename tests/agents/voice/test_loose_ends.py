@@ -93,3 +93,20 @@ def test_adding_to_the_intake_keeps_the_service_that_was_chosen(aurora, line):
     call.tool("record_service_intake", patient_name="Bruna Reis")
     call.agree(call.tool("book_appointment", starts_at=march(12, 15), private=None, **BRUNA_REIS))
     assert Appointment.objects.get().service == exam
+
+
+def test_with_no_number_to_text_from_nobody_hears_that_the_team_was_alerted(line):
+    call = line.ring()
+    said = [call.tool("record_service_intake", need="quebrei o dente", urgency="urgent")]
+    said += [call.tool("raise_alarm", kind=kind) for kind in ("crisis", "emergency")]
+    assert ["avisei" in words for words in said] == [False] * 3
+    assert ("188" in said[1], sorted(attention())) == (True, ["crisis", "emergency", "urgent_call"])
+
+
+def test_a_cancellation_by_phone_is_confirmed_in_writing(aurora, line, whatsapp, clock):
+    aurora.book(march(12, 15), notify=False)
+    call = line.ring()
+    call.tool("list_my_visits", **MARINA_TELES)
+    call.agree(call.tool("cancel_appointment"))
+    clock.run()
+    assert [("Como você pediu" in text, "12 de março" in text) for text in whatsapp.sent] == [(True, True)]
