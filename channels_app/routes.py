@@ -4,12 +4,13 @@ from django.db.models import F, QuerySet
 
 from channels_app.chats import lock_chat, open_chat
 from channels_app.models import Channel, Chat, ConnectionState, Contact, Instance
-from channels_app.models.instance import TRY_IT, TWILIO, VAPI
+from channels_app.models.instance import TRY_IT
+from channels_app.providers import providers_on
 from common.phones import is_landline
 
 
 def texting_numbers() -> QuerySet[Instance]:
-    return Instance.objects.exclude(provider__in=[TRY_IT, VAPI])
+    return Instance.objects.exclude(provider__in=[TRY_IT, *providers_on(Channel.CALL)])
 
 
 def sms_number() -> Instance | None:
@@ -28,13 +29,13 @@ def must_be_phoned(contact: Contact) -> bool:
 
 def chat_for(contact: Contact) -> Chat | None:
     """A locked chat on the contact's preferred channel: the one in which they last wrote, or a new one."""
-    preferred, chats = contact.preferred_channel, contact.chats.exclude(instance__provider=VAPI)
+    preferred = contact.preferred_channel
     if preferred == Channel.CALL:
         return None
-    if preferred == Channel.SMS:
-        chats = chats.filter(instance__provider=TWILIO)
-    elif preferred:
-        chats = chats.exclude(instance__provider=TWILIO)
+    if preferred:
+        chats = contact.chats.filter(instance__provider__in=providers_on(preferred))
+    else:
+        chats = contact.chats.exclude(instance__provider__in=providers_on(Channel.CALL))
     latest = chats.exclude(last_received_at=None).order_by(F("last_received_at").desc()).values_list("pk").first()
     if latest:  # even on a landline, which WhatsApp Business allows
         return lock_chat(latest[0])

@@ -13,8 +13,8 @@ from agents.models import AgentCall, Assistant, MediaSettings, ModelUsage
 from agents.voice.models import PhoneCall, Voice
 from channels_app.approved_templates import numbers_with_templates
 from channels_app.instances import numbers
-from channels_app.models import Chat, Contact, Gateway, Instance, QuickReply, Template
-from channels_app.models.instance import VAPI
+from channels_app.models import Channel, Chat, Contact, Gateway, Instance, QuickReply, Template
+from channels_app.providers import providers_on
 from config.admin_setup import may_set_up
 from config.doctor.page import may_examine
 from config.reports.page import may_read
@@ -75,7 +75,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
             {"title": _("Staff assistant"), "icon": "assistant", "link": reverse("admin:staff_assistant")},
             listing(AttentionItem, "notifications", counts=open_counts()),
             listing(Chat, "forum", title=_("Inbox")),
-            listing(PhoneCall, "call") if numbers().filter(provider=VAPI).exists() else None,
+            listing(PhoneCall, "call") if numbers().filter(provider__in=providers_on(Channel.CALL)).exists() else None,
             listing(Appointment, "calendar_month", title=_("Agenda"), link=agenda_url),
             listing(Appointment, "list_alt", active=request.path.startswith(visits_url) and request.path != agenda_url),
             listing(WaitlistEntry, "hourglass_top"),

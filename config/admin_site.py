@@ -55,8 +55,8 @@ class BalcaoAdminSite(UnfoldAdminSite):
             *(
                 path(route, guarded(self.admin_view(view), try_it.may_try), name=name)
                 for route, view, name in [
-                    ("try-it/", try_it.page, "try_it"),
-                    ("try-it/live/", try_it.live, "try_it_live"),
+                    ("try-it/", try_it.CHAT.page, "try_it"),
+                    ("try-it/live/", try_it.CHAT.live, "try_it_live"),
                     ("try-it/clear/", try_it.clear, "try_it_clear"),
                     ("try-it/start-over/", try_it.start_over, "try_it_start_over"),
                 ]

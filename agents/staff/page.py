@@ -7,27 +7,26 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpResponse, HttpResponseBadRequest
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from agents.admin.own_chat import OwnChat, as_on_a_phone
 from agents.models import Assistant, Proposal
 from agents.receptionist.model import affordable_endpoint
 from agents.staff import proposals
 from agents.staff.actor import Actor
 from agents.staff.tools import CHANGES
 from channels_app import staff_chats, try_it
-from channels_app.admin.transcript import MessageForm, read_transcript
 from channels_app.instances import numbers
-from channels_app.models import SilenceReason, StaffPhone, Status
-from channels_app.outbox import PROGRESS
+from channels_app.models import SilenceReason, StaffPhone
 from common.phones import display_phone
 from tenants import staff
 from tenants.admin.buttons import wants_on
-from tenants.admin.pages import AdminRequest, View, render_page
+from tenants.admin.pages import AdminRequest, View
 from tenants.models import Membership
 from tenants.roles import membership_of, reach_of
 
@@ -38,24 +37,15 @@ def may_ask(request: AdminRequest) -> bool:
     return request.user.has_perm("scheduling.view_appointment")
 
 
-def page(request: AdminRequest) -> HttpResponse:
-    if request.method != "POST":
-        context = {
-            "title": _("Staff assistant"),
-            "has_model": affordable_endpoint(Assistant.current()) is not None,
-            "whatsapp_problem": Actor.person(request.user).whatsapp_problem(),
-            "mcp_url": settings.PUBLIC_BASE_URL + reverse("mcp"),
-        }
-        return render_page(request, "admin/staff/page.html", **context, **_chat(request), **_aside(request))
-    form = MessageForm(request)
-    if not form.is_valid():
-        return HttpResponseBadRequest(form.problem, content_type="text/plain; charset=utf-8")
-    try_it.write_as_staff(request.user, form.cleaned_data["text"], form.cleaned_data["file"])
-    return live(request) if "HX-Request" in request.headers else redirect("admin:staff_assistant")
-
-
-def live(request: AdminRequest) -> HttpResponse:
-    return TemplateResponse(request, "admin/staff/messages.html", _chat(request))
+def _frame(request: AdminRequest) -> dict[str, Any]:
+    return {
+        "title": _("Staff assistant"),
+        "placeholder": _("What appointments do I have today?"),
+        "has_model": affordable_endpoint(Assistant.current()) is not None,
+        "whatsapp_problem": Actor.person(request.user).whatsapp_problem(),
+        "mcp_url": settings.PUBLIC_BASE_URL + reverse("mcp"),
+        **_aside(request),
+    }
 
 
 def aside(request: AdminRequest) -> HttpResponse:
@@ -66,10 +56,8 @@ def _chat(request: AdminRequest) -> dict[str, Any]:
     chat = staff_chats.page_chat_of(request.user)
     if chat is None:
         return {}
-    shown = chat.messages.filter(is_private=True, status__in=[Status.RECEIVED, *PROGRESS])
     return {
-        "transcript": read_transcript(chat, shown),
-        "is_typing": chat.due_at is not None or chat.messages.filter(due_at__isnull=False).exists(),
+        **as_on_a_phone(chat, is_private=True),
         "why_unanswered": dict(SilenceReason.choices).get(staff_chats.why_unanswered(chat)),
     }
 
@@ -125,9 +113,10 @@ def _member(request: AdminRequest) -> Membership:
     return member
 
 
+CHAT = OwnChat("admin/staff/page.html", "admin/staff/messages.html", try_it.write_as_staff, _chat, _frame)
 PAGES: list[tuple[str, View, str]] = [
-    ("staff-assistant/", page, "staff_assistant"),
-    ("staff-assistant/live/", live, "staff_assistant_live"),
+    ("staff-assistant/", CHAT.page, "staff_assistant"),
+    ("staff-assistant/live/", CHAT.live, "staff_assistant_live"),
     ("staff-assistant/aside/", aside, "staff_assistant_aside"),
     ("staff-assistant/link-phone/", link_phone, "staff_assistant_link_phone"),
     ("staff-assistant/unlink-phone/", unlink_phone, "staff_assistant_unlink_phone"),

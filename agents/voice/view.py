@@ -22,9 +22,8 @@ from agents.voice.models import Voice
 from agents.voice.steps import SORRY, answer_tool_call
 from channels_app.instances import record_connection
 from channels_app.models import Access, ConnectionState, Instance
-from channels_app.models.instance import VAPI
 from channels_app.providers.events import Connection
-from channels_app.providers.vapi import SECRET_HEADER
+from channels_app.providers.vapi import SECRET_HEADER, Vapi
 from common.errors import Refusal
 from common.json_input import BodyTooLarge, parse_json_object
 from tenants.attention import ask_for_attention
@@ -74,7 +73,7 @@ class VapiView(APIView):
 
 def _line(**lookup: Any) -> Instance | None:
     with all_clinics():
-        return Instance.objects.select_related("clinic").filter(provider=VAPI, **lookup).first()
+        return Instance.objects.select_related("clinic").filter(provider=Vapi.key, **lookup).first()
 
 
 def _knows_secret(request: Request, secret: str) -> bool:

@@ -83,7 +83,7 @@ def _from_hook(name: str, widget: type[forms.Widget], **options: Any) -> Any:
 
 def place_of(provider: type[Provider]) -> list[str]:
     """The fields that say how a number is reached."""
-    return [*PLACE, *(setting.name for setting in provider.settings)]
+    return [*(PLACE if provider.has_api else ["name"]), *(setting.name for setting in provider.settings)]
 
 
 def _setting_field(setting: Setting) -> forms.CharField:
@@ -110,6 +110,7 @@ class NewNumberForm(KeyForm):
             gateway.queryset = Gateway.objects.filter(provider=provider.key)
         if not provider.is_gateway:
             self.fields["name"].label, self.fields["name"].help_text = _("Name"), _("Your own name for this number.")
+        if provider.has_api and not provider.is_gateway:
             self.fields["base_url"].label = _("API address")
             self.initial["base_url"] = self.instance.base_url or provider.usual_base_url
             self.fields["api_key"].label = provider.key_label or _("Access token")

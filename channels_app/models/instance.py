@@ -18,8 +18,6 @@ from tenants.models.clinic import timezone_choices
 from tenants.scope import current_clinic
 
 TRY_IT = "tryit"
-VAPI = "vapi"
-TWILIO = "twilio"
 
 
 def provider_choices() -> list[tuple[str, str]]:
@@ -32,6 +30,12 @@ def gateway_choices() -> list[tuple[str, str]]:
     from channels_app.providers import PROVIDERS
 
     return [(provider.key, provider.label) for provider in PROVIDERS if provider.is_gateway]
+
+
+def channel_of(key: str) -> Channel:
+    from channels_app.providers import provider_class
+
+    return provider_class(key).channel
 
 
 def new_webhook_secret() -> str:
@@ -207,15 +211,15 @@ class Instance(ClinicOwned):
 
     @property
     def is_phone_line(self) -> bool:
-        return self.provider == VAPI
+        return self.channel == Channel.CALL
 
     @property
     def is_sms(self) -> bool:
-        return self.provider == TWILIO
+        return self.channel == Channel.SMS
 
     @property
     def channel(self) -> Channel:
-        return Channel.CALL if self.is_phone_line else Channel.SMS if self.is_sms else Channel.WHATSAPP
+        return channel_of(self.provider)
 
     def is_suspended(self, *, urgent: bool = False) -> bool:
         return self.suspended or is_all_sending_suspended(urgent=urgent)

@@ -27,5 +27,10 @@ def provider_for(instance: Instance) -> Provider:
     return provider_class(instance.provider)(instance)
 
 
+def providers_on(channel: str) -> list[str]:
+    """Their keys."""
+    return [provider.key for provider in PROVIDERS if provider.channel == channel]
+
+
 def all_settings() -> dict[str, Setting]:
     return {setting.name: setting for provider in PROVIDERS for setting in provider.settings}

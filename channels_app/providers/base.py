@@ -13,7 +13,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from channels_app.models import Chat, ConnectionState, Instance, Kind, Message
+from channels_app.models import Channel, Chat, ConnectionState, Instance, Kind, Message
 from channels_app.providers.events import Connection, Event
 from channels_app.providers.reading import id_at
 from common import http
@@ -122,9 +122,12 @@ class Provider(ABC):
 
     key: ClassVar[str]
     label: ClassVar[str]
+    channel: ClassVar[Channel] = Channel.WHATSAPP
 
     # Setting it up. A gateway is self-hosted, may be shared, knows a number by its name and pairs it by QR code.
     is_gateway: ClassVar[bool] = False
+    # False if it only ever calls us, so that nobody is asked for its address or key.
+    has_api: ClassVar[bool] = True
     usual_base_url: ClassVar[str] = ""
     # None if it takes no key.
     key_label: ClassVar[StrOrPromise | None] = _("Access token")

@@ -12,8 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from twilio.request_validator import RequestValidator
 
-from channels_app.models import ConnectionState, Message
-from channels_app.models.instance import TWILIO
+from channels_app.models import Channel, ConnectionState, Message
 from channels_app.providers.base import (
     Blocked,
     Incoming,
@@ -37,8 +36,9 @@ RETRIES = "#rc=3&rp=all"
 
 
 class Twilio(Provider):
-    key = TWILIO
+    key = "twilio"
     label = "Twilio SMS"
+    channel = Channel.SMS
     usual_base_url = "https://api.twilio.com"
     key_label = _("Auth token")
     introduction = _("Text messages. A US number needs its A2P 10DLC or toll-free registration before it can send.")

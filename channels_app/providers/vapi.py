@@ -6,8 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from channels_app.models import ConnectionState, Message
-from channels_app.models.instance import VAPI
+from channels_app.models import Channel, ConnectionState, Message
 from channels_app.providers.base import Provider, ProviderError, Setting
 from channels_app.providers.events import Connection, Event
 from common.phones import parse_phone
@@ -17,8 +16,10 @@ SECRET_HEADER = "X-Vapi-Secret"
 
 
 class Vapi(Provider):
-    key = VAPI
+    key = "vapi"
     label = "Vapi"
+    channel = Channel.CALL
+    has_api = False
     usual_base_url = "https://api.vapi.ai"
     key_label = None
     sendable = set()

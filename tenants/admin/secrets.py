@@ -17,7 +17,7 @@ class KeyForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial.pop("api_key", None)
-        if self.instance.api_key:
+        if self.instance.api_key and "api_key" in self.fields:
             self.fields["api_key"].required = False
             self.fields["api_key"].help_text = _("A key is stored. Leave this empty to keep it.")
 

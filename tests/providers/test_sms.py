@@ -2,6 +2,7 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
+from channels_app import providers
 from channels_app.models import Contact, Message
 from scheduling.booking_alerts import save_recipient
 from scheduling.models import AlertRecipient, Appointment
@@ -18,10 +19,10 @@ OWNER = "+5511955550900"
 
 
 class Sms:
-    def __init__(self, fake, api, clock):
+    def __init__(self, fake, api, clock, provider="twilio"):
         self.fake, self.clock = fake, clock
         place = {"base_url": fake.url, "api_key": twilio.TOKEN, "account_sid": twilio.ACCOUNT}
-        made = api.post("instances", {"provider": "twilio", "phone_number_id": "+1 (202) 555-0100", **place}).json()
+        made = api.post("instances", {"provider": provider, "phone_number_id": "+1 (202) 555-0100", **place}).json()
         self.path = f"instances/{made['id']}"
         assert api.post(f"{self.path}/connect").json()["state"] == "open"
         api.put(f"{self.path}/agent-hook", {"enabled": True, "target": "builtin"})
@@ -229,3 +230,16 @@ def test_the_owner_can_have_alerts_by_sms(aurora, line, sms, clock):
 def test_the_doctor_notices_that_replies_go_elsewhere(sms, owner):
     sms.fake.sms_url = "https://api.vapi.example/twilio/sms"
     assert "replies elsewhere" in owner.press("doctor/").text
+
+
+def test_a_second_sms_provider_needs_only_its_class_and_its_line(aurora, whatsapp, clock, monkeypatch):
+    class Acme(providers.Twilio):
+        key = "acme"
+
+    monkeypatch.setattr(providers, "PROVIDERS", [*providers.PROVIDERS, Acme])
+    with twilio.FakeTwilio() as fake:
+        Sms(fake, aurora.api, clock, provider="acme")
+        aurora.marina.contact.update(preferred_channel="sms")
+        aurora.book(march(12, 15))
+        clock.run()
+        assert (len(fake.sent), whatsapp.sent) == (1, [])

@@ -10,7 +10,9 @@ from agents.models import Assistant
 from agents.voice.envelope import Envelope
 from agents.voice.models import Voice
 from agents.voice.speaking import speakable
+from channels_app.instances import numbers
 from tenants.models import Clinic
+from tests.admin.staff import Staff
 from tests.agents.voice.line import Line
 from tests.clock import march
 
@@ -122,3 +124,13 @@ def test_any_shape_of_body_is_read_without_raising(message):
     assert all(isinstance(text, str) for text in [envelope.caller, envelope.transcript, *envelope.caller_said])
     assert all(call.id for call in envelope.tool_calls)
     assert (envelope.seconds or 0) >= 0 <= (envelope.cost or 0)
+
+
+def test_a_lines_form_asks_for_no_address_and_no_token(aurora):
+    owner, add = Staff(aurora.owner), "channels_app/instance/add/?provider=vapi"
+    owner.save(add, name="linha", phone_number_id="number-9")
+    change = f"channels_app/instance/{numbers().get().pk}/change/"
+    numbers().get().update(api_key="given by API")
+    owner.save(change, transfer_number="11 3000-0101")
+    assert {"base_url", "api_key"}.isdisjoint({*owner.form(add), *owner.form(change)})
+    assert numbers().get().setting("transfer_number") == "+551130000101"

@@ -1,0 +1,48 @@
+"""A page on which the user writes to an assistant: Try it, and the staff assistant's."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpResponse, HttpResponseBadRequest
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+
+from channels_app.admin.transcript import MessageForm, read_transcript
+from channels_app.media import Upload
+from channels_app.models import Chat, Status
+from channels_app.outbox import PROGRESS
+from tenants.admin.pages import AdminRequest, render_page
+from tenants.models import User
+
+Context = Callable[[AdminRequest], dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class OwnChat:
+    # It extends admin/agents/own_chat.html.
+    template: str
+    live_template: str
+    write: Callable[[User, str, Upload | None], object]
+    # What is read again at each refresh, and what only the whole page needs.
+    state: Context
+    frame: Context
+
+    def page(self, request: AdminRequest) -> HttpResponse:
+        if request.method != "POST":
+            return render_page(request, self.template, **self.frame(request), **self.state(request))
+        form = MessageForm(request)
+        if not form.is_valid():
+            return HttpResponseBadRequest(form.problem, content_type="text/plain; charset=utf-8")
+        self.write(request.user, form.cleaned_data["text"], form.cleaned_data["file"])
+        return self.live(request) if "HX-Request" in request.headers else redirect(request.path)
+
+    def live(self, request: AdminRequest) -> HttpResponse:
+        return TemplateResponse(request, self.live_template, self.state(request))
+
+
+def as_on_a_phone(chat: Chat, **only: Any) -> dict[str, Any]:
+    """A reply shows once it is sent: an answer counts only for a question sent before it."""
+    is_typing = chat.due_at is not None or chat.messages.filter(due_at__isnull=False).exists()
+    shown = chat.messages.filter(status__in=[Status.RECEIVED, *PROGRESS], **only)
+    return {"transcript": read_transcript(chat, shown), "is_typing": is_typing}
