@@ -1,5 +1,4 @@
 import json
-import random
 
 import pytest
 from django.db import OperationalError, connection
@@ -7,7 +6,7 @@ from django.db import OperationalError, connection
 from channels_app.models import Chat, Contact, Message
 from channels_app.silence import why_silent
 from tests.helpers import attention, error_of, race
-from tests.world import MARINA, PAYLOADS, STRANGER, WhatsApp
+from tests.world import MARINA, STRANGER, WhatsApp
 
 LID = "100000000000101@lid"
 
@@ -108,21 +107,3 @@ def test_a_message_to_a_number_with_no_responder_reaches_staff(whatsapp):
     whatsapp.instance.hook.update(enabled=False)
     assert whatsapp.say("oi") == ""
     assert attention() == ["no_responder"]
-
-
-def test_mangled_payloads_never_give_a_server_error_or_a_stuck_chat(whatsapp, clock):
-    chance = random.Random(1)
-    oddities = [None, "", [], {}, True, -1, 1e300, 10**30, "\0", "x" * 300, {"low": "a"}, [[]], {"message": {}}]
-
-    def mangle(value):
-        if chance.random() < 0.08:
-            return chance.choice(oddities)
-        return {key: mangle(inner) for key, inner in value.items()} if isinstance(value, dict) else value
-
-    for path in sorted((PAYLOADS / "codechat").iterdir()):
-        for copy in range(12):
-            body = json.loads(path.read_text().replace('"keyId": "3', f'"keyId": "{copy}'))
-            assert whatsapp.post({**body, "data": mangle(body["data"])}).status_code == 200, path.name
-    clock.run()
-    assert Message.objects.count() > 50
-    assert not Message.objects.filter(awaits_turn=True).exists()

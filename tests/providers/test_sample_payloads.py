@@ -1,7 +1,6 @@
 """Each sample body gives its outcome, and a repeat of it changes nothing more."""
 
 import json
-import random
 
 import pytest
 
@@ -13,7 +12,8 @@ from tenants.attention import open_items
 from tenants.models import AttentionItem
 from tests.clock import march
 from tests.helpers import attention
-from tests.providers.lines import MARINA, jid, on
+from tests.mangling import mangled, stuck_chats
+from tests.providers.lines import MARINA, jid
 from tests.world import PAYLOADS
 
 HER, OTAVIO, ASKS = f"+{MARINA}", "+5531985550102", "Bom dia! Tem horário na quinta à tarde?"
@@ -221,24 +221,12 @@ def test_a_quick_reply_never_acts_on_the_appointment_that_it_names(post, aurora)
     assert Appointment.objects.get().status == theirs.status
 
 
-@on("evolution", "meta", "wts")
 @pytest.mark.real_servers
 def test_mangled_bodies_never_give_a_server_error_or_a_stuck_chat(line, clock):
-    chance = random.Random(1)
-    oddities = [None, "", [], {}, True, -1, 1e300, 10**30, "\0", "x" * 300, {"low": "a"}, [[]], {"message": {}}]
-
-    def mangle(value, key=""):
-        if key != "instance" and chance.random() < 0.05:
-            return chance.choice(oddities)
-        if isinstance(value, list):
-            return [mangle(inner) for inner in value]
-        if isinstance(value, dict):
-            return {key: mangle(inner, key) for key, inner in value.items()}
-        return f"{value}{chance.random()}" if key == "id" else value
-
     samples = [json.loads(path.read_text()) for path in sorted((PAYLOADS / line.key).glob("*.json"))]
-    for body in [*samples, *[line.text("oi"), line.image("oi"), line.staff_text("oi")] * (1 if samples else 4)] * 6:
-        assert line.post({key: mangle(inner, key) for key, inner in body.items()}).status_code == 200
+    samples += [line.text("oi"), line.image("oi"), line.staff_text("oi")] * (1 if samples else 4)
+    for body in mangled(samples * 6):
+        assert line.post(body).status_code == 200
     clock.run()
     assert Message.objects.count() > 30
-    assert not Message.objects.filter(awaits_turn=True).exists()
+    assert stuck_chats() == []

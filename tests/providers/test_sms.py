@@ -12,6 +12,7 @@ from tests.clinic_day.people import MARINAS_PHONE, patient
 from tests.clock import march
 from tests.fakes import twilio
 from tests.helpers import attention, booked
+from tests.mangling import mangled, stuck_chats
 from tests.providers.lines import on, set_clinic
 from tests.world import Browser
 
@@ -243,3 +244,16 @@ def test_a_second_sms_provider_needs_only_its_class_and_its_line(aurora, whatsap
         aurora.book(march(12, 15))
         clock.run()
         assert (len(fake.sent), whatsapp.sent) == (1, [])
+
+
+@pytest.mark.real_servers
+def test_mangled_forms_never_give_a_server_error_or_a_stuck_chat(sms, clock):
+    sms.say("oi")
+    report = {"MessageSid": sms.fake.sent[0]["sid"], "MessageStatus": "undelivered", "ErrorCode": "30006"}
+    forms = [sms.text("oi", NumMedia="0"), sms.text("", NumMedia="1"), sms.text("HELP", OptOutType="HELP"), report]
+    for form in mangled(forms * 15, share=0.2):
+        assert sms.post({name: str(value) for name, value in form.items()}).status_code == 200
+    assert sms.post(dict.fromkeys(map(str, range(2000)), "")).status_code == 400
+    clock.run()
+    assert Message.objects.count() > 20
+    assert stuck_chats() == []

@@ -1,3 +1,4 @@
+import json
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
@@ -9,6 +10,7 @@ from tenants.scope import clinic_scope
 from tests.admin.staff import Staff
 from tests.agents.voice.line import Line, proposal_in
 from tests.helpers import booked
+from tests.mangling import mangled, stuck_chats
 from tests.world import PAYLOADS, WhatsApp, make_clinic
 
 NUMBER_ID = "00000000-0000-4000-8000-000000000"
@@ -154,3 +156,13 @@ def test_every_body_is_refused_without_this_clinics_credential(brazil, us):
     assert us.line.post(request, {"Authorization": f"Bearer {secret}"}).status_code == 200
     us.line.instance.update(webhook_token="")
     assert us.line.post(request, {"X-Vapi-Secret": ""}).status_code == 401
+
+
+@pytest.mark.real_servers
+def test_mangled_bodies_never_give_a_server_error_or_a_call_left_open(us, clock):
+    texts = [(PAYLOADS / "vapi" / name).read_text().replace(NUMBER_ID + "102", NUMBER_ID + "101") for name in FILES]
+    for body in mangled([json.loads(text) for text in texts] * 5):
+        assert us.line.post(json.dumps(body)).status_code == 200
+    clock.jump_to(clock.now + timedelta(hours=3))
+    assert PhoneCall.objects.count() > 30
+    assert (PhoneCall.objects.filter(outcome="under_way").count(), stuck_chats()) == (0, [])
