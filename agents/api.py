@@ -4,7 +4,6 @@ from collections import defaultdict
 from datetime import UTC
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import translation
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -25,7 +24,7 @@ from channels_app.models import AgentHook, Chat, Silence
 from channels_app.models.hook import HUMAN_PAUSES, MAX_IGNORED, REPLY_WINDOWS, TIMEOUTS
 from channels_app.silence import running_silences, set_rule
 from channels_app.wire import Wire
-from tenants.api.fields import ExactBooleanField, GoDurationField, SecretField, Strict, StrictModel
+from tenants.api.fields import ExactBooleanField, GoDurationField, SecretField, ShortList, Strict, StrictModel
 from tenants.api.ids import PublicId
 from tenants.api.paging import LimitQuery
 from tenants.events import utc
@@ -37,7 +36,7 @@ class HookSerializer(StrictModel):
     timeout = GoDurationField(*TIMEOUTS)
     human_pause = GoDurationField(*HUMAN_PAUSES)
     reply_window = GoDurationField(*REPLY_WINDOWS)
-    ignore = serializers.ListField(child=serializers.CharField(max_length=160), required=False, max_length=MAX_IGNORED)
+    ignore = ShortList(child=serializers.CharField(max_length=160), required=False, max_length=MAX_IGNORED)
     configured = serializers.SerializerMethodField()
     secret_set = serializers.SerializerMethodField()
 
@@ -148,7 +147,8 @@ class HookViewSet(InstanceScopedViewSet):
         silences = defaultdict(list)
         for silence in running:
             silences[silence.chat_id].append(silence)
-        ruled = self.instance.chats.filter(Q(assistant_forced_on=True) | Q(pk__in=running.order_by().values("chat")))
+        forced_on = self.instance.chats.filter(assistant_forced_on=True).values("pk")
+        ruled = Chat.objects.filter(pk__in=forced_on.union(running.order_by().values("chat")))
         chats = [ChatRule.of(chat, silences[chat.pk]) for chat in ruled.select_related("contact").order_by("pk")]
         return Response(ChatRules(chats=chats).sent())
 

@@ -4,6 +4,7 @@ import base64
 import binascii
 import mimetypes
 import re
+import string
 from dataclasses import dataclass
 from datetime import timedelta
 from http import HTTPStatus
@@ -41,6 +42,7 @@ KIND_OF_TYPE = {
     **dict.fromkeys(["audio/ogg", "audio/mpeg", "audio/mp4", "audio/aac"], Kind.AUDIO),
     "video/mp4": Kind.VIDEO,
 }
+NO_SPACES = str.maketrans("", "", string.whitespace)
 FETCH_TIMEOUT = 45
 OPAQUE = "application/octet-stream"
 
@@ -96,7 +98,7 @@ def load_upload(kind: Kind, given: dict[str, Any]) -> Upload:
         name = name or PurePosixPath(response.url.path).name
     else:
         try:
-            data = base64.b64decode("".join(given["base64"].rpartition(",")[2].split()), validate=True)
+            data = base64.b64decode(given["base64"].rpartition(",")[2].translate(NO_SPACES), validate=True)
         except (binascii.Error, ValueError) as error:
             raise Refusal("This is not base64.", field="media.base64") from error
     if len(data) > MAX_MEGABYTES[kind] * MEGABYTE:

@@ -10,6 +10,8 @@ from rest_framework.parsers import BaseParser, JSONParser
 from common.errors import Refusal
 
 MAX_JSON_DEPTH = 64
+# Once parsed, "{}," takes 25 times its size.
+MAX_JSON_VALUES = 1_000_000
 
 
 class BoundedJSONParser(JSONParser):
@@ -37,6 +39,8 @@ class BodyTooLarge(Refusal):
 
 
 def parse_json_object(raw: bytes) -> dict[str, Any]:
+    if sum(map(raw.count, (b",", b"[", b"{"))) > MAX_JSON_VALUES:
+        raise exceptions.ParseError(f"The JSON has more than {MAX_JSON_VALUES} commas and opening brackets.")
     too_deep = exceptions.ParseError(f"The JSON is nested deeper than {MAX_JSON_DEPTH} levels.")
     try:
         body = json.loads(raw, parse_constant=_refuse_constant)

@@ -6,7 +6,7 @@ from typing import Any
 from rest_framework import serializers
 
 from channels_app.addresses import party_named
-from tenants.api.fields import GoDurationField, TextField
+from tenants.api.fields import GoDurationField, ShortList, TextField
 
 MAX_TEXT_BYTES = 64 * 1024
 # The field that each type cannot do without.
@@ -61,7 +61,7 @@ class ContactCardBody(serializers.Serializer):
 
 class PollBody(serializers.Serializer):
     name = serializers.CharField(max_length=255)
-    options = serializers.ListField(child=serializers.CharField(max_length=100), min_length=2, max_length=12)
+    options = ShortList(child=serializers.CharField(max_length=100), min_length=2, max_length=12)
     max_selections = serializers.IntegerField(required=False, min_value=0, max_value=12)
 
 
@@ -75,7 +75,7 @@ class ReplyBody(serializers.Serializer):
     contacts: Any = serializers.ListSerializer(child=ContactCardBody(), required=False, max_length=10)
     poll = PollBody(required=False)
     reply_to = serializers.CharField(required=False, allow_blank=True, max_length=160, help_text="A message's id")
-    mentions = serializers.ListField(child=serializers.CharField(max_length=160), required=False, max_length=1024)
+    mentions = ShortList(child=serializers.CharField(max_length=160), required=False, max_length=1024)
     link_preview = serializers.JSONField(required=False)
     delay_ms = serializers.IntegerField(required=False, min_value=0, max_value=15_000)
     typing_ms = serializers.IntegerField(required=False, min_value=0, max_value=15_000)

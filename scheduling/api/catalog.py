@@ -11,12 +11,12 @@ from scheduling.absences import announce_delay
 from scheduling.api.base import EditableViewSet, RemovableViewSet
 from scheduling.catalog import save_professional, save_rate, save_service
 from scheduling.models import HealthPlan, Location, Professional, Rate, Resource, Service, WorkingHours
-from tenants.api.fields import ClockField, Id, Strict, StrictModel, assign
+from tenants.api.fields import ClockField, Id, ShortList, Strict, StrictModel, assign
 
 MOST_IN_A_LIST = 200
 
 
-class Ids(serializers.ListField):
+class Ids(ShortList):
     def to_representation(self, data: Any) -> list[int]:
         return [row.pk for row in data.all()]
 

@@ -7,7 +7,7 @@ from scheduling.api.base import RemovableViewSet
 from scheduling.models import HealthPlan, Patient, Professional, Service, WaitlistEntry
 from scheduling.waitlist.entries import join_waitlist, leave_waitlist
 from scheduling.waitlist.freed import waiting
-from tenants.api.fields import ClockField, Id, StrictModel, assign
+from tenants.api.fields import ClockField, Id, ShortList, StrictModel, assign
 
 
 class WaitlistEntrySerializer(StrictModel):
@@ -16,9 +16,7 @@ class WaitlistEntrySerializer(StrictModel):
     professional = Id(Professional, required=False, allow_null=True)
     health_plan = Id(HealthPlan, required=False, allow_null=True)
     appointment = serializers.IntegerField(source="appointment_id", read_only=True, allow_null=True)
-    weekdays = serializers.ListField(
-        child=serializers.IntegerField(min_value=0, max_value=6), required=False, max_length=7
-    )
+    weekdays = ShortList(child=serializers.IntegerField(min_value=0, max_value=6), required=False, max_length=7)
     earliest = ClockField(required=False, allow_null=True)
     latest = ClockField(required=False, allow_null=True)
 

@@ -15,19 +15,14 @@ from django.utils.translation import gettext as _
 
 from common.errors import Refusal
 from scheduling.imports.columns import HEADER_WITHIN, find_header
+from scheduling.imports.packing import MEGABYTE, check_packing
 
-MEGABYTE = 2**20
 MAX_MEGABYTES = 10
 MAX_ROWS = 100_000
 MAX_COLUMNS = 200
 MAX_SHEETS = 50
 # Excel's own last row. Some files hold that many empty ones.
 MAX_LINES = 2**20
-# Unpacked. Sheets are streamed, while openpyxl holds the other parts whole.
-MAX_UNPACKED = 100 * MEGABYTE
-MAX_STRINGS = 30 * MEGABYTE
-MAX_OTHER_PART = 5 * MEGABYTE
-MAX_PACKING_RATIO = 100
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SEPARATORS = ";,\t|"
 # What zipfile, the XML parser and openpyxl raise for a damaged workbook.
@@ -62,7 +57,8 @@ def _csv(data: bytes) -> Iterator[Line]:
 
     def reader(separator: str, *, strict: bool) -> Any:
         text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig" if match.encoding == "utf_8" else match.encoding)
-        return csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
+        rows = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
+        return (cells[:MAX_COLUMNS] for cells in rows)
 
     def known_columns(separator: str) -> int:
         header = find_header(enumerate(islice(reader(separator, strict=False), HEADER_WITHIN)))
@@ -80,7 +76,7 @@ def _csv(data: bytes) -> Iterator[Line]:
 
 def _workbook(data: bytes) -> list[Sheet]:
     try:
-        _check_packing(ZipFile(io.BytesIO(data)))
+        check_packing(ZipFile(io.BytesIO(data)))
         with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     except DAMAGE as error:
@@ -89,17 +85,6 @@ def _workbook(data: bytes) -> list[Sheet]:
     if len(shown) > MAX_SHEETS:
         raise Refusal(_("The file has more than %(count)s sheets. Split it in parts.") % {"count": MAX_SHEETS})
     return [Sheet(sheet.title[:40] if len(shown) > 1 else "", _lines(sheet)) for sheet in shown]
-
-
-def _check_packing(archive: ZipFile) -> None:
-    """zipfile never unpacks more than a part's stated size, so the stated sizes are enough."""
-    total = 0
-    for part in archive.infolist():
-        name, size, total = part.filename, part.file_size, total + part.file_size
-        is_streamed_or_unread = name.startswith(("xl/worksheets/sheet", "xl/media/", "xl/calcChain"))
-        limit = MAX_UNPACKED if is_streamed_or_unread else MAX_STRINGS if "sharedStrings" in name else MAX_OTHER_PART
-        if size > limit or total > MAX_UNPACKED or size > max(MEGABYTE, part.compress_size * MAX_PACKING_RATIO):
-            raise Refusal(_("The file is too large once unpacked. Save it as CSV, or split it in parts."))
 
 
 def _lines(sheet: Any) -> Iterator[Line]:

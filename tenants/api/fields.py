@@ -47,6 +47,15 @@ class StrictModel(Strict, serializers.ModelSerializer):
         return []  # uniqueness is for the services and the database to decide
 
 
+class ShortList(serializers.ListField):
+    """DRF reads every item, which may mean a query each, before it looks at `max_length`."""
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        if isinstance(data, list) and self.max_length and len(data) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        return super().to_internal_value(data)
+
+
 class Id(serializers.IntegerField):
     """The id of one of the clinic's rows. Another clinic's id is as unknown as one that never existed."""
 

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tenants import webhooks
-from tenants.api.fields import SecretField, StrictModel, assign
+from tenants.api.fields import SecretField, ShortList, StrictModel, assign
 from tenants.api.idempotency import idempotent
 from tenants.api.ids import PublicId, primary_key
 from tenants.api.views import ClinicViewSet
@@ -19,7 +19,7 @@ from tenants.models import Delivery, Webhook
 
 class WebhookSerializer(StrictModel):
     id = PublicId("wh")
-    events = serializers.ListField(
+    events = ShortList(
         child=serializers.CharField(max_length=60),
         max_length=100,
         help_text="Exact names, message.* and the like, or *",
