@@ -268,7 +268,11 @@ class AgentCall(ClinicOwned):
     class Meta:
         verbose_name = _("turn")
         verbose_name_plural = _("call log")
-        indexes = [models.Index(fields=["instance", "id"]), models.Index(fields=["chat", "created_at"])]
+        indexes = [
+            models.Index(fields=["instance", "id"]),
+            models.Index(fields=["chat", "created_at"]),
+            models.Index(fields=["clinic", "status", "id"]),
+        ]
 
     def __str__(self) -> str:
         return self.get_status_display()

@@ -4,7 +4,7 @@ from importlib import import_module
 
 import yaml
 
-NAMES = ["availability", "booking", "imports", "pages", "safety", "speech", "turn", "voice"]
+NAMES = ["availability", "booking", "imports", "limits", "pages", "safety", "speech", "turn", "voice", "wide"]
 
 parser = argparse.ArgumentParser(prog="bin/bench", description="Run one benchmark.")
 parser.add_argument("name", choices=NAMES)

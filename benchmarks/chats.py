@@ -2,11 +2,13 @@
 
 from datetime import timedelta
 from itertools import count
+from typing import Any
 
 from django.db import connection
-from django.db.models import Model
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from benchmarks.clinics import analyze
 from channels_app.models import Chat, Contact, Instance, Message, Origin, Status
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind, User
@@ -26,7 +28,7 @@ def fill_inbox(user: User, *, long_chat: int) -> Chat:
         "unread_count": "other.id %% 2",
         "assignee_id": f"CASE WHEN other.id %% 500 = 0 THEN {user.pk} END",
     }
-    _copy_for_each(Chat, Contact, but=longest.contact_id, changed=of_each_contact)
+    copy_for_each(Chat.objects.all(), Contact.objects.exclude(pk=longest.contact_id), of_each_contact)
     for chat in Chat.objects.select_related("contact").order_by("-last_message_at")[:WAITING]:
         ask_for_attention(AttentionKind.HANDOFF, chat, "Quero falar com alguém")
     serials = count()
@@ -46,21 +48,23 @@ def fill_inbox(user: User, *, long_chat: int) -> Chat:
 
     Message.objects.bulk_create(said() for _ in range(MESSAGES_EACH))
     of_each_chat = {"chat_id": "other.id", "provider_id": "original.provider_id || '-' || other.id"}
-    _copy_for_each(Message, Chat, but=longest.pk, changed=of_each_chat)
+    of_each_chat |= dict.fromkeys(["written_at", "created_at", "updated_at"], "other.last_message_at")
+    copy_for_each(Message.objects.all(), Chat.objects.exclude(pk=longest.pk), of_each_chat)
     Message.objects.bulk_create((said() for _ in range(long_chat)), 2000)
-    with connection.cursor() as cursor:
-        cursor.execute("ANALYZE")
+    analyze()
     return longest
 
 
-def _copy_for_each(model: type[Model], other: type[Model], *, but: int, changed: dict[str, str]) -> None:
-    """Copy every row of `model` once for each row of `other`. `changed` gives some columns' values, in SQL."""
-    columns = [str(field.column) for field in model._meta.concrete_fields if not field.primary_key]
+def copy_for_each(originals: QuerySet[Any], others: QuerySet[Any], changed: dict[str, str]) -> None:
+    """Copy each of `originals` once for each of `others`. `changed` gives some columns' values, in SQL."""
+    meta = originals.model._meta
+    columns = [str(field.column) for field in meta.concrete_fields if not field.primary_key]
     values = [changed.get(column, f'original."{column}"') for column in columns]
-    table = model._meta.db_table
+    (first, first_values), (second, second_values) = (rows.query.sql_with_params() for rows in (originals, others))
     with connection.cursor() as cursor:
         cursor.execute(
-            f"INSERT INTO {table} ({', '.join(map(connection.ops.quote_name, columns))}) SELECT {', '.join(values)} "
-            f"FROM {table} original CROSS JOIN {other._meta.db_table} other WHERE other.id <> %s",
-            [but],
+            f"INSERT INTO {meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))}) "
+            f"SELECT {', '.join(values)} FROM ({first}) original CROSS JOIN ({second}) other "
+            "ORDER BY other.id, original.id",
+            [*first_values, *second_values],
         )

@@ -69,9 +69,14 @@ class BusyClinic:
             ]
             Appointment.objects.bulk_create(visits, 2000)
             Reservation.objects.bulk_create(map(_reservation, visits), 2000)
-        with connection.cursor() as cursor:
-            cursor.execute("ANALYZE")
+        analyze()
         return len(visits)
+
+
+def analyze() -> None:
+    """As autovacuum, or on SQLite the hourly tidy-up, would have by now."""
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
 
 
 def _reservation(visit: Appointment) -> Reservation:

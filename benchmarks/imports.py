@@ -40,6 +40,11 @@ def as_xlsx(count: int) -> bytes:
     return file.getvalue()
 
 
+def peak_mb() -> int:
+    """The process's highest so far. Linux gives kilobytes."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+
+
 def measure(count: int) -> dict[str, Any]:
     from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -64,8 +69,7 @@ def measure(count: int) -> dict[str, Any]:
         figures["import_cpu_s"] = seconds(first)
         jobs.upload(again, SimpleUploadedFile("rows", as_xlsx(count)))
         figures["xlsx_again_cpu_s"] = seconds(again)
-    # The process's highest so far, in kilobytes on Linux.
-    figures["peak_mb"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    figures["peak_mb"] = peak_mb()
     assert (first.added, again.added, again.known) == (count, 0, count)
     return figures
 

@@ -12,6 +12,25 @@ LONG_CHAT = 10_000
 RUNS = 5
 
 
+def daily_pages(chat_id: int, patient_id: int) -> dict[str, str]:
+    inbox, patients = "channels_app/chat/", "scheduling/patient/"
+    return {
+        "today": "",
+        "inbox": inbox,
+        "inbox_waiting": f"{inbox}?show=waiting",
+        "inbox_unread": f"{inbox}?show=unread",
+        "search_common_name": f"{inbox}list/?q=conceicao",
+        "search_full_name": f"{inbox}list/?q=jose+araujo+simoes",
+        "search_no_match": f"{inbox}list/?q=zzz",
+        "search_phone": f"{inbox}list/?q=0004242",
+        "conversation": f"{inbox}{chat_id}/change/",
+        "conversation_update": f"{inbox}{chat_id}/live/",
+        "patient_list": patients,
+        "patient_search": f"{patients}?q=jose+araujo",
+        "patient_timeline": f"{patients}{patient_id}/change/",
+    }
+
+
 def run() -> dict[str, Any]:
     with throwaway_install():
         from django.db import connection
@@ -54,21 +73,5 @@ def run() -> dict[str, Any]:
                 get(path)
             return {"ms": ms, "cpu_ms": cpu_ms, "queries": len(queries)}
 
-        inbox, patients = "channels_app/chat/", "scheduling/patient/"
-        pages = {
-            "today": "",
-            "inbox": inbox,
-            "inbox_waiting": f"{inbox}?show=waiting",
-            "inbox_unread": f"{inbox}?show=unread",
-            "search_common_name": f"{inbox}list/?q=conceicao",
-            "search_full_name": f"{inbox}list/?q=jose+araujo+simoes",
-            "search_no_match": f"{inbox}list/?q=zzz",
-            "search_phone": f"{inbox}list/?q=0004242",
-            "conversation": f"{inbox}{chat.pk}/change/",
-            "conversation_update": f"{inbox}{chat.pk}/live/",
-            "patient_list": patients,
-            "patient_search": f"{patients}?q=jose+araujo",
-            "patient_timeline": f"{patients}{patient.pk}/change/",
-        }
-        figures = {name: measure(path) for name, path in pages.items()}
+        figures = {name: measure(path) for name, path in daily_pages(chat.pk, patient.pk).items()}
         return {"database": connection.vendor, **sizes, "visits_today": get("").context_data["visit_count"], **figures}

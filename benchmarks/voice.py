@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import timedelta
 from itertools import count
 from statistics import median, quantiles
@@ -11,19 +12,27 @@ from typing import Any
 from benchmarks.product import throwaway_install
 
 CALLS = 60
+WHO = {"patient_name": "Bruna Reis", "birth_date": "1985-02-01"}
 
 
 class Caller:
-    def __init__(self, client: Any, line: dict[str, Any], number: int, times: dict[str, list[float]]) -> None:
-        self.client, self.line, self.times, self.serials = client, line, times, count()
+    def __init__(
+        self,
+        client: Any,
+        line: dict[str, Any],
+        number: int,
+        times: dict[str, list[float]],
+        clock: Callable[[], float] = perf_counter,
+    ) -> None:
+        self.client, self.line, self.times, self.clock, self.serials = client, line, times, clock, count()
         self.call = {"id": f"call-{number}", "phoneNumberId": "bench", "customer": {"number": f"+55219{number:08}"}}
 
     def post(self, label: str, **message: Any) -> Any:
-        started, body = perf_counter(), {"message": {"call": self.call, **message}}
+        started, body = self.clock(), {"message": {"call": self.call, **message}}
         response = self.client.post(
             self.line["webhook_url"], body, "application/json", headers=self.line["webhook_headers"]
         )
-        self.times[label].append((perf_counter() - started) * 1000)
+        self.times[label].append((self.clock() - started) * 1000)
         return response.json()
 
     def tool(self, name: str, **arguments: Any) -> str:
@@ -34,15 +43,28 @@ class Caller:
         self.tool("confirm_change", proposal_id=re.findall(r"proposal_id=(\w+)", read_back)[0])
 
     def book_move_and_cancel(self, day: str) -> None:
-        who = {"patient_name": "Bruna Reis", "birth_date": "1985-02-01"}
         self.post("assistant-request", type="assistant-request")
         self.tool("record_service_intake", patient_name="Bruna Reis", need="uma consulta")
         first = re.findall(r"starts_at=(\S+)", self.tool("check_availability", date=day))[0]
-        self.agree(self.tool("book_appointment", starts_at=first, **who))
-        visit = re.findall(r"appointment_id=(\d+)", self.tool("list_my_visits", **who))[0]
+        self.agree(self.tool("book_appointment", starts_at=first, **WHO))
+        visit = re.findall(r"appointment_id=(\d+)", self.tool("list_my_visits", **WHO))[0]
         other = re.findall(r"starts_at=(\S+)", self.tool("check_availability", moving_appointment_id=visit))[-1]
         self.agree(self.tool("reschedule_appointment", starts_at=other))
         self.agree(self.tool("cancel_appointment"))
+
+    def use_the_other_tools(self, day: str) -> None:
+        first = re.findall(r"starts_at=(\S+)", self.tool("check_availability", date=day))[0]
+        self.agree(self.tool("book_appointment", starts_at=first, **WHO))
+        visit = re.findall(r"appointment_id=(\d+)", self.tool("list_my_visits", **WHO))[0]
+        self.tool("send_deposit_link", appointment_id=visit)
+        self.tool("join_waitlist", **WHO)
+        self.tool("take_message", message="Podem me ligar amanhã?")
+        self.tool("raise_alarm", kind="emergency")
+        self.post("end-of-call-report", type="end-of-call-report", endedReason="customer-ended-call")
+
+
+def open_line(api: Any) -> dict[str, Any]:
+    return api.post("/v1/instances", {"provider": "vapi", "phone_number_id": "bench"}, "application/json").json()
 
 
 def run() -> dict[str, Any]:
@@ -54,9 +76,7 @@ def run() -> dict[str, Any]:
 
         busy = BusyClinic()
         visits = busy.fill(range(1, 60), 0.5) + busy.fill(range(-660, -1), 0.75)
-        line = busy.api.post(
-            "/v1/instances", {"provider": "vapi", "phone_number_id": "bench"}, "application/json"
-        ).json()
+        line = open_line(busy.api)
         times: dict[str, list[float]] = defaultdict(list)
         for number in range(CALLS + 1):
             day = timezone.localdate() + timedelta(days=2 + number % 20)

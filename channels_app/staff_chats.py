@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from channels_app.models import AgentHook, Chat, Instance, Message, Origin, SilenceReason, StaffPhone
+from channels_app.models import AgentHook, Chat, ContactAlias, Instance, Message, Origin, SilenceReason, StaffPhone
 from channels_app.models.instance import TRY_IT
 from channels_app.outbox import queue_message
 from channels_app.providers.events import Written
@@ -35,8 +35,13 @@ def page_alias(user: User) -> str:
     return f"{user.pk}{PAGE}"
 
 
+def page_chat(alias: str) -> Chat | None:
+    contacts = ContactAlias.objects.filter(value=alias).values("contact")
+    return Chat.objects.filter(instance__provider=TRY_IT, contact__in=contacts).order_by("contact").first()
+
+
 def page_chat_of(user: User) -> Chat | None:
-    return Chat.objects.filter(instance__provider=TRY_IT, address=page_alias(user)).first()
+    return page_chat(page_alias(user))
 
 
 def _is_own_number(instance: Instance, phone: str) -> bool:

@@ -13,7 +13,7 @@ from channels_app.media import Upload
 from channels_app.models import Chat, ConnectionState, Contact, ContactAlias, Instance, Kind, Origin
 from channels_app.models.instance import TRY_IT
 from channels_app.providers.events import Content, Party, Written
-from channels_app.staff_chats import page_alias
+from channels_app.staff_chats import page_alias, page_chat
 from common.text import storable
 from tenants.models import User
 
@@ -34,7 +34,7 @@ def _alias(user: User) -> str:
 
 
 def chat_of(user: User) -> Chat | None:
-    return Chat.objects.filter(instance__provider=TRY_IT, contact__aliases__value=_alias(user)).first()
+    return page_chat(_alias(user))
 
 
 def write(user: User, text: str, upload: Upload | None = None) -> None:

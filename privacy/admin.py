@@ -76,7 +76,7 @@ class AuditAdmin(ListOnlyAdmin):
 
 class RecordAdmin(ListOnlyAdmin, PhoneSearchAdmin):
     list_display = fields = ["name", "number"]
-    search_fields = ["name"]
+    search_fields = ["folded_name"]
     search_help_text = _("Name or phone")
     ordering = ["-pk"]
     change_form_template = "admin/privacy/record.html"

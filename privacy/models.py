@@ -33,7 +33,11 @@ class AuditEntry(ClinicOwned):
     class Meta:
         verbose_name = _("audit entry")
         verbose_name_plural = _("audit trail")
-        indexes = [models.Index(fields=["clinic", "-id"]), models.Index(fields=["clinic", "created_at"])]
+        indexes = [
+            models.Index(fields=["clinic", "-id"]),
+            models.Index(fields=["clinic", "created_at"]),
+            models.Index(fields=["clinic", "action", "id"]),
+        ]
 
     def __str__(self) -> str:
         return self.get_action_display()

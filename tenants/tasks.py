@@ -6,6 +6,7 @@ from tenants.api.idempotency import forget_old_requests
 from tenants.background import clinic_task, sweep
 from tenants.install import note_heartbeat
 from tenants.models import Delivery
+from tenants.statistics import refresh_statistics
 
 
 @clinic_task
@@ -29,6 +30,7 @@ def tidy_up() -> None:
     attempts.forget_old_attempts()
     invitations.forget_old_invitations()
     webhooks.forget_old_deliveries()
+    refresh_statistics()
 
 
 @shared_task

@@ -2,7 +2,8 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Count, Q, Sum
+from django.db.models import BigIntegerField, Count, Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
 from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.functional import Promise
@@ -34,6 +35,20 @@ class Period(Tabs):
         }
 
 
+class ModelInPeriod(admin.SimpleListFilter):
+    title = _("model")
+    parameter_name = "model"
+
+    def lookups(self, request: Any, model_admin: Any) -> list[tuple[str, str]]:
+        used = Period(request, dict(request.GET.lists()), ModelUsage, model_admin).queryset(
+            request, ModelUsage.objects.all()
+        )
+        return [(name, name) for name in used.values_list("model", flat=True).distinct().order_by("model")]
+
+    def queryset(self, request: Any, queryset: QuerySet) -> QuerySet:
+        return queryset.filter(model=self.value()) if self.value() else queryset
+
+
 @admin.register(ModelUsage)
 class UsageAdmin(ListOnlyAdmin):
     list_display = fields = [
@@ -45,20 +60,22 @@ class UsageAdmin(ListOnlyAdmin):
         "output_tokens",
         "duration_ms",
     ]
-    list_filter = [Period, "model"]
+    list_filter = [Period, ModelInPeriod]
     list_select_related = ["chat__contact"]
     list_before_template = "admin/agents/usage_totals.html"
-    search_fields = ["chat__contact__name"]
+    search_fields = ["chat__contact__folded_name"]
     ordering = ["-created_at"]
 
     def changelist_view(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         response = super().changelist_view(request, *args, **kwargs)
         if "cl" in getattr(response, "context_data", {}):  # not when a bad filter redirects
             requests = response.context_data["cl"].queryset
-            by_chat = list(requests.values("chat").annotate(**TOTALS).order_by("-input", "chat")[:CHATS_SHOWN])
-            chats = Chat.objects.select_related("contact").in_bulk([row["chat"] for row in by_chat if row["chat"]])
+            # Grouped by the bare column, SQLite would walk its index through all time.
+            groups = requests.values(key=Coalesce("chat", 0, output_field=BigIntegerField()))
+            by_chat = list(groups.annotate(**TOTALS).order_by("-input", "key")[:CHATS_SHOWN])
+            chats = Chat.objects.select_related("contact").in_bulk([row["key"] for row in by_chat])
             response.context_data.update(
                 totals=requests.aggregate(**TOTALS),
-                by_chat=[{**row, "chat": chats.get(row["chat"])} for row in by_chat],
+                by_chat=[{**row, "chat": chats.get(row["key"])} for row in by_chat],
             )
         return response

@@ -13,264 +13,23 @@ class Migration(migrations.Migration):
         ("channels_app", "0001_initial"),
         ("scheduling", "0001_initial"),
         ("tenants", "0001_initial"),
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+        ("tenants", "__first__"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name="PhoneCall",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("vapi_id", models.CharField(max_length=100)),
-                (
-                    "outcome",
-                    models.CharField(
-                        choices=[
-                            ("under_way", "Under way"),
-                            ("completed", "Finished"),
-                            ("transferred", "Transferred"),
-                            ("missed", "Missed"),
-                            ("dropped", "Dropped"),
-                        ],
-                        default="under_way",
-                        max_length=12,
-                        verbose_name="outcome",
-                    ),
-                ),
-                ("ended_reason", models.CharField(blank=True, max_length=200, verbose_name="reason given by Vapi")),
-                ("has_report", models.BooleanField(default=False)),
-                ("transcript", models.TextField(blank=True, verbose_name="transcript")),
-                ("seconds", models.PositiveIntegerField(null=True, verbose_name="duration")),
-                ("cost", models.DecimalField(decimal_places=4, max_digits=9, null=True, verbose_name="cost (US$)")),
-                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
-                ("due_at", models.DateTimeField(null=True)),
-                ("intake", models.JSONField(default=dict)),
-                ("was_served", models.BooleanField(default=False)),
-                ("booked", models.ManyToManyField(related_name="calls", to="scheduling.appointment")),
-                (
-                    "callback",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="channels_app.contact",
-                    ),
-                ),
-                (
-                    "chat",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="calls",
-                        to="channels_app.chat",
-                        verbose_name="conversation",
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "instance",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="channels_app.instance",
-                        verbose_name="number",
-                    ),
-                ),
-                (
-                    "message",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="channels_app.message",
-                    ),
-                ),
-                ("verified", models.ManyToManyField(related_name="+", to="scheduling.patient")),
-            ],
-            options={
-                "verbose_name": "phone call",
-                "verbose_name_plural": "phone calls",
-            },
-        ),
-        migrations.CreateModel(
-            name="CallStep",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("tool_call_id", models.CharField(max_length=200)),
-                ("name", models.CharField(max_length=80)),
-                ("arguments", models.TextField()),
-                ("answer", models.JSONField(default=dict)),
-                ("duration_ms", models.PositiveIntegerField(default=0)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("proposal_id", models.CharField(blank=True, max_length=16)),
-                ("proposal", models.JSONField(null=True)),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "failed_check_of",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="channels_app.contact",
-                    ),
-                ),
-                (
-                    "call",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="steps", to="agents.phonecall"
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Proposal",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("tool", models.CharField(max_length=40)),
-                ("arguments", models.JSONField()),
-                ("read_back", models.TextField()),
-                ("language", models.CharField(max_length=8)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[("open", "Open"), ("done", "Done"), ("declined", "Declined"), ("refused", "Refused")],
-                        default="open",
-                        max_length=8,
-                    ),
-                ),
-                ("outcome", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "key",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tenants.apikey"
-                    ),
-                ),
-                (
-                    "message",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="channels_app.message",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Question",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("menu", "Menu"),
-                            ("choice", "Choice"),
-                            ("offer", "Offer"),
-                            ("name", "Name"),
-                            ("intake", "Intake"),
-                            ("read_back", "Read Back"),
-                            ("reminder", "Reminder"),
-                            ("waitlist", "Waitlist"),
-                            ("invitation", "Invitation"),
-                        ],
-                        max_length=12,
-                    ),
-                ),
-                ("wish", models.JSONField()),
-                ("options", models.JSONField()),
-                ("is_open", models.BooleanField(default=False)),
-                (
-                    "chat",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="questions", to="channels_app.chat"
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "message",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="question", to="channels_app.message"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="ToolSteps",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("steps", models.JSONField()),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "message",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="tool_steps",
-                        to="channels_app.message",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
             name="Voice",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
                 (
                     "answers_calls",
                     models.BooleanField(
@@ -329,57 +88,17 @@ class Migration(migrations.Migration):
                     "texts_back",
                     models.BooleanField(default=True, verbose_name="write to someone whose call was missed or dropped"),
                 ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
             ],
             options={
                 "verbose_name": "phone assistant",
                 "verbose_name_plural": "phone assistant",
+                "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_voice_per_clinic")],
             },
         ),
         migrations.CreateModel(
-            name="AgentCall",
+            name="PhoneCall",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("ok", "Answered"),
-                            ("failed", "Failed"),
-                            ("skipped", "Not asked"),
-                            ("paused", "Paused"),
-                            ("discarded", "Discarded: someone stepped in"),
-                        ],
-                        default="ok",
-                        max_length=12,
-                        verbose_name="outcome",
-                    ),
-                ),
-                ("reason", models.CharField(blank=True, max_length=20, verbose_name="reason")),
-                ("detail", models.CharField(blank=True, max_length=300, verbose_name="details")),
-                ("http_status", models.PositiveSmallIntegerField(null=True, verbose_name="HTTP status")),
-                ("duration_ms", models.PositiveIntegerField(default=0, verbose_name="time (ms)")),
-                ("advances_booking", models.BooleanField(default=False)),
-                ("actions", models.JSONField(default=list)),
-                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True, verbose_name="when")),
-                (
-                    "chat",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="channels_app.chat",
-                        verbose_name="conversation",
-                    ),
-                ),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -392,11 +111,20 @@ class Migration(migrations.Migration):
                 (
                     "instance",
                     models.ForeignKey(
-                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="channels_app.instance",
                         verbose_name="number",
+                    ),
+                ),
+                ("vapi_id", models.CharField(max_length=100)),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="calls",
+                        to="channels_app.chat",
+                        verbose_name="conversation",
                     ),
                 ),
                 (
@@ -409,21 +137,92 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "reply",
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("under_way", "Under way"),
+                            ("completed", "Finished"),
+                            ("transferred", "Transferred"),
+                            ("missed", "Missed"),
+                            ("dropped", "Dropped"),
+                        ],
+                        default="under_way",
+                        max_length=12,
+                        verbose_name="outcome",
+                    ),
+                ),
+                ("ended_reason", models.CharField(blank=True, max_length=200, verbose_name="reason given by Vapi")),
+                ("has_report", models.BooleanField(default=False)),
+                ("transcript", models.TextField(blank=True, verbose_name="transcript")),
+                ("seconds", models.PositiveIntegerField(null=True, verbose_name="duration")),
+                ("cost", models.DecimalField(decimal_places=4, max_digits=9, null=True, verbose_name="cost (US$)")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
+                ("due_at", models.DateTimeField(null=True)),
+                (
+                    "callback",
                     models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
-                        to="channels_app.message",
+                        to="channels_app.contact",
+                    ),
+                ),
+                ("intake", models.JSONField(default=dict)),
+                ("was_served", models.BooleanField(default=False)),
+                ("verified", models.ManyToManyField(related_name="+", to="scheduling.patient")),
+                ("booked", models.ManyToManyField(related_name="calls", to="scheduling.appointment")),
+            ],
+            options={
+                "verbose_name": "phone call",
+                "verbose_name_plural": "phone calls",
+                "indexes": [
+                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="call_due"),
+                    models.Index(fields=["clinic", "created_at"], name="agents_phon_clinic__0f28ec_idx"),
+                ],
+                "constraints": [models.UniqueConstraint(fields=("instance", "vapi_id"), name="one_row_per_call")],
+            },
+        ),
+        migrations.CreateModel(
+            name="CallStep",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "call",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="steps", to="agents.phonecall"
+                    ),
+                ),
+                ("tool_call_id", models.CharField(max_length=200)),
+                ("name", models.CharField(max_length=80)),
+                ("arguments", models.TextField()),
+                ("answer", models.JSONField(default=dict)),
+                ("duration_ms", models.PositiveIntegerField(default=0)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("proposal_id", models.CharField(blank=True, max_length=16)),
+                ("proposal", models.JSONField(null=True)),
+                (
+                    "failed_check_of",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="channels_app.contact",
                     ),
                 ),
             ],
             options={
-                "verbose_name": "turn",
-                "verbose_name_plural": "call log",
-                "indexes": [
-                    models.Index(fields=["instance", "id"], name="agents_agen_instanc_307122_idx"),
-                    models.Index(fields=["chat", "created_at"], name="agents_agen_chat_id_13a9c7_idx"),
+                "ordering": ["id"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("call", "tool_call_id"), name="one_answer_per_tool_call")
                 ],
             },
         ),
@@ -431,6 +230,15 @@ class Migration(migrations.Migration):
             name="Assistant",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
                 (
                     "tone",
                     models.CharField(
@@ -557,15 +365,6 @@ class Migration(migrations.Migration):
                 ),
                 ("spent", models.DecimalField(decimal_places=6, default=0, editable=False, max_digits=14)),
                 ("spent_in", models.DateField(editable=False, null=True)),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
             ],
             options={
                 "verbose_name": "receptionist",
@@ -577,6 +376,15 @@ class Migration(migrations.Migration):
             name="MediaSettings",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
                 (
                     "transcriber",
                     models.CharField(
@@ -631,6 +439,17 @@ class Migration(migrations.Migration):
                         verbose_name="the receptionist's model gets",
                     ),
                 ),
+            ],
+            options={
+                "verbose_name": "voice notes and files",
+                "verbose_name_plural": "voice notes and files",
+                "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_media_settings_per_clinic")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Question",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -640,24 +459,141 @@ class Migration(migrations.Migration):
                         to="tenants.clinic",
                     ),
                 ),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="questions", to="channels_app.chat"
+                    ),
+                ),
+                (
+                    "message",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="question", to="channels_app.message"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("menu", "Menu"),
+                            ("choice", "Choice"),
+                            ("offer", "Offer"),
+                            ("name", "Name"),
+                            ("intake", "Intake"),
+                            ("read_back", "Read Back"),
+                            ("reminder", "Reminder"),
+                            ("waitlist", "Waitlist"),
+                            ("invitation", "Invitation"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("wish", models.JSONField()),
+                ("options", models.JSONField()),
+                ("is_open", models.BooleanField(default=False)),
             ],
             options={
-                "verbose_name": "voice notes and files",
-                "verbose_name_plural": "voice notes and files",
-                "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_media_settings_per_clinic")],
+                "indexes": [models.Index(condition=models.Q(("is_open", True)), fields=["chat"], name="open_proposal")],
+            },
+        ),
+        migrations.CreateModel(
+            name="ToolSteps",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "message",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tool_steps",
+                        to="channels_app.message",
+                    ),
+                ),
+                ("steps", models.JSONField()),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "key",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tenants.apikey"
+                    ),
+                ),
+                (
+                    "message",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="channels_app.message",
+                    ),
+                ),
+                ("tool", models.CharField(max_length=40)),
+                ("arguments", models.JSONField()),
+                ("read_back", models.TextField()),
+                ("language", models.CharField(max_length=8)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("open", "Open"), ("done", "Done"), ("declined", "Declined"), ("refused", "Refused")],
+                        default="open",
+                        max_length=8,
+                    ),
+                ),
+                ("outcome", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "indexes": [
+                    models.Index(condition=models.Q(("state", "open")), fields=["clinic"], name="open_staff_proposal")
+                ],
             },
         ),
         migrations.CreateModel(
             name="ModelUsage",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("model", models.CharField(max_length=120, verbose_name="model")),
-                ("input_tokens", models.PositiveIntegerField(verbose_name="input tokens")),
-                ("cached_tokens", models.PositiveIntegerField(verbose_name="of which cached")),
-                ("output_tokens", models.PositiveIntegerField(verbose_name="output tokens")),
-                ("cost", models.DecimalField(decimal_places=6, max_digits=14, null=True, verbose_name="cost (US$)")),
-                ("duration_ms", models.PositiveIntegerField(verbose_name="time (ms)")),
-                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
                 (
                     "chat",
                     models.ForeignKey(
@@ -668,6 +604,24 @@ class Migration(migrations.Migration):
                         verbose_name="conversation",
                     ),
                 ),
+                ("model", models.CharField(max_length=120, verbose_name="model")),
+                ("input_tokens", models.PositiveIntegerField(verbose_name="input tokens")),
+                ("cached_tokens", models.PositiveIntegerField(verbose_name="of which cached")),
+                ("output_tokens", models.PositiveIntegerField(verbose_name="output tokens")),
+                ("cost", models.DecimalField(decimal_places=6, max_digits=14, null=True, verbose_name="cost (US$)")),
+                ("duration_ms", models.PositiveIntegerField(verbose_name="time (ms)")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
+            ],
+            options={
+                "verbose_name": "model request",
+                "verbose_name_plural": "model usage",
+                "indexes": [models.Index(fields=["clinic", "created_at"], name="agents_mode_clinic__536d91_idx")],
+            },
+        ),
+        migrations.CreateModel(
+            name="AgentCall",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -677,39 +631,75 @@ class Migration(migrations.Migration):
                         to="tenants.clinic",
                     ),
                 ),
+                (
+                    "instance",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="channels_app.instance",
+                        verbose_name="number",
+                    ),
+                ),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="channels_app.chat",
+                        verbose_name="conversation",
+                    ),
+                ),
+                (
+                    "message",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="channels_app.message",
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("ok", "Answered"),
+                            ("failed", "Failed"),
+                            ("skipped", "Not asked"),
+                            ("paused", "Paused"),
+                            ("discarded", "Discarded: someone stepped in"),
+                        ],
+                        default="ok",
+                        max_length=12,
+                        verbose_name="outcome",
+                    ),
+                ),
+                ("reason", models.CharField(blank=True, max_length=20, verbose_name="reason")),
+                ("detail", models.CharField(blank=True, max_length=300, verbose_name="details")),
+                ("http_status", models.PositiveSmallIntegerField(null=True, verbose_name="HTTP status")),
+                ("duration_ms", models.PositiveIntegerField(default=0, verbose_name="time (ms)")),
+                (
+                    "reply",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="channels_app.message",
+                    ),
+                ),
+                ("advances_booking", models.BooleanField(default=False)),
+                ("actions", models.JSONField(default=list)),
+                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True, verbose_name="when")),
             ],
             options={
-                "verbose_name": "model request",
-                "verbose_name_plural": "model usage",
-                "indexes": [models.Index(fields=["clinic", "created_at"], name="agents_mode_clinic__536d91_idx")],
+                "verbose_name": "turn",
+                "verbose_name_plural": "call log",
+                "indexes": [
+                    models.Index(fields=["instance", "id"], name="agents_agen_instanc_307122_idx"),
+                    models.Index(fields=["chat", "created_at"], name="agents_agen_chat_id_13a9c7_idx"),
+                    models.Index(fields=["clinic", "status", "id"], name="agents_agen_clinic__c222b7_idx"),
+                ],
             },
-        ),
-        migrations.AddIndex(
-            model_name="phonecall",
-            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="call_due"),
-        ),
-        migrations.AddIndex(
-            model_name="phonecall",
-            index=models.Index(fields=["clinic", "created_at"], name="agents_phon_clinic__0f28ec_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="phonecall",
-            constraint=models.UniqueConstraint(fields=("instance", "vapi_id"), name="one_row_per_call"),
-        ),
-        migrations.AddConstraint(
-            model_name="callstep",
-            constraint=models.UniqueConstraint(fields=("call", "tool_call_id"), name="one_answer_per_tool_call"),
-        ),
-        migrations.AddIndex(
-            model_name="proposal",
-            index=models.Index(condition=models.Q(("state", "open")), fields=["clinic"], name="open_staff_proposal"),
-        ),
-        migrations.AddIndex(
-            model_name="question",
-            index=models.Index(condition=models.Q(("is_open", True)), fields=["chat"], name="open_proposal"),
-        ),
-        migrations.AddConstraint(
-            model_name="voice",
-            constraint=models.UniqueConstraint(fields=("clinic",), name="one_voice_per_clinic"),
         ),
     ]

@@ -17,48 +17,23 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("tenants", "0001_initial"),
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+        ("tenants", "__first__"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name="Gateway",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=80, unique=True, verbose_name="name")),
-                (
-                    "provider",
-                    models.CharField(
-                        choices=channels_app.models.instance.gateway_choices,
-                        default="codechat",
-                        max_length=16,
-                        verbose_name="provider",
-                    ),
-                ),
-                (
-                    "base_url",
-                    models.CharField(
-                        max_length=500,
-                        unique=True,
-                        validators=[
-                            django.core.validators.RegexValidator(
-                                "^https?://[^\\s/]+", "Enter a full address that starts with http:// or https://."
-                            )
-                        ],
-                        verbose_name="address",
-                    ),
-                ),
-                ("api_key", common.fields.EncryptedField(verbose_name="global key")),
-            ],
-            options={
-                "verbose_name": "shared gateway",
-                "verbose_name_plural": "shared gateways",
-            },
-        ),
-        migrations.CreateModel(
             name="Contact",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
                 ("name", models.CharField(blank=True, max_length=120, verbose_name="name")),
                 ("folded_name", common.fields.FoldedNameField(default="", editable=False)),
                 ("phone", models.CharField(blank=True, max_length=20, verbose_name="phone")),
@@ -103,80 +78,29 @@ class Migration(migrations.Migration):
                 ("is_group", models.BooleanField(default=False, verbose_name="group")),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
                 ("updated_at", models.DateTimeField(auto_now=True, verbose_name="changed")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
             ],
             options={
                 "verbose_name": "contact",
                 "verbose_name_plural": "contacts",
-            },
-        ),
-        migrations.CreateModel(
-            name="Chat",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("address", models.CharField(blank=True, max_length=160)),
-                ("message_count", models.PositiveIntegerField(default=0)),
-                ("last_message_at", models.DateTimeField(null=True, verbose_name="last message")),
-                ("last_received_at", models.DateTimeField(null=True)),
-                ("unread_count", models.PositiveIntegerField(default=0, verbose_name="unread")),
-                ("approached_on", models.DateField(null=True)),
-                ("resolved_at", models.DateTimeField(null=True)),
-                ("assistant_forced_on", models.BooleanField(default=False)),
-                ("resumed_at", models.DateTimeField(null=True)),
-                ("loop_guard_tripped_at", models.DateTimeField(null=True)),
-                ("due_at", models.DateTimeField(null=True)),
-                ("waiting_since", models.DateTimeField(null=True)),
-                ("held_since", models.DateTimeField(null=True)),
-                ("lease_token", models.UUIDField(null=True)),
-                ("lease_until", models.DateTimeField(null=True)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                (
-                    "assignee",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "contact",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="chats",
-                        to="channels_app.contact",
-                        verbose_name="contact",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "conversation",
-                "verbose_name_plural": "conversations",
+                "indexes": [
+                    models.Index(fields=["clinic", "phone"], name="channels_ap_clinic__17bd33_idx"),
+                    models.Index(fields=["clinic", "updated_at"], name="channels_ap_clinic__b5c567_idx"),
+                    models.Index(fields=["clinic", "access", "id"], name="channels_ap_clinic__0ba6af_idx"),
+                    models.Index(fields=["clinic", "folded_name"], name="channels_ap_clinic__40801e_idx"),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("phone", ""), _negated=True),
+                        fields=("clinic", "phone"),
+                        name="one_contact_per_phone",
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
             name="ContactAlias",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("value", models.CharField(max_length=160)),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -192,12 +116,59 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE, related_name="aliases", to="channels_app.contact"
                     ),
                 ),
+                ("value", models.CharField(max_length=160)),
             ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("clinic", "value"), name="one_contact_per_alias")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Gateway",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=80, unique=True, verbose_name="name")),
+                (
+                    "provider",
+                    models.CharField(
+                        choices=channels_app.models.instance.gateway_choices,
+                        default="codechat",
+                        max_length=16,
+                        verbose_name="provider",
+                    ),
+                ),
+                (
+                    "base_url",
+                    models.CharField(
+                        max_length=500,
+                        unique=True,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^https?://[^\\s/]+", "Enter a full address that starts with http:// or https://."
+                            )
+                        ],
+                        verbose_name="address",
+                    ),
+                ),
+                ("api_key", common.fields.EncryptedField(verbose_name="global key")),
+            ],
+            options={
+                "verbose_name": "shared gateway",
+                "verbose_name_plural": "shared gateways",
+            },
         ),
         migrations.CreateModel(
             name="Instance",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
                 (
                     "name",
                     models.CharField(
@@ -218,6 +189,16 @@ class Migration(migrations.Migration):
                         default="codechat",
                         max_length=16,
                         verbose_name="provider",
+                    ),
+                ),
+                (
+                    "gateway",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="channels_app.gateway",
+                        verbose_name="shared gateway",
                     ),
                 ),
                 ("base_url", models.CharField(blank=True, max_length=500, verbose_name="own gateway's address")),
@@ -415,6 +396,32 @@ class Migration(migrations.Migration):
                 ("next_send_at", models.DateTimeField(editable=False, null=True)),
                 ("wake_at", models.DateTimeField(editable=False, null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+            ],
+            options={
+                "verbose_name": "number",
+                "verbose_name_plural": "numbers",
+                "ordering": ["id"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(models.Q(("provider", "tryit"), _negated=True), ("is_on_gateway", True)),
+                        fields=("base_url", "name"),
+                        name="one_owner_per_gateway_instance",
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("phone_number_id", ""), _negated=True),
+                        fields=("provider", "phone_number_id"),
+                        name="one_owner_per_number_id",
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("provider", "tryit")), fields=("clinic",), name="one_try_it"
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Chat",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -425,46 +432,199 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "gateway",
+                    "instance",
                     models.ForeignKey(
-                        blank=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chats",
+                        to="channels_app.instance",
+                        verbose_name="number",
+                    ),
+                ),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chats",
+                        to="channels_app.contact",
+                        verbose_name="contact",
+                    ),
+                ),
+                ("address", models.CharField(blank=True, max_length=160)),
+                ("message_count", models.PositiveIntegerField(default=0)),
+                ("last_message_at", models.DateTimeField(null=True, verbose_name="last message")),
+                ("last_received_at", models.DateTimeField(null=True)),
+                ("unread_count", models.PositiveIntegerField(default=0, verbose_name="unread")),
+                ("approached_on", models.DateField(null=True)),
+                (
+                    "assignee",
+                    models.ForeignKey(
+                        db_index=False,
                         null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to="channels_app.gateway",
-                        verbose_name="shared gateway",
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("resolved_at", models.DateTimeField(null=True)),
+                ("assistant_forced_on", models.BooleanField(default=False)),
+                ("resumed_at", models.DateTimeField(null=True)),
+                ("loop_guard_tripped_at", models.DateTimeField(null=True)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("waiting_since", models.DateTimeField(null=True)),
+                ("held_since", models.DateTimeField(null=True)),
+                ("lease_token", models.UUIDField(null=True)),
+                ("lease_until", models.DateTimeField(null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+            ],
+            options={
+                "verbose_name": "conversation",
+                "verbose_name_plural": "conversations",
+                "indexes": [
+                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="chat_due"),
+                    models.Index(fields=["clinic", "-last_message_at"], name="chat_recent"),
+                    models.Index(
+                        condition=models.Q(("unread_count__gt", 0)),
+                        fields=["clinic", "-last_message_at"],
+                        name="chat_unread",
+                    ),
+                    models.Index(fields=["assignee", "clinic", "-last_message_at"], name="chat_assigned"),
+                    models.Index(fields=["instance", "-last_message_at"], name="chat_recent_on_number"),
+                    models.Index(fields=["instance", "approached_on"], name="chat_approached"),
+                    models.Index(
+                        condition=models.Q(("assistant_forced_on", True)), fields=["instance"], name="chat_forced_on"
+                    ),
+                ],
+                "constraints": [models.UniqueConstraint(fields=("instance", "contact"), name="one_chat_per_contact")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Silence",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="silences", to="channels_app.chat"
+                    ),
+                ),
+                (
+                    "reason",
+                    models.CharField(
+                        choices=[
+                            ("staff", "A person at the clinic answered"),
+                            ("handoff", "Handed to a person"),
+                            ("error", "Handed to a person after an error"),
+                            ("excluded", "Turned off for this conversation"),
+                            ("patient", "Paused by the patient"),
+                            ("asked", "Paused by staff for a while"),
+                            ("agent", "Paused by the outside agent"),
+                            ("loop_guard", "Stopped after too many replies"),
+                            ("no_responder", "This number has no assistant turned on"),
+                            ("ignored", "On the list of numbers that are never answered"),
+                            ("group", "Groups are not answered"),
+                            ("suspended", "The operator has suspended sending"),
+                            ("rejected", "This contact is not authorized"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("until", models.DateTimeField(null=True)),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("chat", "reason"), name="one_silence_per_reason")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Note",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="notes", to="channels_app.chat"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("note", "Note"), ("assigned", "Assigned"), ("resolved", "Resolved")],
+                        default="note",
+                        max_length=12,
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("text", models.TextField(blank=True)),
+                ("after_message", models.PositiveBigIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="QuickReply",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="Type / and part of this in the reply box.", max_length=40, verbose_name="shortcut"
+                    ),
+                ),
+                (
+                    "text",
+                    models.TextField(
+                        help_text="{name} becomes the contact's first name. You can edit before sending.",
+                        max_length=4000,
+                        verbose_name="text",
                     ),
                 ),
             ],
             options={
-                "verbose_name": "number",
-                "verbose_name_plural": "numbers",
-                "ordering": ["id"],
+                "verbose_name": "quick reply",
+                "verbose_name_plural": "quick replies",
+                "ordering": ["name", "pk"],
             },
         ),
         migrations.CreateModel(
             name="Errand",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("missed_call", "Missed Call"),
-                            ("new_number", "New Number"),
-                            ("transfer", "Transfer"),
-                        ],
-                        max_length=16,
-                    ),
-                ),
-                ("key", models.CharField(max_length=160)),
-                ("due_at", models.DateTimeField(null=True)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                (
-                    "chat",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="channels_app.chat"
-                    ),
-                ),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -483,22 +643,55 @@ class Migration(migrations.Migration):
                         to="channels_app.instance",
                     ),
                 ),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="channels_app.chat"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("missed_call", "Missed Call"),
+                            ("new_number", "New Number"),
+                            ("transfer", "Transfer"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("key", models.CharField(max_length=160)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
             ],
-        ),
-        migrations.AddField(
-            model_name="chat",
-            name="instance",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="chats",
-                to="channels_app.instance",
-                verbose_name="number",
-            ),
+            options={
+                "indexes": [
+                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="errand_due")
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("instance", "kind", "key"), name="one_errand_per_event")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="AgentHook",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "instance",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="hook", to="channels_app.instance"
+                    ),
+                ),
                 ("enabled", models.BooleanField(default=False, verbose_name="answer automatically")),
                 (
                     "target",
@@ -575,6 +768,16 @@ class Migration(migrations.Migration):
                         verbose_name="counted over",
                     ),
                 ),
+            ],
+            options={
+                "verbose_name": "assistant",
+                "verbose_name_plural": "assistant",
+            },
+        ),
+        migrations.CreateModel(
+            name="Message",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -586,20 +789,22 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "instance",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="hook", to="channels_app.instance"
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="channels_app.instance",
                     ),
                 ),
-            ],
-            options={
-                "verbose_name": "assistant",
-                "verbose_name_plural": "assistant",
-            },
-        ),
-        migrations.CreateModel(
-            name="Message",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "chat",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="messages",
+                        to="channels_app.chat",
+                    ),
+                ),
                 ("provider_id", models.CharField(max_length=160)),
                 (
                     "origin",
@@ -613,6 +818,15 @@ class Migration(migrations.Migration):
                             ("history", "From the phone's history"),
                         ],
                         max_length=12,
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
                 (
@@ -682,110 +896,42 @@ class Migration(migrations.Migration):
                 ("expires_at", models.DateTimeField(null=True)),
                 ("withdrawn", models.BooleanField(default=False)),
                 ("sent_at", models.DateTimeField(null=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "chat",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="messages",
-                        to="channels_app.chat",
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "instance",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="channels_app.instance",
-                    ),
-                ),
             ],
             options={
                 "verbose_name": "message",
                 "verbose_name_plural": "messages",
+                "indexes": [
+                    models.Index(fields=["chat", "id"], name="message_history"),
+                    models.Index(
+                        condition=models.Q(("origin", "history")), fields=["chat", "written_at"], name="synced_history"
+                    ),
+                    models.Index(
+                        condition=models.Q(("awaits_turn", True)), fields=["chat", "id"], name="message_awaiting"
+                    ),
+                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="message_due"),
+                    models.Index(
+                        condition=models.Q(("due_at__isnull", False)),
+                        fields=["instance", "due_at"],
+                        name="queue_of_number",
+                    ),
+                    models.Index(
+                        condition=models.Q(("due_at__isnull", False)), fields=["chat", "due_at"], name="queue_of_chat"
+                    ),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("instance", "provider_id"), name="one_copy_per_message"),
+                    models.UniqueConstraint(
+                        condition=models.Q(("client_message_id", ""), _negated=True),
+                        fields=("instance", "client_message_id"),
+                        name="one_message_per_client_id",
+                    ),
+                ],
             },
-        ),
-        migrations.CreateModel(
-            name="Media",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("mime", models.CharField(blank=True, max_length=100)),
-                ("size", models.PositiveBigIntegerField(default=0)),
-                ("file_name", models.CharField(blank=True, max_length=200)),
-                ("seconds", models.PositiveIntegerField(default=0)),
-                ("ptt", models.BooleanField(default=False)),
-                ("locator", common.fields.EncryptedField(blank=True)),
-                ("file", models.FileField(blank=True, upload_to=channels_app.models.media.private_path)),
-                ("due_at", models.DateTimeField(null=True)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                ("problem", models.CharField(blank=True, max_length=300)),
-                ("preview", models.FileField(blank=True, upload_to=channels_app.models.media.private_path)),
-                ("excerpt", models.TextField(blank=True)),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "message",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="media", to="channels_app.message"
-                    ),
-                ),
-            ],
         ),
         migrations.CreateModel(
             name="ConsentChange",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("granted", models.BooleanField(verbose_name="accepts messages")),
-                (
-                    "source",
-                    models.CharField(
-                        choices=[
-                            ("message", "The contact's message"),
-                            ("staff", "Staff"),
-                            ("api", "API"),
-                            ("carrier", "The SMS provider"),
-                        ],
-                        max_length=12,
-                        verbose_name="source",
-                    ),
-                ),
-                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
-                (
-                    "by",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                        verbose_name="user",
-                    ),
-                ),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -803,6 +949,30 @@ class Migration(migrations.Migration):
                         to="channels_app.contact",
                     ),
                 ),
+                ("granted", models.BooleanField(verbose_name="accepts messages")),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("message", "The contact's message"),
+                            ("staff", "Staff"),
+                            ("api", "API"),
+                            ("carrier", "The SMS provider"),
+                        ],
+                        max_length=12,
+                        verbose_name="source",
+                    ),
+                ),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
                 (
                     "message",
                     models.ForeignKey(
@@ -812,6 +982,7 @@ class Migration(migrations.Migration):
                         to="channels_app.message",
                     ),
                 ),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
             ],
             options={
                 "verbose_name": "change of consent",
@@ -819,35 +990,9 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Note",
+            name="Media",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[("note", "Note"), ("assigned", "Assigned"), ("resolved", "Resolved")],
-                        default="note",
-                        max_length=12,
-                    ),
-                ),
-                ("text", models.TextField(blank=True)),
-                ("after_message", models.PositiveBigIntegerField()),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "chat",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="notes", to="channels_app.chat"
-                    ),
-                ),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -857,94 +1002,35 @@ class Migration(migrations.Migration):
                         to="tenants.clinic",
                     ),
                 ),
+                (
+                    "message",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="media", to="channels_app.message"
+                    ),
+                ),
+                ("mime", models.CharField(blank=True, max_length=100)),
+                ("size", models.PositiveBigIntegerField(default=0)),
+                ("file_name", models.CharField(blank=True, max_length=200)),
+                ("seconds", models.PositiveIntegerField(default=0)),
+                ("ptt", models.BooleanField(default=False)),
+                ("locator", common.fields.EncryptedField(blank=True)),
+                ("file", models.FileField(blank=True, upload_to=channels_app.models.media.private_path)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("problem", models.CharField(blank=True, max_length=300)),
+                ("preview", models.FileField(blank=True, upload_to=channels_app.models.media.private_path)),
+                ("excerpt", models.TextField(blank=True)),
             ],
             options={
-                "abstract": False,
+                "indexes": [
+                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="media_due")
+                ],
             },
-        ),
-        migrations.CreateModel(
-            name="QuickReply",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "name",
-                    models.CharField(
-                        help_text="Type / and part of this in the reply box.", max_length=40, verbose_name="shortcut"
-                    ),
-                ),
-                (
-                    "text",
-                    models.TextField(
-                        help_text="{name} becomes the contact's first name. You can edit before sending.",
-                        max_length=4000,
-                        verbose_name="text",
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "quick reply",
-                "verbose_name_plural": "quick replies",
-                "ordering": ["name", "pk"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Silence",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "reason",
-                    models.CharField(
-                        choices=[
-                            ("staff", "A person at the clinic answered"),
-                            ("handoff", "Handed to a person"),
-                            ("error", "Handed to a person after an error"),
-                            ("excluded", "Turned off for this conversation"),
-                            ("patient", "Paused by the patient"),
-                            ("asked", "Paused by staff for a while"),
-                            ("agent", "Paused by the outside agent"),
-                            ("loop_guard", "Stopped after too many replies"),
-                            ("no_responder", "This number has no assistant turned on"),
-                            ("ignored", "On the list of numbers that are never answered"),
-                            ("group", "Groups are not answered"),
-                            ("suspended", "The operator has suspended sending"),
-                            ("rejected", "This contact is not authorized"),
-                        ],
-                        max_length=16,
-                    ),
-                ),
-                ("until", models.DateTimeField(null=True)),
-                (
-                    "chat",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="silences", to="channels_app.chat"
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-            ],
         ),
         migrations.CreateModel(
             name="StaffPhone",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("code", models.CharField(blank=True, max_length=24)),
-                ("code_expires_at", models.DateTimeField(null=True)),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -952,6 +1038,12 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "member",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="phone", to="tenants.membership"
                     ),
                 ),
                 (
@@ -963,12 +1055,8 @@ class Migration(migrations.Migration):
                         to="channels_app.contact",
                     ),
                 ),
-                (
-                    "member",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="phone", to="tenants.membership"
-                    ),
-                ),
+                ("code", models.CharField(blank=True, max_length=24)),
+                ("code_expires_at", models.DateTimeField(null=True)),
             ],
             options={
                 "abstract": False,
@@ -978,6 +1066,24 @@ class Migration(migrations.Migration):
             name="Template",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "instance",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="templates",
+                        to="channels_app.instance",
+                        verbose_name="number",
+                    ),
+                ),
                 ("purpose", models.CharField(max_length=16, verbose_name="message")),
                 (
                     "name",
@@ -1016,165 +1122,14 @@ class Migration(migrations.Migration):
                         verbose_name="quick-reply buttons",
                     ),
                 ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "instance",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="templates",
-                        to="channels_app.instance",
-                        verbose_name="number",
-                    ),
-                ),
             ],
             options={
                 "verbose_name": "WhatsApp template",
                 "verbose_name_plural": "WhatsApp templates",
                 "ordering": ["instance", "purpose", "language"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("instance", "purpose", "language"), name="one_template_per_use")
+                ],
             },
-        ),
-        migrations.AddIndex(
-            model_name="contact",
-            index=models.Index(fields=["clinic", "phone"], name="channels_ap_clinic__17bd33_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="contact",
-            index=models.Index(fields=["clinic", "updated_at"], name="channels_ap_clinic__b5c567_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="contact",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("phone", ""), _negated=True),
-                fields=("clinic", "phone"),
-                name="one_contact_per_phone",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="contactalias",
-            constraint=models.UniqueConstraint(fields=("clinic", "value"), name="one_contact_per_alias"),
-        ),
-        migrations.AddConstraint(
-            model_name="instance",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(models.Q(("provider", "tryit"), _negated=True), ("is_on_gateway", True)),
-                fields=("base_url", "name"),
-                name="one_owner_per_gateway_instance",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="instance",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("phone_number_id", ""), _negated=True),
-                fields=("provider", "phone_number_id"),
-                name="one_owner_per_number_id",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="instance",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("provider", "tryit")), fields=("clinic",), name="one_try_it"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="errand",
-            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="errand_due"),
-        ),
-        migrations.AddConstraint(
-            model_name="errand",
-            constraint=models.UniqueConstraint(fields=("instance", "kind", "key"), name="one_errand_per_event"),
-        ),
-        migrations.AddIndex(
-            model_name="chat",
-            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="chat_due"),
-        ),
-        migrations.AddIndex(
-            model_name="chat",
-            index=models.Index(fields=["clinic", "-last_message_at"], name="chat_recent"),
-        ),
-        migrations.AddIndex(
-            model_name="chat",
-            index=models.Index(
-                condition=models.Q(("unread_count__gt", 0)), fields=["clinic", "-last_message_at"], name="chat_unread"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="chat",
-            index=models.Index(fields=["assignee", "clinic", "-last_message_at"], name="chat_assigned"),
-        ),
-        migrations.AddIndex(
-            model_name="chat",
-            index=models.Index(fields=["instance", "-last_message_at"], name="chat_recent_on_number"),
-        ),
-        migrations.AddIndex(
-            model_name="chat",
-            index=models.Index(fields=["instance", "approached_on"], name="chat_approached"),
-        ),
-        migrations.AddConstraint(
-            model_name="chat",
-            constraint=models.UniqueConstraint(fields=("instance", "contact"), name="one_chat_per_contact"),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=models.Index(fields=["chat", "id"], name="message_history"),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=models.Index(
-                condition=models.Q(("origin", "history")), fields=["chat", "written_at"], name="synced_history"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=models.Index(
-                condition=models.Q(("awaits_turn", True)), fields=["chat", "id"], name="message_awaiting"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="message_due"),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=models.Index(
-                condition=models.Q(("due_at__isnull", False)), fields=["instance", "due_at"], name="queue_of_number"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=models.Index(
-                condition=models.Q(("due_at__isnull", False)), fields=["chat", "due_at"], name="queue_of_chat"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="message",
-            constraint=models.UniqueConstraint(fields=("instance", "provider_id"), name="one_copy_per_message"),
-        ),
-        migrations.AddConstraint(
-            model_name="message",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("client_message_id", ""), _negated=True),
-                fields=("instance", "client_message_id"),
-                name="one_message_per_client_id",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="media",
-            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="media_due"),
-        ),
-        migrations.AddConstraint(
-            model_name="silence",
-            constraint=models.UniqueConstraint(fields=("chat", "reason"), name="one_silence_per_reason"),
-        ),
-        migrations.AddConstraint(
-            model_name="template",
-            constraint=models.UniqueConstraint(fields=("instance", "purpose", "language"), name="one_template_per_use"),
         ),
     ]

@@ -55,6 +55,7 @@ class Chat(ClinicOwned):
             models.Index(fields=["assignee", "clinic", "-last_message_at"], name="chat_assigned"),
             models.Index(fields=["instance", "-last_message_at"], name="chat_recent_on_number"),
             models.Index(fields=["instance", "approached_on"], name="chat_approached"),
+            models.Index(fields=["instance"], condition=models.Q(assistant_forced_on=True), name="chat_forced_on"),
         ]
 
     def __str__(self) -> str:

@@ -59,7 +59,12 @@ class Contact(ClinicOwned):
                 fields=["clinic", "phone"], condition=~models.Q(phone=""), name="one_contact_per_phone"
             )
         ]
-        indexes = [models.Index(fields=["clinic", "phone"]), models.Index(fields=["clinic", "updated_at"])]
+        indexes = [
+            models.Index(fields=["clinic", "phone"]),
+            models.Index(fields=["clinic", "updated_at"]),
+            models.Index(fields=["clinic", "access", "id"]),
+            models.Index(fields=["clinic", "folded_name"]),
+        ]
 
     def __str__(self) -> str:
         return self.name or display_phone(self.phone) or str(_("Group") if self.is_group else _("Hidden number"))

@@ -10,37 +10,23 @@ class Migration(migrations.Migration):
         ("channels_app", "0001_initial"),
         ("scheduling", "0001_initial"),
         ("tenants", "0001_initial"),
+        ("tenants", "__first__"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name="ContactRecord",
-            fields=[],
-            options={
-                "verbose_name": "contact's data",
-                "verbose_name_plural": "contacts' data",
-                "proxy": True,
-                "indexes": [],
-                "constraints": [],
-            },
-            bases=("channels_app.contact",),
-        ),
-        migrations.CreateModel(
-            name="PatientRecord",
-            fields=[],
-            options={
-                "verbose_name": "patient's data",
-                "verbose_name_plural": "patients' data",
-                "proxy": True,
-                "indexes": [],
-                "constraints": [],
-            },
-            bases=("scheduling.patient",),
-        ),
-        migrations.CreateModel(
             name="AuditEntry",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
                 (
                     "action",
                     models.CharField(
@@ -57,17 +43,13 @@ class Migration(migrations.Migration):
                         verbose_name="action",
                     ),
                 ),
-                ("part", models.CharField(max_length=64)),
-                ("fields", models.JSONField(default=list)),
-                ("who", models.CharField(blank=True, max_length=200, verbose_name="who")),
-                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
                 (
-                    "clinic",
+                    "patient",
                     models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
-                        to="tenants.clinic",
+                        to="scheduling.patient",
                     ),
                 ),
                 (
@@ -79,15 +61,10 @@ class Migration(migrations.Migration):
                         to="channels_app.contact",
                     ),
                 ),
-                (
-                    "patient",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="scheduling.patient",
-                    ),
-                ),
+                ("part", models.CharField(max_length=64)),
+                ("fields", models.JSONField(default=list)),
+                ("who", models.CharField(blank=True, max_length=200, verbose_name="who")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
             ],
             options={
                 "verbose_name": "audit entry",
@@ -95,6 +72,7 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(fields=["clinic", "-id"], name="privacy_aud_clinic__49fb09_idx"),
                     models.Index(fields=["clinic", "created_at"], name="privacy_aud_clinic__9e01d4_idx"),
+                    models.Index(fields=["clinic", "action", "id"], name="privacy_aud_clinic__78acac_idx"),
                 ],
             },
         ),
@@ -102,6 +80,15 @@ class Migration(migrations.Migration):
             name="Retention",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
                 (
                     "file_days",
                     models.PositiveSmallIntegerField(
@@ -138,20 +125,31 @@ class Migration(migrations.Migration):
                         verbose_name="keep the audit trail for (days)",
                     ),
                 ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
             ],
             options={
                 "verbose_name": "retention periods",
                 "verbose_name_plural": "retention periods",
                 "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_retention")],
             },
+        ),
+        migrations.CreateModel(
+            name="PatientRecord",
+            fields=[],
+            options={
+                "verbose_name": "patient's data",
+                "verbose_name_plural": "patients' data",
+                "proxy": True,
+            },
+            bases=("scheduling.patient",),
+        ),
+        migrations.CreateModel(
+            name="ContactRecord",
+            fields=[],
+            options={
+                "verbose_name": "contact's data",
+                "verbose_name_plural": "contacts' data",
+                "proxy": True,
+            },
+            bases=("channels_app.contact",),
         ),
     ]

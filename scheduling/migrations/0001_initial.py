@@ -15,25 +15,574 @@ class Migration(migrations.Migration):
     dependencies = [
         ("channels_app", "0001_initial"),
         ("tenants", "0001_initial"),
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+        ("tenants", "__first__"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name="AlertRecipient",
+            name="Location",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=120, verbose_name="name")),
                 (
-                    "channel",
-                    models.CharField(
-                        choices=[("whatsapp", "WhatsApp"), ("sms", "SMS"), ("email", "E-mail")],
-                        default="whatsapp",
-                        max_length=8,
-                        verbose_name="sent by",
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
                     ),
                 ),
-                ("address", models.CharField(max_length=254, verbose_name="phone or e-mail")),
+                ("name", models.CharField(max_length=120, verbose_name="name")),
+                ("address", models.CharField(blank=True, max_length=300, verbose_name="address")),
+            ],
+            options={
+                "verbose_name": "location",
+                "verbose_name_plural": "locations",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Resource",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                ("name", models.CharField(max_length=120, verbose_name="name")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("room", "Room"), ("equipment", "Equipment")],
+                        default="room",
+                        max_length=12,
+                        verbose_name="kind",
+                    ),
+                ),
+                (
+                    "location",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty means that it serves every location.",
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="scheduling.location",
+                        verbose_name="location",
+                    ),
+                ),
+                (
+                    "cleaning_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=0,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(240),
+                        ],
+                        verbose_name="cleaning time after each visit (minutes)",
+                    ),
+                ),
+                ("active", models.BooleanField(default=True, verbose_name="in use")),
+            ],
+            options={
+                "verbose_name": "room or equipment",
+                "verbose_name_plural": "rooms and equipment",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Service",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                ("name", models.CharField(max_length=120, verbose_name="name")),
+                (
+                    "duration_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=30,
+                        validators=[
+                            django.core.validators.MinValueValidator(5),
+                            django.core.validators.MaxValueValidator(720),
+                        ],
+                        verbose_name="duration (minutes)",
+                    ),
+                ),
+                (
+                    "step_minutes",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="Empty means one visit straight after another.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(5),
+                            django.core.validators.MaxValueValidator(720),
+                        ],
+                        verbose_name="offer a time every (minutes)",
+                    ),
+                ),
+                (
+                    "first_visit_minutes",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="For a patient who has never been to the clinic. Empty means the usual duration.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(5),
+                            django.core.validators.MaxValueValidator(720),
+                        ],
+                        verbose_name="duration of a first visit (minutes)",
+                    ),
+                ),
+                (
+                    "price",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=2,
+                        max_digits=9,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="price",
+                    ),
+                ),
+                (
+                    "deposit",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=2,
+                        help_text="A private patient's time is held until this much is paid.",
+                        max_digits=9,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="deposit",
+                    ),
+                ),
+                (
+                    "is_return",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Free soon after a visit with the same professional.",
+                        verbose_name="it is a return visit",
+                    ),
+                ),
+                (
+                    "is_remote",
+                    models.BooleanField(
+                        default=False,
+                        help_text="A patient in another time zone is told both times.",
+                        verbose_name="it is remote",
+                    ),
+                ),
+                ("is_weekly", models.BooleanField(default=False, verbose_name="patients may book it weekly")),
+                (
+                    "preparation",
+                    models.TextField(
+                        blank=True,
+                        help_text="Sent exactly as written, at booking and with the first reminder.",
+                        max_length=1500,
+                        verbose_name="preparation",
+                    ),
+                ),
+                (
+                    "preparation_hours",
+                    models.PositiveSmallIntegerField(
+                        default=0,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(720),
+                        ],
+                        verbose_name="time needed to prepare (hours)",
+                    ),
+                ),
+                ("what_to_bring", models.CharField(blank=True, max_length=300, verbose_name="what to bring")),
+                (
+                    "intake",
+                    models.TextField(
+                        blank=True,
+                        help_text="One on each line.",
+                        max_length=1000,
+                        verbose_name="questions to ask when booking",
+                    ),
+                ),
+                (
+                    "recall_months",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(60),
+                        ],
+                        verbose_name="invite the patient back after (months)",
+                    ),
+                ),
+                ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
+                ("active", models.BooleanField(default=True, verbose_name="can be booked")),
+                (
+                    "resources",
+                    models.ManyToManyField(
+                        blank=True,
+                        help_text="A visit takes one of the rooms ticked here, and one of the pieces of equipment.",
+                        related_name="+",
+                        to="scheduling.resource",
+                        verbose_name="rooms and equipment",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "service",
+                "verbose_name_plural": "services",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Professional",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                ("name", models.CharField(max_length=120, verbose_name="name")),
+                ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
+                ("active", models.BooleanField(default=True, verbose_name="can be booked")),
+                (
+                    "services",
+                    models.ManyToManyField(
+                        blank=True, related_name="professionals", to="scheduling.service", verbose_name="services"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "professional",
+                "verbose_name_plural": "professionals",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="WorkingHours",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "weekday",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "Monday"),
+                            (1, "Tuesday"),
+                            (2, "Wednesday"),
+                            (3, "Thursday"),
+                            (4, "Friday"),
+                            (5, "Saturday"),
+                            (6, "Sunday"),
+                        ],
+                        verbose_name="weekday",
+                    ),
+                ),
+                ("start", models.TimeField(verbose_name="from")),
+                ("end", models.TimeField(verbose_name="until")),
+                (
+                    "professional",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="hours", to="scheduling.professional"
+                    ),
+                ),
+                (
+                    "location",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="scheduling.location",
+                        verbose_name="location",
+                    ),
+                ),
+                (
+                    "payer",
+                    models.CharField(
+                        choices=[("any", "Anyone"), ("private", "Private only"), ("plan", "Health plans only")],
+                        default="any",
+                        max_length=8,
+                        verbose_name="who is seen",
+                    ),
+                ),
+                (
+                    "capacity",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(200),
+                        ],
+                        verbose_name="places, in order of arrival",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "working hours",
+                "verbose_name_plural": "working hours",
+                "ordering": ["weekday", "start"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="TimeOff",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "professional",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="time_off",
+                        to="scheduling.professional",
+                        verbose_name="professional",
+                    ),
+                ),
+                ("starts_at", models.DateTimeField(verbose_name="from")),
+                ("ends_at", models.DateTimeField(verbose_name="until")),
+                (
+                    "reason",
+                    models.CharField(
+                        blank=True, help_text="Patients never see it.", max_length=200, verbose_name="reason"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "absence",
+                "verbose_name_plural": "time off",
+                "indexes": [models.Index(fields=["professional", "ends_at"], name="scheduling__profess_88df1d_idx")],
+            },
+        ),
+        migrations.CreateModel(
+            name="HealthPlan",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                ("name", models.CharField(max_length=120, verbose_name="name")),
+                ("active", models.BooleanField(default=True, verbose_name="accepted")),
+            ],
+            options={
+                "verbose_name": "health plan",
+                "verbose_name_plural": "health plans",
+                "ordering": ["name", "id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Rate",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "professional",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rates",
+                        to="scheduling.professional",
+                        verbose_name="professional",
+                    ),
+                ),
+                (
+                    "service",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty means all of this professional's services.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="scheduling.service",
+                        verbose_name="service",
+                    ),
+                ),
+                (
+                    "plan",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty means the private price.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rates",
+                        to="scheduling.healthplan",
+                        verbose_name="health plan",
+                    ),
+                ),
+                (
+                    "price",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=2,
+                        help_text="What the patient pays. With a health plan it may be empty.",
+                        max_digits=9,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="price",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "plan or price",
+                "verbose_name_plural": "plans and prices",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Patient",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                ("name", models.CharField(max_length=120, verbose_name="full name")),
+                ("folded_name", common.fields.FoldedNameField(default="", editable=False)),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="patients",
+                        to="channels_app.contact",
+                        verbose_name="contact",
+                    ),
+                ),
+                ("birth_date", models.DateField(blank=True, null=True, verbose_name="birth date")),
+                (
+                    "health_plan",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="scheduling.healthplan",
+                        verbose_name="health plan",
+                    ),
+                ),
+                (
+                    "seen_before",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Even if no visit is on record here.",
+                        verbose_name="has been here before",
+                    ),
+                ),
+                ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                ("updated_at", models.DateTimeField(auto_now=True, verbose_name="changed")),
+            ],
+            options={
+                "verbose_name": "patient",
+                "verbose_name_plural": "patients",
+                "indexes": [
+                    models.Index(fields=["clinic", "updated_at"], name="scheduling__clinic__a99255_idx"),
+                    models.Index(fields=["clinic", "external_id"], name="scheduling__clinic__434324_idx"),
+                    models.Index(fields=["clinic", "name"], name="scheduling__clinic__12e7f6_idx"),
+                    models.Index(fields=["clinic", "folded_name"], name="scheduling__clinic__5a7733_idx"),
+                    models.Index(fields=["clinic", "birth_date"], name="scheduling__clinic__8cad4a_idx"),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("external_id", ""), _negated=True),
+                        fields=("clinic", "external_id"),
+                        name="patient_external_id",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="EarlierPhone",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "patient",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="earlier_phones",
+                        to="scheduling.patient",
+                    ),
+                ),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="earlier_holders",
+                        to="channels_app.contact",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Series",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -45,14 +594,49 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "booking alert",
-                "verbose_name_plural": "booking alerts",
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
             name="Appointment",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "patient",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="appointments",
+                        to="scheduling.patient",
+                        verbose_name="patient",
+                    ),
+                ),
+                (
+                    "professional",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="appointments",
+                        to="scheduling.professional",
+                        verbose_name="professional",
+                    ),
+                ),
+                (
+                    "service",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="scheduling.service",
+                        verbose_name="service",
+                    ),
+                ),
                 ("starts_at", models.DateTimeField(verbose_name="starts")),
                 ("ends_at", models.DateTimeField(verbose_name="ends")),
                 (
@@ -109,6 +693,28 @@ class Migration(migrations.Migration):
                 ("confirmed_at", models.DateTimeField(null=True)),
                 ("cancelled_late", models.BooleanField(default=False, verbose_name="cancelled late")),
                 (
+                    "location",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="scheduling.location",
+                        verbose_name="location",
+                    ),
+                ),
+                (
+                    "health_plan",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="scheduling.healthplan",
+                        verbose_name="health plan",
+                    ),
+                ),
+                (
                     "price",
                     models.DecimalField(
                         blank=True,
@@ -133,6 +739,16 @@ class Migration(migrations.Migration):
                 ("deposit_paid_at", models.DateTimeField(blank=True, null=True, verbose_name="deposit paid")),
                 ("is_first_visit", models.BooleanField(default=False, verbose_name="first visit")),
                 ("in_arrival_order", models.BooleanField(default=False, verbose_name="in order of arrival")),
+                (
+                    "series",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="appointments",
+                        to="scheduling.series",
+                    ),
+                ),
                 ("notes", models.TextField(blank=True, max_length=4000, verbose_name="notes")),
                 (
                     "overbooking_reason",
@@ -141,20 +757,6 @@ class Migration(migrations.Migration):
                         help_text="With a reason, the visit is fitted in even if the time is taken or outside the hours.",
                         max_length=200,
                         verbose_name="reason to overbook",
-                    ),
-                ),
-                ("due_at", models.DateTimeField(null=True)),
-                ("remote_id", models.CharField(blank=True, max_length=128, verbose_name="id in the outside agenda")),
-                ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
-                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
-                ("updated_at", models.DateTimeField(auto_now=True, verbose_name="changed")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
                     ),
                 ),
                 (
@@ -167,24 +769,103 @@ class Migration(migrations.Migration):
                         verbose_name="overbooked by",
                     ),
                 ),
+                (
+                    "displaced_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="displaced",
+                        to="scheduling.timeoff",
+                    ),
+                ),
+                ("due_at", models.DateTimeField(null=True)),
+                ("remote_id", models.CharField(blank=True, max_length=128, verbose_name="id in the outside agenda")),
+                ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                ("updated_at", models.DateTimeField(auto_now=True, verbose_name="changed")),
             ],
             options={
                 "verbose_name": "appointment",
                 "verbose_name_plural": "appointments",
+                "indexes": [
+                    models.Index(fields=["clinic", "updated_at"], name="scheduling__clinic__a8abca_idx"),
+                    models.Index(fields=["clinic", "external_id", "starts_at"], name="scheduling__clinic__946005_idx"),
+                    models.Index(fields=["clinic", "remote_id", "starts_at"], name="scheduling__clinic__40c2fe_idx"),
+                    models.Index(fields=["clinic", "status", "starts_at"], name="scheduling__clinic__2a27e5_idx"),
+                    models.Index(
+                        condition=models.Q(("series__isnull", False)), fields=["series"], name="appointment_of_series"
+                    ),
+                    models.Index(
+                        condition=models.Q(("displaced_by__isnull", False)),
+                        fields=["displaced_by"],
+                        name="appointment_displaced_by",
+                    ),
+                    models.Index(fields=["clinic", "starts_at"], name="scheduling__clinic__54e009_idx"),
+                    models.Index(fields=["clinic", "created_at"], name="scheduling__clinic__fe864d_idx"),
+                    models.Index(fields=["professional", "starts_at"], name="scheduling__profess_150d0c_idx"),
+                    models.Index(
+                        condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="appointment_due"
+                    ),
+                    models.Index(
+                        condition=models.Q(("status", "displaced")), fields=["clinic", "starts_at"], name="displaced"
+                    ),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("external_id", ""), _negated=True),
+                        fields=("clinic", "external_id"),
+                        name="appointment_external_id",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="AlertRecipient",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                ("name", models.CharField(max_length=120, verbose_name="name")),
+                (
+                    "channel",
+                    models.CharField(
+                        choices=[("whatsapp", "WhatsApp"), ("sms", "SMS"), ("email", "E-mail")],
+                        default="whatsapp",
+                        max_length=8,
+                        verbose_name="sent by",
+                    ),
+                ),
+                ("address", models.CharField(max_length=254, verbose_name="phone or e-mail")),
+                (
+                    "professional",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty means every booking.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="scheduling.professional",
+                        verbose_name="only the visits of",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "booking alert",
+                "verbose_name_plural": "booking alerts",
             },
         ),
         migrations.CreateModel(
             name="BookingAlert",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("due_at", models.DateTimeField(db_index=True)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                (
-                    "appointment",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="scheduling.appointment"
-                    ),
-                ),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -200,17 +881,23 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE, related_name="+", to="scheduling.alertrecipient"
                     ),
                 ),
+                (
+                    "appointment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="scheduling.appointment"
+                    ),
+                ),
+                ("due_at", models.DateTimeField(db_index=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
             ],
             options={
                 "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name="HealthPlan",
+            name="GoogleAccount",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=120, verbose_name="name")),
-                ("active", models.BooleanField(default=True, verbose_name="accepted")),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -220,31 +907,484 @@ class Migration(migrations.Migration):
                         to="tenants.clinic",
                     ),
                 ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("disconnected", "Not connected"),
+                            ("connected", "Connected to Google"),
+                            ("revoked", "Google withdrew the access"),
+                        ],
+                        default="disconnected",
+                        max_length=12,
+                    ),
+                ),
+                ("email", models.CharField(blank=True, max_length=320)),
+                ("connected_at", models.DateTimeField(null=True)),
+                ("refresh_token", common.fields.EncryptedField(blank=True)),
+                ("access_token", common.fields.EncryptedField(blank=True)),
+                ("access_expires_at", models.DateTimeField(null=True)),
+                ("busy_until", models.DateTimeField(null=True)),
+                ("full_names", models.BooleanField(default=False)),
             ],
             options={
-                "verbose_name": "health plan",
-                "verbose_name_plural": "health plans",
-                "ordering": ["name", "id"],
+                "verbose_name": "Google account",
+                "verbose_name_plural": "Google accounts",
+                "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_google_account")],
             },
         ),
-        migrations.AddField(
-            model_name="appointment",
-            name="health_plan",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="+",
-                to="scheduling.healthplan",
-                verbose_name="health plan",
-            ),
+        migrations.CreateModel(
+            name="LinkedCalendar",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "professional",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="calendars",
+                        to="scheduling.professional",
+                    ),
+                ),
+                ("google_id", models.CharField(max_length=320)),
+                ("name", models.CharField(max_length=200)),
+                ("gets_appointments", models.BooleanField(default=False)),
+                ("sync_token", models.TextField(blank=True)),
+                ("synced_at", models.DateTimeField(null=True)),
+                ("synced_until", models.DateTimeField(null=True)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("problem", models.CharField(blank=True, max_length=16)),
+            ],
+            options={
+                "ordering": ["id"],
+                "indexes": [models.Index(fields=["due_at"], name="calendar_due")],
+                "constraints": [
+                    models.UniqueConstraint(fields=("professional", "google_id"), name="calendar_linked_once"),
+                    models.UniqueConstraint(
+                        condition=models.Q(("gets_appointments", True)),
+                        fields=("professional",),
+                        name="one_appointment_calendar",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="BusyTime",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "calendar",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="busy_times",
+                        to="scheduling.linkedcalendar",
+                    ),
+                ),
+                ("event_id", models.TextField(blank=True)),
+                ("starts_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField()),
+            ],
+            options={
+                "indexes": [models.Index(fields=["calendar", "ends_at"], name="scheduling__calenda_bc2d39_idx")],
+            },
+        ),
+        migrations.CreateModel(
+            name="MirroredEvent",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "appointment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="mirrored_events",
+                        to="scheduling.appointment",
+                    ),
+                ),
+                ("calendar_id", models.CharField(max_length=320)),
+                ("event_id", models.CharField(max_length=64)),
+                ("starts_at", models.DateTimeField(null=True)),
+                ("ends_at", models.DateTimeField(null=True)),
+                ("wording_digest", models.CharField(blank=True, max_length=64)),
+                (
+                    "change",
+                    models.CharField(blank=True, choices=[("moved", "Moved"), ("deleted", "Deleted")], max_length=8),
+                ),
+                ("moved_to", models.DateTimeField(null=True)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("problem", models.CharField(blank=True, max_length=16)),
+            ],
+            options={
+                "verbose_name": "change made in Google",
+                "verbose_name_plural": "changes made in Google",
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="mirrored_event_due"
+                    ),
+                    models.Index(fields=["clinic", "calendar_id"], name="scheduling__clinic__df4018_idx"),
+                ],
+                "constraints": [models.UniqueConstraint(fields=("appointment", "calendar_id"), name="mirrored_once")],
+            },
+        ),
+        migrations.CreateModel(
+            name="CalendarFeed",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "professional",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="feed", to="scheduling.professional"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="ProfessionalCalendars",
+            fields=[],
+            options={
+                "verbose_name": "calendars",
+                "verbose_name_plural": "calendars",
+                "proxy": True,
+            },
+            bases=("scheduling.professional",),
+        ),
+        migrations.CreateModel(
+            name="Connector",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "enabled",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Free times then come from that system, and each booking is made there first.",
+                        verbose_name="the agenda lives in another system",
+                    ),
+                ),
+                ("url", models.CharField(blank=True, max_length=2048, verbose_name="address")),
+                ("secret", common.fields.EncryptedField(editable=False)),
+            ],
+            options={
+                "verbose_name": "outside agenda",
+                "verbose_name_plural": "outside agenda",
+                "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_connector_per_clinic")],
+            },
+        ),
+        migrations.CreateModel(
+            name="RemoteWrite",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4)),
+                ("digest", models.CharField(db_index=True, max_length=64)),
+                ("summary", models.CharField(max_length=400)),
+                ("due_at", models.DateTimeField(db_index=True, null=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="MessageText",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("booked", "Confirmation"),
+                            ("moved", "Notice of the new time"),
+                            ("cancelled", "Notice of a cancellation"),
+                            ("called_off", "Confirmation of a cancellation by phone"),
+                            ("first_reminder", "First reminder"),
+                            ("last_reminder", "Last reminder"),
+                            ("deposit", "Request for the deposit"),
+                            ("deposit_lapsed", "The deposit was not paid"),
+                            ("displaced", "The visit needs a new time"),
+                            ("running_late", "The professional is running late"),
+                            ("rebooking", "After a no-show"),
+                            ("recall", "Invitation to come back"),
+                            ("waitlist", "Offer to the waitlist"),
+                            ("text_back", "After a missed or dropped call"),
+                            ("follow_up", "Follow-up of an unfinished booking"),
+                        ],
+                        max_length=16,
+                        verbose_name="message",
+                    ),
+                ),
+                (
+                    "language",
+                    models.CharField(
+                        choices=[("pt-br", "Português"), ("en", "English")], max_length=8, verbose_name="language"
+                    ),
+                ),
+                ("text", models.TextField(max_length=1000, verbose_name="text")),
+            ],
+            options={
+                "verbose_name": "message text",
+                "verbose_name_plural": "message texts",
+                "constraints": [
+                    models.UniqueConstraint(fields=("clinic", "kind", "language"), name="one_text_per_notice")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Reminder",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "appointment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reminders",
+                        to="scheduling.appointment",
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("booked", "Confirmation"),
+                            ("moved", "Notice of the new time"),
+                            ("cancelled", "Notice of a cancellation"),
+                            ("called_off", "Confirmation of a cancellation by phone"),
+                            ("first_reminder", "First reminder"),
+                            ("last_reminder", "Last reminder"),
+                            ("deposit", "Request for the deposit"),
+                            ("deposit_lapsed", "The deposit was not paid"),
+                            ("displaced", "The visit needs a new time"),
+                            ("running_late", "The professional is running late"),
+                            ("rebooking", "After a no-show"),
+                            ("recall", "Invitation to come back"),
+                            ("waitlist", "Offer to the waitlist"),
+                            ("text_back", "After a missed or dropped call"),
+                            ("follow_up", "Follow-up of an unfinished booking"),
+                        ],
+                        max_length=16,
+                        verbose_name="message",
+                    ),
+                ),
+                ("visit_starts_at", models.DateTimeField()),
+                ("minutes_late", models.PositiveSmallIntegerField(default=0)),
+                ("planned_for", models.DateTimeField(verbose_name="planned for")),
+                ("due_at", models.DateTimeField(null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("queued", "Queued"),
+                            ("visit_changed", "Skipped: the visit changed"),
+                            ("too_late", "Skipped: too late"),
+                            ("quiet_hours", "Skipped: quiet hours"),
+                            ("opted_out", "Skipped: the patient opted out"),
+                            ("unreachable", "Skipped: no way to reach the patient"),
+                        ],
+                        default="waiting",
+                        max_length=16,
+                        verbose_name="outcome",
+                    ),
+                ),
+                (
+                    "message",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="reminders",
+                        to="channels_app.message",
+                    ),
+                ),
+                (
+                    "pix_message",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="channels_app.message",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "reminder",
+                "verbose_name_plural": "reminders",
+                "ordering": ["planned_for", "id"],
+                "indexes": [
+                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="reminder_due"),
+                    models.Index(
+                        condition=models.Q(("due_at__isnull", False)),
+                        fields=["clinic", "due_at"],
+                        name="clinic_reminders",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="FollowUp",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="follow_ups",
+                        to="channels_app.contact",
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("booked", "Confirmation"),
+                            ("moved", "Notice of the new time"),
+                            ("cancelled", "Notice of a cancellation"),
+                            ("called_off", "Confirmation of a cancellation by phone"),
+                            ("first_reminder", "First reminder"),
+                            ("last_reminder", "Last reminder"),
+                            ("deposit", "Request for the deposit"),
+                            ("deposit_lapsed", "The deposit was not paid"),
+                            ("displaced", "The visit needs a new time"),
+                            ("running_late", "The professional is running late"),
+                            ("rebooking", "After a no-show"),
+                            ("recall", "Invitation to come back"),
+                            ("waitlist", "Offer to the waitlist"),
+                            ("text_back", "After a missed or dropped call"),
+                            ("follow_up", "Follow-up of an unfinished booking"),
+                        ],
+                        default="follow_up",
+                        max_length=16,
+                    ),
+                ),
+                ("patient_name", models.CharField(max_length=120)),
+                ("resume", models.JSONField()),
+                ("due_at", models.DateTimeField(null=True)),
+                ("queued_at", models.DateTimeField(null=True)),
+                (
+                    "message",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="channels_app.message",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="follow_up_due")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Import",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
                 ("name", models.CharField(max_length=120, verbose_name="file")),
                 ("file", models.FileField(blank=True, upload_to=scheduling.models.imports.private_path)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
                 ("language", models.CharField(default="en", max_length=8)),
                 (
                     "date_order",
@@ -291,39 +1431,19 @@ class Migration(migrations.Migration):
                 ("due_at", models.DateTimeField(null=True)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="when")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                        verbose_name="user",
-                    ),
-                ),
             ],
             options={
                 "verbose_name": "import",
                 "verbose_name_plural": "imports",
+                "indexes": [
+                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="import_due")
+                ],
             },
         ),
         migrations.CreateModel(
             name="ImportProblem",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("sheet", models.CharField(blank=True, max_length=40)),
-                ("line", models.PositiveIntegerField()),
-                ("name", models.CharField(blank=True, max_length=120)),
-                ("text", models.TextField()),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -339,334 +1459,28 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE, related_name="problems", to="scheduling.import"
                     ),
                 ),
+                ("sheet", models.CharField(blank=True, max_length=40)),
+                ("line", models.PositiveIntegerField()),
+                ("name", models.CharField(blank=True, max_length=120)),
+                ("text", models.TextField()),
             ],
             options={
                 "abstract": False,
             },
-        ),
-        migrations.CreateModel(
-            name="LinkedCalendar",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("google_id", models.CharField(max_length=320)),
-                ("name", models.CharField(max_length=200)),
-                ("gets_appointments", models.BooleanField(default=False)),
-                ("sync_token", models.TextField(blank=True)),
-                ("synced_at", models.DateTimeField(null=True)),
-                ("synced_until", models.DateTimeField(null=True)),
-                ("due_at", models.DateTimeField(null=True)),
-                ("failures", models.PositiveIntegerField(default=0)),
-                ("problem", models.CharField(blank=True, max_length=16)),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="BusyTime",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("event_id", models.TextField(blank=True)),
-                ("starts_at", models.DateTimeField()),
-                ("ends_at", models.DateTimeField()),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "calendar",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="busy_times",
-                        to="scheduling.linkedcalendar",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Location",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=120, verbose_name="name")),
-                ("address", models.CharField(blank=True, max_length=300, verbose_name="address")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "location",
-                "verbose_name_plural": "locations",
-                "ordering": ["id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Holiday",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=120, verbose_name="name")),
-                ("day", models.DateField(verbose_name="day")),
-                (
-                    "is_closed",
-                    models.BooleanField(
-                        default=True,
-                        help_text="Turn it off to open on a national or state holiday.",
-                        verbose_name="closed",
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "location",
-                    models.ForeignKey(
-                        blank=True,
-                        help_text="Empty means every location.",
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="scheduling.location",
-                        verbose_name="location",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "holiday",
-                "verbose_name_plural": "holidays",
-            },
-        ),
-        migrations.AddField(
-            model_name="appointment",
-            name="location",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="+",
-                to="scheduling.location",
-                verbose_name="location",
-            ),
-        ),
-        migrations.CreateModel(
-            name="MessageText",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("booked", "Confirmation"),
-                            ("moved", "Notice of the new time"),
-                            ("cancelled", "Notice of a cancellation"),
-                            ("called_off", "Confirmation of a cancellation by phone"),
-                            ("first_reminder", "First reminder"),
-                            ("last_reminder", "Last reminder"),
-                            ("deposit", "Request for the deposit"),
-                            ("deposit_lapsed", "The deposit was not paid"),
-                            ("displaced", "The visit needs a new time"),
-                            ("running_late", "The professional is running late"),
-                            ("rebooking", "After a no-show"),
-                            ("recall", "Invitation to come back"),
-                            ("waitlist", "Offer to the waitlist"),
-                            ("text_back", "After a missed or dropped call"),
-                            ("follow_up", "Follow-up of an unfinished booking"),
-                        ],
-                        max_length=16,
-                        verbose_name="message",
-                    ),
-                ),
-                (
-                    "language",
-                    models.CharField(
-                        choices=[("pt-br", "Português"), ("en", "English")], max_length=8, verbose_name="language"
-                    ),
-                ),
-                ("text", models.TextField(max_length=1000, verbose_name="text")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "message text",
-                "verbose_name_plural": "message texts",
-            },
-        ),
-        migrations.CreateModel(
-            name="MirroredEvent",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("calendar_id", models.CharField(max_length=320)),
-                ("event_id", models.CharField(max_length=64)),
-                ("starts_at", models.DateTimeField(null=True)),
-                ("ends_at", models.DateTimeField(null=True)),
-                ("wording_digest", models.CharField(blank=True, max_length=64)),
-                (
-                    "change",
-                    models.CharField(blank=True, choices=[("moved", "Moved"), ("deleted", "Deleted")], max_length=8),
-                ),
-                ("moved_to", models.DateTimeField(null=True)),
-                ("due_at", models.DateTimeField(null=True)),
-                ("revision", models.PositiveIntegerField(default=0)),
-                ("attempts", models.PositiveIntegerField(default=0)),
-                ("problem", models.CharField(blank=True, max_length=16)),
-                (
-                    "appointment",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="mirrored_events",
-                        to="scheduling.appointment",
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "change made in Google",
-                "verbose_name_plural": "changes made in Google",
-            },
-        ),
-        migrations.CreateModel(
-            name="Patient",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=120, verbose_name="full name")),
-                ("folded_name", common.fields.FoldedNameField(default="", editable=False)),
-                ("birth_date", models.DateField(blank=True, null=True, verbose_name="birth date")),
-                (
-                    "seen_before",
-                    models.BooleanField(
-                        default=False,
-                        help_text="Even if no visit is on record here.",
-                        verbose_name="has been here before",
-                    ),
-                ),
-                ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
-                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
-                ("updated_at", models.DateTimeField(auto_now=True, verbose_name="changed")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "contact",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="patients",
-                        to="channels_app.contact",
-                        verbose_name="contact",
-                    ),
-                ),
-                (
-                    "health_plan",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="scheduling.healthplan",
-                        verbose_name="health plan",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "patient",
-                "verbose_name_plural": "patients",
-            },
-        ),
-        migrations.CreateModel(
-            name="EarlierPhone",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "contact",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="earlier_holders",
-                        to="channels_app.contact",
-                    ),
-                ),
-                (
-                    "patient",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="earlier_phones",
-                        to="scheduling.patient",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.AddField(
-            model_name="appointment",
-            name="patient",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="appointments",
-                to="scheduling.patient",
-                verbose_name="patient",
-            ),
         ),
         migrations.CreateModel(
             name="Policy",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
                 (
                     "notice_minutes",
                     models.PositiveIntegerField(
@@ -845,649 +1659,59 @@ class Migration(migrations.Migration):
                 ),
                 ("pix_key", models.CharField(blank=True, max_length=77, verbose_name="Pix key")),
                 ("pix_city", models.CharField(blank=True, max_length=60, verbose_name="city of the Pix account")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
             ],
             options={
                 "verbose_name": "booking rules",
                 "verbose_name_plural": "booking rules",
+                "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_policy_per_clinic")],
             },
         ),
         migrations.CreateModel(
-            name="Professional",
+            name="Holiday",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
                 ("name", models.CharField(max_length=120, verbose_name="name")),
-                ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
-                ("active", models.BooleanField(default=True, verbose_name="can be booked")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "professional",
-                "verbose_name_plural": "professionals",
-                "ordering": ["id"],
-            },
-        ),
-        migrations.AddField(
-            model_name="linkedcalendar",
-            name="professional",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="calendars", to="scheduling.professional"
-            ),
-        ),
-        migrations.CreateModel(
-            name="FreedTime",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("starts_at", models.DateTimeField()),
-                ("ends_at", models.DateTimeField()),
-                ("due_at", models.DateTimeField(null=True)),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "given_up_by",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="scheduling.patient",
-                    ),
-                ),
-                (
-                    "professional",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="scheduling.professional"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="CalendarFeed",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("digest", models.CharField(max_length=64, unique=True)),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "professional",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="feed", to="scheduling.professional"
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.AddField(
-            model_name="appointment",
-            name="professional",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="appointments",
-                to="scheduling.professional",
-                verbose_name="professional",
-            ),
-        ),
-        migrations.AddField(
-            model_name="alertrecipient",
-            name="professional",
-            field=models.ForeignKey(
-                blank=True,
-                help_text="Empty means every booking.",
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="scheduling.professional",
-                verbose_name="only the visits of",
-            ),
-        ),
-        migrations.CreateModel(
-            name="ProfessionalCalendars",
-            fields=[],
-            options={
-                "verbose_name": "calendars",
-                "verbose_name_plural": "calendars",
-                "proxy": True,
-                "indexes": [],
-                "constraints": [],
-            },
-            bases=("scheduling.professional",),
-        ),
-        migrations.CreateModel(
-            name="Reminder",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("booked", "Confirmation"),
-                            ("moved", "Notice of the new time"),
-                            ("cancelled", "Notice of a cancellation"),
-                            ("called_off", "Confirmation of a cancellation by phone"),
-                            ("first_reminder", "First reminder"),
-                            ("last_reminder", "Last reminder"),
-                            ("deposit", "Request for the deposit"),
-                            ("deposit_lapsed", "The deposit was not paid"),
-                            ("displaced", "The visit needs a new time"),
-                            ("running_late", "The professional is running late"),
-                            ("rebooking", "After a no-show"),
-                            ("recall", "Invitation to come back"),
-                            ("waitlist", "Offer to the waitlist"),
-                            ("text_back", "After a missed or dropped call"),
-                            ("follow_up", "Follow-up of an unfinished booking"),
-                        ],
-                        max_length=16,
-                        verbose_name="message",
-                    ),
-                ),
-                ("visit_starts_at", models.DateTimeField()),
-                ("minutes_late", models.PositiveSmallIntegerField(default=0)),
-                ("planned_for", models.DateTimeField(verbose_name="planned for")),
-                ("due_at", models.DateTimeField(null=True)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                (
-                    "outcome",
-                    models.CharField(
-                        choices=[
-                            ("waiting", "Waiting"),
-                            ("queued", "Queued"),
-                            ("visit_changed", "Skipped: the visit changed"),
-                            ("too_late", "Skipped: too late"),
-                            ("quiet_hours", "Skipped: quiet hours"),
-                            ("opted_out", "Skipped: the patient opted out"),
-                            ("unreachable", "Skipped: no way to reach the patient"),
-                        ],
-                        default="waiting",
-                        max_length=16,
-                        verbose_name="outcome",
-                    ),
-                ),
-                (
-                    "appointment",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="reminders",
-                        to="scheduling.appointment",
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "message",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="reminders",
-                        to="channels_app.message",
-                    ),
-                ),
-                (
-                    "pix_message",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="channels_app.message",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "reminder",
-                "verbose_name_plural": "reminders",
-                "ordering": ["planned_for", "id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="RemoteWrite",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("uid", models.UUIDField(default=uuid.uuid4)),
-                ("digest", models.CharField(db_index=True, max_length=64)),
-                ("summary", models.CharField(max_length=400)),
-                ("due_at", models.DateTimeField(db_index=True, null=True)),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="Resource",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=120, verbose_name="name")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[("room", "Room"), ("equipment", "Equipment")],
-                        default="room",
-                        max_length=12,
-                        verbose_name="kind",
-                    ),
-                ),
-                (
-                    "cleaning_minutes",
-                    models.PositiveSmallIntegerField(
-                        default=0,
-                        validators=[
-                            django.core.validators.MinValueValidator(0),
-                            django.core.validators.MaxValueValidator(240),
-                        ],
-                        verbose_name="cleaning time after each visit (minutes)",
-                    ),
-                ),
-                ("active", models.BooleanField(default=True, verbose_name="in use")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
+                ("day", models.DateField(verbose_name="day")),
                 (
                     "location",
                     models.ForeignKey(
                         blank=True,
-                        help_text="Empty means that it serves every location.",
+                        help_text="Empty means every location.",
                         null=True,
-                        on_delete=django.db.models.deletion.RESTRICT,
+                        on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="scheduling.location",
                         verbose_name="location",
                     ),
                 ),
-            ],
-            options={
-                "verbose_name": "room or equipment",
-                "verbose_name_plural": "rooms and equipment",
-                "ordering": ["id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Series",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.AddField(
-            model_name="appointment",
-            name="series",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="appointments",
-                to="scheduling.series",
-            ),
-        ),
-        migrations.CreateModel(
-            name="Service",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=120, verbose_name="name")),
-                (
-                    "duration_minutes",
-                    models.PositiveSmallIntegerField(
-                        default=30,
-                        validators=[
-                            django.core.validators.MinValueValidator(5),
-                            django.core.validators.MaxValueValidator(720),
-                        ],
-                        verbose_name="duration (minutes)",
-                    ),
-                ),
-                (
-                    "step_minutes",
-                    models.PositiveSmallIntegerField(
-                        blank=True,
-                        help_text="Empty means one visit straight after another.",
-                        null=True,
-                        validators=[
-                            django.core.validators.MinValueValidator(5),
-                            django.core.validators.MaxValueValidator(720),
-                        ],
-                        verbose_name="offer a time every (minutes)",
-                    ),
-                ),
-                (
-                    "first_visit_minutes",
-                    models.PositiveSmallIntegerField(
-                        blank=True,
-                        help_text="For a patient who has never been to the clinic. Empty means the usual duration.",
-                        null=True,
-                        validators=[
-                            django.core.validators.MinValueValidator(5),
-                            django.core.validators.MaxValueValidator(720),
-                        ],
-                        verbose_name="duration of a first visit (minutes)",
-                    ),
-                ),
-                (
-                    "price",
-                    models.DecimalField(
-                        blank=True,
-                        decimal_places=2,
-                        max_digits=9,
-                        null=True,
-                        validators=[django.core.validators.MinValueValidator(0)],
-                        verbose_name="price",
-                    ),
-                ),
-                (
-                    "deposit",
-                    models.DecimalField(
-                        blank=True,
-                        decimal_places=2,
-                        help_text="A private patient's time is held until this much is paid.",
-                        max_digits=9,
-                        null=True,
-                        validators=[django.core.validators.MinValueValidator(0)],
-                        verbose_name="deposit",
-                    ),
-                ),
-                (
-                    "is_return",
+                    "is_closed",
                     models.BooleanField(
-                        default=False,
-                        help_text="Free soon after a visit with the same professional.",
-                        verbose_name="it is a return visit",
-                    ),
-                ),
-                (
-                    "is_remote",
-                    models.BooleanField(
-                        default=False,
-                        help_text="A patient in another time zone is told both times.",
-                        verbose_name="it is remote",
-                    ),
-                ),
-                ("is_weekly", models.BooleanField(default=False, verbose_name="patients may book it weekly")),
-                (
-                    "preparation",
-                    models.TextField(
-                        blank=True,
-                        help_text="Sent exactly as written, at booking and with the first reminder.",
-                        max_length=1500,
-                        verbose_name="preparation",
-                    ),
-                ),
-                (
-                    "preparation_hours",
-                    models.PositiveSmallIntegerField(
-                        default=0,
-                        validators=[
-                            django.core.validators.MinValueValidator(0),
-                            django.core.validators.MaxValueValidator(720),
-                        ],
-                        verbose_name="time needed to prepare (hours)",
-                    ),
-                ),
-                ("what_to_bring", models.CharField(blank=True, max_length=300, verbose_name="what to bring")),
-                (
-                    "intake",
-                    models.TextField(
-                        blank=True,
-                        help_text="One on each line.",
-                        max_length=1000,
-                        verbose_name="questions to ask when booking",
-                    ),
-                ),
-                (
-                    "recall_months",
-                    models.PositiveSmallIntegerField(
-                        blank=True,
-                        null=True,
-                        validators=[
-                            django.core.validators.MinValueValidator(1),
-                            django.core.validators.MaxValueValidator(60),
-                        ],
-                        verbose_name="invite the patient back after (months)",
-                    ),
-                ),
-                ("external_id", models.CharField(blank=True, max_length=128, verbose_name="id in another system")),
-                ("active", models.BooleanField(default=True, verbose_name="can be booked")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "resources",
-                    models.ManyToManyField(
-                        blank=True,
-                        help_text="A visit takes one of the rooms ticked here, and one of the pieces of equipment.",
-                        related_name="+",
-                        to="scheduling.resource",
-                        verbose_name="rooms and equipment",
+                        default=True,
+                        help_text="Turn it off to open on a national or state holiday.",
+                        verbose_name="closed",
                     ),
                 ),
             ],
             options={
-                "verbose_name": "service",
-                "verbose_name_plural": "services",
-                "ordering": ["id"],
+                "verbose_name": "holiday",
+                "verbose_name_plural": "holidays",
+                "indexes": [models.Index(fields=["clinic", "day"], name="scheduling__clinic__577550_idx")],
             },
-        ),
-        migrations.CreateModel(
-            name="Rate",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "price",
-                    models.DecimalField(
-                        blank=True,
-                        decimal_places=2,
-                        help_text="What the patient pays. With a health plan it may be empty.",
-                        max_digits=9,
-                        null=True,
-                        validators=[django.core.validators.MinValueValidator(0)],
-                        verbose_name="price",
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "plan",
-                    models.ForeignKey(
-                        blank=True,
-                        help_text="Empty means the private price.",
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="rates",
-                        to="scheduling.healthplan",
-                        verbose_name="health plan",
-                    ),
-                ),
-                (
-                    "professional",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="rates",
-                        to="scheduling.professional",
-                        verbose_name="professional",
-                    ),
-                ),
-                (
-                    "service",
-                    models.ForeignKey(
-                        blank=True,
-                        help_text="Empty means all of this professional's services.",
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="scheduling.service",
-                        verbose_name="service",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "plan or price",
-                "verbose_name_plural": "plans and prices",
-                "ordering": ["id"],
-            },
-        ),
-        migrations.AddField(
-            model_name="professional",
-            name="services",
-            field=models.ManyToManyField(
-                blank=True, related_name="professionals", to="scheduling.service", verbose_name="services"
-            ),
-        ),
-        migrations.AddField(
-            model_name="appointment",
-            name="service",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="+",
-                to="scheduling.service",
-                verbose_name="service",
-            ),
-        ),
-        migrations.CreateModel(
-            name="TimeOff",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("starts_at", models.DateTimeField(verbose_name="from")),
-                ("ends_at", models.DateTimeField(verbose_name="until")),
-                (
-                    "reason",
-                    models.CharField(
-                        blank=True, help_text="Patients never see it.", max_length=200, verbose_name="reason"
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "professional",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="time_off",
-                        to="scheduling.professional",
-                        verbose_name="professional",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "absence",
-                "verbose_name_plural": "time off",
-            },
-        ),
-        migrations.AddField(
-            model_name="appointment",
-            name="displaced_by",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="displaced",
-                to="scheduling.timeoff",
-            ),
         ),
         migrations.CreateModel(
             name="WaitlistEntry",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("weekdays", models.JSONField(blank=True, default=list, verbose_name="days of the week")),
-                ("earliest", models.TimeField(blank=True, null=True, verbose_name="not before")),
-                ("latest", models.TimeField(blank=True, null=True, verbose_name="not after")),
-                ("first_day", models.DateField(blank=True, null=True, verbose_name="from")),
-                ("last_day", models.DateField(blank=True, null=True, verbose_name="until")),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[("waiting", "Waiting"), ("served", "Got a time"), ("left", "Left the list")],
-                        default="waiting",
-                        max_length=8,
-                        verbose_name="status",
-                    ),
-                ),
-                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="since")),
-                (
-                    "appointment",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="scheduling.appointment",
-                        verbose_name="visit to move",
-                    ),
-                ),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -1495,18 +1719,6 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "health_plan",
-                    models.ForeignKey(
-                        blank=True,
-                        help_text="Empty means a private visit.",
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="scheduling.healthplan",
-                        verbose_name="health plan",
                     ),
                 ),
                 (
@@ -1516,6 +1728,15 @@ class Migration(migrations.Migration):
                         related_name="+",
                         to="scheduling.patient",
                         verbose_name="patient",
+                    ),
+                ),
+                (
+                    "service",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="scheduling.service",
+                        verbose_name="service",
                     ),
                 ),
                 (
@@ -1531,39 +1752,93 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "service",
+                    "health_plan",
                     models.ForeignKey(
+                        blank=True,
+                        help_text="Empty means a private visit.",
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
-                        to="scheduling.service",
-                        verbose_name="service",
+                        to="scheduling.healthplan",
+                        verbose_name="health plan",
                     ),
                 ),
+                (
+                    "appointment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="scheduling.appointment",
+                        verbose_name="visit to move",
+                    ),
+                ),
+                ("weekdays", models.JSONField(blank=True, default=list, verbose_name="days of the week")),
+                ("earliest", models.TimeField(blank=True, null=True, verbose_name="not before")),
+                ("latest", models.TimeField(blank=True, null=True, verbose_name="not after")),
+                ("first_day", models.DateField(blank=True, null=True, verbose_name="from")),
+                ("last_day", models.DateField(blank=True, null=True, verbose_name="until")),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("served", "Got a time"), ("left", "Left the list")],
+                        default="waiting",
+                        max_length=8,
+                        verbose_name="status",
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="since")),
             ],
             options={
                 "verbose_name": "place on the waitlist",
                 "verbose_name_plural": "waitlist",
+                "indexes": [models.Index(fields=["clinic", "status", "id"], name="scheduling__clinic__d06933_idx")],
+            },
+        ),
+        migrations.CreateModel(
+            name="FreedTime",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "professional",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="scheduling.professional"
+                    ),
+                ),
+                ("starts_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField()),
+                (
+                    "given_up_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="scheduling.patient",
+                    ),
+                ),
+                ("due_at", models.DateTimeField(null=True)),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="freed_time_due"
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
             name="WaitlistOffer",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("starts_at", models.DateTimeField()),
-                ("expires_at", models.DateTimeField()),
-                (
-                    "outcome",
-                    models.CharField(
-                        choices=[
-                            ("open", "Waiting for an answer"),
-                            ("taken", "Taken"),
-                            ("declined", "Declined"),
-                            ("lapsed", "No answer in time"),
-                        ],
-                        default="open",
-                        max_length=8,
-                    ),
-                ),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -1587,6 +1862,21 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE, related_name="offers", to="scheduling.freedtime"
                     ),
                 ),
+                ("starts_at", models.DateTimeField()),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("open", "Waiting for an answer"),
+                            ("taken", "Taken"),
+                            ("declined", "Declined"),
+                            ("lapsed", "No answer in time"),
+                        ],
+                        default="open",
+                        max_length=8,
+                    ),
+                ),
                 (
                     "message",
                     models.ForeignKey(
@@ -1597,25 +1887,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("entry", "freed"), name="one_offer_per_freed_time")],
+            },
         ),
         migrations.CreateModel(
             name="Reservation",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("resource", models.CharField(max_length=40)),
-                ("seat", models.PositiveSmallIntegerField(default=0, null=True)),
-                ("starts_at", models.DateTimeField()),
-                ("ends_at", models.DateTimeField()),
-                ("held_until", models.DateTimeField(null=True)),
-                (
-                    "appointment",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="reservations",
-                        to="scheduling.appointment",
-                    ),
-                ),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -1625,15 +1904,10 @@ class Migration(migrations.Migration):
                         to="tenants.clinic",
                     ),
                 ),
-                (
-                    "held_for",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="channels_app.contact",
-                    ),
-                ),
+                ("resource", models.CharField(max_length=40)),
+                ("seat", models.PositiveSmallIntegerField(default=0, null=True)),
+                ("starts_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField()),
                 (
                     "professional",
                     models.ForeignKey(
@@ -1650,378 +1924,49 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "appointment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reservations",
+                        to="scheduling.appointment",
+                    ),
+                ),
+                (
                     "offer",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="holds",
                         to="scheduling.waitlistoffer",
                     ),
                 ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="WorkingHours",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
-                    "weekday",
-                    models.PositiveSmallIntegerField(
-                        choices=[
-                            (0, "Monday"),
-                            (1, "Tuesday"),
-                            (2, "Wednesday"),
-                            (3, "Thursday"),
-                            (4, "Friday"),
-                            (5, "Saturday"),
-                            (6, "Sunday"),
-                        ],
-                        verbose_name="weekday",
-                    ),
-                ),
-                ("start", models.TimeField(verbose_name="from")),
-                ("end", models.TimeField(verbose_name="until")),
-                (
-                    "payer",
-                    models.CharField(
-                        choices=[("any", "Anyone"), ("private", "Private only"), ("plan", "Health plans only")],
-                        default="any",
-                        max_length=8,
-                        verbose_name="who is seen",
-                    ),
-                ),
-                (
-                    "capacity",
-                    models.PositiveSmallIntegerField(
-                        blank=True,
+                    "held_for",
+                    models.ForeignKey(
+                        db_index=False,
                         null=True,
-                        validators=[
-                            django.core.validators.MinValueValidator(1),
-                            django.core.validators.MaxValueValidator(200),
-                        ],
-                        verbose_name="places, in order of arrival",
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "location",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="+",
-                        to="scheduling.location",
-                        verbose_name="location",
-                    ),
-                ),
-                (
-                    "professional",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="hours", to="scheduling.professional"
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "working hours",
-                "verbose_name_plural": "working hours",
-                "ordering": ["weekday", "start"],
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="Connector",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "enabled",
-                    models.BooleanField(
-                        default=False,
-                        help_text="Free times then come from that system, and each booking is made there first.",
-                        verbose_name="the agenda lives in another system",
-                    ),
-                ),
-                ("url", models.CharField(blank=True, max_length=2048, verbose_name="address")),
-                ("secret", common.fields.EncryptedField(editable=False)),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "outside agenda",
-                "verbose_name_plural": "outside agenda",
-                "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_connector_per_clinic")],
-            },
-        ),
-        migrations.CreateModel(
-            name="FollowUp",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("booked", "Confirmation"),
-                            ("moved", "Notice of the new time"),
-                            ("cancelled", "Notice of a cancellation"),
-                            ("called_off", "Confirmation of a cancellation by phone"),
-                            ("first_reminder", "First reminder"),
-                            ("last_reminder", "Last reminder"),
-                            ("deposit", "Request for the deposit"),
-                            ("deposit_lapsed", "The deposit was not paid"),
-                            ("displaced", "The visit needs a new time"),
-                            ("running_late", "The professional is running late"),
-                            ("rebooking", "After a no-show"),
-                            ("recall", "Invitation to come back"),
-                            ("waitlist", "Offer to the waitlist"),
-                            ("text_back", "After a missed or dropped call"),
-                            ("follow_up", "Follow-up of an unfinished booking"),
-                        ],
-                        default="follow_up",
-                        max_length=16,
-                    ),
-                ),
-                ("patient_name", models.CharField(max_length=120)),
-                ("resume", models.JSONField()),
-                ("due_at", models.DateTimeField(null=True)),
-                ("queued_at", models.DateTimeField(null=True)),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-                (
-                    "contact",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="follow_ups",
                         to="channels_app.contact",
                     ),
                 ),
-                (
-                    "message",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="channels_app.message",
-                    ),
-                ),
+                ("held_until", models.DateTimeField(null=True)),
             ],
             options={
                 "indexes": [
-                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="follow_up_due")
+                    models.Index(fields=["resource", "ends_at"], name="scheduling__resourc_009907_idx"),
+                    models.Index(
+                        condition=models.Q(("held_for__isnull", False)), fields=["held_for"], name="hold_of_contact"
+                    ),
+                    models.Index(condition=models.Q(("offer__isnull", False)), fields=["offer"], name="hold_of_offer"),
+                ],
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("ends_at__gt", models.F("starts_at"))), name="reservation_has_length"
+                    )
                 ],
             },
-        ),
-        migrations.CreateModel(
-            name="GoogleAccount",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("disconnected", "Not connected"),
-                            ("connected", "Connected to Google"),
-                            ("revoked", "Google withdrew the access"),
-                        ],
-                        default="disconnected",
-                        max_length=12,
-                    ),
-                ),
-                ("email", models.CharField(blank=True, max_length=320)),
-                ("connected_at", models.DateTimeField(null=True)),
-                ("refresh_token", common.fields.EncryptedField(blank=True)),
-                ("access_token", common.fields.EncryptedField(blank=True)),
-                ("access_expires_at", models.DateTimeField(null=True)),
-                ("busy_until", models.DateTimeField(null=True)),
-                ("full_names", models.BooleanField(default=False)),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "Google account",
-                "verbose_name_plural": "Google accounts",
-                "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_google_account")],
-            },
-        ),
-        migrations.AddIndex(
-            model_name="import",
-            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="import_due"),
-        ),
-        migrations.AddIndex(
-            model_name="busytime",
-            index=models.Index(fields=["calendar", "ends_at"], name="scheduling__calenda_bc2d39_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="holiday",
-            index=models.Index(fields=["clinic", "day"], name="scheduling__clinic__577550_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="messagetext",
-            constraint=models.UniqueConstraint(fields=("clinic", "kind", "language"), name="one_text_per_notice"),
-        ),
-        migrations.AddIndex(
-            model_name="mirroredevent",
-            index=models.Index(
-                condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="mirrored_event_due"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="mirroredevent",
-            index=models.Index(fields=["clinic", "calendar_id"], name="scheduling__clinic__df4018_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="mirroredevent",
-            constraint=models.UniqueConstraint(fields=("appointment", "calendar_id"), name="mirrored_once"),
-        ),
-        migrations.AddIndex(
-            model_name="patient",
-            index=models.Index(fields=["clinic", "updated_at"], name="scheduling__clinic__a99255_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="patient",
-            index=models.Index(fields=["clinic", "external_id"], name="scheduling__clinic__434324_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="patient",
-            index=models.Index(fields=["clinic", "name"], name="scheduling__clinic__12e7f6_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="patient",
-            index=models.Index(fields=["clinic", "folded_name"], name="scheduling__clinic__5a7733_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="patient",
-            index=models.Index(fields=["clinic", "birth_date"], name="scheduling__clinic__8cad4a_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="patient",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("external_id", ""), _negated=True),
-                fields=("clinic", "external_id"),
-                name="patient_external_id",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="policy",
-            constraint=models.UniqueConstraint(fields=("clinic",), name="one_policy_per_clinic"),
-        ),
-        migrations.AddIndex(
-            model_name="linkedcalendar",
-            index=models.Index(fields=["due_at"], name="calendar_due"),
-        ),
-        migrations.AddConstraint(
-            model_name="linkedcalendar",
-            constraint=models.UniqueConstraint(fields=("professional", "google_id"), name="calendar_linked_once"),
-        ),
-        migrations.AddConstraint(
-            model_name="linkedcalendar",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("gets_appointments", True)),
-                fields=("professional",),
-                name="one_appointment_calendar",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="freedtime",
-            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="freed_time_due"),
-        ),
-        migrations.AddIndex(
-            model_name="reminder",
-            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="reminder_due"),
-        ),
-        migrations.AddIndex(
-            model_name="reminder",
-            index=models.Index(
-                condition=models.Q(("due_at__isnull", False)), fields=["clinic", "due_at"], name="clinic_reminders"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="timeoff",
-            index=models.Index(fields=["professional", "ends_at"], name="scheduling__profess_88df1d_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="appointment",
-            index=models.Index(fields=["clinic", "updated_at"], name="scheduling__clinic__a8abca_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="appointment",
-            index=models.Index(fields=["clinic", "external_id"], name="scheduling__clinic__59ba24_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="appointment",
-            index=models.Index(fields=["clinic", "starts_at"], name="scheduling__clinic__54e009_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="appointment",
-            index=models.Index(fields=["clinic", "created_at"], name="scheduling__clinic__fe864d_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="appointment",
-            index=models.Index(fields=["professional", "starts_at"], name="scheduling__profess_150d0c_idx"),
-        ),
-        migrations.AddIndex(
-            model_name="appointment",
-            index=models.Index(
-                condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="appointment_due"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="appointment",
-            index=models.Index(
-                condition=models.Q(("status", "displaced")), fields=["clinic", "starts_at"], name="displaced"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="appointment",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("external_id", ""), _negated=True),
-                fields=("clinic", "external_id"),
-                name="appointment_external_id",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="waitlistentry",
-            index=models.Index(fields=["clinic", "status", "id"], name="scheduling__clinic__d06933_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="waitlistoffer",
-            constraint=models.UniqueConstraint(fields=("entry", "freed"), name="one_offer_per_freed_time"),
-        ),
-        migrations.AddIndex(
-            model_name="reservation",
-            index=models.Index(fields=["resource", "ends_at"], name="scheduling__resourc_009907_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="reservation",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("ends_at__gt", models.F("starts_at"))), name="reservation_has_length"
-            ),
         ),
     ]

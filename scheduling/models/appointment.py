@@ -12,6 +12,11 @@ from tenants.models import ClinicOwned, User
 from tenants.scope import current_clinic
 
 
+def _where_set(field: str, name: str) -> models.Index:
+    """For a key that is nearly always null. SQLite takes a whole index of it for useless, and reads the table."""
+    return models.Index(fields=[field], condition=models.Q(**{f"{field}__isnull": False}), name=name)
+
+
 class Source(models.TextChoices):
     ASSISTANT = "assistant", _("Assistant")
     PHONE = "phone", _("Assistant, by phone")
@@ -69,7 +74,9 @@ class Appointment(ClinicOwned):
     deposit_paid_at = models.DateTimeField(_("deposit paid"), null=True, blank=True)
     is_first_visit = models.BooleanField(_("first visit"), default=False)
     in_arrival_order = models.BooleanField(_("in order of arrival"), default=False)
-    series = models.ForeignKey(Series, on_delete=models.SET_NULL, null=True, related_name="appointments")
+    series = models.ForeignKey(
+        Series, on_delete=models.SET_NULL, null=True, db_index=False, related_name="appointments"
+    )
     notes = models.TextField(_("notes"), max_length=4000, blank=True)
     overbooking_reason = models.CharField(
         _("reason to overbook"),
@@ -80,7 +87,9 @@ class Appointment(ClinicOwned):
     overbooked_by = models.ForeignKey(
         User, on_delete=models.SET_NULL, null=True, related_name="+", verbose_name=_("overbooked by")
     )
-    displaced_by = models.ForeignKey(TimeOff, on_delete=models.SET_NULL, null=True, related_name="displaced")
+    displaced_by = models.ForeignKey(
+        TimeOff, on_delete=models.SET_NULL, null=True, db_index=False, related_name="displaced"
+    )
     # When an unpaid deposit lapses, or when staff are asked to call about a visit that still has no new time.
     due_at = models.DateTimeField(null=True)
     # Set when the visit lives in another system's agenda, and this row is our copy.
@@ -99,7 +108,11 @@ class Appointment(ClinicOwned):
         ]
         indexes = [
             models.Index(fields=["clinic", "updated_at"]),
-            models.Index(fields=["clinic", "external_id"]),
+            models.Index(fields=["clinic", "external_id", "starts_at"]),
+            models.Index(fields=["clinic", "remote_id", "starts_at"]),
+            models.Index(fields=["clinic", "status", "starts_at"]),
+            _where_set("series", "appointment_of_series"),
+            _where_set("displaced_by", "appointment_displaced_by"),
             models.Index(fields=["clinic", "starts_at"]),
             models.Index(fields=["clinic", "created_at"]),
             models.Index(fields=["professional", "starts_at"]),
@@ -145,13 +158,19 @@ class Reservation(ClinicOwned):
     professional = models.ForeignKey(Professional, on_delete=models.CASCADE, related_name="+")
     room = models.ForeignKey(Resource, on_delete=models.CASCADE, null=True, related_name="+")
     appointment = models.ForeignKey(Appointment, on_delete=models.CASCADE, null=True, related_name="reservations")
-    offer = models.ForeignKey("WaitlistOffer", on_delete=models.CASCADE, null=True, related_name="holds")
-    held_for = models.ForeignKey(Contact, on_delete=models.CASCADE, null=True, related_name="+")
+    offer = models.ForeignKey(
+        "WaitlistOffer", on_delete=models.CASCADE, null=True, db_index=False, related_name="holds"
+    )
+    held_for = models.ForeignKey(Contact, on_delete=models.CASCADE, null=True, db_index=False, related_name="+")
     held_until = models.DateTimeField(null=True)
 
     class Meta:
         # By its end, so that a search for overlaps never reads the past.
-        indexes = [models.Index(fields=["resource", "ends_at"])]
+        indexes = [
+            models.Index(fields=["resource", "ends_at"]),
+            _where_set("held_for", "hold_of_contact"),
+            _where_set("offer", "hold_of_offer"),
+        ]
         constraints = [
             models.CheckConstraint(condition=models.Q(ends_at__gt=models.F("starts_at")), name="reservation_has_length")
         ]

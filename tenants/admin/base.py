@@ -26,6 +26,7 @@ from tenants.acting import row_opened
 from tenants.admin.buttons import Button
 from tenants.admin.fields import NATIVE_PICKERS
 from tenants.admin.pages import AdminRequest, admin_url, guarded, render_page
+from tenants.admin.paging import NearPaginator
 from tenants.roles import reach_of, within_role
 from tenants.scope import active_clinic
 
@@ -81,6 +82,9 @@ class ServiceAdmin(ModelAdmin):
 
     def get_queryset(self, request: AdminRequest) -> models.QuerySet[Any]:
         return within_role(request.user, super().get_queryset(request))
+
+    def get_paginator(self, request: AdminRequest, queryset: Any, per_page: int, *args: Any) -> NearPaginator:
+        return NearPaginator(queryset, per_page, request.GET)
 
     def formfield_for_foreignkey(self, db_field: models.Field, request: AdminRequest, **kwargs: Any) -> Any:
         field = super().formfield_for_foreignkey(db_field, request, **kwargs)

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Func, OuterRef, QuerySet, Subquery
 from django.http import HttpResponse
 from django.utils.html import format_html
 from django.utils.text import Truncator
@@ -46,7 +46,8 @@ class WebhookAdmin(ServiceAdmin):
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Webhook]:
         statuses = (Delivery.Status.PENDING, Delivery.Status.FAILED)
-        counts = {status.value: Count("deliveries", filter=Q(deliveries__status=status)) for status in statuses}
+        own = Delivery.objects.filter(webhook=OuterRef("pk")).values(count=Func("pk", function="COUNT"))
+        counts = {status.value: Subquery(own.filter(status=status)) for status in statuses}
         return super().get_queryset(request).annotate(**counts)
 
     def save(self, request: AdminRequest, webhook: Webhook, form: forms.ModelForm) -> HttpResponse | None:

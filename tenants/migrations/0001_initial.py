@@ -23,15 +23,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="AttemptCount",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.CharField(max_length=160, unique=True)),
-                ("count", models.IntegerField(default=0)),
-                ("until", models.DateTimeField(db_index=True)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Clinic",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -301,9 +292,62 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Membership",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("owner", "Owner"),
+                            ("receptionist", "Receptionist"),
+                            ("professional", "Professional"),
+                            ("read_only", "Read-only"),
+                        ],
+                        default="receptionist",
+                        max_length=20,
+                        verbose_name="role",
+                    ),
+                ),
+                ("professional", models.PositiveBigIntegerField(blank=True, null=True, verbose_name="own agenda")),
+            ],
+            options={
+                "verbose_name": "staff member",
+                "verbose_name_plural": "staff",
+                "constraints": [models.UniqueConstraint(fields=("clinic", "user"), name="one_membership_per_clinic")],
+            },
+        ),
+        migrations.CreateModel(
             name="ApiKey",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
                 ("name", models.CharField(max_length=80, verbose_name="name")),
                 ("prefix", models.CharField(editable=False, max_length=12, verbose_name="starts with")),
                 ("digest", models.CharField(editable=False, max_length=64, unique=True)),
@@ -330,15 +374,6 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
                 ("revoked_at", models.DateTimeField(blank=True, editable=False, null=True, verbose_name="revoked")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
             ],
             options={
                 "verbose_name": "API key",
@@ -346,11 +381,9 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="FaqEntry",
+            name="Invitation",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("question", models.CharField(max_length=200, verbose_name="question")),
-                ("answer", models.TextField(max_length=2000, verbose_name="answer")),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -360,17 +393,6 @@ class Migration(migrations.Migration):
                         to="tenants.clinic",
                     ),
                 ),
-            ],
-            options={
-                "verbose_name": "common question",
-                "verbose_name_plural": "common questions",
-                "ordering": ["id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Invitation",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("email", models.EmailField(max_length=254, verbose_name="e-mail")),
                 (
                     "role",
@@ -388,16 +410,6 @@ class Migration(migrations.Migration):
                 ),
                 ("professional", models.PositiveBigIntegerField(blank=True, null=True, verbose_name="own agenda")),
                 ("digest", models.CharField(editable=False, max_length=64, unique=True)),
-                ("expires_at", models.DateTimeField(verbose_name="valid until")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
                 (
                     "invited_by",
                     models.ForeignKey(
@@ -407,6 +419,7 @@ class Migration(migrations.Migration):
                         verbose_name="invited by",
                     ),
                 ),
+                ("expires_at", models.DateTimeField(verbose_name="valid until")),
             ],
             options={
                 "verbose_name": "invitation",
@@ -414,50 +427,9 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="OpeningHours",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "weekday",
-                    models.PositiveSmallIntegerField(
-                        choices=[
-                            (0, "Monday"),
-                            (1, "Tuesday"),
-                            (2, "Wednesday"),
-                            (3, "Thursday"),
-                            (4, "Friday"),
-                            (5, "Saturday"),
-                            (6, "Sunday"),
-                        ],
-                        verbose_name="weekday",
-                    ),
-                ),
-                ("start", models.TimeField(verbose_name="from")),
-                ("end", models.TimeField(verbose_name="until")),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "opening hours",
-                "verbose_name_plural": "opening hours",
-                "ordering": ["weekday", "start"],
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
             name="SecondFactor",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("secret", common.fields.EncryptedField()),
-                ("last_step", models.BigIntegerField(default=0)),
-                ("recovery_digests", models.JSONField(default=list)),
                 (
                     "user",
                     models.OneToOneField(
@@ -466,22 +438,24 @@ class Migration(migrations.Migration):
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
+                ("secret", common.fields.EncryptedField()),
+                ("last_step", models.BigIntegerField(default=0)),
+                ("recovery_digests", models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(
-            name="Webhook",
+            name="AttemptCount",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("url", models.CharField(max_length=2048, verbose_name="address")),
-                ("events", models.JSONField(default=list, verbose_name="events")),
-                ("secret", common.fields.EncryptedField(editable=False)),
-                (
-                    "enabled",
-                    models.BooleanField(default=True, help_text="While it is off, events wait.", verbose_name="on"),
-                ),
-                ("only_instance", models.PositiveBigIntegerField(editable=False, null=True)),
-                ("busy_until", models.DateTimeField(editable=False, null=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                ("key", models.CharField(max_length=160, unique=True)),
+                ("count", models.IntegerField(default=0)),
+                ("until", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AttentionItem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -491,16 +465,6 @@ class Migration(migrations.Migration):
                         to="tenants.clinic",
                     ),
                 ),
-            ],
-            options={
-                "verbose_name": "webhook",
-                "verbose_name_plural": "webhooks",
-            },
-        ),
-        migrations.CreateModel(
-            name="AttentionItem",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "kind",
                     models.CharField(
@@ -547,6 +511,12 @@ class Migration(migrations.Migration):
                         verbose_name="reason",
                     ),
                 ),
+                (
+                    "subject_type",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="contenttypes.contenttype"
+                    ),
+                ),
                 ("subject_id", models.PositiveBigIntegerField()),
                 ("about", models.CharField(max_length=200, verbose_name="about")),
                 ("detail", models.TextField(blank=True, verbose_name="details")),
@@ -566,21 +536,6 @@ class Migration(migrations.Migration):
                         verbose_name="resolved by",
                     ),
                 ),
-                (
-                    "subject_type",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="contenttypes.contenttype"
-                    ),
-                ),
-                (
-                    "clinic",
-                    models.ForeignKey(
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.clinic",
-                    ),
-                ),
             ],
             options={
                 "verbose_name": "item that needs attention",
@@ -589,7 +544,9 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(
                         condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="escalation_due"
-                    )
+                    ),
+                    models.Index(fields=["clinic", "resolved_at"], name="tenants_att_clinic__e2fd8f_idx"),
+                    models.Index(fields=["clinic", "created_at"], name="tenants_att_clinic__571257_idx"),
                 ],
                 "constraints": [
                     models.UniqueConstraint(
@@ -604,11 +561,6 @@ class Migration(migrations.Migration):
             name="IdempotentRequest",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.CharField(max_length=255)),
-                ("fingerprint", models.CharField(max_length=64)),
-                ("status", models.PositiveSmallIntegerField(default=0)),
-                ("answer", common.fields.EncryptedField(blank=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True)),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -618,30 +570,20 @@ class Migration(migrations.Migration):
                         to="tenants.clinic",
                     ),
                 ),
+                ("key", models.CharField(max_length=255)),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("status", models.PositiveSmallIntegerField(default=0)),
+                ("answer", common.fields.EncryptedField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True)),
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("clinic", "key"), name="one_answer_per_key")],
             },
         ),
         migrations.CreateModel(
-            name="Membership",
+            name="OpeningHours",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[
-                            ("owner", "Owner"),
-                            ("receptionist", "Receptionist"),
-                            ("professional", "Professional"),
-                            ("read_only", "Read-only"),
-                        ],
-                        default="receptionist",
-                        max_length=20,
-                        verbose_name="role",
-                    ),
-                ),
-                ("professional", models.PositiveBigIntegerField(blank=True, null=True, verbose_name="own agenda")),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -652,43 +594,85 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="memberships",
-                        to=settings.AUTH_USER_MODEL,
-                        verbose_name="user",
+                    "weekday",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "Monday"),
+                            (1, "Tuesday"),
+                            (2, "Wednesday"),
+                            (3, "Thursday"),
+                            (4, "Friday"),
+                            (5, "Saturday"),
+                            (6, "Sunday"),
+                        ],
+                        verbose_name="weekday",
                     ),
                 ),
+                ("start", models.TimeField(verbose_name="from")),
+                ("end", models.TimeField(verbose_name="until")),
             ],
             options={
-                "verbose_name": "staff member",
-                "verbose_name_plural": "staff",
-                "constraints": [models.UniqueConstraint(fields=("clinic", "user"), name="one_membership_per_clinic")],
+                "verbose_name": "opening hours",
+                "verbose_name_plural": "opening hours",
+                "ordering": ["weekday", "start"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="FaqEntry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                ("question", models.CharField(max_length=200, verbose_name="question")),
+                ("answer", models.TextField(max_length=2000, verbose_name="answer")),
+            ],
+            options={
+                "verbose_name": "common question",
+                "verbose_name_plural": "common questions",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Webhook",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.clinic",
+                    ),
+                ),
+                ("url", models.CharField(max_length=2048, verbose_name="address")),
+                ("events", models.JSONField(default=list, verbose_name="events")),
+                ("secret", common.fields.EncryptedField(editable=False)),
+                (
+                    "enabled",
+                    models.BooleanField(default=True, help_text="While it is off, events wait.", verbose_name="on"),
+                ),
+                ("only_instance", models.PositiveBigIntegerField(editable=False, null=True)),
+                ("busy_until", models.DateTimeField(editable=False, null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+            ],
+            options={
+                "verbose_name": "webhook",
+                "verbose_name_plural": "webhooks",
             },
         ),
         migrations.CreateModel(
             name="Delivery",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("event_id", models.CharField(max_length=40)),
-                ("event_type", models.CharField(max_length=40, verbose_name="event")),
-                ("body", models.TextField()),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[("pending", "Waiting"), ("delivered", "Delivered"), ("failed", "Failed")],
-                        default="pending",
-                        max_length=12,
-                        verbose_name="status",
-                    ),
-                ),
-                ("attempts", models.PositiveSmallIntegerField(default=0, verbose_name="attempts")),
-                ("due_at", models.DateTimeField(null=True, verbose_name="next attempt")),
-                ("gives_up_at", models.DateTimeField(null=True)),
-                ("last_status_code", models.PositiveSmallIntegerField(null=True, verbose_name="last answer")),
-                ("last_error", models.CharField(blank=True, max_length=200, verbose_name="last error")),
-                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True, verbose_name="created")),
                 (
                     "clinic",
                     models.ForeignKey(
@@ -707,6 +691,24 @@ class Migration(migrations.Migration):
                         verbose_name="webhook",
                     ),
                 ),
+                ("event_id", models.CharField(max_length=40)),
+                ("event_type", models.CharField(max_length=40, verbose_name="event")),
+                ("body", models.TextField()),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("pending", "Waiting"), ("delivered", "Delivered"), ("failed", "Failed")],
+                        default="pending",
+                        max_length=12,
+                        verbose_name="status",
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0, verbose_name="attempts")),
+                ("due_at", models.DateTimeField(null=True, verbose_name="next attempt")),
+                ("gives_up_at", models.DateTimeField(null=True)),
+                ("last_status_code", models.PositiveSmallIntegerField(null=True, verbose_name="last answer")),
+                ("last_error", models.CharField(blank=True, max_length=200, verbose_name="last error")),
+                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True, verbose_name="created")),
             ],
             options={
                 "verbose_name": "event delivery",
@@ -718,6 +720,7 @@ class Migration(migrations.Migration):
                         fields=["webhook", "due_at"],
                         name="webhook_queue",
                     ),
+                    models.Index(fields=["clinic", "status", "id"], name="tenants_del_clinic__bacb45_idx"),
                 ],
             },
         ),

@@ -70,7 +70,11 @@ class AttentionItem(ClinicOwned):
         verbose_name = _("item that needs attention")
         verbose_name_plural = _("needs attention")
         ordering = ["-urgent", "created_at"]
-        indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="escalation_due")]
+        indexes = [
+            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="escalation_due"),
+            models.Index(fields=["clinic", "resolved_at"]),
+            models.Index(fields=["clinic", "created_at"]),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["clinic", "subject_type", "subject_id", "kind"],

@@ -50,6 +50,7 @@ class Delivery(ClinicOwned):
         indexes = [
             models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="delivery_due"),
             models.Index(fields=["webhook", "due_at"], condition=models.Q(due_at__isnull=False), name="webhook_queue"),
+            models.Index(fields=["clinic", "status", "id"]),
         ]
 
     def __str__(self) -> str:

@@ -1,0 +1,108 @@
+"""A clinic with a past in every table that grows. Ten times the size is ten times as long at the same pace."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import F, Model
+from django.utils import timezone
+
+from agents.models import AgentCall, ModelUsage
+from agents.voice.models import PhoneCall
+from benchmarks.chats import copy_for_each, fill_inbox
+from benchmarks.clinics import BusyClinic, analyze
+from channels_app.media import keep
+from channels_app.models import Chat, ConsentChange, Contact, Media, Message
+from privacy.models import AuditEntry, ContactRecord, PatientRecord
+from scheduling.models import (
+    Appointment,
+    GoogleAccount,
+    LinkedCalendar,
+    MirroredEvent,
+    Patient,
+    Professional,
+    Reminder,
+    Service,
+    TimeOff,
+    WaitlistEntry,
+)
+from tenants.models import AttentionItem, Clinic, Delivery, User
+from tenants.scope import clinic_scope
+from tests.admin.rows import fill
+
+PATIENTS = 10_000
+DAYS = 70
+LONG_CHAT = 1_000
+OTHER_CLINICS = 100
+BOOKED_AHEAD = timedelta(days=31)
+
+
+def build(scale: int) -> tuple[User, dict[type[Model], Any]]:
+    """Returns the owner, and a row of each model in the admin. The chat, contact and patient have the longest past."""
+    busy, days = BusyClinic(patients=PATIENTS * scale), DAYS * scale
+    busy.fill(range(-days, 0), 0.75)
+    busy.fill(range(31), 0.5)
+    owner = User.objects.get(username=busy.username)
+    Clinic.objects.bulk_create(Clinic(name=f"Clínica {number}") for number in range(OTHER_CLINICS * scale))
+    with clinic_scope(busy.clinic):
+        _spread_over(days)
+        chat = fill_inbox(owner, long_chat=LONG_CHAT * scale)
+        rows = fill(busy, "Amanda")
+        keep(Media.objects.get(), "file", b"%PDF-")
+        Message.objects.filter(chat=rows[Chat]).update(chat=chat, instance=chat.instance)
+        _add_what_each_visit_left(rows, chat)
+        _keep_off_the_agenda(rows)
+        patient = chat.contact.patients.get()
+        rows |= {
+            type(row): row
+            for row in (
+                *(chat, chat.instance, chat.contact, ContactRecord.objects.get(pk=chat.contact_id)),
+                *(patient, PatientRecord.objects.get(pk=patient.pk), busy.professionals[0], busy.service),
+            )
+        }
+    analyze()
+    return owner, rows
+
+
+def _spread_over(days: int) -> None:
+    made = F("starts_at") - BOOKED_AHEAD
+    Appointment.objects.update(created_at=made, updated_at=made)
+    people: list[Any] = [Contact, Patient]
+    for model in people:
+        ids = list(model.objects.order_by("-pk").values_list("pk", flat=True))
+        for day in range(days):
+            some, at = ids[len(ids) * day // days : len(ids) * (day + 1) // days], timezone.now() - timedelta(day)
+            model.objects.filter(pk__in=some).update(created_at=at, updated_at=at)
+
+
+def _add_what_each_visit_left(rows: dict[type[Model], Any], chat: Chat) -> None:
+    visits = Appointment.objects.filter(status=Appointment.Status.COMPLETED)
+    visits = visits.annotate(contact_id=F("patient__contact"), chat_id=F("patient__contact__chats"), turn=F("pk") % 100)
+    some, few = visits.filter(turn__lt=10), visits.filter(turn=0)
+    when, patient, visit = {"created_at": "other.starts_at"}, {"patient_id": "other.patient_id"}, "other.id"
+    in_chat = {**when, "chat_id": "other.chat_id", "instance_id": str(chat.instance_id), "message_id": "NULL"}
+    contact, settled = {"contact_id": "other.contact_id"}, {"due_at": "NULL"}
+    span = {"starts_at": "other.starts_at", "ends_at": "other.ends_at"}
+    left: list[tuple[Any, Any, dict[str, str]]] = [
+        (AuditEntry, visits, when | patient | contact),
+        (ModelUsage, visits, in_chat),
+        (AgentCall, visits, in_chat),
+        (Reminder, visits, settled | {"appointment_id": visit, "outcome": "'queued'"}),
+        (MirroredEvent, visits, span | {"appointment_id": visit, "change": "''"}),
+        (Delivery, visits, when | settled | {"status": "'delivered'"}),
+        (PhoneCall, some, in_chat | {"vapi_id": "'past-' || other.id", "outcome": "'completed'"}),
+        (AttentionItem, some, when | settled | {"subject_id": "other.chat_id", "resolved_at": "other.ends_at"}),
+        (WaitlistEntry, some, when | patient | {"status": "'served'"}),
+        (ConsentChange, few, when | contact | {"message_id": "NULL"}),
+        (TimeOff, few, span | {"professional_id": "other.professional_id"}),
+    ]
+    for model, others, changed in left:
+        original = rows.get(model) or model.objects.latest("pk")
+        copy_for_each(model.objects.filter(pk=original.pk), others, changed)
+
+
+def _keep_off_the_agenda(rows: dict[type[Model], Any]) -> None:
+    """The admin's sample rows must neither be offered to a caller nor have us call Google."""
+    rows[Professional].update(active=False)
+    rows[Service].update(active=False)
+    LinkedCalendar.objects.all().delete()
+    GoogleAccount.objects.update(state=GoogleAccount.State.DISCONNECTED)

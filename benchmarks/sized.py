@@ -1,0 +1,126 @@
+"""One size of `bin/bench wide`. Each lives in a process of its own, with its own database."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from datetime import timedelta
+from itertools import count
+from multiprocessing import Pipe, get_context
+from time import perf_counter, process_time
+from typing import Any
+
+import time_machine
+from django.db import connection
+from django.test import Client
+from django.utils import timezone
+
+from agents.voice.tools import TOOLS
+from benchmarks import history, imports, routes
+from benchmarks.voice import Caller, open_line
+from channels_app.models import Message
+from privacy.models import ContactRecord, PatientRecord, Retention
+from scheduling.models import Appointment, Patient
+from tenants.admin.pages import admin_url
+from tenants.keys import issue_key
+from tenants.middleware import CLINIC_FIELD
+from tenants.models import ApiKey, Clinic
+from tenants.scope import clinic_scope
+from tests.clock import START
+
+IMPORTED_ROWS = 1_000
+RECORDS = {"patient": PatientRecord, "contact": ContactRecord}
+
+
+def in_a_child(work: Callable[[], Any]) -> Any:
+    """So that the memory which one piece of work takes neither counts for the next nor hides its growth."""
+    connection.close()
+    if connection.vendor == "postgresql":
+        connection.close_pool()  # type: ignore[attr-defined]
+    answers, answer = Pipe(duplex=False)
+    child = get_context("fork").Process(target=lambda: answer.send(work()))
+    child.start()
+    answer.close()
+    with answers:
+        result = answers.recv()
+    child.join()
+    return result
+
+
+class Stopwatch:
+    """Processor time, which other programs barely disturb, and the wait for PostgreSQL's answers."""
+
+    waited = 0.0
+
+    def __call__(self) -> float:
+        return process_time() + self.waited
+
+    def note_wait(self, execute: Callable[..., Any], *query: Any) -> Any:
+        started = perf_counter() - process_time()
+        try:
+            return execute(*query)
+        finally:
+            self.waited += perf_counter() - process_time() - started
+
+
+class Install:
+    def __init__(self, scale: int) -> None:
+        self.scale, self.clock, self.callers = scale, Stopwatch(), count()
+        # A Tuesday morning, so that today's pages are full on whichever day this runs.
+        time_machine.travel(START).start()
+        owner, self.rows = in_a_child(lambda: history.build(scale))
+        owner.is_superuser = True
+        owner.save()
+        self.clinic = self.rows[Clinic]
+        with clinic_scope(self.clinic):
+            key = issue_key(ApiKey(name="Bench", requests_per_minute=10**6))
+        self.client = Client(headers={"Host": "127.0.0.1", "Authorization": f"Bearer {key}"})
+        self.client.force_login(owner)
+        self.client.post("/admin/switch-clinic/", {CLINIC_FIELD: self.clinic.pk})
+        self.line = open_line(self.client)
+        if connection.vendor == "postgresql":
+            connection.execute_wrappers.append(self.clock.note_wait)
+
+    def size(self) -> dict[str, Any]:
+        with clinic_scope(self.clinic):
+            tables: dict[str, Any] = {"patients": Patient, "visits": Appointment, "messages": Message}
+            return {"database": connection.vendor, **{name: model.objects.count() for name, model in tables.items()}}
+
+    def addresses(self) -> list[str]:
+        with clinic_scope(self.clinic):
+            found = [
+                *routes.admin_pages(self.client, self.rows),
+                *routes.api_routes(self.client, self.rows, self.line["id"]),
+            ]
+        return list(dict.fromkeys(found))
+
+    def get(self, address: str) -> tuple[int, float]:
+        """The status, and milliseconds."""
+        started = self.clock()
+        response = self.client.get(address)
+        response.getvalue()
+        return response.status_code, (self.clock() - started) * 1000
+
+    def call(self) -> dict[str, float]:
+        """Milliseconds for each tool in a phone call."""
+        times: dict[str, list[float]] = defaultdict(list)
+        day = str(timezone.localdate() + timedelta(days=2))
+        for script in (Caller.book_move_and_cancel, Caller.use_the_other_tools):
+            script(Caller(self.client, self.line, next(self.callers), times, self.clock), day)
+        assert set(TOOLS) <= set(times), "Have the caller use the new tool"
+        return {name: sum(each) / len(each) for name, each in times.items()}
+
+    def exports(self) -> dict[str, str]:
+        records = {f"export_{name}": self.rows[model] for name, model in RECORDS.items()}
+        of_people = {name: admin_url(row, "export", row.pk) for name, row in records.items()}
+        return {**of_people, "export_clinic": admin_url(Retention, "export_clinic")}
+
+    def bulk(self, name: str) -> dict[str, float]:
+        return in_a_child(lambda: self._bulk(name))
+
+    def _bulk(self, name: str) -> dict[str, float]:
+        started = self.clock()
+        if name == "import":
+            imports.measure(IMPORTED_ROWS * self.scale)
+        else:
+            response: Any = self.client.post(self.exports()[name], {CLINIC_FIELD: self.clinic.pk})
+            assert sum(map(len, response.streaming_content)), name
+        return {"seconds": round(self.clock() - started, 2), "peak_mb": imports.peak_mb()}
