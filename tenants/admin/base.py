@@ -83,7 +83,9 @@ class ServiceAdmin(ModelAdmin):
     def get_queryset(self, request: AdminRequest) -> models.QuerySet[Any]:
         return within_role(request.user, super().get_queryset(request))
 
-    def get_paginator(self, request: AdminRequest, queryset: Any, per_page: int, *args: Any) -> NearPaginator:
+    def get_paginator(
+        self, request: AdminRequest, queryset: Any, per_page: int, *args: Any, **kwargs: Any
+    ) -> NearPaginator:
         return NearPaginator(queryset, per_page, request.GET)
 
     def formfield_for_foreignkey(self, db_field: models.Field, request: AdminRequest, **kwargs: Any) -> Any:

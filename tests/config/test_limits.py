@@ -36,6 +36,11 @@ def test_a_search_stops_counting_and_later_pages_count_on(aurora):
     assert "Total: 250+" in owner.read("privacy/patientrecord/", q="ines")
     assert "Total: 260" in (last := owner.read("privacy/patientrecord/", q="ines", p=6))
     assert "260+" not in last
+    field = {"app_label": "scheduling", "model_name": "appointment", "field_name": "patient", "term": "ines"}
+    assert [owner.get("autocomplete/", **field, page=page).json()["pagination"]["more"] for page in (12, 13)] == [
+        True,
+        False,
+    ]
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL does it by itself")
