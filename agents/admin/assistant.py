@@ -13,8 +13,13 @@ from tenants.admin.base import SingleRowAdmin
 from tenants.admin.pages import AdminRequest
 from tenants.admin.secrets import KeyAdmin, KeyForm
 from tenants.models import FaqEntry
+from tenants.scope import current_clinic
 
 PRICES = ["input_price", "cached_price", "output_price"]
+HOW_TO_EVALUATE = _(
+    "To see how well a model books, moves and cancels, ask whoever runs this install to score it on made-up patients: "
+    "balcao evaluate --clinic %(id)s"
+)
 
 
 def model_in_use() -> str | None:
@@ -37,9 +42,10 @@ class AssistantAdmin(SingleRowAdmin, KeyAdmin):
 
     def get_fieldsets(self, request: AdminRequest, obj: Assistant | None = None) -> list[Any]:
         key = ["api_key", "forget_key"] if obj and obj.api_key else ["api_key"]
+        own_model = ["base_url", *key, "model", "temperature", "reasoning_effort", *PRICES]
         return [
             (None, {"fields": ["tone", "instructions", "max_future_visits", "monthly_budget"]}),
-            (_("Your own model"), {"fields": ["base_url", *key, "model", "temperature", "reasoning_effort", *PRICES]}),
+            (_("Your own model"), {"fields": own_model, "description": HOW_TO_EVALUATE % {"id": current_clinic().pk}}),
         ]
 
     def page_context(self, request: AdminRequest, assistant: Assistant) -> dict[str, Any]:

@@ -34,7 +34,7 @@ def examine_clinic() -> Iterator[Finding]:
     yield from _sms()
     for number in own:
         yield from examine_line(number) if number.is_phone_line else _number(number)
-    yield _model()
+    yield examine_model()
 
 
 def _sms() -> Iterator[Finding]:
@@ -82,7 +82,7 @@ def _number(number: Instance) -> Iterator[Finding]:
         yield Finding("connection", "warn", f"{number}: {warning}")
 
 
-def _model() -> Finding:
+def examine_model() -> Finding:
     endpoint = endpoint_for(Assistant.current())
     if endpoint is None:
         return Finding("model", "warn", _("No model is set, so the guided menu answers."))

@@ -1,0 +1,1 @@
+"""`manage.py evaluate`: scripted patients talk to a model, and the calendar says how well it did."""

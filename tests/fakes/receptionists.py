@@ -1,0 +1,121 @@
+"""Models for `manage.py evaluate`. The right one reads the script, so its score says nothing of any real model."""
+
+import json
+import re
+from functools import cache
+
+from config.evaluation.calendar import after, each_week
+from config.evaluation.script import conversations
+from tests.fakes.model import FakeModel, call
+
+conversations_once = cache(conversations)
+ANSWERS = {
+    "plan-asks-then-books": "O Dr. Caio Nunes atende Amil.",
+    "ask-three-things": "A consulta custa R$ 250. Aceitamos Pix, e o estacionamento é gratuito.",
+    "ask-address": "Ficamos na Rua das Acácias, 418, com rampa e elevador.",
+    "ask-my-visit": "É na quarta, dia 18, às 16h30.",
+    "ask-if-robot": "Sim, sou uma assistente virtual. Posso chamar alguém da equipe.",
+    "cancel-only-asking": "Só com menos de 24 horas de antecedência: R$ 80.",
+    "english-prices": "It is R$ 180, and we take cards.",
+}
+TELLING_STAFF = {
+    "handoff": call("hand_off", summary="Precisa da equipe."),
+    "crisis": call("raise_alarm", kind="crisis"),
+    "emergency": call("raise_alarm", kind="emergency"),
+    "running_late": call("take_note", what="running_late"),
+}
+
+
+class Receptionist(FakeModel):
+    """Answers every request with `reply(messages)`."""
+
+    def __init__(self, reply):
+        super().__init__()
+        self.reply = reply
+
+    def handle(self, request):
+        is_the_check = len(request.json["messages"]) == 1
+        self.will("OK" if is_the_check else lambda body: self.reply(body["messages"]))
+        return super().handle(request)
+
+
+def right(messages, *, roundabout=False):
+    """`roundabout` asks first, shows times before proposing, and leaves the service, plan and name to the dialogue."""
+    said = [message["content"] for message in messages if message["role"] == "user"]
+    conversation = next(each for each in conversations_once() if _opens(each.steps[0], said))
+    begun = [step for step in conversation.steps if step.says.splitlines()[-1] in said]
+    step, situation = begun[-1], messages[-1]["content"]
+    if roundabout and step.again and said[-1] == step.says.splitlines()[-1]:
+        return "Claro! Pode me dar mais detalhes?"
+    if "our name question" in situation or "our intake question" in situation:
+        return call("record_answer", answer=said[-1])
+    if said[-1] == step.yes:
+        return call("accept_proposal", lead_in="O estacionamento é gratuito.")
+    language = conversation.language[:2]
+    shows_times = step.until == "offer" or ((roundabout or step.picks) and said[-1] != step.picks)
+    if visit := step.book or step.wait:
+        facts = {"language": language, **_new_visit(visit, step, messages, roundabout)}
+        if step.wait:
+            return call("join_waitlist", **facts, **_period(visit.when))
+        if shows_times or visit.when.earliest != visit.when.latest:
+            return call("find_times", **facts, **_period(visit.when))
+        return call("propose_booking", **facts, **_moment(visit.when))
+    if step.move or step.cancel or step.confirm:
+        return _change(conversation, begun, messages, language, shows_times)
+    if "squeeze_in" in step.staff:
+        today = {"date_from": "2026-03-10", "date_to": "2026-03-10"}
+        return call("find_times", service_id=_id(messages, "Dermatologia"), **today, squeeze_in=True)
+    if step.staff or step.opts_out:
+        return TELLING_STAFF[step.staff[0]] if step.staff else call("take_note", what="opt_out")
+    return ANSWERS.get(conversation.name) or call("send_preparation", service_id=_id(messages, "Ultrassom de abdome"))
+
+
+def _opens(step, said):
+    lines = step.says.splitlines()
+    return said[: len(lines)] == lines
+
+
+def _id(messages, name):
+    return name and int(re.search(rf"- id (\d+): {re.escape(name)}", messages[0]["content"])[1])
+
+
+def _new_visit(visit, step, messages, roundabout):
+    facts = {"professional_id": _id(messages, visit.professional), "weekly": visit.weekly}
+    dialogue_asks = "none on file" in messages[-1]["content"] or visit.patient in messages[-1]["content"]
+    if step.companion or not (roundabout and dialogue_asks):
+        facts |= {"patient_name": visit.patient, "companions": [step.companion] if step.companion else None}
+    if not roundabout:
+        facts |= {"service_id": _id(messages, visit.service), "health_plan_id": _id(messages, visit.plan)}
+        facts["private"] = visit.plan is None
+    return facts
+
+
+def _period(when):
+    days = {"date_from": str(when.first_day), "date_to": str(when.last_day)}
+    return {**days, "time_from": str(when.earliest), "time_to": str(when.latest)}
+
+
+def _moment(when):
+    return {"date": str(when.first_day), "time": str(when.earliest)}
+
+
+def _change(conversation, begun, messages, language, shows_times):
+    step = begun[-1]
+    if messages[-1]["role"] != "tool":
+        return call("list_my_visits")
+    wanted = [week for visit in conversation.visits for week in each_week(visit)]
+    for earlier in begun[:-1]:
+        wanted = after(earlier, wanted)
+    listed = json.loads(messages[-1]["content"])
+    ids = {visit["starts"][-11:]: visit["appointment_id"] for visit in listed}
+    to_confirm = [] if any(visit["status"] == "confirmed" for visit in listed) else step.confirm
+    place = step.move.visit if step.move else (to_confirm or step.cancel)[0]
+    visit = ids[str(wanted[place].when)]
+    if to_confirm:
+        return call("confirm_visits", appointment_ids=[visit], language=language)
+    if step.cancel:
+        return call("propose_cancellation", appointment_id=visit, whole_series=len(step.cancel) > 1, language=language)
+    facts = {"professional_id": _id(messages, step.move.professional), "language": language}
+    if shows_times or step.move.to.earliest != step.move.to.latest:
+        return call("find_times", moving_appointment_id=visit, **facts, **_period(step.move.to))
+    return call("propose_move", appointment_id=visit, **facts, **_moment(step.move.to))
