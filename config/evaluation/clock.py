@@ -62,7 +62,7 @@ class Clock:
     def beat(self) -> None:
         """Run everything on beat's schedule once, and what that wakes."""
         for entry in settings.CELERY_BEAT_SCHEDULE.values():
-            outside_any_scope(app.tasks[entry["task"]])
+            outside_any_scope(app.tasks[str(entry["task"])])
         self.run()
 
     def jump_to(self, moment: datetime) -> None:

@@ -3,6 +3,7 @@ import tempfile
 from datetime import timedelta
 from io import StringIO
 from pathlib import Path
+from queue import Empty
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -72,7 +73,9 @@ def test_a_clinics_model_is_scored_and_the_install_is_left_as_it_was(aurora, clo
     assert {request.json["model"] for request in model.requests} == {"own"}
     assert (Clinic.objects.count(), Message.objects.count(), ModelUsage.objects.count()) == (2, 0, 0)
     assert Appointment.objects.get().status == visit.status
-    assert all(queue.qsize() == 0 for queue in clock.queues)
+    for queue in clock.queues:
+        with pytest.raises(Empty):
+            queue.get_nowait()
 
 
 @embedded
