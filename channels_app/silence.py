@@ -25,13 +25,14 @@ WAITING_FOR_A_PERSON = [
     AttentionKind.STALE,
     AttentionKind.AUTO_REPLY,
 ]
+LONGEST_FIRST = F("until").desc(nulls_first=True)
 COMMANDS = {"/pause": "pause", "/pausar": "pause", "/resume": "resume", "/retomar": "resume"}
 
 
 def running_silences() -> QuerySet[Silence]:
     """Those in force, the longest first."""
     in_force = Silence.objects.filter(Q(until=None) | Q(until__gt=timezone.now()))
-    return in_force.order_by(F("until").desc(nulls_first=True))
+    return in_force.order_by(LONGEST_FIRST)
 
 
 def why_silent(chat: Chat) -> Silence | None:

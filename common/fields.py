@@ -1,5 +1,6 @@
 import json
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 from cryptography.fernet import Fernet, MultiFernet
@@ -13,7 +14,12 @@ from common.text import fold
 
 
 def _cipher() -> MultiFernet:
-    return MultiFernet([Fernet(key) for key in settings.ENCRYPTION_KEYS])
+    return _cipher_of(*settings.ENCRYPTION_KEYS)
+
+
+@cache
+def _cipher_of(*keys: str) -> MultiFernet:
+    return MultiFernet([Fernet(key) for key in keys])
 
 
 class _Encrypted(models.TextField):

@@ -54,7 +54,7 @@ def public_holidays(first_day: date, last_day: date) -> dict[date, str]:
 class Closures:
     def __init__(self, first_day: date, last_day: date) -> None:
         self.public = public_holidays(first_day, last_day)
-        own = Holiday.objects.filter(day__range=(first_day, last_day)).order_by("is_closed")
+        own = Holiday.objects.filter(day__gte=first_day, day__lte=last_day).order_by("is_closed")
         self.own = {(holiday.day, holiday.location_id): holiday for holiday in own}
 
     def reason(self, day: date, location_id: int | None) -> str | None:

@@ -11,13 +11,15 @@ from scheduling.models.appointment import ATTENDED
 from scheduling.need import Need
 from scheduling.rules import rates_for
 
+MOST_SPECIFIC_FIRST = F("service").asc(nulls_last=True)
+
 
 def price_of(need: Need, professional: Professional, starts_at: datetime | None = None) -> Decimal | None:
     """None when the clinic has given no price."""
     if starts_at and _is_free_return(need, professional, starts_at):
         return Decimal(0)
     rates = rates_for(need.service).filter(professional=professional, plan=need.plan)
-    rate = rates.order_by(F("service").asc(nulls_last=True)).first()
+    rate = rates.order_by(MOST_SPECIFIC_FIRST).first()
     return rate.price if rate else (None if need.plan else need.service.price)
 
 

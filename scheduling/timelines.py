@@ -17,6 +17,7 @@ from scheduling.models import Professional, Reservation, TimeOff
 from scheduling.need import Need
 
 Interval = tuple[datetime, datetime]
+AS_TEXT = [Cast(name, TextField()) for name in ("starts_at", "ends_at")]
 
 
 class Taken(NamedTuple):
@@ -62,9 +63,8 @@ def reserved(resources: Sequence[str], span: Interval, need: Need) -> dict[str, 
         rows = rows.exclude(appointment=need.moving)
     # Thousands of rows share few distinct times, and the ORM would convert each one anew.
     moment = cache(lambda text: datetime.fromisoformat(text).replace(tzinfo=UTC))
-    as_text = [Cast(name, TextField()) for name in ("starts_at", "ends_at")]
     taken = defaultdict(list)
-    for resource, start, end, seat, professional_id in rows.values_list("resource", *as_text, "seat", "professional"):
+    for resource, start, end, seat, professional_id in rows.values_list("resource", *AS_TEXT, "seat", "professional"):
         taken[resource].append(Taken(moment(start), moment(end), seat, professional_id))
     return {resource: Timeline(taken[resource]) for resource in resources}
 

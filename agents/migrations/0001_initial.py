@@ -1,5 +1,6 @@
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.manager
 from django.conf import settings
 from django.db import migrations, models
 
@@ -94,6 +95,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "phone assistant",
                 "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_voice_per_clinic")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="PhoneCall",
@@ -181,6 +186,10 @@ class Migration(migrations.Migration):
                 ],
                 "constraints": [models.UniqueConstraint(fields=("instance", "vapi_id"), name="one_row_per_call")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="CallStep",
@@ -225,6 +234,10 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("call", "tool_call_id"), name="one_answer_per_tool_call")
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Assistant",
@@ -371,6 +384,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "receptionist",
                 "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_assistant_per_clinic")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="MediaSettings",
@@ -445,6 +462,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "voice notes and files",
                 "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_media_settings_per_clinic")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Question",
@@ -495,6 +516,10 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [models.Index(condition=models.Q(("is_open", True)), fields=["chat"], name="open_proposal")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="ToolSteps",
@@ -521,7 +546,12 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+                "base_manager_name": "_unscoped",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Proposal",
@@ -580,6 +610,10 @@ class Migration(migrations.Migration):
                     models.Index(condition=models.Q(("state", "open")), fields=["clinic"], name="open_staff_proposal")
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="ModelUsage",
@@ -617,6 +651,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "model usage",
                 "indexes": [models.Index(fields=["clinic", "created_at"], name="agents_mode_clinic__536d91_idx")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="AgentCall",
@@ -701,5 +739,9 @@ class Migration(migrations.Migration):
                     models.Index(fields=["clinic", "status", "id"], name="agents_agen_clinic__c222b7_idx"),
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
     ]

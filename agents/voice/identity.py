@@ -30,7 +30,7 @@ def has_tries_left(call: PhoneCall) -> bool:
     failures = CallStep.objects.filter(failed_check_of__isnull=False)
     same_phone = Q(failed_check_of__in=call.contacts) | Q(call__chat__contact__in=call.contacts)
     today = failures.filter(same_phone, created_at__gt=timezone.now() - timedelta(days=1))
-    return failures.filter(call=call).count() < TRIES_IN_A_CALL and today.count() < TRIES_IN_A_DAY
+    return len(failures.filter(call=call).values("pk")) < TRIES_IN_A_CALL and len(today.values("pk")) < TRIES_IN_A_DAY
 
 
 def verify(step: CallStep, name: str, birth_date: date) -> Patient | None:

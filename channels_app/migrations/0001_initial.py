@@ -2,6 +2,7 @@ import datetime
 
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.manager
 from django.conf import settings
 from django.db import migrations, models
 
@@ -96,6 +97,10 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="ContactAlias",
@@ -121,6 +126,10 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [models.UniqueConstraint(fields=("clinic", "value"), name="one_contact_per_alias")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Gateway",
@@ -395,6 +404,7 @@ class Migration(migrations.Migration):
                 ("recent_sends", models.JSONField(default=list, editable=False)),
                 ("next_send_at", models.DateTimeField(editable=False, null=True)),
                 ("wake_at", models.DateTimeField(editable=False, null=True)),
+                ("wake_lane", models.PositiveSmallIntegerField(default=0, editable=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
             ],
             options={
@@ -417,6 +427,10 @@ class Migration(migrations.Migration):
                     ),
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Chat",
@@ -451,6 +465,7 @@ class Migration(migrations.Migration):
                 ),
                 ("address", models.CharField(blank=True, max_length=160)),
                 ("message_count", models.PositiveIntegerField(default=0)),
+                ("has_synced_history", models.BooleanField(default=False)),
                 ("last_message_at", models.DateTimeField(null=True, verbose_name="last message")),
                 ("last_received_at", models.DateTimeField(null=True)),
                 ("unread_count", models.PositiveIntegerField(default=0, verbose_name="unread")),
@@ -496,6 +511,10 @@ class Migration(migrations.Migration):
                 ],
                 "constraints": [models.UniqueConstraint(fields=("instance", "contact"), name="one_chat_per_contact")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Silence",
@@ -542,6 +561,10 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [models.UniqueConstraint(fields=("chat", "reason"), name="one_silence_per_reason")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Note",
@@ -585,7 +608,12 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+                "base_manager_name": "_unscoped",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="QuickReply",
@@ -620,6 +648,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "quick replies",
                 "ordering": ["name", "pk"],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Errand",
@@ -672,6 +704,10 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("instance", "kind", "key"), name="one_errand_per_event")
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="AgentHook",
@@ -773,6 +809,10 @@ class Migration(migrations.Migration):
                 "verbose_name": "assistant",
                 "verbose_name_plural": "assistant",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Message",
@@ -927,6 +967,10 @@ class Migration(migrations.Migration):
                     ),
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="ConsentChange",
@@ -988,6 +1032,10 @@ class Migration(migrations.Migration):
                 "verbose_name": "change of consent",
                 "verbose_name_plural": "changes of consent",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Media",
@@ -1026,6 +1074,10 @@ class Migration(migrations.Migration):
                     models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="media_due")
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="StaffPhone",
@@ -1060,7 +1112,12 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+                "base_manager_name": "_unscoped",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Template",
@@ -1131,5 +1188,9 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("instance", "purpose", "language"), name="one_template_per_use")
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
     ]

@@ -17,7 +17,9 @@ class Chat(ClinicOwned):
     # Exactly as the provider gave it. Empty until the first send looks up a number that staff typed.
     address = models.CharField(max_length=160, blank=True)
 
+    # Without what was synced from the phone's history.
     message_count = models.PositiveIntegerField(default=0)
+    has_synced_history = models.BooleanField(default=False)
     last_message_at = models.DateTimeField(_("last message"), null=True)
     last_received_at = models.DateTimeField(null=True)
     unread_count = models.PositiveIntegerField(_("unread"), default=0)

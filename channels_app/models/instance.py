@@ -169,6 +169,7 @@ class Instance(ClinicOwned):
     # The sender rests until `next_send_at`; `wake_at` is the latest wake-up asked for, so that one timer serves all.
     next_send_at = models.DateTimeField(null=True, editable=False)
     wake_at = models.DateTimeField(null=True, editable=False)
+    wake_lane = models.PositiveSmallIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
     class Meta:

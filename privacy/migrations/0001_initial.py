@@ -1,5 +1,6 @@
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.manager
 from django.db import migrations, models
 
 
@@ -75,6 +76,10 @@ class Migration(migrations.Migration):
                     models.Index(fields=["clinic", "action", "id"], name="privacy_aud_clinic__78acac_idx"),
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Retention",
@@ -131,6 +136,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "retention periods",
                 "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_retention")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="PatientRecord",
@@ -141,6 +150,10 @@ class Migration(migrations.Migration):
                 "proxy": True,
             },
             bases=("scheduling.patient",),
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="ContactRecord",
@@ -151,5 +164,9 @@ class Migration(migrations.Migration):
                 "proxy": True,
             },
             bases=("channels_app.contact",),
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
     ]

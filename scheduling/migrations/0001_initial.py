@@ -2,6 +2,7 @@ import uuid
 
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.manager
 from django.conf import settings
 from django.db import migrations, models
 
@@ -40,6 +41,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "locations",
                 "ordering": ["id"],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Resource",
@@ -94,6 +99,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "rooms and equipment",
                 "ordering": ["id"],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Service",
@@ -246,6 +255,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "services",
                 "ordering": ["id"],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Professional",
@@ -275,6 +288,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "professionals",
                 "ordering": ["id"],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="WorkingHours",
@@ -351,6 +368,10 @@ class Migration(migrations.Migration):
                 "ordering": ["weekday", "start"],
                 "abstract": False,
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="TimeOff",
@@ -388,6 +409,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "time off",
                 "indexes": [models.Index(fields=["professional", "ends_at"], name="scheduling__profess_88df1d_idx")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="HealthPlan",
@@ -410,6 +435,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "health plans",
                 "ordering": ["name", "id"],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Rate",
@@ -475,6 +504,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "plans and prices",
                 "ordering": ["id"],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Patient",
@@ -544,6 +577,10 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="EarlierPhone",
@@ -577,7 +614,12 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+                "base_manager_name": "_unscoped",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Series",
@@ -595,7 +637,12 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+                "base_manager_name": "_unscoped",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Appointment",
@@ -819,6 +866,10 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="AlertRecipient",
@@ -861,6 +912,10 @@ class Migration(migrations.Migration):
                 "verbose_name": "booking alert",
                 "verbose_name_plural": "booking alerts",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="BookingAlert",
@@ -892,7 +947,12 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+                "base_manager_name": "_unscoped",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="GoogleAccount",
@@ -932,6 +992,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "Google accounts",
                 "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_google_account")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="LinkedCalendar",
@@ -976,6 +1040,10 @@ class Migration(migrations.Migration):
                     ),
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="BusyTime",
@@ -1005,6 +1073,10 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [models.Index(fields=["calendar", "ends_at"], name="scheduling__calenda_bc2d39_idx")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="MirroredEvent",
@@ -1054,6 +1126,10 @@ class Migration(migrations.Migration):
                 ],
                 "constraints": [models.UniqueConstraint(fields=("appointment", "calendar_id"), name="mirrored_once")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="CalendarFeed",
@@ -1078,7 +1154,12 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+                "base_manager_name": "_unscoped",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="ProfessionalCalendars",
@@ -1089,6 +1170,10 @@ class Migration(migrations.Migration):
                 "proxy": True,
             },
             bases=("scheduling.professional",),
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Connector",
@@ -1119,6 +1204,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "outside agenda",
                 "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_connector_per_clinic")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="RemoteWrite",
@@ -1140,7 +1229,12 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+                "base_manager_name": "_unscoped",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="MessageText",
@@ -1194,6 +1288,10 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("clinic", "kind", "language"), name="one_text_per_notice")
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Reminder",
@@ -1294,6 +1392,10 @@ class Migration(migrations.Migration):
                     ),
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="FollowUp",
@@ -1359,6 +1461,10 @@ class Migration(migrations.Migration):
                     models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="follow_up_due")
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Import",
@@ -1439,6 +1545,10 @@ class Migration(migrations.Migration):
                     models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="import_due")
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="ImportProblem",
@@ -1466,7 +1576,12 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+                "base_manager_name": "_unscoped",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Policy",
@@ -1665,6 +1780,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "booking rules",
                 "constraints": [models.UniqueConstraint(fields=("clinic",), name="one_policy_per_clinic")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Holiday",
@@ -1707,6 +1826,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "holidays",
                 "indexes": [models.Index(fields=["clinic", "day"], name="scheduling__clinic__577550_idx")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="WaitlistEntry",
@@ -1794,6 +1917,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "waitlist",
                 "indexes": [models.Index(fields=["clinic", "status", "id"], name="scheduling__clinic__d06933_idx")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="FreedTime",
@@ -1834,6 +1961,10 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="WaitlistOffer",
@@ -1890,6 +2021,10 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [models.UniqueConstraint(fields=("entry", "freed"), name="one_offer_per_freed_time")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Reservation",
@@ -1968,5 +2103,9 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
     ]

@@ -5,6 +5,7 @@ import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.manager
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
@@ -185,6 +186,7 @@ class Migration(migrations.Migration):
                     "suspension_note",
                     models.CharField(blank=True, max_length=300, verbose_name="what its staff are told meanwhile"),
                 ),
+                ("revision", models.UUIDField(default=uuid.uuid4, editable=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
             ],
             options={
@@ -334,6 +336,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "staff",
                 "constraints": [models.UniqueConstraint(fields=("clinic", "user"), name="one_membership_per_clinic")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="ApiKey",
@@ -379,6 +385,10 @@ class Migration(migrations.Migration):
                 "verbose_name": "API key",
                 "verbose_name_plural": "API keys",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Invitation",
@@ -425,6 +435,10 @@ class Migration(migrations.Migration):
                 "verbose_name": "invitation",
                 "verbose_name_plural": "invitations",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="SecondFactor",
@@ -556,6 +570,10 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="IdempotentRequest",
@@ -579,6 +597,10 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [models.UniqueConstraint(fields=("clinic", "key"), name="one_answer_per_key")],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="OpeningHours",
@@ -617,6 +639,10 @@ class Migration(migrations.Migration):
                 "ordering": ["weekday", "start"],
                 "abstract": False,
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="FaqEntry",
@@ -639,6 +665,10 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "common questions",
                 "ordering": ["id"],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Webhook",
@@ -668,6 +698,10 @@ class Migration(migrations.Migration):
                 "verbose_name": "webhook",
                 "verbose_name_plural": "webhooks",
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
         migrations.CreateModel(
             name="Delivery",
@@ -723,5 +757,9 @@ class Migration(migrations.Migration):
                     models.Index(fields=["clinic", "status", "id"], name="tenants_del_clinic__bacb45_idx"),
                 ],
             },
+            managers=[
+                ("objects", django.db.models.manager.Manager()),
+                ("_unscoped", django.db.models.manager.Manager()),
+            ],
         ),
     ]

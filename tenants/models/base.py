@@ -1,10 +1,12 @@
 from collections.abc import Iterable
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django_scopes import ScopedManager, ScopeError
 
+from common.queries import RecipeManager
 from tenants.models.clinic import Clinic
 from tenants.scope import current_clinic
 
@@ -13,7 +15,7 @@ Row = TypeVar("Row", bound="ClinicOwned")
 if TYPE_CHECKING:
     _Scoped = models.Manager
 else:
-    _Scoped = type(ScopedManager(clinic="clinic"))
+    _Scoped = type(ScopedManager(RecipeManager, clinic="clinic"))
 
 
 class ClinicManager(_Scoped[Row]):
@@ -30,9 +32,12 @@ class ClinicOwned(models.Model):
     clinic = models.ForeignKey(Clinic, on_delete=models.CASCADE, related_name="+", editable=False)
 
     objects: ClassVar[ClinicManager[Self]] = ClinicManager()
+    # Django saves a row and follows a foreign key through this one.
+    _unscoped = RecipeManager()
 
     class Meta:
         abstract = True
+        base_manager_name = "_unscoped"
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.bind_to_scope(kwargs.get("update_fields"))
@@ -44,9 +49,9 @@ class ClinicOwned(models.Model):
         if self.clinic_id not in (None, clinic.pk):
             raise ScopeError(f"This {self._meta.model_name} belongs to another clinic.")
         self.clinic = clinic
-        for field in self._meta.concrete_fields:
-            if isinstance(field, models.ForeignKey) and (written is None or {field.name, field.attname} & {*written}):
-                target = getattr(self, field.name) if issubclass(field.related_model, ClinicOwned) else None
+        for field in _links_of(type(self)):
+            if written is None or field.name in written or field.attname in written:
+                target = getattr(self, field.name)
                 if target is not None and target.clinic_id != clinic.pk:
                     raise ScopeError(f"{self._meta.model_name}.{field.name} points at another clinic's row.")
 
@@ -57,6 +62,12 @@ class ClinicOwned(models.Model):
         stamped = ["updated_at"] if hasattr(self, "updated_at") else []
         folded = ["folded_name"] if "name" in values and hasattr(self, "folded_name") else []
         self.save(update_fields=[*values, *stamped, *folded])
+
+
+@cache
+def _links_of(model: Any) -> list[Any]:
+    links = (field for field in model._meta.concrete_fields if field.is_relation)
+    return [field for field in links if issubclass(field.related_model, ClinicOwned)]
 
 
 class Weekday(models.IntegerChoices):

@@ -1,6 +1,7 @@
 import uuid
 from datetime import time
 from functools import cache
+from typing import ClassVar, Self
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
@@ -10,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from phonenumbers import SUPPORTED_REGIONS
 
 from common.fields import money_field
+from common.queries import RecipeManager
 
 
 @cache
@@ -106,7 +108,11 @@ class Clinic(models.Model):
         ),
     )
     suspension_note = models.CharField(_("what its staff are told meanwhile"), max_length=300, blank=True)
+    # Changes with anything that the clinic says of itself, so that a description of it can be kept until then.
+    revision = models.UUIDField(default=uuid.uuid4, editable=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
+
+    objects: ClassVar[models.Manager[Self]] = RecipeManager()
 
     class Meta:
         verbose_name = _("clinic")
@@ -131,6 +137,8 @@ class Install(models.Model):
     )
     # When beat last had a worker do something.
     heartbeat_at = models.DateTimeField(null=True, editable=False)
+
+    objects: ClassVar[models.Manager[Self]] = RecipeManager()
 
     class Meta:
         verbose_name = _("operator settings")
