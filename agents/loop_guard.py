@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from django.db.models import Count, Q
 from django.utils import timezone
 
 from agents.models import AgentCall
@@ -19,11 +18,12 @@ SECOND_TRIP_WITHIN = timedelta(hours=24)
 
 def allows(turn: Turn) -> bool:
     chat, hook, now = turn.chat, turn.hook, timezone.now()
+    if chat.message_count < hook.max_replies_per_window:
+        return True
     since = max(filter(None, [now - hook.reply_window, chat.resumed_at]))
-    replies = AgentCall.objects.filter(chat=chat, created_at__gt=since, reply__isnull=False).aggregate(
-        all=Count("pk"), idle=Count("pk", filter=Q(advances_booking=False))
-    )
-    if replies["idle"] < hook.max_replies_per_window and replies["all"] < hook.max_replies_per_window * CEILING:
+    recent = AgentCall.objects.filter(chat=chat, created_at__gt=since, reply__isnull=False)
+    replies = list(recent.values_list("advances_booking", flat=True))
+    if replies.count(False) < hook.max_replies_per_window and len(replies) < hook.max_replies_per_window * CEILING:
         return True
 
     interrupt(chat, SilenceReason.LOOP_GUARD, hook.human_pause or hook.reply_window)

@@ -56,10 +56,8 @@ class Speak:
 
     def __call__(self, turn: Turn) -> None:
         chat, goal = turn.chat, self.wish and self.wish.goal
-        language = self.language or chat.contact.spoken_language
         try:
-            with translation.override(language), transaction.atomic():
-                reply = advance(chat, self.wish) if self.wish else Reply("")
+            reply = self._advance(chat, self.wish) if self.wish else Reply("")
         except AgendaUnavailable as error:
             Apologise(str(error), "agenda_error")(turn)
             return
@@ -71,6 +69,10 @@ class Speak:
         turn.call.advances_booking = goal in BOOKING_GOALS and not self.asks_again
         if self.tool_steps:
             ToolSteps.objects.create(message=turn.call.reply, steps=self.tool_steps)
+
+    def _advance(self, chat: Chat, wish: Wish) -> Reply | None:
+        with translation.override(self.language or chat.contact.spoken_language), transaction.atomic():
+            return advance(chat, wish)
 
 
 @dataclass

@@ -30,7 +30,11 @@ class Turn:
 
     @cached_property
     def question(self) -> Question | None:
-        return common_question(self.burst)
+        return common_question(self.burst) if self.has_a_past else None
+
+    @property
+    def has_a_past(self) -> bool:
+        return self.chat.message_count > len(self.burst)
 
     @property
     def text(self) -> str:

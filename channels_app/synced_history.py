@@ -35,6 +35,7 @@ def store_history(instance: Instance, event: Written) -> None:
     chat = open_chat(instance, identify(event.party), address=event.party.address)
     if staff_in(chat):  # what staff told their assistant is private, and history is not
         return
+    chat.update(has_synced_history=True)
     # Not through `add_message`: it must open no window, and put no old chat in the list of conversations.
     Message.objects.create(
         instance=instance,
@@ -56,5 +57,7 @@ def live_messages(chat: Chat) -> QuerySet[Message]:
 
 def history_of(chat: Chat, limit: int = KEPT_PER_CHAT) -> list[Message]:
     """Its end, oldest first. It comes before every other message, whenever it was stored."""
+    if not chat.has_synced_history:
+        return []
     synced = chat.messages.filter(origin=Origin.HISTORY).select_related("media")
     return list(synced.order_by("-written_at", "-pk")[:limit])[::-1]

@@ -19,7 +19,8 @@ from tenants.keys import issue_key
 from tenants.limits import check_room_for_staff
 from tenants.models import ApiKey, Clinic, FaqEntry, Membership, OpeningHours, Role, User
 from tenants.models.clinic import country_choices, timezone_choices
-from tenants.scope import clinic_scope
+from tenants.revisions import revise
+from tenants.scope import clinic_scope, current_clinic
 
 LANGUAGES = {"pt": "pt-br", "en": "en"}
 
@@ -79,6 +80,7 @@ def set_opening_hours(periods: Sequence[OpeningHours]) -> None:
     check_periods(periods)
     OpeningHours.objects.all().delete()
     OpeningHours.objects.bulk_create(periods)
+    revise(current_clinic().pk)
 
 
 @transaction.atomic

@@ -43,8 +43,9 @@ class Tool(BaseModel):
 
 
 class Speaking(Tool):
-    language: Literal["pt", "en"] | None = Field(None, description="The language that the patient writes in")
-    lead_in: Text | None = Field(None, description="Only to answer something else that they asked; no times in it")
+    # The rules explain these two once, for every tool.
+    language: Literal["pt", "en"] | None = None
+    lead_in: Text | None = None
 
 
 class Scheduling(Speaking):

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from agents.models import Assistant
+from common.text import paragraphs
 from scheduling.models import HealthPlan, Location, Policy, Professional, Rate, Service
 from scheduling.wording import spoken_price
-from tenants.models import FaqEntry, OpeningHours, WeeklyPeriod
+from tenants.models import Clinic, FaqEntry, OpeningHours, WeeklyPeriod
+from tenants.revisions import kept_until_revised
 from tenants.scope import current_clinic
 
 WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
@@ -17,7 +19,16 @@ TONES: dict[str, str] = {
 }
 
 
+# A professional's services and hours are only ever written with the professional.
+SOURCES = (Clinic, FaqEntry, HealthPlan, Location, Policy, Professional, Rate, Service)
+
+
 def clinic_data(assistant: Assistant) -> str:
+    return paragraphs(_set_up(), _titled({"Your tone": TONES[assistant.tone], "House rules": assistant.instructions}))
+
+
+@kept_until_revised
+def _set_up() -> str:
     clinic, policy = current_clinic(), Policy.current()
     people = Professional.objects.filter(active=True).prefetch_related("services", "hours", "rates")
     plans = {plan.pk: plan.name for plan in HealthPlan.objects.filter(active=True)}
@@ -33,9 +44,11 @@ def clinic_data(assistant: Assistant) -> str:
         "Prices and payment": clinic.prices,
         "Late changes": late.strip() if policy.late_change_hours else "",
         "Common questions": "\n".join(f"- {entry.question} {entry.answer}" for entry in FaqEntry.objects.all()),
-        "Your tone": TONES[assistant.tone],
-        "House rules": assistant.instructions,
     }
+    return _titled(sections)
+
+
+def _titled(sections: dict[str, str]) -> str:
     return "\n\n".join(f"# {title}\n{text}" for title, text in sections.items() if text)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from agents.media.showing import shown_to_the_model, with_file
 from agents.turn import Turn
-from channels_app.models import Kind, Media, Message, Origin, Status
+from channels_app.models import Chat, Kind, Media, Message, Origin, Status
 from channels_app.synced_history import history_of, live_messages
 
 # The window grows from STEP to twice STEP messages and then jumps, so its start stays put for the provider's cache.
@@ -31,17 +31,22 @@ def history(turn: Turn) -> list[dict[str, Any]]:
     # A reply is stored after whatever arrived while it was being written, so the burst is moved to the end.
     past = [
         message
-        for message in reversed(window)
+        for message in reversed(list(window) if turn.has_a_past else [])
         if message.pk not in waiting and not (message.awaits_turn and message.pk > newest.pk) and _was_seen(message)
     ]
     past = _without_settled_requests(past)
     messages = [*past, *turn.burst[-STEP:]]
-    quotes = chat.messages.filter(instance=chat.instance_id, deleted_at=None)
-    quotes = quotes.filter(provider_id__in=[message.refers_to for message in messages if message.refers_to])
-    texts = dict(quotes.values_list("provider_id", "text"))
+    texts = _texts_of(chat, [message.refers_to for message in messages if message.refers_to])
     files = shown_to_the_model(messages)
     entries = [entry for message in messages for entry in _entries(message, texts, files.get(message.pk))]
     return [*_from_the_phone(history_of(chat) if chat.message_count < 2 * STEP else []), *entries]
+
+
+def _texts_of(chat: Chat, provider_ids: list[str]) -> dict[str, str]:
+    if not provider_ids:
+        return {}
+    quoted = chat.messages.filter(instance=chat.instance_id, provider_id__in=provider_ids, deleted_at=None)
+    return dict(quoted.values_list("provider_id", "text"))
 
 
 def _from_the_phone(synced: list[Message]) -> list[dict[str, Any]]:

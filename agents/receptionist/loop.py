@@ -16,8 +16,9 @@ from agents.receptionist.toolbox import Toolbox
 from agents.receptionist.tools import TOOLS, ListMyVisits
 from agents.speech import Apologise, Speak
 from agents.turn import Outcome, Turn
+from scheduling.models import HealthPlan, Location, Service
+from tenants.revisions import kept_until_revised
 
-TOOLBOX = Toolbox(TOOLS.items())
 LANGUAGES = {"pt": "pt-br", "en": "en", None: None}
 
 
@@ -25,13 +26,25 @@ def respond(turn: Turn, assistant: Assistant, endpoint: Endpoint) -> Outcome:
     messages = conversation(turn, assistant)
     try:
         said, steps = converse(
-            turn.chat, endpoint, messages, TOOLBOX, run=partial(_run, turn), correction=partial(_correction, turn)
+            turn.chat, endpoint, messages, toolbox(), run=partial(_run, turn), correction=partial(_correction, turn)
         )
     except ModelError as error:
         return Apologise(error.cause)
     speak = said if isinstance(said, Speak) else Speak(said)
     speak.tool_steps = steps
     return speak
+
+
+@kept_until_revised
+def toolbox() -> Toolbox[Tool]:
+    """Every argument is paid for on every request, so those that mean nothing at this clinic are left out."""
+    needs = {
+        ("health_plan_id", "private"): HealthPlan.objects.filter(active=True),
+        ("location_id",): Location.objects.all(),
+        ("weekly",): Service.objects.filter(active=True, is_weekly=True),
+    }
+    unused = frozenset(name for names, rows in needs.items() if not rows.exists() for name in names)
+    return Toolbox(TOOLS.items(), without=unused)
 
 
 def _run(turn: Turn, tool: Tool) -> Ending[Speak] | list[dict[str, Any]]:

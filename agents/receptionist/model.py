@@ -13,6 +13,7 @@ from django.utils.functional import Promise
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from pydantic_core import to_json
 
 from agents import budget
 from agents.models import Assistant, ModelUsage
@@ -126,9 +127,11 @@ def complete(
 
     started = time.monotonic()
     try:
-        # `post` in place of `chat.completions.create`, which walks the whole history to check its types.
+        # In place of `chat.completions.create`, which walks the whole history and every tool, twice, in Python.
         options: openai.RequestOptions = {"timeout": timeout, "follow_redirects": False}
-        response = _client(endpoint).post("/chat/completions", body=body, cast_to=httpx2.Response, options=options)
+        response = _client(endpoint).post(
+            "/chat/completions", content=to_json(body), cast_to=httpx2.Response, options=options
+        )
         completion = Completion.model_validate_json(response.content)
     except (openai.OpenAIError, ValidationError) as error:
         raise ModelError(_explain(error)) from error

@@ -13,9 +13,10 @@ AnyTool = TypeVar("AnyTool", bound=BaseModel)
 
 
 class Toolbox(Generic[AnyTool]):
-    def __init__(self, tools: Iterable[tuple[str, type[AnyTool]]]) -> None:
+    def __init__(self, tools: Iterable[tuple[str, type[AnyTool]]], *, without: frozenset[str] = frozenset()) -> None:
+        """The model is not told of the optional arguments in `without`."""
         self.by_name = dict(tools)
-        self.declarations = [_declaration(name, tool) for name, tool in self.by_name.items()]
+        self.declarations = [_declaration(name, tool, without) for name, tool in self.by_name.items()]
 
     def parse(self, name: str, arguments: str) -> AnyTool:
         if name not in self.by_name:
@@ -30,14 +31,29 @@ class Toolbox(Generic[AnyTool]):
 
 
 def _trimmed(schema: Any) -> Any:
-    """Without pydantic's titles and defaults, which cost tokens and which strict mode may refuse."""
-    if isinstance(schema, dict):
-        return {key: _trimmed(value) for key, value in schema.items() if key not in ("title", "default")}
-    return [_trimmed(item) for item in schema] if isinstance(schema, list) else schema
+    """Without pydantic's titles and defaults, which strict mode may refuse, and in fewer tokens."""
+    if isinstance(schema, list):
+        return [_trimmed(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    kept = {key: _trimmed(value) for key, value in schema.items() if key not in ("title", "default")}
+    match kept.get("anyOf"):
+        case [{"type": str(kind)} as given, {"type": "null"}]:
+            del kept["anyOf"]
+            return {
+                **given,
+                "type": [kind, "null"],
+                **({"enum": [*given["enum"], None]} if "enum" in given else {}),
+                **kept,
+            }
+    return kept
 
 
 @cache
-def _declaration(name: str, tool: type[BaseModel]) -> dict[str, Any]:
+def _declaration(name: str, tool: type[BaseModel], without: frozenset[str]) -> dict[str, Any]:
     declared = _trimmed(openai.pydantic_function_tool(tool, name=name))
-    del declared["function"]["parameters"]["description"]  # the function's own says the same
+    schema = declared["function"]["parameters"]
+    del schema["description"]  # the function's own says the same
+    schema["properties"] = {key: value for key, value in schema["properties"].items() if key not in without}
+    schema["required"] = list(schema["properties"])
     return declared

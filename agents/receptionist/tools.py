@@ -29,7 +29,7 @@ from scheduling.visits import changeable_visits
 
 
 class FindTimes(Period, NewVisit):
-    """Show the patient free times, for a new visit or for one being moved. Ends your turn."""
+    """Show the patient free times, for a new visit or for one being moved."""
 
     name = "find_times"
     moving_appointment_id: Id | None = None
@@ -44,7 +44,7 @@ class FindTimes(Period, NewVisit):
 
 
 class JoinWaitlist(Period, Scheduling):
-    """They want to hear if a time opens. A visit that they have stays. Ends your turn."""
+    """They want to hear if a time opens. A visit that they have stays."""
 
     name = "join_waitlist"
     moving_appointment_id: Id | None = None
@@ -73,7 +73,7 @@ class ListMyVisits(Tool):
 
 
 class ProposeBooking(NewVisit):
-    """Read a new visit back to the patient for a yes, or show the nearest times if it is not free. Ends your turn."""
+    """Read a new visit back to the patient for a yes, or show the nearest times if it is not free."""
 
     name = "propose_booking"
     date: Day
@@ -84,7 +84,7 @@ class ProposeBooking(NewVisit):
 
 
 class ProposeMove(Speaking):
-    """Read a visit's new time back to the patient for a yes. Ends your turn."""
+    """Read a visit's new time back to the patient for a yes."""
 
     name = "propose_move"
     appointment_id: Id | None = Field(None, description="Null lets the patient pick")
@@ -102,7 +102,7 @@ class ProposeMove(Speaking):
 
 
 class ProposeCancellation(Speaking):
-    """Ask the patient to confirm a cancellation. Ends your turn."""
+    """Ask the patient to confirm a cancellation."""
 
     name = "propose_cancellation"
     appointment_id: Id | None = Field(None, description="Null lets the patient pick")
@@ -116,7 +116,7 @@ class ProposeCancellation(Speaking):
 
 
 class ConfirmVisits(Speaking):
-    """They say that they are coming to these visits, as booked. Ends your turn."""
+    """They say that they are coming to these visits, as booked."""
 
     name = "confirm_visits"
     appointment_ids: list[Id] = Field(min_length=1, max_length=20)
@@ -128,7 +128,7 @@ class ConfirmVisits(Speaking):
 
 
 class RecordAnswer(Speaking):
-    """Their message answers our name or intake question: record it, and go on with the booking. Ends your turn."""
+    """Their message answers our name or intake question: record it, and go on with the booking."""
 
     name = "record_answer"
     answer: Text
@@ -143,7 +143,7 @@ class RecordAnswer(Speaking):
 
 
 class SendPreparation(Speaking):
-    """Send the clinic's own text on how to prepare for a service and what to bring. Ends your turn."""
+    """Send the clinic's own text on how to prepare for a service and what to bring."""
 
     name = "send_preparation"
     service_id: Id
@@ -155,7 +155,7 @@ class SendPreparation(Speaking):
 
 
 class AcceptProposal(Speaking):
-    """Carry out the open proposal, when the patient's latest message agrees to it unchanged. Ends your turn."""
+    """Carry out the open proposal, when the patient's latest message agrees to it unchanged."""
 
     name = "accept_proposal"
 
@@ -174,7 +174,7 @@ class AcceptProposal(Speaking):
 
 
 class HandOff(Speaking):
-    """Pass the conversation to the clinic's staff, and tell the patient. Ends your turn."""
+    """Pass the conversation to the clinic's staff, and tell the patient."""
 
     name = "hand_off"
     summary: Text = Field("", description="For staff, in the clinic's language: who wants what")
@@ -184,7 +184,7 @@ class HandOff(Speaking):
 
 
 class RaiseAlarm(Speaking):
-    """At any sign of suicide, self-harm or a medical emergency: sends help lines, alerts staff. Ends your turn."""
+    """At any sign of suicide, self-harm or a medical emergency: sends help lines, alerts staff."""
 
     name = "raise_alarm"
     kind: Literal["crisis", "emergency"]
@@ -194,7 +194,7 @@ class RaiseAlarm(Speaking):
 
 
 class TakeNote(Speaking):
-    """They want no more messages, want off the waitlist, are late, or are not who we wrote to. Ends your turn."""
+    """They want no more messages, want off the waitlist, are late, or are not who we wrote to."""
 
     name = "take_note"
     what: Literal["opt_out", "leave_waitlist", "running_late", "wrong_number"]

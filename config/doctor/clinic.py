@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from agents.models import Assistant
-from agents.receptionist.loop import TOOLBOX
+from agents.receptionist.loop import toolbox
 from agents.receptionist.model import ModelError, complete, endpoint_for
 from channels_app.instances import numbers, refresh_connection
 from channels_app.models import Channel, ConnectionState, Contact, Instance
@@ -88,7 +88,7 @@ def examine_model() -> Finding:
         return Finding("model", "warn", _("No model is set, so the guided menu answers."))
     try:
         complete(
-            endpoint, None, [{"role": "user", "content": "Say OK."}], TOOLBOX.declarations[:1], timeout=MODEL_TIMEOUT
+            endpoint, None, [{"role": "user", "content": "Say OK."}], toolbox().declarations[:1], timeout=MODEL_TIMEOUT
         )
     except ModelError as error:
         return Finding("model", "bad", f"{endpoint.model}: {error.cause}")

@@ -228,3 +228,18 @@ def test_a_voice_note_gets_a_request_to_type_with_no_model_call(whatsapp, model,
     clock.run()
     assert "Pode escrever" in whatsapp.sent[0]
     assert (model.requests, attention()) == ([], ["attachment"])
+
+
+def test_the_next_turn_sees_each_change_to_the_set_up(whatsapp, model, aurora, api):
+    def told_next():
+        model.will("Certo.")
+        whatsapp.say("tem estacionamento?")
+        return model.requests[-1].raw.decode()
+
+    assert "health_plan_id" not in told_next()
+    plan = api.post("health-plans", {"name": "Unimed"}).json()["id"]
+    assert "health_plan_id" in told_next()
+    api.patch(f"professionals/{aurora.doctor.pk}", {"hours": [{"weekday": 5, "start": "07:10", "end": "09:00"}]})
+    assert "Sat 07:10-09:00" in told_next()
+    api.patch(f"health-plans/{plan}", {"active": False})
+    assert "Unimed" not in told_next()

@@ -1,0 +1,48 @@
+"""Keeping what is worked out from a clinic's set-up, until that changes."""
+
+import time
+import uuid
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import Any, TypeVar
+
+from django.db import models, transaction
+from django.db.models.signals import post_delete, post_save
+from django.utils import translation
+
+from tenants.models import Clinic
+from tenants.scope import current_clinic
+
+# For a change made behind the product's back, or by a process that died as it committed.
+LONGEST_KEPT_SECONDS = 300
+CLINICS_KEPT = 2048
+
+Value = TypeVar("Value")
+
+
+def revise(clinic_id: int) -> None:
+    """After the commit, so that the clinic's row is not one more lock in every such change."""
+    transaction.on_commit(lambda: Clinic.objects.filter(pk=clinic_id).update(revision=uuid.uuid4()), robust=True)
+
+
+def revise_with(*tables: type[models.Model]) -> None:
+    for table in tables:
+        post_save.connect(_revise_owner, table)
+        post_delete.connect(_revise_owner, table)
+
+
+def _revise_owner(instance: Any, **signal: Any) -> None:
+    revise(instance.pk if isinstance(instance, Clinic) else instance.clinic_id)
+
+
+def kept_until_revised(work: Callable[[], Value]) -> Callable[[], Value]:
+    """Threads share the value, so it must not be changed."""
+    kept = lru_cache(CLINICS_KEPT)(lambda *key: work())
+
+    @wraps(work)
+    def current() -> Value:
+        clinic = current_clinic()
+        period = (time.monotonic() + clinic.pk) // LONGEST_KEPT_SECONDS  # by its id, so that not all lapse at once
+        return kept(clinic.pk, clinic.revision, translation.get_language(), period)
+
+    return current
