@@ -1,8 +1,11 @@
 """Finding, locking and adding to a chat."""
 
+from collections import Counter, defaultdict
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
 
 from channels_app.models import Chat, Contact, Instance, Kind, Message, Origin
 from common.logs import note
@@ -31,8 +34,13 @@ def open_chat(instance: Instance, contact: Contact, *, address: str = "") -> Cha
 
 
 def add_message(chat: Chat, **values: Any) -> Message:
-    """Store a message in a locked chat. The lock is what makes ids follow the order of arrival."""
-    message = Message.objects.create(chat=chat, instance=chat.instance, **values)
+    return store_message(Message(chat=chat, instance=chat.instance, **values))
+
+
+def store_message(message: Message) -> Message:
+    """Its chat must be locked. The lock is what makes ids follow the order of arrival."""
+    chat = message.chat
+    message.save(force_insert=True)
     changes: dict[str, Any] = {"message_count": chat.message_count + 1, "last_message_at": message.created_at}
     if message.origin == Origin.HUMAN:
         changes["unread_count"] = 0
@@ -44,8 +52,24 @@ def add_message(chat: Chat, **values: Any) -> Message:
     if message.is_private:
         changes.update(last_message_at=chat.last_message_at, unread_count=chat.unread_count)
     chat.update(**changes)
-    note("message.stored", clinic=chat.clinic_id, chat=chat.pk, message=message.pk, origin=message.origin)
+    _note_stored(message)
     return message
+
+
+def store_notices(notices: list[Message]) -> None:
+    """Automatic messages, which change nothing in their locked chats but the count and the time."""
+    by_count: dict[int, list[int]] = defaultdict(list)
+    for chat, count in Counter(notice.chat for notice in Message.objects.bulk_create(notices)).items():
+        chat.message_count += count
+        by_count[count].append(chat.pk)
+    for count, ids in by_count.items():
+        Chat.objects.filter(pk__in=ids).update(message_count=F("message_count") + count, last_message_at=timezone.now())
+    for notice in notices:
+        _note_stored(notice)
+
+
+def _note_stored(message: Message) -> None:
+    note("message.stored", clinic=message.clinic_id, chat=message.chat_id, message=message.pk, origin=message.origin)
 
 
 @transaction.atomic

@@ -23,10 +23,12 @@ from channels_app.providers.base import (
     WindowClosed,
 )
 from channels_app.providers.events import Connection
+from common import http
 
 MAX_ATTEMPTS = 5
 FIRST_RETRY = timedelta(seconds=5)
 WAIT_FOR_ECHO = timedelta(seconds=30)
+LEASE_MARGIN = timedelta(seconds=30)
 
 
 def attempt(message: Message) -> None:
@@ -40,7 +42,9 @@ def attempt(message: Message) -> None:
         if message.typing_ms:
             _type_first(message)
             return
-        provider_id = _send(provider, message)
+        # Once the lease has run out another worker may send it, so one that was frozen meanwhile must not.
+        with http.starting_by((message.due_at or timezone.now()) - LEASE_MARGIN):
+            provider_id = _send(provider, message)
     except Disconnected as error:
         _requeue(message, timedelta(0), spent=False)
         record_connection(message.instance, Connection(error.state, problem=str(error)))
@@ -81,7 +85,8 @@ def _rest_after(instance: Instance) -> None:
     """The interval was counted from the claim. Count it from now, so that a slow send cannot shorten it."""
     if instance.min_interval_ms:
         rested = timezone.now() + timedelta(milliseconds=instance.min_interval_ms)
-        Instance.objects.filter(pk=instance.pk, next_send_at__lt=rested).update(next_send_at=rested)
+        if Instance.objects.filter(pk=instance.pk, next_send_at__lt=rested).update(next_send_at=rested):
+            instance.next_send_at = rested
 
 
 def _type_first(message: Message) -> None:
@@ -143,7 +148,7 @@ def _requeue(message: Message, wait: timedelta, *, reason: str = "", spent: bool
         due_at, attempts = timezone.now() + wait, message.attempts - (not spent)
         message.update(status=Status.QUEUED, due_at=due_at, attempts=attempts, error=reason, sent_at=None)
         if wait:
-            wake_sender(message.instance, at=due_at)
+            wake_sender(message.instance, at=due_at, lane=message.lane)
 
 
 @transaction.atomic

@@ -9,7 +9,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 from ulid import ULID
 
-from channels_app.chats import add_message
+from channels_app.chats import store_message, store_notices
 from channels_app.models import Chat, Instance, Kind, Lane, Message, Origin, Status
 from channels_app.providers import provider_for
 from channels_app.sms_fallback import move_to_sms
@@ -35,11 +35,12 @@ class SendingSuspended(Refusal):
         super().__init__(_("The operator has suspended sending."))
 
 
-def wake_sender(instance: Instance, at: datetime | None = None) -> None:
-    wake("channels_app.tasks.send_next", instance.clinic_id, instance.pk, at=at)
+def wake_sender(instance: Instance, at: datetime | None = None, *, lane: int = Lane.LIVE) -> None:
+    task = "send_next" if lane <= Lane.LIVE else "send_in_bulk"
+    wake(f"channels_app.tasks.{task}", instance.clinic_id, instance.pk, at=at)
 
 
-def queue_message(
+def draft(
     chat: Chat,
     text: str,
     *,
@@ -47,12 +48,14 @@ def queue_message(
     expires_at: datetime | None = None,
     delay: timedelta = timedelta(0),
     **values: Any,
-) -> Message:
-    """Queue `text` in a locked chat. A long text becomes several messages, and the last is returned."""
+) -> list[Message]:
+    """Not stored yet. A long text becomes several messages, of which the last carries the rest of `values`."""
     now, text = timezone.now(), storable(text)
     is_text = values.get("kind", Kind.TEXT) == Kind.TEXT
     *opening, last = split_text(text, provider_for(chat.instance).max_text_length) if is_text else [text]
     shared: dict[str, Any] = {
+        "chat": chat,
+        "instance": chat.instance,
         "origin": origin,
         "status": Status.QUEUED,
         "written_at": now,
@@ -62,11 +65,22 @@ def queue_message(
             name: values.pop(name) for name in ("lane", "author", "ignores_quiet_hours", "is_private") if name in values
         },
     }
-    for part in opening:
-        add_message(chat, provider_id=str(ULID()), text=part, **shared)
-    message = add_message(chat, provider_id=str(ULID()), text=last, **shared, **values)
-    wake_sender(chat.instance, at=now + delay if delay else None)
-    return message
+    parts = [Message(provider_id=str(ULID()), text=part, **shared) for part in opening]
+    return [*parts, Message(provider_id=str(ULID()), text=last, **shared, **values)]
+
+
+def queue_message(chat: Chat, text: str, *, origin: Origin, **values: Any) -> Message:
+    """Queue `text` in a locked chat, and return its last part."""
+    *_opening, last = map(store_message, draft(chat, text, origin=origin, **values))
+    wake_sender(chat.instance, at=last.due_at if values.get("delay") else None, lane=last.lane)
+    return last
+
+
+def queue_notices(drafts: list[Message]) -> None:
+    """Queue what the clinic starts, in any number of locked chats."""
+    store_notices(drafts)
+    for instance in {message.instance for message in drafts}:
+        wake_sender(instance, lane=Lane.REMINDER)
 
 
 def release_held(chat: Chat) -> None:

@@ -1,8 +1,11 @@
 """Which of the clinic's numbers carries a message that the clinic starts."""
 
-from django.db.models import F, QuerySet
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 
-from channels_app.chats import lock_chat, open_chat
+from django.db.models import QuerySet
+
+from channels_app.chats import open_chat
 from channels_app.models import Channel, Chat, ConnectionState, Contact, Instance
 from channels_app.models.instance import TRY_IT
 from channels_app.providers import providers_on
@@ -18,8 +21,12 @@ def sms_number() -> Instance | None:
 
 
 def best_number(channel: str = "") -> Instance | None:
+    return _best_of(texting_numbers(), channel)
+
+
+def _best_of(numbers: Iterable[Instance], channel: str) -> Instance | None:
     """A connected one if there is any, and WhatsApp before SMS."""
-    able = [number for number in texting_numbers() if channel in ("", number.channel)]
+    able = [number for number in numbers if channel in ("", number.channel)]
     return min(able, key=lambda number: (number.state != ConnectionState.OPEN, number.is_sms), default=None)
 
 
@@ -29,17 +36,41 @@ def must_be_phoned(contact: Contact) -> bool:
 
 def chat_for(contact: Contact) -> Chat | None:
     """A locked chat on the contact's preferred channel: the one in which they last wrote, or a new one."""
-    preferred = contact.preferred_channel
-    if preferred == Channel.CALL:
+    number = _number_for(contact, list(contact.chats.all()), _numbers_that_write())
+    return open_chat(number, contact) if number else None
+
+
+def chats_for(contacts: Collection[Contact]) -> dict[Contact, Chat | None]:
+    """`chat_for` for many. It leaves out those with a chat in use: waiting with so many locks could deadlock."""
+    theirs, numbers = Chat.objects.filter(contact__in=[contact.pk for contact in contacts]), _numbers_that_write()
+    locked: dict[int, list[Chat]] = defaultdict(list)
+    for chat in theirs.select_for_update(no_key=True, skip_locked=True):
+        locked[chat.contact_id].append(chat)
+    owned = Counter(theirs.values_list("contact", flat=True))
+    free = (contact for contact in contacts if len(locked[contact.pk]) == owned[contact.pk])
+    return {contact: _among(locked[contact.pk], contact, numbers) for contact in free}
+
+
+def _among(locked: list[Chat], contact: Contact, numbers: dict[int, Instance]) -> Chat | None:
+    number = _number_for(contact, locked, numbers)
+    if number is None:
         return None
-    if preferred:
-        chats = contact.chats.filter(instance__provider__in=providers_on(preferred))
-    else:
-        chats = contact.chats.exclude(instance__provider__in=providers_on(Channel.CALL))
-    latest = chats.exclude(last_received_at=None).order_by(F("last_received_at").desc()).values_list("pk").first()
-    if latest:  # even on a landline, which WhatsApp Business allows
-        return lock_chat(latest[0])
+    chat = next((chat for chat in locked if chat.instance_id == number.pk), None) or open_chat(number, contact)
+    chat.instance, chat.contact = number, contact
+    return chat
+
+
+def _numbers_that_write() -> dict[int, Instance]:
+    return {number.pk: number for number in Instance.objects.exclude(provider__in=providers_on(Channel.CALL))}
+
+
+def _number_for(contact: Contact, chats: list[Chat], numbers: dict[int, Instance]) -> Instance | None:
+    preferred = contact.preferred_channel
+    able = {pk: number for pk, number in numbers.items() if preferred in ("", number.channel)}
+    chats = [chat for chat in chats if chat.instance_id in able]
+    if written := [(chat.last_received_at, chat.instance_id) for chat in chats if chat.last_received_at]:
+        return able[max(written)[1]]  # even on a landline, which WhatsApp Business allows
     if contact.is_test:
-        return lock_chat(chats.values_list("pk", flat=True).first() or 0)
-    instance = best_number(preferred)
-    return open_chat(instance, contact) if instance and contact.phone and not must_be_phoned(contact) else None
+        return able[chats[0].instance_id] if chats else None
+    real = (number for number in able.values() if number.provider != TRY_IT)
+    return _best_of(real, preferred) if contact.phone and not must_be_phoned(contact) else None

@@ -17,6 +17,7 @@ from channels_app.providers.base import Disconnected, ProviderError
 from channels_app.routes import sms_number
 from channels_app.send_rules import count_send, count_toward_ramp, held_until, lacks_consent
 from common.logs import note, tracing
+from common.queries import Fixed
 from tenants.scope import current_clinic
 
 EXPIRED = "message_expired"
@@ -26,6 +27,8 @@ RECHECK_CONNECTION = timedelta(seconds=30)
 WAIT_BEFORE_SMS = timedelta(minutes=10)
 # Bounds how long one claim holds the number's lock.
 CANDIDATES = 20
+_ahead = Q(chat=OuterRef("chat"), due_at__isnull=False, pk__lt=OuterRef("pk"), lane__lte=OuterRef("lane"))
+FIRST_IN_ITS_CHAT = Fixed(~Exists(QuerySet(Message).filter(_ahead)))
 
 
 def send_next(instance_id: int) -> None:
@@ -34,7 +37,10 @@ def send_next(instance_id: int) -> None:
         # Every worker takes this lock to claim a message, which is what makes the pace hold across them.
         instances = Instance.objects.select_for_update(of=["self"], no_key=True).select_related("gateway")
         instance = instances.filter(pk=instance_id).first()
-        if instance is None or _is_resting(instance):
+        if instance is None:
+            return
+        if _rests_until(instance):
+            _wake_for_next(instance)
             return
         is_held = instance.is_down or (instance.is_suspended() and not _passes_suspension(instance))
         message = None if is_held else _claim(instance)
@@ -48,8 +54,7 @@ def send_next(instance_id: int) -> None:
         with tracing(message.trace_id):
             (settle if message.status == Status.UNKNOWN else attempt)(message)
             note("send.attempted", message=message.pk, status=message.status, error=message.error_code)
-        if _ready(instance).exists():
-            wake_sender(instance)
+        _wake_for_next(instance)
 
 
 def _passes_suspension(instance: Instance) -> bool:
@@ -57,13 +62,18 @@ def _passes_suspension(instance: Instance) -> bool:
     return not instance.is_suspended(urgent=True) and _ready(instance).filter(lane=Lane.URGENT).exists()
 
 
-def _is_resting(instance: Instance) -> bool:
-    if instance.next_send_at is None or instance.next_send_at <= timezone.now():
-        return False
-    if instance.wake_at != instance.next_send_at:
-        instance.update(wake_at=instance.next_send_at)
-        wake_sender(instance, at=instance.next_send_at)
-    return True
+def _rests_until(instance: Instance) -> datetime | None:
+    return instance.next_send_at if instance.next_send_at and instance.next_send_at > timezone.now() else None
+
+
+def _wake_for_next(instance: Instance) -> None:
+    """One timer serves all that waits out a rest, unless something more urgent has come since."""
+    lane, at = _ready(instance).values_list("lane", flat=True).first(), _rests_until(instance)
+    if lane is None:
+        return
+    untimed = Instance.objects.filter(pk=instance.pk).exclude(wake_at=at, wake_lane__lte=lane)
+    if at is None or untimed.update(wake_at=at, wake_lane=lane):
+        wake_sender(instance, at, lane=lane)
 
 
 def _hold_queue(instance: Instance) -> None:
@@ -79,12 +89,8 @@ def _hold_queue(instance: Instance) -> None:
 
 
 def _ready(instance: Instance) -> QuerySet[Message]:
-    """Due messages with nothing ahead of them in their chat."""
-    ahead = Message.objects.filter(
-        Q(pk__lt=OuterRef("pk"), lane__lte=OuterRef("lane")), chat=OuterRef("chat"), due_at__isnull=False
-    )
     due = Message.objects.filter(instance=instance, due_at__lte=timezone.now())
-    return due.filter(~Exists(ahead)).order_by("lane", "pk")
+    return due.filter(FIRST_IN_ITS_CHAT).order_by("lane", "pk")
 
 
 def _claim(instance: Instance) -> Message | None:
@@ -103,16 +109,17 @@ def _claim(instance: Instance) -> Message | None:
             message.update(status=Status.UNKNOWN, due_at=now + ATTEMPT_LEASE)
             return message
         if _may_go(message, now):
-            message.update(status=Status.IN_FLIGHT, attempts=message.attempts + 1, due_at=now + ATTEMPT_LEASE)
-            if chat.address and not message.typing_ms:
-                message.update(sent_at=now)
+            sent_at = now if chat.address and not message.typing_ms else None
+            lease = {"attempts": message.attempts + 1, "due_at": now + ATTEMPT_LEASE}
+            message.update(status=Status.IN_FLIGHT, sent_at=sent_at, **lease)
+            if sent_at:
                 count_send(instance, now)
                 count_toward_ramp(message)
             elif chat.address:
                 instance.update(next_send_at=now + timedelta(milliseconds=message.typing_ms))
             return message
     if candidates:
-        wake_sender(instance)
+        _wake_for_next(instance)
     return None
 
 

@@ -3,10 +3,10 @@ from contextlib import suppress
 from celery import shared_task
 
 from channels_app import calls, handoff, health, sender, transfers
-from channels_app.models import Errand, Instance, Message, Origin
+from channels_app.models import Errand, Instance, Lane, Message, Origin
 from channels_app.providers import provider_for
 from channels_app.providers.base import ProviderError
-from tenants.background import clinic_task, sweep
+from tenants.background import bulk_task, clinic_task, sweep
 from tenants.models import AttentionItem
 
 
@@ -15,9 +15,15 @@ def send_next(instance_id: int) -> None:
     sender.send_next(instance_id)
 
 
+@bulk_task(threads=24)
+def send_in_bulk(instance_id: int) -> None:
+    sender.send_next(instance_id)
+
+
 @shared_task
 def sweep_outbox() -> None:
-    sweep(Message, send_next.name, "instance_id")
+    sweep(Message, send_next.name, "instance_id", lane__lte=Lane.LIVE)
+    sweep(Message, send_in_bulk.name, "instance_id", lane__gt=Lane.LIVE)
 
 
 @clinic_task

@@ -3,8 +3,10 @@
 import ipaddress
 import ssl
 import time
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
+from datetime import datetime
 from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from socket import SOCK_STREAM, getaddrinfo
@@ -14,6 +16,7 @@ import httpcore2
 import httpx2
 from django.conf import settings
 from django.db import close_old_connections, connection
+from django.utils import timezone
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
@@ -24,6 +27,7 @@ PRIVATE_ADDRESS = _("This address is on a private network. The operator can allo
 NOT_A_URL = _("Enter a full address that starts with http:// or https://.")
 
 _deadline: ContextVar[float] = ContextVar("deadline")
+_latest_start: ContextVar[datetime | None] = ContextVar("latest_start", default=None)
 
 
 class PrivateAddress(httpx2.ConnectError):
@@ -43,6 +47,16 @@ def client(*, trusted: bool) -> httpx2.Client:
     """The shared client for the operator's URLs (`trusted`) or for those that a clinic entered."""
     no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))  # clinics share this client
     return httpx2.Client(transport=_Transport(trusted=trusted), timeout=15, cookies=no_cookies, trust_env=False)
+
+
+@contextmanager
+def starting_by(moment: datetime) -> Iterator[None]:
+    """Write no request after `moment`, however long the process was stopped on the way to it."""
+    token = _latest_start.set(moment)
+    try:
+        yield
+    finally:
+        _latest_start.reset(token)
 
 
 def check_url(url: str, *, field: str) -> None:
@@ -95,6 +109,8 @@ class _Stream(httpcore2.NetworkStream):
         return self.inner.read(max_bytes, _time_left())
 
     def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        if (latest := _latest_start.get()) and timezone.now() > latest:
+            raise httpcore2.WriteTimeout("It is too late to begin")
         self.inner.write(buffer, _time_left())
 
     def close(self) -> None:

@@ -14,16 +14,25 @@ from celery.beat import EmbeddedService
 from celery.worker import WorkController
 from django.conf import settings
 from django.core.management.base import CommandError
+from django.db import connection
 from waitress.server import create_server
 
 from config.celery import app
 
 PARTS = ("web", "worker", "media", "beat")
 SHUTDOWN_SECONDS = 20
+IDLE_TRANSACTION_SECONDS = 30
 
 
 def exit_on_sigterm() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+
+
+def give_up_locks_if_frozen() -> None:
+    """Or a process that stops inside a transaction keeps its chats locked against every other, for ever."""
+    if connection.vendor == "postgresql":
+        limit = f"-c idle_in_transaction_session_timeout={IDLE_TRANSACTION_SECONDS}s"
+        connection.settings_dict["OPTIONS"].setdefault("options", limit)
 
 
 def web_server() -> Any:

@@ -140,9 +140,12 @@ TEMPLATES = [
 if env.str("DATABASE_URL", ""):
     DATABASES = {"default": env.db("DATABASE_URL")}
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
-        "min_size": 1,
-        "max_size": env.int("DATABASE_POOL_SIZE", 10),
+    DATABASES["default"]["OPTIONS"] = {
+        "pool": {"min_size": 1, "max_size": env.int("DATABASE_POOL_SIZE", 10)},
+        # A statement that a connection repeats is then parsed and planned once.
+        "server_side_binding": True,
+        "prepare_threshold": 3,
+        **DATABASES["default"].get("OPTIONS", {}),
     }
 else:
     DATABASES = {
@@ -196,7 +199,9 @@ SPECTACULAR_SETTINGS = {
 }
 
 REDIS_URL = env.str("REDIS_URL", "")
-WORKER_THREADS = env.int("WORKER_THREADS", 32 if REDIS_URL else 16)
+# A turn's thread mostly waits for the model, and holds no database connection meanwhile.
+WORKER_THREADS = env.int("WORKER_THREADS", 128 if REDIS_URL else 64)
+CLINIC_THREADS = env.int("CLINIC_THREADS", 8 if REDIS_URL else 32)
 MEDIA_THREADS = env.int("MEDIA_THREADS", 8 if REDIS_URL else 4)
 WEB_THREADS = env.int("WEB_THREADS", 16)
 # The apps below agents and scheduling reach them by name.
@@ -216,12 +221,17 @@ if REDIS_URL:
     }
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2} if REDIS_URL else {"polling_interval": 0.01}
+# No wake-up needs delivering again, so Redis is spared the bookkeeping for that.
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_connect_timeout": 2, "ack_emulation": False} if REDIS_URL else {"polling_interval": 0.01}
+)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_IMPORTS = ["scheduling.calendars.tasks"]
 # With threads of its own, so that a slow transcription never holds up a reply.
 MEDIA_QUEUE = "media"
 CELERY_TASK_ROUTES = {MEDIA_TASK: {"queue": MEDIA_QUEUE}}
+# Celery closes the database after each task, which suits a pool. SQLite would read its whole schema again each time.
+CELERY_DB_REUSE_MAX = None if env.str("DATABASE_URL", "") else 10_000
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False

@@ -7,10 +7,10 @@ from scheduling.models import Appointment, BookingAlert, FollowUp, FreedTime, Im
 from scheduling.notices.queue import queue_due_reminders
 from scheduling.reservations import forget_lapsed_holds
 from scheduling.waitlist import offering
-from tenants.background import clinic_task, sweep
+from tenants.background import bulk_task, clinic_task, sweep
 
 
-@clinic_task
+@bulk_task(threads=1)
 def queue_reminders() -> None:
     queue_due_reminders()
 

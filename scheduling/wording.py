@@ -2,6 +2,7 @@
 
 from datetime import date, datetime, time
 from decimal import Decimal
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 import phonenumbers
@@ -14,6 +15,8 @@ from phonenumbers.timezone import UNKNOWN_TIMEZONE, time_zones_for_number
 from common.text import paragraphs
 from scheduling.models import Appointment, Service
 from tenants.scope import current_clinic
+
+_format_date = lru_cache(maxsize=1024)(format_date)
 
 
 def _in_portuguese() -> bool:
@@ -29,7 +32,7 @@ def spoken_clock(clock: time) -> str:
 def spoken_day(day: date) -> str:
     """Weekday and date. The month is spelled out, since 03/04 means two different days."""
     pattern, locale = ("EEEE, d 'de' MMMM", "pt_BR") if _in_portuguese() else ("EEEE, MMMM d", "en_US")
-    return format_date(day, pattern, locale)
+    return _format_date(day, pattern, locale)
 
 
 def spoken_time(moment: datetime) -> str:

@@ -1,34 +1,55 @@
 """Celery tasks that work for one clinic, and the sweeps that wake them."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 from celery import shared_task
-from django.db import models
+from django.conf import settings
 from django.utils import timezone, translation
 
 from common.wakeups import wake
 from tenants.models import Clinic, ClinicOwned
 from tenants.scope import all_clinics, clinic_scope
+from tenants.shares import Shares
+
+# In one sweep, the longest overdue first. Waking all of one clinic's backlog each time would crowd the others out.
+WAKES_FOR_A_CLINIC = 50
 
 
 def clinic_task(work: Callable[..., None]) -> Any:
     """Register `work` as a task that takes a clinic's id first, and runs in that clinic's scope and language."""
+    return _task(work, Shares(lambda: settings.CLINIC_THREADS), owner=lambda clinic_id: clinic_id)
 
-    def run(clinic_id: int, *args: int) -> None:
+
+def bulk_task(threads: int) -> Callable[[Callable[..., None]], Any]:
+    """The same for work that no patient is waiting on. All clinics together get this many threads for it."""
+    return lambda work: _task(work, Shares(lambda: threads), owner=lambda _clinic_id: None)
+
+
+def _task(work: Callable[..., None], shares: Shares, owner: Callable[[int], int | None]) -> Any:
+    def run_in_scope(clinic_id: int, *args: int) -> None:
         clinic = Clinic.objects.filter(pk=clinic_id).first()
         if clinic is not None:
             with clinic_scope(clinic), translation.override(clinic.language):
                 work(*args)
 
+    def run(clinic_id: int, *args: int) -> None:
+        shares.run(owner(clinic_id), run_in_scope, (clinic_id, *args))
+
     return shared_task(name=f"{work.__module__}.{work.__name__}")(run)
 
 
-def sweep(model: type[ClinicOwned], task: str, *fields: str) -> None:
+def sweep(model: type[ClinicOwned], task: str, *fields: str, **only: object) -> None:
     """Wake `task` once for each clinic and distinct `fields` among the rows whose `due_at` has come."""
+    by_clinic: dict[int, set[tuple[int, ...]]] = defaultdict(set)
+    rows: Any = model.objects
     with all_clinics():
-        due = model.objects.filter(models.Q(due_at__lte=timezone.now())).order_by()
         # Not DISTINCT: SQLite would then walk an index of the whole table in place of the few due rows.
-        arguments = set(due.values_list("clinic_id", *fields).iterator())
-    for args in arguments:
+        due = rows.filter(due_at__lte=timezone.now(), **only).order_by("due_at")
+        for args in due.values_list("clinic_id", *fields).iterator():
+            if len(by_clinic[args[0]]) < WAKES_FOR_A_CLINIC:
+                by_clinic[args[0]].add(args)
+    for args in chain.from_iterable(by_clinic.values()):
         wake(task, *args)

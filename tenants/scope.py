@@ -1,14 +1,16 @@
 """Which clinic the running code may touch. Outside a scope, reading or writing a clinic's rows raises."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from django.utils import timezone
 from django_scopes import ScopeError, get_scope, scope, scopes_disabled
 
 if TYPE_CHECKING:
     from tenants.models import Clinic
+
+Value = TypeVar("Value")
 
 
 @contextmanager
@@ -34,3 +36,15 @@ def current_clinic() -> "Clinic":
     if clinic is None:
         raise ScopeError("No clinic is in scope.")
     return clinic
+
+
+def read_once(name: str, read: Callable[[], Value]) -> Value:
+    """Once for each request or task, as the clinic's own settings are. Whoever writes it must `forget` it."""
+    kept = vars(current_clinic())
+    if name not in kept:
+        kept[name] = read()
+    return kept[name]
+
+
+def forget(name: str) -> None:
+    vars(current_clinic()).pop(name, None)

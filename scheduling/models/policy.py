@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from common.fields import within
 from scheduling.models.places import Location
 from tenants.models import ClinicOwned
-from tenants.scope import current_clinic
+from tenants.scope import forget, read_once
 
 DAY_IN_MINUTES = 24 * 60
 
@@ -98,15 +98,11 @@ class Policy(ClinicOwned):
 
     @classmethod
     def current(cls) -> "Policy":
-        """Read once for each request or task, as the clinic's own settings are."""
-        kept = vars(current_clinic())
-        if "_policy" not in kept:
-            kept["_policy"] = cls.objects.first() or cls()
-        return kept["_policy"]
+        return read_once("_policy", lambda: Policy.objects.first() or Policy())
 
     @staticmethod
     def forget() -> None:
-        vars(current_clinic()).pop("_policy", None)
+        forget("_policy")
 
     @property
     def first_lead(self) -> timedelta:

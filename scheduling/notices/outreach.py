@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from channels_app.models import Chat, Lane, Message, Origin
-from channels_app.outbox import queue_message
+from channels_app.outbox import draft, queue_notices
 from channels_app.send_rules import typing_time
 from common.text import numbered
 
@@ -25,7 +25,14 @@ class Letter:
     facts: dict[str, object] = field(default_factory=dict)
 
 
-def send(chat: Chat, letter: Letter, *, kind: str, expires_at: datetime, ignores_quiet_hours: bool = False) -> Message:
+def send(chat: Chat, letter: Letter, **options: Any) -> Message:
+    queue_notices(parts := drafted(chat, letter, **options))
+    return parts[-1]
+
+
+def drafted(
+    chat: Chat, letter: Letter, *, kind: str, expires_at: datetime, ignores_quiet_hours: bool = False
+) -> list[Message]:
     """The send queue checks consent and quiet hours once more as it goes."""
     labels = [label for label, _meaning in letter.answers if label]
     facts = {name: str(value) for name, value in letter.facts.items() if value is not None}
@@ -33,7 +40,7 @@ def send(chat: Chat, letter: Letter, *, kind: str, expires_at: datetime, ignores
     if letter.asks:
         options = [meaning for _label, meaning in letter.answers]
         details["asks"] = {"kind": letter.asks, "wish": letter.about, "options": options}
-    return queue_message(
+    return draft(
         chat,
         numbered(letter.text, labels),
         origin=Origin.AUTOMATIC,

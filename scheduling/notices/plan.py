@@ -35,8 +35,8 @@ def plan_notice(visit: Appointment, kind: Notice, *, at: datetime | None = None,
         wake_queue()
 
 
-def wake_queue() -> None:
-    wake("scheduling.tasks.queue_reminders", current_clinic().pk)
+def wake_queue(at: datetime | None = None) -> None:
+    wake("scheduling.tasks.queue_reminders", current_clinic().pk, at=at)
 
 
 def _reminder(visit: Appointment, kind: Notice, at: datetime) -> Reminder:

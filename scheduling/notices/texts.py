@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from common.errors import Refusal
 from common.text import fold
 from scheduling.models import MessageText, Notice
-from tenants.scope import current_clinic
+from tenants.scope import current_clinic, forget, read_once
 
 # Discreet on purpose: others may read the phone, so no service and no professional is named.
 STANDARD = {
@@ -86,9 +86,10 @@ def editable_standard(kind: Notice) -> str:
 
 def render(kind: Notice, **facts: object) -> str:
     """In the active language. What a fact holds is never read as a placeholder."""
-    own = MessageText.objects.filter(kind=kind, language=get_language()).first()
+    own = read_once("_texts", lambda: {(row.kind, row.language): row.text for row in MessageText.objects.all()})
+    text = own.get((kind, get_language() or "")) or str(STANDARD[kind])
     facts["clinic"] = current_clinic().name
-    return PLACEHOLDER.sub(lambda match: str(facts[fact_named(match[1])]), own.text if own else str(STANDARD[kind]))
+    return PLACEHOLDER.sub(lambda match: str(facts[fact_named(match[1])]), text)
 
 
 @transaction.atomic
@@ -99,6 +100,7 @@ def save_text(kind: Notice, language: str, text: str) -> None:
         MessageText.objects.update_or_create(kind=kind, language=language, defaults={"text": text})
     else:
         MessageText.objects.filter(kind=kind, language=language).delete()
+    forget("_texts")
 
 
 def _check(kind: Notice, text: str) -> None:

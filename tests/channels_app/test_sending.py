@@ -167,3 +167,15 @@ def test_losing_the_broker_loses_nothing(whatsapp, clock):
     assert whatsapp.sent == []
     clock.beat()
     assert len(whatsapp.sent) == 1
+
+
+def test_a_worker_that_wakes_after_its_lease_sends_nothing(whatsapp, clock, monkeypatch):
+    send = CodeChat.send
+
+    def frozen_on_the_way(*arguments):
+        monkeypatch.undo()
+        clock.shift(minutes=3)
+        return send(*arguments)
+
+    monkeypatch.setattr(CodeChat, "send", frozen_on_the_way)
+    assert whatsapp.say("oi") == ""

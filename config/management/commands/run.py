@@ -9,6 +9,7 @@ from config.celery import app
 
 class Command(BaseCommand):
     help = "Run one part in the foreground. Run any number of web, worker and media processes, and one beat."
+    requires_system_checks = []  # `setup` has run them, and they import every page
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("part", choices=processes.PARTS)
@@ -16,6 +17,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, part: str, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise CommandError("Separate processes need REDIS_URL. Use `start` to run everything in one.")
+        processes.give_up_locks_if_frozen()
         if part == "web":
             processes.exit_on_sigterm()
             processes.web_server().run()

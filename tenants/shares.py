@@ -1,0 +1,42 @@
+"""Each clinic's share of a worker's threads, so that a flood or a dead gateway holds up only its own clinic."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from threading import Lock
+
+from django.db import close_old_connections
+
+Arguments = tuple[int, ...]
+
+
+class Shares:
+    """Past its share, a wake-up waits here for one of its own kind to end. Losing it is harmless, as with any other."""
+
+    def __init__(self, threads: Callable[[], int]) -> None:
+        self.threads, self.lock = threads, Lock()
+        self.running: Counter[Hashable] = Counter()
+        self.waiting: dict[Hashable, dict[Arguments, None]] = defaultdict(dict)
+
+    def run(self, owner: Hashable, work: Callable[..., None], arguments: Arguments) -> None:
+        with self.lock:
+            if self.running[owner] >= self.threads():
+                self.waiting[owner][arguments] = None
+                return
+            self.running[owner] += 1
+        try:
+            work(*arguments)
+            while (waited := self._next(owner)) is not None:
+                close_old_connections()
+                work(*waited)
+        except BaseException:
+            with self.lock:
+                self.running[owner] -= 1
+            raise
+
+    def _next(self, owner: Hashable) -> Arguments | None:
+        with self.lock:
+            if not (waiting := self.waiting[owner]):
+                self.running[owner] -= 1
+                return None
+            del waiting[arguments := next(iter(waiting))]
+            return arguments

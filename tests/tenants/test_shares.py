@@ -1,0 +1,52 @@
+"""One clinic's flood or dead gateway takes only its share of a worker's threads."""
+
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+from django.db import connections
+
+from agents.tasks import sweep_turns, take_turn
+from channels_app.models import Chat
+from tenants import background
+from tenants.scope import all_clinics
+from tests.clock import outside_any_scope
+from tests.running import wait_for
+from tests.world import WhatsApp
+
+
+def flood(whatsapp, phones):
+    for number in range(phones):
+        whatsapp.write("tem estacionamento?", by=f"55119555502{number:02}@s.whatsapp.net")
+
+
+def test_another_clinic_is_answered_while_one_is_stuck_with_a_flood(whatsapp, rival, gateway, model, clock, settings):
+    settings.CLINIC_THREADS, unstuck = 2, Event()
+    model.will(*[lambda body: ("Boreal" in str(body) or unstuck.wait(20)) and "Sim."] * 7)
+    flood(whatsapp, 6)
+    WhatsApp(rival.clinic, gateway, clock, "clinica-boreal").write("tem estacionamento?")
+    clock.shift(seconds=3)
+    with all_clinics():
+        chats = list(Chat.objects.order_by("pk").values_list("clinic", "pk"))
+
+    def work(chat):
+        take_turn(*chat)
+        connections.close_all()
+
+    with ThreadPoolExecutor(3) as worker:  # fewer threads than the flood has turns
+        turns = [worker.submit(work, chat) for chat in chats]
+        turns[-1].result(timeout=10)
+        wait_for(lambda: len(model.requests) == 3)
+        unstuck.set()
+    assert len(model.requests) == 7
+    assert not Chat.objects.exclude(due_at=None).exists()
+
+
+def test_a_sweep_wakes_only_the_oldest_of_a_clinics_backlog(whatsapp, clock, monkeypatch):
+    monkeypatch.setattr(background, "WAKES_FOR_A_CLINIC", 2)
+    flood(whatsapp, 3)
+    clock.lose_wakeups()
+    clock.shift(seconds=3)
+    for answered in (2, 3):
+        outside_any_scope(sweep_turns)
+        clock.run()
+        assert len(whatsapp.sent) == answered
