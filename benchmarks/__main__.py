@@ -4,12 +4,17 @@ from importlib import import_module
 
 import yaml
 
-NAMES = ["availability", "booking", "imports", "limits", "pages", "safety", "speech", "turn", "voice", "wide"]
+NAMES = [
+    *("availability", "booking", "chaos", "embedded", "guards", "imports", "intake", "limits", "load", "pages"),
+    *("reminders", "safety", "speech", "turn", "voice", "wide"),
+]
 
 parser = argparse.ArgumentParser(prog="bin/bench", description="Run one benchmark.")
 parser.add_argument("name", choices=NAMES)
 parser.add_argument("--json", action="store_true", help="print one JSON object")
+parser.add_argument("--short", action="store_true", help="for chaos: the short run that CI makes")
 options = parser.parse_args()
 
-figures = import_module(f"benchmarks.{options.name}").run()
+figures = import_module(f"benchmarks.{options.name}").run(**{"short": True} if options.short else {})
 print(json.dumps(figures) if options.json else yaml.safe_dump(figures, allow_unicode=True, sort_keys=False))
+raise SystemExit(figures.get("passed") is False)

@@ -19,7 +19,7 @@ def throwaway_install() -> Iterator[None]:
         from django.db import connection
 
         real_name = connection.settings_dict["NAME"]
-        name = f"{folder}/bench.sqlite3" if connection.vendor == "sqlite" else f"balcao_bench_{os.getpid()}"
+        name = f"{folder}/balcao.sqlite3" if connection.vendor == "sqlite" else f"balcao_bench_{os.getpid()}"
         connection.settings_dict["TEST"]["NAME"] = name
         connection.creation.create_test_db(verbosity=0, serialize=False)
         try:

@@ -12,9 +12,14 @@ from typing import Any
 ASKS_FOR_VISITS = "o que eu tenho marcado aí mesmo?"
 
 
-def _call(name: str, **arguments: object) -> dict[str, Any]:
+def call(name: str, **arguments: object) -> dict[str, Any]:
     function = {"name": name, "arguments": json.dumps(arguments)}
     return {"content": None, "tool_calls": [{"id": f"call_{time.time_ns()}", "type": "function", "function": function}]}
+
+
+def completion(message: dict[str, Any]) -> dict[str, Any]:
+    choice = {"index": 0, "message": {"role": "assistant", **message}, "finish_reason": "stop"}
+    return {"choices": [choice], "usage": {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}}
 
 
 def _answer(messages: list[dict[str, Any]]) -> dict[str, Any]:
@@ -23,11 +28,11 @@ def _answer(messages: list[dict[str, Any]]) -> dict[str, Any]:
     if last["role"] == "tool":
         return {"content": "Aqui está. Posso ajudar em mais alguma coisa?"}
     if last["content"] == ASKS_FOR_VISITS:
-        return _call("list_my_visits")
+        return call("list_my_visits")
     if last["content"] == "sim":
-        return _call("book", date=days[-1], time="15:00")
+        return call("book", date=days[-1], time="15:00")
     if days[-1] in last["content"]:
-        return _call("find_times", date_from=days[-1], date_to=days[-1], time_from="12:00")
+        return call("find_times", date_from=days[-1], date_to=days[-1], time_from="12:00")
     return {"content": "Posso marcar com a Dra. 0 nesse dia, às 15h?"}
 
 
@@ -42,9 +47,7 @@ def stand_in_model(seconds: float = 0) -> Iterator[str]:
         def do_POST(self) -> None:
             bodies.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
             time.sleep(seconds)
-            message = {"role": "assistant", **_answer(bodies[-1]["messages"])}
-            usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
-            self.reply({"choices": [{"index": 0, "message": message, "finish_reason": "stop"}], "usage": usage})
+            self.reply(completion(_answer(bodies[-1]["messages"])))
 
         def do_GET(self) -> None:
             self.reply(bodies)

@@ -1,0 +1,66 @@
+"""The guarantees under faults, judged from what the stand-in gateway saw."""
+
+import asyncio
+import os
+import sys
+from dataclasses import dataclass
+from multiprocessing import get_context
+from typing import Any
+
+from benchmarks.product import throwaway_install
+
+MOST_GIVEN_TO_STAFF = 0.02
+
+
+@dataclass(frozen=True)
+class Plan:
+    messages: int
+    clinics: int
+    rate: float
+    # Of the gateway's sends.
+    fault_share: float = 0.03
+    is_embedded: bool = False
+    # With leases, timeouts and sweeps of a few seconds, and without these guards.
+    is_hurried: bool = False
+    without: str = ""
+
+
+ON_SERVERS = Plan(messages=10_000, clinics=50, rate=25)
+EMBEDDED = Plan(messages=1000, clinics=50, rate=10, is_embedded=True)
+SHORT = Plan(messages=300, clinics=10, rate=12, fault_share=0.2, is_hurried=True)
+
+
+def _play(plan: Plan) -> dict[str, Any]:
+    if plan.is_embedded:
+        del os.environ["DATABASE_URL"], os.environ["REDIS_URL"]
+    with throwaway_install():
+        from django.db import connection
+
+        from benchmarks.chaos.day import Day
+        from benchmarks.chaos.tally import tally
+        from benchmarks.live.deployment import MANAGE, Deployment
+
+        day = Day(plan)
+        connection.close()  # or it would be held across the server's crash
+        parts = ["start"] if plan.is_embedded else ["web", "worker", "worker", "beat", "beat"]
+        command = [sys.executable, "-m", "benchmarks.chaos.altered", plan.without] if plan.is_hurried else MANAGE
+        with Deployment(parts, model_url=f"{day.outside.url}/v1", command=command) as deployment:
+            deployment.wait_until_up()
+            asyncio.run(day.live_through(deployment))
+        return tally(day)
+
+
+def play(plan: Plan) -> dict[str, Any]:
+    """In a process of its own, since Django is set up once for one database."""
+    with get_context("spawn").Pool(1) as pool:
+        return pool.apply(_play, [plan])
+
+
+def run(short: bool = False) -> dict[str, Any]:
+    plans = {"short": SHORT} if short else {"postgresql_and_redis": ON_SERVERS, "embedded": EMBEDDED}
+    figures = {name: play(plan) for name, plan in plans.items()}
+    holds = all(
+        not any(each["counts"].values()) and each["given_to_staff_share"] <= MOST_GIVEN_TO_STAFF
+        for each in figures.values()
+    )
+    return {**figures, "passed": holds}

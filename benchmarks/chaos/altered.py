@@ -1,0 +1,38 @@
+"""manage.py for the short runs: waits take seconds, and the guard named by the first argument is gone."""
+
+import sys
+from datetime import timedelta
+from unittest.mock import patch
+
+import django
+from django.conf import settings
+from django.core.management import execute_from_command_line
+
+# In the same order as the real ones: a request's timeout, then the turn's deadline, then the leases.
+HURRIED = {
+    "channels_app.providers.codechat.TIMEOUT": 2,
+    "agents.receptionist.rounds.REQUEST_TIMEOUT": 4,
+    "agents.receptionist.rounds.TURN_DEADLINE": 5,
+    "agents.engine.LEASE": timedelta(seconds=6),
+    "channels_app.sender.ATTEMPT_LEASE": timedelta(seconds=6),
+    "channels_app.delivery.LEASE_MARGIN": timedelta(seconds=2),
+    "channels_app.delivery.FIRST_RETRY": timedelta(seconds=0.5),
+    "channels_app.delivery.WAIT_FOR_ECHO": timedelta(seconds=1),
+    "config.processes.IDLE_TRANSACTION_SECONDS": 5,
+}
+GUARDS: dict[str, dict[str, object]] = {
+    "": {},
+    "sweeps": {"agents.tasks.sweep": lambda *_: None},
+    "settling": {"channels_app.providers.codechat.CodeChat.was_sent": lambda *_: False},
+    "reservations": {"scheduling.reservations._insert": lambda *_, **__: None},
+    "claims": {"agents.receptionist.loop.objection": lambda *_: None},
+    "takeover": {"channels_app.silence.interrupt": lambda *_: None},
+}
+
+if __name__ == "__main__":
+    for entry in settings.CELERY_BEAT_SCHEDULE.values():
+        entry["schedule"] = 2 if entry["schedule"] <= 10 else entry["schedule"]  # type: ignore[operator]
+    django.setup()
+    for name, value in {**HURRIED, **GUARDS[sys.argv.pop(1)]}.items():
+        patch(name, value).start()
+    execute_from_command_line()

@@ -1,0 +1,56 @@
+"""What goes wrong with the install while patients write."""
+
+import asyncio
+import os
+import random
+from collections import Counter
+
+import redis
+
+from benchmarks.live.deployment import ROOT, Deployment
+
+# Longer than a turn's lease and a send's.
+FREEZE_SECONDS, HURRIED_FREEZE_SECONDS = 160, 9
+SECONDS_BETWEEN_FAULTS = 15
+
+
+class Faults:
+    def __init__(self, deployment: Deployment, *, is_hurried: bool) -> None:
+        self.deployment, self.chance, self.done = deployment, random.Random(2), Counter[str]()
+        self.freeze_seconds = HURRIED_FREEZE_SECONDS if is_hurried else FREEZE_SECONDS
+        self.frozen: int | None = None
+
+    async def spread_over(self, seconds: float) -> None:
+        """Every kind at least once."""
+        is_embedded = self.deployment.parts == ["start"]
+        servers = ["empty redis", "crash redis", "crash postgres"]
+        kinds = ["kill start"] if is_embedded else ["kill worker", "kill beat", "kill web", *servers]
+        faults = kinds * max(1, int(seconds / SECONDS_BETWEEN_FAULTS / len(kinds)))
+        self.chance.shuffle(faults)
+        async with asyncio.TaskGroup() as meanwhile:
+            if not is_embedded:
+                meanwhile.create_task(self._freeze_a_worker(after=seconds / 5))
+            for fault in faults:
+                await asyncio.sleep(seconds / (len(faults) + 1))
+                await self._cause(*fault.split())
+                self.done[fault] += 1
+
+    async def _cause(self, verb: str, target: str) -> None:
+        if verb == "kill":
+            running = [at for at, part in enumerate(self.deployment.parts) if part == target and at != self.frozen]
+            self.deployment.kill_and_restart(self.chance.choice(running))
+        elif verb == "empty":
+            with redis.from_url(os.environ["REDIS_URL"]) as broker:
+                broker.flushall()
+        else:
+            process = await asyncio.create_subprocess_exec(ROOT / "bin/with-servers", "--crash", target)
+            assert await process.wait() == 0
+
+    async def _freeze_a_worker(self, *, after: float) -> None:
+        await asyncio.sleep(after)
+        self.frozen = self.deployment.parts.index("worker")
+        self.deployment.freeze(self.frozen)
+        await asyncio.sleep(self.freeze_seconds)
+        self.deployment.thaw(self.frozen)
+        self.frozen = None
+        self.done["freeze worker"] += 1

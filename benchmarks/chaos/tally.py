@@ -1,0 +1,85 @@
+"""What went wrong, from the gateway's own records. The database says only what staff were shown and what is booked."""
+
+from collections import Counter
+from typing import Any
+
+from django.utils.translation import override
+
+from benchmarks.chaos.day import Day
+from benchmarks.chaos.people import CONFIRMATION, Acknowledged, Person
+from benchmarks.live.outside import tokens_in
+from channels_app.models import Chat, Message
+from scheduling.models import Appointment
+from scheduling.wording import spoken_time
+from tenants.attention import items_about
+from tenants.scope import all_clinics, clinic_scope
+
+
+def tally(day: Day) -> dict[str, Any]:
+    with all_clinics():
+        flagged = Chat.objects.filter(pk__in=items_about(Chat).values("subject_id"))
+        with_staff = set(flagged.values_list("instance__name", "address"))
+        reasons = Counter(items_about(Chat).values_list("kind", flat=True))
+        claimed_at: dict[str, Any] = dict(Message.objects.exclude(sent_at=None).values_list("provider_id", "sent_at"))
+    lost = given = 0
+    for person in day.people:
+        unanswered = sum(not _was_answered(message, person) for message in person.wrote)
+        is_with_staff = person.taken_over_at or (person.number.name, person.phone) in with_staff
+        lost, given = (lost, given + unanswered) if is_with_staff else (lost + unanswered, given)
+
+    confirmed = _confirmed_times(day)
+    reminders = [len(day.outside.delivered[each]) for each in day.reminded]
+    late = [
+        claimed_at[heard.id].timestamp() > person.taken_over_at
+        for person in day.people
+        for heard in person.heard
+        if person.taken_over_at and heard.at > person.taken_over_at
+    ]
+    acknowledged = sum(len(person.wrote) for person in day.people)
+    return {
+        "counts": {
+            "lost": lost,
+            "duplicate_replies": sum(map(_repeats, day.people)),
+            "duplicate_reminders": sum(count - 1 for count in reminders if count),
+            "overlaps": sum(len(phones) - 1 for (_number, when), phones in confirmed.items() if when),
+            "confirmations_with_no_appointment": sum(len(phones) for key, phones in confirmed.items() if not key[1]),
+            "sends_after_takeover": sum(late),
+            "reminders_missed": sum(
+                not count and each not in with_staff for each, count in zip(day.reminded, reminders, strict=True)
+            ),
+        },
+        "given_to_staff_share": round(given / acknowledged, 4),
+        "needs_attention": dict(reasons),
+        "acknowledged": acknowledged,
+        "confirmations": sum(map(len, confirmed.values())),
+        "reminders": sum(reminders),
+        "takeovers": sum(person.taken_over_at is not None for person in day.people),
+        "sends_already_under_way_at_takeover": late.count(False),
+        "faults": dict(day.faults.done),
+    }
+
+
+def _was_answered(message: Acknowledged, person: Person) -> bool:
+    since = [heard for heard in person.heard if heard.at > message.written_at]
+    return any(message.token in tokens_in(heard.text) for heard in since) if message.token else bool(since)
+
+
+def _repeats(person: Person) -> int:
+    """The same message twice, or two that answer the same thing."""
+    answers = Counter(mark for heard in person.heard for mark in tokens_in(heard.text) or [heard.id])
+    confirmations = len({heard.id for heard in person.heard if CONFIRMATION in heard.text})
+    return answers.total() - len(answers) + max(confirmations - 1, 0)
+
+
+def _confirmed_times(day: Day) -> dict[tuple[str, str], set[str]]:
+    """Who was confirmed each time of each clinic's one doctor. The time is empty if they have no such visit."""
+    told: dict[tuple[str, str], set[str]] = {}
+    for small in day.clinics:
+        with clinic_scope(small.clinic), override(small.clinic.language):
+            for person in (person for person in day.people if person.number == small.number):
+                visits = Appointment.objects.filter(patient__contact__chats__address=person.phone)
+                for text in (heard.text.lower() for heard in person.heard if CONFIRMATION in heard.text):
+                    times = (spoken_time(visit.starts_at).lower() for visit in visits if visit.is_active)
+                    when = next((each for each in times if f"*{each}*" in text), "")
+                    told.setdefault((small.number.name, when), set()).add(person.phone)
+    return told

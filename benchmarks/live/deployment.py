@@ -1,0 +1,102 @@
+"""The product's processes, on the database of a throwaway install."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+from urllib.parse import urlsplit
+
+import httpx2
+from django.conf import settings
+from django.db import connection
+
+ROOT = Path(__file__).parents[2]
+MANAGE = [sys.executable, str(ROOT / "manage.py")]
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Deployment:
+    """Each of `parts` is one of `manage.py run`, or "start" for the embedded mode."""
+
+    def __init__(self, parts: Sequence[str], *, model_url: str, command: Sequence[str] = MANAGE) -> None:
+        self.parts, self.command, port = parts, command, free_port()
+        self.url, self.log = f"http://127.0.0.1:{port}", settings.DATA_DIR / "output.log"
+        self.environment = {**os.environ, "PORT": str(port), "OPENAI_BASE_URL": model_url, "LOG_LEVEL": "INFO"}
+        if url := os.environ.get("DATABASE_URL"):
+            self.environment["DATABASE_URL"] = urlsplit(url)._replace(path=connection.settings_dict["NAME"]).geturl()
+
+    def __enter__(self) -> Self:
+        self.processes = [self._start(part) for part in self.parts]
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for process in self.processes:
+            process.kill()
+            process.wait()
+        if kept := os.environ.get("BENCH_LOG"):
+            Path(kept).write_bytes(self.log.read_bytes())
+
+    def _start(self, part: str) -> subprocess.Popen[bytes]:
+        with self.log.open("a") as log:
+            arguments = [part] if part == "start" else ["run", part]
+            return subprocess.Popen([*self.command, *arguments], env=self.environment, stdout=log, stderr=log, cwd=ROOT)
+
+    def wait_until_up(self) -> None:
+        while all(process.poll() is None for process in self.processes):
+            with suppress(httpx2.TransportError):
+                httpx2.get(f"{self.url}/readyz", trust_env=False, timeout=60).raise_for_status()
+                return
+            time.sleep(0.05)
+        raise SystemExit(f"A process stopped:\n{self.log.read_text()}")
+
+    def kill_and_restart(self, number: int) -> None:
+        self.processes[number].kill()
+        self.processes[number].wait()
+        self.processes[number] = self._start(self.parts[number])
+
+    def freeze(self, number: int) -> None:
+        self.processes[number].send_signal(signal.SIGSTOP)
+
+    def thaw(self, number: int) -> None:
+        self.processes[number].send_signal(signal.SIGCONT)
+
+    def footprint(self) -> dict[str, list[int]]:
+        """The ids of the processes, with those of the servers if `bin/with-servers` started them."""
+        ids: dict[str, list[int]] = {}
+        for part, process in zip(self.parts, self.processes, strict=True):
+            ids.setdefault(part, []).append(process.pid)
+        if folder := os.environ.get("SERVERS_FOLDER"):
+            postgres = int(Path(folder, "data/postmaster.pid").read_text().split()[0])
+            children = Path(f"/proc/{postgres}/task/{postgres}/children").read_text().split()
+            ids.update(postgres=[postgres, *map(int, children)], redis=[int(Path(folder, "redis.pid").read_text())])
+        return ids
+
+    def megabytes(self) -> dict[str, int]:
+        """Proportional set size, which counts a shared page once."""
+        return {part: sum(map(_kilobytes, ids)) // 1000 for part, ids in self.footprint().items()}
+
+    def cpu_seconds(self) -> dict[str, float]:
+        return {part: sum(map(_cpu_seconds, ids)) for part, ids in self.footprint().items()}
+
+
+def _kilobytes(process_id: int) -> int:
+    with suppress(OSError):  # a connection's process may have just ended
+        return int(Path(f"/proc/{process_id}/smaps_rollup").read_text().partition("Pss:")[2].split()[0])
+    return 0
+
+
+def _cpu_seconds(process_id: int) -> float:
+    with suppress(OSError):
+        own_and_ended_children = Path(f"/proc/{process_id}/stat").read_text().rpartition(")")[2].split()[11:15]
+        return sum(map(int, own_and_ended_children)) / os.sysconf("SC_CLK_TCK")
+    return 0

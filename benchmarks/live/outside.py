@@ -1,0 +1,139 @@
+"""A CodeChat gateway and a model on one event loop, light enough to share two cores with the product."""
+
+import asyncio
+import json
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Self
+
+import aiohttp
+from aiohttp import web
+
+from benchmarks.live.deployment import free_port
+from benchmarks.stand_in import completion
+
+HANG_SECONDS = 16  # longer than the product waits for a gateway
+OWN_ADDRESS = "5511900000000@s.whatsapp.net"
+_serials = count()
+
+
+def new_token() -> str:
+    """A word that marks one message. The model repeats it, so a reply shows what it answers."""
+    return "zq" + "".join(chr(ord("a") + int(digit)) for digit in str(next(_serials))) + "x"
+
+
+def tokens_in(text: str) -> list[str]:
+    return [word for word in text.split() if word.startswith("zq")]
+
+
+def unanswered(messages: list[dict[str, Any]]) -> str:
+    """What the patient has written since anything was said to them."""
+    said: list[str] = []
+    for message in messages[1:-1]:
+        said = [*said, message["content"]] if message["role"] == "user" else []
+    return " ".join(said)
+
+
+def acknowledge(messages: list[dict[str, Any]]) -> dict[str, Any]:
+    return {"content": " ".join(["Recebi", *tokens_in(unanswered(messages))])}
+
+
+@dataclass(frozen=True)
+class Number:
+    name: str
+    webhook_path: str
+
+
+@dataclass(frozen=True)
+class Delivered:
+    at: float
+    id: str
+    text: str
+
+
+class Outside:
+    def __init__(self, *, model_seconds: float) -> None:
+        self.port, self.model_seconds = free_port(), model_seconds
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.think: Callable[[list[dict[str, Any]]], dict[str, Any]] = acknowledge
+        # Each may give a status to answer with. For a send, 0 means to take the message and never answer.
+        self.send_fault: Callable[[], int | None] = lambda: None
+        self.model_fault: Callable[[], int | None] = lambda: None
+        self.hung: set[str] = set()
+        # By number and phone.
+        self.delivered: dict[tuple[str, str], list[Delivered]] = defaultdict(list)
+        self.history: dict[str, list[dict[str, Any]]] = defaultdict(list)
+
+    @asynccontextmanager
+    async def serving(self, product_url: str) -> AsyncIterator[Self]:
+        app = web.Application()
+        app.router.add_post("/v1/chat/completions", self._model)
+        app.router.add_route("*", "/{group}/{route}/{name}", self._gateway)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await runner.setup()
+        await web.TCPSite(runner, "127.0.0.1", self.port, backlog=1024).start()
+        limits = {"connector": aiohttp.TCPConnector(limit=500), "timeout": aiohttp.ClientTimeout(60)}
+        try:
+            async with aiohttp.ClientSession(product_url, **limits) as self.client:  # type: ignore[arg-type]
+                yield self
+        finally:
+            await runner.cleanup()
+
+    def written(self, number: Number, phone: str, text: str, *, by_staff: bool = False) -> dict[str, Any]:
+        """The gateway's row for a message that someone has just typed."""
+        return self._store(number.name, f"3A{next(_serials):018}", phone, text, from_me=by_staff)
+
+    async def tell(self, number: Number, row: dict[str, Any], event: str = "messages.upsert") -> float:
+        """Post the webhook until the product acknowledges it. Return when it did."""
+        body = {"event": event, "instance": {"name": number.name, "ownerJid": OWN_ADDRESS}, "data": row}
+        while True:
+            with suppress(aiohttp.ClientError, TimeoutError):
+                async with self.client.post(number.webhook_path, json=body) as response:
+                    await response.read()
+                    if response.status == 200:
+                        return time.time()
+            await asyncio.sleep(1)
+
+    def _store(self, name: str, key: str, phone: str, text: str, *, from_me: bool) -> dict[str, Any]:
+        row = {"keyId": key, "keyFromMe": from_me, "keyRemoteJid": phone, "messageTimestamp": int(time.time())}
+        self.history[name].append({**row, "messageType": "conversation", "content": {"text": text}})
+        return self.history[name][-1]
+
+    async def _model(self, request: web.Request) -> web.Response:
+        messages = json.loads(await request.read())["messages"]
+        await asyncio.sleep(self.model_seconds)
+        status = self.model_fault()
+        return web.json_response({} if status else completion(self.think(messages)), status=status or 200)
+
+    async def _gateway(self, request: web.Request) -> web.Response:
+        name, body = request.match_info["name"], json.loads(await request.read() or "{}")
+        if name in self.hung:
+            await asyncio.sleep(HANG_SECONDS)
+            return web.json_response({}, status=504)
+        match request.match_info["route"]:
+            case "sendText":
+                return await self._send(name, body["options"]["messageId"], body["number"], body["textMessage"]["text"])
+            case "updatePresence":
+                return web.json_response({})
+            case "fetchInstance":
+                return web.json_response({"Whatsapp": {"connection": {"state": "open"}}, "ownerJid": OWN_ADDRESS})
+            case "whatsappNumbers":
+                return web.json_response([{"exists": True, "jid": f"{body['numbers'][0]}@s.whatsapp.net"}])
+            case "findMessages":
+                phone, size = body.get("where", {}).get("keyRemoteJid"), body["offset"]
+                rows = [row for row in reversed(self.history[name]) if phone in (None, row["keyRemoteJid"])]
+                return web.json_response({"messages": {"records": rows[size * (body["page"] - 1) :][:size]}})
+        raise web.HTTPNotFound
+
+    async def _send(self, name: str, key: str, phone: str, text: str) -> web.Response:
+        if status := self.send_fault():
+            return web.json_response({}, status=status)
+        self.delivered[name, phone].append(Delivered(time.time(), key, text))
+        row = self._store(name, key, phone, text, from_me=True)
+        if status == 0:
+            await asyncio.sleep(HANG_SECONDS)
+        return web.json_response(row, status=201)

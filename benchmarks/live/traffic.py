@@ -1,0 +1,84 @@
+"""Patients who write at random, and how long each waited."""
+
+import asyncio
+import random
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from statistics import median, quantiles
+from typing import Any
+
+from benchmarks.live.clinics import phone
+from benchmarks.live.outside import Delivered, Number, Outside, new_token, tokens_in
+
+MODEL_SECONDS = 2
+# The default debounce, and the default pace with its random part at its mean, so that a wait for it can be worked out.
+DEBOUNCE_MS, INTERVAL_MS = 2500, 4000
+NUMBER_SETTINGS = {"debounce_ms": DEBOUNCE_MS, "min_interval_ms": INTERVAL_MS, "jitter_ms": 0}
+LONGEST_DRAIN_SECONDS = 90
+
+
+@dataclass(frozen=True)
+class Asked:
+    at: float
+    number: str
+    token: str
+
+
+class Traffic:
+    def __init__(self, outside: Outside, *, phones: int = 20) -> None:
+        """Each number hears from this many phones in turn, so the first round is of strangers."""
+        self.outside, self.phones, self.chance = outside, phones, random.Random(1)
+        self.turns: dict[str, Iterator[int]] = defaultdict(count)
+
+    async def write(self, numbers: Sequence[Number], *, rate: float, seconds: float) -> list[Asked]:
+        """Poisson arrivals, which do not slow down when the product does."""
+        asked, start = [], time.time()
+        at = start
+        async with asyncio.TaskGroup() as posts:
+            while (at := at + self.chance.expovariate(rate)) < start + seconds:
+                await asyncio.sleep(at - time.time())
+                number, token = self.chance.choice(numbers), new_token()
+                sender = phone(next(self.turns[number.name]) % self.phones)
+                row = self.outside.written(number, sender, f"vocês atendem aos sábados? {token}")
+                posts.create_task(self.outside.tell(number, row))
+                asked.append(Asked(at, number.name, token))
+        return asked
+
+    async def waits(self, asked: list[Asked]) -> dict[str, Any]:
+        """Wait for the replies. `added` is what is left of each wait without model time, debounce and pacing."""
+        give_up_at = time.time() + LONGEST_DRAIN_SECONDS
+        while time.time() < give_up_at and not {each.token for each in asked} <= self._replies().keys():
+            await asyncio.sleep(1)
+        replies, added, paced = self._replies(), [], []
+        for each in (each for each in asked if each.token in replies):
+            arrived, rested = replies[each.token]
+            ready = each.at + DEBOUNCE_MS / 1000 + MODEL_SECONDS
+            added.append(arrived - max(ready, rested))
+            paced.append(max(rested - ready, 0))
+        last_tenth = added[-len(added) // 10 :]
+        return {
+            "messages": len(asked),
+            "lost": len(asked) - len(added),
+            "added_ms": {**_spread(added), "median_in_last_tenth": round(median(last_tenth) * 1000)},
+            "pacing_ms": _spread(paced),
+        }
+
+    def _replies(self) -> dict[str, tuple[float, float]]:
+        """For each token, when its reply arrived, and when the pace first allowed it."""
+        by_number: dict[str, list[Delivered]] = defaultdict(list)
+        replies = {}
+        for (number, _phone), messages in self.outside.delivered.items():
+            by_number[number] += messages
+        for messages in by_number.values():
+            rested = 0.0
+            for message in sorted(messages, key=lambda message: message.at):
+                replies.update(dict.fromkeys(tokens_in(message.text), (message.at, rested)))
+                rested = message.at + INTERVAL_MS / 1000
+        return replies
+
+
+def _spread(seconds: list[float]) -> dict[str, int]:
+    return {"median": round(median(seconds) * 1000), "p95": round(quantiles(seconds, n=20)[-1] * 1000)}
