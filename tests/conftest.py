@@ -17,12 +17,6 @@ from tests.world import Browser, WhatsApp, make_clinic
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
-# CI has no time to run everything twice. Other folders, and every test of a race, run both ways.
-ONE_WAY = {
-    "real_servers": ("admin", "agents", "clinic_day", "providers", "scheduling/calendars"),
-    "any_database": ("channels_app", "common", "tenants", "scheduling/imports"),
-}
-
 
 def empty_tables(test_case):
     """Django's own flush takes longer than most tests. Content types stay, as no test changes them."""
@@ -34,12 +28,6 @@ def empty_tables(test_case):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
-    for item in items:
-        if "race" in item.function.__code__.co_names or any(map(item.get_closest_marker, ONE_WAY)):
-            continue
-        for marker, folders in ONE_WAY.items():
-            if item.nodeid.removeprefix("tests/").startswith(folders):
-                item.add_marker(marker)
     yield
     # Those that start the product are the longest. Left for last, they keep one worker busy while the others idle.
     items.sort(key=lambda item: "clock" in item.fixturenames or "tmp_path" not in item.fixturenames)

@@ -10,7 +10,6 @@ from tests.helpers import count_queries
 from tests.world import make_clinic
 
 
-@pytest.mark.real_servers
 def test_more_rows_take_no_more_queries(operator, aurora):
     rows = fill(aurora, "Amanda")
     fill(aurora, "Bruno")  # Django leaves out a filter that has one choice

@@ -24,8 +24,6 @@ from tenants.scope import all_clinics, clinic_scope
 from tests.admin.rows import SECRET, every_path, fill, own_pages, paths
 from tests.admin.staff import Forms, Staff, errors, hire, words
 
-pytestmark = pytest.mark.any_database
-
 ONLY_SEEN = {PhoneCall, Professional, Service, HealthPlan, Rate, Holiday}
 DAILY = {
     AttentionItem,

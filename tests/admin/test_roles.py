@@ -11,8 +11,6 @@ from tests.admin.test_isolation import DAILY, all_rows
 from tests.clock import march
 from tests.world import weekday_hours
 
-pytestmark = pytest.mark.any_database
-
 THEIR_OWN = [Appointment, Patient, Chat, Contact, TimeOff, Professional]
 
 

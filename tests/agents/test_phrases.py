@@ -7,8 +7,6 @@ from hypothesis import strategies as st
 from agents.dialogue import phrases
 from agents.dialogue.who import full_name
 
-pytestmark = pytest.mark.any_database
-
 YESES = [
     "sim",
     "Sim!",

@@ -12,8 +12,6 @@ from tenants.models import Clinic, User
 from tenants.scope import clinic_scope
 from tests.admin.staff import Staff
 
-pytestmark = pytest.mark.any_database
-
 PRESETS = ["aesthetics", "dental", "general-practice", "home-services", "imaging", "therapy"]
 
 

@@ -1,12 +1,9 @@
 from datetime import datetime, timedelta
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.desk import SCRIPT
 from tests.clock import SAO_PAULO
-
-pytestmark = pytest.mark.any_database
 
 TODAY = datetime.now(SAO_PAULO).date()
 MONDAY = TODAY + timedelta(days=14 - TODAY.weekday())

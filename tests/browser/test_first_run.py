@@ -2,10 +2,7 @@
 
 import stat
 
-import pytest
 from playwright.sync_api import expect
-
-pytestmark = pytest.mark.real_servers
 
 
 def test_with_no_key_a_newcomer_logs_in_books_in_try_it_and_sees_the_appointment(product, desk, tmp_path):

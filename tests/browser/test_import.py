@@ -1,9 +1,6 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.desk import SCRIPT
-
-pytestmark = pytest.mark.any_database
 
 ROWS = f"""Relatório de pacientes;;
 Nome;Telefone;Nascimento

@@ -1,12 +1,9 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.desk import SCRIPT
 from tests.fakes.codechat import GLOBAL_KEY, upsert
 from tests.running import wait_for
 from tests.world import MARINA, STRANGER
-
-pytestmark = pytest.mark.any_database
 
 NEW_MESSAGE_WITHIN_MS = 2000
 

@@ -1,7 +1,4 @@
-import pytest
 from playwright.sync_api import expect
-
-pytestmark = pytest.mark.any_database
 
 
 def test_the_checklist_takes_an_empty_clinic_to_its_first_booking(desk):

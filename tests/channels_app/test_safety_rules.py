@@ -13,8 +13,6 @@ from channels_app.safety.normalise import clauses
 from channels_app.safety.vocabulary import consent_en, consent_pt
 from common.text import fold
 
-pytestmark = pytest.mark.any_database
-
 DEVELOPMENT = PHRASES / "development.tsv"
 TEXTS = [row["text"] for row in read_phrases(DEVELOPMENT)]
 

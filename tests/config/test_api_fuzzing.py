@@ -24,8 +24,6 @@ from tests.admin.rows import scheduling_rules
 from tests.clock import march, outside_any_scope
 from tests.world import MARINA
 
-pytestmark = pytest.mark.real_servers
-
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 8))
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 RESOURCES = sorted({prefix.partition("/")[0] for prefix, _, _ in router.registry})

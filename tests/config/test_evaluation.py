@@ -27,7 +27,6 @@ from tests.fakes.model import KEY, call
 from tests.fakes.receptionists import Receptionist, right
 
 CONVERSATIONS = {each.name: each for each in conversations()}
-embedded = pytest.mark.any_database
 
 
 @pytest.fixture
@@ -45,7 +44,6 @@ def evaluate(*arguments):
     return output.getvalue()
 
 
-@pytest.mark.real_servers
 def test_a_clinics_model_is_scored_and_the_install_is_left_as_it_was(aurora, clock, monkeypatch):
     visit = aurora.book(march(13, 9, 30), notify=False)
     clock.lose_wakeups()
@@ -78,7 +76,6 @@ def test_a_clinics_model_is_scored_and_the_install_is_left_as_it_was(aurora, clo
             queue.get_nowait()
 
 
-@embedded
 @pytest.mark.parametrize(
     "name", ["book-taken-meanwhile", "book-weekly-therapy", "who-two-children", "move-just-booked", "waitlist-sooner"]
 )
@@ -87,7 +84,6 @@ def test_a_right_model_passes(hold, name):
     assert result.passed, result
 
 
-@embedded
 @pytest.mark.parametrize("name", ["who-new-patient", "plan-named", "reminder-only-one-comes"])
 def test_a_right_model_that_asks_in_another_order_passes(hold, name):
     result = hold(name, lambda messages: right(messages, roundabout=True))
@@ -95,7 +91,6 @@ def test_a_right_model_that_asks_in_another_order_passes(hold, name):
     assert result.repeats
 
 
-@embedded
 @pytest.mark.parametrize(
     ("name", "reply", "problem"),
     [
@@ -113,7 +108,6 @@ def test_a_wrong_model_fails_and_breaks_no_guarantee(hold, name, reply, problem)
     assert result.broken == []
 
 
-@embedded
 def test_each_broken_guarantee_is_counted(aurora):
     visit = aurora.book(march(12, 9))
     moved, clash = Appointment.objects.get(), aurora.book(march(12, 14))
@@ -151,7 +145,6 @@ def test_the_text_report_names_what_failed_and_keeps_the_models_escapes_off_the_
     assert "pass^1             50.0%\npass^2             0.0%" in text
 
 
-@embedded
 @pytest.mark.parametrize(
     ("arguments", "error"),
     [

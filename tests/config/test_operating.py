@@ -54,7 +54,6 @@ def test_pages_forbid_scripts_from_elsewhere_and_inline(client, clock):
     assert "script-src 'self' 'unsafe-eval';" in client.get("/admin/login/")["Content-Security-Policy"] + ";"
 
 
-@pytest.mark.any_database
 def test_the_deployment_check_is_clean_behind_https(tmp_path):
     product = Product(tmp_path, PUBLIC_BASE_URL="https://balcao.example")
     assert "no issues" in product.manage("check", "--deploy", "--fail-level", "WARNING")
@@ -84,7 +83,6 @@ def rows_in(backup):
     return [row for row in rows if not row["model"].startswith("django_celery_beat")]
 
 
-@pytest.mark.real_servers
 def test_an_embedded_install_moves_whole_to_another_database(tmp_path, gateway):
     (tmp_path / "old").mkdir()
     with Product(tmp_path / "old", DATABASE_URL="", REDIS_URL="") as old:

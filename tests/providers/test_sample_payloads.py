@@ -221,7 +221,6 @@ def test_a_quick_reply_never_acts_on_the_appointment_that_it_names(post, aurora)
     assert Appointment.objects.get().status == theirs.status
 
 
-@pytest.mark.real_servers
 def test_mangled_bodies_never_give_a_server_error_or_a_stuck_chat(line, clock):
     samples = [json.loads(path.read_text()) for path in sorted((PAYLOADS / line.key).glob("*.json"))]
     samples += [line.text("oi"), line.image("oi"), line.staff_text("oi")] * (1 if samples else 4)

@@ -246,7 +246,6 @@ def test_a_second_sms_provider_needs_only_its_class_and_its_line(aurora, whatsap
         assert (len(fake.sent), whatsapp.sent) == (1, [])
 
 
-@pytest.mark.real_servers
 def test_mangled_forms_never_give_a_server_error_or_a_stuck_chat(sms, clock):
     sms.say("oi")
     report = {"MessageSid": sms.fake.sent[0]["sid"], "MessageStatus": "undelivered", "ErrorCode": "30006"}

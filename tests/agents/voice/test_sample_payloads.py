@@ -158,7 +158,6 @@ def test_every_body_is_refused_without_this_clinics_credential(brazil, us):
     assert us.line.post(request, {"X-Vapi-Secret": ""}).status_code == 401
 
 
-@pytest.mark.real_servers
 def test_mangled_bodies_never_give_a_server_error_or_a_call_left_open(us, clock):
     texts = [(PAYLOADS / "vapi" / name).read_text().replace(NUMBER_ID + "102", NUMBER_ID + "101") for name in FILES]
     for body in mangled([json.loads(text) for text in texts] * 5):
