@@ -1,5 +1,7 @@
 """The parts of a running Balcão (web, worker, media worker and beat), as threads of one process or as processes."""
 
+from celery.signals import worker_shutting_down
+from tenants.shares import stopping
 import signal
 import subprocess
 import sys
@@ -89,11 +91,13 @@ def embedded_worker_and_beat() -> Iterator[None]:
     try:
         yield
     finally:
+        stopping.set()
         for worker in workers:
             worker.pool.stop()  # lets running tasks end; the rest are due rows, which the next start sweeps up
 
 
 def run_worker(queue: str, threads: int) -> None:
+    worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
     alone = ["--without-heartbeat", "--without-mingle", "--without-gossip"]
     app.start(["--quiet", "worker", "--pool=threads", f"--queues={queue}", f"--concurrency={threads}", *alone])
 

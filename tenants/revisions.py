@@ -31,8 +31,9 @@ def revise_with(*tables: type[models.Model]) -> None:
         post_delete.connect(_revise_owner, table)
 
 
-def _revise_owner(instance: Any, **signal: Any) -> None:
-    revise(instance.pk if isinstance(instance, Clinic) else instance.clinic_id)
+def _revise_owner(instance: Any, raw: bool = False, **signal: Any) -> None:
+    if not raw:  # as in a restore
+        revise(instance.pk if isinstance(instance, Clinic) else instance.clinic_id)
 
 
 def kept_until_revised(work: Callable[[], Value]) -> Callable[[], Value]:

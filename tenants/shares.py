@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
-from threading import Lock
+from threading import Event, Lock
 
 from django.db import close_old_connections
 
 Arguments = tuple[int, ...]
+# Set on SIGTERM, so that a worker does not first work through all that waits.
+stopping = Event()
 
 
 class Shares:
@@ -35,7 +37,7 @@ class Shares:
 
     def _next(self, owner: Hashable) -> Arguments | None:
         with self.lock:
-            if not (waiting := self.waiting[owner]):
+            if not (waiting := self.waiting[owner]) or stopping.is_set():
                 self.running[owner] -= 1
                 return None
             del waiting[arguments := next(iter(waiting))]

@@ -101,22 +101,11 @@ class Completion(BaseModel):
     usage: Usage | None = None
 
 
-@lru_cache(maxsize=1024)
-def _client(endpoint: Endpoint) -> openai.OpenAI:
-    client = openai.OpenAI(
-        base_url=endpoint.base_url,
-        api_key=endpoint.api_key or "none",  # local servers take any key, and an empty one would be read from our env
-        max_retries=0,
-        http_client=http.client(trusted=endpoint.is_operators),
-    )
-    if not endpoint.is_operators:
-        client.organization = client.project = None
-    return client
-
-
 def complete(
     endpoint: Endpoint, chat: Chat | None, messages: list[dict[str, Any]], tools: list[Any], *, timeout: float
 ) -> Answer:
+    from agents.receptionist.sdk import post_completion
+
     body = {"model": endpoint.model, "messages": messages, "tools": tools, "parallel_tool_calls": False, "store": False}
     if endpoint.base_url == OPENAI:
         body["prompt_cache_key"] = str(current_clinic().uid)
@@ -127,14 +116,9 @@ def complete(
 
     started = time.monotonic()
     try:
-        # In place of `chat.completions.create`, which walks the whole history and every tool, twice, in Python.
-        options: openai.RequestOptions = {"timeout": timeout, "follow_redirects": False}
-        response = _client(endpoint).post(
-            "/chat/completions", content=to_json(body), cast_to=httpx2.Response, options=options
-        )
-        completion = Completion.model_validate_json(response.content)
-    except (openai.OpenAIError, ValidationError) as error:
-        raise ModelError(_explain(error)) from error
+        completion = Completion.model_validate_json(post_completion(endpoint, body, timeout))
+    except ValidationError as error:
+        raise ModelError(NOT_A_COMPLETION) from error
 
     usage = completion.usage or Usage()
     record = ModelUsage(
@@ -157,19 +141,3 @@ def complete(
 
 NOT_A_COMPLETION = _("The model's answer could not be read.")
 TOO_SLOW = _("The model took too long to answer.")
-
-
-def _explain(error: Exception) -> str | Promise:
-    if isinstance(error, openai.APITimeoutError):
-        return TOO_SLOW
-    if isinstance(error.__cause__, http.PrivateAddress):
-        return http.PRIVATE_ADDRESS
-    if isinstance(error, openai.APIConnectionError):
-        return _("The model could not be reached.")
-    if isinstance(error, openai.AuthenticationError):
-        return _("The model refused its key.")
-    if isinstance(error, openai.APIStatusError):
-        if error.code == "insufficient_quota":
-            return _("The model's account has no credit left.")
-        return format_lazy(_("The model answered with error {status}."), status=error.status_code)
-    return NOT_A_COMPLETION

@@ -1,10 +1,10 @@
 """A set of typed tools, as a model is told of them and as its calls are read."""
 
+from functools import cached_property
 from collections.abc import Iterable
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-import openai
 from pydantic import BaseModel, ValidationError
 
 from agents.receptionist.arguments import ToolError
@@ -15,8 +15,11 @@ AnyTool = TypeVar("AnyTool", bound=BaseModel)
 class Toolbox(Generic[AnyTool]):
     def __init__(self, tools: Iterable[tuple[str, type[AnyTool]]], *, without: frozenset[str] = frozenset()) -> None:
         """The model is not told of the optional arguments in `without`."""
-        self.by_name = dict(tools)
-        self.declarations = [_declaration(name, tool, without) for name, tool in self.by_name.items()]
+        self.by_name, self.without = dict(tools), without
+
+    @cached_property
+    def declarations(self) -> list[dict[str, Any]]:
+        return [_declaration(name, tool, self.without) for name, tool in self.by_name.items()]
 
     def parse(self, name: str, arguments: str) -> AnyTool:
         if name not in self.by_name:
@@ -51,7 +54,9 @@ def _trimmed(schema: Any) -> Any:
 
 @cache
 def _declaration(name: str, tool: type[BaseModel], without: frozenset[str]) -> dict[str, Any]:
-    declared = _trimmed(openai.pydantic_function_tool(tool, name=name))
+    from openai import pydantic_function_tool  # slow to import
+
+    declared = _trimmed(pydantic_function_tool(tool, name=name))
     schema = declared["function"]["parameters"]
     del schema["description"]  # the function's own says the same
     schema["properties"] = {key: value for key, value in schema["properties"].items() if key not in without}

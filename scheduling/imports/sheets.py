@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 import charset_normalizer
-import openpyxl
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
@@ -75,6 +74,8 @@ def _csv(data: bytes) -> Iterator[Line]:
 
 
 def _workbook(data: bytes) -> list[Sheet]:
+    import openpyxl  # slow to import
+
     try:
         check_packing(ZipFile(io.BytesIO(data)))
         with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here

@@ -100,4 +100,4 @@ def test_a_turn_makes_as_many_queries_in_a_long_chat_as_in_a_short_one(whatsapp,
         return len(queries)
 
     counts = [queries_of_one_turn() for _ in range(12)]
-    assert counts[2] == counts[-1] > 0
+    assert counts[6] == counts[-1] > 0

@@ -122,6 +122,10 @@ def test_an_opt_out_is_acknowledged_once_recorded_and_keeps_the_visit(whatsapp, 
     assert (len(whatsapp.sent), booked()) == (2, [march(12, 15)])
 
 
+def test_what_reads_as_an_opt_out_but_speaks_of_not_coming_is_still_answered(whatsapp):
+    assert "\n1. " in whatsapp.say("vou viajar e não vou mais na sexta, pode tirar meu nome")
+
+
 def test_opting_in_again_brings_reminders_back(whatsapp, aurora, clock):
     whatsapp.say("SAIR")
     aurora.book(march(12, 15))
