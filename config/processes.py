@@ -1,7 +1,5 @@
 """The parts of a running Balcão (web, worker, media worker and beat), as threads of one process or as processes."""
 
-from celery.signals import worker_shutting_down
-from tenants.shares import stopping
 import signal
 import subprocess
 import sys
@@ -13,6 +11,7 @@ from typing import Any
 
 from celery import Celery
 from celery.beat import EmbeddedService
+from celery.signals import worker_shutting_down
 from celery.worker import WorkController
 from django.conf import settings
 from django.core.management.base import CommandError
@@ -20,6 +19,7 @@ from django.db import connection
 from waitress.server import create_server
 
 from config.celery import app
+from tenants.shares import stopping
 
 PARTS = ("web", "worker", "media", "beat")
 SHUTDOWN_SECONDS = 20

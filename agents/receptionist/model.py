@@ -3,22 +3,16 @@
 import json
 import time
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Annotated, Any
 
-import httpx2
-import openai
 from django.conf import settings
 from django.utils.functional import Promise
-from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
-from pydantic_core import to_json
 
 from agents import budget
 from agents.models import Assistant, ModelUsage
 from channels_app.models import Chat
-from common import http
 from common.text import storable
 from tenants.scope import current_clinic
 

@@ -31,7 +31,9 @@ def post_completion(endpoint: Endpoint, body: dict[str, Any], timeout: float) ->
     """Not by `chat.completions.create`, which walks the whole history and every tool, twice, in Python."""
     options: openai.RequestOptions = {"timeout": timeout, "follow_redirects": False}
     try:
-        answer = _client(endpoint).post("/chat/completions", content=to_json(body), cast_to=httpx2.Response, options=options)
+        answer = _client(endpoint).post(
+            "/chat/completions", content=to_json(body), cast_to=httpx2.Response, options=options
+        )
     except openai.OpenAIError as error:
         raise ModelError(_explain(error)) from error
     return answer.content

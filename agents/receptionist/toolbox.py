@@ -1,8 +1,7 @@
 """A set of typed tools, as a model is told of them and as its calls are read."""
 
-from functools import cached_property
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError

@@ -16,7 +16,9 @@ from channels_app.silence import command_in, interrupt, staff_hold, why_silent
 from common.text import fold
 
 # An opt-out that also speaks of a visit, or asks something, still needs its answer.
-SAYS_MORE = re.compile(r"\?|\b(?:consulta|horario|nao vou|(?:re|des)?marc|agend|exame|appointment|visit|book|reschedul)")
+SAYS_MORE = re.compile(
+    r"\?|\b(?:consulta|horario|nao vou|(?:re|des)?marc|agend|exame|appointment|visit|book|reschedul)"
+)
 
 
 def react(chat: Chat, message: Message) -> bool:
