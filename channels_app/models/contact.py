@@ -64,6 +64,7 @@ class Contact(ClinicOwned):
             models.Index(fields=["clinic", "updated_at"]),
             models.Index(fields=["clinic", "access", "id"]),
             models.Index(fields=["clinic", "folded_name"]),
+            models.Index(fields=["clinic"], condition=models.Q(is_test=True), name="test_contacts"),
         ]
 
     def __str__(self) -> str:

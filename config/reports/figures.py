@@ -9,8 +9,8 @@ from django.db.models import Count, DurationField, Exists, ExpressionWrapper, F,
 from django.utils import timezone
 
 from agents.models import AgentCall, ModelUsage
-from channels_app.models import Chat, Message, Origin
-from scheduling.models import Appointment, Professional, Source, WaitlistOffer
+from channels_app.models import Chat, Contact, Message, Origin
+from scheduling.models import Appointment, Patient, Professional, Source, WaitlistOffer
 from scheduling.models.appointment import ATTENDED
 from tenants.attention import items_about
 from tenants.hours import DAY, instant
@@ -32,6 +32,11 @@ OUTCOMES = {
 
 def percent(part: int, whole: int) -> int | None:
     return round(100 * part / whole) if whole else None
+
+
+def _testers() -> QuerySet[Contact]:
+    """They are few, so naming them is cheaper than looking up the contact of every row."""
+    return Contact.objects.filter(is_test=True)
 
 
 def _median_wait(rows: QuerySet[Any], since: str, until: str) -> timedelta | None:
@@ -59,7 +64,8 @@ class Report:
 
     @property
     def _visits(self) -> QuerySet[Appointment]:
-        return Appointment.objects.exclude(patient__contact__is_test=True).exclude(source=Source.IMPORT)
+        pretended = Patient.objects.filter(contact__in=_testers())
+        return Appointment.objects.exclude(patient__in=pretended).exclude(source=Source.IMPORT)
 
     @cached_property
     def bookings(self) -> Counter[tuple[date, str]]:
@@ -118,7 +124,8 @@ class Report:
     @cached_property
     def model(self) -> dict[str, Any]:
         """In all, and for each booking made in a chat. The cost is None if no request had prices."""
-        used = ModelUsage.objects.filter(self.during("created_at")).exclude(chat__contact__is_test=True)
+        used = ModelUsage.objects.filter(self.during("created_at"))
+        used = used.exclude(chat__in=Chat.objects.filter(contact__in=_testers()))
         totals = used.aggregate(tokens=Sum(F("input_tokens") + F("output_tokens"), default=0), cost=Sum("cost"))
         bookings = self.by_channel[Source.ASSISTANT]
         cost: Decimal | None = totals["cost"]
