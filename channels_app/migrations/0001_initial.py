@@ -88,6 +88,7 @@ class Migration(migrations.Migration):
                     models.Index(fields=["clinic", "updated_at"], name="channels_ap_clinic__b5c567_idx"),
                     models.Index(fields=["clinic", "access", "id"], name="channels_ap_clinic__0ba6af_idx"),
                     models.Index(fields=["clinic", "folded_name"], name="channels_ap_clinic__40801e_idx"),
+                    models.Index(condition=models.Q(("is_test", True)), fields=["clinic"], name="test_contacts"),
                 ],
                 "constraints": [
                     models.UniqueConstraint(
