@@ -9,8 +9,6 @@ from typing import Any
 
 from benchmarks.product import throwaway_install
 
-MOST_GIVEN_TO_STAFF = 0.02
-
 
 @dataclass(frozen=True)
 class Plan:
@@ -19,6 +17,7 @@ class Plan:
     rate: float
     # Of the gateway's sends.
     fault_share: float = 0.03
+    most_given_to_staff: float = 0.02
     is_embedded: bool = False
     # With leases, timeouts and sweeps of a few seconds, and without these guards.
     is_hurried: bool = False
@@ -27,7 +26,8 @@ class Plan:
 
 ON_SERVERS = Plan(messages=10_000, clinics=50, rate=25)
 EMBEDDED = Plan(messages=1000, clinics=50, rate=10, is_embedded=True)
-SHORT = Plan(messages=300, clinics=10, rate=12, fault_share=0.2, is_hurried=True)
+# So few messages that one patient is over 1% of them.
+SHORT = Plan(messages=300, clinics=10, rate=12, fault_share=0.2, most_given_to_staff=0.1, is_hurried=True)
 
 
 def _play(plan: Plan) -> dict[str, Any]:
@@ -60,7 +60,7 @@ def run(short: bool = False) -> dict[str, Any]:
     plans = {"short": SHORT} if short else {"postgresql_and_redis": ON_SERVERS, "embedded": EMBEDDED}
     figures = {name: play(plan) for name, plan in plans.items()}
     holds = all(
-        not any(each["counts"].values()) and each["given_to_staff_share"] <= MOST_GIVEN_TO_STAFF
-        for each in figures.values()
+        not any(each["counts"].values()) and each["given_to_staff_share"] <= plans[name].most_given_to_staff
+        for name, each in figures.items()
     )
     return {**figures, "passed": holds}

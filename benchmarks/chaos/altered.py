@@ -18,6 +18,7 @@ HURRIED = {
     "channels_app.delivery.LEASE_MARGIN": timedelta(seconds=2),
     "channels_app.delivery.FIRST_RETRY": timedelta(seconds=0.5),
     "channels_app.delivery.WAIT_FOR_ECHO": timedelta(seconds=1),
+    "scheduling.notices.queue.RETRY": timedelta(seconds=2),
     "config.processes.IDLE_TRANSACTION_SECONDS": 5,
 }
 GUARDS: dict[str, dict[str, object]] = {

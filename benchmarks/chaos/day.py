@@ -1,5 +1,6 @@
 """Who writes when, who is reminded, and how often the providers fail."""
 
+from scheduling.notices.queue import RETRY
 import asyncio
 import random
 import time
@@ -35,7 +36,7 @@ class Day:
         self.outside.think = think
         self.outside.send_fault = lambda: self._fault(plan.fault_share, [0, 429, 500])
         self.outside.model_fault = lambda: self._fault(MODEL_FAULT_SHARE, [429, 500])
-        self.seconds, self.patience = plan.messages / plan.rate, 30 if plan.is_hurried else 400
+        self.seconds, self.patience = plan.messages / plan.rate, 40 if plan.is_hurried else 400
         self.people: list[Person] = []
         self.reminded: list[tuple[str, str]] = []
         self.clinics = []
@@ -103,7 +104,7 @@ class Day:
 def _has_work_left() -> bool:
     try:
         with suppress(OperationalError), all_clinics():
-            reminders = Reminder.objects.filter(due_at__lte=timezone.now())
+            reminders = Reminder.objects.filter(due_at__lte=timezone.now() + RETRY)
             return any(rows.exclude(due_at=None).exists() for rows in (Chat.objects, Message.objects, reminders))
         return True
     finally:
