@@ -138,13 +138,11 @@ TEMPLATES = [
 ]
 
 if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db("DATABASE_URL")}
+    DATABASES = {"default": env.db("DATABASE_URL", engine="common.postgresql")}
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     DATABASES["default"]["OPTIONS"] = {
         "pool": {"min_size": 1, "max_size": env.int("DATABASE_POOL_SIZE", 10)},
-        # A statement that a connection repeats is then parsed and planned once.
         "server_side_binding": True,
-        "prepare_threshold": 3,
         **DATABASES["default"].get("OPTIONS", {}),
     }
 else:

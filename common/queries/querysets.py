@@ -31,8 +31,8 @@ def _filtering(method: str) -> Callable[..., Any]:
 def _arranging(method: str) -> Callable[..., Any]:
     def call(self: "RecipeQuerySet", *arguments: Any, **options: Any) -> Any:
         try:
-            named = tuple([("pair", name, option_shape(option)) for name, option in options.items()])
-            return self._followed_by(method, tuple(map(option_shape, arguments)), named)
+            named = tuple([("pair", name, option_shape(self.model, option)) for name, option in options.items()])
+            return self._followed_by(method, tuple([option_shape(self.model, each) for each in arguments]), named)
         except Unusual:
             return getattr(QuerySet, method)(self, *arguments, **options)
 
@@ -81,6 +81,7 @@ class RecipeQuerySet(Ordinary):
             "_iterable_class": made._iterable_class,
             "_fields": made._fields,
         }
+        following.__dict__.pop("_query", None)  # another thread may have just asked for ours
         return following
 
     filter = _filtering("filter")
@@ -96,6 +97,11 @@ class RecipeQuerySet(Ordinary):
     values = _arranging("values")
     values_list = _arranging("values_list")
     _next_is_sticky = _arranging("_next_is_sticky")
+
+    def using(self, alias: str | None) -> Any:
+        same = self.all()
+        same._db = alias
+        return same
 
     def __getitem__(self, key: Any) -> Any:
         is_a_limit = type(key) is slice and key == slice(key.stop) and type(key.stop) is int

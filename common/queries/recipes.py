@@ -80,13 +80,20 @@ def _single_shape(model: type[models.Model], lookup: str, value: Any, values: li
 @lru_cache(maxsize=4096)
 def _compared_with(model: type[models.Model], lookup: str) -> tuple[type | None, type[models.Model] | None]:
     """The type of value that the lookup takes and, for a relation, the model whose rows stand for one."""
+    fields, rest = _path(model, lookup)
+    if not fields or rest not in COMPARISONS or not type(fields[1]).__module__.startswith("django."):
+        return None, None  # a field of our own converts its values
+    return next((kind for base, kind in KINDS.items() if isinstance(fields[1], base)), None), fields[0].related_model
+
+
+@lru_cache(maxsize=4096)
+def _path(model: type[models.Model], name: str) -> tuple[Any, tuple[str, ...]]:
+    """The field that it names with the column that holds its values, and the rest of the name."""
     try:
-        _path, field, targets, rest = Query(model).names_to_path(lookup.split("__"), model._meta)
+        _joins, field, targets, rest = Query(model).names_to_path(name.split("__"), model._meta)
     except FieldError:
-        return None, None
-    kind = next((kind for fields, kind in KINDS.items() if isinstance(targets[0], fields)), None)
-    converts_values = not type(targets[0]).__module__.startswith("django.")
-    return (None, None) if converts_values or tuple(rest) not in COMPARISONS else (kind, field.related_model)
+        return None, (name,)
+    return (field, targets[0]), tuple(rest)
 
 
 def constant(value: Any) -> Shape:
@@ -94,12 +101,13 @@ def constant(value: Any) -> Shape:
     return "constant", type(value), value
 
 
-def option_shape(option: Any) -> Shape:
+def option_shape(model: type[models.Model], option: Any) -> Shape:
     """Of an argument that holds no value: names of fields, a switch, or a field to sort by or to cast."""
     if type(option) in (list, tuple):
-        return "list", tuple(map(option_shape, option))
-    is_of_a_field = type(option) in (OrderBy, Cast) and type(option.get_source_expressions()[0]) is F
-    if is_of_a_field or isinstance(option, str | bool):
+        return "list", tuple([option_shape(model, each) for each in option])
+    source: Any = option.get_source_expressions()[0] if type(option) in (OrderBy, Cast) else option
+    name = getattr(source, "name", None) if type(source) is F and source is not option else option
+    if type(name) is bool or (type(name) is str and ("__" not in name or not _path(model, name.lstrip("-"))[1])):
         return constant(option)
     raise Unusual
 

@@ -9,10 +9,12 @@ from django.apps import apps
 from django.core.exceptions import EmptyResultSet, FieldError
 from django.db import connection, transaction
 from django.db.models import F, Q, QuerySet
+from django.db.models.sql.compiler import SQLUpdateCompiler
+from django.utils import timezone
 
 from channels_app.models import Contact
 from common.queries.querysets import RecipeQuerySet
-from scheduling.models import Patient
+from scheduling.models import Patient, Professional
 from tenants.models import Clinic, ClinicOwned
 from tenants.scope import clinic_scope
 
@@ -114,3 +116,22 @@ def test_a_lock_outside_a_transaction_is_still_refused(aurora):
     if connection.features.has_select_for_update:
         with pytest.raises(transaction.TransactionManagementError):
             len(Clinic.objects.select_for_update())
+
+
+def test_a_part_of_a_time_follows_each_clinics_zone(aurora):
+    def hour_in(zone):
+        with timezone.override(zone):
+            return Patient.objects.values_list("created_at__hour", flat=True).get()
+
+    assert [hour_in("America/Sao_Paulo"), hour_in("Asia/Tokyo")] == [10, 22]
+
+
+def test_saving_a_row_compiles_nothing_the_second_time(aurora, monkeypatch):
+    aurora.doctor.update(name="Dra. Lúcia")
+    monkeypatch.delattr(SQLUpdateCompiler, "as_sql")
+    aurora.doctor.update(name="Dra. Vera")
+    assert Professional.objects.get().name == "Dra. Vera"
+
+
+def test_a_list_may_be_longer_than_postgresqls_limit_on_parameters(aurora):
+    assert Patient.objects.filter(pk__in=range(aurora.marina.pk, aurora.marina.pk + 66_000)).get() == aurora.marina
