@@ -55,7 +55,10 @@ def check(instance_id: int) -> None:
 
 def _ask_for_state(provider: Provider) -> None:
     try:
-        record_connection(provider.instance, provider.connection())
+        connection, instance = provider.connection(), provider.instance
+        is_as_known = connection.state == instance.state and connection.own_address in ("", instance.own_address)
+        if instance.is_down or instance.problem or connection.problem or not is_as_known:
+            record_connection(instance, connection)
     except Disconnected as error:
         record_connection(provider.instance, Connection(error.state, problem=str(error)))
     except ProviderError as error:
@@ -67,7 +70,8 @@ def _catch_up(provider: Provider) -> None:
     instance, now = provider.instance, timezone.now()
     events = provider.missed_events((instance.caught_up_at or instance.created_at) - OVERLAP)
     ids = [event.provider_id for event in events if isinstance(event, Written)]
-    settled = Message.objects.filter(instance=instance, provider_id__in=ids, due_at=None)
+    news = set(ids) - set(instance.caught_up_ids)
+    settled = Message.objects.filter(instance=instance, provider_id__in=news, due_at=None)
     known = set(settled.values_list("provider_id", flat=True))
     itself, listed_before = Instance.objects.filter(pk=instance.pk), set(instance.caught_up_ids)
     known.update(itself.get().caught_up_ids)  # read last, since an erasure may have run while we asked

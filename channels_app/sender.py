@@ -78,7 +78,8 @@ def _wake_for_next(instance: Instance) -> None:
 
 def _hold_queue(instance: Instance) -> None:
     now = timezone.now()
-    instance.update(next_send_at=now + RECHECK_CONNECTION)
+    if instance.is_down:
+        instance.update(next_send_at=now + RECHECK_CONNECTION)
     expired = Message.objects.filter(instance=instance, due_at__isnull=False, expires_at__lte=now)
     for message in expired.select_for_update(no_key=True).order_by("pk"):
         fail(message, _("It expired while the number was disconnected or suspended."), EXPIRED)

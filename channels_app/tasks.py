@@ -1,6 +1,8 @@
 from contextlib import suppress
 
 from celery import shared_task
+from django.db.models import Q
+from django.utils import timezone
 
 from channels_app import calls, handoff, health, sender, transfers
 from channels_app.models import Errand, Instance, Lane, Message, Origin
@@ -22,8 +24,9 @@ def send_in_bulk(instance_id: int) -> None:
 
 @shared_task
 def sweep_outbox() -> None:
-    sweep(Message, send_next.name, "instance_id", lane__lte=Lane.LIVE)
-    sweep(Message, send_in_bulk.name, "instance_id", lane__gt=Lane.LIVE)
+    rested = ~Q(instance__next_send_at__gt=timezone.now())
+    sweep(Message, send_next.name, "instance_id", only=rested & Q(lane__lte=Lane.LIVE))
+    sweep(Message, send_in_bulk.name, "instance_id", only=rested & Q(lane__gt=Lane.LIVE))
 
 
 @clinic_task

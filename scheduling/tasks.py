@@ -1,10 +1,11 @@
 from celery import shared_task
+from django.db.models import Q
 
 from scheduling import booking_alerts, follow_ups, overdue
 from scheduling.agenda.calls import report_unrecorded
 from scheduling.imports import jobs
-from scheduling.models import Appointment, BookingAlert, FollowUp, FreedTime, Import, Reminder, RemoteWrite
-from scheduling.notices.queue import queue_due_reminders
+from scheduling.models import Appointment, BookingAlert, FollowUp, FreedTime, Import, Notice, Reminder, RemoteWrite
+from scheduling.notices.queue import queue_displaced_notices, queue_due_reminders
 from scheduling.reservations import forget_lapsed_holds
 from scheduling.waitlist import offering
 from tenants.background import bulk_task, clinic_task, sweep
@@ -15,9 +16,15 @@ def queue_reminders() -> None:
     queue_due_reminders()
 
 
+@bulk_task(threads=16)
+def queue_displaced() -> None:
+    queue_displaced_notices()
+
+
 @shared_task
 def sweep_reminders() -> None:
     sweep(Reminder, queue_reminders.name)
+    sweep(Reminder, queue_displaced.name, only=Q(kind=Notice.DISPLACED))
 
 
 @clinic_task

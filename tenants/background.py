@@ -7,6 +7,7 @@ from typing import Any
 
 from celery import shared_task
 from django.conf import settings
+from django.db.models import Q
 from django.utils import timezone, translation
 
 from common.wakeups import wake
@@ -16,38 +17,50 @@ from tenants.shares import Shares
 
 # In one sweep, the longest overdue first. Waking all of one clinic's backlog each time would crowd the others out.
 WAKES_FOR_A_CLINIC = 50
+ALL = Q()
 
 
 def clinic_task(work: Callable[..., None]) -> Any:
     """Register `work` as a task that takes a clinic's id first, and runs in that clinic's scope and language."""
-    return _task(work, Shares(lambda: settings.CLINIC_THREADS), owner=lambda clinic_id: clinic_id)
+    return _registered(work, _within_share(work, lambda: settings.CLINIC_THREADS))
 
 
 def bulk_task(threads: int) -> Callable[[Callable[..., None]], Any]:
-    """The same for work that no patient is waiting on. All clinics together get this many threads for it."""
-    return lambda work: _task(work, Shares(lambda: threads), owner=lambda _clinic_id: None)
+    """The same for work that no patient is waiting on. All clinics share this many threads for it, one each."""
+
+    def register(work: Callable[..., None]) -> Any:
+        everyones, run = Shares(lambda: threads), _within_share(work, lambda: 1)
+        return _registered(work, lambda *args: everyones.run(None, run, args))
+
+    return register
 
 
-def _task(work: Callable[..., None], shares: Shares, owner: Callable[[int], int | None]) -> Any:
+def _within_share(work: Callable[..., None], threads: Callable[[], int]) -> Callable[..., None]:
+    shares = Shares(threads)
+
     def run_in_scope(clinic_id: int, *args: int) -> None:
         clinic = Clinic.objects.filter(pk=clinic_id).first()
         if clinic is not None:
             with clinic_scope(clinic), translation.override(clinic.language):
                 work(*args)
 
-    def run(clinic_id: int, *args: int) -> None:
-        shares.run(owner(clinic_id), run_in_scope, (clinic_id, *args))
-
-    return shared_task(name=f"{work.__module__}.{work.__name__}")(run)
+    return lambda *args: shares.run(args[0], run_in_scope, args)
 
 
-def sweep(model: type[ClinicOwned], task: str, *fields: str, **only: object) -> None:
+def _registered(work: Callable[..., None], run: Callable[..., None]) -> Any:
+    def task(*args: int) -> None:
+        run(*args)
+
+    return shared_task(name=f"{work.__module__}.{work.__name__}")(task)
+
+
+def sweep(model: type[ClinicOwned], task: str, *fields: str, only: Q = ALL) -> None:
     """Wake `task` once for each clinic and distinct `fields` among the rows whose `due_at` has come."""
     by_clinic: dict[int, set[tuple[int, ...]]] = defaultdict(set)
     rows: Any = model.objects
     with all_clinics():
         # Not DISTINCT: SQLite would then walk an index of the whole table in place of the few due rows.
-        due = rows.filter(due_at__lte=timezone.now(), **only).order_by("due_at")
+        due = rows.filter(only, due_at__lte=timezone.now()).order_by("due_at")
         for args in due.values_list("clinic_id", *fields).iterator():
             if len(by_clinic[args[0]]) < WAKES_FOR_A_CLINIC:
                 by_clinic[args[0]].add(args)

@@ -1,10 +1,13 @@
 """Each clinic's share of a worker's threads, so that a flood or a dead gateway holds up only its own clinic."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from threading import Event, Lock
 
 from django.db import close_old_connections
+
+logger = logging.getLogger(__name__)
 
 Arguments = tuple[int, ...]
 # Set on SIGTERM, so that a worker does not first work through all that waits.
@@ -27,13 +30,13 @@ class Shares:
             self.running[owner] += 1
         try:
             work(*arguments)
-            while (waited := self._next(owner)) is not None:
-                close_old_connections()
-                work(*waited)
-        except BaseException:
-            with self.lock:
-                self.running[owner] -= 1
-            raise
+        finally:
+            while (following := self._next(owner)) is not None:
+                try:
+                    close_old_connections()
+                    work(*following)
+                except Exception:
+                    logger.exception("A task failed after waiting for its share")
 
     def _next(self, owner: Hashable) -> Arguments | None:
         with self.lock:

@@ -66,7 +66,8 @@ class RuleSet:
         """Each concept, as many times as it counts."""
         reading = _Reading(self, clauses)
         taken = set(reading.harmless)
-        for _, peers in groupby(sorted(self.concepts, key=lambda c: -c.weight), key=lambda c: c.weight):
+        possible = (concept for concept in self.concepts if concept in reading.terms)
+        for _, peers in groupby(sorted(possible, key=lambda c: -c.weight), key=lambda c: c.weight):
             # A word counts for its heaviest concept only: "chest pain" is not also "pain".
             found = {concept: reading.matches(concept, avoiding=taken) for concept in peers}
             for concept, matches in found.items():

@@ -32,11 +32,12 @@ def plan_notice(visit: Appointment, kind: Notice, *, at: datetime | None = None,
     reminder.minutes_late = minutes_late
     reminder.save()
     if at is None:
-        wake_queue()
+        wake_queue(kind)
 
 
-def wake_queue(at: datetime | None = None) -> None:
-    wake("scheduling.tasks.queue_reminders", current_clinic().pk, at=at)
+def wake_queue(kind: Notice | None = None, *, at: datetime | None = None) -> None:
+    task = "queue_displaced" if kind == Notice.DISPLACED else "queue_reminders"
+    wake(f"scheduling.tasks.{task}", current_clinic().pk, at=at)
 
 
 def _reminder(visit: Appointment, kind: Notice, at: datetime) -> Reminder:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone, translation
 
 from channels_app.models import Chat, Instance, Message
@@ -35,14 +35,21 @@ Outcome = Reminder.Outcome
 
 def queue_due_reminders() -> None:
     """Work through one batch of the clinic's due reminders, then make way for other work."""
-    due = Reminder.objects.filter(due_at__lte=timezone.now()).order_by("due_at", "pk")
-    batch = list(due.values_list("pk", "kind")[:BATCH])
-    # Another kind may call an outside agenda, which starts its whole transaction again.
-    _queue_or_split([pk for pk, kind in batch if kind in rules.ABOUT_ATTENDING])
-    for pk in (pk for pk, kind in batch if kind not in rules.ABOUT_ATTENDING):
+    due = _due().exclude(kind=Notice.DISPLACED)
+    batch = list(due[:BATCH])
+    _queue_or_split(batch)
+    if batch and (left := due.first()):
+        wake_queue(at=timezone.now() + WHILE_IN_USE if left in batch else None)
+
+
+def queue_displaced_notices() -> None:
+    """Apart from the others, since the new times that they offer may come from a slow outside agenda."""
+    for pk in _due().filter(kind=Notice.DISPLACED):
         _queue_or_split([pk])
-    if batch and (left := due.values_list("pk", "kind").first()):
-        wake_queue(timezone.now() + WHILE_IN_USE if left in batch else None)
+
+
+def _due() -> QuerySet[Reminder, int]:
+    return Reminder.objects.filter(due_at__lte=timezone.now()).order_by("due_at", "pk").values_list("pk", flat=True)
 
 
 def _queue_or_split(ids: list[int]) -> None:
@@ -64,7 +71,10 @@ def _queue(ids: list[int]) -> None:
     """Whatever someone else has locked stays due."""
     locked = _locked_visits(ids)
     chats = chats_for({visit.patient.contact: None for visit in locked.values() if visit.patient.contact})
-    now, pending = timezone.now(), list(Reminder.objects.filter(appointment__in=locked, due_at__isnull=False))
+    now, pending = (
+        timezone.now(),
+        Reminder.objects.filter(appointment__in=locked, due_at__isnull=False).order_by("due_at", "pk"),
+    )
     of_visit, of_phone = defaultdict(list), defaultdict(list)
     for reminder in pending:
         reminder.appointment = locked[reminder.appointment_id]

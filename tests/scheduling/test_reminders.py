@@ -188,3 +188,11 @@ def test_a_clinic_with_no_number_is_told_once(aurora, clock):
     aurora.book(march(12, 16))
     clock.jump_to(march(11, 16))
     assert attention() == ["no_number"]
+
+
+def test_notices_that_fall_due_together_go_in_the_order_of_the_changes(whatsapp, aurora, api, clock):
+    old = aurora.book(march(12, 15), notify=False)
+    api.post(f"appointments/{old.pk}/cancel", {"notify": True})
+    aurora.book(march(13, 15))
+    clock.run()
+    assert ["cancel" in text for text in whatsapp.sent] == [True, False]
