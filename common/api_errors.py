@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
+from rest_framework.exceptions import ParseError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
@@ -41,6 +42,8 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response:
     if isinstance(error, RequestDataTooBig):
         message = f"The body is larger than {settings.DATA_UPLOAD_MAX_MEMORY_SIZE} bytes."
         return Response(error_body("body_too_large", message, 413), status=413)
+    if isinstance(error, TooManyFieldsSent):
+        error = ParseError(f"There are more than {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS} fields.")
     response = exception_handler(error, context)
     if response is None:
         logger.error("Request failed", exc_info=error)

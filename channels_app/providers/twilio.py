@@ -6,12 +6,10 @@ from typing import Any
 from urllib.parse import urlencode
 
 import httpx2
-from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpResponse, QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from rest_framework.exceptions import ParseError
 from twilio.request_validator import RequestValidator
 
 from channels_app.models import Channel, ConnectionState, Message
@@ -68,11 +66,11 @@ class Twilio(Provider):
     def authenticate(self, incoming: Incoming) -> None:
         signature = incoming.headers.get("X-Twilio-Signature", "")
         validator = RequestValidator(self.instance.api_key)
-        if not (signature and validator.validate(incoming.url, _form(incoming), signature)):
+        if not (signature and validator.validate(incoming.url, QueryDict(incoming.raw), signature)):
             raise NotAuthentic("The X-Twilio-Signature header is missing or wrong. Check PUBLIC_BASE_URL.")
 
     def decode(self, incoming: Incoming) -> dict[str, Any]:
-        form = {**_form(incoming).dict(), OUR_ID: incoming.query.get(OUR_ID, "")}
+        form = {**QueryDict(incoming.raw).dict(), OUR_ID: incoming.query.get(OUR_ID, "")}
         return {name: storable(str(value)) for name, value in form.items()}
 
     def parse(self, body: dict[str, Any]) -> list[Event]:
@@ -132,10 +130,3 @@ class Twilio(Provider):
         if response.status_code != 400 or code is None:
             return super().error(response)
         return (OptedOut if code[1] == OPTED_OUT else ProviderError)(explain(code[1]))
-
-
-def _form(incoming: Incoming) -> QueryDict:
-    try:
-        return QueryDict(incoming.raw)
-    except TooManyFieldsSent as error:
-        raise ParseError("The form has too many fields.") from error

@@ -3,15 +3,13 @@
 from contextlib import ExitStack
 from typing import Any, cast
 
-from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import translation
 from rest_framework.authentication import BaseAuthentication, get_authorization_header
-from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated, ParseError, PermissionDenied
+from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated, PermissionDenied
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 from rest_framework.viewsets import GenericViewSet
 
@@ -66,10 +64,6 @@ class ClinicViewSet(GenericViewSet):
         super().initial(request, *args, **kwargs)
         self._scopes.enter_context(clinic_scope(self.key.clinic))
         self._scopes.enter_context(acting_as(self.key))
-
-    def handle_exception(self, exc: Exception) -> Response:
-        too_many = isinstance(exc, TooManyFieldsSent)
-        return super().handle_exception(ParseError("The query has too many fields.") if too_many else exc)
 
     def check_permissions(self, request: Request) -> None:
         if not self.key.can_write and request.method not in SAFE_METHODS:
