@@ -56,21 +56,22 @@ async def _phases(deployment: Any, outside: Any, numbers: list[Any]) -> dict[str
     from benchmarks.live.traffic import Traffic
 
     async with outside.serving(deployment.url):
-        traffic = Traffic(outside)
+        traffic, flooder = Traffic(outside), Traffic(outside, phones=10**6)
         await traffic.waits(await traffic.write(numbers, rate=RATE / 4, seconds=20))  # to warm up
-        half = await measured(deployment, traffic, numbers, RATE / 2)
-        full = await measured(deployment, traffic, numbers, RATE)
+        calm = {rate: await measured(deployment, traffic, numbers, rate) for rate in (RATE // 4, RATE // 2, RATE)}
 
-        flooded, others = numbers[:1], numbers[1 + HUNG :]
-        outside.hung = {number.name for number in numbers[1 : 1 + HUNG]}
-        _flood, asked = await asyncio.gather(
-            Traffic(outside, phones=10**6).write(flooded, rate=RATE / 2, seconds=SECONDS),
-            traffic.write(numbers[1:], rate=RATE / 2, seconds=SECONDS),
-        )
-        healthy = {number.name for number in others}
-        troubled = await traffic.waits([each for each in asked if each.number in healthy])
-    troubled["p95_ratio"] = round(troubled["added_ms"]["p95"] / half["added_ms"]["p95"], 2)
-    return {"half_rate": half, "full_rate": full, "others_during_flood_and_hang": troubled}
+        outside.hung, troubled = {number.name for number in numbers[1 : 1 + HUNG]}, {}
+        for rate in (RATE // 4, RATE // 2):
+            _flood, asked = await asyncio.gather(
+                flooder.write(numbers[:1], rate=rate, seconds=SECONDS),
+                traffic.write(numbers[1:], rate=rate, seconds=SECONDS),
+            )
+            others = await traffic.waits([each for each in asked if each.number not in outside.hung])
+            troubled[rate] = {
+                **others,
+                "p95_ratio": round(others["added_ms"]["p95"] / calm[rate]["added_ms"]["p95"], 2),
+            }
+    return {"by_rate": calm, "others_during_flood_and_hang_by_rate": troubled}
 
 
 def run() -> dict[str, Any]:

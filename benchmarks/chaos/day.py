@@ -1,6 +1,5 @@
 """Who writes when, who is reminded, and how often the providers fail."""
 
-from scheduling.notices.queue import RETRY
 import asyncio
 import random
 import time
@@ -21,6 +20,7 @@ from benchmarks.live.outside import Outside
 from channels_app.models import Chat, Message
 from scheduling.appointments import book_appointment
 from scheduling.models import Notice, Reminder, Source
+from scheduling.notices.queue import RETRY
 from tenants.hours import instant
 from tenants.scope import all_clinics, clinic_scope
 

@@ -17,7 +17,7 @@ MODEL_SECONDS = 2
 # The default debounce, and the default pace with its random part at its mean, so that a wait for it can be worked out.
 DEBOUNCE_MS, INTERVAL_MS = 2500, 4000
 NUMBER_SETTINGS = {"debounce_ms": DEBOUNCE_MS, "min_interval_ms": INTERVAL_MS, "jitter_ms": 0}
-LONGEST_DRAIN_SECONDS = 90
+LONGEST_DRAIN_SECONDS = 300
 
 
 @dataclass(frozen=True)
