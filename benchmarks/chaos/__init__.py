@@ -1,5 +1,6 @@
 """The guarantees under faults, judged from what the stand-in gateway saw."""
 
+from concurrent.futures import ProcessPoolExecutor
 import asyncio
 import os
 import sys
@@ -52,15 +53,17 @@ def _play(plan: Plan) -> dict[str, Any]:
 
 def play(plan: Plan) -> dict[str, Any]:
     """In a process of its own, since Django is set up once for one database."""
-    with get_context("spawn").Pool(1) as pool:
-        return pool.apply(_play, [plan])
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_play, plan).result()
 
 
 def run(short: bool = False) -> dict[str, Any]:
     plans = {"short": SHORT} if short else {"postgresql_and_redis": ON_SERVERS, "embedded": EMBEDDED}
     figures = {name: play(plan) for name, plan in plans.items()}
-    holds = all(
-        not any(each["counts"].values()) and each["given_to_staff_share"] <= plans[name].most_given_to_staff
-        for name, each in figures.items()
-    )
-    return {**figures, "passed": holds}
+    return {**figures, "passed": all(_passed(plans[name], each) for name, each in figures.items())}
+
+
+def _passed(plan: Plan, figures: dict[str, Any]) -> bool:
+    was_tried = figures["confirmations"] and figures["reminders"] and figures["takeovers"]
+    is_clean = not any(figures["counts"].values())
+    return bool(was_tried and is_clean and figures["given_to_staff_share"] <= plan.most_given_to_staff)

@@ -24,6 +24,7 @@ HURRIED = {
 GUARDS: dict[str, dict[str, object]] = {
     "": {},
     "sweeps": {"agents.tasks.sweep": lambda *_: None},
+    "lease": {"agents.engine._holds_lease": lambda *_: True},
     "settling": {"channels_app.providers.codechat.CodeChat.was_sent": lambda *_: False},
     "reservations": {"scheduling.reservations._insert": lambda *_, **__: None},
     "claims": {"agents.receptionist.loop.objection": lambda *_: None},

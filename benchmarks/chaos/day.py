@@ -62,7 +62,7 @@ class Day:
 
     async def live_through(self, deployment: Deployment) -> None:
         await asyncio.to_thread(self._open)
-        self.faults = Faults(deployment, is_hurried=self.plan.is_hurried)
+        self.faults = Faults(deployment, self.outside, is_hurried=self.plan.is_hurried)
         async with self.outside.serving(deployment.url):
             async with asyncio.TaskGroup() as everything:
                 everything.create_task(self.faults.spread_over(self.seconds))
@@ -72,6 +72,7 @@ class Day:
             give_up_at = time.time() + self.patience
             while time.time() < give_up_at and await asyncio.to_thread(_has_work_left):
                 await asyncio.sleep(1)
+        deployment.check_all_running()
 
     def _acknowledged(self) -> int:
         return sum(len(person.wrote) for person in self.people)
@@ -91,7 +92,7 @@ class Day:
             self.outside, self.clinics[at].number, phone(serial), random.Random(len(self.people)), self.patience
         )
         self.people.append(person)
-        if len(self.people) % 32 == 0:
+        if len(self.people) % (11 if self.plan.is_hurried else 32) == 0:
             await person.be_taken_over()
         elif len(self.people) % 21 == 0:
             await person.tempt()

@@ -1,5 +1,6 @@
 """What goes wrong with the install while patients write."""
 
+from benchmarks.live.outside import Outside
 import asyncio
 import os
 import random
@@ -15,8 +16,9 @@ SECONDS_BETWEEN_FAULTS = 15
 
 
 class Faults:
-    def __init__(self, deployment: Deployment, *, is_hurried: bool) -> None:
+    def __init__(self, deployment: Deployment, outside: Outside, *, is_hurried: bool) -> None:
         self.deployment, self.chance, self.done = deployment, random.Random(2), Counter[str]()
+        self.outside = outside
         self.freeze_seconds = HURRIED_FREEZE_SECONDS if is_hurried else FREEZE_SECONDS
         self.frozen: int | None = None
 
@@ -47,8 +49,11 @@ class Faults:
             assert await process.wait() == 0
 
     async def _freeze_a_worker(self, *, after: float) -> None:
+        """As it calls the model, so that it is sure to hold a lease."""
         await asyncio.sleep(after)
-        self.frozen = self.deployment.parts.index("worker")
+        callers = asyncio.Queue[int]()
+        self.outside.on_model_call = callers.put_nowait
+        self.frozen = await asyncio.wait_for(callers.get(), 120)
         self.deployment.freeze(self.frozen)
         await asyncio.sleep(self.freeze_seconds)
         self.deployment.thaw(self.frozen)

@@ -1,5 +1,9 @@
 """What went wrong, from the gateway's own records. The database says only what staff were shown and what is booked."""
 
+from tenants.models import AttentionKind as Kind
+from itertools import pairwise
+from agents.models import AgentCall
+from scheduling.models.appointment import ACTIVE
 from collections import Counter
 from typing import Any
 
@@ -14,13 +18,20 @@ from scheduling.wording import spoken_time
 from tenants.attention import items_about
 from tenants.scope import all_clinics, clinic_scope
 
+# The items that put a message with no answer in front of staff.
+UNANSWERED = [Kind.HANDOFF, Kind.WAITING, Kind.ASSISTANT_FAILED, Kind.SEND_FAILED, Kind.CONFIRMATION_UNDELIVERED, Kind.CALL_PATIENT]
+# A send that began before a takeover must reach the gateway this soon after it.
+UNDER_WAY_SECONDS = 10
+
 
 def tally(day: Day) -> dict[str, Any]:
     with all_clinics():
-        flagged = Chat.objects.filter(pk__in=items_about(Chat).values("subject_id"))
+        flagged = Chat.objects.filter(pk__in=items_about(Chat).filter(kind__in=UNANSWERED).values("subject_id"))
         with_staff = set(flagged.values_list("instance__name", "address"))
         reasons = Counter(items_about(Chat).values_list("kind", flat=True))
         claimed_at: dict[str, Any] = dict(Message.objects.exclude(sent_at=None).values_list("provider_id", "sent_at"))
+        clashes = _overlapping_visits()
+        discarded = AgentCall.objects.filter(status=AgentCall.Status.DISCARDED).count()
     lost = given = 0
     for person in day.people:
         unanswered = sum(not _was_answered(message, person) for message in person.wrote)
@@ -30,7 +41,7 @@ def tally(day: Day) -> dict[str, Any]:
     confirmed = _confirmed_times(day)
     reminders = [len(day.outside.delivered[each]) for each in day.reminded]
     late = [
-        claimed_at[heard.id].timestamp() > person.taken_over_at
+        claimed_at[heard.id].timestamp() > person.taken_over_at or heard.at > person.taken_over_at + UNDER_WAY_SECONDS
         for person in day.people
         for heard in person.heard
         if person.taken_over_at and heard.at > person.taken_over_at
@@ -41,7 +52,7 @@ def tally(day: Day) -> dict[str, Any]:
             "lost": lost,
             "duplicate_replies": sum(map(_repeats, day.people)),
             "duplicate_reminders": sum(count - 1 for count in reminders if count),
-            "overlaps": sum(len(phones) - 1 for (_number, when), phones in confirmed.items() if when),
+            "overlaps": max(clashes, sum(len(phones) - 1 for key, phones in confirmed.items() if key[1])),
             "confirmations_with_no_appointment": sum(len(phones) for key, phones in confirmed.items() if not key[1]),
             "sends_after_takeover": sum(late),
             "reminders_missed": sum(
@@ -55,6 +66,7 @@ def tally(day: Day) -> dict[str, Any]:
         "reminders": sum(reminders),
         "takeovers": sum(person.taken_over_at is not None for person in day.people),
         "sends_already_under_way_at_takeover": late.count(False),
+        "turns_discarded": discarded,
         "faults": dict(day.faults.done),
     }
 
@@ -65,10 +77,16 @@ def _was_answered(message: Acknowledged, person: Person) -> bool:
 
 
 def _repeats(person: Person) -> int:
-    """The same message twice, or two that answer the same thing."""
-    answers = Counter(mark for heard in person.heard for mark in tokens_in(heard.text) or [heard.id])
-    confirmations = len({heard.id for heard in person.heard if CONFIRMATION in heard.text})
-    return answers.total() - len(answers) + max(confirmations - 1, 0)
+    """Two replies with one token, or more replies with none than there were messages to answer in that way."""
+    tokens = Counter(token for heard in person.heard for token in tokens_in(heard.text))
+    bare = [heard.id for heard in person.heard if not tokens_in(heard.text)]
+    owed_a_bare_one = sum(message.token not in tokens for message in person.wrote)
+    return tokens.total() - len(tokens) + max(len(bare) - min(len(set(bare)), owed_a_bare_one), 0)
+
+
+def _overlapping_visits() -> int:
+    visits = Appointment.objects.filter(status__in=ACTIVE).order_by("professional", "starts_at")
+    return sum(a.professional_id == b.professional_id and b.starts_at < a.ends_at for a, b in pairwise(visits))
 
 
 def _confirmed_times(day: Day) -> dict[tuple[str, str], set[str]]:

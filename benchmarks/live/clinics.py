@@ -1,5 +1,6 @@
 """Many small clinics, each with one doctor and one connected number on the operator's gateway."""
 
+from scheduling.models import Policy
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import time
@@ -47,12 +48,13 @@ def phone(serial: int) -> str:
 
 
 def small_clinics(count: int, gateway_url: str, **number_settings: Any) -> Iterator[SmallClinic]:
-    """Each is given inside its own scope. They have no quiet hours, so that a run is the same at any hour."""
+    """Each is given inside its own scope. They have no quiet hours or holidays, so that any run is the same."""
     gateway = Gateway.objects.create(name="Stand-in", base_url=gateway_url, api_key="key")
     connected = {"gateway": gateway, "base_url": gateway_url, "token": "token", "own_address": OWN_ADDRESS}
     for serial in range(count):
         clinic = Clinic.objects.create(name=f"Clínica {serial}", quiet_from=time(0), quiet_until=time(0))
         with clinic_scope(clinic), transaction.atomic():
+            Policy.objects.create(closes_on_holidays=False)
             service = save_service(Service(name="Consulta", duration_minutes=30))
             hours = [WorkingHours(weekday=day, start=time(8), end=time(18)) for day in range(7)]
             doctor = save_professional(Professional(name="Dra. Helena"), services=[service], hours=hours)

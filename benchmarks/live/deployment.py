@@ -36,7 +36,7 @@ class Deployment:
             self.environment["DATABASE_URL"] = urlsplit(url)._replace(path=connection.settings_dict["NAME"]).geturl()
 
     def __enter__(self) -> Self:
-        self.processes = [self._start(part) for part in self.parts]
+        self.processes = [self._start(number) for number in range(len(self.parts))]
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -46,23 +46,31 @@ class Deployment:
         if kept := os.environ.get("BENCH_LOG"):
             Path(kept).write_bytes(self.log.read_bytes())
 
-    def _start(self, part: str) -> subprocess.Popen[bytes]:
+    def _start(self, number: int) -> subprocess.Popen[bytes]:
+        """Its number is its key at the model, which so knows who is calling."""
+        part, environment = self.parts[number], {**self.environment, "OPENAI_API_KEY": str(number)}
         with self.log.open("a") as log:
             arguments = [part] if part == "start" else ["run", part]
-            return subprocess.Popen([*self.command, *arguments], env=self.environment, stdout=log, stderr=log, cwd=ROOT)
+            return subprocess.Popen([*self.command, *arguments], env=environment, stdout=log, stderr=log, cwd=ROOT)
 
     def wait_until_up(self) -> None:
-        while all(process.poll() is None for process in self.processes):
+        while True:
+            self.check_all_running()
             with suppress(httpx2.TransportError):
                 httpx2.get(f"{self.url}/readyz", trust_env=False, timeout=60).raise_for_status()
                 return
             time.sleep(0.05)
-        raise SystemExit(f"A process stopped:\n{self.log.read_text()}")
+
+    def check_all_running(self) -> None:
+        for part, process in zip(self.parts, self.processes, strict=True):
+            if process.poll() is not None:
+                raise RuntimeError(f"The {part} process stopped by itself:\n{self.log.read_text()[-5000:]}")
 
     def kill_and_restart(self, number: int) -> None:
+        self.check_all_running()
         self.processes[number].kill()
         self.processes[number].wait()
-        self.processes[number] = self._start(self.parts[number])
+        self.processes[number] = self._start(number)
 
     def freeze(self, number: int) -> None:
         self.processes[number].send_signal(signal.SIGSTOP)

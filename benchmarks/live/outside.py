@@ -17,6 +17,7 @@ from benchmarks.live.deployment import free_port
 from benchmarks.stand_in import completion
 
 HANG_SECONDS = 16  # longer than the product waits for a gateway
+LONGEST_OUTAGE_SECONDS = 120
 OWN_ADDRESS = "5511900000000@s.whatsapp.net"
 _serials = count()
 
@@ -63,6 +64,7 @@ class Outside:
         # Each may give a status to answer with. For a send, 0 means to take the message and never answer.
         self.send_fault: Callable[[], int | None] = lambda: None
         self.model_fault: Callable[[], int | None] = lambda: None
+        self.on_model_call: Callable[[int], None] = lambda _process: None
         self.hung: set[str] = set()
         # By number and phone.
         self.delivered: dict[tuple[str, str], list[Delivered]] = defaultdict(list)
@@ -90,13 +92,15 @@ class Outside:
     async def tell(self, number: Number, row: dict[str, Any], event: str = "messages.upsert") -> float:
         """Post the webhook until the product acknowledges it. Return when it did."""
         body = {"event": event, "instance": {"name": number.name, "ownerJid": OWN_ADDRESS}, "data": row}
-        while True:
+        give_up_at = time.time() + LONGEST_OUTAGE_SECONDS
+        while time.time() < give_up_at:
             with suppress(aiohttp.ClientError, TimeoutError):
                 async with self.client.post(number.webhook_path, json=body) as response:
                     await response.read()
                     if response.status == 200:
                         return time.time()
             await asyncio.sleep(1)
+        raise TimeoutError("The product never acknowledged a webhook.")
 
     def _store(self, name: str, key: str, phone: str, text: str, *, from_me: bool) -> dict[str, Any]:
         row = {"keyId": key, "keyFromMe": from_me, "keyRemoteJid": phone, "messageTimestamp": int(time.time())}
@@ -105,6 +109,7 @@ class Outside:
 
     async def _model(self, request: web.Request) -> web.Response:
         messages = json.loads(await request.read())["messages"]
+        self.on_model_call(int(request.headers["Authorization"].split()[1]))
         await asyncio.sleep(self.model_seconds)
         status = self.model_fault()
         return web.json_response({} if status else completion(self.think(messages)), status=status or 200)
