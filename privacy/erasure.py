@@ -13,10 +13,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents.models import Proposal, ToolSteps
-from agents.voice.models import PhoneCall
+from agents.voice.models import CallStep, PhoneCall
 from channels_app.contacts import addresses_of, written_in_groups
 from channels_app.health import never_catch_up
-from channels_app.models import Chat, Contact, Message, Note
+from channels_app.models import Chat, Contact, Media, Message, Note
 from common.errors import Conflict
 from common.phones import display_phone, spellings_of
 from privacy.audit import record
@@ -91,7 +91,11 @@ def _remove_traces(patient: Patient) -> None:
     entries.delete()
     patient.earlier_phones.all().delete()
     for contact in unshared:
-        _remove_contact(contact)
+        if contact in present or not contact.opted_out_at:
+            _remove_contact(contact)
+        else:  # perhaps a stranger who said "wrong number", whose refusal must stand
+            _forget(Contact.objects.filter(pk=contact.pk))
+            Contact.objects.filter(pk=contact.pk).update(name="", folded_name="", updated_at=timezone.now())
 
 
 def _forget_copies_of_visits(patient: Patient) -> str:
@@ -177,6 +181,9 @@ def _blank_copies(words: Iterable[str], also_in: Iterable[Contact] = ()) -> str:
         (ToolSteps.objects.filter(message__is_private=True), ["steps"]),
         (elsewhere, ["text", "details"]),
         (ToolSteps.objects.filter(message__in=elsewhere), ["steps"]),
+        (Media.objects.filter(message__in=elsewhere), ["excerpt", "file_name"]),
+        (PhoneCall.objects.filter(chat__contact__in=also_in), ["transcript", "intake"]),
+        (CallStep.objects.filter(call__chat__contact__in=also_in), ["arguments", "answer", "proposal"]),
         (Note.objects.filter(kind=Note.Kind.NOTE), ["text"]),
         (Proposal.objects.all(), ["arguments", "read_back", "outcome"]),
         (RemoteWrite.objects.all(), ["summary"]),

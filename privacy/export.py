@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.apps import apps
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from agents.models import ToolSteps
 from agents.voice.models import CallStep, PhoneCall
@@ -32,6 +32,8 @@ def export_patient(patient: Patient, out: IO[bytes]) -> None:
     contact = patient.contact
     is_alone = contact is not None and contact.patients.count() == 1
     _write(out, _about(Patient.objects.filter(pk=patient.pk), contact if is_alone else None))
+    with ZipFile(out, "a") as archive:  # only the numbers, which may be other people's now
+        _write_table(archive, "earlier_phone", patient.earlier_phones.values(phone=F("contact__phone")))
 
 
 def export_contact(contact: Contact, out: IO[bytes]) -> None:

@@ -142,6 +142,16 @@ def test_events_and_phones_from_before_a_merge_go_with_the_patient(aurora, whats
     assert Message.objects.get(origin="contact").text == "bom dia, a […] me indicou"
 
 
+def test_an_earlier_phone_is_exported_and_its_new_holders_refusal_outlives_the_patient(aurora, whatsapp, owner):
+    whatsapp.say("não conheço essa pessoa, esse número é meu agora")
+    exported = owner.press(f"privacy/patientrecord/{aurora.marina.pk}/export/")
+    assert b"+5511955550101" in ZipFile(io.BytesIO(exported.getvalue())).read("earlier_phone.jsonl")
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
+    assert not Patient.objects.exists()
+    assert not Message.objects.exists()
+    assert Contact.objects.get().opted_out_at
+
+
 def test_a_stored_answer_goes_even_if_the_name_has_accents(aurora, owner):
     made = aurora.api.post("patients", {"name": "João Araújo", "birth_date": "1971-02-03"}, Idempotency_Key="1").json()
     assert "1971-02-03" in everything(aurora.clinic)["IdempotentRequest"]
