@@ -19,7 +19,7 @@ from scheduling.need import Need
 from scheduling.rules import bookable_day
 from scheduling.statuses import cancel_appointment
 from scheduling.visits import visits
-from tenants.hours import exact_instant
+from tenants.hours import exact_instant, quiet_period
 from tenants.scope import current_clinic
 
 MAX_WEEKS = 52
@@ -85,6 +85,9 @@ def following(visit: Appointment) -> list[Appointment]:
 def cancel_following(visit: Appointment, *, by: Source, by_clinic: bool = False, notice: Notice | None = None) -> None:
     """End its series: cancel this visit and the later ones. One `notice`, about the first still ahead, tells of all."""
     ending = [visit, *following(visit)]
-    first = next((each for each in ending if each.status in CHANGEABLE and each.starts_at > timezone.now()), None)
+    ahead = [each for each in ending if each.status in CHANGEABLE and each.starts_at > timezone.now()]
+    # The notice of a visit that starts before quiet hours end cannot go, and so cannot speak for the others.
+    quiet = quiet_period(current_clinic(), timezone.now())
+    told = ahead[: 2 if quiet and ahead and ahead[0].starts_at <= quiet[1] else 1]
     for each in reversed(ending):  # or an unpaid deposit would pass from each to the next
-        cancel_appointment(each, by=by, by_clinic=by_clinic, notice=notice if each is first else None)
+        cancel_appointment(each, by=by, by_clinic=by_clinic, notice=notice if each in told else None)

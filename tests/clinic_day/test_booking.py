@@ -11,6 +11,7 @@ from tests.clinic_day.people import BRUNA, OTAVIO, colleague, free, patient, pos
 from tests.clock import march
 from tests.fakes.model import call
 from tests.helpers import attention, booked, message_of, race
+from tests.providers.lines import set_clinic
 from tests.world import WhatsApp, make_clinic, set_policy, weekday_hours
 
 PREPARATION = "Jejum de 8 horas. Beba 4 copos d'água {1h} antes!"
@@ -232,6 +233,17 @@ def test_staff_and_the_api_book_a_series_and_hear_which_dates_fail(aurora, whats
         aurora.api.post(f"appointments/{made['appointments'][0]['id']}/cancel", {"following": True, "notify": True})
     clock.run()
     assert ["14 de abril, às 9h, e as das semanas seguintes" in text for text in whatsapp.sent[1:]] == [True]
+
+
+def test_a_series_ended_the_night_before_its_first_visit_still_tells_of_the_rest(aurora, whatsapp, clock):
+    set_clinic(aurora, quiet_until="09:30")
+    body = {"patient": aurora.marina.pk, "professional": aurora.doctor.pk, "service": aurora.service.pk}
+    made = aurora.api.post("appointments/series", {**body, "starts_at": "2026-03-11T09:00", "weeks": 3}).json()
+    clock.jump_to(march(10, 23))
+    aurora.api.post(f"appointments/{made['appointments'][0]['id']}/cancel", {"following": True, "notify": True})
+    clock.run()
+    clock.jump_to(march(11, 10))
+    assert "18 de março, às 9h, e as das semanas seguintes" in whatsapp.sent[-1]
 
 
 def test_a_block_in_order_of_arrival_takes_its_capacity_and_says_so(aurora, whatsapp, model, clock):
