@@ -17,9 +17,8 @@ from agents.models import AgentCall
 from agents.voice.assistant import build_assistant
 from channels_app.addresses import party_named
 from channels_app.api.base import InstanceScopedViewSet
-from channels_app.chats import open_chat
 from channels_app.configuration import change_hook, remove_hook
-from channels_app.contacts import identify
+from channels_app.contacts import chat_with
 from channels_app.models import AgentHook, Chat, Silence
 from channels_app.models.hook import HUMAN_PAUSES, MAX_IGNORED, REPLY_WINDOWS, TIMEOUTS
 from channels_app.silence import running_silences, set_rule
@@ -135,7 +134,7 @@ class HookViewSet(InstanceScopedViewSet):
         """Turn the agent on or off in one chat. true and null also end a pause."""
         enabled, party = self.read(RuleSerializer)["enabled"], party_named(jid, field="jid")
         with transaction.atomic():
-            chat = open_chat(self.instance, identify(party), address=party.address)
+            chat = chat_with(self.instance, party)
             set_rule(chat, enabled)
         return Response(ChatRule.of(chat, list(running_silences().filter(chat=chat))).sent())
 

@@ -6,8 +6,8 @@ from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from channels_app.chats import lock_chat, open_chat
-from channels_app.contacts import identify
+from channels_app.chats import lock_chat
+from channels_app.contacts import chat_with
 from channels_app.models import Errand, Instance, Origin, SilenceReason
 from channels_app.outbox import queue_message
 from channels_app.providers.events import Called, CallState
@@ -39,7 +39,7 @@ def note_call(instance: Instance, event: Called) -> None:
     if call is None and event.state == CallState.ENDED:
         return  # the clinic's own call, or one whose offer is still on its way
     if call is None:
-        chat = open_chat(instance, identify(event.party), address=event.party.address)
+        chat = chat_with(instance, event.party)
         call = Errand.objects.create(
             instance=instance, chat=chat, kind=Errand.Kind.MISSED_CALL, key=event.call_id, due_at=due_at
         )

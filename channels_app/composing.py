@@ -11,15 +11,15 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from channels_app.chats import open_chat, relock
-from channels_app.contacts import identify
-from channels_app.media import Upload, load_upload
+from channels_app.chats import relock
+from channels_app.contacts import chat_with
 from channels_app.models import AgentHook, Chat, Instance, Kind, Lane, Message, Origin, SilenceReason
 from channels_app.outbox import SendingSuspended, queue_message
 from channels_app.providers import provider_for
 from channels_app.providers.events import Party
 from channels_app.send_rules import may_write_first, typing_time
 from channels_app.silence import interrupt, take_over
+from channels_app.uploads import Upload, load_upload
 from common.errors import Conflict, Refusal
 from tenants.api.ids import primary_key
 from tenants.models import User
@@ -131,7 +131,7 @@ def _already_sent(instance: Instance, client_id: str, digest: str) -> Message | 
 
 @transaction.atomic
 def _queue_for_api(instance: Instance, to: Party, draft: Draft, **values: Any) -> Message:
-    chat = open_chat(instance, identify(to), address=to.address)
+    chat = chat_with(instance, to)
     if not may_write_first(chat):
         raise OptedOut("This contact opted out, and can only be answered after writing again.")
     hook = AgentHook.of(instance)

@@ -5,7 +5,8 @@ from typing import Any
 
 from django.db import models
 
-from channels_app.models import Access, Chat, Contact, ContactAlias, Message, Silence
+from channels_app.chats import open_chat
+from channels_app.models import Access, Chat, Contact, ContactAlias, Instance, Message, Silence
 from channels_app.providers.events import Party
 from channels_app.turns_due import schedule_turn
 from common.phones import InvalidNumber, parse_phone, spellings_of
@@ -74,6 +75,11 @@ def identify(party: Party) -> Contact:
     if party.alias and not by_alias:
         ContactAlias.objects.create(contact=contact, value=party.alias)
     return contact
+
+
+def chat_with(instance: Instance, party: Party) -> Chat:
+    """Locked, and made with its contact if need be."""
+    return open_chat(instance, identify(party), address=party.address)
 
 
 def _create(party: Party) -> Contact:

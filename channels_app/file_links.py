@@ -3,7 +3,7 @@ from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.views.decorators.http import require_safe
 
-from channels_app.media import media_response
+from channels_app.media_responses import media_response
 from channels_app.models import Media
 from channels_app.providers.files import LINK_LIFETIME, LINK_SALT
 from tenants.scope import all_clinics, clinic_scope

@@ -8,7 +8,7 @@ from channels_app import staff_chats
 from channels_app.calls import note_call
 from channels_app.chats import add_message, lock_chat, open_chat
 from channels_app.consent import opt_out
-from channels_app.contacts import find_contact, identify
+from channels_app.contacts import chat_with, find_contact, identify
 from channels_app.instances import record_connection
 from channels_app.media import note_arrival
 from channels_app.models import AgentHook, Chat, ConsentSource, Errand, Instance, Kind, Media, Message, Origin, Status
@@ -95,7 +95,7 @@ def _note_status(instance: Instance, event: StatusChanged) -> None:
 
 def _note_new_number(instance: Instance, event: Renumbered) -> None:
     """Nothing is moved: whether the visits go with the account is for staff to say."""
-    chat = open_chat(instance, identify(event.party), address=event.party.address)
+    chat = chat_with(instance, event.party)
     errand = {"instance": instance, "kind": Errand.Kind.NEW_NUMBER, "key": event.provider_id}
     if Errand.objects.get_or_create(**errand, defaults={"chat": chat})[1]:
         ask_for_attention(AttentionKind.NEW_NUMBER, chat, display_phone(event.phone))

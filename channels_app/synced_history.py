@@ -4,8 +4,7 @@ from collections import defaultdict
 
 from django.db.models import QuerySet
 
-from channels_app.chats import open_chat
-from channels_app.contacts import identify
+from channels_app.contacts import chat_with
 from channels_app.models import Chat, Instance, Kind, Message, Origin, Status
 from channels_app.providers.events import Event, Written
 from channels_app.staff_chats import staff_in
@@ -32,7 +31,7 @@ def store_history(instance: Instance, event: Written) -> None:
         return
     if Message.objects.filter(instance=instance, provider_id=event.provider_id).exists():
         return
-    chat = open_chat(instance, identify(event.party), address=event.party.address)
+    chat = chat_with(instance, event.party)
     if staff_in(chat):  # what staff told their assistant is private, and history is not
         return
     chat.update(has_synced_history=True)

@@ -9,11 +9,11 @@ from ulid import ULID
 
 from channels_app.configuration import turn_on_receptionist
 from channels_app.intake import receive
-from channels_app.media import Upload
 from channels_app.models import Chat, ConnectionState, Contact, ContactAlias, Instance, Kind, Origin
 from channels_app.models.instance import TRY_IT
 from channels_app.providers.events import Content, Party, Written
 from channels_app.staff_chats import page_alias, page_chat
+from channels_app.uploads import Upload
 from common.text import storable
 from tenants.models import User
 

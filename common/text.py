@@ -1,3 +1,4 @@
+import hashlib
 import unicodedata
 from collections.abc import Sequence
 
@@ -30,3 +31,8 @@ def numbered(text: str, options: Sequence[str]) -> str:
 
 def paragraphs(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
+
+
+def digest_of(secret: str) -> str:
+    """What is stored in place of a random secret."""
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,22 +1,18 @@
 """API keys. Only a hash is stored; a key has 256 random bits, so a fast hash is enough."""
 
-import hashlib
 import secrets
 
 from django.utils import timezone
 
+from common.text import digest_of
 from tenants.models import ApiKey
 from tenants.scope import all_clinics
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def issue_key(key: ApiKey) -> str:
     """Save a new key and return its secret, which cannot be read again."""
     secret = f"blc_{secrets.token_urlsafe(32)}"
-    key.prefix, key.digest = secret[:10], _digest(secret)
+    key.prefix, key.digest = secret[:10], digest_of(secret)
     key.save()
     return secret
 
@@ -27,4 +23,4 @@ def revoke_key(key: ApiKey) -> None:
 
 def find_key(secret: str) -> ApiKey | None:
     with all_clinics():
-        return ApiKey.objects.select_related("clinic").filter(digest=_digest(secret), revoked_at=None).first()
+        return ApiKey.objects.select_related("clinic").filter(digest=digest_of(secret), revoked_at=None).first()

@@ -39,12 +39,16 @@ def join_clinic(user: User) -> Membership:
     return membership
 
 
+def check_role(role: str, professional: int | None) -> None:
+    if role == Role.PROFESSIONAL and professional is None:
+        raise Refusal(_("Choose which professional this person is."), field="professional")
+
+
 @transaction.atomic
 def change_role(membership: Membership, role: str, professional: int | None = None) -> None:
     if role != Role.OWNER:
         _keep_an_owner(leaving=membership)
-    if role == Role.PROFESSIONAL and professional is None:
-        raise Refusal(_("Choose which professional this person is."), field="professional")
+    check_role(role, professional)
     membership.update(role=role, professional=professional)
 
 

@@ -8,8 +8,8 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
+from channels_app.providers.reading import dig, items, text_at
 from common.phones import match_key
-from common.text import storable
 
 # What carriers put in place of a withheld number: these spell ANONYMOUS, RESTRICTED and the like on a keypad.
 PLACEHOLDERS = {"+266696687", "+7378742833", "+2562533", "+8656696", "+86282452253"}
@@ -18,18 +18,8 @@ MAX_TRANSCRIPT = 100_000
 MAX_ARGUMENTS = 10_000
 
 
-def dig(node: Any, *path: str) -> Any:
-    for name in path:
-        node = node.get(name) if isinstance(node, dict) else None
-    return node
-
-
 def _text(value: Any, limit: int) -> str:
-    return storable(value[:limit]) if isinstance(value, str) else ""
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
+    return text_at(value, limit=limit)
 
 
 @dataclass(frozen=True)
@@ -65,9 +55,9 @@ class Envelope:
     @property
     def tool_calls(self) -> list[ToolCall]:
         """In order, and once each, although two lists may describe them."""
-        paired = [(dig(entry, "toolCall"), entry) for entry in _listed(dig(self.message, "toolWithToolCallList"))]
+        paired = [(dig(entry, "toolCall"), entry) for entry in items(dig(self.message, "toolWithToolCallList"))]
         calls: dict[str, ToolCall] = {}
-        for call, tool in [*((call, None) for call in _listed(dig(self.message, "toolCallList"))), *paired]:
+        for call, tool in [*((call, None) for call in items(dig(self.message, "toolCallList"))), *paired]:
             if call_id := _text(dig(call, "id"), 200):
                 calls.setdefault(call_id, _tool_call(call_id, call, tool))
         return list(calls.values())
@@ -80,7 +70,7 @@ class Envelope:
 
     @property
     def caller_said(self) -> list[str]:
-        turns = _listed(dig(self.message, "artifact", "messages"))
+        turns = items(dig(self.message, "artifact", "messages"))
         said = [_text(dig(turn, "message"), 2000) for turn in turns[:500] if dig(turn, "role") == "user"]
         return said if turns else re.findall(r"^User: (.*)", self.transcript, re.MULTILINE)
 

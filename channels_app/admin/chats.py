@@ -19,7 +19,8 @@ from channels_app.access import awaits_approval
 from channels_app.admin.chat_list import ChatList, whole_number
 from channels_app.admin.transcript import MessageForm, read_transcript, with_notes
 from channels_app.composing import send_file_as_staff
-from channels_app.media import MediaTooLarge, MediaUnavailable, media_response, preview_response
+from channels_app.media import MediaTooLarge, MediaUnavailable
+from channels_app.media_responses import media_response, preview_response
 from channels_app.models import AgentHook, Chat, Media, SilenceReason
 from common.errors import Refusal
 from common.phones import display_phone

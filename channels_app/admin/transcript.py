@@ -13,10 +13,10 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
-from channels_app.media import Upload, attached
 from channels_app.models import Chat, Kind, Lane, Media, Message, Note, Origin, Status
 from channels_app.providers import baileys
 from channels_app.synced_history import history_of
+from channels_app.uploads import Upload, attached
 from common.errors import Refusal
 from common.phones import display_phone
 

@@ -15,7 +15,7 @@ from channels_app.addresses import party_named
 from channels_app.api.base import InstanceScopedViewSet
 from channels_app.chats import mark_read
 from channels_app.contacts import find_contact
-from channels_app.media import media_response
+from channels_app.media_responses import media_response
 from channels_app.models import Chat, Media, Origin
 from channels_app.wire import MessageObject, Wire
 from tenants.api.filters import ChangeFilters

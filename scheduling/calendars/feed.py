@@ -1,6 +1,5 @@
 """A professional's appointments as an iCalendar feed, for any calendar app. The address is its only key."""
 
-import hashlib
 import secrets
 from datetime import UTC, timedelta
 
@@ -11,6 +10,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from common.text import digest_of
 from scheduling.calendars.mirror import LEFT_OUT, REMEMBERED_FOR, title_of
 from scheduling.models import Appointment, CalendarFeed, GoogleAccount, Professional
 from tenants.scope import all_clinics, clinic_scope, current_clinic
@@ -18,14 +18,10 @@ from tenants.scope import all_clinics, clinic_scope, current_clinic
 REFRESH_EVERY = timedelta(minutes=15)
 
 
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
-
-
 def issue_feed(professional: Professional) -> str:
     """Return a new address, which cannot be read again. The one before it stops working."""
     secret = secrets.token_urlsafe(32)
-    CalendarFeed.objects.update_or_create(professional=professional, defaults={"digest": _digest(secret)})
+    CalendarFeed.objects.update_or_create(professional=professional, defaults={"digest": digest_of(secret)})
     return settings.PUBLIC_BASE_URL + reverse("calendar_feed", args=[secret])
 
 
@@ -37,7 +33,7 @@ def revoke_feed(professional: Professional) -> None:
 @never_cache
 def feed_view(request: HttpRequest, secret: str) -> HttpResponse:
     with all_clinics():
-        feed = CalendarFeed.objects.select_related("clinic", "professional").filter(digest=_digest(secret)).first()
+        feed = CalendarFeed.objects.select_related("clinic", "professional").filter(digest=digest_of(secret)).first()
     if feed is None:
         raise Http404
     with clinic_scope(feed.clinic):

@@ -66,10 +66,8 @@ class NewPasswordForm(Styled, SetPasswordForm):
     pass
 
 
-class NewAccountForm(Styled):
-    name = forms.CharField(label=_("Name"), max_length=150, widget=forms.TextInput({"autocomplete": "name"}))
-    username = UsernameField(label=_("Username"), max_length=150, validators=[User.username_validator])
-    password = password_field(_("Password"), "new-password")
+class NamesAnAccount(forms.BaseForm):
+    """For a form with a `name` and a `username`."""
 
     def account(self) -> User:
         first, _space, last = self.cleaned_data.get("name", "").partition(" ")
@@ -79,6 +77,12 @@ class NewAccountForm(Styled):
         if User.objects.filter(username__iexact=self.cleaned_data["username"]).exists():
             raise forms.ValidationError(_("This username is not available. Choose another."))
         return self.cleaned_data["username"]
+
+
+class NewAccountForm(NamesAnAccount, Styled):
+    name = forms.CharField(label=_("Name"), max_length=150, widget=forms.TextInput({"autocomplete": "name"}))
+    username = UsernameField(label=_("Username"), max_length=150, validators=[User.username_validator])
+    password = password_field(_("Password"), "new-password")
 
     def clean_password(self) -> str:
         password_validation.validate_password(self.cleaned_data["password"], self.account())

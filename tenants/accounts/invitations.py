@@ -1,6 +1,5 @@
 """A link that lets one person join a clinic, with a new account or the one they have."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
@@ -11,33 +10,29 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from common.errors import Conflict, Refusal
+from common.errors import Conflict
+from common.text import digest_of
 from tenants.accounts.attempts import INVITATIONS
 from tenants.accounts.mail import mail
 from tenants.limits import check_room_for_staff
 from tenants.models import Invitation, Membership, Role, User
 from tenants.scope import all_clinics, clinic_scope, current_clinic
-from tenants.staff import drop_given_email, save_account
+from tenants.staff import check_role, drop_given_email, save_account
 
 VALID_FOR = timedelta(days=7)
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
 
 
 @transaction.atomic
 def invite(invitation: Invitation, *, by: User) -> str:
     """Return its link, which takes the place of any earlier one for that address."""
-    if invitation.role == Role.PROFESSIONAL and invitation.professional is None:
-        raise Refusal(_("Choose which professional this person is."), field="professional")
+    check_role(invitation.role, invitation.professional)
     if Membership.objects.filter(user__email__iexact=invitation.email).exists():
         raise Conflict(_("This person is already on the staff."), field="email")
     check_room_for_staff()
     INVITATIONS.spend(current_clinic().pk)
     Invitation.objects.filter(email__iexact=invitation.email).exclude(pk=invitation.pk).delete()
     token = secrets.token_urlsafe(32)
-    invitation.digest, invitation.invited_by, invitation.expires_at = _digest(token), by, timezone.now() + VALID_FOR
+    invitation.digest, invitation.invited_by, invitation.expires_at = digest_of(token), by, timezone.now() + VALID_FOR
     invitation.save()
     return settings.PUBLIC_BASE_URL + reverse("invitation", args=[token])
 
@@ -56,7 +51,9 @@ def withdraw(invitation: Invitation) -> None:
 def find_invitation(token: str) -> Invitation | None:
     """It holds only while whoever sent it could still send it."""
     with all_clinics():
-        valid = Invitation.objects.filter(digest=_digest(token), expires_at__gt=timezone.now(), clinic__suspended=False)
+        valid = Invitation.objects.filter(
+            digest=digest_of(token), expires_at__gt=timezone.now(), clinic__suspended=False
+        )
         invitation = valid.select_related("clinic").first()
         if invitation is None:
             return None

@@ -1,6 +1,5 @@
 """Codes from an authenticator app (RFC 6238), and recovery codes for when the phone is lost."""
 
-import hashlib
 from hmac import compare_digest
 
 import pyotp
@@ -10,6 +9,7 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
+from common.text import digest_of
 from tenants.accounts.attempts import CODES
 from tenants.models import SecondFactor, User
 
@@ -38,7 +38,7 @@ def turn_off(user: User) -> None:
 
 def new_recovery_codes(user: User) -> list[str]:
     codes = ["-".join(get_random_string(4, UNMISTAKABLE) for _part in range(4)) for _code in range(RECOVERY_CODES)]
-    SecondFactor.objects.filter(user=user).update(recovery_digests=[_digest(_plain(code)) for code in codes])
+    SecondFactor.objects.filter(user=user).update(recovery_digests=[digest_of(_plain(code)) for code in codes])
     return codes
 
 
@@ -53,8 +53,8 @@ def use_code(user: User, typed: str) -> None:
         step = _step_of(factor.secret, code)
         if step is not None and step > factor.last_step:
             factor.last_step = step
-        elif _digest(code) in factor.recovery_digests:
-            factor.recovery_digests.remove(_digest(code))
+        elif digest_of(code) in factor.recovery_digests:
+            factor.recovery_digests.remove(digest_of(code))
         else:
             raise _wrong_code()
         factor.save()
@@ -71,10 +71,6 @@ def _step_of(secret: str, code: str) -> int | None:
 
 def _plain(typed: str) -> str:
     return "".join(filter(str.isalnum, typed.lower()))
-
-
-def _digest(code: str) -> str:
-    return hashlib.sha256(code.encode()).hexdigest()
 
 
 def _wrong_code() -> Refusal:

@@ -12,6 +12,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
+from tenants.accounts.forms import NamesAnAccount
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.fields import secret_input
@@ -61,21 +62,11 @@ class MemberForm(PasswordForm):
     )
 
 
-class NewMemberForm(MemberForm):
+class NewMemberForm(NamesAnAccount, MemberForm):
     name = forms.CharField(label=_("Name"), max_length=150, widget=UnfoldAdminTextInputWidget)
     username = UsernameField(
         label=_("Username"), max_length=150, validators=[User.username_validator], widget=UnfoldAdminTextInputWidget
     )
-
-    def account(self) -> User:
-        first, _space, last = self.cleaned_data.get("name", "").partition(" ")
-        return User(username=self.cleaned_data.get("username", ""), first_name=first, last_name=last)
-
-    def clean_username(self) -> str:
-        username = self.cleaned_data["username"]
-        if User.objects.filter(username__iexact=username).exists():
-            raise forms.ValidationError(_("This username is not available. Choose another."))
-        return username
 
 
 @admin.register(Membership)
