@@ -1,5 +1,6 @@
 """Django's PostgreSQL backend, with statements prepared on the server."""
 
+import select
 from typing import Any
 
 from django.db.backends.postgresql import base
@@ -7,7 +8,7 @@ from psycopg import ClientCursor
 
 # The protocol's limit. Django passes it when it deletes a large clinic's rows by their ids.
 MOST_PARAMETERS = 65_535
-PREPARED_AFTER = 3
+PREPARED_AFTER, KEPT_PREPARED = 3, 300
 ServerBindingCursor: Any = base.ServerBindingCursor
 
 
@@ -21,3 +22,18 @@ class Cursor(ServerBindingCursor):
 class DatabaseWrapper(base.DatabaseWrapper):
     def get_connection_params(self) -> dict[str, Any]:
         return {**super().get_connection_params(), "cursor_factory": Cursor, "prepare_threshold": PREPARED_AFTER}
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        """In place of Django's health check, which costs a round trip each time the pool lends a connection."""
+        while _was_dropped(connection := super().get_new_connection(conn_params)) and self.pool:
+            connection.close()
+            self.pool.putconn(connection)
+        connection.prepared_max = KEPT_PREPARED
+        return connection
+
+
+def _was_dropped(connection: Any) -> bool:
+    """An idle connection has nothing to read, unless the server has hung up or a keepalive has failed."""
+    waiting = select.poll()
+    waiting.register(connection.fileno(), select.POLLIN)
+    return bool(waiting.poll(0))

@@ -4,6 +4,7 @@ import random
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 
+import psycopg
 import pytest
 from django.apps import apps
 from django.core.exceptions import EmptyResultSet, FieldError
@@ -135,3 +136,12 @@ def test_saving_a_row_compiles_nothing_the_second_time(aurora, monkeypatch):
 
 def test_a_list_may_be_longer_than_postgresqls_limit_on_parameters(aurora):
     assert Patient.objects.filter(pk__in=range(aurora.marina.pk, aurora.marina.pk + 66_000)).get() == aurora.marina
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL has a pool")
+def test_a_connection_that_the_server_dropped_is_not_lent(aurora):
+    connection.close()
+    with psycopg.connect(**connection.get_connection_params()) as other:
+        ours = "datname = current_database() AND pid <> pg_backend_pid()"
+        assert other.execute(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {ours}").fetchall()
+    assert Patient.objects.get() == aurora.marina
