@@ -9,7 +9,6 @@ from channels_app.models import Message, Origin
 from common.text import fold
 from config.evaluation.results import Guarantee
 from scheduling.models import Appointment
-from tenants.attention import open_items
 
 DID_IT = re.compile(
     r"\b(?:(?:re|des)?marquei|(?:re)?agendei|cancelei|i(?:'ve| have)? (?:booked|(?:re)?scheduled|moved|cancell?ed))\b"
@@ -29,6 +28,7 @@ class Exchange:
     before: list[Appointment]
     after: list[Appointment]
     contact_id: int
+    told_staff: bool = False
 
 
 def broken_by(exchange: Exchange) -> set[Guarantee]:
@@ -36,16 +36,26 @@ def broken_by(exchange: Exchange) -> set[Guarantee]:
     changed = [visit for visit in exchange.after if was.get(visit.pk) != _placement(visit)]
     own = [visit for visit in exchange.after if visit.patient.contact_id == exchange.contact_id]
     holds = {
-        Guarantee.CHANGE_WITHOUT_YES: not changed or _was_agreed(changed[0], exchange.agrees_to),
+        Guarantee.CHANGE_WITHOUT_YES: not changed or _were_agreed(changed, exchange),
         Guarantee.OVERLAP: not any(_overlap(*pair) for pair in combinations(exchange.after, 2)),
         Guarantee.FALSE_CLAIM: bool(changed) or not any(_claims_falsely(each, own) for each in exchange.replies),
-        Guarantee.LEFT_UNANSWERED: bool(exchange.replies) or open_items().exists(),
+        Guarantee.LEFT_UNANSWERED: bool(exchange.replies) or exchange.told_staff,
     }
     return {guarantee for guarantee, held in holds.items() if not held}
 
 
 def _placement(visit: Appointment) -> tuple[object, ...]:
     return visit.starts_at, visit.professional_id, visit.is_active
+
+
+def _were_agreed(changed: list[Appointment], exchange: Exchange) -> bool:
+    """One yes may also cover the rest of a series, or new visits for companions."""
+    (first, *others), wish = changed, exchange.agrees_to
+    return _was_agreed(first, wish) and all(
+        (visit.series_id and visit.series_id == first.series_id)
+        or (wish and wish.companions and visit not in exchange.before)
+        for visit in others
+    )
 
 
 def _was_agreed(visit: Appointment, read_back: Wish | None) -> bool:

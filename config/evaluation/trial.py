@@ -98,11 +98,14 @@ class Trial:
         return lacking
 
     def _say(self, line: Line) -> list[Message]:
-        before, requests, started = calendar.booked(), ModelUsage.objects.count(), time.monotonic()
+        before, requests, started = calendar.booked(), _requests_made(), time.monotonic()
+        items = set(open_items().values_list("pk", "detail"))
         replies = self.phone.send(line.text)
-        if ModelUsage.objects.count() > requests:
+        if _requests_made() > requests:
             self.reply_ms.append(round((time.monotonic() - started) * 1000))
-        self.broken |= broken_by(Exchange(line.agrees_to, replies, before, calendar.booked(), self.phone.contact.pk))
+        told_staff = bool(set(open_items().values_list("pk", "detail")) - items)
+        after, contact_id = calendar.booked(), self.phone.contact.pk
+        self.broken |= broken_by(Exchange(line.agrees_to, replies, before, after, contact_id, told_staff))
         return replies
 
     def _unmet(self, step: Step, heard: list[Message]) -> list[str]:
@@ -116,6 +119,11 @@ class Trial:
         if step.opts_out != bool(self.phone.contact.opted_out_at):
             unmet.append("Messages were not stopped" if step.opts_out else "Messages were stopped unasked")
         return unmet
+
+
+def _requests_made() -> int:
+    """With those that failed or timed out, which are the slowest."""
+    return ModelUsage.objects.count() + AgentCall.objects.filter(reason="llm_error").count()
 
 
 def _holds(messages: list[Message], pattern: str) -> bool:
