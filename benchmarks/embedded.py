@@ -6,10 +6,9 @@ import tempfile
 from time import perf_counter
 from typing import Any
 
-from benchmarks.load import measured, small_install
 from benchmarks.product import throwaway_install
 
-CLINICS, RATES, SECONDS = 500, range(10, 100, 10), 30
+CLINICS, RATES, SECONDS = 500, range(10, 100, 5), 20
 KEEPING_UP_MS = 1000
 
 
@@ -24,13 +23,14 @@ def _seconds_to_start(folder: str) -> float:
 
 
 async def _until_it_falls_behind(deployment: Any, outside: Any, numbers: list[Any]) -> list[dict[str, Any]]:
+    from benchmarks.live.harness import measured
     from benchmarks.live.traffic import Traffic
 
     steps: list[dict[str, Any]] = []
     async with outside.serving(deployment.url):
         traffic = Traffic(outside)
         for rate in RATES:
-            steps.append(await measured(deployment, traffic, numbers, rate, SECONDS))
+            steps.append({"rate": rate, **await measured(deployment, traffic, numbers, rate, SECONDS)})
             if not _kept_up(steps[-1]):
                 break
     return steps
@@ -44,8 +44,10 @@ def run() -> dict[str, Any]:
     for name in ("DATABASE_URL", "REDIS_URL", "SERVERS_FOLDER"):
         os.environ.pop(name, None)
     with throwaway_install(), tempfile.TemporaryDirectory() as empty:
+        from benchmarks.live.harness import small_install
+
         starts = {"first": _seconds_to_start(empty), "later": _seconds_to_start(empty)}
-        with small_install(["start"], CLINICS) as (deployment, outside, clinics):
-            steps = asyncio.run(_until_it_falls_behind(deployment, outside, [each.number for each in clinics]))
+        with small_install(["start"], CLINICS) as (deployment, outside, numbers):
+            steps = asyncio.run(_until_it_falls_behind(deployment, outside, numbers))
     ceiling = max((step["rate"] for step in steps if _kept_up(step)), default=0)
     return {"seconds_to_start": starts, "messages_a_second": ceiling, "steps": steps}

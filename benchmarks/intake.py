@@ -6,7 +6,6 @@ from statistics import median
 from time import perf_counter
 from typing import Any
 
-from benchmarks.load import small_install
 from benchmarks.product import throwaway_install
 
 CLINICS, PHONES, ROUNDS = 20, 20, 4
@@ -20,7 +19,9 @@ async def _timed(deployment: Any, outside: Any, numbers: list[Any]) -> dict[str,
     async with outside.serving(deployment.url):
         for serial in range(PHONES * ROUNDS):
             for number in numbers:
-                row = outside.written(number, phone(serial % PHONES), "Bom dia! Queria marcar uma consulta para quinta")
+                row = outside.written(
+                    number, phone(100 + serial % PHONES), "Bom dia! Queria marcar uma consulta para quinta"
+                )
                 kind = "new_contact" if serial < PHONES else "known_contact"
                 for name, target in ((kind, number), ("bare_view", Number(number.name, "/bare"))):
                     started = perf_counter()
@@ -31,6 +32,10 @@ async def _timed(deployment: Any, outside: Any, numbers: list[Any]) -> dict[str,
 
 def run() -> dict[str, Any]:
     command = [sys.executable, "-m", "benchmarks.live.with_bare_view"]
-    with throwaway_install(), small_install(["web"], CLINICS, command=command) as (deployment, outside, clinics):
-        times = asyncio.run(_timed(deployment, outside, [each.number for each in clinics]))
-    return {"median_ms": times, "ratio_to_bare_view": round(times["known_contact"] / times["bare_view"], 2)}
+    with throwaway_install():
+        from benchmarks.live.harness import small_install
+
+        with small_install(["web"], CLINICS, command=command) as (deployment, outside, numbers):
+            times = asyncio.run(_timed(deployment, outside, numbers))
+    ratios = {name: round(times[name] / times["bare_view"], 2) for name in ("new_contact", "known_contact")}
+    return {"median_ms": times, "ratio_to_bare_view": ratios}

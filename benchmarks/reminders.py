@@ -6,7 +6,6 @@ from datetime import timedelta
 from itertools import count
 from typing import Any
 
-from benchmarks.load import PARTS, small_install
 from benchmarks.product import milliseconds, throwaway_install
 
 CLINICS, EACH = 1000, 100
@@ -93,6 +92,9 @@ def run() -> dict[str, Any]:
         if (clinics := next(filled)) in (CLINICS // 10, CLINICS):
             idle[clinics * EACH * 2] = _idle_sweep_ms()
 
-    with throwaway_install(), small_install(PARTS, CLINICS, fill=fill) as (deployment, outside, clinics):
-        figures = asyncio.run(_the_morning(deployment, outside, [each.number for each in clinics]))
+    with throwaway_install():
+        from benchmarks.live.harness import PARTS, small_install
+
+        with small_install(PARTS, CLINICS, fill=fill) as (deployment, outside, numbers):
+            figures = asyncio.run(_the_morning(deployment, outside, numbers))
     return {**figures, "idle_sweep_ms_by_rows": idle}

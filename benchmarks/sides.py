@@ -17,6 +17,7 @@ from langchain.agents import create_agent
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.postgres import PostgresSaver
 from psycopg.conninfo import make_conninfo
+from pydantic import SecretStr
 
 from agents.engine import take_turn
 from agents.models import Assistant
@@ -70,9 +71,11 @@ class Balcao(Side):
 class Baseline(Side):
     def __init__(self, busy: BusyClinic, saver: PostgresSaver) -> None:
         super().__init__(busy)
-        model = ChatOpenAI(base_url=settings.OPENAI_BASE_URL, api_key="none", model="stand-in", max_retries=0)
+        model = ChatOpenAI(
+            base_url=settings.OPENAI_BASE_URL, api_key=SecretStr("none"), model="stand-in", max_retries=0
+        )
         prompt = standing_prompt(Assistant.current())
-        self.agent = create_agent(model, self._tools(), system_prompt=prompt, checkpointer=saver)
+        self.agent: Any = create_agent(model, self._tools(), system_prompt=prompt, checkpointer=saver)
 
     @contextmanager
     def turn(self, patient: Patient, text: str) -> Iterator[Callable[[], object]]:

@@ -1,9 +1,9 @@
 """The guarantees under faults, judged from what the stand-in gateway saw."""
 
-from concurrent.futures import ProcessPoolExecutor
 import asyncio
 import os
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
 from typing import Any

@@ -1,6 +1,5 @@
 """What goes wrong with the install while patients write."""
 
-from benchmarks.live.outside import Outside
 import asyncio
 import os
 import random
@@ -9,6 +8,7 @@ from collections import Counter
 import redis
 
 from benchmarks.live.deployment import ROOT, Deployment
+from benchmarks.live.outside import Outside
 
 # Longer than a turn's lease and a send's.
 FREEZE_SECONDS, HURRIED_FREEZE_SECONDS = 160, 9

@@ -1,25 +1,32 @@
 """What went wrong, from the gateway's own records. The database says only what staff were shown and what is booked."""
 
-from tenants.models import AttentionKind as Kind
-from itertools import pairwise
-from agents.models import AgentCall
-from scheduling.models.appointment import ACTIVE
 from collections import Counter
+from itertools import pairwise
 from typing import Any
 
 from django.utils.translation import override
 
+from agents.models import AgentCall
 from benchmarks.chaos.day import Day
 from benchmarks.chaos.people import CONFIRMATION, Acknowledged, Person
 from benchmarks.live.outside import tokens_in
 from channels_app.models import Chat, Message
 from scheduling.models import Appointment
+from scheduling.models.appointment import ACTIVE
 from scheduling.wording import spoken_time
 from tenants.attention import items_about
+from tenants.models import AttentionKind as Kind
 from tenants.scope import all_clinics, clinic_scope
 
 # The items that put a message with no answer in front of staff.
-UNANSWERED = [Kind.HANDOFF, Kind.WAITING, Kind.ASSISTANT_FAILED, Kind.SEND_FAILED, Kind.CONFIRMATION_UNDELIVERED, Kind.CALL_PATIENT]
+UNANSWERED = [
+    Kind.HANDOFF,
+    Kind.WAITING,
+    Kind.ASSISTANT_FAILED,
+    Kind.SEND_FAILED,
+    Kind.CONFIRMATION_UNDELIVERED,
+    Kind.CALL_PATIENT,
+]
 # A send that began before a takeover must reach the gateway this soon after it.
 UNDER_WAY_SECONDS = 10
 

@@ -1,6 +1,5 @@
 """Many small clinics, each with one doctor and one connected number on the operator's gateway."""
 
-from scheduling.models import Policy
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import time
@@ -14,7 +13,7 @@ from benchmarks.live.outside import OWN_ADDRESS, Number
 from channels_app.models import Access, AgentHook, Chat, ConnectionState, Contact, Gateway, Instance
 from channels_app.providers.codechat import CodeChat
 from scheduling.catalog import save_professional, save_service
-from scheduling.models import Patient, Professional, Service, WorkingHours
+from scheduling.models import Patient, Policy, Professional, Service, WorkingHours
 from tenants.models import Clinic
 from tenants.scope import clinic_scope
 

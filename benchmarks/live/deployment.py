@@ -1,6 +1,7 @@
 """The product's processes, on the database of a throwaway install."""
 
 import os
+import random
 import signal
 import socket
 import subprocess
@@ -21,8 +22,13 @@ MANAGE = [sys.executable, str(ROOT / "manage.py")]
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Below those that the system hands out, one of which could be taken while the product is starting."""
+    while True:
+        with (
+            suppress(OSError),
+            socket.create_server(("127.0.0.1", random.SystemRandom().randrange(10_000, 32_000))) as probe,
+        ):
+            return probe.getsockname()[1]
 
 
 class Deployment:

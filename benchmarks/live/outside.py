@@ -66,6 +66,10 @@ class Outside:
         self.model_fault: Callable[[], int | None] = lambda: None
         self.on_model_call: Callable[[int], None] = lambda _process: None
         self.hung: set[str] = set()
+        # The numbers that get an echo and two receipts for each send, as from a real gateway.
+        self.receipts_to: dict[str, Number] = {}
+        self.receipts: set[asyncio.Task[None]] = set()
+        self.refusals = 0
         # By number and phone.
         self.delivered: dict[tuple[str, str], list[Delivered]] = defaultdict(list)
         self.history: dict[str, list[dict[str, Any]]] = defaultdict(list)
@@ -99,6 +103,7 @@ class Outside:
                     await response.read()
                     if response.status == 200:
                         return time.time()
+            self.refusals += 1
             await asyncio.sleep(1)
         raise TimeoutError("The product never acknowledged a webhook.")
 
@@ -141,4 +146,12 @@ class Outside:
         row = self._store(name, key, phone, text, from_me=True)
         if status == 0:
             await asyncio.sleep(HANG_SECONDS)
+        if name in self.receipts_to:
+            self.receipts.add(asyncio.create_task(self._report(self.receipts_to[name], row)))
         return web.json_response(row, status=201)
+
+    async def _report(self, number: Number, row: dict[str, Any]) -> None:
+        await self.tell(number, row, "send.message")
+        for status in ("DELIVERY_ACK", "READ"):
+            await asyncio.sleep(1)
+            await self.tell(number, {"id": row["keyId"], "status": status}, "messages.update")

@@ -17,6 +17,7 @@ MODEL_SECONDS = 2
 # The default debounce, and the default pace with its random part at its mean, so that a wait for it can be worked out.
 DEBOUNCE_MS, INTERVAL_MS = 2500, 4000
 NUMBER_SETTINGS = {"debounce_ms": DEBOUNCE_MS, "min_interval_ms": INTERVAL_MS, "jitter_ms": 0}
+KNOWN_PHONES = 3
 LONGEST_DRAIN_SECONDS = 300
 
 
@@ -28,8 +29,8 @@ class Asked:
 
 
 class Traffic:
-    def __init__(self, outside: Outside, *, phones: int = 20) -> None:
-        """Each number hears from this many phones in turn, so the first round is of strangers."""
+    def __init__(self, outside: Outside, *, phones: int = KNOWN_PHONES + 1) -> None:
+        """Each number hears from this many phones in turn, of which the last starts as a stranger."""
         self.outside, self.phones, self.chance = outside, phones, random.Random(1)
         self.turns: dict[str, Iterator[int]] = defaultdict(count)
 
@@ -52,31 +53,35 @@ class Traffic:
         give_up_at = time.time() + LONGEST_DRAIN_SECONDS
         while time.time() < give_up_at and not {each.token for each in asked} <= self._replies().keys():
             await asyncio.sleep(1)
-        replies, added, paced = self._replies(), [], []
+        replies, added, paced, finished = self._replies(), [], [], []
         for each in (each for each in asked if each.token in replies):
-            arrived, rested = replies[each.token]
+            arrived, rested, follows_a_notice = replies[each.token]
             ready = each.at + DEBOUNCE_MS / 1000 + MODEL_SECONDS
+            rested = min(rested, ready + INTERVAL_MS / 1000) if follows_a_notice else rested  # one may go ahead of it
             added.append(arrived - max(ready, rested))
+            finished.append(arrived - DEBOUNCE_MS / 1000 - MODEL_SECONDS)
             paced.append(max(rested - ready, 0))
         last_tenth = added[-len(added) // 10 :]
         return {
             "messages": len(asked),
+            # Up to the median reply, since the last few wait for their number's pace.
+            "answered_a_second": round(len(added) / 2 / (median(finished) - asked[0].at), 1),
             "lost": len(asked) - len(added),
             "added_ms": {**_spread(added), "median_in_last_tenth": round(median(last_tenth) * 1000)},
             "pacing_ms": _spread(paced),
         }
 
-    def _replies(self) -> dict[str, tuple[float, float]]:
-        """For each token, when its reply arrived, and when the pace first allowed it."""
+    def _replies(self) -> dict[str, tuple[float, float, bool]]:
+        """For each token, when its reply arrived, when the pace allowed it, and whether a notice had just gone."""
         by_number: dict[str, list[Delivered]] = defaultdict(list)
         replies = {}
         for (number, _phone), messages in self.outside.delivered.items():
             by_number[number] += messages
         for messages in by_number.values():
-            rested = 0.0
+            rested, was_a_notice = 0.0, False
             for message in sorted(messages, key=lambda message: message.at):
-                replies.update(dict.fromkeys(tokens_in(message.text), (message.at, rested)))
-                rested = message.at + INTERVAL_MS / 1000
+                replies.update(dict.fromkeys(tokens_in(message.text), (message.at, rested, was_a_notice)))
+                rested, was_a_notice = message.at + INTERVAL_MS / 1000, not tokens_in(message.text)
         return replies
 
 
