@@ -165,8 +165,27 @@ def _ids(row, names):
 
 def every_path(rows):
     of_models = [path for row in rows.values() for named in (False, True) for path in paths(row, of_the_row=named)]
-    assistants = ["try-it/", "try-it/live/", "staff-assistant/", "staff-assistant/aside/"]
-    return ["", "reports/", "setup/", "doctor/", *assistants, *of_models]
+    return [*site_paths(), *of_models]
+
+
+def site_paths():
+    """The admin's pages that belong to no model."""
+    names = {url.name for url in admin.site.extra_urls() if not url.pattern.converters}
+    return sorted(reverse(f"admin:{name}").removeprefix("/admin/") for name in names)
+
+
+def searches(staff, rows, theirs):
+    """Every autocomplete, and each list's search and its filters by another row, asked about `theirs`."""
+    for model, row in rows.items():
+        options, path = admin.site.get_model_admin(model), paths(row, of_the_row=False)[0]
+        for field in options.autocomplete_fields:
+            names = {"app_label": model._meta.app_label, "model_name": model._meta.model_name, "field_name": field}
+            yield staff.get("autocomplete/", **names, term="Zebedeu")
+        links = [field for field in model._meta.concrete_fields if field.related_model in theirs]
+        for field in (field for field in links if field.name in (*options.list_filter, "clinic")):
+            yield staff.get(path, **{f"{field.name}__id__exact": theirs[field.related_model].pk})
+        if options.search_fields:
+            yield staff.get(path, q="Zebede")
 
 
 def own_pages(rows):

@@ -6,6 +6,7 @@ from django.contrib.auth.models import Permission
 
 from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Contact, Gateway, QuickReply
+from config.urls import urlpatterns
 from privacy.models import AuditEntry
 from scheduling.models import (
     Appointment,
@@ -21,7 +22,8 @@ from scheduling.models import (
 )
 from tenants.models import AttentionItem, Clinic, ClinicOwned, Install, Membership, Role, User
 from tenants.scope import all_clinics, clinic_scope
-from tests.admin.rows import SECRET, every_path, fill, own_pages, paths
+from tenants.staff import change_role
+from tests.admin.rows import SECRET, every_path, fill, own_pages, paths, searches, site_paths
 from tests.admin.staff import Forms, Staff, errors, hire, words
 
 ONLY_SEEN = {PhoneCall, Professional, Service, HealthPlan, Rate, Holiday}
@@ -64,18 +66,46 @@ def test_an_owner_can_neither_open_nor_change_another_clinics_rows(owner, rival)
     assert all_rows() == before
 
 
-def test_a_receptionist_reaches_only_the_daily_work(receptionist, aurora):
-    rows = fill(aurora, "Amanda")
+def test_no_search_filter_or_autocomplete_finds_another_clinics_rows(owner, aurora, rival):
+    theirs = fill(rival, "Zebedeu")
+    pages = list(searches(owner, fill(aurora, "Amanda"), {**theirs, Clinic: rival.clinic}))
+    assert [page.request for page in pages if "Zebedeu" in page.text or "Boreal" in page.text] == []
+    assert sum(page.status_code == 200 for page in pages) > 10
+
+
+def test_every_address_outside_the_admin_and_the_api_is_known():
+    """Each of these has a secret of its own, which its own tests try. A new one must be given the same."""
+    guarded = {
+        "metrics",
+        "calendars/<slug:secret>.ics",
+        "files/<str:token>/<str:name>",
+        "mcp",
+        "webhooks/vapi/<int:instance_id>",
+        "webhooks/<int:instance_id>/<str:secret>",
+    }
+    public = {"", "healthz", "readyz", "i18n/", "accounts/"}
+    assert {str(url.pattern) for url in urlpatterns} == {"admin/", "v1/", *public, *guarded}
+
+
+@pytest.mark.parametrize("role", [Role.RECEPTIONIST, Role.PROFESSIONAL, Role.READ_ONLY])
+def test_a_lower_role_reaches_only_the_daily_work(aurora, role):
+    rows, member = fill(aurora, "Amanda"), hire(aurora, "paula")
+    change_role(member, role, rows[Professional].pk if role == Role.PROFESSIONAL else None)
+    staff = Staff(member.user)
     before = all_rows()
     for model, row in rows.items():
-        listing = receptionist.get(paths(row, of_the_row=False)[0])
-        assert listing.status_code == (200 if model in DAILY else 403), model
+        listing = staff.get(paths(row, of_the_row=False)[0])
+        allowed = {403} if model not in DAILY else {200, 403} if role == Role.PROFESSIONAL else {200}
+        assert listing.status_code in allowed, model
         if model not in DAILY - ONLY_SEEN:
             for path in paths(row, of_the_row=True) + paths(row, of_the_row=False)[1:]:
                 if not (model in DAILY and path.endswith("/history/")):
-                    assert receptionist.press(path, name="Changed").status_code == 403, path
+                    assert staff.press(path, name="Changed").status_code == 403, path
     assert all_rows() == before
-    assert "API keys" not in receptionist.read()
+    assert "API keys" not in staff.read()
+    everyones = ("account/", "switch-clinic/", "staff-assistant/", "try-it/")
+    others = [path for path in site_paths() if not path.startswith(everyones)]
+    assert [path for path in others if staff.get(path).status_code != 403] == [""]
 
 
 def test_only_the_operator_reaches_what_belongs_to_no_clinic(owner, operator, aurora):
@@ -104,7 +134,7 @@ def test_a_live_update_after_logging_out_reloads_the_page(client, aurora):
 def test_opening_a_page_changes_nothing_shows_no_key_and_runs_no_script(operator, aurora):
     aurora.clinic.name = SCRIPT
     aurora.clinic.save()
-    addresses = [*own_pages(fill(aurora, SCRIPT)), "try-it/start-over/", "switch-clinic/"]
+    addresses = own_pages(fill(aurora, SCRIPT))
     before = all_rows()
     pages = {path: operator.get(path) for path in addresses}
     assert all_rows() == before
@@ -176,7 +206,7 @@ def test_someone_with_no_clinic_is_told_so(aurora):
     former = Staff(member.user)
     assert "Amanda" in former.read()
     member.delete()
-    for path in every_path(rows):
+    for path in (path for path in every_path(rows) if not path.startswith("account/")):
         page = former.browser.get(f"/admin/{path}")
         assert page.status_code == 403 or page.get("Location") == "/admin/" or not path, path
     assert "not on the staff of any clinic" in former.read()

@@ -5,7 +5,7 @@ from scheduling.catalog import save_professional
 from scheduling.models import Appointment, HealthPlan, Holiday, Location, Patient, Professional, Service, TimeOff
 from tenants.models import Membership, Role, User
 from tenants.staff import change_role
-from tests.admin.rows import fill, own_pages, paths
+from tests.admin.rows import fill, own_pages, paths, searches
 from tests.admin.staff import PASSWORD, Staff, errors, hire
 from tests.admin.test_isolation import DAILY, all_rows
 from tests.clock import march
@@ -34,6 +34,7 @@ def test_a_professional_sees_their_own_patients_and_nothing_of_a_colleagues_on_a
     doctor = professional_at(aurora, theirs[Professional])
     pages = {path: doctor.get(path) for path in own_pages(theirs)}
     assert [path for path, page in pages.items() if "Zebedeu" in page.text] == []
+    assert [page.request for page in searches(doctor, theirs, others) if "Zebedeu" in page.text] == []
     for path in ["", "scheduling/timeoff/today/", *(paths(theirs[model], of_the_row=False)[0] for model in THEIR_OWN)]:
         assert "Amanda" in pages[path].text, path
 
@@ -79,7 +80,11 @@ def test_read_only_sees_the_daily_work_and_is_offered_and_allowed_no_change(auro
         listing = auditor.get(paths(row, of_the_row=False)[0])
         assert listing.status_code == (200 if model in DAILY else 403), model
     # They may talk to the staff assistant, whose own tests cover what it does for them.
-    for path in (path for path in own_pages({model: rows[model] for model in DAILY}) if "staff-assistant" not in path):
+    for path in (
+        path
+        for path in own_pages({model: rows[model] for model in DAILY})
+        if not path.startswith(("staff-assistant", "account"))
+    ):
         page = auditor.get(path)
         assert page.status_code in (200, 403, 405), path
         assert "formaction" not in page.text, path

@@ -12,7 +12,7 @@ from tests.clock import march, outside_any_scope
 from tests.helpers import api_calls, error_of
 from tests.world import MARINA, Api, WhatsApp
 
-OUR_APPS = ["tenants", "channels_app", "scheduling", "agents"]
+OUR_APPS = ["tenants", "channels_app", "scheduling", "agents", "privacy"]
 THE_OPERATORS = {"Clinic", "User", "Gateway", "Install", "SecondFactor", "AttemptCount"}
 MODELS = [model for app in OUR_APPS for model in apps.get_app_config(app).get_models()]
 
