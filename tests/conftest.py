@@ -1,4 +1,6 @@
 import gc
+from functools import cache
+from itertools import compress
 
 import pytest
 import time_machine
@@ -12,17 +14,25 @@ from tests.clock import START, Clock
 from tests.fakes.codechat import FakeCodeChat
 from tests.fakes.model import KEY, FakeModel
 from tests.fakes.receiver import Crm, FakeReceiver
+from tests.running import own_servers
 from tests.world import Browser, WhatsApp, make_clinic
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
 
+@cache
+def tables_and_whether_each_has_rows():
+    tables = sorted(set(connection.introspection.django_table_names()) - {"django_content_type"})
+    return tables, "SELECT " + ", ".join(f'EXISTS (SELECT 1 FROM "{table}")' for table in tables)
+
+
 def empty_tables(test_case):
     """Django's own flush takes longer than most tests. Content types stay, as no test changes them."""
-    tables = set(connection.introspection.django_table_names()) - {"django_content_type"}
+    tables, query = tables_and_whether_each_has_rows()
     with transaction.atomic(), connection.cursor() as cursor:
-        for table in tables:
+        cursor.execute(query)
+        for table in compress(tables, cursor.fetchone()):
             cursor.execute(f'DELETE FROM "{table}"')
 
 
@@ -35,6 +45,8 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     TransactionTestCase._fixture_teardown = empty_tables
+    # On SQLite, a new connection reads the schema and prepares every statement again.
+    TransactionTestCase._should_reload_connections = lambda _: connection.vendor != "sqlite"
     # Or the collector walks every imported module again and again.
     gc.freeze()
     gc.set_threshold(50_000)
@@ -44,6 +56,19 @@ def pytest_collection_finish():
 def _forget_language():
     yield
     translation.deactivate()
+
+
+@pytest.fixture
+def migrated_servers(tmp_path, transactional_db):
+    """For a product in `tmp_path`: a copy of the tests' own empty database, which saves it migrating one."""
+    (tmp_path / "data").mkdir()
+    if connection.vendor == "sqlite":
+        connection.cursor().execute("VACUUM INTO %s", [str(tmp_path / "data/balcao.sqlite3")])
+    else:
+        connection.close()
+        connection.close_pool()
+    with own_servers(template=connection.settings_dict["NAME"]) as servers:
+        yield servers
 
 
 @pytest.fixture

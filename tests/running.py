@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import socket
 import subprocess
 import sys
 import time
@@ -14,6 +13,8 @@ from urllib.parse import urlsplit
 import httpx2
 import psycopg
 import redis
+
+from benchmarks.live.deployment import free_port
 
 ROOT = Path(__file__).parent.parent
 # Another install's `balcao` can take the checkout's place.
@@ -30,20 +31,15 @@ def wait_for(condition, seconds=30):
     return result
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 @contextmanager
-def own_servers():
+def own_servers(template="template1"):
     """A database and a queue of its own on the servers that the environment names, if it names any."""
     with ExitStack() as cleanup:
         urls = {}
         if url := os.environ.get("DATABASE_URL"):
             name = f"balcao_running_{os.getpid()}"
             admin = cleanup.enter_context(psycopg.connect(url, autocommit=True))
-            admin.execute(f"CREATE DATABASE {name}")
+            admin.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
             cleanup.callback(admin.execute, f"DROP DATABASE {name} WITH (FORCE)")
             urls["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{name}").geturl()
         if url := os.environ.get("REDIS_URL"):

@@ -4,16 +4,16 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.desk import Desk
-from tests.running import Product, own_servers
+from tests.running import Product
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 
 
 @pytest.fixture
-def product(tmp_path):
+def product(tmp_path, migrated_servers):
     if CHROMIUM is None:
         pytest.skip("needs Chromium on the PATH")
-    with own_servers() as servers, Product(tmp_path, **servers) as running:
+    with Product(tmp_path, **migrated_servers) as running:
         yield running
 
 

@@ -2,7 +2,17 @@
 
 import stat
 
+import pytest
 from playwright.sync_api import expect
+
+from tests.running import own_servers
+
+
+@pytest.fixture
+def migrated_servers():
+    """Not this time: a newcomer starts with nothing."""
+    with own_servers() as servers:
+        yield servers
 
 
 def test_with_no_key_a_newcomer_logs_in_books_in_try_it_and_sees_the_appointment(product, desk, tmp_path):

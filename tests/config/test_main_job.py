@@ -7,7 +7,7 @@ import pytest
 from tests.clock import SAO_PAULO
 from tests.fakes.codechat import GLOBAL_KEY, upsert
 from tests.fakes.model import KEY, FakeModel, call
-from tests.running import Product, own_servers, wait_for
+from tests.running import Product, wait_for
 from tests.world import MARINA
 
 # The product's clock cannot be moved, so its rows are: the first reminder is made due now.
@@ -29,11 +29,8 @@ def model():
 
 
 @pytest.fixture
-def product(tmp_path, model):
-    with (
-        own_servers() as servers,
-        Product(tmp_path, OPENAI_BASE_URL=f"{model.url}/v1", OPENAI_API_KEY=KEY, **servers) as running,
-    ):
+def product(tmp_path, migrated_servers, model):
+    with Product(tmp_path, OPENAI_BASE_URL=f"{model.url}/v1", OPENAI_API_KEY=KEY, **migrated_servers) as running:
         yield running
 
 
