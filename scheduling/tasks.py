@@ -8,10 +8,10 @@ from scheduling.models import Appointment, BookingAlert, FollowUp, FreedTime, Im
 from scheduling.notices.queue import queue_displaced_notices, queue_due_reminders
 from scheduling.reservations import forget_lapsed_holds
 from scheduling.waitlist import offering
-from tenants.background import bulk_task, clinic_task, sweep
+from tenants.background import batch_task, bulk_task, clinic_task, sweep
 
 
-@bulk_task(threads=1)
+@batch_task
 def queue_reminders() -> None:
     queue_due_reminders()
 

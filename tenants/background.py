@@ -18,6 +18,7 @@ from tenants.shares import Shares
 # In one sweep, the longest overdue first. Waking all of one clinic's backlog each time would crowd the others out.
 WAKES_FOR_A_CLINIC = 50
 ALL = Q()
+_computing = Shares(lambda: 1)
 
 
 def clinic_task(work: Callable[..., None]) -> Any:
@@ -27,12 +28,18 @@ def clinic_task(work: Callable[..., None]) -> Any:
 
 def bulk_task(threads: int) -> Callable[[Callable[..., None]], Any]:
     """The same for work that no patient is waiting on. All clinics share this many threads for it, one each."""
+    # Python runs one thread at a time, so many that mostly wait would starve the one that computes.
+    return lambda work: _in_bulk(work, Shares(lambda: 1 if _computing.running[None] else threads))
 
-    def register(work: Callable[..., None]) -> Any:
-        everyones, run = Shares(lambda: threads), _within_share(work, lambda: 1)
-        return _registered(work, lambda *args: everyones.run(None, run, args))
 
-    return register
+def batch_task(work: Callable[..., None]) -> Any:
+    """For bulk work that waits on no network, and so has no use for a second thread."""
+    return _in_bulk(work, _computing)
+
+
+def _in_bulk(work: Callable[..., None], everyones: Shares) -> Any:
+    run = _within_share(work, lambda: 1)
+    return _registered(work, lambda *args: everyones.run(None, run, args))
 
 
 def _within_share(work: Callable[..., None], threads: Callable[[], int]) -> Callable[..., None]:
@@ -59,8 +66,9 @@ def sweep(model: type[ClinicOwned], task: str, *fields: str, only: Q = ALL) -> N
     by_clinic: dict[int, set[tuple[int, ...]]] = defaultdict(set)
     rows: Any = model.objects
     with all_clinics():
-        # Not DISTINCT: SQLite would then walk an index of the whole table in place of the few due rows.
-        due = rows.filter(only, due_at__lte=timezone.now()).order_by("due_at")
+        due = rows.filter(only, due_at__lte=timezone.now())
+        # Through a subquery, or SQLite would walk an index of the whole table in place of the few due rows.
+        due = due.order_by("due_at") if "pk" in fields else rows.filter(pk__in=due.values("pk")).order_by().distinct()
         for args in due.values_list("clinic_id", *fields).iterator():
             if len(by_clinic[args[0]]) < WAKES_FOR_A_CLINIC:
                 by_clinic[args[0]].add(args)

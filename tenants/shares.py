@@ -40,7 +40,7 @@ class Shares:
 
     def _next(self, owner: Hashable) -> Arguments | None:
         with self.lock:
-            if not (waiting := self.waiting[owner]) or stopping.is_set():
+            if not (waiting := self.waiting[owner]) or self.running[owner] > self.threads() or stopping.is_set():
                 self.running[owner] -= 1
                 return None
             del waiting[arguments := next(iter(waiting))]
