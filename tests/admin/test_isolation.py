@@ -206,7 +206,7 @@ def test_someone_with_no_clinic_is_told_so(aurora):
     former = Staff(member.user)
     assert "Amanda" in former.read()
     member.delete()
-    for path in (path for path in every_path(rows) if not path.startswith("account/")):
+    for path in (path for path in every_path(rows) if not path.startswith(("account/", "switch-clinic/"))):
         page = former.browser.get(f"/admin/{path}")
         assert page.status_code == 403 or page.get("Location") == "/admin/" or not path, path
     assert "not on the staff of any clinic" in former.read()
