@@ -1,4 +1,5 @@
 from contextlib import suppress
+from datetime import timedelta
 
 from celery import shared_task
 from django.db.models import Q
@@ -64,5 +65,6 @@ def run_errand(errand_id: int) -> None:
 
 @shared_task
 def sweep_numbers() -> None:
-    sweep(Instance, check_number.name, "pk")
+    # Spread until the next sweep: dozens at once would hold up the replies of that moment.
+    sweep(Instance, check_number.name, "pk", over=timedelta(seconds=4))
     sweep(Errand, run_errand.name, "pk")

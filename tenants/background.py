@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from datetime import timedelta
 from itertools import chain
 from typing import Any
 
@@ -61,7 +62,7 @@ def _registered(work: Callable[..., None], run: Callable[..., None]) -> Any:
     return shared_task(name=f"{work.__module__}.{work.__name__}")(task)
 
 
-def sweep(model: type[ClinicOwned], task: str, *fields: str, only: Q = ALL) -> None:
+def sweep(model: type[ClinicOwned], task: str, *fields: str, only: Q = ALL, over: timedelta | None = None) -> None:
     """Wake `task` once for each clinic and distinct `fields` among the rows whose `due_at` has come."""
     by_clinic: dict[int, set[tuple[int, ...]]] = defaultdict(set)
     rows: Any = model.objects
@@ -72,5 +73,6 @@ def sweep(model: type[ClinicOwned], task: str, *fields: str, only: Q = ALL) -> N
         for args in due.values_list("clinic_id", *fields).iterator():
             if len(by_clinic[args[0]]) < WAKES_FOR_A_CLINIC:
                 by_clinic[args[0]].add(args)
-    for args in chain.from_iterable(by_clinic.values()):
-        wake(task, *args)
+    found, now = list(chain.from_iterable(by_clinic.values())), timezone.now()
+    for place, args in enumerate(found):
+        wake(task, *args, at=over and now + over * place / len(found))
