@@ -75,4 +75,4 @@ def sweep(model: type[ClinicOwned], task: str, *fields: str, only: Q = ALL, over
                 by_clinic[args[0]].add(args)
     found, now = list(chain.from_iterable(by_clinic.values())), timezone.now()
     for place, args in enumerate(found):
-        wake(task, *args, at=over and now + over * place / len(found))
+        wake(task, *args, at=now + over * place / len(found) if over else None)

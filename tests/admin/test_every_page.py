@@ -25,7 +25,7 @@ def test_more_rows_take_no_more_queries(operator, aurora):
         return counts
 
     ContentType.objects.get_for_models(*rows, for_concrete_models=False)  # or only the first visit would fetch them
-    before = queries(own_pages(rows))
+    before = queries(path for path in own_pages(rows) if not path.startswith("account/"))  # these fill the session
     for name in ("Carla", "Davi"):
         say(rows[Chat], name, author=fill(aurora, name)[Membership].user)
     assert queries(before) == before
