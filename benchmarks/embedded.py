@@ -37,7 +37,7 @@ async def _until_it_falls_behind(deployment: Any, outside: Any, numbers: list[An
 
 
 def _kept_up(step: dict[str, Any]) -> bool:
-    return not step["lost"] and step["added_ms"]["median_in_last_tenth"] < KEEPING_UP_MS
+    return not step["lost"] and step["added_ms"]["median"] < KEEPING_UP_MS
 
 
 def run() -> dict[str, Any]:
