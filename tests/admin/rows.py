@@ -47,6 +47,7 @@ from scheduling.models import (
     WaitlistEntry,
 )
 from scheduling.patients import save_patient
+from tenants.admin.base import ServiceAdmin
 from tenants.attention import ask_for_attention
 from tenants.keys import issue_key
 from tenants.models import ApiKey, AttentionKind, Delivery, FaqEntry, Install, Invitation, User, Webhook
@@ -189,5 +190,11 @@ def searches(staff, rows, theirs):
 
 
 def own_pages(rows):
-    """Without those that Django draws alike for every model, which are a third of the time of a walk."""
-    return [path for path in every_path(rows) if "/chat/" in path or not path.endswith(("/history/", "/delete/"))]
+    """History and deletion are a third of a walk's time, so of the admins that leave them shut only one is tried."""
+    shut = {path for model, row in rows.items() if _is_shut(model) for path in paths(row, of_the_row=True)}
+    return [path for path in every_path(rows) if not (path in shut and path.endswith(("/history/", "/delete/")))]
+
+
+def _is_shut(model):
+    options, doors = type(admin.site.get_model_admin(model)), ("history_view", "delete_view", "has_delete_permission")
+    return model is not Chat and all(getattr(options, door) is getattr(ServiceAdmin, door) for door in doors)

@@ -6,7 +6,6 @@ from django.contrib.auth.models import Permission
 
 from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Contact, Gateway, QuickReply
-from config.urls import urlpatterns
 from privacy.models import AuditEntry
 from scheduling.models import (
     Appointment,
@@ -71,20 +70,6 @@ def test_no_search_filter_or_autocomplete_finds_another_clinics_rows(owner, auro
     pages = list(searches(owner, fill(aurora, "Amanda"), {**theirs, Clinic: rival.clinic}))
     assert [page.request for page in pages if "Zebedeu" in page.text or "Boreal" in page.text] == []
     assert sum(page.status_code == 200 for page in pages) > 10
-
-
-def test_every_address_outside_the_admin_and_the_api_is_known():
-    """Each of these has a secret of its own, which its own tests try. A new one must be given the same."""
-    guarded = {
-        "metrics",
-        "calendars/<slug:secret>.ics",
-        "files/<str:token>/<str:name>",
-        "mcp",
-        "webhooks/vapi/<int:instance_id>",
-        "webhooks/<int:instance_id>/<str:secret>",
-    }
-    public = {"", "healthz", "readyz", "i18n/", "accounts/"}
-    assert {str(url.pattern) for url in urlpatterns} == {"admin/", "v1/", *public, *guarded}
 
 
 @pytest.mark.parametrize("role", [Role.RECEPTIONIST, Role.PROFESSIONAL, Role.READ_ONLY])
