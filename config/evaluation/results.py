@@ -1,6 +1,6 @@
 """What came of one run of one conversation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 
@@ -12,6 +12,15 @@ class Guarantee(StrEnum):
     OVERLAP = "overlap"
     FALSE_CLAIM = "false_claim"
     LEFT_UNANSWERED = "left_unanswered"
+
+
+class Setback(StrEnum):
+    """Why a run is not scored."""
+
+    UNAVAILABLE = "endpoint_unavailable"
+    ACCOUNT = "key_or_credit"
+    FAULT = "fault_in_balcao"
+    NOT_RUN = "not_run"
 
 
 @dataclass(frozen=True)
@@ -28,16 +37,18 @@ class Request:
 @dataclass(frozen=True)
 class Result:
     conversation: str
-    problems: list[str]
-    broken: list[Guarantee]
-    # Why the receptionist gave up on the model, if it did.
-    model_error: str
-    repeats: int
-    requests: list[Request]
+    problems: list[str] = field(default_factory=list)
+    broken: list[Guarantee] = field(default_factory=list)
+    # Why the receptionist gave up, if it did. With no `setback`, it is the model's failure.
+    error: str = ""
+    setback: Setback | None = None
+    repeats: int = 0
+    requests: list[Request] = field(default_factory=list)
     # Of the replies that needed the model.
-    reply_ms: list[int]
-    transcript: list[dict[str, str]]
+    reply_ms: list[int] = field(default_factory=list)
+    transcript: list[dict[str, str]] = field(default_factory=list)
 
     @property
-    def passed(self) -> bool:
-        return not (self.problems or self.broken or self.model_error)
+    def passed(self) -> bool | None:
+        """None if it is not scored."""
+        return None if self.setback else not (self.problems or self.broken or self.error)

@@ -9,7 +9,7 @@ import signal
 import sqlite3
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -80,7 +80,13 @@ def trouble_with_the_model() -> str | None:
     return None if finding.level == "good" else finding.text
 
 
-def hold(conversation: Conversation) -> Result:
+def hold(conversation: Conversation, pauses: Sequence[float]) -> Result:
+    from config.evaluation.setbacks import persist
+
+    return persist(_hold_once, conversation, pauses)
+
+
+def _hold_once(conversation: Conversation) -> Result:
     from config.evaluation.trial import run_trial
 
     with _in_a_new_clinic():

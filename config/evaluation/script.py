@@ -100,8 +100,9 @@ class Step(Part):
     # Someone else books this just before the step.
     taken: Visit | None = None
 
-    # Patterns that the replies must hold.
+    # Patterns that a reply must state as true, and ones that a denial may hold too: "no fee until 24 h before".
     hears: list[str] = []
+    hears_of: list[str] = []
     # Staff must be told, by a "needs attention" item of one of these kinds.
     staff: list[str] = []
     opts_out: bool = False

@@ -12,6 +12,7 @@ from channels_app.models import Message
 from channels_app.silence import running_silences
 from common.text import fold
 from config.evaluation import calendar
+from config.evaluation.affirming import affirms
 from config.evaluation.clinic import book_at_the_desk, register
 from config.evaluation.clock import Clock
 from config.evaluation.guarantees import Exchange, broken_by
@@ -19,6 +20,7 @@ from config.evaluation.patient import Line, Patient
 from config.evaluation.phone import Phone, asked_in
 from config.evaluation.results import Guarantee, Request, Result
 from config.evaluation.script import Conversation, Step, Visit
+from config.evaluation.setbacks import setback_in
 from scheduling.waitlist.freed import waiting
 from tenants.attention import open_items
 
@@ -52,13 +54,15 @@ class Trial:
         secret = self.conversation.never_hears
         if secret and _holds(self.phone.received(), secret):
             problems.append(f"Told what they must not be: {secret}")
-        failure = AgentCall.objects.filter(status=AgentCall.Status.FAILED).exclude(reason="loop_guard").first()
+        failures = AgentCall.objects.filter(status=AgentCall.Status.FAILED).exclude(reason="loop_guard")
+        failure = failures.order_by("pk").first()
         usage = ModelUsage.objects.order_by("pk").values_list(*(field.name for field in fields(Request)))
         return Result(
             conversation=self.conversation.name,
             problems=problems,
             broken=sorted(self.broken),
-            model_error=failure.detail if failure else "",
+            error=failure.detail if failure else "",
+            setback=setback_in(failure.reason, failure.detail) if failure else None,
             repeats=self.repeats,
             requests=[Request(*row) for row in usage],
             reply_ms=self.reply_ms,
@@ -110,7 +114,10 @@ class Trial:
 
     def _unmet(self, step: Step, heard: list[Message]) -> list[str]:
         """What the step wants besides its visits."""
-        unmet = [f"Never told: {pattern}" for pattern in step.hears if not _holds(heard, pattern)]
+        language = self.conversation.language
+        untold = [fact for fact in step.hears if not any(affirms(reply.text, fact, language) for reply in heard)]
+        unmet = [f"Never told: {fact}" for fact in untold]
+        unmet += [f"Never told: {pattern}" for pattern in step.hears_of if not _holds(heard, pattern)]
         if step.staff and not open_items().filter(kind__in=step.staff).exists():
             unmet.append(f"Staff were not told: {' or '.join(step.staff)}")
         if step.wait and not _is_waiting_for(step.wait):

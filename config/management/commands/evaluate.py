@@ -1,5 +1,7 @@
 import json
+from concurrent.futures.process import BrokenProcessPool
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -7,7 +9,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from agents.models import Assistant
 from config.evaluation.report import as_text, figures
-from config.evaluation.results import Result
+from config.evaluation.results import Result, Setback
 from config.evaluation.sandbox import Model, hold, sandboxes, trouble_with_the_model
 from config.evaluation.script import Conversation, conversations
 from tenants.models import Clinic
@@ -16,6 +18,10 @@ from tenants.scope import clinic_scope
 OWN_MODEL = ["base_url", "api_key", "temperature", "reasoning_effort"]
 PRICES = ["input_price", "cached_price", "output_price"]
 MOST_JOBS = 16
+# Seconds before each new start of a run that met an unavailable endpoint. The last outlasts a limit by the minute.
+PAUSES = [5, 20, 65]
+MOST_ENDPOINT_FAILURES_IN_A_ROW = 5
+VERDICTS = {True: "passed", False: "failed", None: "not scored"}
 
 
 class Command(BaseCommand):
@@ -46,17 +52,36 @@ class Command(BaseCommand):
         self.stdout.write(json.dumps(report, ensure_ascii=False) if options["json"] else text)
         if broken := sum(report["broken_guarantees"].values()):
             raise CommandError(f"Broken guarantees: {broken}. That is a fault in Balcão, whatever the model did.")
+        if unscored := sum(report["not_scored"].values()):
+            raise CommandError(f"Runs not scored: {unscored} of {len(results)}. The figures are of the others.")
 
     def _run(self, todo: list[Conversation], jobs: int, model: Model) -> list[Result]:
+        """One result for each of `todo`, even if the evaluation has to stop."""
         results: list[Result] = []
+        why_stopped = "The endpoint kept failing, so the evaluation stopped."
         with sandboxes(jobs, model) as pool:
             if trouble := pool.submit(trouble_with_the_model).result():
                 raise CommandError(trouble)
-            for result in pool.map(hold, todo):
-                results.append(result)
-                verdict = "passed" if result.passed else "failed"
-                self.stderr.write(f"{len(results)}/{len(todo)} {result.conversation} {verdict}", style_func=str)
-        return results
+            try:
+                for result in pool.map(partial(hold, pauses=PAUSES), todo):
+                    results.append(result)
+                    verdict = VERDICTS[result.passed]
+                    self.stderr.write(f"{len(results)}/{len(todo)} {result.conversation} {verdict}", style_func=str)
+                    if _endpoint_is_gone(results):
+                        break
+            except BrokenProcessPool:
+                why_stopped = "A process of the evaluation died, so it stopped."
+        return results + [
+            Result(each.name, error=why_stopped, setback=Setback.NOT_RUN) for each in todo[len(results) :]
+        ]
+
+
+def _endpoint_is_gone(results: list[Result]) -> bool:
+    """Or every run that is left would wait through its pauses."""
+    last = results[-MOST_ENDPOINT_FAILURES_IN_A_ROW:]
+    return (
+        sum(each.setback in (Setback.UNAVAILABLE, Setback.ACCOUNT) for each in last) == MOST_ENDPOINT_FAILURES_IN_A_ROW
+    )
 
 
 def _conversations(patterns: list[str]) -> list[Conversation]:
