@@ -1,7 +1,6 @@
 import json
 from concurrent.futures.process import BrokenProcessPool
 from fnmatch import fnmatchcase
-from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -63,8 +62,9 @@ class Command(BaseCommand):
             if trouble := pool.submit(trouble_with_the_model).result():
                 raise CommandError(trouble)
             try:
-                for result in pool.map(partial(hold, pauses=PAUSES), todo):
-                    results.append(result)
+                # Not `map`, which cancels what is left: Python 3.11 then fails as the processes are ended.
+                for run in [pool.submit(hold, conversation, PAUSES) for conversation in todo]:
+                    results.append(result := run.result())
                     verdict = VERDICTS[result.passed]
                     self.stderr.write(f"{len(results)}/{len(todo)} {result.conversation} {verdict}", style_func=str)
                     if _endpoint_is_gone(results):
