@@ -31,13 +31,19 @@ def raise_alarm(chat: Chat, danger: Danger, message: Message) -> None:
         return
     if not staff_hold(chat):
         with translation.override(chat.contact.spoken_language):
-            text = approved_text(danger)
+            text = approved_text(danger, alerted=_alert_reaches_a_phone(chat))
         queue_message(chat, text, origin=Origin.AUTOMATIC, lane=Lane.URGENT, expires_at=now + ALARM_LIFETIME)
     announce_about("agent.handoff", chat, message, note=kind.value)
     alert_on_call(item, chat)
 
 
-def approved_text(danger: Danger, *, alerted: bool = True) -> str:
+def _alert_reaches_a_phone(chat: Chat) -> bool:
+    """Otherwise there is only the needs-attention item, which nobody may be watching."""
+    clinic = current_clinic()
+    return not chat.contact.is_test and bool(clinic.on_call_phone or clinic.owner_phone or chat.instance.own_address)
+
+
+def approved_text(danger: Danger, *, alerted: bool) -> str:
     clinic = current_clinic()
     if danger == Danger.EMERGENCY:
         return clinic.emergency_text or standard_emergency_text(clinic.country, alerted=alerted)

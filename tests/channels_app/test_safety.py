@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from channels_app.models import ConsentChange
+from channels_app.models import ConsentChange, Instance
 from tenants.attention import open_items
 from tenants.models import Clinic
 from tests.clock import march
@@ -81,6 +81,20 @@ def test_the_clinics_own_text_is_used_and_with_nobody_on_call_its_own_number_is_
     Clinic.objects.filter(pk=aurora.clinic.pk).update(crisis_text="Estamos com você. Ligue 188.")
     whatsapp.say(CRISIS)
     assert [(sent.to, sent.text[:7]) for sent in gateway.sent] == [(MARINA, "Estamos"), (OWNER, "Urgente")]
+
+
+def test_the_patient_hears_that_the_team_was_alerted_only_if_a_phone_was(whatsapp, aurora, gateway):
+    no_own_phone = whatsapp.body(CRISIS)
+    no_own_phone["instance"].pop("ownerJid", None)
+    Instance.objects.update(own_address="")
+    whatsapp.post(no_own_phone)
+    whatsapp.clock.run()
+    (text,) = gateway.texts()
+    assert ("CVV" in text, "avisei" in text, attention()) == (True, False, ["crisis"])
+
+    Clinic.objects.filter(pk=aurora.clinic.pk).update(on_call_phone="+5511955550199")
+    assert "Já avisei a nossa equipe" in whatsapp.say(CRISIS, by=STRANGER)
+    assert len(gateway.texts(ON_CALL)) == 1
 
 
 @pytest.mark.parametrize(
