@@ -21,13 +21,16 @@ def sms_number() -> Instance | None:
 
 
 def best_number(channel: str = "") -> Instance | None:
-    return _best_of(texting_numbers(), channel)
+    return _best_of(_on_channel(texting_numbers(), channel))
 
 
-def _best_of(numbers: Iterable[Instance], channel: str) -> Instance | None:
+def _on_channel(numbers: Iterable[Instance], channel: str) -> list[Instance]:
+    return [number for number in numbers if channel in ("", number.channel)]
+
+
+def _best_of(numbers: Iterable[Instance]) -> Instance | None:
     """A connected one if there is any, and WhatsApp before SMS."""
-    able = [number for number in numbers if channel in ("", number.channel)]
-    return min(able, key=lambda number: (number.state != ConnectionState.OPEN, number.is_sms), default=None)
+    return min(numbers, key=lambda number: (number.state != ConnectionState.OPEN, number.is_sms), default=None)
 
 
 def must_be_phoned(contact: Contact) -> bool:
@@ -65,12 +68,11 @@ def _numbers_that_write() -> dict[int, Instance]:
 
 
 def _number_for(contact: Contact, chats: list[Chat], numbers: dict[int, Instance]) -> Instance | None:
-    preferred = contact.preferred_channel
-    able = {pk: number for pk, number in numbers.items() if preferred in ("", number.channel)}
+    able = {number.pk: number for number in _on_channel(numbers.values(), contact.preferred_channel)}
     chats = [chat for chat in chats if chat.instance_id in able]
     if written := [(chat.last_received_at, chat.instance_id) for chat in chats if chat.last_received_at]:
         return able[max(written)[1]]  # even on a landline, which WhatsApp Business allows
     if contact.is_test:
         return able[chats[0].instance_id] if chats else None
     real = (number for number in able.values() if number.provider != TRY_IT)
-    return _best_of(real, preferred) if contact.phone and not must_be_phoned(contact) else None
+    return _best_of(real) if contact.phone and not must_be_phoned(contact) else None

@@ -18,10 +18,6 @@ MAX_TRANSCRIPT = 100_000
 MAX_ARGUMENTS = 10_000
 
 
-def _text(value: Any, limit: int) -> str:
-    return text_at(value, limit=limit)
-
-
 @dataclass(frozen=True)
 class ToolCall:
     id: str
@@ -33,24 +29,26 @@ class ToolCall:
 class Envelope:
     def __init__(self, body: dict[str, Any]) -> None:
         self.message = message = body.get("message")
-        self.type = _text(dig(message, "type"), 60)
-        self.call_id = _text(dig(message, "call", "id"), 100)
-        self.number_id = _text(dig(message, "call", "phoneNumberId") or dig(message, "phoneNumber", "id"), 200)
-        self.line = _text(dig(message, "phoneNumber", "number"), 40)
-        self.ended_reason = _text(dig(message, "endedReason"), 200)
+        self.type = text_at(message, "type", limit=60)
+        self.call_id = text_at(message, "call", "id", limit=100)
+        self.number_id = text_at(dig(message, "call", "phoneNumberId") or dig(message, "phoneNumber", "id"), limit=200)
+        self.line = text_at(message, "phoneNumber", "number", limit=40)
+        self.ended_reason = text_at(message, "endedReason", limit=200)
         self.has_ended = dig(message, "status") == "ended"
 
     @property
     def caller(self) -> str:
         """Empty if it was withheld, or on a web call."""
-        number = _text(dig(self.message, "call", "customer", "number") or dig(self.message, "customer", "number"), 40)
+        number = text_at(
+            dig(self.message, "call", "customer", "number") or dig(self.message, "customer", "number"), limit=40
+        )
         return (
             match_key(number[1:]) if re.fullmatch(r"\+[1-9][0-9]{9,14}", number) and number not in PLACEHOLDERS else ""
         )
 
     def metadata(self, name: str) -> str:
         places = [("assistant",), ("call", "assistantOverrides"), ("call", "assistant"), ("call",)]
-        return next(filter(None, (_text(dig(self.message, *place, "metadata", name), 300) for place in places)), "")
+        return next(filter(None, (text_at(self.message, *place, "metadata", name, limit=300) for place in places)), "")
 
     @property
     def tool_calls(self) -> list[ToolCall]:
@@ -58,20 +56,20 @@ class Envelope:
         paired = [(dig(entry, "toolCall"), entry) for entry in items(dig(self.message, "toolWithToolCallList"))]
         calls: dict[str, ToolCall] = {}
         for call, tool in [*((call, None) for call in items(dig(self.message, "toolCallList"))), *paired]:
-            if call_id := _text(dig(call, "id"), 200):
+            if call_id := text_at(call, "id", limit=200):
                 calls.setdefault(call_id, _tool_call(call_id, call, tool))
         return list(calls.values())
 
     @property
     def transcript(self) -> str:
-        return _text(
-            dig(self.message, "artifact", "transcript") or dig(self.message, "transcript"), MAX_TRANSCRIPT
+        return text_at(
+            dig(self.message, "artifact", "transcript") or dig(self.message, "transcript"), limit=MAX_TRANSCRIPT
         ).strip()
 
     @property
     def caller_said(self) -> list[str]:
         turns = items(dig(self.message, "artifact", "messages"))
-        said = [_text(dig(turn, "message"), 2000) for turn in turns[:500] if dig(turn, "role") == "user"]
+        said = [text_at(turn, "message", limit=2000) for turn in turns[:500] if dig(turn, "role") == "user"]
         return said if turns else re.findall(r"^User: (.*)", self.transcript, re.MULTILINE)
 
     @property
@@ -92,4 +90,4 @@ def _tool_call(call_id: str, call: Any, tool: Any) -> ToolCall:
     places = [("function", "arguments"), ("function", "parameters"), ("arguments",), ("parameters",)]
     given: Any = next((value for place in places if (value := dig(call, *place)) is not None), {})
     arguments = given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
-    return ToolCall(call_id, _text(next(filter(None, names), ""), 80), _text(arguments, MAX_ARGUMENTS))
+    return ToolCall(call_id, text_at(next(filter(None, names), ""), limit=80), text_at(arguments, limit=MAX_ARGUMENTS))

@@ -1,14 +1,12 @@
 import re
 import uuid
-from functools import partial
-from typing import Any
 
-from django.db import models, transaction
+from django.db import models
 from django.db.models.signals import post_delete
-from django.dispatch import receiver
 
 from channels_app.models.message import Message
 from common.fields import EncryptedField
+from tenants.files import remove_files
 from tenants.models import ClinicOwned
 
 
@@ -51,8 +49,4 @@ class Media(ClinicOwned):
         return re.sub(r"[^\w. -]", "_", name).strip(". ") or self.message.kind
 
 
-@receiver(post_delete, sender=Media)
-def _remove_files(instance: Media, **kwargs: Any) -> None:
-    """Rows go by cascade, and Django would leave their files behind."""
-    for file in filter(None, (instance.file, instance.preview)):
-        transaction.on_commit(partial(file.storage.delete, file.name), robust=True)
+post_delete.connect(remove_files, Media)

@@ -12,10 +12,6 @@ from channels_app.models import ConnectionState, Kind, Message
 from channels_app.providers.baileys_events import read_connection, with_own_address
 from channels_app.providers.base import (
     FILE_TIMEOUT,
-    Disconnected,
-    NotAuthentic,
-    NotOnWhatsApp,
-    OutcomeUnknown,
     Provider,
     ProviderError,
     TryLater,
@@ -24,6 +20,7 @@ from channels_app.providers.base import (
 from channels_app.providers.codechat_events import read_events, read_row
 from channels_app.providers.codechat_sends import carries_our_id, send_request
 from channels_app.providers.events import Connection, Event
+from channels_app.providers.gateway_errors import check_name, link_lost, name_taken, not_connected, not_on_whatsapp
 from channels_app.providers.reading import dig, first, id_at, items, moment, text_at
 
 EVENTS = {
@@ -51,8 +48,7 @@ class CodeChat(Provider):
     check_every = timedelta(minutes=1)  # it never repeats a webhook
 
     def parse(self, body: dict[str, Any]) -> list[Event]:
-        if text_at(body, "instance", "name") not in ("", self.instance.name):
-            raise NotAuthentic("The body names another instance than this address does.")
+        check_name(self.instance, text_at(body, "instance", "name"))
         return with_own_address(self.instance, id_at(body, "instance", "ownerJid"), read_events(body))
 
     def connect(self) -> Connection:
@@ -135,7 +131,7 @@ class CodeChat(Provider):
             query = {"instanceName": self.instance.name}
             found = first(self.read(self._http("GET", "instance/fetchInstances", self._global_key(), params=query)))
             if self.instance.gateway_id and dig(found, "description") != mark:
-                raise ProviderError(_("This instance name is taken on the shared gateway. Choose another."))
+                raise name_taken()
         else:
             found = self.read(response)
         token = text_at(found, "Auth", "token")
@@ -155,7 +151,7 @@ class CodeChat(Provider):
 
         if not self.instance.token:
             if self.instance.gateway_id:  # the operator's key would open any clinic's instance of this name
-                raise Disconnected(_("The number is not connected."))
+                raise not_connected()
             return attempt(self._global_key())
         response = attempt({"Authorization": f"Bearer {self.instance.token}"})
         if response.status_code in (401, 403):
@@ -175,11 +171,11 @@ class CodeChat(Provider):
     def error(self, response: httpx2.Response) -> ProviderError:
         status = response.status_code
         if "Connection Closed" in response.text or "Timed Out" in response.text:
-            return OutcomeUnknown(_("The gateway lost its link to WhatsApp while sending."))
+            return link_lost()
         if status in (401, 403):
             return ProviderError(_("The gateway refused its key."))
         if status == 400 and "not connected" in response.text:
-            return Disconnected(_("The number is not connected."))
+            return not_connected()
         if status == 400 and '"exists"' in response.text:
             return self._not_on_whatsapp()
         return super().error(response)
@@ -191,8 +187,8 @@ class CodeChat(Provider):
         except ProviderError as error:
             return TryLater(str(error))
         if is_open:
-            return NotOnWhatsApp(_("This phone is not on WhatsApp."))
-        return Disconnected(_("The number is not connected."))
+            return not_on_whatsapp()
+        return not_connected()
 
 
 def _written_at(row: Any) -> datetime:

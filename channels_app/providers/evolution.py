@@ -17,11 +17,8 @@ from channels_app.providers.base import (
     FILE_TIMEOUT,
     MEGABYTE,
     Blocked,
-    Disconnected,
     Incoming,
     NotAuthentic,
-    NotOnWhatsApp,
-    OutcomeUnknown,
     Provider,
     ProviderError,
     TryLater,
@@ -30,6 +27,7 @@ from channels_app.providers.base import (
 from channels_app.providers.events import Connection, Event
 from channels_app.providers.evolution_events import read_events
 from channels_app.providers.files import file_of
+from channels_app.providers.gateway_errors import check_name, link_lost, name_taken, not_connected, not_on_whatsapp
 from channels_app.providers.reading import dig, first, id_at, text_at
 
 SECRET_HEADER = "X-Webhook-Secret"
@@ -60,8 +58,7 @@ class Evolution(Provider):
             raise NotAuthentic(f"The {SECRET_HEADER} header is missing or wrong.")
 
     def parse(self, body: dict[str, Any]) -> list[Event]:
-        if text_at(body, "instance") not in ("", self.instance.name):
-            raise NotAuthentic("The body names another instance than this address does.")
+        check_name(self.instance, text_at(body, "instance"))
         return with_own_address(self.instance, id_at(body, "sender"), read_events(body))
 
     def connect(self) -> Connection:
@@ -82,7 +79,7 @@ class Evolution(Provider):
         with safe_to_repeat():
             found = first(self._call("chat/whatsappNumbers", {"numbers": [phone[1:]]}))
         if not (dig(found, "exists") and id_at(found, "jid")):
-            raise NotOnWhatsApp(_("This phone is not on WhatsApp."))
+            raise not_on_whatsapp()
         return id_at(found, "jid")
 
     def send(self, message: Message, address: str) -> str:
@@ -138,7 +135,7 @@ class Evolution(Provider):
             self.read(response)
         if instance.gateway:
             if self._request("GET", "instance/connectionState", key=body["token"]).status_code == 401:
-                raise ProviderError(_("This instance name is taken on the shared gateway. Choose another."))
+                raise name_taken()
             instance.update(token=body["token"])
 
     def _call(self, route: str, body: Any, **options: Any) -> Any:
@@ -148,7 +145,7 @@ class Evolution(Provider):
         instance = self.instance
         # Never the operator's key, which would open any clinic's instance of this name.
         if not (key := key or instance.token or instance.api_key):
-            raise Disconnected(_("The number is not connected."))
+            raise not_connected()
         return self.request(method, f"{instance.base_url}/{route}/{instance.name}", headers={"apikey": key}, **options)
 
     def error(self, response: httpx2.Response) -> ProviderError:
@@ -156,24 +153,23 @@ class Evolution(Provider):
         if "Connection Closed" in response.text:
             return self._dropped()
         if "Timed Out" in response.text:
-            return OutcomeUnknown(_("The gateway lost its link to WhatsApp while sending."))
+            return link_lost()
         if status == 401:
             return Blocked(_("The gateway refused its key."))
         if status == 404:
             return Blocked(_("The gateway has no such instance. Check its address, and connect the number again."))
         if status == 400 and '"exists"' in response.text:
-            return NotOnWhatsApp(_("This phone is not on WhatsApp."))
+            return not_on_whatsapp()
         return super().error(response)
 
     def _dropped(self) -> ProviderError:
         """With the socket down, nothing left. If it is up again already, the message may have."""
-        unknown = OutcomeUnknown(_("The gateway lost its link to WhatsApp while sending."))
         try:
             response = self._request("GET", "instance/connectionState")
             is_down = response.is_success and dig(self.read(response), "instance", "state") != "open"
         except ProviderError:
-            return unknown
-        return Disconnected(_("The number is not connected.")) if is_down else unknown
+            return link_lost()
+        return not_connected() if is_down else link_lost()
 
 
 def _room_for(file_bytes: int) -> dict[str, Any]:

@@ -1,12 +1,10 @@
 import uuid
-from functools import partial
-from typing import Any
 
-from django.db import models, transaction
+from django.db import models
 from django.db.models.signals import post_delete
-from django.dispatch import receiver
 from django.utils.translation import gettext_lazy as _
 
+from tenants.files import remove_files
 from tenants.models import ClinicOwned, User
 
 
@@ -71,11 +69,7 @@ class Import(ClinicOwned):
         return self.state in (self.State.CHECKING, self.State.IMPORTING)
 
 
-@receiver(post_delete, sender=Import)
-def _remove_file(instance: Import, **kwargs: Any) -> None:
-    """The row may go by cascade, with its clinic, and Django would leave the file behind."""
-    if file := instance.file:
-        transaction.on_commit(partial(file.storage.delete, str(file.name)), robust=True)
+post_delete.connect(remove_files, Import)
 
 
 class ImportProblem(ClinicOwned):

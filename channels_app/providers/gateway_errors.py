@@ -1,0 +1,28 @@
+"""What goes wrong alike on CodeChat and Evolution."""
+
+from django.utils.translation import gettext as _
+
+from channels_app.models import Instance
+from channels_app.providers.base import Disconnected, NotAuthentic, NotOnWhatsApp, OutcomeUnknown, ProviderError
+
+
+def check_name(instance: Instance, named: str) -> None:
+    """`named` is the instance that a webhook's body says it is from, if it says."""
+    if named not in ("", instance.name):
+        raise NotAuthentic("The body names another instance than this address does.")
+
+
+def name_taken() -> ProviderError:
+    return ProviderError(_("This instance name is taken on the shared gateway. Choose another."))
+
+
+def not_connected() -> ProviderError:
+    return Disconnected(_("The number is not connected."))
+
+
+def link_lost() -> ProviderError:
+    return OutcomeUnknown(_("The gateway lost its link to WhatsApp while sending."))
+
+
+def not_on_whatsapp() -> ProviderError:
+    return NotOnWhatsApp(_("This phone is not on WhatsApp."))
