@@ -5,6 +5,7 @@ import json
 import pytest
 
 from agents.models import Proposal
+from agents.receptionist.rounds import MAX_CALLS_PER_ROUND
 from agents.staff.tools import CHANGES, LOOKUPS
 from channels_app.models import Contact, Instance
 from scheduling.models import Appointment, Patient, Professional, Service
@@ -13,22 +14,24 @@ from tenants.models import ApiKey, Role
 from tenants.scope import clinic_scope
 from tenants.staff import change_role
 from tests.admin.staff import Staff, hire
+from tests.clock import march
+from tests.fakes.model import call as tool_call
 from tests.isolation.routes import all_of, shows_the_rival, walks
 from tests.world import Api
 
 TOOLS = {tool.name: tool for tool in (*LOOKUPS, *CHANGES.values())}
 MODELS = {f"{model._meta.model_name}_id": model for model in (Appointment, Contact, Patient, Professional, Service)}
-VALUES = {"date": "2026-03-13", "date_from": "2026-03-13", "time": "10:00", "text": "Olá", "query": "Zebedeu"}
+VALUES = {"date": "2026-03-13", "date_from": "2026-03-13", "time": "10:00", "text": "Olá"}
 
 
 def ids_of(tool):
     return [name for name in tool.model_fields if name.endswith("_id")]
 
 
-def arguments(tool, rows):
+def arguments(tool, rows, query="Zebedeu"):
     others = [name for name, field in tool.model_fields.items() if field.is_required() or name == "query"]
     ids = {name: rows[MODELS[name]].pk for name in ids_of(tool)}
-    return {name: VALUES[name] for name in others if name not in ids} | ids
+    return {name: {**VALUES, "query": query}[name] for name in others if name not in ids} | ids
 
 
 def call(api, name, arguments, **more):
@@ -65,10 +68,35 @@ def test_a_limited_key_has_only_the_tools_and_rows_of_its_limit(aurora, ours):
     reader = Api(issue_key(ApiKey(name="Reader", can_write=False)))
     of_another_number = Api(issue_key(ApiKey(name="One number", only_instance=other_number.pk)))
     for name, tool in TOOLS.items():
-        given = {**arguments(tool, ours), **({"query": "Amanda"} if "query" in tool.model_fields else {})}
+        given = arguments(tool, ours, query="Amanda")
         assert is_refused(call(reader, name, given)) == (name in CHANGES), name
         answer = call(of_another_number, name, given)
         assert is_refused(answer) or '"contacts":[]' in answer.text, name
+    assert not Proposal.objects.exists()
+
+
+def results_for(member, rows, model, clock):
+    """What the staff assistant's model is told when, in one turn, it calls every tool for this person."""
+    given = {name: arguments(tool, rows, query="Marina") for name, tool in TOOLS.items()}
+    calls = [tool_call(name, **given[name])["tool_calls"][0] for name in TOOLS]
+    rounds = range(0, len(calls), MAX_CALLS_PER_ROUND)
+    model.will(*({"tool_calls": calls[first : first + MAX_CALLS_PER_ROUND]} for first in rounds), "Pronto.")
+    Staff(member.user).press("staff-assistant/", text="Faça tudo")
+    clock.run()
+    return dict(zip(TOOLS, (each["content"] for each in model.prompts[-1] if each["role"] == "tool"), strict=True))
+
+
+def test_a_lower_role_gets_from_the_same_tools_only_what_the_role_may_have(aurora, whatsapp, model, clock):
+    visit = aurora.book(march(13, 15), notify=False)
+    rows = {type(row): row for row in (visit, aurora.marina, aurora.marina.contact, aurora.doctor, aurora.service)}
+    reader, colleague = hire(aurora, "reader", Role.READ_ONLY), hire(aurora, "caio")
+    change_role(colleague, Role.PROFESSIONAL, Professional.objects.create(name="Dr. Caio").pk)
+
+    for name, result in results_for(reader, rows, model, clock).items():
+        assert ("error" in json.loads(result)) == (name in CHANGES), name
+    for name, result in results_for(colleague, rows, model, clock).items():
+        assert not any(word in result for word in ("Marina", "Helena", "95555")), name
+        assert not ids_of(TOOLS[name]) or "error" in json.loads(result) or '"appointments": []' in result, name
     assert not Proposal.objects.exists()
 
 
