@@ -1,10 +1,12 @@
 import json
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from datetime import timedelta
 from io import StringIO
 from pathlib import Path
 from queue import Empty
+from unittest.mock import Mock
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -206,6 +208,12 @@ def test_it_stops_when_the_endpoint_is_gone(evaluate_with):
         None,
         None,
     )
+
+
+def test_the_results_so_far_outlive_a_process_that_is_killed(evaluate_with, monkeypatch):
+    monkeypatch.setattr(command, "hold", Mock(side_effect=[Result("ask-address"), *[BrokenProcessPool] * 2]))
+    report = json.loads(evaluate_with([], "--only", "ask-address", "--json"))
+    assert (report["pass_1"], report["not_scored"]) == (1, {"not_run": 2})
 
 
 def test_each_broken_guarantee_is_counted(aurora):
