@@ -83,6 +83,7 @@ def results_for(member, rows, model, clock):
     model.will(*({"tool_calls": calls[first : first + MAX_CALLS_PER_ROUND]} for first in rounds), "Pronto.")
     Staff(member.user).press("staff-assistant/", text="Faça tudo")
     clock.run()
+    assert not model.script, "A change was read back, which ends the turn"
     return dict(zip(TOOLS, (each["content"] for each in model.prompts[-1] if each["role"] == "tool"), strict=True))
 
 
