@@ -3,6 +3,7 @@ from contextlib import suppress
 from io import StringIO
 
 import pytest
+from cryptography.fernet import Fernet
 from django.core.management import CommandError, call_command
 from django.db import connections
 
@@ -56,7 +57,7 @@ def test_a_healthy_clinic_passes_and_the_test_call_leaves_nothing(aurora, health
     assert (PhoneCall.objects.count(), Contact.objects.count(), healthy.instance.state) == (0, 1, "unknown")
 
 
-def test_each_fault_is_named(aurora, healthy, gateway, model, clock):
+def test_each_fault_is_named(aurora, healthy, gateway, model, clock, settings):
     Clinic.objects.filter(pk=aurora.clinic.pk).update(owner_phone="+12025550143")
     healthy.instance.update(phone_number_id="demo-phone-1")
     Voice.objects.create(answers_calls=False)
@@ -66,6 +67,8 @@ def test_each_fault_is_named(aurora, healthy, gateway, model, clock):
     found = problems(aurora)
     assert set(found) == {"owner_contact", "phone_number_id", "test_call", "connection", "model", "background_work"}
     assert ("placeholder" in found["owner_contact"], "refused its key" in found["model"]) == (True, True)
+    settings.ENCRYPTION_KEYS = [Fernet.generate_key().decode()]
+    assert "encryption_keys" in problems(aurora)
 
 
 def test_an_address_that_leads_elsewhere_or_nowhere_is_a_problem(aurora, healthy, settings, model):

@@ -269,9 +269,13 @@ def test_beat_deletes_only_what_has_outlived_its_period(aurora, history, whatsap
     assert (Appointment.objects.count(), Contact.objects.count(), Retention.objects.count()) == (2, 4, 1)
 
 
-def test_after_rotation_the_old_key_can_go(whatsapp, settings):
+def test_after_rotation_the_old_key_can_go(whatsapp, settings, tmp_path):
     (old,), new = settings.ENCRYPTION_KEYS, Fernet.generate_key().decode()
-    settings.ENCRYPTION_KEYS = [new]
+    with pytest.raises(CommandError, match="Nothing was changed"):
+        call_command("rotate_keys")
+    settings.ENCRYPTION_KEYS = [new, Fernet.generate_key().decode()]
+    with pytest.raises(CommandError, match="ENCRYPTION_KEYS"):
+        call_command("backup", tmp_path / "backup.zip")
     with pytest.raises(CommandError, match="old key"):
         call_command("rotate_keys")
     settings.ENCRYPTION_KEYS = [new, old]

@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import Any
 
+from cryptography.fernet import InvalidToken
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
@@ -18,6 +19,9 @@ class Command(BaseCommand):
             missing = back_up(file)
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
+        except InvalidToken as error:
+            file.unlink()
+            raise CommandError("A stored secret cannot be read. Set ENCRYPTION_KEYS as the server has it.") from error
         for name in missing:
             self.stderr.write(f"The storage has no file {name}.")
         self.stdout.write(

@@ -2,14 +2,17 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from cryptography.fernet import InvalidToken
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from config.doctor.clinic import examine_clinic
+from config.doctor.finding import Finding
 from config.doctor.install import examine_install
 from tenants.models import Clinic
 from tenants.scope import clinic_scope
 
 MARKS = {"good": "ok", "warn": "note", "bad": "PROBLEM"}
+WRONG_KEY = Finding("encryption_keys", "bad", "No key in ENCRYPTION_KEYS opens its stored secrets.")
 
 
 class Command(BaseCommand):
@@ -26,7 +29,11 @@ class Command(BaseCommand):
         findings: list[dict[str, Any]] = [{"clinic": None, **asdict(finding)} for finding in examine_install()]
         for clinic in clinics:
             with clinic_scope(clinic):
-                findings += [{"clinic": clinic.name, **asdict(finding)} for finding in examine_clinic()]
+                try:
+                    found = list(examine_clinic())
+                except InvalidToken:
+                    found = [WRONG_KEY]
+            findings += [{"clinic": clinic.name, **asdict(finding)} for finding in found]
 
         lines = [f"{MARKS[each['level']]:8}{each['clinic'] or 'Install'}: {each['text']}" for each in findings]
         self.stdout.write(json.dumps(findings, ensure_ascii=False) if options["json"] else "\n".join(lines))

@@ -2,6 +2,7 @@ from typing import Any
 
 from cryptography.fernet import InvalidToken
 from django.apps import apps
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
@@ -13,6 +14,9 @@ class Command(BaseCommand):
     help = "Encrypt every stored secret again with the first of ENCRYPTION_KEYS. It is safe while Balcão runs."
 
     def handle(self, *args: Any, **options: Any) -> None:
+        # A shell without the setting has only the old key. Success there would invite dropping a key still in use.
+        if len(settings.ENCRYPTION_KEYS) < 2:
+            raise CommandError("Nothing was changed. Run this with ENCRYPTION_KEYS set to the new key, then the old.")
         with all_clinics():
             count = sum(self._rewrite(model) for model in apps.get_models() if not model._meta.proxy)
         self.stdout.write(f"{count} rows now need only the first key.")
