@@ -24,7 +24,7 @@ class Vapi(Provider):
     key_label = None
     sendable = set()
     introduction = _(
-        "In Vapi, leave the number with no assistant, and give it the address and the secret below as its server."
+        "In Vapi, leave the number with no assistant. The next page has the address and the secret for its server."
     )
     settings = [
         Setting("phone_number_id", _("Phone number id"), required=True),

@@ -82,3 +82,7 @@ def test_usage_is_totalled_by_conversation(owner, aurora, rival):
 def test_the_limit_on_future_visits_is_changed(owner):
     owner.save(SETTINGS, max_future_visits=2)
     assert Assistant.current().max_future_visits == 2
+
+
+def test_the_operator_is_told_why_they_cannot_verify_a_phone(operator):
+    assert "To join them, open your account" in operator.get("staff-assistant/").text

@@ -1,3 +1,5 @@
+from tenants.admin.event_names import EVENT_NAMES
+from tenants.events import EMITTED
 from tenants.models import Delivery, Webhook
 from tests.admin.staff import errors, secret_in
 from tests.clock import march
@@ -14,6 +16,7 @@ def page_of(row, page):
 
 def test_a_webhook_is_added_paused_given_a_new_secret_and_removed(owner, aurora, clock):
     assert set(errors(owner.submit(ADD, url="crm", events="*"))) == {"url"}
+    assert set(EMITTED) <= set(EVENT_NAMES)
     with Crm(clock) as crm:
         first = secret_in(owner.submit(ADD, url=crm.url, events="appointment.created"))
         webhook = Webhook.objects.get()

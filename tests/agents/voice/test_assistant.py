@@ -130,6 +130,7 @@ def test_a_lines_form_asks_for_no_address_and_no_token(aurora):
     owner, add = Staff(aurora.owner), "channels_app/instance/add/?provider=vapi"
     owner.save(add, name="linha", phone_number_id="number-9")
     change = f"channels_app/instance/{numbers().get().pk}/change/"
+    assert "connected after its first call" in owner.press(change.replace("/change/", "/connection/")).text
     numbers().get().update(api_key="given by API")
     owner.save(change, transfer_number="11 3000-0101")
     assert {"base_url", "api_key"}.isdisjoint({*owner.form(add), *owner.form(change)})
