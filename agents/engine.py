@@ -3,7 +3,7 @@
 import logging
 import time
 import uuid
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import timedelta
 
 from django.conf import settings
@@ -42,19 +42,43 @@ INTERNAL_ERROR = _("An internal error stopped the answer.")
 
 
 def take_turn(chat_id: int) -> None:
-    turn = _claim(chat_id)
-    if turn is None:
-        return
-    with translation.override(turn.chat.contact.spoken_language), tracing(turn.newest.trace_id):
+    with ExitStack() as context:
         try:
-            if _passes_screening(turn):
-                _finish(turn, _decide(turn))
+            turn = _begin(chat_id, context)
+        except Exception:
+            logger.exception("The turn of chat %s could not begin", chat_id)
+            _count_failed_beginning(chat_id)
+            return
+        if turn is None:
+            return
+        try:
+            _finish(turn, _decide(turn))
         except Exception:
             logger.exception("The turn of chat %s failed", chat_id)
             _retry_later(turn)
 
 
 @transaction.atomic
+def _begin(chat_id: int, context: ExitStack) -> Turn | None:
+    """A turn, if a responder is to answer. Its language and trace are added to `context`."""
+    turn = _claim(chat_id)
+    if turn is None:
+        return None
+    context.enter_context(translation.override(turn.chat.contact.spoken_language))
+    context.enter_context(tracing(turn.newest.trace_id))
+    if staff.screen(turn) if turn.newest.is_private else screen(turn):
+        return turn
+    _settle(turn)
+    return None
+
+
+@transaction.atomic
+def _count_failed_beginning(chat_id: int) -> None:
+    """The claim that counted this attempt was rolled back with it."""
+    if turn := _claim(chat_id):
+        _retry_later(turn)
+
+
 def _claim(chat_id: int) -> Turn | None:
     chat, now = lock_chat(chat_id), timezone.now()
     if chat is None or chat.due_at is None or chat.due_at > now:
@@ -65,24 +89,16 @@ def _claim(chat_id: int) -> Turn | None:
         ask_for_attention(AttentionKind.ASSISTANT_FAILED, chat, INTERNAL_ERROR)
         chat.messages.filter(awaits_turn=True).update(awaits_turn=False)
     if not waiting or chat.attempts > MAX_ATTEMPTS:
-        _release(chat)
+        _release(chat, has_more=False)
         return None
     if holds_back(chat, waiting):
         return None
     hook = AgentHook.of(chat.instance)
     until = now + LEASE + (hook.timeout if hook.is_outside else timedelta(0))
-    chat.update(lease_token=uuid.uuid4(), lease_until=until, due_at=until, attempts=chat.attempts + 1)
+    chat.update(
+        lease_token=uuid.uuid4(), lease_until=until, due_at=until, waiting_since=None, attempts=chat.attempts + 1
+    )
     return Turn(chat, waiting)
-
-
-@transaction.atomic
-def _passes_screening(turn: Turn) -> bool:
-    if not _holds_lease(turn):
-        return False
-    if staff.screen(turn) if turn.newest.is_private else screen(turn):
-        return True
-    _settle(turn)
-    return False
 
 
 def _decide(turn: Turn) -> Outcome:
@@ -113,10 +129,11 @@ def _finish(turn: Turn, outcome: Outcome) -> None:
             turn.log(AgentCall.Status.DISCARDED, "interrupted")
             turn.call.save()
     elif turn.needs_whole_burst and _burst_changed(turn):
-        _release(turn.chat)  # "sim", then "não, espera": read them together
+        _release(turn.chat, has_more=True)  # "sim", then "não, espera": read them together
     else:
-        outcome(turn)
-        _settle(turn)
+        with turn.chat.updating_once():
+            outcome(turn)
+            _settle(turn)
 
 
 def _holds_lease(turn: Turn) -> bool:
@@ -138,12 +155,12 @@ def _settle(turn: Turn) -> None:
     turn.call.save()
     note("turn.ended", chat=turn.chat.pk, status=turn.call.status, reason=turn.call.reason, ms=turn.call.duration_ms)
     turn.chat.messages.filter(awaits_turn=True, pk__lte=turn.newest.pk).update(awaits_turn=False)
-    _release(turn.chat)
+    _release(turn.chat, has_more=turn.chat.waiting_since is not None)
 
 
-def _release(chat: Chat) -> None:
+def _release(chat: Chat, *, has_more: bool) -> None:
     chat.update(lease_token=None, lease_until=None, due_at=None, waiting_since=None, held_since=None, attempts=0)
-    if chat.messages.filter(awaits_turn=True).exists():
+    if has_more:
         schedule_turn(chat)
 
 

@@ -7,7 +7,7 @@ from benchmarks.chaos import SHORT, play
 
 COUNTS = {
     "sweeps": ["lost"],
-    "lease": ["sends_after_takeover"],
+    "lease": ["duplicate_replies"],
     "settling": ["duplicate_replies", "duplicate_reminders"],
     "reservations": ["overlaps"],
     "claims": ["confirmations_with_no_appointment"],

@@ -26,7 +26,8 @@ from agents.receptionist.tools import ListMyVisits
 from benchmarks.clinics import BusyClinic
 from channels_app import try_it
 from channels_app.models import Chat, ContactAlias, Instance
-from channels_app.sender import send_next
+from channels_app.tasks import send_next
+from common.wakeups import followed_by
 from scheduling.agenda import agenda_for
 from scheduling.appointments import book_appointment, move_appointment
 from scheduling.models import Appointment, Patient, Source
@@ -62,10 +63,9 @@ class Balcao(Side):
         try_it.write(User(pk=patient.pk), text)
         chat = Chat.objects.get(contact=patient.contact)
         chat.update(due_at=chat.last_message_at)
-        with patch.object(ListMyVisits, "run", lambda *_: self.list_visits(patient)):
+        with patch.object(ListMyVisits, "run", lambda *_: self.list_visits(patient)), followed_by(send_next.name):
             yield lambda: take_turn(chat.pk)
-        Instance.objects.update(next_send_at=None, recent_sends=[])
-        send_next(chat.instance_id)
+            Instance.objects.update(next_send_at=None, recent_sends=[])
 
 
 class Baseline(Side):

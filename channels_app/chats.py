@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from channels_app.models import Chat, Contact, Instance, Kind, Message, Origin
@@ -14,12 +14,16 @@ from common.wakeups import wake
 
 def lock_chat(chat_id: int) -> Chat | None:
     """Load a chat with its contact, number and hook, holding its row until the transaction ends."""
-    chats = Chat.objects.select_for_update(of=["self"], no_key=True).select_related("contact", "instance__hook")
-    return chats.filter(pk=chat_id).first()
+    return locked_chats().select_related("instance__hook").defer("instance__caught_up_ids").filter(pk=chat_id).first()
+
+
+def locked_chats() -> QuerySet[Chat]:
+    return Chat.objects.select_for_update(of=["self"], no_key=True).select_related("contact")
 
 
 def relock(chat: Chat) -> None:
     """Lock a chat that was loaded earlier, and bring it up to date."""
+    chat.write_updates()
     columns = [field.attname for field in Chat._meta.concrete_fields]
     chat.__dict__.update(Chat.objects.select_for_update(no_key=True).values(*columns).get(pk=chat.pk))
 

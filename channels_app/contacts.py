@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import models
 
-from channels_app.chats import open_chat
+from channels_app.chats import locked_chats, open_chat
 from channels_app.models import Access, Chat, Contact, ContactAlias, Instance, Message, Silence
 from channels_app.providers.events import Party
 from channels_app.turns_due import schedule_turn
@@ -61,7 +61,11 @@ def written_in_groups(contact: Contact) -> models.QuerySet[Message]:
 
 
 def identify(party: Party) -> Contact:
-    """Find or make the contact, and link the phone and the alias whenever one event shows both."""
+    return _recognise(party) or _create(party)
+
+
+def _recognise(party: Party) -> Contact | None:
+    """Find the contact, and link the phone and the alias whenever one event shows both."""
     by_phone, by_alias = _by_phone(party), _by_alias(party)
     if by_alias and party.phone and by_alias.phone not in ("", party.phone):
         # The account moved to another number. Whether it is the same person is for staff to say.
@@ -69,7 +73,9 @@ def identify(party: Party) -> Contact:
         by_alias = None
     if by_phone and by_alias and by_phone != by_alias:
         merge_contacts(by_alias, into=by_phone)
-    contact = by_phone or by_alias or _create(party)
+    contact = by_phone or by_alias
+    if contact is None:
+        return None
     if party.phone and not contact.phone:
         contact.update(phone=party.phone)
     if party.alias and not by_alias:
@@ -79,12 +85,33 @@ def identify(party: Party) -> Contact:
 
 def chat_with(instance: Instance, party: Party) -> Chat:
     """Locked, and made with its contact if need be."""
-    return open_chat(instance, identify(party), address=party.address)
+    if chat := _usual_chat(instance, party):
+        return chat
+    if contact := _recognise(party):
+        return open_chat(instance, contact, address=party.address)
+    return Chat.objects.create(instance=instance, contact=_create(party), address=party.address)
+
+
+def _usual_chat(instance: Instance, party: Party) -> Chat | None:
+    """That of a contact who already has every address that `party` shows."""
+    lookups: dict[str, Any] = {}
+    # Each with its clinic, which leads its index.
+    if party.phone:
+        lookups.update(contact__phone=party.phone, contact__clinic=instance.clinic_id)
+    if party.alias:
+        lookups.update(contact__aliases__value=party.alias, contact__aliases__clinic=instance.clinic_id)
+    chat = locked_chats().filter(instance=instance, **lookups).first() if lookups else None
+    if chat:
+        chat.instance = instance
+    return chat
 
 
 def _create(party: Party) -> Contact:
     access = Access.AUTHORIZED if party.is_group else Access.NEW  # turning groups on is their approval
-    return Contact.objects.create(phone=party.phone, name=party.name, is_group=party.is_group, access=access)
+    contact = Contact.objects.create(phone=party.phone, name=party.name, is_group=party.is_group, access=access)
+    if party.alias:
+        ContactAlias.objects.create(contact=contact, value=party.alias)
+    return contact
 
 
 def _by_phone(party: Party) -> Contact | None:

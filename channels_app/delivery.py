@@ -11,7 +11,7 @@ from channels_app.approved_templates import template_for
 from channels_app.consent import opt_out
 from channels_app.instances import record_connection
 from channels_app.models import ConsentSource, Instance, Message, Status
-from channels_app.outbox import UNSETTLED, cancel, fail, record_status, wake_sender
+from channels_app.outbox import OUT_OF_THE_QUEUE, UNSETTLED, cancel, fail, record_status, wake_sender
 from channels_app.providers import provider_for
 from channels_app.providers.base import (
     Disconnected,
@@ -23,6 +23,7 @@ from channels_app.providers.base import (
     WindowClosed,
 )
 from channels_app.providers.events import Connection
+from channels_app.wire import may_be_announced
 from common import http
 
 MAX_ATTEMPTS = 5
@@ -59,7 +60,8 @@ def attempt(message: Message) -> None:
         if isinstance(error, OptedOut):
             opt_out(chat.contact, ConsentSource.CARRIER)
     else:
-        _record_sent(message, provider_id)
+        if not _record_plainly_sent(message, provider_id):
+            _record_sent(message, provider_id)
         _rest_after(message.instance)
 
 
@@ -83,10 +85,10 @@ def _send(provider: Provider, message: Message) -> str:
 
 def _rest_after(instance: Instance) -> None:
     """The interval was counted from the claim. Count it from now, so that a slow send cannot shorten it."""
-    if instance.min_interval_ms:
-        rested = timezone.now() + timedelta(milliseconds=instance.min_interval_ms)
-        if Instance.objects.filter(pk=instance.pk, next_send_at__lt=rested).update(next_send_at=rested):
-            instance.next_send_at = rested
+    rested = timezone.now() + timedelta(milliseconds=instance.min_interval_ms)
+    if instance.min_interval_ms and instance.next_send_at and instance.next_send_at < rested:
+        Instance.objects.filter(pk=instance.pk, next_send_at__lt=rested).update(next_send_at=rested)
+        instance.next_send_at = rested
 
 
 def _type_first(message: Message) -> None:
@@ -124,6 +126,16 @@ def _still_ours(message: Message) -> bool:
         from_queryset=Message.objects.select_for_update(no_key=True),
     )
     return (message.status, message.due_at) == claimed
+
+
+def _record_plainly_sent(message: Message, provider_id: str) -> bool:
+    """In one statement, where nothing has touched the message since its claim and nobody is to hear of it."""
+    if provider_id != message.provider_id or may_be_announced(message):
+        return False
+    as_claimed = Message.objects.filter(pk=message.pk, status=Status.IN_FLIGHT, due_at=message.due_at)
+    if is_recorded := bool(as_claimed.update(status=Status.SENT, **OUT_OF_THE_QUEUE, updated_at=timezone.now())):
+        message.status = Status.SENT
+    return is_recorded
 
 
 @transaction.atomic

@@ -70,16 +70,19 @@ def _catch_up(provider: Provider) -> None:
     instance, now = provider.instance, timezone.now()
     events = provider.missed_events((instance.caught_up_at or instance.created_at) - OVERLAP)
     ids = [event.provider_id for event in events if isinstance(event, Written)]
-    news = set(ids) - set(instance.caught_up_ids)
-    settled = Message.objects.filter(instance=instance, provider_id__in=news, due_at=None)
+    listed_before = set(instance.caught_up_ids)
+    if len(ids) == len(events) and listed_before.issuperset(ids):
+        instance.update(caught_up_at=now)
+        return
+    settled = Message.objects.filter(instance=instance, provider_id__in=set(ids) - listed_before, due_at=None)
     known = set(settled.values_list("provider_id", flat=True))
-    itself, listed_before = Instance.objects.filter(pk=instance.pk), set(instance.caught_up_ids)
-    known.update(itself.get().caught_up_ids)  # read last, since an erasure may have run while we asked
+    listed = Instance.objects.filter(pk=instance.pk).values_list("caught_up_ids", flat=True)
+    known.update(listed.get())  # read last, since an erasure may have run while we asked
     receive_all(
         instance, [event for event in events if not (isinstance(event, Written) and event.provider_id in known)]
     )
     with transaction.atomic():
-        erased_meanwhile = set(itself.select_for_update(no_key=True).get().caught_up_ids) - listed_before
+        erased_meanwhile = set(listed.select_for_update(no_key=True).get()) - listed_before
         instance.update(caught_up_at=now, caught_up_ids=sorted({*ids, *erased_meanwhile}))
 
 

@@ -6,9 +6,9 @@ from django.db import IntegrityError, OperationalError, transaction
 
 from channels_app import staff_chats
 from channels_app.calls import note_call
-from channels_app.chats import add_message, lock_chat, open_chat
+from channels_app.chats import add_message, lock_chat
 from channels_app.consent import opt_out
-from channels_app.contacts import chat_with, find_contact, identify
+from channels_app.contacts import chat_with, find_contact
 from channels_app.instances import record_connection
 from channels_app.media import note_arrival
 from channels_app.models import AgentHook, Chat, ConsentSource, Errand, Instance, Kind, Media, Message, Origin, Status
@@ -47,22 +47,25 @@ def receive_all(instance: Instance, events: list[Event]) -> None:
 
 def receive(instance: Instance, event: Event) -> None:
     # Two first messages of one person can race to make the contact. The gateway will not deliver again, so we retry.
-    for tries_left in reversed(range(TRIES)):
+    for attempt in range(1, TRIES + 1):
         try:
             with transaction.atomic():
-                _apply(instance, event)
+                _apply(instance, event, is_first_try=attempt == 1)
             return
         except (IntegrityError, OperationalError):
-            if not tries_left:
+            if attempt == TRIES:
                 raise
 
 
-def _apply(instance: Instance, event: Event) -> None:
+def _apply(instance: Instance, event: Event, *, is_first_try: bool) -> None:
     match event:
         case Written(is_history=True):
             store_history(instance, event)
+        case Written(origin=Origin.CONTACT) if is_first_try:
+            _store(instance, event)  # a repeat is rare, and the database refuses it
         case Written():
-            _store(instance, event)
+            if not _is_known(instance, event):
+                _store(instance, event)
         case Amended():
             _amend(instance, event)
         case StatusChanged():
@@ -101,26 +104,31 @@ def _note_new_number(instance: Instance, event: Renumbered) -> None:
         ask_for_attention(AttentionKind.NEW_NUMBER, chat, display_phone(event.phone))
 
 
-def _store(instance: Instance, event: Written) -> None:
+def _is_known(instance: Instance, event: Written) -> bool:
     known = _adopt_echo(instance, event) or _locked_message(instance, event.provider_id)
     if known and known.origin == Origin.HISTORY:  # a sync overtook it
         known.delete()
-    elif known:
-        if event.origin != Origin.CONTACT and known.origin != Origin.CONTACT:
-            record_status(known, Status.SENT)  # our own echo
-        return
+        return False
+    if known and event.origin != Origin.CONTACT and known.origin != Origin.CONTACT:
+        record_status(known, Status.SENT)  # our own echo
+    return known is not None
+
+
+def _store(instance: Instance, event: Written) -> None:
     party = event.party
     if party.is_group and not AgentHook.of(instance).groups_enabled:
         return
+    chat = chat_with(instance, party)
+    if party.name and not chat.contact.name:
+        chat.contact.update(name=party.name)
+    with chat.updating_once():
+        if chat.address != party.address and (party.phone or not chat.address):
+            chat.update(address=party.address)
+        if not _take_from_staff(chat, event):
+            _add_to_conversation(chat, event)
 
-    contact = identify(party)
-    chat = open_chat(instance, contact, address=party.address)
-    if chat.address != party.address and (party.phone or not chat.address):
-        chat.update(address=party.address)
-    if party.name and not contact.name:
-        contact.update(name=party.name)
-    if _take_from_staff(chat, event):
-        return
+
+def _add_to_conversation(chat: Chat, event: Written) -> None:
     was_warm = chat.is_warm
     message = _add(chat, event)
     if message.kind == Kind.REACTION:

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from channels_app.chats import lock_chat
+from channels_app.chats import locked_chats
 from channels_app.delivery import attempt, settle
 from channels_app.instances import refresh_connection
 from channels_app.models import ConnectionState, Instance, Lane, Message, Status
@@ -36,15 +36,14 @@ def send_next(instance_id: int) -> None:
     with transaction.atomic():
         # Every worker takes this lock to claim a message, which is what makes the pace hold across them.
         instances = Instance.objects.select_for_update(of=["self"], no_key=True).select_related("gateway")
-        instance = instances.filter(pk=instance_id).first()
+        instance = instances.defer("caught_up_ids").filter(pk=instance_id).first()
         if instance is None:
             return
         if _rests_until(instance):
             _wake_for_next(instance)
             return
-        is_held = instance.is_down or (instance.is_suspended() and not _passes_suspension(instance))
-        message = None if is_held else _claim(instance)
-        if is_held:
+        message = None if instance.is_down or instance.is_suspended(urgent=True) else _claim(instance)
+        if message is None and (instance.is_down or instance.is_suspended()):
             _hold_queue(instance)
     if instance.is_down and instance.state != ConnectionState.BLOCKED:
         # The gateway does not repeat a webhook that we missed, so ask.
@@ -55,11 +54,6 @@ def send_next(instance_id: int) -> None:
             (settle if message.status == Status.UNKNOWN else attempt)(message)
             note("send.attempted", message=message.pk, status=message.status, error=message.error_code)
         _wake_for_next(instance)
-
-
-def _passes_suspension(instance: Instance) -> bool:
-    """Whether the next message is the answer to a crisis, or its alert, which even a suspended clinic sends."""
-    return not instance.is_suspended(urgent=True) and _ready(instance).filter(lane=Lane.URGENT).exists()
 
 
 def _rests_until(instance: Instance) -> datetime | None:
@@ -91,16 +85,17 @@ def _hold_queue(instance: Instance) -> None:
 
 def _ready(instance: Instance) -> QuerySet[Message]:
     due = Message.objects.filter(instance=instance, due_at__lte=timezone.now())
+    if current_clinic().suspended:  # it still sends the answer to a crisis, and its alert
+        due = due.filter(lane=Lane.URGENT)
     return due.filter(FIRST_IN_ITS_CHAT).order_by("lane", "pk")
 
 
 def _claim(instance: Instance) -> Message | None:
     """Mark the next message as ours to send or settle. Anything that may no longer go is dealt with on the way."""
-    ready = _ready(instance).filter(lane=Lane.URGENT) if current_clinic().suspended else _ready(instance)
-    candidates = list(ready.values_list("pk", "chat_id")[:CANDIDATES])
+    candidates = list(_ready(instance).values_list("pk", "chat_id")[:CANDIDATES])
     for message_id, chat_id in candidates:
         # Takeover and opt-out hold this lock too, so no send begins after either has committed.
-        chat = lock_chat(chat_id)
+        chat = locked_chats().filter(pk=chat_id).first()
         now = timezone.now()
         message = Message.objects.select_for_update(no_key=True).filter(pk=message_id, due_at__lte=now).first()
         if chat is None or message is None:

@@ -9,8 +9,9 @@ from channels_app import calls, handoff, health, sender, transfers
 from channels_app.models import Errand, Instance, Lane, Message, Origin
 from channels_app.providers import provider_for
 from channels_app.providers.base import ProviderError
-from tenants.background import bulk_task, clinic_task, sweep
+from tenants.background import bulk_task, clinic_task
 from tenants.models import AttentionItem
+from tenants.sweeps import sweep
 
 
 @clinic_task

@@ -13,11 +13,12 @@ LONGEST_WAIT_IN_DEBOUNCES = 6
 
 
 def schedule_turn(chat: Chat) -> None:
-    """Make a locked chat due once its contact pauses. A turn under way looks for new messages as it ends."""
+    """Make a locked chat due once its contact pauses or, if a turn is under way, once that has ended."""
     now = timezone.now()
+    since = chat.waiting_since or now
     if chat.lease_until and chat.lease_until > now:
+        chat.update(waiting_since=since)
         return
     debounce = timedelta(milliseconds=chat.instance.debounce_ms)
-    since = chat.waiting_since or now
     chat.update(waiting_since=since, due_at=min(now + debounce, since + debounce * LONGEST_WAIT_IN_DEBOUNCES))
     wake(settings.TURN_TASK, chat.clinic_id, chat.pk, at=chat.due_at if debounce else None)

@@ -13,6 +13,7 @@ from channels_app.providers import provider_for
 from channels_app.providers.base import Incoming, Provider
 from common.errors import Refusal
 from common.text import storable
+from tenants.events import CLINIC_HAS_WEBHOOKS
 from tenants.scope import all_clinics, clinic_scope
 
 
@@ -48,9 +49,11 @@ class WebhookView(APIView):
 
 def _provider_at(instance_id: int, secret: str) -> Provider:
     with all_clinics():
-        instance = Instance.objects.select_related("clinic", "hook").filter(pk=instance_id).first()
+        numbers = Instance.objects.select_related("clinic", "hook").defer("caught_up_ids")
+        instance = numbers.annotate(has_webhooks=CLINIC_HAS_WEBHOOKS).filter(pk=instance_id).first()
     if instance is None or not constant_time_compare(storable(secret), instance.webhook_secret):
         raise PermissionDenied("Unknown webhook address.")
+    instance.clinic.has_webhooks = instance.has_webhooks
     return provider_for(instance)
 
 

@@ -8,6 +8,7 @@ from channels_app.models import Chat, Kind, Media, Message, Origin, Status
 from channels_app.models.instance import TRY_IT
 from tenants.api.ids import public_id
 from tenants.events import emit, utc
+from tenants.scope import current_clinic
 
 SOURCES = {Origin.CONTACT: "contact", Origin.HUMAN: "device", Origin.HISTORY: "history"}
 PUBLIC_STATUSES = {Status.UNKNOWN: Status.IN_FLIGHT, Status.CANCELLED: Status.FAILED, Status.PLAYED: Status.READ}
@@ -102,8 +103,12 @@ def received_event_id(message: Message) -> str:
     return f"evt_{public_id('msg', message.pk)}"
 
 
+def may_be_announced(message: Message) -> bool:
+    return current_clinic().has_webhooks is not False and message.instance.provider != TRY_IT and not message.is_private
+
+
 def announce(event_type: str, message: Message, **overrides: Any) -> None:
-    if message.instance.provider != TRY_IT and not message.is_private:
+    if may_be_announced(message):
         emit(
             event_type,
             lambda: {**MessageObject.of(message, message.chat).sent(), **overrides},

@@ -8,7 +8,8 @@ from scheduling.models import Appointment, BookingAlert, FollowUp, FreedTime, Im
 from scheduling.notices.queue import queue_displaced_notices, queue_due_reminders
 from scheduling.reservations import forget_lapsed_holds
 from scheduling.waitlist import offering
-from tenants.background import batch_task, bulk_task, clinic_task, sweep
+from tenants.background import batch_task, bulk_task, clinic_task
+from tenants.sweeps import sweep
 
 
 @batch_task

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from typing import Any
 
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from ulid import ULID
 
+from common.queries import Fixed
 from common.wakeups import wake
 from tenants.api.ids import public_id
 from tenants.models import Delivery, Webhook
@@ -36,6 +38,10 @@ ACCEPTED = [
     "history.synced",
 ]
 SUBSCRIBABLE = {"*", *EMITTED, *ACCEPTED, *(f"{name.partition('.')[0]}.*" for name in EMITTED + ACCEPTED)}
+# Of a clinic, and of a row that belongs to one.
+HAS_WEBHOOKS, CLINIC_HAS_WEBHOOKS = (
+    Fixed(Exists(QuerySet(Webhook).filter(clinic=OuterRef(clinic)))) for clinic in ("pk", "clinic")
+)
 
 
 def utc(moment: datetime) -> str:

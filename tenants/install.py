@@ -1,15 +1,23 @@
 """The operator's switches for every clinic at once."""
 
+from django.db.models import Exists, QuerySet
 from django.utils import timezone
 
+from common.queries import Fixed
 from tenants.models import Install
 from tenants.scope import active_clinic
+
+IS_HALTED = Fixed(Exists(QuerySet(Install).filter(sending_suspended=True)))
 
 
 def is_all_sending_suspended(*, urgent: bool = False) -> bool:
     """For the whole install, or for the clinic in scope. A clinic's suspension does not hold what is `urgent`."""
-    clinic = None if urgent else active_clinic()
-    return bool(clinic and clinic.suspended) or Install.objects.filter(sending_suspended=True).exists()
+    clinic = active_clinic()
+    if clinic and clinic.suspended and not urgent:
+        return True
+    if clinic and clinic.is_halted is not None:
+        return clinic.is_halted
+    return Install.objects.filter(sending_suspended=True).exists()
 
 
 def suspend_all_sending(suspended: bool) -> Install:

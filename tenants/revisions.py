@@ -6,18 +6,22 @@ from collections.abc import Callable
 from functools import lru_cache, wraps
 from typing import Any, TypeVar
 
+from django.core.cache import caches
 from django.db import models, transaction
 from django.db.models.signals import post_delete, post_save
 from django.utils import translation
+from redis import RedisError
 
 from tenants.models import Clinic
 from tenants.scope import current_clinic
 
 # For a change made behind the product's back, or by a process that died as it committed.
-LONGEST_KEPT_SECONDS = 300
+LONGEST_KEPT_SECONDS = 3600
 CLINICS_KEPT = 2048
 
 Value = TypeVar("Value")
+# Django's usual one would open a connection for each thread.
+_shared_cache = caches.create_connection("default")
 
 
 def revise(clinic_id: int) -> None:
@@ -37,13 +41,19 @@ def _revise_owner(instance: Any, raw: bool = False, **signal: Any) -> None:
 
 
 def kept_until_revised(work: Callable[[], Value]) -> Callable[[], Value]:
-    """Threads share the value, so it must not be changed."""
-    kept = lru_cache(CLINICS_KEPT)(lambda *key: work())
+    """In this process, and in the cache for the others. Threads share the value, so it must not be changed."""
+
+    @lru_cache(CLINICS_KEPT)
+    def kept(key: str) -> Any:
+        try:
+            return _shared_cache.get_or_set(key, work, LONGEST_KEPT_SECONDS)
+        except RedisError:
+            return work()
 
     @wraps(work)
     def current() -> Value:
         clinic = current_clinic()
-        period = (time.monotonic() + clinic.pk) // LONGEST_KEPT_SECONDS  # by its id, so that not all lapse at once
-        return kept(clinic.pk, clinic.revision, translation.get_language(), period)
+        period = (time.time() + clinic.pk) // LONGEST_KEPT_SECONDS  # by its id, so that not all lapse at once
+        return kept(f"{work.__qualname__}:{clinic.pk}:{clinic.revision}:{translation.get_language()}:{period}")
 
     return current

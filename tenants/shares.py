@@ -12,6 +12,8 @@ logger = logging.getLogger(__name__)
 Arguments = tuple[int, ...]
 # Set on SIGTERM, so that a worker does not first work through all that waits.
 stopping = Event()
+# With this many shares' worth waiting, an owner is flooded. While others are at work, it keeps a single thread.
+FLOOD_IN_SHARES = 2
 
 
 class Shares:
@@ -24,7 +26,7 @@ class Shares:
 
     def run(self, owner: Hashable, work: Callable[..., None], arguments: Arguments) -> None:
         with self.lock:
-            if self.running[owner] >= self.threads():
+            if self.running[owner] >= self._share_of(owner):
                 self.waiting[owner][arguments] = None
                 return
             self.running[owner] += 1
@@ -38,9 +40,13 @@ class Shares:
                 except Exception:
                     logger.exception("A task failed after waiting for its share")
 
+    def _share_of(self, owner: Hashable) -> int:
+        is_flooded = len(self.waiting[owner]) > self.threads() * FLOOD_IN_SHARES
+        return 1 if is_flooded and self.running.total() > self.running[owner] else self.threads()
+
     def _next(self, owner: Hashable) -> Arguments | None:
         with self.lock:
-            if not (waiting := self.waiting[owner]) or self.running[owner] > self.threads() or stopping.is_set():
+            if not (waiting := self.waiting[owner]) or self.running[owner] > self._share_of(owner) or stopping.is_set():
                 self.running[owner] -= 1
                 return None
             del waiting[arguments := next(iter(waiting))]

@@ -8,11 +8,13 @@ from collections import Counter
 import redis
 
 from benchmarks.live.deployment import ROOT, Deployment
-from benchmarks.live.outside import Outside
+from benchmarks.live.outside import Outside, tokens_in
 
 # Longer than a turn's lease and a send's.
 FREEZE_SECONDS, HURRIED_FREEZE_SECONDS = 160, 9
 SECONDS_BETWEEN_FAULTS = 15
+# The other worker may be restarting, or staff may have taken that chat.
+LONGEST_WAIT_FOR_THE_OTHER = 20
 
 
 class Faults:
@@ -49,13 +51,20 @@ class Faults:
             assert await process.wait() == 0
 
     async def _freeze_a_worker(self, *, after: float) -> None:
-        """As it calls the model, so that it is sure to hold a lease."""
+        """As it calls the model, so that it is sure to hold a lease, and until another has answered in its place."""
         await asyncio.sleep(after)
-        callers = asyncio.Queue[int]()
-        self.outside.on_model_call = callers.put_nowait
-        self.frozen = await asyncio.wait_for(callers.get(), 120)
+        callers, tokens = asyncio.Queue[tuple[int, str]](), []
+        self.outside.on_model_call = lambda *call: callers.put_nowait(call)
+        while not tokens:
+            self.frozen, text = await asyncio.wait_for(callers.get(), 120)
+            tokens = tokens_in(text)
+        assert self.frozen is not None
         self.deployment.freeze(self.frozen)
         await asyncio.sleep(self.freeze_seconds)
+        for _second in range(LONGEST_WAIT_FOR_THE_OTHER):
+            if any(tokens[0] in tokens_in(each.text) for heard in self.outside.delivered.values() for each in heard):
+                break
+            await asyncio.sleep(1)
         self.deployment.thaw(self.frozen)
         self.frozen = None
         self.done["freeze worker"] += 1

@@ -64,7 +64,7 @@ class Outside:
         # Each may give a status to answer with. For a send, 0 means to take the message and never answer.
         self.send_fault: Callable[[], int | None] = lambda: None
         self.model_fault: Callable[[], int | None] = lambda: None
-        self.on_model_call: Callable[[int], None] = lambda _process: None
+        self.on_model_call: Callable[[int, str], None] = lambda _process, _text: None
         self.hung: set[str] = set()
         # The numbers that get an echo and two receipts for each send, as from a real gateway.
         self.receipts_to: dict[str, Number] = {}
@@ -114,7 +114,7 @@ class Outside:
 
     async def _model(self, request: web.Request) -> web.Response:
         messages = json.loads(await request.read())["messages"]
-        self.on_model_call(int(request.headers["Authorization"].split()[1]))
+        self.on_model_call(int(request.headers["Authorization"].split()[1]), unanswered(messages))
         await asyncio.sleep(self.model_seconds)
         status = self.model_fault()
         return web.json_response({} if status else completion(self.think(messages)), status=status or 200)

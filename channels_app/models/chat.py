@@ -37,6 +37,7 @@ class Chat(ClinicOwned):
 
     # When a turn should start. During a turn it is the lease's end, so that a sweep finds a dead worker's chat.
     due_at = models.DateTimeField(null=True)
+    # Since when something has waited that no turn has claimed.
     waiting_since = models.DateTimeField(null=True)
     # Since when the turn has been put off for a file that is still being read.
     held_since = models.DateTimeField(null=True)

@@ -87,6 +87,7 @@ class RecipeQuerySet(Ordinary):
     filter = _filtering("filter")
     exclude = _filtering("exclude")
     all = _arranging("all")
+    annotate = _arranging("annotate")
     defer = _arranging("defer")
     distinct = _arranging("distinct")
     only = _arranging("only")

@@ -102,7 +102,9 @@ def constant(value: Any) -> Shape:
 
 
 def option_shape(model: type[models.Model], option: Any) -> Shape:
-    """Of an argument that holds no value: names of fields, a switch, or a field to sort by or to cast."""
+    """Of an argument that holds no value: names of fields, a switch, a fixed condition, or a field to sort or cast."""
+    if type(option) is Fixed:
+        return constant(option)
     if type(option) in (list, tuple):
         return "list", tuple([option_shape(model, each) for each in option])
     source: Any = option.get_source_expressions()[0] if type(option) in (OrderBy, Cast) else option

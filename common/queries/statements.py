@@ -82,7 +82,7 @@ class Template:
     def select(self, values: Sequence[Any]) -> Any:
         """As much of a query as Django's iterables ask for."""
         compiler, query = self._select.bound(values), self.query
-        names = {"extra_select": (), "annotation_select": (), "values_select": query.values_select}
+        names = {"extra_select": (), "annotation_select": query.annotation_select, "values_select": query.values_select}
         return SimpleNamespace(get_compiler=lambda using: compiler, selected=query.selected, **names)
 
     def update(self, fields: tuple[models.Field[Any, Any], ...]) -> Statement:

@@ -2,7 +2,8 @@ from celery import shared_task
 
 from scheduling.calendars import sync, writer
 from scheduling.models import LinkedCalendar, MirroredEvent
-from tenants.background import clinic_task, sweep
+from tenants.background import clinic_task
+from tenants.sweeps import sweep
 
 
 @clinic_task

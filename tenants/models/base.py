@@ -1,4 +1,5 @@
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
@@ -34,6 +35,7 @@ class ClinicOwned(models.Model):
     objects: ClassVar[ClinicManager[Self]] = ClinicManager()
     # Django saves a row and follows a foreign key through this one.
     _unscoped = RecipeManager()
+    _unwritten: set[str] | None = None
 
     class Meta:
         abstract = True
@@ -59,9 +61,30 @@ class ClinicOwned(models.Model):
         """Set these fields and save only them, so that concurrent writes to other fields survive."""
         for name, value in values.items():
             setattr(self, name, value)
+        if self._unwritten is None:
+            self._write(values)
+        else:
+            self._unwritten.update(values)
+
+    @contextmanager
+    def updating_once(self) -> Iterator[None]:
+        """Make one statement, at the end, of the block's updates. The row must be locked and not read again."""
+        self._unwritten = set()
+        try:
+            yield
+            self.write_updates()
+        finally:
+            self._unwritten = None
+
+    def write_updates(self) -> None:
+        if self._unwritten:
+            self._write(self._unwritten)
+            self._unwritten.clear()
+
+    def _write(self, names: Collection[str]) -> None:
         stamped = ["updated_at"] if hasattr(self, "updated_at") else []
-        folded = ["folded_name"] if "name" in values and hasattr(self, "folded_name") else []
-        self.save(update_fields=[*values, *stamped, *folded])
+        folded = ["folded_name"] if "name" in names and hasattr(self, "folded_name") else []
+        self.save(update_fields=[*names, *stamped, *folded])
 
 
 @cache

@@ -113,6 +113,9 @@ class Clinic(models.Model):
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
     objects: ClassVar[models.Manager[Self]] = RecipeManager()
+    # Where it is worth a query, these are read along with the row. None means that they were not.
+    has_webhooks: bool | None = None
+    is_halted: bool | None = None
 
     class Meta:
         verbose_name = _("clinic")

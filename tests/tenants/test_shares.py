@@ -7,7 +7,7 @@ from django.db import connections
 
 from agents.tasks import sweep_turns, take_turn
 from channels_app.models import Chat
-from tenants import background
+from tenants import sweeps
 from tenants.scope import all_clinics
 from tests.clock import outside_any_scope
 from tests.running import wait_for
@@ -42,7 +42,7 @@ def test_another_clinic_is_answered_while_one_is_stuck_with_a_flood(whatsapp, ri
 
 
 def test_a_sweep_wakes_only_the_oldest_of_a_clinics_backlog(whatsapp, clock, monkeypatch):
-    monkeypatch.setattr(background, "WAKES_FOR_A_CLINIC", 2)
+    monkeypatch.setattr(sweeps, "WAKES_FOR_A_CLINIC", 2)
     flood(whatsapp, 3)
     clock.lose_wakeups()
     clock.shift(seconds=3)
