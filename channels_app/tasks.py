@@ -27,8 +27,8 @@ def send_in_bulk(instance_id: int) -> None:
 @shared_task
 def sweep_outbox() -> None:
     rested = ~Q(instance__next_send_at__gt=timezone.now())
-    sweep(Message, send_next.name, "instance_id", only=rested & Q(lane__lte=Lane.LIVE))
-    sweep(Message, send_in_bulk.name, "instance_id", only=rested & Q(lane__gt=Lane.LIVE))
+    sweep(Message, send_next.name, "instance_id", only=rested & Q(lane__in=[Lane.URGENT, Lane.LIVE]))
+    sweep(Message, send_in_bulk.name, "instance_id", only=rested & Q(lane__in=[Lane.REMINDER, Lane.BULK]), together=20)
 
 
 @clinic_task
@@ -67,5 +67,5 @@ def run_errand(errand_id: int) -> None:
 @shared_task
 def sweep_numbers() -> None:
     # Spread until the next sweep: dozens at once would hold up the replies of that moment.
-    sweep(Instance, check_number.name, "pk", over=timedelta(seconds=4))
+    sweep(Instance, check_number.name, "pk", together=4, over=timedelta(seconds=5))
     sweep(Errand, run_errand.name, "pk")

@@ -12,10 +12,10 @@ from kombu.exceptions import OperationalError
 
 logger = logging.getLogger(__name__)
 
-_kept_here: ContextVar[tuple[str, list[tuple[int, ...]]] | None] = ContextVar("kept_here", default=None)
+_kept_here: ContextVar[tuple[str, list[tuple[object, ...]]] | None] = ContextVar("kept_here", default=None)
 
 
-def wake(task: str, *args: int, at: datetime | None = None) -> None:
+def wake(task: str, *args: object, at: datetime | None = None) -> None:
     """Run `task` once the current transaction commits, and not before `at`."""
 
     def send() -> None:
@@ -34,7 +34,7 @@ def wake(task: str, *args: int, at: datetime | None = None) -> None:
 @contextmanager
 def followed_by(task: str) -> Iterator[None]:
     """If the block wakes `task`, this thread runs it next. That costs far less than a trip through the broker."""
-    kept: list[tuple[int, ...]] = []
+    kept: list[tuple[object, ...]] = []
     token = _kept_here.set((task, kept))
     try:
         yield

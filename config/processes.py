@@ -1,5 +1,6 @@
 """The parts of a running Balcão (web, worker, media worker and beat), as threads of one process or as processes."""
 
+import gc
 import signal
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from typing import Any
 
 from celery import Celery
 from celery.beat import EmbeddedService
-from celery.signals import worker_shutting_down
+from celery.signals import worker_ready, worker_shutting_down
 from celery.worker import WorkController
 from django.conf import settings
 from django.core.management.base import CommandError
@@ -98,6 +99,7 @@ def embedded_worker_and_beat() -> Iterator[None]:
 
 def run_worker(queue: str, threads: int) -> None:
     worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
+    worker_ready.connect(lambda **_: gc.freeze(), weak=False)  # or each full collection walks every module
     alone = ["--without-heartbeat", "--without-mingle", "--without-gossip"]
     app.start(["--quiet", "worker", "--pool=threads", f"--queues={queue}", f"--concurrency={threads}", *alone])
 

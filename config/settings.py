@@ -247,7 +247,7 @@ CELERY_BEAT_SCHEDULE = {
         "agents.tasks.sweep_turns": 5,
         "agents.tasks.sweep_files": 10,
         "channels_app.tasks.sweep_outbox": 5,
-        "scheduling.tasks.sweep_reminders": 10,
+        "scheduling.tasks.sweep_reminders": 5,
         "scheduling.tasks.sweep_deadlines": 15,
         "scheduling.tasks.tidy_up": 3600,
         "tenants.tasks.sweep_deliveries": 5,

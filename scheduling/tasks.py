@@ -24,7 +24,7 @@ def queue_displaced() -> None:
 
 @shared_task
 def sweep_reminders() -> None:
-    sweep(Reminder, queue_reminders.name)
+    sweep(Reminder, queue_reminders.name, only=~Q(kind=Notice.DISPLACED), together=20)
     sweep(Reminder, queue_displaced.name, only=Q(kind=Notice.DISPLACED))
 
 

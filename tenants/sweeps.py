@@ -1,26 +1,47 @@
 """Finding the due rows whose wake-up was lost, or was never sent."""
 
+import logging
 from collections import defaultdict
 from datetime import timedelta
 from itertools import chain
 from typing import Any
 
+from celery import current_app, shared_task
+from django.db import close_old_connections
 from django.db.models import Q
 from django.utils import timezone
 
 from common.wakeups import wake
 from tenants.models import ClinicOwned
 from tenants.scope import all_clinics
+from tenants.shares import stopping
+
+logger = logging.getLogger(__name__)
 
 # In one sweep, the longest overdue first. Waking all of one clinic's backlog each time would crowd the others out.
 WAKES_FOR_A_CLINIC = 50
 ALL = Q()
 
 
-def sweep(model: type[ClinicOwned], task: str, *fields: str, only: Q = ALL, over: timedelta | None = None) -> None:
-    """Wake `task` once for each clinic and distinct `fields` among the rows whose `due_at` has come."""
+def sweep(
+    model: type[ClinicOwned], task: str, *fields: str, only: Q = ALL, together: int = 1, over: timedelta | None = None
+) -> None:
+    """Wake `task` once for each clinic and distinct `fields` among the rows whose `due_at` has come.
+
+    So many go `together` in one message, and run in turn. The next sweep finds those that wait behind a slow one.
+    """
+    found, now = _due(model, fields, only), timezone.now()
+    for place in range(0, len(found), together):
+        calls, at = found[place : place + together], now + over * place / len(found) if over else None
+        if len(calls) == 1:
+            wake(task, *calls[0], at=at)
+        else:
+            wake(run_in_turn.name, task, calls, at=at)
+
+
+def _due(model: Any, fields: tuple[str, ...], only: Q) -> list[tuple[int, ...]]:
     by_clinic: dict[int, set[tuple[int, ...]]] = defaultdict(set)
-    rows: Any = model.objects
+    rows = model.objects
     with all_clinics():
         due = rows.filter(only, due_at__lte=timezone.now())
         # Through a subquery, or SQLite would walk an index of the whole table in place of the few due rows.
@@ -28,6 +49,16 @@ def sweep(model: type[ClinicOwned], task: str, *fields: str, only: Q = ALL, over
         for args in due.values_list("clinic_id", *fields).iterator():
             if len(by_clinic[args[0]]) < WAKES_FOR_A_CLINIC:
                 by_clinic[args[0]].add(args)
-    found, now = list(chain.from_iterable(by_clinic.values())), timezone.now()
-    for place, args in enumerate(found):
-        wake(task, *args, at=now + over * place / len(found) if over else None)
+    return list(chain.from_iterable(by_clinic.values()))
+
+
+@shared_task
+def run_in_turn(task: str, calls: list[list[int]]) -> None:
+    for args in calls:
+        if stopping.is_set():
+            return
+        try:
+            current_app.tasks[task].run(*args)
+        except Exception:
+            logger.exception("%s failed", task)
+            close_old_connections()

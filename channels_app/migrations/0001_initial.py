@@ -949,10 +949,12 @@ class Migration(migrations.Migration):
                     models.Index(
                         condition=models.Q(("awaits_turn", True)), fields=["chat", "id"], name="message_awaiting"
                     ),
-                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="message_due"),
+                    models.Index(
+                        condition=models.Q(("due_at__isnull", False)), fields=["lane", "due_at"], name="message_due"
+                    ),
                     models.Index(
                         condition=models.Q(("due_at__isnull", False)),
-                        fields=["instance", "due_at"],
+                        fields=["instance", "lane", "id", "due_at"],
                         name="queue_of_number",
                     ),
                     models.Index(

@@ -114,9 +114,11 @@ class Message(ClinicOwned):
             models.Index(fields=["chat", "id"], name="message_history"),
             models.Index(fields=["chat", "written_at"], condition=models.Q(origin="history"), name="synced_history"),
             models.Index(fields=["chat", "id"], condition=models.Q(awaits_turn=True), name="message_awaiting"),
-            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="message_due"),
+            models.Index(fields=["lane", "due_at"], condition=models.Q(due_at__isnull=False), name="message_due"),
             models.Index(
-                fields=["instance", "due_at"], condition=models.Q(due_at__isnull=False), name="queue_of_number"
+                fields=["instance", "lane", "id", "due_at"],
+                condition=models.Q(due_at__isnull=False),
+                name="queue_of_number",
             ),
             models.Index(fields=["chat", "due_at"], condition=models.Q(due_at__isnull=False), name="queue_of_chat"),
         ]
