@@ -10,6 +10,7 @@ from scheduling.models import HealthPlan, Patient
 from scheduling.patients import remove_patient, save_patient
 from tenants.api.fields import Id, PhoneField, StrictModel, assign
 from tenants.api.filters import ChangeFilters
+from tenants.scope import current_clinic
 
 
 class PatientSerializer(StrictModel):
@@ -37,7 +38,7 @@ class PatientSerializer(StrictModel):
 
 class PatientFilters(ChangeFilters):
     phone = PhoneField(source="contact__phone", required=False)
-    name = serializers.CharField(source="name__icontains", required=False, help_text="Any part of it")
+    name = serializers.CharField(source="folded_name__icontains", required=False, help_text="Any part of it")
     external_id = serializers.CharField(required=False)
 
 
@@ -48,7 +49,9 @@ class PatientViewSet(EditableViewSet):
     filters = PatientFilters
 
     def get_queryset(self) -> QuerySet[Patient]:
-        return Patient.objects.select_related("contact")
+        patients = Patient.objects.select_related("contact")
+        # The index of phones begins with their clinic.
+        return patients.filter(contact__clinic=current_clinic()) if self.request.GET.get("phone") else patients
 
     def save(self, row: Patient, values: dict[str, Any]) -> Patient:
         phone = values.pop("phone", None)
