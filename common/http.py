@@ -23,6 +23,7 @@ from django.utils.translation import gettext_lazy as _
 from common.errors import Refusal
 
 MAX_ANSWER_BYTES = 8 * 1024 * 1024
+MOST_BYTES_HELD = 64 * 1024
 PRIVATE_ADDRESS = _("This address is on a private network. The operator can allow it in PRIVATE_HOSTS_ALLOWED.")
 NOT_A_URL = _("Enter a full address that starts with http:// or https://.")
 
@@ -101,17 +102,25 @@ class _Stream(httpcore2.NetworkStream):
     """Counts every wait against one deadline, so that an answer sent a byte at a time still ends."""
 
     def __init__(self, inner: httpcore2.NetworkStream) -> None:
-        self.inner = inner
+        self.inner, self.unsent = inner, b""
 
     def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        self._send()
         if time.monotonic() >= _deadline.get():
             raise httpcore2.ReadTimeout("The answer took too long")
         return self.inner.read(max_bytes, _time_left())
 
     def write(self, buffer: bytes, timeout: float | None = None) -> None:
-        if (latest := _latest_start.get()) and timezone.now() > latest:
+        """A request's head waits for its body, so that the two leave in one packet."""
+        self.unsent += buffer
+        if len(self.unsent) > MOST_BYTES_HELD:
+            self._send()
+
+    def _send(self) -> None:
+        unsent, self.unsent = self.unsent, b""
+        if unsent and (latest := _latest_start.get()) and timezone.now() > latest:
             raise httpcore2.WriteTimeout("It is too late to begin")
-        self.inner.write(buffer, _time_left())
+        self.inner.write(unsent, _time_left())
 
     def close(self) -> None:
         self.inner.close()
