@@ -53,7 +53,7 @@ class Faults:
     async def _freeze_a_worker(self, *, after: float) -> None:
         """As it calls the model, so that it is sure to hold a lease, and until another has answered in its place."""
         await asyncio.sleep(after)
-        callers, tokens = asyncio.Queue[tuple[int, str]](), []
+        callers, tokens = asyncio.Queue[tuple[int, str]](), list[str]()
         self.outside.on_model_call = lambda *call: callers.put_nowait(call)
         while not tokens:
             self.frozen, text = await asyncio.wait_for(callers.get(), 120)
