@@ -91,6 +91,20 @@ def test_a_message_that_always_breaks_the_turn_ends_with_a_person(whatsapp, cloc
     assert attention() == ["assistant_failed"]
 
 
+def test_a_message_that_always_breaks_the_screening_ends_with_a_person(whatsapp, clock, monkeypatch):
+    monkeypatch.setattr("agents.engine.screen", lambda turn: 1 / 0)
+    whatsapp.write("oi")
+    clock.run(minutes=1)
+    assert (attention(), whatsapp.chat().due_at) == (["assistant_failed"], None)
+
+
+def test_a_reply_needs_no_wake_up_of_its_own(whatsapp, clock):
+    whatsapp.write("oi")
+    clock.shift(seconds=3)
+    run_turn(whatsapp.chat())()
+    assert len(whatsapp.sent) == 1
+
+
 def test_a_turn_makes_as_many_queries_in_a_long_chat_as_in_a_short_one(whatsapp, model, clock):
     def queries_of_one_turn():
         model.will(call("list_my_visits"), "Certo.")

@@ -1,12 +1,13 @@
 """One clinic's flood or dead gateway takes only its share of a worker's threads."""
 
-from concurrent.futures import ThreadPoolExecutor
-from threading import Event
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from threading import Event, Semaphore
 
 from django.db import connections
 
 from agents.tasks import sweep_turns, take_turn
 from channels_app.models import Chat
+from channels_app.tasks import sweep_numbers
 from tenants import sweeps
 from tenants.scope import all_clinics
 from tests.clock import outside_any_scope
@@ -19,26 +20,59 @@ def flood(whatsapp, phones):
         whatsapp.write("tem estacionamento?", by=f"55119555502{number:02}@s.whatsapp.net")
 
 
+def every_chat():
+    with all_clinics():
+        return list(Chat.objects.order_by("pk").values_list("clinic", "pk"))
+
+
+def work(chat):
+    take_turn(*chat)
+    connections.close_all()
+
+
 def test_another_clinic_is_answered_while_one_is_stuck_with_a_flood(whatsapp, rival, gateway, model, clock, settings):
     settings.CLINIC_THREADS, unstuck = 2, Event()
     model.will(*[lambda body: ("Boreal" in str(body) or unstuck.wait(20)) and "Sim."] * 7)
     flood(whatsapp, 6)
     WhatsApp(rival.clinic, gateway, clock, "clinica-boreal").write("tem estacionamento?")
     clock.shift(seconds=3)
-    with all_clinics():
-        chats = list(Chat.objects.order_by("pk").values_list("clinic", "pk"))
-
-    def work(chat):
-        take_turn(*chat)
-        connections.close_all()
-
     with ThreadPoolExecutor(3) as worker:  # fewer threads than the flood has turns
-        turns = [worker.submit(work, chat) for chat in chats]
+        turns = [worker.submit(work, chat) for chat in every_chat()]
         turns[-1].result(timeout=10)
         wait_for(lambda: len(model.requests) == 3)
         unstuck.set()
     assert len(model.requests) == 7
     assert not Chat.objects.exclude(due_at=None).exists()
+
+
+def test_a_flooded_clinic_keeps_one_thread_while_another_is_at_work(whatsapp, rival, gateway, model, clock, settings):
+    settings.CLINIC_THREADS, answers, all_done = 2, Semaphore(0), Event()
+    model.will(
+        *[lambda body: (all_done.wait(20) if "Boreal" in str(body) else answers.acquire(timeout=20)) and "Sim."] * 10
+    )
+    WhatsApp(rival.clinic, gateway, clock, "clinica-boreal").write("tem estacionamento?")
+    flood(whatsapp, 9)
+    clock.shift(seconds=3)
+    with ThreadPoolExecutor(4) as worker:
+        turns = [worker.submit(work, chat) for chat in every_chat()]
+        wait_for(lambda: len(model.requests) == 3 and sum(turn.done() for turn in turns) == 7)
+        under_way = [turn for turn in turns if not turn.done()]
+        answers.release()
+        gave_way, _others = wait(under_way, 5, FIRST_COMPLETED)
+        asked = len(model.requests)
+        all_done.set()
+        answers.release(8)
+    assert (len(gave_way), asked, len(model.requests)) == (1, 3, 10)
+
+
+def test_one_number_whose_check_fails_holds_up_no_other(whatsapp, rival, gateway, clock, monkeypatch):
+    checked = []
+    WhatsApp(rival.clinic, gateway, clock, "clinica-boreal")
+    monkeypatch.setattr("channels_app.health.check", lambda number: checked.append(number) or 1 / 0)
+    clock.shift(minutes=2)
+    outside_any_scope(sweep_numbers)
+    clock.run()
+    assert len(set(checked)) == 2
 
 
 def test_a_sweep_wakes_only_the_oldest_of_a_clinics_backlog(whatsapp, clock, monkeypatch):
