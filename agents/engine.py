@@ -21,12 +21,13 @@ from agents.staff import responder as staff
 from agents.turn import Failure, Outcome, Turn
 from channels_app.chats import lock_chat, relock
 from channels_app.models import AgentHook, Chat
+from channels_app.outbox import SEND_TASK
 from channels_app.providers import provider_for
 from channels_app.providers.base import ProviderError
 from channels_app.turns_due import schedule_turn
 from common.logs import note, tracing
 from common.round_trips import with_round_trips
-from common.wakeups import wake
+from common.wakeups import followed_by, wake
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
 
@@ -36,6 +37,7 @@ logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=90)
 MAX_ATTEMPTS = 3
 RETRY = timedelta(seconds=2)
+SUSPICIOUSLY_LATE = timedelta(seconds=10)
 # Of a longer burst, only the end is read.
 BURST_LIMIT = 50
 INTERNAL_ERROR = _("An internal error stopped the answer.")
@@ -43,45 +45,34 @@ INTERNAL_ERROR = _("An internal error stopped the answer.")
 
 def take_turn(chat_id: int) -> None:
     with ExitStack() as context:
+        with transaction.atomic():
+            chat = lock_chat(chat_id)
+            # Screening shares the claim's transaction, unless it may be what failed: then the attempt must count.
+            screens_apart = chat is not None and _may_have_failed(chat)
+            turn = _claim(chat) if chat else None
+            if turn is None:
+                return
+            context.enter_context(translation.override(turn.chat.contact.spoken_language))
+            context.enter_context(tracing(turn.newest.trace_id))
+            if not (screens_apart or _passes_screening(turn)):
+                return
         try:
-            turn = _begin(chat_id, context)
-        except Exception:
-            logger.exception("The turn of chat %s could not begin", chat_id)
-            _count_failed_beginning(chat_id)
-            return
-        if turn is None:
-            return
-        try:
-            _finish(turn, _decide(turn))
+            if not screens_apart or _passes_screening_apart(turn):
+                outcome = _decide(turn)
+                with followed_by(SEND_TASK):
+                    _finish(turn, outcome)
         except Exception:
             logger.exception("The turn of chat %s failed", chat_id)
             _retry_later(turn)
 
 
-@transaction.atomic
-def _begin(chat_id: int, context: ExitStack) -> Turn | None:
-    """A turn, if a responder is to answer. Its language and trace are added to `context`."""
-    turn = _claim(chat_id)
-    if turn is None:
-        return None
-    context.enter_context(translation.override(turn.chat.contact.spoken_language))
-    context.enter_context(tracing(turn.newest.trace_id))
-    if staff.screen(turn) if turn.newest.is_private else screen(turn):
-        return turn
-    _settle(turn)
-    return None
+def _may_have_failed(chat: Chat) -> bool:
+    return bool(chat.attempts or (chat.due_at and timezone.now() - chat.due_at > SUSPICIOUSLY_LATE))
 
 
-@transaction.atomic
-def _count_failed_beginning(chat_id: int) -> None:
-    """The claim that counted this attempt was rolled back with it."""
-    if turn := _claim(chat_id):
-        _retry_later(turn)
-
-
-def _claim(chat_id: int) -> Turn | None:
-    chat, now = lock_chat(chat_id), timezone.now()
-    if chat is None or chat.due_at is None or chat.due_at > now:
+def _claim(chat: Chat) -> Turn | None:
+    now = timezone.now()
+    if chat.due_at is None or chat.due_at > now:
         return None
     waiting = list(chat.messages.filter(awaits_turn=True).select_related("media").order_by("-pk")[:BURST_LIMIT])[::-1]
     # Attempts are counted here, so that a message which kills its worker, or even the apology, ends with a person.
@@ -99,6 +90,18 @@ def _claim(chat_id: int) -> Turn | None:
         lease_token=uuid.uuid4(), lease_until=until, due_at=until, waiting_since=None, attempts=chat.attempts + 1
     )
     return Turn(chat, waiting)
+
+
+def _passes_screening(turn: Turn) -> bool:
+    if staff.screen(turn) if turn.newest.is_private else screen(turn):
+        return True
+    _settle(turn)
+    return False
+
+
+@transaction.atomic
+def _passes_screening_apart(turn: Turn) -> bool:
+    return _holds_lease(turn) and _passes_screening(turn)
 
 
 def _decide(turn: Turn) -> Outcome:

@@ -9,8 +9,6 @@ from agents.models import AgentCall, Proposal
 from agents.voice.calls import give_up_waiting
 from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Media
-from channels_app.tasks import send_next
-from common.wakeups import followed_by
 from tenants.background import clinic_task
 from tenants.scope import all_clinics
 from tenants.sweeps import sweep
@@ -20,8 +18,7 @@ CALLS_KEPT_FOR = timedelta(days=30)
 
 @clinic_task
 def take_turn(chat_id: int) -> None:
-    with followed_by(send_next.name):
-        engine.take_turn(chat_id)
+    engine.take_turn(chat_id)
 
 
 @shared_task

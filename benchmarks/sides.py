@@ -27,7 +27,6 @@ from benchmarks.clinics import BusyClinic
 from channels_app import try_it
 from channels_app.models import Chat, ContactAlias, Instance
 from channels_app.tasks import send_next
-from common.wakeups import followed_by
 from scheduling.agenda import agenda_for
 from scheduling.appointments import book_appointment, move_appointment
 from scheduling.models import Appointment, Patient, Source
@@ -63,9 +62,13 @@ class Balcao(Side):
         try_it.write(User(pk=patient.pk), text)
         chat = Chat.objects.get(contact=patient.contact)
         chat.update(due_at=chat.last_message_at)
-        with patch.object(ListMyVisits, "run", lambda *_: self.list_visits(patient)), followed_by(send_next.name):
-            yield lambda: take_turn(chat.pk)
-            Instance.objects.update(next_send_at=None, recent_sends=[])
+        with (
+            patch.object(ListMyVisits, "run", lambda *_: self.list_visits(patient)),
+            patch.object(send_next, "run") as send,
+        ):
+            yield lambda: take_turn(chat.pk)  # up to the queued reply, which its thread would go on to send
+        Instance.objects.update(next_send_at=None, recent_sends=[])
+        send_next(*send.call_args.args)
 
 
 class Baseline(Side):

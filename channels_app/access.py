@@ -26,8 +26,10 @@ def awaits_approval(chat: Chat) -> bool:
 def admit(chat: Chat) -> bool:
     """Say whether the contact of a locked chat may be answered, welcoming or pairing a new one."""
     contact = chat.contact
-    if contact.access == Access.AUTHORIZED:
-        return True
+    if contact.access != Access.AUTHORIZED:  # it was read before the wait for the lock, which staff may have held
+        contact.access = Contact.objects.values_list("access", flat=True).get(pk=contact.pk)
+    if contact.access in (Access.AUTHORIZED, Access.REJECTED):
+        return contact.access == Access.AUTHORIZED
     if chat.instance.business_mode:
         _decide(contact, Access.AUTHORIZED)
         if chat.instance.welcome_message:

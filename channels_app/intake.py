@@ -47,22 +47,20 @@ def receive_all(instance: Instance, events: list[Event]) -> None:
 
 def receive(instance: Instance, event: Event) -> None:
     # Two first messages of one person can race to make the contact. The gateway will not deliver again, so we retry.
-    for attempt in range(1, TRIES + 1):
+    for tries_left in reversed(range(TRIES)):
         try:
             with transaction.atomic():
-                _apply(instance, event, is_first_try=attempt == 1)
+                _apply(instance, event)
             return
         except (IntegrityError, OperationalError):
-            if attempt == TRIES:
+            if not tries_left:
                 raise
 
 
-def _apply(instance: Instance, event: Event, *, is_first_try: bool) -> None:
+def _apply(instance: Instance, event: Event) -> None:
     match event:
         case Written(is_history=True):
             store_history(instance, event)
-        case Written(origin=Origin.CONTACT) if is_first_try:
-            _store(instance, event)  # a repeat is rare, and the database refuses it
         case Written():
             if not _is_known(instance, event):
                 _store(instance, event)

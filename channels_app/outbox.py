@@ -20,6 +20,7 @@ from common.wakeups import wake
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
 
+SEND_TASK, BULK_SEND_TASK = "channels_app.tasks.send_next", "channels_app.tasks.send_in_bulk"
 UNDELIVERABLE = "undeliverable"
 UNSETTLED = "worker_timeout"
 REPLY_LIFETIME = timedelta(hours=1)
@@ -37,8 +38,7 @@ class SendingSuspended(Refusal):
 
 
 def wake_sender(instance: Instance, at: datetime | None = None, *, lane: int = Lane.LIVE) -> None:
-    task = "send_next" if lane <= Lane.LIVE else "send_in_bulk"
-    wake(f"channels_app.tasks.{task}", instance.clinic_id, instance.pk, at=at)
+    wake(SEND_TASK if lane <= Lane.LIVE else BULK_SEND_TASK, instance.clinic_id, instance.pk, at=at)
 
 
 def draft(

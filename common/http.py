@@ -105,7 +105,8 @@ class _Stream(httpcore2.NetworkStream):
         self.inner, self.unsent = inner, b""
 
     def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
-        self._send()
+        with suppress(httpcore2.WriteError):  # the server may have refused early, and said why
+            self._send()
         if time.monotonic() >= _deadline.get():
             raise httpcore2.ReadTimeout("The answer took too long")
         return self.inner.read(max_bytes, _time_left())

@@ -16,8 +16,6 @@ from tenants.shares import Shares
 
 Work = Callable[..., None]
 READ_ALONG = {"has_webhooks": HAS_WEBHOOKS, "is_halted": IS_HALTED}
-# With more clinics' batches than this waiting, other bulk work is left to its sweep.
-BACKLOG = 5
 _computing = Shares(lambda: 1)
 
 
@@ -28,7 +26,7 @@ def clinic_task(work: Work) -> Any:
 def bulk_task(threads: int) -> Callable[[Work], Any]:
     """For work that no patient is waiting on. All clinics share this many threads for it, one each."""
     # Python runs one thread at a time, so many that mostly wait would starve the one that computes.
-    everyones = Shares(lambda: 0 if len(_computing.waiting[None]) > BACKLOG else threads)
+    everyones = Shares(lambda: 1 if _computing.running[None] else threads)
     return partial(_register, each_clinics=Shares(lambda: 1), everyones=everyones)
 
 

@@ -16,7 +16,7 @@ from tenants.models import Clinic
 from tenants.scope import current_clinic
 
 # For a change made behind the product's back, or by a process that died as it committed.
-LONGEST_KEPT_SECONDS = 3600
+LONGEST_KEPT_SECONDS = 900
 CLINICS_KEPT = 2048
 
 Value = TypeVar("Value")
@@ -42,6 +42,7 @@ def _revise_owner(instance: Any, raw: bool = False, **signal: Any) -> None:
 
 def kept_until_revised(work: Callable[[], Value]) -> Callable[[], Value]:
     """In this process, and in the cache for the others. Threads share the value, so it must not be changed."""
+    name = f"{work.__module__}.{work.__name__}"
 
     @lru_cache(CLINICS_KEPT)
     def kept(key: str) -> Any:
@@ -54,6 +55,6 @@ def kept_until_revised(work: Callable[[], Value]) -> Callable[[], Value]:
     def current() -> Value:
         clinic = current_clinic()
         period = (time.time() + clinic.pk) // LONGEST_KEPT_SECONDS  # by its id, so that not all lapse at once
-        return kept(f"{work.__qualname__}:{clinic.pk}:{clinic.revision}:{translation.get_language()}:{period}")
+        return kept(f"{name}:{clinic.pk}:{clinic.revision}:{translation.get_language()}:{period}")
 
     return current

@@ -12,8 +12,9 @@ logger = logging.getLogger(__name__)
 Arguments = tuple[int, ...]
 # Set on SIGTERM, so that a worker does not first work through all that waits.
 stopping = Event()
-# With this many shares' worth waiting, an owner is flooded. While others are at work, it keeps a single thread.
-FLOOD_IN_SHARES = 2
+# With this many shares' worth waiting, an owner is flooded. While the others have a share's worth at work, its own
+# is divided by as much, since the processor runs short long before the threads do.
+FLOOD = 4
 
 
 class Shares:
@@ -41,8 +42,9 @@ class Shares:
                     logger.exception("A task failed after waiting for its share")
 
     def _share_of(self, owner: Hashable) -> int:
-        is_flooded = len(self.waiting[owner]) > self.threads() * FLOOD_IN_SHARES
-        return 1 if is_flooded and self.running.total() > self.running[owner] else self.threads()
+        usual = self.threads()
+        gives_way = len(self.waiting[owner]) > usual * FLOOD and self.running.total() - self.running[owner] >= usual
+        return max(usual // FLOOD, 1) if gives_way else usual
 
     def _next(self, owner: Hashable) -> Arguments | None:
         with self.lock:

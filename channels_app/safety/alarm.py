@@ -34,6 +34,7 @@ def raise_alarm(chat: Chat, danger: Danger, message: Message) -> None:
             text = approved_text(danger, alerted=_alert_reaches_a_phone(chat))
         queue_message(chat, text, origin=Origin.AUTOMATIC, lane=Lane.URGENT, expires_at=now + ALARM_LIFETIME)
     announce_about("agent.handoff", chat, message, note=kind.value)
+    chat.write_updates()  # the alert may go to this very chat
     alert_on_call(item, chat)
 
 

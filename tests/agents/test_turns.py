@@ -94,8 +94,21 @@ def test_a_message_that_always_breaks_the_turn_ends_with_a_person(whatsapp, cloc
 def test_a_message_that_always_breaks_the_screening_ends_with_a_person(whatsapp, clock, monkeypatch):
     monkeypatch.setattr("agents.engine.screen", lambda turn: 1 / 0)
     whatsapp.write("oi")
-    clock.run(minutes=1)
+    for _ in range(3):
+        with suppress(ZeroDivisionError):
+            clock.beat()
+        clock.shift(minutes=1)
     assert (attention(), whatsapp.chat().due_at) == (["assistant_failed"], None)
+
+
+def test_the_welcome_does_not_wait_for_the_model(whatsapp, model, clock):
+    def answer_after_the_welcome(request):
+        clock.run(seconds=1)
+        return f"Depois de {len(whatsapp.sent)}"
+
+    model.will(answer_after_the_welcome)
+    whatsapp.set_settings(welcome_message="Bem-vinda!")
+    assert whatsapp.say("oi", by="5511955550299@s.whatsapp.net") == "Bem-vinda!\nDepois de 1"
 
 
 def test_a_reply_needs_no_wake_up_of_its_own(whatsapp, clock):
@@ -114,4 +127,4 @@ def test_a_turn_makes_as_many_queries_in_a_long_chat_as_in_a_short_one(whatsapp,
         return len(queries)
 
     counts = [queries_of_one_turn() for _ in range(12)]
-    assert counts[6] == counts[-1] > 0
+    assert min(counts[6:8]) == min(counts[-2:]) > 0  # now and then one also describes the clinic anew

@@ -45,24 +45,24 @@ def test_another_clinic_is_answered_while_one_is_stuck_with_a_flood(whatsapp, ri
     assert not Chat.objects.exclude(due_at=None).exists()
 
 
-def test_a_flooded_clinic_keeps_one_thread_while_another_is_at_work(whatsapp, rival, gateway, model, clock, settings):
+def test_a_flooded_clinic_gives_way_while_another_is_at_work(whatsapp, rival, gateway, model, clock, settings):
     settings.CLINIC_THREADS, answers, all_done = 2, Semaphore(0), Event()
     model.will(
-        *[lambda body: (all_done.wait(20) if "Boreal" in str(body) else answers.acquire(timeout=20)) and "Sim."] * 10
+        *[lambda body: (all_done.wait(20) if "Boreal" in str(body) else answers.acquire(timeout=20)) and "Sim."] * 14
     )
-    WhatsApp(rival.clinic, gateway, clock, "clinica-boreal").write("tem estacionamento?")
-    flood(whatsapp, 9)
+    flood(WhatsApp(rival.clinic, gateway, clock, "clinica-boreal"), 2)
+    flood(whatsapp, 12)
     clock.shift(seconds=3)
-    with ThreadPoolExecutor(4) as worker:
+    with ThreadPoolExecutor(5) as worker:
         turns = [worker.submit(work, chat) for chat in every_chat()]
-        wait_for(lambda: len(model.requests) == 3 and sum(turn.done() for turn in turns) == 7)
+        wait_for(lambda: len(model.requests) == 4 and sum(turn.done() for turn in turns) == 10)
         under_way = [turn for turn in turns if not turn.done()]
         answers.release()
         gave_way, _others = wait(under_way, 5, FIRST_COMPLETED)
         asked = len(model.requests)
         all_done.set()
-        answers.release(8)
-    assert (len(gave_way), asked, len(model.requests)) == (1, 3, 10)
+        answers.release(11)
+    assert (len(gave_way), asked, len(model.requests)) == (1, 4, 14)
 
 
 def test_one_number_whose_check_fails_holds_up_no_other(whatsapp, rival, gateway, clock, monkeypatch):
