@@ -18,13 +18,13 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.core.management.base import CommandError
-from django.core.management.color import no_style
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import FileField
 
 from common.fields import encrypted_fields
+from config.sequences import continue_from, last_ids
 from tenants.models import Clinic, User
 from tenants.scope import all_clinics
 
@@ -71,7 +71,8 @@ def back_up(path: Path) -> list[str]:
                     shutil.copyfileobj(source, copy)
             except FileNotFoundError:
                 missing.append(name)
-        archive.writestr(MANIFEST, json.dumps({"migrations": _migrations()}))  # last, so it marks a whole backup
+        manifest = {"migrations": _migrations(), "last_ids": last_ids()}
+        archive.writestr(MANIFEST, json.dumps(manifest))  # last, so it marks a whole backup
     return missing
 
 
@@ -88,15 +89,14 @@ def restore(path: Path) -> None:
     with ZipFile(path) as archive, all_clinics(), transaction.atomic():
         if MANIFEST not in archive.namelist():
             raise CommandError("This is not a backup, or it was cut short.")
-        if json.loads(archive.read(MANIFEST))["migrations"] != _migrations():
+        manifest = json.loads(archive.read(MANIFEST))
+        if manifest["migrations"] != _migrations():
             raise CommandError("Another version made this backup. Restore it with that version, then upgrade.")
         ContentType.objects.all().delete()  # the backup brings its own, under the ids that its rows use
         for loaded in serializers.deserialize("jsonl", archive.open(ROWS)):
             _decrypt(loaded.object)
             loaded.save()
-        with connection.cursor() as cursor:
-            for statement in connection.ops.sequence_reset_sql(no_style(), _tables()):
-                cursor.execute(statement)
+        continue_from(manifest["last_ids"])
         for member in (member for member in archive.namelist() if member.startswith(FILES)):
             if not default_storage.exists(name := member.removeprefix(FILES)):
                 default_storage.save(name, File(io.BytesIO(archive.read(member))))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from cryptography.fernet import InvalidToken
 from django.apps import apps
 from django.conf import settings
 from django.db import DatabaseError, connection
@@ -15,6 +16,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from channels_app.instances import numbers
+from channels_app.models import Instance
 from tenants.attention import open_items
 from tenants.models import Install
 from tenants.scope import all_clinics
@@ -35,7 +37,10 @@ def healthz(request: HttpRequest) -> JsonResponse:
 def readyz(request: HttpRequest) -> JsonResponse:
     """Not the broker: without it a webhook is still stored, and turning it away would lose the message."""
     try:
-        Install.objects.exists()
+        with all_clinics():
+            Instance.objects.values_list("webhook_secret").first()
+    except InvalidToken:
+        return JsonResponse({"status": "ENCRYPTION_KEYS does not open this database's secrets."}, status=503)
     except DatabaseError:
         return JsonResponse({"status": "The database is unreachable or not migrated."}, status=503)
     return JsonResponse({"status": "ok"})

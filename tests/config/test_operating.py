@@ -6,6 +6,7 @@ import subprocess
 from zipfile import ZipFile
 
 import pytest
+from cryptography.fernet import Fernet
 
 from channels_app.models import Media
 from common.logs import DiscreetFormatter
@@ -48,6 +49,12 @@ def test_metrics_need_their_token_and_show_how_late_each_queue_is(whatsapp, clie
     assert 'balcao_queue_oldest_due_seconds{queue="chat"} 60.0' in figures
     assert 'balcao_queue_due{queue="message"} 0.0' in figures
     assert client.get("/readyz").status_code == 200
+
+
+def test_a_process_with_the_wrong_encryption_key_is_not_ready(whatsapp, client, settings):
+    settings.ENCRYPTION_KEYS = [Fernet.generate_key().decode()]
+    answer = client.get("/readyz")
+    assert (answer.status_code, "ENCRYPTION_KEYS" in answer.text) == (503, True)
 
 
 def test_pages_forbid_scripts_from_elsewhere_and_inline(client, clock):
@@ -99,6 +106,9 @@ def test_an_embedded_install_moves_whole_to_another_database(tmp_path, gateway):
         old.http.post(webhook, json=upsert("aurora", MARINA, "oi"))
         file = api("POST", f"{number}/messages", {"to": MARINA, "type": "document", "media": PDF})["media"]["url"]
         wait_for(lambda: len(gateway.sent) == 2)
+        removed = api("POST", "patients", {"name": "Otávio Reis"})["id"]
+        key = {"Authorization": f"Bearer {api.made['api_key']}"}
+        old.http.delete(f"/v1/patients/{removed}", headers=key).raise_for_status()
     old.manage("backup", tmp_path / "old.zip")
     assert GLOBAL_KEY.encode() not in ZipFile(tmp_path / "old.zip").read("rows.jsonl")
 
@@ -111,7 +121,7 @@ def test_an_embedded_install_moves_whole_to_another_database(tmp_path, gateway):
         new.manage("backup", tmp_path / "new.zip")
         assert rows_in(tmp_path / "new.zip") == rows_in(tmp_path / "old.zip")
         with new:
-            key = {"Authorization": f"Bearer {api.made['api_key']}"}
+            assert new.http.post("/v1/patients", json={"name": "Rita Melo"}, headers=key).json()["id"] > removed
             assert new.http.get(file, headers=key).content == b"%PDF-1.4 preparo"
             new.http.post(webhook, json=upsert("aurora", MARINA, "2")).raise_for_status()
             wait_for(lambda: len(gateway.sent) == 3)
