@@ -4,11 +4,14 @@ import select
 from typing import Any
 
 from django.db.backends.postgresql import base
-from psycopg import ClientCursor
+from psycopg import ClientCursor, adapters
+from psycopg.pq import Format
 
 # The protocol's limit. Django passes it when it deletes a large clinic's rows by their ids.
 MOST_PARAMETERS = 65_535
 PREPARED_AFTER, KEPT_PREPARED = 3, 300
+# In C. Django's own is in Python, only to set the zone, and our connections are in UTC already.
+TIME_LOADER: Any = adapters.get_loader(adapters.types["timestamptz"].oid, Format.TEXT)
 ServerBindingCursor: Any = base.ServerBindingCursor
 
 
@@ -29,7 +32,13 @@ class DatabaseWrapper(base.DatabaseWrapper):
             connection.close()
             self.pool.putconn(connection)
         connection.prepared_max = KEPT_PREPARED
+        connection.adapters.register_loader("timestamptz", TIME_LOADER)
         return connection
+
+    def create_cursor(self, name: str | None = None) -> Any:
+        if name:
+            return self.connection.cursor(name, scrollable=False, withhold=self.connection.autocommit)
+        return self.connection.cursor()
 
 
 def _was_dropped(connection: Any) -> bool:

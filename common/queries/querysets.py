@@ -14,6 +14,7 @@ from common.queries.statements import MOST_VALUES, Template, insert_sql, templat
 
 # Much of what is overridden here is private to Django, and so is missing from its type stubs.
 Ordinary: Any = QuerySet
+NOT_BUILT = object()
 
 
 def _filtering(method: str) -> Callable[..., Any]:
@@ -43,7 +44,7 @@ class RecipeQuerySet(Ordinary):
     _result_cache: list[Any] | None
 
     def __init__(self, model: Any = None, query: Query | None = None, using: Any = None, hints: Any = None) -> None:
-        super().__init__(model, query, using, hints)
+        super().__init__(model, query or NOT_BUILT, using, hints)
         self.recipe: Recipe = (model,)
         self.recipe_values: Sequence[Any] = ()
         if query is None:
