@@ -10,7 +10,7 @@ import httpx2
 from benchmarks.product import throwaway_install
 from benchmarks.stand_in import ASKS_FOR_VISITS, stand_in_model
 
-NEW_CHATS, TURNS = 20, 105
+NEW_CHATS, TURNS = 60, 105
 
 
 def _turn_ms(side: Any, patient: Any) -> float:
@@ -20,14 +20,20 @@ def _turn_ms(side: Any, patient: Any) -> float:
         return (process_time() - started - side.tool_seconds) * 1000
 
 
-def _stored_bytes() -> int:
+def _taking_turns(sides: dict[str, Any], patients: list[Any]) -> dict[str, list[float]]:
+    """So that whatever else the machine is doing slows both."""
+    rounds = [[_turn_ms(side, patient) for side in sides.values()] for patient in patients]
+    return dict(zip(sides, map(list, zip(*rounds, strict=True)), strict=True))
+
+
+def _stored_bytes() -> dict[str, int]:
     from django.db import connection
 
     with connection.cursor() as cursor:
-        tables = connection.introspection.table_names()
-        cursor.execute(f"VACUUM FULL {', '.join(tables)}")
-        cursor.execute("SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables")
-        return int(cursor.fetchone()[0])
+        cursor.execute(f"VACUUM FULL {', '.join(connection.introspection.table_names())}")
+        side = "CASE WHEN starts_with(relname, 'checkpoint') THEN 'baseline' ELSE 'balcao' END"
+        cursor.execute(f"SELECT {side}, sum(pg_total_relation_size(relid))::bigint FROM pg_stat_user_tables GROUP BY 1")
+        return dict(cursor.fetchall())
 
 
 def run() -> dict[str, Any]:
@@ -38,18 +44,19 @@ def run() -> dict[str, Any]:
             from benchmarks.sides import both_sides
             from tenants.scope import clinic_scope
 
-            busy, figures = BusyClinic(professionals=3, patients=NEW_CHATS + 1), {}
+            busy = BusyClinic(professionals=3, patients=NEW_CHATS + 1)
             with clinic_scope(busy.clinic), both_sides(busy) as sides:
-                for name, side in sides.items():
-                    first = [_turn_ms(side, patient) for patient in busy.patients[1:]]
-                    before = _stored_bytes()
-                    long = [_turn_ms(side, busy.patients[0]) for _ in range(TURNS)]
-                    assert len(httpx2.get(url, trust_env=False).json()) == 2 * (NEW_CHATS + TURNS)
-                    figures[name] = {
-                        "cpu_ms_new_chat": round(median(first), 1),
-                        "cpu_ms_turn_100": round(median(long[-11:]), 1),
-                        "kb_per_turn": round((_stored_bytes() - before) / TURNS / 1000, 1),
-                    }
+                first, before = _taking_turns(sides, busy.patients[1:]), _stored_bytes()
+                long, after = _taking_turns(sides, busy.patients[:1] * TURNS), _stored_bytes()
+                assert len(httpx2.get(url, trust_env=False).json()) == 2 * len(sides) * (NEW_CHATS + TURNS)
+    figures = {
+        name: {
+            "cpu_ms_new_chat": round(median(first[name]), 1),
+            "cpu_ms_turn_100": round(median(long[name][-11:]), 1),
+            "kb_per_turn": round((after[name] - before[name]) / TURNS / 1000, 1),
+        }
+        for name in sides
+    }
     ratios = {name: round(theirs / figures["balcao"][name], 2) for name, theirs in figures["baseline"].items()}
     return {
         **figures,
