@@ -3,20 +3,27 @@
 import json
 import time
 from dataclasses import dataclass, field
+from http import HTTPStatus
 from typing import Annotated, Any
 
+import httpx2
 from django.conf import settings
 from django.utils.functional import Promise
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from pydantic_core import to_json
 
 from agents import budget
 from agents.models import Assistant, ModelUsage
 from channels_app.models import Chat
+from common import http
 from common.text import storable
 from tenants.scope import current_clinic
 
 OPENAI = "https://api.openai.com/v1"
+NOT_A_COMPLETION = _("The model's answer could not be read.")
+TOO_SLOW = _("The model took too long to answer.")
 Text = Annotated[str, AfterValidator(storable)]
 Tokens = Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -56,7 +63,7 @@ def affordable_endpoint(assistant: Assistant) -> Endpoint | None:
     return None if endpoint is None or budget.is_spent(assistant) else endpoint
 
 
-# The SDK does not validate answers, and compatible servers leave out or reshape much of them.
+# Compatible servers leave out or reshape much of an answer.
 class Function(BaseModel):
     name: Text = ""
     arguments: Any = None
@@ -98,8 +105,6 @@ class Completion(BaseModel):
 def complete(
     endpoint: Endpoint, chat: Chat | None, messages: list[dict[str, Any]], tools: list[Any], *, timeout: float
 ) -> Answer:
-    from agents.receptionist.sdk import post_completion
-
     body = {"model": endpoint.model, "messages": messages, "tools": tools, "parallel_tool_calls": False, "store": False}
     if endpoint.base_url == OPENAI:
         body["prompt_cache_key"] = str(current_clinic().uid)
@@ -110,7 +115,7 @@ def complete(
 
     started = time.monotonic()
     try:
-        completion = Completion.model_validate_json(post_completion(endpoint, body, timeout))
+        completion = Completion.model_validate_json(_post(endpoint, body, timeout))
     except ValidationError as error:
         raise ModelError(NOT_A_COMPLETION) from error
 
@@ -133,5 +138,24 @@ def complete(
     return Answer() if choice.finish_reason == "length" else choice.message  # half an answer is no answer
 
 
-NOT_A_COMPLETION = _("The model's answer could not be read.")
-TOO_SLOW = _("The model took too long to answer.")
+def _post(endpoint: Endpoint, body: dict[str, Any], timeout: float) -> bytes:
+    """Not through OpenAI's SDK, which adds a sixth to a turn's time, and to each process a second of start-up."""
+    url, headers = f"{endpoint.base_url.rstrip('/')}/chat/completions", {"Content-Type": "application/json"}
+    if endpoint.api_key:
+        headers["Authorization"] = f"Bearer {endpoint.api_key}"
+    client = http.client(trusted=endpoint.is_operators)
+    try:
+        response = client.post(url, content=to_json(body), headers=headers, timeout=timeout)
+    except httpx2.TimeoutException as error:
+        raise ModelError(TOO_SLOW) from error
+    except http.PrivateAddress as error:
+        raise ModelError(http.PRIVATE_ADDRESS) from error
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        raise ModelError(_("The model could not be reached.")) from error
+    if response.is_success:
+        return response.content
+    if response.status_code == HTTPStatus.UNAUTHORIZED:
+        raise ModelError(_("The model refused its key."))
+    if "insufficient_quota" in response.text:
+        raise ModelError(_("The model's account has no credit left."))
+    raise ModelError(format_lazy(_("The model answered with error {status}."), status=response.status_code))

@@ -53,11 +53,9 @@ def _trimmed(schema: Any) -> Any:
 
 @cache
 def _declaration(name: str, tool: type[BaseModel], without: frozenset[str]) -> dict[str, Any]:
-    from openai import pydantic_function_tool  # slow to import
-
-    declared = _trimmed(pydantic_function_tool(tool, name=name))
-    schema = declared["function"]["parameters"]
-    del schema["description"]  # the function's own says the same
-    schema["properties"] = {key: value for key, value in schema["properties"].items() if key not in without}
-    schema["required"] = list(schema["properties"])
-    return declared
+    schema = _trimmed(tool.model_json_schema())
+    arguments = {key: value for key, value in schema["properties"].items() if key not in without}
+    # Strict mode wants every argument given, if only as null, and no other.
+    parameters = {"properties": arguments, "required": list(arguments), "type": "object", "additionalProperties": False}
+    function = {"name": name, "strict": True, "parameters": parameters, "description": tool.__doc__}
+    return {"type": "function", "function": function}

@@ -144,8 +144,7 @@ def test_temperature_and_effort_are_sent_only_when_set(whatsapp, model, settings
 @pytest.mark.parametrize("own_key", ["clinic-key", ""])
 def test_a_clinics_own_endpoint_never_gets_the_operators_key(whatsapp, model, monkeypatch, own_key):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    monkeypatch.setenv("OPENAI_ORG_ID", "operator-org")
-    with FakeModel(key=own_key or "none") as own:
+    with FakeModel(key=own_key) as own:
         own.will("Olá!")
         save_assistant(Assistant(base_url=f"{own.url}/v1", api_key=own_key, model="local"))
         assert whatsapp.say("oi") == "Olá!"

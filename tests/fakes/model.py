@@ -34,7 +34,7 @@ class FakeModel(FakeServer):
 
     def handle(self, request):
         assert (request.method, request.path) == ("POST", "/v1/chat/completions")
-        if request.headers["Authorization"] != f"Bearer {self.key}":
+        if request.headers["Authorization"] != (f"Bearer {self.key}" if self.key else None):
             return 401, {"error": {"message": "Incorrect API key", "code": "invalid_api_key"}}
         body = request.json
         _check(body)

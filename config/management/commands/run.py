@@ -1,4 +1,3 @@
-from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -23,7 +22,6 @@ class Command(BaseCommand):
             processes.exit_on_sigterm()
             processes.web_server().run()
         elif part == "worker":
-            import_module("agents.receptionist.sdk")  # now, and not during the first turn
             processes.run_worker(app.conf.task_default_queue, settings.WORKER_THREADS)
         elif part == "media":
             processes.run_worker(settings.MEDIA_QUEUE, settings.MEDIA_THREADS)
