@@ -32,9 +32,10 @@ from scheduling.appointments import book_appointment, move_appointment
 from scheduling.models import Appointment, Patient, Source
 from scheduling.need import Need
 from scheduling.statuses import cancel_appointment
+from tenants.background import clinic_for_a_task
 from tenants.hours import instant
 from tenants.models import User
-from tenants.scope import current_clinic
+from tenants.scope import clinic_scope, current_clinic
 
 
 class Side:
@@ -62,7 +63,9 @@ class Balcao(Side):
         try_it.write(User(pk=patient.pk), text)
         chat = Chat.objects.get(contact=patient.contact)
         chat.update(due_at=chat.last_message_at)
+        clinic: Any = clinic_for_a_task(chat.clinic_id)
         with (
+            clinic_scope(clinic),
             patch.object(ListMyVisits, "run", lambda *_: self.list_visits(patient)),
             patch.object(send_next, "run") as send,
         ):

@@ -35,9 +35,13 @@ def batch_task(work: Work) -> Any:
     return _register(work, Shares(lambda: 1), _computing)
 
 
+def clinic_for_a_task(clinic_id: int) -> Clinic | None:
+    return Clinic.objects.annotate(**READ_ALONG).filter(pk=clinic_id).first()
+
+
 def _register(work: Work, each_clinics: Shares, everyones: Shares | None = None) -> Any:
     def in_scope(clinic_id: int, *args: int) -> None:
-        clinic = Clinic.objects.annotate(**READ_ALONG).filter(pk=clinic_id).first()
+        clinic = clinic_for_a_task(clinic_id)
         if clinic is not None:
             with clinic_scope(clinic), translation.override(clinic.language):
                 work(*args)

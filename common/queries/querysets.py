@@ -10,7 +10,7 @@ from django.db.models.sql import Query
 from django.db.models.sql.constants import ROW_COUNT
 
 from common.queries.recipes import Recipe, Unusual, condition_shape, option_shape, replay
-from common.queries.statements import MOST_VALUES, Template, insert_sql, template_of
+from common.queries.statements import MOST_VALUES, insert_sql, template_after, template_of
 
 # Much of what is overridden here is private to Django, and so is missing from its type stubs.
 Ordinary: Any = QuerySet
@@ -45,7 +45,7 @@ class RecipeQuerySet(Ordinary):
 
     def __init__(self, model: Any = None, query: Query | None = None, using: Any = None, hints: Any = None) -> None:
         super().__init__(model, query or NOT_BUILT, using, hints)
-        self.recipe: Recipe = (model,)
+        self._template = template_of(model)
         self.recipe_values: Sequence[Any] = ()
         if query is None:
             del self._query
@@ -63,19 +63,19 @@ class RecipeQuerySet(Ordinary):
         return "_query" not in self.__dict__
 
     @property
-    def _template(self) -> Template:
-        return template_of(self.recipe)
+    def recipe(self) -> Recipe:
+        return self._template.recipe
 
     def _followed_by(self, *call: Any, values: Sequence[Any] = ()) -> "RecipeQuerySet":
         if not self.is_a_recipe or len(self.recipe_values) + len(values) > MOST_VALUES:
             raise Unusual
-        recipe = (*self.recipe, (*call, ())[:3])
-        made: Any = template_of(recipe).queryset  # the first time, Django refuses here whatever is wrong with the call
+        template = template_after(self._template, (*call, ())[:3])  # the first time, Django refuses a wrong call here
+        made: Any = template.queryset
         self._defer_next_filter = False
         following = object.__new__(type(self))
         following.__dict__ = {
             **self.__dict__,
-            "recipe": recipe,
+            "_template": template,
             "recipe_values": (*self.recipe_values, *values),
             "_result_cache": None,
             "_prefetch_done": False,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -58,7 +58,7 @@ class Template:
     """All that one recipe compiles to."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self.markers: list[Any] = []
+        self.recipe, self.markers = recipe, list[Any]()
         self.queryset = replay(recipe, self._next_marker)
         self.query = self.queryset.query
         self.updates: dict[tuple[models.Field[Any, Any], ...], Statement] = {}
@@ -94,7 +94,15 @@ class Template:
         return self.updates[fields]
 
 
-template_of = lru_cache(maxsize=4096)(Template)
+@cache
+def template_of(model: Any) -> Template:
+    return Template((model,))
+
+
+@lru_cache(maxsize=4096)
+def template_after(template: Template, call: tuple[Any, ...]) -> Template:
+    """Keyed by the template itself, since hashing a whole recipe at each of its calls is slow."""
+    return Template((*template.recipe, call))
 
 
 @lru_cache(maxsize=1024)

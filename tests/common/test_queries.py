@@ -9,7 +9,8 @@ import pytest
 from django.apps import apps
 from django.core.exceptions import EmptyResultSet, FieldError
 from django.db import connection, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet
+from django.db.models.signals import post_init, pre_init
 from django.db.models.sql.compiler import SQLUpdateCompiler
 from django.utils import timezone
 
@@ -84,6 +85,11 @@ def test_every_model_gets_the_sql_that_django_writes():
             assert sql_run_by(ours) == sql_run_by(any_query(QuerySet, model, number, values))
             from_recipes += ours.is_a_recipe
     assert from_recipes == len(MODELS) * 6
+
+
+def test_no_model_needs_the_init_that_reading_a_row_skips():
+    assert [model for model in MODELS if model.__init__ is not Model.__init__] == []
+    assert [model for model in MODELS if pre_init.has_listeners(model) or post_init.has_listeners(model)] == []
 
 
 def test_one_compiled_query_keeps_clinics_apart(aurora, rival):
