@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from channels_app.approved_templates import template_for
+from channels_app.connection import record_connection
 from channels_app.consent import opt_out
-from channels_app.instances import record_connection
 from channels_app.models import ConsentSource, Instance, Message, Status
 from channels_app.outbox import OUT_OF_THE_QUEUE, UNSETTLED, cancel, fail, record_status, wake_sender
 from channels_app.providers import provider_for

@@ -1,28 +1,20 @@
 """The regular check of a number: is it connected, did we miss anything, and does the owner need telling?"""
 
-import logging
 from contextlib import suppress
 from datetime import timedelta
-from smtplib import SMTPException
 
-from django.conf import settings
-from django.core.mail import send_mail
 from django.db import transaction
 from django.db.models import QuerySet
-from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
-from channels_app.alerts import tell_owner_elsewhere
-from channels_app.instances import numbers, record_connection, report_outage
+from channels_app.connection import alert_owner_once, poll_connection
+from channels_app.instances import numbers
 from channels_app.intake import receive_all
 from channels_app.models import ConnectionState, Instance, Message
 from channels_app.providers import provider_for
-from channels_app.providers.base import Disconnected, Provider, ProviderError, TryLater
-from channels_app.providers.events import Connection, Written
-from tenants.scope import all_clinics, current_clinic
-
-logger = logging.getLogger(__name__)
+from channels_app.providers.base import Provider, ProviderError
+from channels_app.providers.events import Written
+from tenants.scope import all_clinics
 
 # Clocks differ, and a gateway stores a message a little after it was written.
 OVERLAP = timedelta(minutes=10)
@@ -45,25 +37,12 @@ def check(instance_id: int) -> None:
     if not numbers().filter(pk=instance_id, due_at__lte=now).update(due_at=next_check):
         return
     if instance.state not in (ConnectionState.UNKNOWN, ConnectionState.BLOCKED):
-        _ask_for_state(provider)
+        poll_connection(provider)
     if instance.is_down:
-        _alert_once(instance)
+        alert_owner_once(instance)
     elif instance.state == ConnectionState.OPEN or instance.own_address:
         with suppress(ProviderError):
             _catch_up(provider)
-
-
-def _ask_for_state(provider: Provider) -> None:
-    try:
-        connection, instance = provider.connection(), provider.instance
-        is_as_known = connection.state == instance.state and connection.own_address in ("", instance.own_address)
-        if instance.is_down or instance.problem or connection.problem or not is_as_known:
-            record_connection(instance, connection)
-    except Disconnected as error:
-        record_connection(provider.instance, Connection(error.state, problem=str(error)))
-    except ProviderError as error:
-        if provider.is_gateway and isinstance(error, TryLater):  # with its gateway down, the number is too
-            record_connection(provider.instance, Connection(ConnectionState.CLOSED, problem=str(error)))
 
 
 def _catch_up(provider: Provider) -> None:
@@ -93,23 +72,3 @@ def never_catch_up(messages: QuerySet[Message]) -> None:
         since = (instance.caught_up_at or instance.created_at) - OVERLAP
         ids = messages.filter(instance=instance, created_at__gte=since).values_list("provider_id", flat=True)
         instance.update(caught_up_ids=sorted({*instance.caught_up_ids, *ids}))
-
-
-def _alert_once(instance: Instance) -> None:
-    clinic = current_clinic()
-    link = settings.PUBLIC_BASE_URL + reverse("admin:channels_app_instance_connection", args=[instance.pk])
-    subject = _("%(clinic)s: number %(number)s is disconnected") % {"clinic": clinic, "number": instance}
-    text = _("%(subject)s. Answers and reminders are waiting. Connect it again: %(link)s") % {
-        "subject": subject,
-        "link": link,
-    }
-    with transaction.atomic():
-        if not numbers().filter(pk=instance.pk, alert_at__lte=timezone.now()).update(alert_at=None):
-            return
-        report_outage(instance)
-        tell_owner_elsewhere(instance, text)
-    if clinic.owner_email and settings.EMAIL_IS_SET_UP:
-        try:
-            send_mail(" ".join(subject.split()), text, None, [clinic.owner_email])
-        except (SMTPException, OSError):
-            logger.warning("The owner of clinic %s could not be told by e-mail of a disconnected number", clinic.pk)

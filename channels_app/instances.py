@@ -1,8 +1,7 @@
-"""Setting up a number and following its connection."""
+"""Adding, changing and removing a number or a shared gateway."""
 
 import re
 from collections.abc import Mapping
-from datetime import timedelta
 
 import httpx2
 from django.db import IntegrityError, transaction
@@ -12,21 +11,13 @@ from django.utils.translation import gettext as _
 
 from channels_app.models import ConnectionState, Gateway, Instance
 from channels_app.models.instance import TRY_IT
-from channels_app.outbox import wake_sender
 from channels_app.providers import provider_for
 from channels_app.providers.base import Provider
-from channels_app.providers.events import Connection
 from common.errors import Conflict, Refusal
 from common.http import NOT_A_URL, check_url
-from common.wakeups import wake
-from tenants.attention import ask_for_attention, open_items, resolve
-from tenants.events import emit
+from tenants.attention import open_items, resolve
 from tenants.models import AttentionKind
 from tenants.scope import all_clinics, current_clinic
-
-# Gateways drop their link and mend it by themselves all the time.
-BRIEF_OUTAGE = timedelta(minutes=2)
-NEEDS_A_PERSON = (ConnectionState.LOGGED_OUT, ConnectionState.BLOCKED)
 
 
 def numbers() -> QuerySet[Instance]:
@@ -133,56 +124,3 @@ def remove_unused_number(instance: Instance) -> None:
         raise Conflict(_("This number has conversations, which would be lost with it."))
     resolve(open_items(instance))
     instance.delete()
-
-
-def connect(instance: Instance) -> None:
-    """Create or recover the instance at its gateway, register our webhook, and fetch a QR code if one is needed."""
-    record_connection(instance, provider_for(instance).connect())
-
-
-def refresh_connection(instance: Instance) -> None:
-    record_connection(instance, provider_for(instance).connection())
-
-
-@transaction.atomic
-def record_connection(instance: Instance, connection: Connection) -> None:
-    instance.refresh_from_db(from_queryset=Instance.objects.select_for_update(no_key=True))
-    state, was, was_down, now = connection.state, instance.state, instance.is_down, timezone.now()
-    if (was, state) == (ConnectionState.LOGGED_OUT, ConnectionState.CLOSED):
-        return  # the same thing, from an answer that leaves out why
-    is_open = state == ConnectionState.OPEN
-    if state != was:
-        data = {"state": state, "reason": "" if is_open else connection.problem or str(state.label)}
-        emit("instance.status", lambda: data, instance_id=instance.pk)
-    instance.update(
-        state=state,
-        problem=connection.problem[:300],
-        qr_code=(connection.qr_code or instance.qr_code) if state == ConnectionState.CONNECTING else "",
-        own_address=connection.own_address or instance.own_address,
-        first_connected_at=instance.first_connected_at or (now if is_open else None),
-        paired_at=now if is_open and (instance.qr_code or was == ConnectionState.LOGGED_OUT) else instance.paired_at,
-    )
-    is_first_pairing = state == ConnectionState.CONNECTING and not instance.first_connected_at
-    if is_open and (was_down or instance.down_since):
-        resolve(open_items(instance).filter(kind=AttentionKind.DISCONNECTED))
-        instance.update(next_send_at=None, down_since=None, alert_at=None)
-        wake_sender(instance)
-    elif instance.is_down and state != was and not is_first_pairing:
-        _plan_alert(instance)
-
-
-def _plan_alert(instance: Instance) -> None:
-    now = timezone.now()
-    if instance.down_since is None:
-        instance.update(down_since=now, alert_at=now + BRIEF_OUTAGE)
-    if instance.state in NEEDS_A_PERSON:
-        report_outage(instance)
-        instance.update(alert_at=instance.alert_at and now)
-    if instance.alert_at:
-        instance.update(due_at=min(instance.alert_at, instance.due_at or instance.alert_at))
-        wake("channels_app.tasks.check_number", instance.clinic_id, instance.pk, at=instance.due_at)
-
-
-def report_outage(instance: Instance) -> None:
-    advice = _("Scan a new QR code.") if instance.state == ConnectionState.LOGGED_OUT else ""
-    ask_for_attention(AttentionKind.DISCONNECTED, instance, instance.problem or advice, urgent=True)

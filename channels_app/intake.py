@@ -7,9 +7,9 @@ from django.db import IntegrityError, OperationalError, transaction
 from channels_app import staff_chats
 from channels_app.calls import note_call
 from channels_app.chats import add_message, lock_chat
+from channels_app.connection import record_connection
 from channels_app.consent import opt_out
 from channels_app.contacts import chat_with, find_contact
-from channels_app.instances import record_connection
 from channels_app.media import note_arrival
 from channels_app.models import AgentHook, Chat, ConsentSource, Errand, Instance, Kind, Media, Message, Origin, Status
 from channels_app.outbox import record_status, release_held

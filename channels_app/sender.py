@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from channels_app.chats import locked_chats
+from channels_app.connection import refresh_connection
 from channels_app.delivery import attempt, settle
-from channels_app.instances import refresh_connection
 from channels_app.models import ConnectionState, Instance, Lane, Message, Status
 from channels_app.outbox import cancel, fail, fall_back, wake_sender
 from channels_app.providers.base import Disconnected, ProviderError

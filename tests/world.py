@@ -9,7 +9,8 @@ from django.db import connections
 from django.test import Client
 
 from channels_app.configuration import turn_on_receptionist
-from channels_app.instances import connect, save_instance
+from channels_app.connection import connect
+from channels_app.instances import save_instance
 from channels_app.models import Chat, Instance
 from scheduling.appointments import book_appointment
 from scheduling.catalog import save_professional, save_service

@@ -19,6 +19,7 @@ from django_stubs_ext import StrOrPromise
 
 from channels_app import configuration, instances
 from channels_app.admin.number_form import GROUPS, form_for, place_of
+from channels_app.connection import connect, refresh_connection
 from channels_app.models import AgentHook, Channel, ConnectionState, Gateway, Instance
 from channels_app.models.instance import provider_choices
 from channels_app.providers import provider_class, provider_for
@@ -162,7 +163,7 @@ class NumberAdmin(KeyAdmin):
         context: dict[str, Any] = {"title": connect_label(number), "opts": self.opts, "original": number}
         if request.method == "POST":
             try:
-                instances.connect(number)
+                connect(number)
             except Refusal as refusal:
                 messages.error(request, str(refusal))
             return redirect(request.path)
@@ -174,7 +175,7 @@ class NumberAdmin(KeyAdmin):
         problem = ""
         if number.state == ConnectionState.CONNECTING:  # ask, in case the gateway's webhook cannot reach us
             try:
-                instances.refresh_connection(number)
+                refresh_connection(number)
             except Refusal as refusal:
                 problem = str(refusal)
         context = {**self.page_context(request, number), "problem": problem}

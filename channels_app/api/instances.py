@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from channels_app import instances
 from channels_app.api.base import InstanceScopedViewSet
+from channels_app.connection import connect
 from channels_app.models import Gateway, Instance
 from channels_app.providers import PROVIDERS, all_settings, provider_for
 from channels_app.providers.base import Setting
@@ -90,5 +91,5 @@ class InstanceViewSet(mixins.ListModelMixin, InstanceScopedViewSet):
     @action(detail=True, methods=["post"])
     def connect(self, request: Request, instance_id: str) -> Response:
         """Create or recover the instance at its gateway, register the webhook and start pairing."""
-        instances.connect(self.instance)
+        connect(self.instance)
         return Response(ConnectionSerializer(self.instance).data)

@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 from agents.models import Assistant
 from agents.receptionist.loop import toolbox
 from agents.receptionist.model import ModelError, complete, endpoint_for
-from channels_app.instances import numbers, refresh_connection
+from channels_app.connection import refresh_connection
+from channels_app.instances import numbers
 from channels_app.models import Channel, ConnectionState, Contact, Instance
 from channels_app.providers import provider_for
 from channels_app.routes import sms_number
