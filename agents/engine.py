@@ -24,6 +24,7 @@ from channels_app.models import AgentHook, Chat
 from channels_app.outbox import SEND_TASK
 from channels_app.providers import provider_for
 from channels_app.providers.base import ProviderError
+from channels_app.silence import CHAT_HAS_SILENCES
 from channels_app.turns_due import schedule_turn
 from common.logs import note, tracing
 from common.round_trips import with_round_trips
@@ -74,7 +75,8 @@ def _claim(chat: Chat) -> Turn | None:
     now = timezone.now()
     if chat.due_at is None or chat.due_at > now:
         return None
-    waiting = list(chat.messages.filter(awaits_turn=True).select_related("media").order_by("-pk")[:BURST_LIMIT])[::-1]
+    unanswered = chat.messages.filter(awaits_turn=True).select_related("media").annotate(has_silences=CHAT_HAS_SILENCES)
+    waiting = list(unanswered.order_by("-pk")[:BURST_LIMIT])[::-1]
     # Attempts are counted here, so that a message which kills its worker, or even the apology, ends with a person.
     if waiting and chat.attempts > MAX_ATTEMPTS:
         ask_for_attention(AttentionKind.ASSISTANT_FAILED, chat, INTERNAL_ERROR)
@@ -89,7 +91,7 @@ def _claim(chat: Chat) -> Turn | None:
     chat.update(
         lease_token=uuid.uuid4(), lease_until=until, due_at=until, waiting_since=None, attempts=chat.attempts + 1
     )
-    return Turn(chat, waiting)
+    return Turn(chat, waiting, may_have_silences=waiting[0].has_silences)
 
 
 def _passes_screening(turn: Turn) -> bool:
@@ -101,6 +103,7 @@ def _passes_screening(turn: Turn) -> bool:
 
 @transaction.atomic
 def _passes_screening_apart(turn: Turn) -> bool:
+    turn.may_have_silences = True  # the chat was unlocked since the claim
     return _holds_lease(turn) and _passes_screening(turn)
 
 

@@ -29,7 +29,7 @@ OUTSIDE_STALE_AFTER = timedelta(minutes=5)
 
 def screen(turn: Turn) -> bool:
     """Say whether a responder should answer. If not, the burst has been dealt with or shown to staff."""
-    silence = why_silent(turn.chat)
+    silence = why_silent(turn.chat, may_have_silences=turn.may_have_silences)
     if (silence or turn.hook.is_outside) and _confirms_visits(turn) and silence:
         turn.log(SKIPPED, "confirmed")
         return False

@@ -15,8 +15,9 @@ from tenants.models import AttentionKind
 
 
 class Turn:
-    def __init__(self, chat: Chat, waiting: list[Message]) -> None:
+    def __init__(self, chat: Chat, waiting: list[Message], *, may_have_silences: bool = True) -> None:
         self.chat = chat
+        self.may_have_silences = may_have_silences
         self.hook = AgentHook.of(chat.instance)
         self.lease_token = chat.lease_token
         # The turn settles every message up to this one.

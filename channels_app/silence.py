@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet, prefetch_related_objects
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from channels_app.addresses import is_listed
@@ -13,6 +13,7 @@ from channels_app.outbox import SendingSuspended, queue_message, withdraw
 from channels_app.providers import provider_for
 from channels_app.transfers import WITH_STAFF, request_transfer
 from channels_app.turns_due import schedule_turn
+from common.queries import Fixed
 from tenants.attention import open_items, resolve
 from tenants.install import is_all_sending_suspended
 from tenants.models import AttentionKind, User
@@ -26,6 +27,8 @@ WAITING_FOR_A_PERSON = [
     AttentionKind.AUTO_REPLY,
 ]
 LONGEST_FIRST = F("until").desc(nulls_first=True)
+# For a query of messages, which saves `why_silent` its own in the many chats that have none.
+CHAT_HAS_SILENCES = Fixed(Exists(QuerySet(Silence).filter(chat=OuterRef("chat"))))
 COMMANDS = {"/pause": "pause", "/pausar": "pause", "/resume": "resume", "/retomar": "resume"}
 
 
@@ -35,10 +38,11 @@ def running_silences() -> QuerySet[Silence]:
     return in_force.order_by(LONGEST_FIRST)
 
 
-def why_silent(chat: Chat) -> Silence | None:
+def why_silent(chat: Chat, *, may_have_silences: bool = True) -> Silence | None:
     """The one place that decides. None means that the assistant answers here."""
-    reason = _ruled_out(chat, is_all_sending_suspended())
-    return Silence(reason=reason) if reason else running_silences().filter(chat=chat).first()
+    if reason := _ruled_out(chat, is_all_sending_suspended()):
+        return Silence(reason=reason)
+    return running_silences().filter(chat=chat).first() if may_have_silences else None
 
 
 def why_each_is_silent(chats: list[Chat]) -> list[Silence | None]:

@@ -2,7 +2,10 @@
 
 import json
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from decimal import Decimal
 from http import HTTPStatus
 from typing import Annotated, Any
 
@@ -102,9 +105,29 @@ class Completion(BaseModel):
     usage: Usage | None = None
 
 
-def complete(
-    endpoint: Endpoint, chat: Chat | None, messages: list[dict[str, Any]], tools: list[Any], *, timeout: float
-) -> Answer:
+@contextmanager
+def metered(endpoint: Endpoint, chat: Chat | None) -> Iterator[Callable[..., Answer]]:
+    """Gives the way to ask the model. What the block's calls used is written once, however it ends."""
+    used: list[ModelUsage] = []
+
+    def ask(messages: list[dict[str, Any]], tools: list[Any], *, timeout: float) -> Answer:
+        started = time.monotonic()
+        completion = _complete(endpoint, messages, tools, timeout)
+        used.append(_usage_of(completion, endpoint, chat, seconds=time.monotonic() - started))
+        if not completion.choices:
+            raise ModelError(NOT_A_COMPLETION)
+        choice = completion.choices[0]
+        return Answer() if choice.finish_reason == "length" else choice.message  # half an answer is no answer
+
+    try:
+        yield ask
+    finally:
+        ModelUsage.objects.insert(used)
+        if endpoint.has_budget and (cost := sum((record.cost or 0 for record in used), Decimal(0))):
+            budget.spend(cost)
+
+
+def _complete(endpoint: Endpoint, messages: list[dict[str, Any]], tools: list[Any], timeout: float) -> Completion:
     body = {"model": endpoint.model, "messages": messages, "tools": tools, "parallel_tool_calls": False, "store": False}
     if endpoint.base_url == OPENAI:
         body["prompt_cache_key"] = str(current_clinic().uid)
@@ -112,13 +135,13 @@ def complete(
         body["temperature"] = endpoint.temperature
     if endpoint.reasoning_effort:
         body["reasoning_effort"] = endpoint.reasoning_effort
-
-    started = time.monotonic()
     try:
-        completion = Completion.model_validate_json(_post(endpoint, body, timeout))
+        return Completion.model_validate_json(_post(endpoint, body, timeout))
     except ValidationError as error:
         raise ModelError(NOT_A_COMPLETION) from error
 
+
+def _usage_of(completion: Completion, endpoint: Endpoint, chat: Chat | None, *, seconds: float) -> ModelUsage:
     usage = completion.usage or Usage()
     record = ModelUsage(
         chat=chat,
@@ -126,16 +149,10 @@ def complete(
         input_tokens=usage.prompt_tokens or 0,
         cached_tokens=(usage.prompt_tokens_details or CacheUsage()).cached_tokens or 0,
         output_tokens=usage.completion_tokens or 0,
-        duration_ms=round((time.monotonic() - started) * 1000),
+        duration_ms=round(seconds * 1000),
     )
     record.cost = budget.cost_of(record, endpoint.prices)
-    record.save()
-    if record.cost and endpoint.has_budget:
-        budget.spend(record.cost)
-    if not completion.choices:
-        raise ModelError(NOT_A_COMPLETION)
-    choice = completion.choices[0]
-    return Answer() if choice.finish_reason == "length" else choice.message  # half an answer is no answer
+    return record
 
 
 def _post(endpoint: Endpoint, body: dict[str, Any], timeout: float) -> bytes:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from agents.receptionist.arguments import ToolError
 from agents.receptionist.history import exchange
-from agents.receptionist.model import TOO_SLOW, Endpoint, ModelError, ToolCall, complete
+from agents.receptionist.model import TOO_SLOW, Endpoint, ModelError, ToolCall, metered
 from agents.receptionist.toolbox import AnyTool, Toolbox
 from channels_app.models import Chat
 
@@ -46,29 +46,30 @@ def converse(
     deadline = time.monotonic() + TURN_DEADLINE
     steps: list[Step] = []
     was_corrected = False
-    for _round in range(MAX_ROUNDS):
-        time_left = deadline - time.monotonic()
-        if time_left <= 0:
-            raise ModelError(TOO_SLOW)
-        answer = complete(endpoint, chat, messages, toolbox.declarations, timeout=min(REQUEST_TIMEOUT, time_left))
+    with metered(endpoint, chat) as ask:
+        for _round in range(MAX_ROUNDS):
+            time_left = deadline - time.monotonic()
+            if time_left <= 0:
+                raise ModelError(TOO_SLOW)
+            answer = ask(messages, toolbox.declarations, timeout=min(REQUEST_TIMEOUT, time_left))
 
-        for call in (answer.tool_calls or [])[:MAX_CALLS_PER_ROUND]:
-            step, ending = _step(call, toolbox, run)
-            steps.append(step)
-            if ending:
-                return ending.result, steps
-            messages += exchange(step)
+            for call in (answer.tool_calls or [])[:MAX_CALLS_PER_ROUND]:
+                step, ending = _step(call, toolbox, run)
+                steps.append(step)
+                if ending:
+                    return ending.result, steps
+                messages += exchange(step)
 
-        text = (answer.content or "").strip()[:LONGEST_REPLY]
-        if answer.tool_calls or not text:
-            continue
-        problem = correction(text)
-        if problem is None:
-            return text, steps
-        if was_corrected:
-            raise ModelError(_("The model kept saying something that the calendar does not show."))
-        was_corrected = True
-        messages += [{"role": "assistant", "content": text}, {"role": "system", "content": problem}]
+            text = (answer.content or "").strip()[:LONGEST_REPLY]
+            if answer.tool_calls or not text:
+                continue
+            problem = correction(text)
+            if problem is None:
+                return text, steps
+            if was_corrected:
+                raise ModelError(_("The model kept saying something that the calendar does not show."))
+            was_corrected = True
+            messages += [{"role": "assistant", "content": text}, {"role": "system", "content": problem}]
     raise ModelError(_("The model did not reach an answer."))
 
 

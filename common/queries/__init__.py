@@ -7,5 +7,6 @@ At the first call that cannot be written down, the queryset replays the others a
 
 from common.queries.querysets import RecipeManager
 from common.queries.recipes import Fixed
+from common.queries.statements import insert
 
-__all__ = ["Fixed", "RecipeManager"]
+__all__ = ["Fixed", "RecipeManager", "insert"]

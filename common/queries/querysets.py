@@ -10,7 +10,7 @@ from django.db.models.sql import Query
 from django.db.models.sql.constants import ROW_COUNT
 
 from common.queries.recipes import Recipe, Unusual, condition_shape, option_shape, replay
-from common.queries.statements import MOST_VALUES, insert_sql, template_after, template_of
+from common.queries.statements import MOST_VALUES, insert, template_after, template_of
 
 # Much of what is overridden here is private to Django, and so is missing from its type stubs.
 Ordinary: Any = QuerySet
@@ -183,11 +183,7 @@ class RecipeQuerySet(Ordinary):
         is_plain = len(rows) == 1 and returning_fields == [self.model._meta.pk] and not options.get("on_conflict")
         if not is_plain or options.get("raw"):
             return super()._insert(rows, fields, returning_fields, **options)
-        connection = connections[DEFAULT_DB_ALIAS]
-        values = [field.get_db_prep_save(field.pre_save(rows[0], True), connection) for field in fields]
-        with connection.cursor() as cursor:
-            cursor.execute(insert_sql(self.model, tuple(fields)), values)
-            return cursor.fetchall()
+        return insert(rows, fields)
 
     def _can_update(self, changes: list[tuple[Any, None, Any]]) -> bool:
         is_plain = not any(hasattr(value, "resolve_expression") for _field, _model, value in changes)

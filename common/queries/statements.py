@@ -105,10 +105,19 @@ def template_after(template: Template, call: tuple[Any, ...]) -> Template:
     return Template((*template.recipe, call))
 
 
+def insert(rows: Sequence[models.Model], fields: Sequence[Any]) -> list[tuple[int]]:
+    """A few rows of one model, in one statement. Gives back their ids."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    values = [field.get_db_prep_save(field.pre_save(row, True), connection) for row in rows for field in fields]
+    with connection.cursor() as cursor:
+        cursor.execute(_insert_sql(type(rows[0]), tuple(fields), len(rows)), values)
+        return cursor.fetchall()
+
+
 @lru_cache(maxsize=1024)
-def insert_sql(model: type[models.Model], fields: tuple[Any, ...]) -> str:
-    """For one row, giving back its id."""
+def _insert_sql(model: type[models.Model], fields: tuple[Any, ...], count: int) -> str:
     quoted: Any = connections[DEFAULT_DB_ALIAS].ops.quote_name
     options = model._meta
-    columns, places = ", ".join(quoted(field.column) for field in fields), ", ".join(["%s"] * len(fields))
-    return f"INSERT INTO {quoted(options.db_table)} ({columns}) VALUES ({places}) RETURNING {quoted(options.pk.column)}"
+    columns, row = ", ".join(quoted(field.column) for field in fields), f"({', '.join(['%s'] * len(fields))})"
+    rows = ", ".join([row] * count)
+    return f"INSERT INTO {quoted(options.db_table)} ({columns}) VALUES {rows} RETURNING {quoted(options.pk.column)}"

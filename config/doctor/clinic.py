@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from agents.models import Assistant
 from agents.receptionist.loop import toolbox
-from agents.receptionist.model import ModelError, complete, endpoint_for
+from agents.receptionist.model import ModelError, endpoint_for, metered
 from channels_app.connection import refresh_connection
 from channels_app.instances import numbers
 from channels_app.models import Channel, ConnectionState, Contact, Instance
@@ -88,9 +88,8 @@ def examine_model() -> Finding:
     if endpoint is None:
         return Finding("model", "warn", _("No model is set, so the guided menu answers."))
     try:
-        complete(
-            endpoint, None, [{"role": "user", "content": "Say OK."}], toolbox().declarations[:1], timeout=MODEL_TIMEOUT
-        )
+        with metered(endpoint, None) as ask:
+            ask([{"role": "user", "content": "Say OK."}], toolbox().declarations[:1], timeout=MODEL_TIMEOUT)
     except ModelError as error:
         return Finding("model", "bad", f"{endpoint.model}: {error.cause}")
     return Finding("model", "good", _("%(model)s answers.") % {"model": endpoint.model})

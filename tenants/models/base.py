@@ -1,4 +1,4 @@
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
@@ -8,7 +8,7 @@ from django.db.models.base import ModelState
 from django.utils.translation import gettext_lazy as _
 from django_scopes import ScopedManager, ScopeError
 
-from common.queries import RecipeManager
+from common.queries import RecipeManager, insert
 from tenants.models.clinic import Clinic
 from tenants.scope import current_clinic
 
@@ -26,6 +26,13 @@ class ClinicManager(_Scoped[Row]):
         for row in rows:
             row.bind_to_scope()
         return super().bulk_create(rows, *args, **kwargs)
+
+    def insert(self, rows: Sequence[Row]) -> None:
+        """For a few rows that are not read again, without the transaction that `bulk_create` opens."""
+        for row in rows:
+            row.bind_to_scope()
+        if rows:
+            insert(rows, [field for field in self.model._meta.concrete_fields if not field.primary_key])
 
 
 class ClinicOwned(models.Model):
