@@ -17,8 +17,8 @@ from agents.models import AgentCall
 from agents.voice.assistant import build_assistant
 from channels_app.addresses import party_named
 from channels_app.api.base import InstanceScopedViewSet
-from channels_app.configuration import change_hook, remove_hook
 from channels_app.contacts import chat_with
+from channels_app.hooks import change_hook, remove_hook
 from channels_app.models import AgentHook, Chat, Silence
 from channels_app.models.hook import HUMAN_PAUSES, MAX_IGNORED, REPLY_WINDOWS, TIMEOUTS
 from channels_app.silence import running_silences, set_rule

@@ -1,6 +1,6 @@
 """What a clinic's model has cost this month, against what it may."""
 
-from datetime import date, time
+from datetime import date
 from decimal import Decimal
 
 from django.conf import settings
@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from agents.models import Assistant, ModelUsage
 from tenants.attention import ask_for_attention, open_items, resolve
-from tenants.hours import instant
+from tenants.hours import day_start
 from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 
@@ -48,7 +48,7 @@ def _this_month() -> date:
 
 
 def spent_this_month() -> Decimal:
-    since = instant(_this_month(), time.min, current_clinic().zone)
+    since = day_start(_this_month())
     return ModelUsage.objects.filter(created_at__gte=since).aggregate(cost=Sum("cost", default=0))["cost"]
 
 

@@ -11,6 +11,7 @@ from agents.models import ModelUsage
 from channels_app.models import Chat, ConnectionState, Instance, Message, Status
 from channels_app.models.instance import TRY_IT
 from scheduling.models import Appointment, Patient, Professional
+from tenants.hours import day_start
 from tenants.models import AttentionItem, Clinic, Membership
 from tenants.scope import all_clinics
 
@@ -28,7 +29,7 @@ def figures_of(clinics: Sequence[Clinic]) -> dict[int, dict[str, Any]]:
 
     this_month = Q(pk__in=[])
     for clinic in clinics:
-        first = now.astimezone(clinic.zone).replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+        first = day_start(timezone.localdate(now, clinic.zone).replace(day=1), clinic.zone)
         this_month |= Q(clinic=clinic, created_at__gte=first)
     is_down = ~Q(state__in=[ConnectionState.OPEN, ConnectionState.UNKNOWN])
     with all_clinics():

@@ -34,12 +34,10 @@ def _book(small: Any) -> None:
 
 
 def _idle_sweep_ms() -> float:
-    from django.db import connection
-
+    from benchmarks.clinics import analyze
     from scheduling.tasks import sweep_reminders
 
-    with connection.cursor() as cursor:
-        cursor.execute("ANALYZE")
+    analyze()
     return milliseconds(sweep_reminders)
 
 

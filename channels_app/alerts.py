@@ -85,10 +85,9 @@ def number_that_reaches(contact: Contact, usual: Instance) -> Instance:
 
 def _send(instance: Instance, phone: str, text: str | Promise, lane: Lane) -> None:
     """With no phone on file, it goes to the number's chat with itself, where the provider has one."""
-    own_digits = instance.own_address.partition("@")[0]
-    if not (phone or own_digits):
+    if not (phone or instance.own_digits):
         return
-    contact = contact_with_phone(phone or f"+{own_digits}")
+    contact = contact_with_phone(phone or f"+{instance.own_digits}")
     if phone:
         instance = number_that_reaches(contact, (current_clinic().alerts_by_sms and sms_number()) or instance)
     chat = open_chat(instance, contact)

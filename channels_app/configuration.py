@@ -1,28 +1,20 @@
-"""Changing how a number behaves: its settings, its queue rules and who answers it."""
+"""Changing how a number behaves: its settings and its queue rules."""
 
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from channels_app.addresses import as_jid
 from channels_app.alerts import tell_owner
 from channels_app.instances import numbers
-from channels_app.models import AgentHook, Instance, Lane, Message, Status
-from channels_app.models.hook import MAX_IGNORED
+from channels_app.models import Instance, Lane, Message, Status
 from channels_app.outbox import wake_sender
 from channels_app.send_rules import pause_after_send
-from channels_app.silence import recall_ruled_out
 from common.errors import Refusal
-from common.http import check_url
-from common.phones import InvalidNumber
-from tenants.api.fields import assign
 from tenants.hours import instant, quiet_period
 from tenants.models import Clinic
 from tenants.scope import current_clinic
-from tenants.webhooks import new_secret
 
 SAFE_INTERVAL_MS = 1000
 SAFE_PER_MINUTE = 60
@@ -88,38 +80,3 @@ def check_windows_open(clinic: Clinic) -> None:
         if _never_opens(instance, clinic):
             problem = _("These quiet hours cover the whole sending window of %(number)s. Change that window first.")
             raise Refusal(problem % {"number": instance}, field="quiet_from")
-
-
-@transaction.atomic
-def change_hook(instance: Instance, changes: dict[str, Any], *, shows_secret: bool = True) -> str | None:
-    """Change only these fields. If that leaves no secret and the caller can show one, make it and return it."""
-    # The number's lock, since the hook may have no row yet.
-    Instance.objects.select_for_update(no_key=True).only("pk").get(pk=instance.pk)
-    hook = assign(AgentHook.objects.filter(instance=instance).first() or AgentHook(instance=instance), changes)
-    if hook.url:
-        check_url(hook.url, field="url")
-    elif hook.enabled and hook.is_outside:
-        raise Refusal(_("An outside agent needs its address."), field="url")
-    if len(hook.ignore) > MAX_IGNORED:
-        raise Refusal(_("The list holds at most 1000 numbers."), field="ignore")
-    try:
-        hook.ignore = list(dict.fromkeys(as_jid(name, field="ignore") for name in hook.ignore))
-    except InvalidNumber as error:
-        raise Refusal(str(error), field="ignore") from error  # a bad setting, like any other
-    made = new_secret() if shows_secret and not hook.secret else None
-    hook.secret = made or hook.secret
-    hook.save()
-    instance.hook = hook
-    recall_ruled_out(instance)
-    return made
-
-
-@transaction.atomic
-def remove_hook(hook: AgentHook) -> None:
-    """The rules of single chats stay."""
-    hook.delete()
-    recall_ruled_out(hook.instance)
-
-
-def turn_on_receptionist(instance: Instance) -> None:
-    change_hook(instance, {"enabled": True, "target": AgentHook.Target.BUILTIN}, shows_secret=False)

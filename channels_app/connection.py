@@ -1,11 +1,8 @@
 """Following a number's connection, and telling staff and the owner when it stays down."""
 
-import logging
 from datetime import timedelta
-from smtplib import SMTPException
 
 from django.conf import settings
-from django.core.mail import send_mail
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
@@ -20,10 +17,9 @@ from channels_app.providers.events import Connection
 from common.wakeups import wake
 from tenants.attention import ask_for_attention, open_items, resolve
 from tenants.events import emit
+from tenants.mail import mail
 from tenants.models import AttentionKind
 from tenants.scope import current_clinic
-
-logger = logging.getLogger(__name__)
 
 # Gateways drop their link and mend it by themselves all the time.
 BRIEF_OUTAGE = timedelta(minutes=2)
@@ -110,8 +106,5 @@ def alert_owner_once(instance: Instance) -> None:
             return
         _report_outage(instance)
         tell_owner_elsewhere(instance, text)
-    if clinic.owner_email and settings.EMAIL_IS_SET_UP:
-        try:
-            send_mail(" ".join(subject.split()), text, None, [clinic.owner_email])
-        except (SMTPException, OSError):
-            logger.warning("The owner of clinic %s could not be told by e-mail of a disconnected number", clinic.pk)
+    if clinic.owner_email:
+        mail(clinic.owner_email, subject, text)

@@ -12,13 +12,12 @@ from django.utils.translation import gettext as _
 from channels_app.models import Kind, Media, Message
 from channels_app.models.media import private_path
 from channels_app.providers import provider_for
-from channels_app.providers.base import ProviderError, TryLater
+from channels_app.providers.base import MEGABYTE, ProviderError, TryLater
 from common import http
 from common.errors import Refusal
 from common.wakeups import wake
 from tenants.scope import current_clinic
 
-MEGABYTE = 1024 * 1024
 MAX_MEGABYTES = {Kind.STICKER: 1, Kind.IMAGE: 16, Kind.VIDEO: 64, Kind.AUDIO: 64, Kind.DOCUMENT: 100}
 FETCHED_ON_ARRIVAL = {Kind.AUDIO, Kind.IMAGE, Kind.DOCUMENT, Kind.VIDEO}
 # Anyone can write to a clinic, and each file costs disk and perhaps a transcription.

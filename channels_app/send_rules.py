@@ -1,7 +1,7 @@
 """When a queued message may leave: the number's pace, and for what the clinic initiates, consent, hours and ramp."""
 
 import random
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
 from django.conf import settings
 from django.utils import timezone
@@ -9,7 +9,7 @@ from django.utils.module_loading import import_string
 
 from channels_app.models import Chat, Instance, Lane, Message, Origin
 from channels_app.providers import provider_for
-from tenants.hours import DAY, instant, quiet_period
+from tenants.hours import DAY, day_start, instant, quiet_period
 from tenants.scope import current_clinic
 
 SIMULATED_TYPING_MS = 1000
@@ -52,7 +52,7 @@ def held_until(message: Message, now: datetime) -> datetime | None:
     allowed = _next_allowed(message, now)
     if allowed == now and _is_over_ramp(message, now):
         zone = message.instance.zone
-        allowed = _next_allowed(message, instant(now.astimezone(zone).date() + DAY, time.min, zone))
+        allowed = _next_allowed(message, day_start(now.astimezone(zone).date() + DAY, zone))
     return allowed if allowed > now else None
 
 
@@ -87,7 +87,7 @@ def _is_over_ramp(message: Message, now: datetime) -> bool:
         return False
     used = Chat.objects.filter(instance=instance, approached_on=today).count()
     if message.lane == Lane.BULK:  # a morning's campaign must leave room for the afternoon's reminders
-        used += import_string(settings.RAMP_RESERVE)(instance, instant(today + DAY, time.min, instance.zone))
+        used += import_string(settings.RAMP_RESERVE)(instance, day_start(today + DAY, instance.zone))
     return used >= ramp_limit(instance, today)
 
 

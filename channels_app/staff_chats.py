@@ -1,10 +1,10 @@
 """Which chats are with the clinic's own staff. Only who sent a message decides that, never what it claims."""
 
 import re
-import secrets
 from datetime import timedelta
 
 from django.utils import timezone, translation
+from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
 from channels_app.models import AgentHook, Chat, ContactAlias, Instance, Message, Origin, SilenceReason, StaffPhone
@@ -26,7 +26,7 @@ SILENCES_OBEYED = [SilenceReason.EXCLUDED, SilenceReason.LOOP_GUARD]
 
 
 def issue_code(member: Membership) -> None:
-    code = "BALCAO-" + "".join(secrets.choice(CODE_ALPHABET) for _place in range(10))
+    code = "BALCAO-" + get_random_string(10, CODE_ALPHABET)
     values = {"code": code, "code_expires_at": timezone.now() + CODE_LIFETIME}
     StaffPhone.objects.update_or_create(member=member, defaults=values)
 
@@ -45,7 +45,7 @@ def page_chat_of(user: User) -> Chat | None:
 
 
 def _is_own_number(instance: Instance, phone: str) -> bool:
-    return bool(instance.own_address) and phone == match_key(instance.own_address.partition("@")[0])
+    return bool(instance.own_address) and phone == match_key(instance.own_digits)
 
 
 def staff_in(chat: Chat) -> User | None:

@@ -7,7 +7,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from ulid import ULID
 
-from channels_app.configuration import turn_on_receptionist
+from channels_app.hooks import turn_on_receptionist
 from channels_app.intake import receive
 from channels_app.models import Chat, ConnectionState, Contact, ContactAlias, Instance, Kind, Origin
 from channels_app.models.instance import TRY_IT

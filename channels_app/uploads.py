@@ -1,7 +1,6 @@
 """Reading a file that staff or another system want to send."""
 
 import base64
-import binascii
 import mimetypes
 import string
 from dataclasses import dataclass
@@ -69,7 +68,7 @@ def load_upload(kind: Kind, given: dict[str, Any]) -> Upload:
     else:
         try:
             data = base64.b64decode(given["base64"].rpartition(",")[2].translate(NO_SPACES), validate=True)
-        except (binascii.Error, ValueError) as error:
+        except ValueError as error:
             raise Refusal("This is not base64.", field="media.base64") from error
     if len(data) > MAX_MEGABYTES[kind] * MEGABYTE:
         raise MediaTooLarge(kind)

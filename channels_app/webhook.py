@@ -11,15 +11,10 @@ from channels_app.intake import receive_all
 from channels_app.models import Instance
 from channels_app.providers import provider_for
 from channels_app.providers.base import Incoming, Provider
-from common.errors import Refusal
+from common.json_input import read_body
 from common.text import storable
 from tenants.events import CLINIC_HAS_WEBHOOKS
 from tenants.scope import all_clinics, clinic_scope
-
-
-class WebhookTooLarge(Refusal):
-    code = "body_too_large"
-    status = 413
 
 
 @extend_schema(exclude=True)
@@ -34,9 +29,7 @@ class WebhookView(APIView):
 
     def post(self, request: Request, instance_id: int, secret: str) -> HttpResponse:
         provider = _provider_at(instance_id, secret)
-        raw = request.stream.read(provider.max_webhook_bytes + 1) if request.stream else b""
-        if len(raw) > provider.max_webhook_bytes:
-            raise WebhookTooLarge(f"The body is larger than {provider.max_webhook_bytes} bytes.")
+        raw = read_body(request.stream, provider.max_webhook_bytes)
         incoming = _incoming(request, raw)
         provider.authenticate(incoming)
         if not raw:

@@ -78,3 +78,8 @@ def money_field(label: StrOrPromise, **options: Any) -> "models.DecimalField[Any
     return models.DecimalField(
         label, max_digits=9, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)], **options
     )
+
+
+def index_where_set(field: str, name: str) -> models.Index:
+    """For a key that is nearly always null. SQLite takes a whole index of it for useless, and reads the table."""
+    return models.Index(fields=[field], condition=models.Q(**{f"{field}__isnull": False}), name=name)

@@ -27,15 +27,27 @@ class LargeJSONParser(BaseParser):
     media_type = "application/json"
 
     def parse(self, stream: IO[Any], *args: Any, **kwargs: Any) -> dict[str, Any]:
-        raw = stream.read(settings.MESSAGE_BODY_MAX_SIZE + 1)
-        if len(raw) > settings.MESSAGE_BODY_MAX_SIZE:
-            raise BodyTooLarge(f"The body is larger than {settings.MESSAGE_BODY_MAX_SIZE} bytes. Give the file's url.")
-        return parse_json_object(raw)
+        try:
+            return parse_json_object(read_body(stream, settings.MESSAGE_BODY_MAX_SIZE))
+        except BodyTooLarge as error:
+            raise FileInBodyTooLarge(f"{error} Give the file's url.") from error
 
 
 class BodyTooLarge(Refusal):
-    code = "media_too_large"
+    code = "body_too_large"
     status = 413
+
+
+class FileInBodyTooLarge(BodyTooLarge):
+    code = "media_too_large"
+
+
+def read_body(stream: Any, limit: int) -> bytes:
+    """A request with no body has no `stream`."""
+    raw = stream.read(limit + 1) if stream else b""
+    if len(raw) > limit:
+        raise BodyTooLarge(f"The body is larger than {limit} bytes.")
+    return raw
 
 
 def parse_json_object(raw: bytes) -> dict[str, Any]:

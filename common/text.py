@@ -36,3 +36,8 @@ def paragraphs(*parts: str) -> str:
 def digest_of(secret: str) -> str:
     """What is stored in place of a random secret."""
     return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def whole_number(typed: str) -> int:
+    """0 if it is none."""
+    return int(typed) if typed.isascii() and typed.isdecimal() and len(typed) < 16 else 0

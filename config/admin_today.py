@@ -1,6 +1,6 @@
 """The first page: what needs a person, who is coming, and whether WhatsApp is up."""
 
-from datetime import date, time
+from datetime import date
 from typing import Any
 
 from django.http import HttpResponse
@@ -18,7 +18,7 @@ from scheduling.visits import booked_between, to_call, visits
 from scheduling.wording import spoken_day
 from tenants.admin.attention import first_items
 from tenants.admin.pages import AdminRequest, render_page
-from tenants.hours import DAY, instant, last_night
+from tenants.hours import DAY, day_start, last_night
 from tenants.install import is_all_sending_suspended
 from tenants.roles import within_role
 from tenants.scope import active_clinic, current_clinic
@@ -55,7 +55,7 @@ def today(request: AdminRequest) -> HttpResponse:
 def _visits(request: AdminRequest, day: date) -> dict[str, Any]:
     clinic, own = current_clinic(), within_role(request.user, visits())
     standing = own.exclude(status=Appointment.Status.CANCELLED)
-    tomorrow = instant(day + DAY, time.min, clinic.zone)
+    tomorrow = day_start(day + DAY)
     todays = standing.filter(from_today(), starts_at__lt=tomorrow)
     closed, opens = last_night(clinic, day)
     overnight = own.filter(booked_between(closed, opens))

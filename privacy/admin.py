@@ -14,7 +14,6 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
 from django.utils import timezone
-from django.utils.functional import Promise
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -26,7 +25,7 @@ from privacy.models import AuditEntry, ContactRecord, PatientRecord, Retention
 from privacy.retention import delete_clinic
 from tenants.admin.base import ListOnlyAdmin, SingleRowAdmin
 from tenants.admin.buttons import button
-from tenants.admin.lists import Tabs, lines
+from tenants.admin.lists import lines, tabs_of
 from tenants.admin.pages import AdminRequest, admin_url
 from tenants.scope import current_clinic
 
@@ -48,16 +47,11 @@ def described(entry: AuditEntry) -> str:
     return f"{capfirst(meta.verbose_name)}{fields and ': '}{fields}"
 
 
-class ByAction(Tabs):
-    def tabs(self) -> dict[str, tuple[str | Promise, Q]]:
-        return {"all": (_("All"), Q()), **{action.value: (action.label, Q(action=action)) for action in Action}}
-
-
 @admin.register(AuditEntry)
 class AuditAdmin(ListOnlyAdmin):
     list_display = fields = ["created_at", "actor", "what", "whose"]
     list_display_links = None
-    list_filter = [ByAction]
+    list_filter = [tabs_of("action", Action)]
     list_select_related = ["patient", "contact"]
     ordering = ["-pk"]
 

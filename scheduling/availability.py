@@ -17,7 +17,7 @@ from scheduling.models import Professional, Resource, WorkingHours
 from scheduling.need import Need, Slot
 from scheduling.timelines import Interval, Timeline
 from scheduling.wording import spoken_clock
-from tenants.hours import DAY, instant
+from tenants.hours import DAY, day_start, days_between, instant
 from tenants.scope import current_clinic
 
 
@@ -42,7 +42,7 @@ class Planner:
         self.closures = Closures(first_day, last_day)
 
         # A day more, for cleaning that runs past midnight.
-        span = window(first_day, time.min, time.min)[0], window(last_day + DAY, time.max, time.max)[1]
+        span = day_start(first_day), window(last_day + DAY, time.max, time.max)[1]
         resources = [*(person.resource for person in self.professionals), *(room.resource for room in rooms)]
         self.reserved = timelines.reserved(resources, span, need)
         self.away = timelines.away(self.professionals, span)
@@ -50,7 +50,7 @@ class Planner:
     def __iter__(self) -> Iterator[Slot]:
         """Free times, earliest first."""
         grid = cache(self._grid)
-        for day in (self.first_day + DAY * ahead for ahead in range((self.last_day - self.first_day).days + 1)):
+        for day in days_between(self.first_day, self.last_day):
             slots: list[Slot] = []
             for person in self.professionals:
                 for period in self.hours[person.pk, day.weekday()]:

@@ -1,12 +1,9 @@
 """Telling the owner or a professional of each new booking."""
 
-from contextlib import suppress
 from datetime import timedelta
-from smtplib import SMTPException
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.mail import send_mail
 from django.core.validators import validate_email
 from django.db import transaction
 from django.db.models import F, Q
@@ -25,6 +22,7 @@ from scheduling.models import AlertRecipient, Appointment, BookingAlert
 from scheduling.visits import visits
 from scheduling.wording import spoken_time
 from tenants.attention import ask_for_attention
+from tenants.mail import mail
 from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 
@@ -63,9 +61,7 @@ def send_alert(alert_id: int) -> None:
     recipient, text = alert.recipient, _text(visits().get(pk=alert.appointment_id))
     is_email = recipient.channel == AlertRecipient.Channel.EMAIL
     if is_email and alert.attempts <= MAX_ATTEMPTS:
-        # After a failure the sweep brings it back.
-        with suppress(SMTPException, OSError):
-            send_mail(" ".join(text.splitlines()[0].split()), text, None, [recipient.address])
+        if mail(recipient.address, text.splitlines()[0], text):  # or else the sweep brings it back
             alert.delete()
         return
     with transaction.atomic():

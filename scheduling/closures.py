@@ -1,13 +1,14 @@
 """The days on which the clinic, or one of its locations, is closed."""
 
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date
 from functools import lru_cache
 
 import holidays
 from django.utils.translation import get_language
 
 from scheduling.models import Holiday, Policy
+from tenants.hours import days_between
 from tenants.scope import current_clinic
 
 
@@ -67,5 +68,4 @@ class Closures:
 
 def days_not_closed(first_day: date, last_day: date) -> Iterator[date]:
     closures = Closures(first_day, last_day)
-    days = (first_day + timedelta(days=ahead) for ahead in range((last_day - first_day).days + 1))
-    return (day for day in days if closures.reason(day, None) is None)
+    return (day for day in days_between(first_day, last_day) if closures.reason(day, None) is None)

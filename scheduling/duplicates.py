@@ -5,7 +5,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from channels_app.contacts import absorb
+from channels_app.merging import absorb
 from common.errors import Conflict, Refusal
 from scheduling.calendars.mirror import note_change
 from scheduling.models import Patient, WaitlistEntry
@@ -37,7 +37,7 @@ def check_mergeable(duplicate: Patient, kept: Patient) -> None:
         raise Refusal(_("Choose another record to merge with this one."))
     if duplicate.birth_date and kept.birth_date and duplicate.birth_date != kept.birth_date:
         raise Conflict(_("The birth dates differ, so these may be two people. If one is wrong, correct it first."))
-    if len({bool(patient.contact and patient.contact.is_test) for patient in (duplicate, kept)}) > 1:
+    if len({patient.is_test for patient in (duplicate, kept)}) > 1:
         raise Conflict(_("A test patient cannot be merged with a real one."))
 
 

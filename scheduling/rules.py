@@ -13,6 +13,10 @@ from scheduling.need import Need
 from tenants.hours import DAY
 
 
+def bookable_services() -> QuerySet[Service]:
+    return Service.objects.filter(active=True, professionals__active=True).distinct()
+
+
 def providers_of(service: Service, plan: HealthPlan | None = None) -> QuerySet[Professional]:
     people = Professional.objects.filter(services=service, active=True)
     return people.filter(pk__in=rates_for(service).filter(plan=plan).values("professional")) if plan else people

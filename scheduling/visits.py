@@ -1,6 +1,6 @@
 """Finding visits."""
 
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -8,7 +8,7 @@ from django.utils import timezone
 from channels_app.models import Contact
 from scheduling.models import Appointment, Source
 from scheduling.models.appointment import ACTIVE, EXPECTED
-from tenants.hours import DAY, after_working_time, instant
+from tenants.hours import DAY, after_working_time, day_start
 from tenants.scope import current_clinic
 
 Status = Appointment.Status
@@ -41,16 +41,16 @@ def changeable_visits(*contacts: Contact) -> QuerySet[Appointment]:
 
 def expected_today() -> QuerySet[Appointment]:
     """Those who have not come in yet, even if their time has passed."""
-    zone, today = current_clinic().zone, timezone.localdate()
-    day = {"starts_at__gte": instant(today, time.min, zone), "starts_at__lt": instant(today + DAY, time.min, zone)}
+    today = timezone.localdate()
+    day = {"starts_at__gte": day_start(today), "starts_at__lt": day_start(today + DAY)}
     return visits().filter(status__in=EXPECTED, **day)
 
 
 def to_call() -> Q:
     """Who has not confirmed up to the end of the next working day, and who still needs a new time."""
     clinic, now = current_clinic(), timezone.now()
-    next_opening = after_working_time(clinic, instant(timezone.localdate() + DAY, time.min, clinic.zone))
-    until = instant(timezone.localdate(next_opening) + DAY, time.min, clinic.zone)
+    next_opening = after_working_time(clinic, day_start(timezone.localdate() + DAY))
+    until = day_start(timezone.localdate(next_opening) + DAY)
     return Q(status=Status.BOOKED, starts_at__gt=now, starts_at__lt=until) | Q(status=Status.DISPLACED)
 
 

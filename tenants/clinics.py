@@ -1,4 +1,4 @@
-"""Making a clinic and its staff."""
+"""Making a clinic, and changing its settings."""
 
 import secrets
 from collections.abc import Sequence
@@ -16,11 +16,11 @@ from common.errors import Refusal
 from common.phones import parse_phone
 from tenants.hours import check_periods
 from tenants.keys import issue_key
-from tenants.limits import check_room_for_staff
-from tenants.models import ApiKey, Clinic, FaqEntry, Membership, OpeningHours, Role, User
+from tenants.models import ApiKey, Clinic, FaqEntry, OpeningHours, Role, User
 from tenants.models.clinic import country_choices, timezone_choices
 from tenants.revisions import revise
 from tenants.scope import clinic_scope, current_clinic
+from tenants.staff import add_staff_member
 
 LANGUAGES = {"pt": "pt-br", "en": "en"}
 
@@ -63,16 +63,6 @@ def create_clinic(name: str, *, timezone: str, language: str) -> NewClinic:
 def _free_username(wanted: str) -> str:
     names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
     return next(name for name in names if not User.objects.filter(username=name).exists())
-
-
-@transaction.atomic
-def add_staff_member(user: User, *, password: str, role: str) -> Membership:
-    """Save a new account as a member of the clinic in scope."""
-    check_room_for_staff()
-    user.is_staff = True
-    user.set_password(password)
-    user.save()
-    return Membership.objects.create(user=user, role=role)
 
 
 @transaction.atomic

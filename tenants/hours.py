@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from common.errors import Refusal
 from tenants.models import Clinic, OpeningHours, WeeklyPeriod
+from tenants.scope import current_clinic
 
 DAY = timedelta(days=1)
 MINUTE = timedelta(minutes=1)
@@ -27,6 +28,16 @@ def instant(day: date, clock: time, zone: ZoneInfo) -> datetime:
     while (moment - MINUTE).astimezone(zone).replace(tzinfo=None) >= wall:
         moment -= MINUTE
     return moment
+
+
+def day_start(day: date, zone: ZoneInfo | None = None) -> datetime:
+    """In the clinic's zone, unless another is given."""
+    return instant(day, time.min, zone or current_clinic().zone)
+
+
+def days_between(first: date, last: date) -> list[date]:
+    """With both."""
+    return [first + DAY * ahead for ahead in range((last - first).days + 1)]
 
 
 def exact_instant(wall: datetime, zone: ZoneInfo) -> datetime:

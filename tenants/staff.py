@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from common.errors import Refusal
 from tenants.accounts.attempts import PASSWORDS
+from tenants.limits import check_room_for_staff
 from tenants.models import Clinic, Membership, Role, User
 from tenants.roles import clinics_of
 
@@ -16,6 +17,14 @@ def save_account(user: User, *, password: str) -> None:
         PASSWORDS.clear(user.username)
     user.is_staff = True  # to Django, this only means that the account may log in to the admin
     user.save()
+
+
+@transaction.atomic
+def add_staff_member(user: User, *, password: str, role: str) -> Membership:
+    """Save a new account as a member of the clinic in scope."""
+    check_room_for_staff()
+    save_account(user, password=password)
+    return Membership.objects.create(user=user, role=role)
 
 
 def change_own_email(user: User, email: str) -> None:

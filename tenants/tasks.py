@@ -16,7 +16,7 @@ def deliver_next(webhook_id: int) -> None:
 
 
 @shared_task
-def mail_reset_link(user_id: int, language: int) -> None:
+def mail_reset_link(user_id: int, language: str) -> None:
     resets.mail_link(user_id, language)
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from django.db import connections
 from django.test import Client
 
-from channels_app.configuration import turn_on_receptionist
 from channels_app.connection import connect
+from channels_app.hooks import turn_on_receptionist
 from channels_app.instances import save_instance
 from channels_app.models import Chat, Instance
 from scheduling.appointments import book_appointment

@@ -1,15 +1,14 @@
 """The call log: what came of each turn, and why."""
 
 from django.contrib import admin
-from django.db.models import Q, QuerySet
-from django.utils.functional import Promise
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from agents.models import AgentCall
 from channels_app.admin.people import PhoneSearchAdmin
 from channels_app.models import Chat, Message, SilenceReason
 from tenants.admin.base import ListOnlyAdmin
-from tenants.admin.lists import Tabs, lines, link, tag
+from tenants.admin.lists import lines, link, tabs_of, tag
 from tenants.admin.pages import AdminRequest, admin_url
 
 Status = AgentCall.Status
@@ -42,11 +41,6 @@ ACTIONS = {
 }
 
 
-class ByOutcome(Tabs):
-    def tabs(self) -> dict[str, tuple[str | Promise, Q]]:
-        return {"all": (_("All"), Q()), **{value: (label, Q(status=value)) for value, label in Status.choices}}
-
-
 def _said(message: Message | None) -> str:
     return (message.text or message.get_kind_display()) if message else "-"
 
@@ -55,7 +49,7 @@ def _said(message: Message | None) -> str:
 class CallAdmin(PhoneSearchAdmin, ListOnlyAdmin):
     phone_field = "chat__contact__phone"
     list_display = ["created_at", "conversation", "outcome", "why", "duration_ms"]
-    list_filter = [ByOutcome]
+    list_filter = [tabs_of("status", Status)]
     search_fields = ["chat__contact__folded_name"]
     search_help_text = _("Name or phone")
     ordering = ["-pk"]

@@ -14,6 +14,7 @@ from channels_app.models import Chat
 from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.lists import Tabs
 from tenants.admin.pages import AdminRequest
+from tenants.hours import day_start
 
 CHATS_SHOWN = 10
 TOTALS = {
@@ -26,7 +27,7 @@ TOTALS = {
 
 class Period(Tabs):
     def tabs(self) -> dict[str, tuple[str | Promise, Q]]:
-        this_month = timezone.localtime().replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+        this_month = day_start(timezone.localdate().replace(day=1))
         last_month = (this_month - timedelta(days=1)).replace(day=1)
         return {
             "this-month": (_("This month"), Q(created_at__gte=this_month)),

@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from django.utils import translation
+from django.utils.dates import WEEKDAYS
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
@@ -14,7 +15,7 @@ from scheduling.models import Appointment, HealthPlan, Location, Service
 from scheduling.models.appointment import EXPECTED
 from scheduling.visits import changeable_visits
 from scheduling.wording import instructions, spoken_clock, spoken_price, visit_time
-from tenants.models import FaqEntry, OpeningHours, Weekday
+from tenants.models import FaqEntry, OpeningHours
 from tenants.scope import current_clinic
 
 MENU = Wish(goal="menu")
@@ -88,7 +89,7 @@ def preparation(wish: Wish) -> Reply:
 def _facts() -> str:
     clinic = current_clinic()
     hours = [
-        f"{capfirst(Weekday(weekday).label)}: "
+        f"{capfirst(WEEKDAYS[weekday])}: "
         + ", ".join(f"{spoken_clock(period.start)}–{spoken_clock(period.end)}" for period in periods)
         for weekday, periods in groupby(OpeningHours.objects.all(), lambda period: period.weekday)
     ]

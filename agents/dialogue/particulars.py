@@ -13,7 +13,7 @@ from channels_app.models import Chat
 from scheduling.models import HealthPlan, Location, Patient, Professional, Service, WorkingHours
 from scheduling.need import Need
 from scheduling.pricing import price_of
-from scheduling.rules import providers_of, rates_for
+from scheduling.rules import bookable_services, providers_of, rates_for
 from scheduling.wording import spoken_price
 
 CHOICE = Question.Kind.CHOICE
@@ -43,7 +43,7 @@ def settle(chat: Chat, wish: Wish) -> tuple[Wish, tuple[Need, ...]] | Reply:
 
 
 def _service(chat: Chat, wish: Wish) -> Service | Reply:
-    services = Service.objects.filter(active=True, professionals__active=True).distinct()
+    services = bookable_services()
     theirs = list(services.filter(professionals=wish.professional)) if wish.professional else []
     offered = theirs or list(services)
     choices = [service for service in offered if service.pk == wish.service] or offered

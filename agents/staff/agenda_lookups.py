@@ -4,7 +4,7 @@ import datetime as dt
 from itertools import islice
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from pydantic import Field
 
@@ -12,17 +12,17 @@ from agents.receptionist.arguments import Clock, Day, Id, Text
 from agents.staff.actor import Actor
 from agents.staff.base import Lookup
 from channels_app.contacts import matching_phone
-from common.text import fold
 from scheduling.agenda import agenda_for
 from scheduling.models import Appointment, Patient, Professional, Service
 from scheduling.need import Need
 from scheduling.visits import visits
-from tenants.hours import DAY, instant
+from tenants.hours import DAY, day_start
 from tenants.scope import current_clinic
 
 VISITS_LISTED = 100
 TIMES_LISTED = 40
 PEOPLE_LISTED = 10
+MOST_WORDS = 6
 DAYS_SEARCHED = 14 * DAY
 
 
@@ -36,12 +36,10 @@ def first_of(name: str, rows: list[Any], limit: int) -> dict[str, Any]:
 
 
 def named(rows: QuerySet[Any], query: str, phone_field: str) -> list[Any]:
-    """The first rows with this phone, or with all of these words in their name. SQL would not ignore accents."""
+    """The first rows with this phone, or with all of these words in their name."""
     found = matching_phone(rows, phone_field, query)
     if found is None:
-        words, names = fold(query).split(), rows.values_list("pk", "name").iterator()
-        ids = (pk for pk, name in names if all(word in fold(name) for word in words))
-        found = rows.filter(pk__in=list(islice(ids, PEOPLE_LISTED + 1)))
+        found = rows.filter(*(Q(folded_name__icontains=word) for word in query.split()[:MOST_WORDS]))
     return list(found[: PEOPLE_LISTED + 1])
 
 
@@ -56,11 +54,11 @@ class ListAppointments(Lookup):
     patient_id: Id | None = None
 
     def found(self, actor: Actor) -> list[Appointment]:
-        zone, first = current_clinic().zone, self.date_from or timezone.localdate()
+        first = self.date_from or timezone.localdate()
         last = self.date_to or (None if self.patient_id else first)
         wanted = {
-            "starts_at__gte": instant(first, dt.time.min, zone),
-            "starts_at__lt": last and instant(last + DAY, dt.time.min, zone),
+            "starts_at__gte": day_start(first),
+            "starts_at__lt": last and day_start(last + DAY),
             "professional": self.professional_id,
             "patient": self.patient_id,
         }

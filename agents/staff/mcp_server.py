@@ -21,7 +21,7 @@ from agents.staff.actor import Actor
 from agents.staff.base import Change
 from agents.staff.tools import tools_of
 from common.errors import Refusal
-from tenants.api.ids import primary_key
+from common.text import whole_number
 from tenants.middleware import CLINIC_FIELD
 from tenants.scope import current_clinic
 
@@ -103,7 +103,7 @@ def _ask_the_user(proposal: Proposal) -> types.InputRequiredResult:
 
 def _hear_answer(actor: Actor, change: Change, params: types.CallToolRequestParams) -> types.CallToolResult:
     ours = Proposal.objects.filter(key=actor.key, tool=change.name)
-    proposal = ours.filter(pk=primary_key("", params.request_state or "")).first()
+    proposal = ours.filter(pk=whole_number(params.request_state or "")).first()
     if proposal is None or proposal.arguments != change.model_dump(mode="json"):
         raise ToolError("This is not the call that was read back.")
     given = (params.input_responses or {}).get(YES)

@@ -69,7 +69,7 @@ def _aside(request: AdminRequest) -> dict[str, Any]:
     context = {"member": member, "phone": phone, "requests": requests}
     number = numbers().exclude(own_address="").first()
     if phone and phone.code_is_valid and number:
-        digits = number.own_address.partition("@")[0]
+        digits = number.own_digits
         link = f"https://wa.me/{digits}?text={phone.code}"
         qr_code = segno.make(link).svg_data_uri(scale=4, light="#fff")
         return {**context, "number": display_phone(f"+{digits}"), "link": link, "qr_code": qr_code}

@@ -7,12 +7,9 @@ from django.utils.text import slugify
 from agents.dialogue.phrases import words
 from agents.voice.models import PhoneCall
 from scheduling.models import Service
+from scheduling.rules import bookable_services
 
 STEM = 5
-
-
-def bookable_services() -> list[Service]:
-    return list(Service.objects.filter(active=True, professionals__active=True).distinct())
 
 
 def question_key(question: str) -> str:
@@ -37,7 +34,7 @@ def suggest_service(need: str) -> Service | None:
     def stems(text: str) -> set[str]:
         return {word[:STEM] for word in words(text).split() if len(word) > 2}
 
-    services = bookable_services()
+    services = list(bookable_services())
     scores = [(len(stems(service.name) & stems(need)), -len(stems(service.name))) for service in services]
     best = [service for service, score in zip(services, scores, strict=True) if score == max(scores) and score[0]]
     return best[0] if len(best) == 1 else services[0] if len(services) == 1 else None

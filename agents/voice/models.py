@@ -4,7 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.models import Chat, Contact, Instance, Message
-from common.fields import within
+from common.fields import index_where_set, within
 from common.phones import display_phone
 from scheduling.models import Appointment, Patient
 from tenants.models import ClinicOwned
@@ -83,7 +83,7 @@ class PhoneCall(ClinicOwned):
         verbose_name_plural = _("phone calls")
         constraints = [models.UniqueConstraint(fields=["instance", "vapi_id"], name="one_row_per_call")]
         indexes = [
-            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="call_due"),
+            index_where_set("due_at", "call_due"),
             models.Index(fields=["clinic", "created_at"]),
         ]
 

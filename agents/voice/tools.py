@@ -26,6 +26,7 @@ from common.text import storable
 from scheduling import follow_ups
 from scheduling.models import Appointment, Notice, Service
 from scheduling.notices.plan import plan_notice
+from scheduling.rules import bookable_services
 from tenants.attention import ask_for_attention, open_items
 from tenants.hours import exact_instant
 from tenants.models import AttentionKind
@@ -81,7 +82,7 @@ class Wanting(Tool):
     private: bool = Field(False, description="They said that they pay privately")
 
     def wish(self, call: PhoneCall) -> Wish:
-        services = intake.bookable_services()
+        services = list(bookable_services())
         named = self.service_id or call.intake.get("service")
         service = services[0] if len(services) == 1 else next((each for each in services if each.pk == named), None)
         verified = list(call.verified.all()[:2])

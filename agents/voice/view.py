@@ -25,7 +25,7 @@ from channels_app.models import Access, ConnectionState, Instance
 from channels_app.providers.events import Connection
 from channels_app.providers.vapi import SECRET_HEADER, Vapi
 from common.errors import Refusal
-from common.json_input import BodyTooLarge, parse_json_object
+from common.json_input import parse_json_object, read_body
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
 from tenants.scope import all_clinics, clinic_scope
@@ -59,9 +59,7 @@ class VapiView(APIView):
         addressed = _line(pk=instance_id)
         if addressed is None or not _knows_secret(request, addressed.webhook_token):
             raise WrongCredential
-        raw = request.stream.read(MAX_BODY_BYTES + 1) if request.stream else b""
-        if len(raw) > MAX_BODY_BYTES:
-            raise BodyTooLarge(f"The body is larger than {MAX_BODY_BYTES} bytes.")
+        raw = read_body(request.stream, MAX_BODY_BYTES)
         with clinic_scope(addressed.clinic), translation.override(addressed.clinic.language):
             try:
                 envelope = Envelope(parse_json_object(raw))

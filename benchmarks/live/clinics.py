@@ -6,9 +6,10 @@ from datetime import time
 from typing import Any
 from urllib.parse import urlsplit
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
+from benchmarks.clinics import analyze
 from benchmarks.live.outside import OWN_ADDRESS, Number
 from channels_app.models import Access, AgentHook, Chat, ConnectionState, Contact, Gateway, Instance
 from channels_app.providers.codechat import CodeChat
@@ -69,5 +70,4 @@ def open_for_business(clinics: list[SmallClinic]) -> None:
     for serial, each in enumerate(clinics):
         with clinic_scope(each.clinic):
             each.instance.update(due_at=timezone.now() + CodeChat.check_every * serial / len(clinics))
-    with connection.cursor() as cursor:
-        cursor.execute("ANALYZE")
+    analyze()

@@ -15,7 +15,7 @@ from channels_app.access import awaits_approval
 from channels_app.contacts import matching_phone
 from channels_app.models import Chat, Contact, Kind, Message, Origin, Silence
 from channels_app.silence import why_each_is_silent
-from common.text import storable
+from common.text import storable, whole_number
 from tenants.attention import items_about
 from tenants.models import AttentionItem, AttentionKind, User
 from tenants.roles import within_role
@@ -25,10 +25,6 @@ PAGE = 30
 PREVIEW = 90
 MOST_COUNTED = 99
 MOST_WORDS = 6
-
-
-def whole_number(typed: str) -> int:
-    return int(typed) if typed.isascii() and typed.isdecimal() and len(typed) < 16 else 0
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 
 from channels_app import chats, desk, silence
 from channels_app.access import awaits_approval
-from channels_app.admin.chat_list import ChatList, whole_number
+from channels_app.admin.chat_list import ChatList
 from channels_app.admin.transcript import MessageForm, read_transcript, with_notes
 from channels_app.composing import send_file_as_staff
 from channels_app.media import MediaTooLarge, MediaUnavailable
@@ -24,6 +24,7 @@ from channels_app.media_responses import media_response, preview_response
 from channels_app.models import AgentHook, Chat, Media, SilenceReason
 from common.errors import Refusal
 from common.phones import display_phone
+from common.text import whole_number
 from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.buttons import button, wants_on
 from tenants.admin.pages import AdminRequest, render_page

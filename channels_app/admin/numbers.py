@@ -17,7 +17,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 from django_stubs_ext import StrOrPromise
 
-from channels_app import configuration, instances
+from channels_app import configuration, hooks, instances
 from channels_app.admin.number_form import GROUPS, form_for, place_of
 from channels_app.connection import connect, refresh_connection
 from channels_app.models import AgentHook, Channel, ConnectionState, Gateway, Instance
@@ -80,7 +80,7 @@ class NumberAdmin(KeyAdmin):
 
     def save(self, request: AdminRequest, number: Instance, form: Any) -> HttpResponse | None:
         if number.pk is None:
-            configuration.turn_on_receptionist(instances.save_instance(number, form.provider_settings()))
+            hooks.turn_on_receptionist(instances.save_instance(number, form.provider_settings()))
             return redirect(self.landing_url(number.pk))
         if number.is_phone_line:
             return redirect(self.landing_url(instances.save_instance(number, form.provider_settings()).pk))
@@ -92,7 +92,7 @@ class NumberAdmin(KeyAdmin):
                 raise
         secret = None
         if changes := form.hook_changes():
-            secret = configuration.change_hook(number, changes, shows_secret=bool(form.cleaned_data["url"]))
+            secret = hooks.change_hook(number, changes, shows_secret=bool(form.cleaned_data["url"]))
         has_moved = not set(place_of(form.provider)).isdisjoint(form.changed_data)
         if has_moved:
             instances.save_instance(number, form.provider_settings())
@@ -115,7 +115,7 @@ class NumberAdmin(KeyAdmin):
         ),
     )
     def new_secret(self, request: AdminRequest, number: Instance) -> HttpResponse:
-        secret = configuration.change_hook(number, {"secret": ""}) or ""
+        secret = hooks.change_hook(number, {"secret": ""}) or ""
         return self.show_once(request, number.name, {_("Signing secret"): secret})
 
     @button(

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from channels_app.models.contact import Contact
 from channels_app.models.instance import Instance
+from common.fields import index_where_set
 from tenants.models import ClinicOwned, User
 
 
@@ -50,7 +51,7 @@ class Chat(ClinicOwned):
         verbose_name_plural = _("conversations")
         constraints = [models.UniqueConstraint(fields=["instance", "contact"], name="one_chat_per_contact")]
         indexes = [
-            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="chat_due"),
+            index_where_set("due_at", "chat_due"),
             models.Index(fields=["clinic", "-last_message_at"], name="chat_recent"),
             models.Index(
                 fields=["clinic", "-last_message_at"], condition=models.Q(unread_count__gt=0), name="chat_unread"

@@ -2,6 +2,7 @@ from django.db import models
 
 from channels_app.models.chat import Chat
 from channels_app.models.instance import Instance
+from common.fields import index_where_set
 from tenants.models import ClinicOwned
 
 
@@ -22,7 +23,7 @@ class Errand(ClinicOwned):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["instance", "kind", "key"], name="one_errand_per_event")]
-        indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="errand_due")]
+        indexes = [index_where_set("due_at", "errand_due")]
 
     def __str__(self) -> str:
         return self.kind

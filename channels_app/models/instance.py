@@ -203,6 +203,10 @@ class Instance(ClinicOwned):
             self.options = {**self.options, name: value}
 
     @property
+    def own_digits(self) -> str:
+        return self.own_address.partition("@")[0]
+
+    @property
     def is_down(self) -> bool:
         return self.state not in (ConnectionState.OPEN, ConnectionState.UNKNOWN)
 

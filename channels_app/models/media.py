@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models.signals import post_delete
 
 from channels_app.models.message import Message
-from common.fields import EncryptedField
+from common.fields import EncryptedField, index_where_set
 from tenants.files import remove_files
 from tenants.models import ClinicOwned
 
@@ -37,7 +37,7 @@ class Media(ClinicOwned):
     excerpt = models.TextField(blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="media_due")]
+        indexes = [index_where_set("due_at", "media_due")]
 
     def __str__(self) -> str:
         return self.file_name or self.mime

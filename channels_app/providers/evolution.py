@@ -1,7 +1,6 @@
 """Evolution API 2.3.6, a self-hosted gateway that acts as a linked device."""
 
 import base64
-import binascii
 import json
 from collections.abc import Sequence
 from typing import Any
@@ -116,7 +115,7 @@ class Evolution(Provider):
             raise TryLater(_("The gateway could not fetch the file."))
         try:
             data = base64.b64decode(text_at(self.read(response), "base64", limit=len(response.content)))
-        except (binascii.Error, ValueError) as error:
+        except ValueError as error:
             raise ProviderError(_("The gateway could not fetch the file.")) from error
         self.check_size(len(data), max_bytes)
         return data

@@ -10,7 +10,7 @@ Wanted = list[Visit | None]
 
 
 def booked() -> list[Appointment]:
-    return list(visits().select_related("health_plan").order_by("pk"))
+    return list(visits().order_by("pk"))
 
 
 def each_week(visit: Visit) -> list[Visit]:

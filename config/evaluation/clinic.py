@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from agents.models import Assistant
-from channels_app.configuration import turn_on_receptionist
+from channels_app.hooks import turn_on_receptionist
 from channels_app.models import ConnectionState, Contact, Instance
 from channels_app.models.instance import TRY_IT
 from channels_app.try_it import DEBOUNCE_MS, UNPACED

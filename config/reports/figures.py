@@ -1,6 +1,6 @@
 from collections import Counter
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -13,7 +13,7 @@ from channels_app.models import Chat, Contact, Message, Origin
 from scheduling.models import Appointment, Patient, Professional, Source, WaitlistOffer
 from scheduling.models.appointment import ATTENDED
 from tenants.attention import items_about
-from tenants.hours import DAY, instant
+from tenants.hours import DAY, day_start, days_between
 from tenants.models import AttentionItem, AttentionKind
 from tenants.scope import current_clinic
 
@@ -52,12 +52,11 @@ class Report:
 
     @property
     def days(self) -> list[date]:
-        return [self.first_day + DAY * ahead for ahead in range((self.last_day - self.first_day).days + 1)]
+        return days_between(self.first_day, self.last_day)
 
     @cached_property
     def span(self) -> tuple[datetime, datetime]:
-        zone = current_clinic().zone
-        return instant(self.first_day, time.min, zone), instant(self.last_day + DAY, time.min, zone)
+        return day_start(self.first_day), day_start(self.last_day + DAY)
 
     def during(self, field: str) -> Q:
         return Q(**{f"{field}__gte": self.span[0], f"{field}__lt": self.span[1]})

@@ -1,6 +1,6 @@
 """Time off, holidays, and the page for what goes wrong today."""
 
-from datetime import datetime, time
+from datetime import datetime
 from itertools import groupby
 from typing import Any
 
@@ -16,6 +16,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from common.errors import Refusal
+from common.text import whole_number
 from scheduling import absences
 from scheduling.admin.base import DisplacingForm, displace_by
 from scheduling.catalog import remove_row
@@ -26,10 +27,8 @@ from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.lists import Tabs
 from tenants.admin.pages import AdminRequest, render_page
-from tenants.api.ids import primary_key
-from tenants.hours import DAY, instant
+from tenants.hours import DAY, day_start
 from tenants.roles import within_role
-from tenants.scope import current_clinic
 
 
 class AheadOrOver(Tabs):
@@ -41,7 +40,7 @@ class AheadOrOver(Tabs):
 
 
 def _end_of_today() -> datetime:
-    return instant(timezone.localdate() + DAY, time.min, current_clinic().zone)
+    return day_start(timezone.localdate() + DAY)
 
 
 @admin.register(TimeOff)
@@ -85,11 +84,11 @@ class TimeOffAdmin(ServiceAdmin):
 
     def _disrupt(self, request: AdminRequest) -> HttpResponse:
         people = within_role(request.user, Professional.objects.all())
-        professional = get_object_or_404(people, pk=primary_key("", request.POST.get("professional", "")))
+        professional = get_object_or_404(people, pk=whole_number(request.POST.get("professional", "")))
         if "absent" in request.POST:
             time_off = TimeOff(professional=professional, starts_at=timezone.now(), ends_at=_end_of_today())
             return redirect(self.landing_url(absences.save_time_off(time_off, displace_by=Source.STAFF).pk))
-        count = absences.announce_delay(professional, primary_key("", request.POST.get("minutes", "").strip()))
+        count = absences.announce_delay(professional, whole_number(request.POST.get("minutes", "").strip()))
         messages.success(request, _("Patients being told of the delay: %(count)s.") % {"count": count})
         return redirect(request.path)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime
 from typing import Any
 
 from django.db.models import QuerySet
@@ -14,7 +14,7 @@ from scheduling.calendars.busy import busy_intervals
 from scheduling.closures import Closures
 from scheduling.models import Appointment, Professional, Reservation, Resource, TimeOff, WorkingHours
 from tenants.admin.pages import admin_url
-from tenants.hours import DAY
+from tenants.hours import DAY, day_start
 
 Event = dict[str, Any]
 Column = Professional | Resource
@@ -31,7 +31,7 @@ class Sheet:
 
     @property
     def span(self) -> tuple[datetime, datetime]:
-        return window(self.days[0], time.min, time.min)[0], window(self.days[-1] + DAY, time.min, time.min)[0]
+        return day_start(self.days[0]), day_start(self.days[-1] + DAY)
 
     def visits(self, allowed: QuerySet[Appointment]) -> list[tuple[int, Appointment]]:
         """Each with the id of its column."""

@@ -1,5 +1,4 @@
 from collections.abc import Callable
-from datetime import time
 from typing import Any
 
 from django import forms
@@ -11,6 +10,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
+from common.text import whole_number
 from scheduling import statuses
 from scheduling.admin.agenda import AgendaPages
 from scheduling.admin.booking_form import BookingForm, MoveForm
@@ -23,7 +23,7 @@ from scheduling.wording import spoken_day, spoken_price
 from tenants.admin.buttons import button
 from tenants.admin.lists import Tabs, lines, link
 from tenants.admin.pages import AdminRequest, admin_url
-from tenants.hours import instant, last_night
+from tenants.hours import day_start, last_night
 from tenants.roles import within_role
 from tenants.scope import current_clinic
 
@@ -45,7 +45,7 @@ def may_become(status: Appointment.Status) -> Callable[[Appointment], bool]:
 
 
 def from_today() -> Q:
-    return Q(starts_at__gte=instant(timezone.localdate(), time.min, current_clinic().zone))
+    return Q(starts_at__gte=day_start(timezone.localdate()))
 
 
 class When(Tabs):
@@ -132,7 +132,7 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
     def get_changeform_initial_data(self, request: AdminRequest) -> dict[str, Any]:
         """Start with what the link named, and with any choice that has only one answer."""
         named = {name: request.GET.get(name, "") for name in ("patient", "professional")}
-        initial: dict[str, Any] = {name: pk for name, pk in named.items() if pk.isdecimal() and len(pk) < 19}
+        initial: dict[str, Any] = {name: pk for name, pk in named.items() if whole_number(pk)}
         initial["starts_at"] = request.GET.get("starts_at", "")[:16]
         services, professionals = Service.objects.filter(active=True), Professional.objects.filter(active=True)
         professionals = within_role(request.user, professionals)

@@ -7,9 +7,9 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from channels_app.admin.chat_list import whole_number
 from channels_app.admin.transcript import Bubble
 from channels_app.models import Chat, ConsentChange, Kind, Message
+from common.text import whole_number
 from scheduling.models import Patient
 from scheduling.visits import visits
 from tenants.admin.pages import AdminRequest

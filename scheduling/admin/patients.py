@@ -10,12 +10,11 @@ from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextInputWidget
 
-from channels_app.admin.chat_list import whole_number
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
 from channels_app.models import Chat, Contact
 from common.errors import Refusal
 from common.phones import display_phone
-from common.text import storable
+from common.text import storable, whole_number
 from scheduling.admin.patient_history import timeline
 from scheduling.admin.quick_booking import quick_booking
 from scheduling.duplicates import check_mergeable, likely_duplicates, merge_patients
@@ -107,8 +106,7 @@ class PatientAdmin(PhoneSearchAdmin):
         return render_page(request, "admin/scheduling/merge.html", **context)
 
     def choice_label(self, patient: Patient) -> str:
-        is_test = patient.contact and patient.contact.is_test
-        return " · ".join(filter(None, [patient.name, str(_("Test")) if is_test else self.number(patient)]))
+        return " · ".join(filter(None, [patient.name, str(_("Test")) if patient.is_test else self.number(patient)]))
 
     def save(self, request: AdminRequest, patient: Patient, form: forms.ModelForm) -> None:
         if patient.pk is None:

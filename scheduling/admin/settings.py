@@ -17,10 +17,11 @@ from scheduling.agenda.calls import save_connector
 from scheduling.agenda.remote import RemoteAgenda
 from scheduling.booking_alerts import save_recipient
 from scheduling.closures import states
-from scheduling.models import AlertRecipient, Connector, MessageText, Notice, Policy, Service
+from scheduling.models import AlertRecipient, Connector, MessageText, Notice, Policy
 from scheduling.need import Need
 from scheduling.notices import texts
 from scheduling.policy import save_policy
+from scheduling.rules import bookable_services
 from tenants.admin.base import SingleRowAdmin
 from tenants.admin.buttons import button
 from tenants.admin.pages import AdminRequest, admin_url
@@ -124,7 +125,7 @@ class ConnectorAdmin(SingleRowAdmin):
 
     @button(_("Test it"), "network_check", shown_if=lambda connector: bool(connector.pk and connector.url))
     def test(self, request: AdminRequest, connector: Connector) -> None:
-        service = Service.objects.filter(active=True, professionals__active=True).first()
+        service = bookable_services().first()
         if service is None:
             raise Refusal(_("First add a service and a professional who offers it."))
         times = RemoteAgenda(connector).find_times(Need(service), timezone.localdate(), timezone.localdate() + 14 * DAY)

@@ -4,7 +4,7 @@ from django import forms
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.utils import formats
-from django.utils.dates import WEEKDAYS_ABBR
+from django.utils.dates import WEEKDAYS, WEEKDAYS_ABBR
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
@@ -16,7 +16,6 @@ from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.lists import Tabs, lines
 from tenants.admin.pages import AdminRequest
-from tenants.models import Weekday
 
 
 class WaitingOrOver(Tabs):
@@ -27,7 +26,7 @@ class WaitingOrOver(Tabs):
 class EntryForm(forms.ModelForm):
     weekdays = forms.TypedMultipleChoiceField(
         label=_("Days of the week"),
-        choices=Weekday.choices,
+        choices=WEEKDAYS,
         coerce=int,
         required=False,
         widget=UnfoldAdminCheckboxSelectMultipleWidget,

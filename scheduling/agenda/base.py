@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
-from scheduling.models import Appointment, Patient, Professional
+from scheduling.models import Appointment, Professional
 from scheduling.need import Need, Slot
 from scheduling.rules import last_bookable_day
 from tenants.hours import DAY
@@ -37,10 +37,6 @@ class Agenda(ABC):
     @abstractmethod
     def hold(self, need: Need, slot: Slot, until: datetime, **owner: object) -> None:
         """Keep a free time for the patient who is deciding, if this agenda can."""
-
-    @abstractmethod
-    def find_or_create_patient(self, patient: Patient) -> str:
-        """The patient's id in this agenda."""
 
     @abstractmethod
     def book(self, need: Need, professional: Professional, starts_at: datetime) -> Slot: ...

@@ -4,7 +4,7 @@ from scheduling import reservations
 from scheduling.agenda.base import Agenda, Times
 from scheduling.availability import Planner
 from scheduling.calendars.busy import refresh_before_proposal
-from scheduling.models import Appointment, Patient, Professional
+from scheduling.models import Appointment, Professional
 from scheduling.need import Need, Slot
 
 
@@ -19,9 +19,6 @@ class LocalAgenda(Agenda):
         claimed = reservations.claim_time(need, slot.professional, slot.starts_at)
         if need.holder:
             reservations.hold(claimed, need.holder, until, **owner)
-
-    def find_or_create_patient(self, patient: Patient) -> str:
-        return str(patient.pk)
 
     def book(self, need: Need, professional: Professional, starts_at: datetime) -> Slot:
         return reservations.claim_time(need, professional, starts_at)

@@ -82,7 +82,7 @@ class RemoteAgenda(Agenda):
     def hold(self, need: Need, slot: Slot, until: datetime, **owner: object) -> None:
         """The other system holds nothing. If the time is gone by the yes, the patient is offered others."""
 
-    def find_or_create_patient(self, patient: Patient) -> str:
+    def _patient_id(self, patient: Patient) -> str:
         facts = {
             "name": patient.name,
             "phone": patient.phone or None,
@@ -96,7 +96,7 @@ class RemoteAgenda(Agenda):
         assert need.patient is not None
         if need.patient.is_test:
             return slot._replace(remote_id=NOT_THERE)
-        body = {"patient": self.find_or_create_patient(need.patient), **_what(need), **_when(slot)}
+        body = {"patient": self._patient_id(need.patient), **_what(need), **_when(slot)}
         summary = _("Book %(patient)s with %(professional)s, %(when)s") % _names(need, slot)
         return slot._replace(remote_id=calls.write(self.connector, "book", body, Record, summary).id)
 

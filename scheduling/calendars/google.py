@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -14,7 +14,7 @@ from scheduling.calendars.errors import GoogleError, Problem
 from scheduling.calendars.transport import Transport, address, calendar_api
 from scheduling.models import GoogleAccount
 from tenants.attention import ask_for_attention
-from tenants.hours import instant
+from tenants.hours import day_start
 from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 
@@ -229,7 +229,7 @@ def _event(item: Json, zone: ZoneInfo) -> Event:
 
 def _edge(edge: Json, zone: ZoneInfo) -> datetime:
     if "date" in edge:  # an all-day event
-        return instant(date.fromisoformat(edge["date"]), time.min, zone)
+        return day_start(date.fromisoformat(edge["date"]), zone)
     return _moment(edge["dateTime"])
 
 

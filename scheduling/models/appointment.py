@@ -3,18 +3,13 @@ from django.utils import formats, timezone
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.models import Contact
-from common.fields import money_field
+from common.fields import index_where_set, money_field
 from scheduling.models.catalog import Professional, Service, TimeOff
 from scheduling.models.patient import Patient
 from scheduling.models.payers import HealthPlan
 from scheduling.models.places import Location, Resource
 from tenants.models import ClinicOwned, User
 from tenants.scope import current_clinic
-
-
-def _where_set(field: str, name: str) -> models.Index:
-    """For a key that is nearly always null. SQLite takes a whole index of it for useless, and reads the table."""
-    return models.Index(fields=[field], condition=models.Q(**{f"{field}__isnull": False}), name=name)
 
 
 class Source(models.TextChoices):
@@ -111,12 +106,12 @@ class Appointment(ClinicOwned):
             models.Index(fields=["clinic", "external_id", "starts_at"]),
             models.Index(fields=["clinic", "remote_id", "starts_at"]),
             models.Index(fields=["clinic", "status", "starts_at"]),
-            _where_set("series", "appointment_of_series"),
-            _where_set("displaced_by", "appointment_displaced_by"),
+            index_where_set("series", "appointment_of_series"),
+            index_where_set("displaced_by", "appointment_displaced_by"),
             models.Index(fields=["clinic", "starts_at"]),
             models.Index(fields=["clinic", "created_at"]),
             models.Index(fields=["professional", "starts_at"]),
-            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="appointment_due"),
+            index_where_set("due_at", "appointment_due"),
             models.Index(fields=["clinic", "starts_at"], condition=models.Q(status="displaced"), name="displaced"),
         ]
 
@@ -168,8 +163,8 @@ class Reservation(ClinicOwned):
         # By its end, so that a search for overlaps never reads the past.
         indexes = [
             models.Index(fields=["resource", "ends_at"]),
-            _where_set("held_for", "hold_of_contact"),
-            _where_set("offer", "hold_of_offer"),
+            index_where_set("held_for", "hold_of_contact"),
+            index_where_set("offer", "hold_of_offer"),
         ]
         constraints = [
             models.CheckConstraint(condition=models.Q(ends_at__gt=models.F("starts_at")), name="reservation_has_length")

@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from common.fields import EncryptedField
+from common.fields import EncryptedField, index_where_set
 from scheduling.models.appointment import Appointment
 from scheduling.models.catalog import Professional
 from tenants.models import ClinicOwned
@@ -112,7 +112,7 @@ class MirroredEvent(ClinicOwned):
         verbose_name = _("change made in Google")
         verbose_name_plural = _("changes made in Google")
         indexes = [
-            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="mirrored_event_due"),
+            index_where_set("due_at", "mirrored_event_due"),
             models.Index(fields=["clinic", "calendar_id"]),
         ]
         constraints = [models.UniqueConstraint(fields=["appointment", "calendar_id"], name="mirrored_once")]

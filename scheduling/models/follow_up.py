@@ -1,6 +1,7 @@
 from django.db import models
 
 from channels_app.models import Contact, Message
+from common.fields import index_where_set
 from scheduling.models.reminder import Notice
 from tenants.models import ClinicOwned
 
@@ -18,7 +19,7 @@ class FollowUp(ClinicOwned):
     message = models.ForeignKey(Message, on_delete=models.SET_NULL, null=True, related_name="+")
 
     class Meta:
-        indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="follow_up_due")]
+        indexes = [index_where_set("due_at", "follow_up_due")]
 
     def __str__(self) -> str:
         return self.patient_name

@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models.signals import post_delete
 from django.utils.translation import gettext_lazy as _
 
+from common.fields import index_where_set
 from tenants.files import remove_files
 from tenants.models import ClinicOwned, User
 
@@ -55,7 +56,7 @@ class Import(ClinicOwned):
     class Meta:
         verbose_name = _("import")
         verbose_name_plural = _("imports")
-        indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="import_due")]
+        indexes = [index_where_set("due_at", "import_due")]
 
     def __str__(self) -> str:
         return self.name

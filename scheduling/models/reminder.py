@@ -3,6 +3,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.models import Message
+from common.fields import index_where_set
 from scheduling.models.appointment import Appointment
 from tenants.models import ClinicOwned
 
@@ -71,7 +72,7 @@ class Reminder(ClinicOwned):
         verbose_name_plural = _("reminders")
         ordering = ["planned_for", "id"]
         indexes = [
-            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="reminder_due"),
+            index_where_set("due_at", "reminder_due"),
             models.Index(
                 fields=["clinic", "due_at"], condition=models.Q(due_at__isnull=False), name="clinic_reminders"
             ),

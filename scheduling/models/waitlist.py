@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.models import Message
+from common.fields import index_where_set
 from scheduling.models.appointment import Appointment
 from scheduling.models.catalog import Professional, Service
 from scheduling.models.patient import Patient
@@ -84,7 +85,7 @@ class FreedTime(ClinicOwned):
     due_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="freed_time_due")]
+        indexes = [index_where_set("due_at", "freed_time_due")]
 
     def __str__(self) -> str:
         return f"{self.professional} at {self.starts_at}"

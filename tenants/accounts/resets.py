@@ -11,24 +11,24 @@ from django.utils.translation import gettext as _
 
 from common.wakeups import wake
 from tenants.accounts.attempts import RESETS
-from tenants.accounts.mail import mail
+from tenants.mail import mail
 from tenants.models import User
 
 
 def ask_for_reset(who: str, request: HttpRequest) -> None:
     """`who` is a username or an e-mail address."""
     RESETS.spend(who, request)
-    language = [code for code, _name in settings.LANGUAGES].index(translation.get_language() or "en")
+    language = translation.get_language()
     accounts = User.objects.filter(Q(username=who) | Q(email__iexact=who), is_active=True).exclude(email="")
     for pk in accounts.order_by("pk").values_list("pk", flat=True)[:10]:
         wake("tenants.tasks.mail_reset_link", pk, language)
 
 
-def mail_link(user_id: int, language: int) -> None:
+def mail_link(user_id: int, language: str) -> None:
     user = User.objects.get(pk=user_id)
     parts = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
     link = settings.PUBLIC_BASE_URL + reverse("new_password", args=parts)
-    with translation.override(settings.LANGUAGES[language][0]):
+    with translation.override(language):
         text = _(
             "To choose a new password for the account %(username)s, open this link within an hour:\n\n%(link)s\n\n"
             "If you did not ask for this, ignore this message."

@@ -1,8 +1,6 @@
 import json
 
 from django.contrib import admin
-from django.db.models import Q
-from django.utils.functional import Promise
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
@@ -10,22 +8,17 @@ from tenants import webhooks
 from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.buttons import button
 from tenants.admin.event_names import EVENT_NAMES
-from tenants.admin.lists import Tabs, lines, tag
+from tenants.admin.lists import lines, tabs_of, tag
 from tenants.admin.pages import AdminRequest
 from tenants.models import Delivery
 
 TONES: dict[str, str] = {Delivery.Status.DELIVERED: "good", Delivery.Status.FAILED: "bad"}
 
 
-class ByStatus(Tabs):
-    def tabs(self) -> dict[str, tuple[str | Promise, Q]]:
-        return {"all": (_("All"), Q()), **{value: (label, Q(status=value)) for value, label in Delivery.Status.choices}}
-
-
 @admin.register(Delivery)
 class DeliveryAdmin(ListOnlyAdmin):
     list_display = ["created_at", "event", "state", "attempts", "last_error", "again"]
-    list_filter = [ByStatus, "webhook"]
+    list_filter = [tabs_of("status", Delivery.Status), "webhook"]
     list_select_related = ["webhook"]
     ordering = ["-pk"]
     fields = ["event", "created_at", "state", "attempts", "due_at", "last_status_code", "last_error", "content"]

@@ -9,6 +9,7 @@ from django import forms
 from django.db import models
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.dates import WEEKDAYS
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -21,7 +22,7 @@ from unfold.widgets import (
 
 from common.errors import Refusal
 from tenants.hours import exact_instant
-from tenants.models import Weekday, WeeklyPeriod
+from tenants.models import WeeklyPeriod
 from tenants.scope import current_clinic
 
 INPUT_CLASS = " ".join(INPUT_CLASSES)
@@ -87,7 +88,7 @@ class WeekWidget(forms.Widget):
         parts = ["start", "end", *self.extras]
         return [
             {"weekday": day, **dict(zip(parts, values, strict=True))}
-            for day in Weekday.values
+            for day in WEEKDAYS
             for values in zip_longest(*(data.getlist(f"{name}-{day}-{part}") for part in parts), fillvalue="")
             if any(values[:2])
         ]
@@ -106,7 +107,7 @@ class WeekWidget(forms.Widget):
                 "blank": shown(day, {}),
                 "periods": [shown(day, row) for row in value or () if row["weekday"] == day],
             }
-            for day, label in Weekday.choices
+            for day, label in WEEKDAYS.items()
         ]
         return render_to_string("admin/parts/week.html", {"days": days, **(attrs or {})})
 

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from django.contrib.admin import SimpleListFilter
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextChoices
 from django.utils.functional import Promise
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -32,6 +32,16 @@ class Tabs(SimpleListFilter):
 
     def choices(self, changelist: Any) -> Iterator[Any]:
         return islice(super().choices(changelist), 1, None)  # without Django's "All"
+
+
+def tabs_of(field: str, choices: type[TextChoices]) -> type[Tabs]:
+    """All rows, and then those with each of the field's choices."""
+
+    class ByChoice(Tabs):
+        def tabs(self) -> dict[str, tuple[str | Promise, Q]]:
+            return {"all": (_("All"), Q()), **{each.value: (each.label, Q((field, each))) for each in choices}}
+
+    return ByChoice
 
 
 def tag(text: str | Promise, tone: str = "plain") -> str:

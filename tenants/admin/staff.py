@@ -17,9 +17,8 @@ from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.fields import secret_input
 from tenants.admin.pages import AdminRequest
-from tenants.clinics import add_staff_member
 from tenants.models import Membership, User
-from tenants.staff import change_role, remove_member, reset_password, unlink_phone
+from tenants.staff import add_staff_member, change_role, remove_member, reset_password, unlink_phone
 
 
 class PasswordForm(forms.ModelForm):

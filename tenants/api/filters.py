@@ -1,6 +1,6 @@
 """A list's filters are a serializer of its query string, in which each field's `source` is the ORM lookup."""
 
-from datetime import date, datetime, time
+from datetime import date, datetime
 from typing import Any
 
 from django.db.models import QuerySet
@@ -8,8 +8,7 @@ from rest_framework import serializers
 from rest_framework.filters import BaseFilterBackend
 from rest_framework.request import Request
 
-from tenants.hours import DAY, instant
-from tenants.scope import current_clinic
+from tenants.hours import DAY, day_start
 
 
 class ChangeFilters(serializers.Serializer):
@@ -25,7 +24,7 @@ class DayBound(serializers.DateField):
 
     def to_internal_value(self, value: Any) -> datetime:
         day = min(max(super().to_internal_value(value), date(1900, 1, 1)), date(3000, 1, 1))
-        return instant(day + DAY if self.after else day, time.min, current_clinic().zone)
+        return day_start(day + DAY if self.after else day)
 
 
 class FilterBackend(BaseFilterBackend):

@@ -1,7 +1,7 @@
 from tenants.models.access import ApiKey, Membership, Role, User
 from tenants.models.accounts import AttemptCount, Invitation, SecondFactor
 from tenants.models.attention import AttentionItem, AttentionKind
-from tenants.models.base import ClinicOwned, Weekday, WeeklyPeriod
+from tenants.models.base import ClinicOwned, WeeklyPeriod
 from tenants.models.clinic import Clinic, Install
 from tenants.models.idempotency import IdempotentRequest
 from tenants.models.profile import FaqEntry, OpeningHours
@@ -25,6 +25,5 @@ __all__ = [
     "SecondFactor",
     "User",
     "Webhook",
-    "Weekday",
     "WeeklyPeriod",
 ]

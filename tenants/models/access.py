@@ -1,10 +1,10 @@
 """Who may act for a clinic: people through memberships, programs through keys."""
 
 from django.contrib.auth.models import AbstractUser
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from common.fields import within
 from tenants.models.base import ClinicOwned
 
 
@@ -50,7 +50,7 @@ class ApiKey(ClinicOwned):
     # A plain id, because numbers live in an app above this one.
     only_instance = models.PositiveBigIntegerField(_("only for this number"), null=True, blank=True)
     requests_per_minute = models.PositiveIntegerField(
-        _("requests per minute"), default=6000, validators=[MinValueValidator(1), MaxValueValidator(60_000)]
+        _("requests per minute"), default=6000, validators=within(1, 60_000)
     )
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     revoked_at = models.DateTimeField(_("revoked"), null=True, blank=True, editable=False)

@@ -3,6 +3,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from common.fields import index_where_set
 from tenants.models.access import User
 from tenants.models.base import ClinicOwned
 
@@ -71,7 +72,7 @@ class AttentionItem(ClinicOwned):
         verbose_name_plural = _("needs attention")
         ordering = ["-urgent", "created_at"]
         indexes = [
-            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="escalation_due"),
+            index_where_set("due_at", "escalation_due"),
             models.Index(fields=["clinic", "resolved_at"]),
             models.Index(fields=["clinic", "created_at"]),
         ]

@@ -5,12 +5,11 @@ from typing import ClassVar, Self
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from phonenumbers import SUPPORTED_REGIONS
 
-from common.fields import money_field
+from common.fields import money_field, within
 from common.queries import RecipeManager
 
 
@@ -76,7 +75,7 @@ class Clinic(models.Model):
     escalate_after_minutes = models.PositiveSmallIntegerField(
         _("escalate a handoff after (working minutes)"),
         default=15,
-        validators=[MinValueValidator(1), MaxValueValidator(24 * 60)],
+        validators=within(1, 24 * 60),
     )
     crisis_text = models.TextField(
         _("answer to someone in crisis"),

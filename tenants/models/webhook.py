@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from common.fields import EncryptedField
+from common.fields import EncryptedField, index_where_set
 from tenants.models.base import ClinicOwned
 
 
@@ -48,7 +48,7 @@ class Delivery(ClinicOwned):
         verbose_name = _("event delivery")
         verbose_name_plural = _("event deliveries")
         indexes = [
-            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="delivery_due"),
+            index_where_set("due_at", "delivery_due"),
             models.Index(fields=["webhook", "due_at"], condition=models.Q(due_at__isnull=False), name="webhook_queue"),
             models.Index(fields=["clinic", "status", "id"]),
         ]

@@ -6,9 +6,9 @@ from html.parser import HTMLParser
 
 from django.conf import settings
 
-from tenants.clinics import add_staff_member
 from tenants.models import Role, User
 from tenants.scope import clinic_scope
+from tenants.staff import add_staff_member
 from tests.world import Browser
 
 PASSWORD = "a-long-walk-by-the-sea"
