@@ -46,7 +46,7 @@ services:
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, balcao]
       interval: 2s
       retries: 30
-  redis: # It holds only wake-ups and counters, so it has no volume.
+  redis: # It holds nothing that cannot be made again, so it has no volume.
     image: redis:7
     restart: unless-stopped
   proxy:

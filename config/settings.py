@@ -1,5 +1,6 @@
 """Settings. Everything an operator may change comes from the environment: see docs/configuration.md."""
 
+import json
 from decimal import Decimal
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -220,7 +221,8 @@ if REDIS_URL:
         "default": {
             "BACKEND": "django.core.cache.backends.redis.RedisCache",
             "LOCATION": REDIS_URL,
-            "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+            # Not pickle, with which whoever can write to Redis could run code here.
+            "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1, "serializer": json},
         }
     }
 

@@ -41,7 +41,7 @@ def _revise_owner(instance: Any, raw: bool = False, **signal: Any) -> None:
 
 
 def kept_until_revised(work: Callable[[], Value]) -> Callable[[], Value]:
-    """In this process, and in the cache for the others. Threads share the value, so it must not be changed."""
+    """In this process, and as JSON in the cache for the others. Threads share the value, so it must not be changed."""
     name = f"{work.__module__}.{work.__name__}"
 
     @lru_cache(CLINICS_KEPT)

@@ -36,18 +36,18 @@ def respond(turn: Turn, assistant: Assistant, endpoint: Endpoint) -> Outcome:
 
 
 def toolbox() -> Toolbox[Tool]:
-    return Toolbox(TOOLS.items(), without=_unused_arguments())
+    return Toolbox(TOOLS.items(), without=frozenset(_unused_arguments()))
 
 
 @kept_until_revised
-def _unused_arguments() -> frozenset[str]:
+def _unused_arguments() -> list[str]:
     """Every argument is paid for on every request, so those that mean nothing at this clinic are left out."""
     needs = {
         ("health_plan_id", "private"): HealthPlan.objects.filter(active=True),
         ("location_id",): Location.objects.all(),
         ("weekly",): Service.objects.filter(active=True, is_weekly=True),
     }
-    return frozenset(name for names, rows in needs.items() if not rows.exists() for name in names)
+    return [name for names, rows in needs.items() if not rows.exists() for name in names]
 
 
 def _run(turn: Turn, tool: Tool) -> Ending[Speak] | list[dict[str, Any]]:

@@ -1,14 +1,16 @@
 import json
+import os
 import time
 
 import pytest
+from redis import Redis
 
 from agents.assistant import save_assistant
 from agents.models import Assistant, ModelUsage
 from common.errors import Refusal
 from scheduling.models import Appointment
 from tenants.attention import open_items
-from tenants.models import FaqEntry
+from tenants.models import Clinic, FaqEntry
 from tests.clock import march
 from tests.fakes.model import KEY, FakeModel, call, raw_call
 from tests.helpers import attention, booked
@@ -227,6 +229,15 @@ def test_a_voice_note_gets_a_request_to_type_with_no_model_call(whatsapp, model,
     clock.run()
     assert "Pode escrever" in whatsapp.sent[0]
     assert (model.requests, attention()) == ([], ["attachment"])
+
+
+@pytest.mark.skipif(not os.environ.get("REDIS_URL"), reason="without Redis, the cache is the process's own")
+def test_the_description_is_shared_as_json_which_unlike_a_pickle_runs_no_code(whatsapp, aurora, model, settings):
+    model.will("Sim.")
+    whatsapp.say("tem estacionamento?")
+    with Redis.from_url(settings.REDIS_URL) as redis:
+        (key,) = redis.keys(f"*_set_up:*:{Clinic.objects.get(pk=aurora.clinic.pk).revision}:*")
+        assert json.loads(redis.get(key)) in model.prompts[0][0]["content"]
 
 
 def test_the_next_turn_sees_each_change_to_the_set_up(whatsapp, model, aurora, api):
