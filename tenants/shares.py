@@ -1,6 +1,7 @@
 """Each clinic's share of a worker's threads, so that a flood or a dead gateway holds up only its own clinic."""
 
 import logging
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from threading import Event, Lock
@@ -12,9 +13,10 @@ logger = logging.getLogger(__name__)
 Arguments = tuple[int, ...]
 # Set on SIGTERM, so that a worker does not first work through all that waits.
 stopping = Event()
-# With this many shares' worth waiting, an owner is flooded. While the others have a share's worth at work, its own
-# is divided by as much, since the processor runs short long before the threads do.
-FLOOD = 4
+# With more than this waiting, an owner is flooded. While the others have a share's worth at work, it then keeps to a
+# pace, since the processor runs short long before the threads do. Tasks that mostly wait are no slower for it.
+FLOOD = 32
+SECONDS_BETWEEN_FLOODED_TASKS = 1
 
 
 class Shares:
@@ -24,10 +26,11 @@ class Shares:
         self.threads, self.lock = threads, Lock()
         self.running: Counter[Hashable] = Counter()
         self.waiting: dict[Hashable, dict[Arguments, None]] = defaultdict(dict)
+        self.next_start: dict[Hashable, float] = {}
 
     def run(self, owner: Hashable, work: Callable[..., None], arguments: Arguments) -> None:
         with self.lock:
-            if self.running[owner] >= self._share_of(owner):
+            if self.running[owner] >= self.threads():
                 self.waiting[owner][arguments] = None
                 return
             self.running[owner] += 1
@@ -37,18 +40,22 @@ class Shares:
             while (following := self._next(owner)) is not None:
                 try:
                     close_old_connections()
+                    stopping.wait(self._rest(owner))
                     work(*following)
                 except Exception:
                     logger.exception("A task failed after waiting for its share")
 
-    def _share_of(self, owner: Hashable) -> int:
-        usual = self.threads()
-        gives_way = len(self.waiting[owner]) > usual * FLOOD and self.running.total() - self.running[owner] >= usual
-        return max(usual // FLOOD, 1) if gives_way else usual
+    def _rest(self, owner: Hashable) -> float:
+        with self.lock:
+            if len(self.waiting[owner]) <= FLOOD or self.running.total() - self.running[owner] < self.threads():
+                return 0
+            now = time.monotonic()
+            self.next_start[owner] = max(self.next_start.get(owner, now), now) + SECONDS_BETWEEN_FLOODED_TASKS
+            return self.next_start[owner] - now
 
     def _next(self, owner: Hashable) -> Arguments | None:
         with self.lock:
-            if not (waiting := self.waiting[owner]) or self.running[owner] > self._share_of(owner) or stopping.is_set():
+            if not (waiting := self.waiting[owner]) or self.running[owner] > self.threads() or stopping.is_set():
                 self.running[owner] -= 1
                 return None
             del waiting[arguments := next(iter(waiting))]
