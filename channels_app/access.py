@@ -74,6 +74,8 @@ def reject(contact: Contact, *, by: User | None = None) -> None:
     for chat in contact.chats.order_by("pk"):
         relock(chat)
         withdraw(chat.messages.filter(origin=Origin.AGENT))
+        # A turn that is waiting for this lock has already read the contact, and would answer them.
+        chat.messages.filter(awaits_turn=True, is_private=False).update(awaits_turn=False)
         chat.update(lease_token=None, lease_until=None)
     _decide(contact, Access.REJECTED, by)
 

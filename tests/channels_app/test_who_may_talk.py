@@ -49,6 +49,17 @@ def test_approval_answers_what_they_wrote_and_can_be_revoked(whatsapp, private):
     assert whatsapp.say("1", by=STRANGER) == ""
 
 
+def test_a_turn_that_read_the_contact_just_before_they_were_rejected_does_not_answer(whatsapp, clock):
+    whatsapp.say("oi", by=STRANGER)
+    whatsapp.write("1", by=STRANGER)
+    contact, before = whatsapp.chat(STRANGER).contact, len(whatsapp.sent)
+    whatsapp.api.post(f"contacts/{contact.pk}/reject")
+    contact.update(access="authorized")  # as PostgreSQL shows them to a query that waited for the chat's lock
+    clock.shift(seconds=3)
+    clock.run()
+    assert whatsapp.sent[before:] == []
+
+
 def test_a_rejected_contact_stays_rejected_in_business_mode(whatsapp, private, clock):
     act_on_stranger(whatsapp, "reject")
     whatsapp.set_settings(business_mode=True)
