@@ -5,6 +5,7 @@ import time
 import uuid
 from contextlib import ExitStack, suppress
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -76,7 +77,7 @@ def _claim(chat: Chat) -> Turn | None:
     if chat.due_at is None or chat.due_at > now:
         return None
     unanswered = chat.messages.filter(awaits_turn=True).select_related("media").annotate(has_silences=CHAT_HAS_SILENCES)
-    waiting = list(unanswered.order_by("-pk")[:BURST_LIMIT])[::-1]
+    waiting: list[Any] = list(unanswered.order_by("-pk")[:BURST_LIMIT])[::-1]
     # Attempts are counted here, so that a message which kills its worker, or even the apology, ends with a person.
     if waiting and chat.attempts > MAX_ATTEMPTS:
         ask_for_attention(AttentionKind.ASSISTANT_FAILED, chat, INTERNAL_ERROR)

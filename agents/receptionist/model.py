@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from decimal import Decimal
 from http import HTTPStatus
 from typing import Annotated, Any
 
@@ -123,7 +122,7 @@ def metered(endpoint: Endpoint, chat: Chat | None) -> Iterator[Callable[..., Ans
         yield ask
     finally:
         ModelUsage.objects.insert(used)
-        if endpoint.has_budget and (cost := sum((record.cost or 0 for record in used), Decimal(0))):
+        if endpoint.has_budget and (cost := sum(record.cost for record in used if record.cost)):
             budget.spend(cost)
 
 
