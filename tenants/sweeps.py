@@ -2,11 +2,12 @@
 
 import logging
 from collections import defaultdict
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import chain
 from typing import Any
 
-from celery import current_app, shared_task
+from celery import current_app, current_task, shared_task
+from celery.signals import before_task_publish
 from django.db import close_old_connections
 from django.db.models import Q
 from django.utils import timezone
@@ -21,6 +22,12 @@ logger = logging.getLogger(__name__)
 # In one sweep, the longest overdue first. Waking all of one clinic's backlog each time would crowd the others out.
 WAKES_FOR_A_CLINIC = 50
 ALL = Q()
+_swept_at: dict[str, datetime] = {}
+
+
+@before_task_publish.connect
+def _note_when_sent(headers: dict[str, Any], **_signal: Any) -> None:
+    headers["sent_at"] = timezone.now().timestamp()
 
 
 def sweep(
@@ -30,7 +37,8 @@ def sweep(
 
     So many go `together` in one message, and run in turn. The next sweep finds those that wait behind a slow one.
     """
-    found, now = _due(model, fields, only), timezone.now()
+    now, until = timezone.now(), _horizon(task)
+    found = _due(model, fields, only & Q(due_at__lte=until)) if until else []
     for place in range(0, len(found), together):
         calls, at = found[place : place + together], now + over * place / len(found) if over else None
         if len(calls) == 1:
@@ -39,11 +47,26 @@ def sweep(
             wake(run_in_turn.name, task, calls, at=at)
 
 
+def _horizon(task: str) -> datetime | None:
+    """Up to when a row's wake-up counts as lost. Waking what only waits in a long queue would make that longer.
+
+    Those sent after this sweep are behind it in the queue. So are all of a sweep that ran while this one waited.
+    """
+    now, stamp = timezone.now(), current_task and (current_task.request.headers or {}).get("sent_at")
+    if not stamp:
+        return now
+    sent_at = datetime.fromtimestamp(stamp, UTC)
+    if sent_at < _swept_at.get(task, sent_at):
+        return None
+    _swept_at[task] = now
+    return min(sent_at, now)
+
+
 def _due(model: Any, fields: tuple[str, ...], only: Q) -> list[tuple[int, ...]]:
     by_clinic: dict[int, set[tuple[int, ...]]] = defaultdict(set)
     rows = model.objects
     with all_clinics():
-        due = rows.filter(only, due_at__lte=timezone.now())
+        due = rows.filter(only)
         # Through a subquery, or SQLite would walk an index of the whole table in place of the few due rows.
         due = due.order_by("due_at") if "pk" in fields else rows.filter(pk__in=due.values("pk")).order_by().distinct()
         for args in due.values_list("clinic_id", *fields).iterator():

@@ -87,3 +87,25 @@ def test_a_sweep_wakes_only_the_oldest_of_a_clinics_backlog(whatsapp, clock, mon
         outside_any_scope(sweep_turns)
         clock.run()
         assert len(whatsapp.sent) == answered
+
+
+def test_sweeps_that_waited_in_the_queue_wake_only_what_was_lost_and_only_once(whatsapp, rival, gateway, clock, monkeypatch):
+    def sent_by_beat():
+        sweep_turns.delay()
+        return {"sent_at": clock.queues[0].get(timeout=5).headers["sent_at"]}
+
+    monkeypatch.setattr(sweeps, "_swept_at", {})
+    flood(whatsapp, 1)
+    clock.lose_wakeups()
+    clock.shift(seconds=3)
+    waiting = [sent_by_beat(), sent_by_beat()]
+    flood(WhatsApp(rival.clinic, gateway, clock, "clinica-boreal"), 1)
+    clock.lose_wakeups()
+    clock.shift(seconds=30)
+    woken = []
+    monkeypatch.setattr(sweeps, "wake", lambda task, *chat, at: woken.append(chat))
+    for headers in waiting:
+        outside_any_scope(sweep_turns.apply, headers=headers, throw=True)
+    assert woken == every_chat()[:1]
+    outside_any_scope(sweep_turns.apply, headers=sent_by_beat(), throw=True)
+    assert woken[1:] == every_chat()
