@@ -81,5 +81,5 @@ def money_field(label: StrOrPromise, **options: Any) -> "models.DecimalField[Any
 
 
 def index_where_set(field: str, name: str) -> models.Index:
-    """For a key that is nearly always null. SQLite takes a whole index of it for useless, and reads the table."""
+    """For a column that is nearly always null. SQLite takes a whole index of it for useless, and reads the table."""
     return models.Index(fields=[field], condition=models.Q(**{f"{field}__isnull": False}), name=name)

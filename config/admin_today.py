@@ -45,7 +45,7 @@ def today(request: AdminRequest) -> HttpResponse:
         day=spoken_day(day),
         numbers=[(number, state_tag(number)) for number in own_numbers],
         pairs_contacts=not all(number.business_mode for number in own_numbers),
-        all_suspended=is_all_sending_suspended(),
+        all_suspended=is_all_sending_suspended(urgent=True),
         may_try=may_try(request),
         **first_items(),
         **_visits(request, day),

@@ -8,6 +8,7 @@ SHOWN = [
     gettext_noop("False"),
     gettext_noop("Filters"),
     gettext_noop("Light"),
+    gettext_noop("Sat"),  # Django's own has no accent
     gettext_noop("Select value"),
     gettext_noop("System"),
     gettext_noop("True"),

@@ -8,9 +8,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from agents.voice.models import PhoneCall
-from channels_app.models import Media, Message, Note
+from channels_app.models import Chat, Media, Message, Note
 from privacy.models import AuditEntry, Retention
-from scheduling.models import Appointment
+from scheduling.calendars.account import disconnect
+from scheduling.models import Appointment, GoogleAccount
 from tenants.models import AttentionItem, Membership, User
 from tenants.scope import all_clinics, current_clinic
 
@@ -31,11 +32,16 @@ def delete_expired() -> None:
     for days, rows, field in expiring:
         if days:
             _delete_in_batches(rows.filter(**{f"{field}__lt": timezone.now() - timedelta(days=days)}))
+    if periods.message_days:
+        oldest = timezone.now() - timedelta(days=periods.message_days)
+        Chat.objects.filter(unread_count__gt=0, last_received_at__lt=oldest).update(unread_count=0)
 
 
 def delete_clinic() -> None:
-    """The clinic in scope, its files, and the accounts that belong to no other."""
+    """The clinic in scope, its files, its access to Google, and the accounts that belong to no other."""
     clinic = current_clinic()
+    for account in GoogleAccount.objects.all():
+        disconnect(account)
     for model in (AuditEntry, Message, Appointment):  # Django's cascade would load them all at once
         _delete_in_batches(model.objects.all())
     staff = list(Membership.objects.values_list("user", flat=True))

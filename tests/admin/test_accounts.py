@@ -189,7 +189,7 @@ def test_a_suspended_clinic_keeps_every_message_answers_only_a_crisis_and_change
     whatsapp.write("não aguento mais, queria sumir de vez", by=STRANGER)
     whatsapp.clock.run(minutes=1)
     assert ("188" in whatsapp.heard_by(STRANGER)[0], whatsapp.heard_by(MARINA)) == (True, [])
-    assert "Fatura de março" in owner.read()
+    assert ("Fatura de março" in owner.read(), "nothing goes out" in owner.read()) == (True, False)
     assert "Quero marcar" in owner.read(f"channels_app/chat/{whatsapp.chat().pk}/change/")
     assert (owner.get("scheduling/patient/add/").status_code, owner.press(limits).status_code) == (403, 403)
     patient = {"name": "Ana", "phone": "+5511955550123"}

@@ -269,6 +269,17 @@ def test_beat_deletes_only_what_has_outlived_its_period(aurora, history, whatsap
     assert (Appointment.objects.count(), Contact.objects.count(), Retention.objects.count()) == (2, 4, 1)
 
 
+def test_a_chat_whose_messages_have_expired_has_none_unread(aurora, whatsapp, owner, clock):
+    owner.save("privacy/retention/", message_days=30)
+    whatsapp.say("oi")
+    unread = []
+    for _wait in range(2):
+        clock.shift(days=20)
+        clock.beat()
+        unread.append(whatsapp.chat().unread_count)
+    assert unread == [1, 0]
+
+
 def test_after_rotation_the_old_key_can_go(whatsapp, settings, tmp_path):
     (old,), new = settings.ENCRYPTION_KEYS, Fernet.generate_key().decode()
     with pytest.raises(CommandError, match="Nothing was changed"):

@@ -4,7 +4,7 @@ from django.db import connection
 from scheduling.catalog import save_professional
 from scheduling.models import GoogleAccount, LinkedCalendar, Professional
 from tenants.attention import open_items
-from tenants.models import Membership, Role
+from tenants.models import Membership, Role, User
 from tenants.scope import all_clinics, clinic_scope
 from tests.admin.staff import Staff, words
 from tests.clock import march
@@ -149,6 +149,14 @@ def test_disconnecting_gives_the_access_back_and_reconnecting_makes_no_duplicate
     choose(owner, aurora.doctor, calendar)
     clock.run()
     assert (calendar.agenda, google_items()) == ([("Marina", march(13, 9))], [])
+
+
+def test_deleting_the_clinic_gives_the_access_back(google, calendar, aurora):
+    operator = Staff(User.objects.create_superuser("operator"))
+    operator.switch_to(aurora.clinic)
+    assert google.refresh_tokens
+    operator.press("privacy/retention/delete-clinic/", clinic_name="Clínica Aurora")
+    assert google.refresh_tokens == set()
 
 
 def test_disconnecting_while_google_is_down_says_what_is_left_to_do(owner, google, calendar):
