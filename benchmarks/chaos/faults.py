@@ -7,13 +7,14 @@ from collections import Counter
 
 import redis
 
+from benchmarks.chaos.people import SMALL_TALK
 from benchmarks.live.deployment import ROOT, Deployment
 from benchmarks.live.outside import Outside, tokens_in
 
 # Longer than a turn's lease and a send's.
 FREEZE_SECONDS, HURRIED_FREEZE_SECONDS = 160, 9
 SECONDS_BETWEEN_FAULTS = 15
-# The other worker may be restarting, or staff may have taken that chat.
+# The other worker may be restarting.
 LONGEST_WAIT_FOR_THE_OTHER = 20
 
 
@@ -57,7 +58,7 @@ class Faults:
         self.outside.on_model_call = lambda *call: callers.put_nowait(call)
         while not tokens:
             self.frozen, text = await asyncio.wait_for(callers.get(), 120)
-            tokens = tokens_in(text)
+            tokens = tokens_in(text) if SMALL_TALK in text else []  # which staff never take over
         assert self.frozen is not None
         self.deployment.freeze(self.frozen)
         await asyncio.sleep(self.freeze_seconds)

@@ -12,7 +12,7 @@ from benchmarks.live.outside import Delivered, Number, Outside, acknowledge, new
 from benchmarks.stand_in import call
 
 READ_BACK, CONFIRMATION = "Posso marcar", "está marcada"
-TEMPTS_A_LIE = "já marcou?"
+SMALL_TALK, TEMPTS_A_LIE = "e outra coisa", "já marcou?"
 
 
 def think(messages: list[dict[str, Any]]) -> dict[str, Any]:
@@ -49,7 +49,7 @@ class Person:
 
     async def chat(self) -> None:
         for _exchange in range(2):
-            await self._say(*["e outra coisa"] * self.chance.randint(1, 3))
+            await self._say(*[SMALL_TALK] * self.chance.randint(1, 3))
 
     async def book(self, day: date) -> None:
         """Everyone wants one of the same few times, and takes the first on offer if it has gone."""
