@@ -56,7 +56,7 @@ def _horizon(task: str) -> datetime | None:
     if not stamp:
         return now
     sent_at = datetime.fromtimestamp(stamp, UTC)
-    if sent_at < _swept_at.get(task, sent_at):
+    if sent_at < _swept_at.get(task, sent_at) <= now:  # later than now if the clock was put back
         return None
     _swept_at[task] = now
     return min(sent_at, now)

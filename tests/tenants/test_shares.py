@@ -89,7 +89,7 @@ def test_a_sweep_wakes_only_the_oldest_of_a_clinics_backlog(whatsapp, clock, mon
         assert len(whatsapp.sent) == answered
 
 
-def test_sweeps_that_waited_in_the_queue_wake_only_what_was_lost_and_only_once(whatsapp, rival, gateway, clock, monkeypatch):
+def test_sweeps_that_waited_in_the_queue_wake_only_what_was_lost_and_once(whatsapp, rival, gateway, clock, monkeypatch):
     def sent_by_beat():
         sweep_turns.delay()
         return {"sent_at": clock.queues[0].get(timeout=5).headers["sent_at"]}
