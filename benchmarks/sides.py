@@ -64,14 +64,15 @@ class Balcao(Side):
         chat = Chat.objects.get(contact=patient.contact)
         chat.update(due_at=chat.last_message_at)
         clinic: Any = clinic_for_a_task(chat.clinic_id)
+        sends: list[tuple[int, ...]] = []
         with (
             clinic_scope(clinic),
             patch.object(ListMyVisits, "run", lambda *_: self.list_visits(patient)),
-            patch.object(send_next, "run") as send,
+            patch.object(send_next, "run", lambda *args: sends.append(args)),
         ):
             yield lambda: take_turn(chat.pk)  # up to the queued reply, which its thread would go on to send
         Instance.objects.update(next_send_at=None, recent_sends=[])
-        send_next(*send.call_args.args)
+        send_next(*sends[-1])
 
 
 class Baseline(Side):

@@ -11,10 +11,15 @@ from channels_app.models import Chat, Contact, Instance, Kind, Message, Origin
 from common.logs import note
 from common.wakeups import wake
 
+# Costly to decrypt or parse. Without them the query is also short enough for psycopg to remember.
+SELDOM_READ = [
+    f"instance__{name}" for name in ("caught_up_ids", "recent_sends", "qr_code", "webhook_secret", "webhook_token")
+]
+
 
 def lock_chat(chat_id: int) -> Chat | None:
     """Load a chat with its contact, number and hook, holding its row until the transaction ends."""
-    return locked_chats().select_related("instance__hook").defer("instance__caught_up_ids").filter(pk=chat_id).first()
+    return locked_chats().select_related("instance__hook").defer(*SELDOM_READ).filter(pk=chat_id).first()
 
 
 def locked_chats() -> QuerySet[Chat]:

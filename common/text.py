@@ -1,6 +1,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Sequence
+from itertools import filterfalse
 
 
 def storable(text: str) -> str:
@@ -10,7 +11,7 @@ def storable(text: str) -> str:
 
 def fold(text: str) -> str:
     """Lower-case and strip accents, so that "Não" and "nao" compare equal."""
-    return "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char))
+    return "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", text.casefold())))
 
 
 def split_text(text: str, limit: int) -> list[str]:

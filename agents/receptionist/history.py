@@ -15,6 +15,8 @@ LONGEST_TEXT = 2000
 # About ten minutes of speech, whose request often comes last.
 LONGEST_TRANSCRIPT = 10_000
 ENDED_THE_TURN = "The system wrote to the patient."
+# The columns that cost most to read, of those that the model is never shown.
+UNREAD = ["updated_at", "due_at", "expires_at", "sent_at", "question__wish", "question__options"]
 BACKGROUND = {
     Origin.HUMAN: "A staff member wrote to the patient",
     Origin.AUTOMATIC: "An automatic message went to the patient",
@@ -25,7 +27,7 @@ BACKGROUND = {
 
 def history(turn: Turn) -> list[dict[str, Any]]:
     chat, newest = turn.chat, turn.burst[-1]
-    window = live_messages(chat).select_related("tool_steps", "question", "media").order_by("-pk")
+    window = live_messages(chat).select_related("tool_steps", "question", "media").defer(*UNREAD).order_by("-pk")
     window = window[: STEP + chat.message_count % STEP]
     waiting = {message.pk for message in turn.burst}
     # A reply is stored after whatever arrived while it was being written, so the burst is moved to the end.
