@@ -1,5 +1,6 @@
 """What went wrong, from the gateway's own records. The database says only what staff were shown and what is booked."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 from typing import Any
@@ -105,6 +106,6 @@ def _confirmed_times(day: Day) -> dict[tuple[str, str], set[str]]:
                 visits = Appointment.objects.filter(patient__contact__chats__address=person.phone)
                 for text in (heard.text.lower() for heard in person.heard if CONFIRMATION in heard.text):
                     times = (spoken_time(visit.starts_at).lower() for visit in visits if visit.is_active)
-                    when = next((each for each in times if f"*{each}*" in text), "")
+                    when = next((each for each in times if re.search(rf"{re.escape(each)}\b", text)), "")
                     told.setdefault((small.number.name, when), set()).add(person.phone)
     return told
