@@ -27,8 +27,8 @@ TOTALS = {
 
 class Period(Tabs):
     def tabs(self) -> dict[str, tuple[str | Promise, Q]]:
-        this_month = day_start(timezone.localdate().replace(day=1))
-        last_month = (this_month - timedelta(days=1)).replace(day=1)
+        first = timezone.localdate().replace(day=1)
+        this_month, last_month = day_start(first), day_start((first - timedelta(days=1)).replace(day=1))
         return {
             "this-month": (_("This month"), Q(created_at__gte=this_month)),
             "last-month": (_("Last month"), Q(created_at__gte=last_month, created_at__lt=this_month)),

@@ -1,8 +1,14 @@
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+
 from agents.models import Assistant, ModelUsage
 from channels_app.models import Chat, Instance
 from scheduling.models import Appointment
+from tenants.models import Clinic
 from tests.admin.rows import fill
-from tests.admin.staff import errors
+from tests.admin.staff import Staff, errors
 
 SETTINGS = "agents/assistant/"
 
@@ -77,6 +83,18 @@ def test_usage_is_totalled_by_conversation(owner, aurora, rival):
     totals = "Bruno 2 2,000 400 60 Amanda 1 1,000 200 30 Total of all conversations 3 3,000 600 90"
     assert totals in owner.read("agents/modelusage/")
     assert "Total of all" not in owner.read("agents/modelusage/", show="last-month")
+
+
+@pytest.mark.parametrize("zone", ["America/Sao_Paulo", "America/New_York", "Europe/Berlin"])
+def test_last_months_usage_starts_at_the_clinics_midnight(aurora, clock, zone):
+    clock.shift(days=30)  # to April, past a clock change
+    Clinic.objects.filter(pk=aurora.clinic.pk).update(timezone=zone)
+    first = datetime(2026, 3, 1, tzinfo=ZoneInfo(zone))
+    for model, at in (("in-february", first - timedelta(minutes=1)), ("in-march", first)):
+        usage = ModelUsage.objects.create(model=model, input_tokens=1, cached_tokens=0, output_tokens=1, duration_ms=1)
+        usage.update(created_at=at)
+    page = Staff(aurora.owner).read("agents/modelusage/", show="last-month")
+    assert ("in-february" in page, "in-march" in page) == (False, True)
 
 
 def test_the_limit_on_future_visits_is_changed(owner):
