@@ -12,6 +12,7 @@ from channels_app.providers.events import Party
 from common.phones import InvalidNumber, parse_phone, spellings_of
 from tenants.scope import current_clinic
 
+MOST_WORDS = 6
 LOOKS_LIKE_A_PHONE = re.compile(r"[\s()+.-]*(?:[0-9][\s().-]*){3,20}")
 
 
@@ -33,6 +34,11 @@ def matching_phone(rows: models.QuerySet[Any], field: str, typed: str) -> models
         return found | rows.filter(**{field: parse_phone(typed, current_clinic().country)})
     except InvalidNumber:
         return found
+
+
+def matching_name(typed: str) -> models.Q:
+    """For contacts or patients: a name with all of these words, whatever their accents."""
+    return models.Q(*(("folded_name__icontains", word) for word in typed.split()[:MOST_WORDS]))
 
 
 def change_contact(

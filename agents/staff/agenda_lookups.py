@@ -4,14 +4,14 @@ import datetime as dt
 from itertools import islice
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import Field
 
 from agents.receptionist.arguments import Clock, Day, Id, Text
 from agents.staff.actor import Actor
 from agents.staff.base import Lookup
-from channels_app.contacts import matching_phone
+from channels_app.contacts import matching_name, matching_phone
 from scheduling.agenda import agenda_for
 from scheduling.models import Appointment, Patient, Professional, Service
 from scheduling.need import Need
@@ -22,7 +22,6 @@ from tenants.scope import current_clinic
 VISITS_LISTED = 100
 TIMES_LISTED = 40
 PEOPLE_LISTED = 10
-MOST_WORDS = 6
 DAYS_SEARCHED = 14 * DAY
 
 
@@ -39,7 +38,7 @@ def named(rows: QuerySet[Any], query: str, phone_field: str) -> list[Any]:
     """The first rows with this phone, or with all of these words in their name."""
     found = matching_phone(rows, phone_field, query)
     if found is None:
-        found = rows.filter(*(Q(folded_name__icontains=word) for word in query.split()[:MOST_WORDS]))
+        found = rows.filter(matching_name(query))
     return list(found[: PEOPLE_LISTED + 1])
 
 

@@ -5,14 +5,14 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Max, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Max, Min, OuterRef, QuerySet, Subquery
 from django.http import QueryDict
 from django.utils import formats, timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.access import awaits_approval
-from channels_app.contacts import matching_phone
+from channels_app.contacts import matching_name, matching_phone
 from channels_app.models import Chat, Contact, Kind, Message, Origin, Silence
 from channels_app.silence import why_each_is_silent
 from common.text import storable, whole_number
@@ -24,7 +24,6 @@ TABS = {"waiting": _("Waiting"), "mine": _("Mine"), "unread": _("Unread"), "all"
 PAGE = 30
 PREVIEW = 90
 MOST_COUNTED = 99
-MOST_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,7 @@ class ChatList:
         by_phone = matching_phone(Contact.objects.all(), "phone", self.search)
         if by_phone is not None:
             return chats.filter(contact__in=by_phone.values("pk"))
-        named = Q(*(("folded_name__icontains", word) for word in self.search.split()[:MOST_WORDS]))
+        named = matching_name(self.search)
         # Patients belong to an app above this one.
         patients = within_role(self.user, Contact.patients.field.model._default_manager.filter(named))
         return chats.filter(
