@@ -15,18 +15,18 @@ from rest_framework.response import Response
 
 from agents.models import AgentCall
 from agents.voice.assistant import build_assistant
-from channels_app.addresses import party_named
 from channels_app.api.base import InstanceScopedViewSet
-from channels_app.contacts import chat_with
-from channels_app.hooks import change_hook, remove_hook
+from channels_app.contacts.addresses import party_named
+from channels_app.contacts.records import chat_with
+from channels_app.conversations.payloads import Wire
+from channels_app.conversations.silence import running_silences, set_rule
+from channels_app.instances.hooks import change_hook, remove_hook
 from channels_app.models import AgentHook, Chat, Silence
 from channels_app.models.hook import HUMAN_PAUSES, MAX_IGNORED, REPLY_WINDOWS, TIMEOUTS
-from channels_app.silence import running_silences, set_rule
-from channels_app.wire import Wire
 from tenants.api.fields import ExactBooleanField, GoDurationField, SecretField, ShortList, Strict, StrictModel
 from tenants.api.ids import PublicId
 from tenants.api.paging import LimitQuery
-from tenants.events import utc
+from tenants.events.emitting import utc
 from tenants.scope import current_clinic
 
 
@@ -168,7 +168,7 @@ class WebAssistantViewSet(InstanceScopedViewSet):
         """For calls from a web page: save it at Vapi from your server. It may hold this line's secret."""
         if not self.key.can_write:
             raise PermissionDenied("This key can only read, and the answer holds a secret.")
-        if not self.instance.is_phone_line:
+        if not self.instance.traits.is_spoken:
             raise NotFound("This instance is not a Vapi line.")
         with translation.override(current_clinic().language):
             return Response(build_assistant(self.instance, for_the_web=True))

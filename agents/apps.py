@@ -8,6 +8,6 @@ class AgentsConfig(AppConfig):
 
     def ready(self) -> None:
         from agents.receptionist.clinic_data import SOURCES
-        from tenants.revisions import revise_with
+        from tenants.clinics.revisions import revise_with
 
         revise_with(*SOURCES)

@@ -1,6 +1,6 @@
 from django.utils.translation import gettext as _
 
-from agents import budget
+from agents.llm import budget
 from agents.models import Assistant, MediaSettings, Transcriber
 from common.errors import Refusal
 from common.http import check_url

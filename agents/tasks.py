@@ -3,22 +3,22 @@ from datetime import timedelta
 from celery import shared_task
 from django.utils import timezone
 
-from agents import engine
+from agents.engine import turns
 from agents.media import reading
 from agents.models import AgentCall, Proposal
 from agents.voice.calls import give_up_waiting
 from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Media
-from tenants.background import clinic_task
 from tenants.scope import all_clinics
-from tenants.sweeps import sweep
+from tenants.work.clinic_tasks import clinic_task
+from tenants.work.sweeps import sweep
 
 CALLS_KEPT_FOR = timedelta(days=30)
 
 
 @clinic_task
 def take_turn(chat_id: int) -> None:
-    engine.take_turn(chat_id)
+    turns.take_turn(chat_id)
 
 
 @shared_task

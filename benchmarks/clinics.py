@@ -9,10 +9,10 @@ from django.test import Client
 from django.utils import timezone
 
 from channels_app.models import Access, Contact
-from scheduling.catalog import save_professional, save_service
+from scheduling.catalog.records import save_professional, save_service
 from scheduling.models import Appointment, Patient, Professional, Reservation, Service, Source, WorkingHours
-from tenants.clinics import create_clinic
-from tenants.hours import instant
+from tenants.clinics.hours import instant
+from tenants.clinics.records import create_clinic
 from tenants.scope import clinic_scope
 
 SHIFTS = [(9, 12), (14, 18)]

@@ -10,7 +10,7 @@ from agents.models import AgentCall, ModelUsage
 from agents.voice.models import PhoneCall
 from benchmarks.chats import copy_for_each, fill_inbox
 from benchmarks.clinics import BusyClinic, analyze
-from channels_app.media import keep
+from channels_app.media.storage import keep
 from channels_app.models import Chat, ConsentChange, Contact, Media, Message
 from privacy.models import AuditEntry, ContactRecord, PatientRecord
 from scheduling.models import (
@@ -27,7 +27,7 @@ from scheduling.models import (
 )
 from tenants.models import AttentionItem, Clinic, Delivery, User
 from tenants.scope import clinic_scope
-from tests.admin.rows import fill
+from tests.dashboard.rows import fill
 
 PATIENTS = 10_000
 DAYS = 70

@@ -50,7 +50,7 @@ def measure(count: int) -> dict[str, Any]:
 
     from scheduling.imports import jobs
     from scheduling.models import Import, Professional, Service
-    from tenants.clinics import create_clinic
+    from tenants.clinics.records import create_clinic
     from tenants.scope import clinic_scope
 
     def seconds(job: Import) -> float:

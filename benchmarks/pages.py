@@ -41,9 +41,9 @@ def run() -> dict[str, Any]:
         from benchmarks.clinics import BusyClinic
         from channels_app.models import Message
         from scheduling.models import Appointment
+        from tenants.accounts.staff import add_staff_member
         from tenants.models import Role, User
         from tenants.scope import clinic_scope
-        from tenants.staff import add_staff_member
 
         busy = BusyClinic(patients=PATIENTS)
         visits = busy.fill(range(-250, 0), 0.75) + busy.fill(range(31), 0.75)

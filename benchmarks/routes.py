@@ -20,7 +20,7 @@ from scheduling.calendars.feed import issue_feed
 from scheduling.models import Patient, Professional, Series, Service
 from tenants.admin.lists import Tabs
 from tenants.api.ids import public_id
-from tests.admin.rows import paths
+from tests.dashboard.rows import paths
 
 Rows = dict[type[Model], Any]
 NAME = "jose araujo"

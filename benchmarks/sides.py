@@ -19,23 +19,23 @@ from langgraph.checkpoint.postgres import PostgresSaver
 from psycopg.conninfo import make_conninfo
 from pydantic import SecretStr
 
-from agents.engine import take_turn
+from agents.engine.turns import take_turn
 from agents.models import Assistant
 from agents.receptionist.prompt import standing_prompt
 from agents.receptionist.tools import ListMyVisits
 from benchmarks.clinics import BusyClinic
-from channels_app import try_it
+from channels_app.conversations import try_it
 from channels_app.models import Chat, ContactAlias, Instance
 from channels_app.tasks import send_next
-from scheduling.agenda import agenda_for
-from scheduling.appointments import book_appointment, move_appointment
+from scheduling.availability.need import Need
+from scheduling.backends import agenda_for
+from scheduling.booking.appointments import book_appointment, move_appointment
+from scheduling.booking.statuses import cancel_appointment
 from scheduling.models import Appointment, Patient, Source
-from scheduling.need import Need
-from scheduling.statuses import cancel_appointment
-from tenants.background import clinic_for_a_task
-from tenants.hours import instant
+from tenants.clinics.hours import instant
 from tenants.models import User
 from tenants.scope import clinic_scope, current_clinic
+from tenants.work.clinic_tasks import clinic_for_a_task
 
 
 class Side:

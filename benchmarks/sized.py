@@ -19,8 +19,8 @@ from benchmarks.voice import Caller, open_line
 from channels_app.models import Message
 from privacy.models import ContactRecord, PatientRecord, Retention
 from scheduling.models import Appointment, Patient
+from tenants.accounts.keys import issue_key
 from tenants.admin.pages import admin_url
-from tenants.keys import issue_key
 from tenants.middleware import CLINIC_FIELD
 from tenants.models import ApiKey, Clinic
 from tenants.scope import clinic_scope

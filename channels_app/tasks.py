@@ -5,13 +5,16 @@ from celery import shared_task
 from django.db.models import Q
 from django.utils import timezone
 
-from channels_app import calls, handoff, health, sender, transfers
+from channels_app.conversations import handoff, transfers
+from channels_app.inbound import missed_calls
+from channels_app.instances import health
 from channels_app.models import Errand, Instance, Lane, Message, Origin
-from channels_app.providers import provider_for
+from channels_app.outbound import sender
 from channels_app.providers.base import ProviderError
-from tenants.background import bulk_task, clinic_task
+from channels_app.providers.registry import provider_for
 from tenants.models import AttentionItem
-from tenants.sweeps import sweep
+from tenants.work.clinic_tasks import bulk_task, clinic_task
+from tenants.work.sweeps import sweep
 
 
 @clinic_task
@@ -61,7 +64,7 @@ def run_errand(errand_id: int) -> None:
     if errand and errand.kind == Errand.Kind.TRANSFER:
         transfers.transfer(errand)
     elif errand:
-        calls.answer_missed_call(errand)
+        missed_calls.answer_missed_call(errand)
 
 
 @shared_task

@@ -1,0 +1,1 @@
+"""Wiring: settings, URLs, the Celery app, WSGI and the command's entry point."""

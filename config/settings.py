@@ -9,8 +9,8 @@ import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from config.admin_theme import UNFOLD as UNFOLD
 from config.keys import stored_key
+from dashboard.theme import UNFOLD as UNFOLD
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -87,13 +87,15 @@ EMAIL_TIMEOUT = 15
 
 INSTALLED_APPS = [
     "config",
+    "operations",
+    "dashboard",
     "privacy",
     "agents",
     "scheduling",
     "channels_app",
     "tenants",
     "unfold.apps.BasicAppConfig",
-    "config.admin_app.AdminConfig",
+    "dashboard.admin_app.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -164,7 +166,7 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "tenants.User"
-AUTHENTICATION_BACKENDS = ["tenants.roles.RoleBackend"]
+AUTHENTICATION_BACKENDS = ["tenants.accounts.roles.RoleBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
@@ -176,7 +178,7 @@ LOGIN_REDIRECT_URL = "admin:index"
 LANGUAGE_CODE = "en"
 LANGUAGES = [("pt-br", "Português"), ("en", "English")]
 LOCALE_PATHS = [BASE_DIR / "config" / "locale"]
-FORMAT_MODULE_PATH = "config.formats"
+FORMAT_MODULE_PATH = "dashboard.formats"
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
@@ -211,9 +213,9 @@ MEDIA_THREADS = env.int("MEDIA_THREADS", 8 if REDIS_URL else 4)
 WEB_THREADS = env.int("WEB_THREADS", 16)
 # The apps below agents and scheduling reach them by name.
 TURN_TASK = "agents.tasks.take_turn"
-WORKING_DAYS = "scheduling.closures.days_not_closed"
+WORKING_DAYS = "scheduling.availability.closures.days_not_closed"
 MEDIA_TASK = "agents.tasks.read_file"
-QUIET_HOURS_CHECK = "channels_app.configuration.check_windows_open"
+QUIET_HOURS_CHECK = "channels_app.instances.configuration.check_windows_open"
 RAMP_RESERVE = "scheduling.notices.queue.first_contacts_still_due_today"
 
 if REDIS_URL:

@@ -4,9 +4,9 @@ from django.views.generic import RedirectView
 
 from agents.staff.mcp_view import mcp_view
 from agents.voice.view import VapiView
-from channels_app.file_links import outgoing_file
-from channels_app.webhook import WebhookView
-from config.health import healthz, metrics, readyz
+from channels_app.inbound.webhook import WebhookView
+from channels_app.media.links import outgoing_file
+from operations.health import healthz, metrics, readyz
 from scheduling.calendars.feed import feed_view
 
 urlpatterns = [

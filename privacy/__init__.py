@@ -1,0 +1,1 @@
+"""The audit trail, and exporting, erasing and expiring personal data."""

@@ -12,7 +12,7 @@ from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Contact
 from privacy.models import AuditEntry
 from scheduling.models import Appointment, Patient, WaitlistEntry
-from tenants.acting import actor, row_opened, rows_written
+from tenants.accounts.acting import actor, row_opened, rows_written
 from tenants.models import ApiKey
 
 # Whose record a row is part of.

@@ -14,8 +14,8 @@ from django.utils.translation import gettext as _
 
 from agents.models import Proposal, ToolSteps
 from agents.voice.models import CallStep, PhoneCall
-from channels_app.contacts import addresses_of, written_in_groups
-from channels_app.health import never_catch_up
+from channels_app.contacts.records import addresses_of, written_in_groups
+from channels_app.instances.health import never_catch_up
 from channels_app.models import Chat, Contact, Media, Message, Note
 from common.errors import Conflict
 from common.phones import display_phone, spellings_of

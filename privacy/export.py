@@ -13,7 +13,7 @@ from django.db.models import F, Q, QuerySet
 
 from agents.models import ToolSteps
 from agents.voice.models import CallStep, PhoneCall
-from channels_app.contacts import written_in_groups
+from channels_app.contacts.records import written_in_groups
 from channels_app.models import Chat, ConsentChange, Contact, Media, Message, Note
 from common.fields import encrypted_fields
 from privacy.audit import record

@@ -3,8 +3,8 @@ from celery import shared_task
 from common.wakeups import wake
 from privacy import retention
 from privacy.models import Retention
-from tenants.background import clinic_task
 from tenants.scope import all_clinics
+from tenants.work.clinic_tasks import clinic_task
 
 
 @clinic_task

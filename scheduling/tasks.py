@@ -1,15 +1,16 @@
 from celery import shared_task
 from django.db.models import Q
 
-from scheduling import booking_alerts, follow_ups, overdue
-from scheduling.agenda.calls import report_unrecorded
+from scheduling.backends.client import report_unrecorded
+from scheduling.booking import overdue
+from scheduling.booking.reservations import forget_lapsed_holds
 from scheduling.imports import jobs
 from scheduling.models import Appointment, BookingAlert, FollowUp, FreedTime, Import, Notice, Reminder, RemoteWrite
+from scheduling.notices import booking_alerts, follow_ups
 from scheduling.notices.queue import queue_displaced_notices, queue_due_reminders
-from scheduling.reservations import forget_lapsed_holds
 from scheduling.waitlist import offering
-from tenants.background import batch_task, bulk_task, clinic_task
-from tenants.sweeps import sweep
+from tenants.work.clinic_tasks import batch_task, bulk_task, clinic_task
+from tenants.work.sweeps import sweep
 
 
 @batch_task

@@ -1,0 +1,1 @@
+"""Clinics and their people: accounts, roles, keys, needs attention, events and background work."""

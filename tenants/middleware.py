@@ -12,9 +12,9 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from tenants.acting import acting_as
+from tenants.accounts.acting import acting_as
+from tenants.accounts.roles import clinics_of
 from tenants.models import Clinic, User
-from tenants.roles import clinics_of
 from tenants.scope import clinic_scope
 
 # Forms and live updates name the clinic that their page was made for, since another tab may have switched.

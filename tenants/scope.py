@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from django.utils import timezone
 from django_scopes import ScopeError, get_scope, scope, scopes_disabled
 
-if TYPE_CHECKING:
-    from tenants.models import Clinic
+from tenants.models import Clinic
 
 Value = TypeVar("Value")
 
 
 @contextmanager
-def clinic_scope(clinic: "Clinic") -> Iterator[None]:
+def clinic_scope(clinic: Clinic) -> Iterator[None]:
     """Confine queries to `clinic`, and make its time zone the local one."""
     if clinic is None or clinic.pk is None:
         raise ScopeError("A scope needs a saved clinic: to django-scopes, None means every clinic.")
@@ -27,15 +26,11 @@ def all_clinics() -> AbstractContextManager[None]:
     return scopes_disabled()
 
 
-def active_clinic() -> "Clinic | None":
+def active_clinic() -> Clinic | None:
     return get_scope().get("clinic")
 
 
-def current_clinic() -> "Clinic":
-    clinic = active_clinic()
-    if clinic is None:
-        raise ScopeError("No clinic is in scope.")
-    return clinic
+current_clinic = Clinic.in_scope
 
 
 def read_once(name: str, read: Callable[[], Value]) -> Value:

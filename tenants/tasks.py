@@ -1,13 +1,13 @@
 from celery import shared_task
 
-from tenants import webhooks
 from tenants.accounts import attempts, invitations, resets
 from tenants.api.idempotency import forget_old_requests
-from tenants.background import clinic_task
+from tenants.events import webhooks
 from tenants.install import note_heartbeat
 from tenants.models import Delivery
-from tenants.statistics import refresh_statistics
-from tenants.sweeps import sweep
+from tenants.work.clinic_tasks import clinic_task
+from tenants.work.statistics import refresh_statistics
+from tenants.work.sweeps import sweep
 
 
 @clinic_task

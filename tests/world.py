@@ -8,17 +8,17 @@ from pathlib import Path
 from django.db import connections
 from django.test import Client
 
-from channels_app.connection import connect
-from channels_app.hooks import turn_on_receptionist
-from channels_app.instances import save_instance
+from channels_app.instances.connection import connect
+from channels_app.instances.hooks import turn_on_receptionist
+from channels_app.instances.records import save_instance
 from channels_app.models import Chat, Instance
-from scheduling.appointments import book_appointment
-from scheduling.catalog import save_professional, save_service
+from scheduling.booking.appointments import book_appointment
+from scheduling.catalog.policy import save_policy
+from scheduling.catalog.records import save_professional, save_service
 from scheduling.models import Patient, Policy, Professional, Service, Source, WorkingHours
-from scheduling.patients import save_patient
-from scheduling.policy import save_policy
+from scheduling.patients.records import save_patient
 from tenants.api.fields import assign
-from tenants.clinics import create_clinic, set_opening_hours
+from tenants.clinics.records import create_clinic, set_opening_hours
 from tenants.models import Clinic, OpeningHours, User
 from tenants.scope import clinic_scope
 from tests.clock import outside_any_scope

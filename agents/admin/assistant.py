@@ -6,8 +6,8 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldBooleanSwitchWidget
 
 from agents.assistant import save_assistant
+from agents.llm.client import affordable_endpoint
 from agents.models import Assistant
-from agents.receptionist.model import affordable_endpoint
 from agents.receptionist.prompt import standing_prompt
 from tenants.admin.base import SingleRowAdmin
 from tenants.admin.pages import AdminRequest

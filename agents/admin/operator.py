@@ -14,11 +14,11 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminDecimalFieldWidget, UnfoldAdminTextInputWidget, UnfoldBooleanWidget
 
-from agents import budget
-from agents.overview import figures_of
+from agents.admin.overview import figures_of
+from agents.llm import budget
 from tenants.admin.clinic import ClinicAdmin
 from tenants.admin.pages import AdminRequest, admin_url, render_page
-from tenants.limits import OPERATORS_FIELDS, save_limits
+from tenants.clinics.limits import OPERATORS_FIELDS, save_limits
 from tenants.models import Clinic
 from tenants.scope import clinic_scope
 

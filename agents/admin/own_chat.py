@@ -9,9 +9,9 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
 from channels_app.admin.transcript import MessageForm, read_transcript
+from channels_app.media.uploads import Upload
 from channels_app.models import Chat, Status
-from channels_app.outbox import PROGRESS
-from channels_app.uploads import Upload
+from channels_app.outbound.outbox import PROGRESS
 from tenants.admin.pages import AdminRequest, render_page
 from tenants.models import User
 

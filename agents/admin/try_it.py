@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST
 
 from agents.admin.assistant import model_in_use
 from agents.admin.own_chat import OwnChat, as_on_a_phone
-from channels_app import try_it
-from channels_app.silence import why_silent
-from scheduling.trial_bookings import clear_trial_bookings
-from scheduling.visits import upcoming_visits
+from channels_app.conversations import try_it
+from channels_app.conversations.silence import why_silent
+from scheduling.booking.queries import upcoming_visits
+from scheduling.booking.trial_bookings import clear_trial_bookings
 from tenants.admin.pages import AdminRequest
 
 

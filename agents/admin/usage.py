@@ -14,7 +14,7 @@ from channels_app.models import Chat
 from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.lists import Tabs
 from tenants.admin.pages import AdminRequest
-from tenants.hours import day_start
+from tenants.clinics.hours import day_start
 
 CHATS_SHOWN = 10
 TOTALS = {

@@ -6,11 +6,11 @@ from datetime import time, timedelta
 from django.db.models import Q
 from django.utils import timezone
 
-from agents.dialogue import phrases
-from agents.dialogue.wish import Wish
+from agents.dialogue.requests import Wish
 from agents.models import Question
+from agents.reader import phrases
 from channels_app.models import Kind, Message, Origin, Status
-from tenants.hours import instant
+from tenants.clinics.hours import instant
 from tenants.scope import current_clinic
 
 QUESTION_LIFETIME = timedelta(hours=24)

@@ -5,19 +5,19 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agents.dialogue import desk, menu
-from agents.dialogue.wish import Reply, Wish, ask
+from agents.dialogue import menu, to_staff
+from agents.dialogue.requests import Reply, Wish, ask
 from agents.models import Question
-from channels_app.consent import opt_out
-from channels_app.handoff import last_words, latest_from_contact
+from channels_app.contacts.consent import opt_out
+from channels_app.conversations.handoff import last_words, latest_from_contact
+from channels_app.conversations.silence import silence
 from channels_app.models import Chat, ConsentSource, Contact, SilenceReason
-from channels_app.silence import silence
 from common.phones import display_phone
 from common.text import paragraphs
+from scheduling.booking.queries import expected_today, upcoming_visits
+from scheduling.booking.statuses import set_status
 from scheduling.models import Appointment, Policy, Source
-from scheduling.patients import save_patient
-from scheduling.statuses import set_status
-from scheduling.visits import expected_today, upcoming_visits
+from scheduling.patients.records import save_patient
 from scheduling.wording import visit_time
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
@@ -76,7 +76,7 @@ def visit_at_hand(contact: Contact) -> Appointment | None:
 def running_late(chat: Chat) -> Reply:
     visit = visit_at_hand(chat.contact)
     if visit is None:
-        return desk.hand_off(chat)
+        return to_staff.hand_off(chat)
     ask_for_attention(AttentionKind.RUNNING_LATE, visit, last_words(chat), urgent=True)
     minutes = Policy.current().tolerance_minutes
     tolerance = _("We allow %(minutes)s minutes.") % {"minutes": minutes} if minutes else ""

@@ -9,30 +9,30 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from agents.dialogue import desk, menu, offers, particulars, who
+from agents.dialogue import details, menu, offers, to_staff, who
 from agents.dialogue.read_backs import confirmation, facts, read_back
+from agents.dialogue.requests import Option, Reply, Wish, ask
 from agents.dialogue.search import Search
-from agents.dialogue.wish import Option, Reply, Wish, ask
 from agents.models import Assistant, Question
 from channels_app.models import Chat
 from common.text import paragraphs
-from scheduling import follow_ups
-from scheduling.appointments import book_appointment
+from scheduling.availability.need import Need, Slot
+from scheduling.booking.appointments import book_appointment
+from scheduling.booking.queries import upcoming_visits
+from scheduling.booking.series import book_series, dates_that_fail
 from scheduling.models import Patient, Policy
 from scheduling.models.appointment import BY_PATIENT
-from scheduling.need import Need, Slot
-from scheduling.patients import patient_named, save_patient
-from scheduling.pricing import deposit_for, price_of
-from scheduling.series import book_series, dates_that_fail
-from scheduling.visits import upcoming_visits
+from scheduling.notices import follow_ups
+from scheduling.patients.records import patient_named, save_patient
+from scheduling.payments.pricing import deposit_for, price_of
 from scheduling.wording import spoken_day, spoken_price
 
 
 def propose_booking(chat: Chat, wish: Wish) -> Reply:
     if _holds_too_many(chat, 1 + len(wish.companions)):
-        reply = desk.hand_off(chat, gettext_lazy("Wants more visits than the assistant may book for one phone."))
+        reply = to_staff.hand_off(chat, gettext_lazy("Wants more visits than the assistant may book for one phone."))
         return reply.after(_("I cannot book any more visits for this number myself."))
-    settled = particulars.settle(chat, wish)
+    settled = details.settle(chat, wish)
     if isinstance(settled, Reply):
         return settled
     wish, needs = settled
@@ -103,7 +103,7 @@ def _series_note(count: int, failing: Iterable[date]) -> str:
 
 def carry_out(chat: Chat, wish: Wish) -> Reply | None:
     """Book it and word the confirmation, or return None if the facts are no longer those that were read back."""
-    settled = particulars.settle(chat, wish)
+    settled = details.settle(chat, wish)
     if isinstance(settled, Reply) or wish.starts_at is None or _holds_too_many(chat, len(settled[1])):
         return None
     needs = settled[1]
@@ -134,7 +134,7 @@ def _booking(chat: Chat, need: Need, slot: Slot, wish: Wish) -> dict[str, Any]:
         "payer": need.plan,
         "first_visit": need.is_first_visit,
         "notes": "\n".join(f"{question} {answer}" for question, answer in answers),
-        "by": desk.source_of(chat),
+        "by": to_staff.source_of(chat),
     }
 
 

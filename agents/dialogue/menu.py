@@ -7,13 +7,13 @@ from django.utils.dates import WEEKDAYS
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from agents.dialogue.wish import Option, Reply, Wish, ask
+from agents.dialogue.requests import Option, Reply, Wish, ask
 from agents.models import Question
 from channels_app.models import Contact
 from common.text import paragraphs
+from scheduling.booking.queries import changeable_visits
 from scheduling.models import Appointment, HealthPlan, Location, Service
 from scheduling.models.appointment import EXPECTED
-from scheduling.visits import changeable_visits
 from scheduling.wording import instructions, spoken_clock, spoken_price, visit_time
 from tenants.models import FaqEntry, OpeningHours
 from tenants.scope import current_clinic

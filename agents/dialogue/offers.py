@@ -10,14 +10,14 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from agents.dialogue import desk
+from agents.dialogue import to_staff
+from agents.dialogue.requests import Option, Reply, Wish, ask
 from agents.dialogue.search import Search
-from agents.dialogue.wish import Option, Reply, Wish, ask
 from agents.models import Question
-from channels_app.handoff import last_words
+from channels_app.conversations.handoff import last_words
 from channels_app.models import Chat
+from scheduling.availability.need import Slot
 from scheduling.errors import TimeRefused
-from scheduling.need import Slot
 from scheduling.wording import spoken_day, spoken_time_for
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
@@ -90,7 +90,7 @@ def _waitlist(wish: Wish) -> Option:
 
 
 def no_times(chat: Chat) -> Reply:
-    reply = desk.hand_off(chat, gettext_lazy("Wants to book, and the calendar has no free time."))
+    reply = to_staff.hand_off(chat, gettext_lazy("Wants to book, and the calendar has no free time."))
     return reply.after(_("I have no free times to offer at the moment."))
 
 

@@ -6,17 +6,21 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agents.dialogue import booking, changes
-from agents.dialogue.wish import Reply, Wish
+from agents.dialogue import booking, rescheduling
+from agents.dialogue.requests import Reply, Wish
 from agents.models import Question
 from channels_app.models import Chat
 from common.errors import Refusal
-from scheduling import follow_ups
+from scheduling.booking.reservations import release_holds
 from scheduling.errors import AgendaUnavailable
-from scheduling.reservations import release_holds
+from scheduling.notices import follow_ups
 
 PROPOSAL_LIFETIME = timedelta(hours=24)
-PROPOSE = {"book": booking.propose_booking, "move": changes.propose_move, "cancel": changes.propose_cancellation}
+PROPOSE = {
+    "book": booking.propose_booking,
+    "move": rescheduling.propose_move,
+    "cancel": rescheduling.propose_cancellation,
+}
 
 
 def accept(chat: Chat, answer: Wish) -> Reply:
@@ -34,7 +38,7 @@ def carry_out(chat: Chat, wish: Wish) -> Reply | None:
     """The confirmation, or None if what was read back no longer holds."""
     try:
         with transaction.atomic():
-            confirmation = (booking if wish.goal == "book" else changes).carry_out(chat, wish)
+            confirmation = (booking if wish.goal == "book" else rescheduling).carry_out(chat, wish)
     except AgendaUnavailable:
         raise
     except Refusal:

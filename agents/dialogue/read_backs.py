@@ -5,12 +5,12 @@ from decimal import Decimal
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from agents.dialogue.wish import Option, Reply, Wish, ask
+from agents.dialogue.requests import Option, Reply, Wish, ask
 from agents.models import Question
 from common.text import paragraphs
-from scheduling.deposits import how_to_pay, pix_code
+from scheduling.availability.need import Need, Slot
 from scheduling.models import Appointment
-from scheduling.need import Need, Slot
+from scheduling.payments.deposits import how_to_pay, pix_code
 from scheduling.wording import arrival_order_note, instructions, spoken_price, spoken_time, spoken_time_for
 
 

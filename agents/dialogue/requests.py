@@ -1,71 +1,143 @@
-"""Whole messages that the built-in responder recognises with no model."""
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Any, Literal, Self
 
-import re
+from pydantic import BaseModel
 
-from agents.dialogue.phrases import words
-from channels_app.safety.normalise import any_of, clauses
+from agents.models import Question
+from common.text import numbered
+from scheduling.models import Appointment
 
-PERSON = r"(?:atendente|human[oa]|ser humano|pessoa|recepcionista|recepcao|secretaria|gente|alguem)"
-SOMEONE = r"(?:real |live |actual )?(?:person|human|agent|representative|operator|receptionist|some\w+|front desk)"
-ONLY_A_PERSON = any_of(
-    r"(?:quero |preciso de |chama |cade )?(?:um |uma |o |a )?(?:atendente|humano|atendimento humano|recepcionista)",
-    r"(?:a )?(?:real |live )?(?:representative|human|agent|operator|receptionist)|(?:a )?(?:real|live) person",
-)
-POLITE = any_of(r"por favor|please|oi|ola|hi|hello|now|agora")
-TO_TALK = any_of(
-    rf"(?:falar|conversar|fala|falo|atendid[oa]) (?:direto )?(?:com|por) (?:um |uma |o |a |algum |alguma )?{PERSON}",
-    rf"(?:me )?(?:passa|passe|passar|transfere|transfira|transferir|encaminha)\w* para (?:um |uma |o |a )?{PERSON}",
-    rf"(?:talk|speak|chat) (?:to|with) (?:a |an |the |your )?{SOMEONE}",
-    rf"(?:transfer|connect|put) me (?:through )?(?:to|with) (?:a |an |the )?{SOMEONE}",
-)
-NOT_ASKING = any_of(
-    r"nao (?:quero|preciso|precisa)|sem (?:precisar )?falar|ja falei|vou falar|acabei de",
-    r"not (?:want|need)|no need|without|i will",
-)
-AUTO_REPLY = any_of(
-    r"(?:esta e uma|essa e uma|isto e uma) (?:mensagem|resposta) automatica|^(?:mensagem|resposta) automatica$",
-    r"agradece (?:o |pelo )?seu contato|agradecemos (?:a |o |pela |pelo )?(?:sua mensagem|seu contato)",
-    r"(?:estamos|esta) fora do (?:nosso )?horario de (?:atendimento|funcionamento)|nao estamos disponiveis no momento",
-    r"this is an auto(?:mated|matic)? (?:reply|response|message)|^auto(?:matic)? ?reply$|thank you for contacting",
-    r"we are (?:currently )?(?:closed|unavailable|away)",
-)
-RUNNING_LATE = re.compile(
-    r"\b(?:(?:vou|vamos|devo) (?:me |nos )?atrasar|(?:to|tou|estou|estamos) (?:um pouco |meio )?atrasad[oa]s?"
-    r"|(?:vou|vamos) chegar (?:\w+ ){0,3}atrasad[oa]s?|(?:pres|parad)[oa]s? no transito|chego em (?:uns )?\d+"
-    r"|running (?:\w+ ){0,3}late|(?:ll|will) be (?:\w+ ){0,3}late|stuck in traffic)\b"
-)
-WANTS_A_CHANGE = re.compile(r"remarc|desmarc|cancel|reagend|outro (?:dia|horario)|nao vou|resched|another|\bnot\b")
-WRONG_NUMBER = re.compile(
-    r"\bnao (?:conheco|sou) (?:essa|esta) pessoa|\b(?:esse|este) numero (?:agora e meu|e meu agora)"
-    r"|^(?:e )?(?:numero errado|engano|wrong number)$|\byou (?:have|ve got|got) the wrong (?:number|person)"
-    r"|\bi (?:do not|don t) know (?:this|that) person"
-)
-NEW_NUMBER = re.compile(
-    r"\b(?:troquei|mudei) (?:de |o |meu |o meu )(?:numero|celular|telefone|chip|whats\w*)"
-    r"|\bmeu (?:novo numero|numero novo)|\bchanged my (?:phone )?number|\bmy new (?:phone )?number"
-)
+Goal = Literal[
+    "menu",
+    "book",
+    "move",
+    "cancel",
+    "list",
+    "info",
+    "staff",
+    "language",
+    "accept",
+    "decline",
+    "confirm",
+    "hesitate",
+    "running_late",
+    "wrong_number",
+    "prepare",
+    "wait",
+    "show_offer",
+    "take_offer",
+    "pass_offer",
+    "leave_waitlist",
+    "crisis",
+    "emergency",
+    "opt_out",
+]
+
+LONGEST_ANSWER = 500
 
 
-def says_running_late(text: str) -> bool:
-    return bool(RUNNING_LATE.search(words(text))) and not WANTS_A_CHANGE.search(words(text))
+class Wish(BaseModel, frozen=True):
+    """What the patient wants, as far as we know it. Each answer fills in more, until there is enough to read back.
+
+    A menu option and a model's tool call are both just a wish, which is why they cannot behave differently.
+    """
+
+    goal: Goal
+    service: int | None = None
+    professional: int | None = None
+    any_professional: bool = False
+    appointment: int | None = None
+    patient: int | None = None
+    patient_name: str | None = None
+    for_someone_else: bool = False
+    # On the phone: the name is only claimed, so nothing on file under it may show in what we say.
+    unverified: bool = False
+    birth_date: date | None = None
+    starts_at: datetime | None = None
+    location: int | None = None
+    any_location: bool = False
+    plan: int | None = None
+    private: bool = False
+    first_visit: bool | None = None
+    # Who is seen straight after the patient: each an id on file, or a name.
+    companions: tuple[int | str, ...] = ()
+    adding_companion: bool = False
+    weekly: bool = False
+    whole_series: bool = False
+    squeeze_in: bool = False
+    intake_answers: tuple[str, ...] = ()
+
+    # Where to look for times.
+    first_day: date | None = None
+    last_day: date | None = None
+    earliest: time | None = None
+    latest: time | None = None
+    weekdays: tuple[int, ...] = ()
+    choosing_day: bool = False
+
+    # In answer to a reminder: the visits meant, those of it that are not, and the times that it showed.
+    visits: tuple[int, ...] = ()
+    undecided: tuple[int, ...] = ()
+    as_of: tuple[datetime, ...] = ()
+    offer: int | None = None
+
+    # The visit's time and professional when it was read back, to notice a change made since.
+    was: tuple[datetime, int] | None = None
+    quoted_prices: tuple[Decimal | None, ...] = ()
+    leave_out: tuple[date, ...] = ()
+    question: int | None = None
+    faq: int | None = None
+    note: str = ""
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    def for_person(self, person: int | str) -> Self:
+        """With the answer to "who?": a patient's id, or a name."""
+        if self.adding_companion:
+            return self.but(companions=(*self.companions, person), adding_companion=False, for_someone_else=False)
+        return self.but(patient=person) if isinstance(person, int) else self.but(patient_name=person)
+
+    def answering_intake(self, answer: str) -> Self:
+        return self.but(intake_answers=(*self.intake_answers, answer[:LONGEST_ANSWER]))
+
+    def without_time(self) -> Self:
+        professional = None if self.any_professional else self.professional
+        return self.but(starts_at=None, professional=professional, was=None)
+
+    def stored(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
 
 
-def says_wrong_number(text: str) -> bool:
-    return bool(WRONG_NUMBER.search(words(text)))
+Option = tuple[str, Wish]
 
 
-def says_new_number(text: str) -> bool:
-    return bool(NEW_NUMBER.search(words(text)))
+@dataclass(frozen=True)
+class Reply:
+    """A text for the patient and, if it asks something, the wish that each answer stands for."""
+
+    text: str
+    asks: Question.Kind | None = None
+    wish: Wish | None = None
+    options: list[Wish] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    # Sent as messages of their own, so that each can be copied whole.
+    codes: list[str] = field(default_factory=list)
+    is_confirmation: bool = False
+    # The visits that a confirmation is about.
+    visits: list[Appointment] = field(default_factory=list)
+    hands_off: bool = False
+
+    @property
+    def without_options(self) -> str:
+        return self.text.removesuffix(numbered("", self.labels)).strip()
+
+    def after(self, opening: str) -> Self:
+        return replace(self, text=f"{opening}\n\n{self.text}".strip())
 
 
-def asks_for_a_person(text: str) -> bool:
-    return any(
-        ONLY_A_PERSON.fullmatch(" ".join(POLITE.sub("", clause).split()))
-        or (TO_TALK.search(clause) and not NOT_ASKING.search(clause))
-        for clause in clauses(text)
-    )
-
-
-def is_auto_reply(text: str) -> bool:
-    """Another business's greeting or away message."""
-    return any(AUTO_REPLY.search(clause) for clause in clauses(text))
+def ask(kind: Question.Kind, text: str, wish: Wish, options: list[Option]) -> Reply:
+    labels = [label for label, _meaning in options]
+    return Reply(numbered(text, labels), kind, wish, [meaning for _label, meaning in options], labels)

@@ -12,15 +12,15 @@ from django.utils import timezone
 
 from channels_app.models import Chat
 from common.errors import Refusal
-from scheduling.agenda import agenda_for
-from scheduling.agenda.base import Agenda, Times
+from scheduling.availability.need import Need, Slot
+from scheduling.availability.rules import last_bookable_day
+from scheduling.availability.timelines import Taken, Timeline
+from scheduling.backends import agenda_for
+from scheduling.backends.base import Agenda, Times
+from scheduling.booking.queries import upcoming_visits
+from scheduling.booking.reservations import release_holds
 from scheduling.models import Policy
-from scheduling.need import Need, Slot
-from scheduling.reservations import release_holds
-from scheduling.rules import last_bookable_day
-from scheduling.timelines import Taken, Timeline
-from scheduling.visits import upcoming_visits
-from tenants.hours import DAY
+from tenants.clinics.hours import DAY
 
 # The calendar is read a fortnight at a time, because most offers need only its first days.
 FORTNIGHT = timedelta(days=14)

@@ -2,9 +2,9 @@
 
 from django.utils import translation
 
-from agents.dialogue import attendance, booking, changes, desk, menu, proposals, waiting
-from agents.dialogue.wish import Reply, Wish
-from channels_app.handoff import latest_from_contact
+from agents.dialogue import attendance, booking, menu, proposals, rescheduling, to_staff, waiting
+from agents.dialogue.requests import Reply, Wish
+from channels_app.conversations.handoff import latest_from_contact
 from channels_app.models import Chat
 from channels_app.safety.alarm import raise_alarm
 from channels_app.safety.danger_rules import Danger
@@ -18,9 +18,9 @@ def advance(chat: Chat, wish: Wish) -> Reply | None:
         case "book":
             return booking.propose_booking(chat, wish)
         case "move":
-            return changes.propose_move(chat, wish)
+            return rescheduling.propose_move(chat, wish)
         case "cancel":
-            return changes.propose_cancellation(chat, wish)
+            return rescheduling.propose_cancellation(chat, wish)
         case "accept":
             return proposals.accept(chat, wish)
         case "decline":
@@ -50,7 +50,7 @@ def advance(chat: Chat, wish: Wish) -> Reply | None:
         case "info":
             return menu.clinic_information(wish)
         case "staff":
-            return desk.hand_off(chat, wish.note)
+            return to_staff.hand_off(chat, wish.note)
         case "language":
             contact.update(language="en" if contact.spoken_language == "pt-br" else "pt-br")
             with translation.override(contact.language):

@@ -4,18 +4,19 @@ from django.db import transaction
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
 
-from agents.dialogue import particulars, who
+from agents.dialogue import who
 from agents.dialogue.booking import on_file
+from agents.dialogue.details import settle
 from agents.dialogue.read_backs import confirmation
-from agents.dialogue.wish import Reply, Wish
+from agents.dialogue.requests import Reply, Wish
 from agents.models import Question
 from channels_app.models import Chat
 from common.errors import Refusal
 from common.text import paragraphs
-from scheduling import follow_ups
+from scheduling.booking.queries import changeable_visits
 from scheduling.errors import AgendaUnavailable
 from scheduling.models import Appointment, WaitlistEntry, WaitlistOffer
-from scheduling.visits import changeable_visits
+from scheduling.notices import follow_ups
 from scheduling.waitlist import entries
 from scheduling.waitlist.freed import waiting
 from scheduling.wording import spoken_clock, spoken_day, spoken_time
@@ -26,7 +27,7 @@ def join(chat: Chat, wish: Wish) -> Reply:
         entry = WaitlistEntry(patient=visit.patient, service=visit.service, health_plan=visit.health_plan)
         entry.appointment, entry.professional = visit, visit.professional
     else:
-        settled = particulars.settle(chat, wish.but(companions=()))
+        settled = settle(chat, wish.but(companions=()))
         if isinstance(settled, Reply):
             return settled
         wish, (need,) = settled
@@ -44,7 +45,7 @@ def join(chat: Chat, wish: Wish) -> Reply:
     follow_ups.disarm(chat.contact)
     # Said whether or not they were, so that it tells the caller nothing.
     caution = _("If you were already on it, your days and times stay as they were.") if wish.unverified else ""
-    return Reply(paragraphs(_joined(entry, on_the_phone=chat.instance.is_phone_line), caution))
+    return Reply(paragraphs(_joined(entry, on_the_phone=chat.instance.traits.is_spoken), caution))
 
 
 def _visit_to_move(chat: Chat, wish: Wish) -> Appointment | None:

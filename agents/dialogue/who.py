@@ -4,12 +4,12 @@ import re
 
 from django.utils.translation import gettext as _
 
-from agents.dialogue.wish import Reply, Wish, ask
+from agents.dialogue.requests import Reply, Wish, ask
 from agents.models import Question
 from channels_app.models import Contact
 from common.text import fold
 from scheduling.models import Patient
-from scheduling.patients import patient_named
+from scheduling.patients.records import patient_named
 
 INTRODUCTION = re.compile(
     r"^(?:(?:o )?(?:meu )?nome(?: completo)?(?: del[ae])?(?: [ée]|:)|me chamo|(?:eu )?sou(?: [oa])?"

@@ -15,13 +15,13 @@ from django.utils.translation import gettext_lazy as _
 from agents.media.decoding import CUT_SHORT, DAMAGED, Unreadable, decode
 from agents.media.transcribers import Recording, service_for, transcribe
 from agents.models import MediaSettings
-from channels_app.chats import lock_chat
-from channels_app.media import MAX_MEGABYTES, MediaTooLarge, fetch, keep, read_later
+from channels_app.conversations.chats import lock_chat
+from channels_app.conversations.payloads import announce
+from channels_app.inbound.turns_due import schedule_turn
+from channels_app.media.storage import MAX_MEGABYTES, MediaTooLarge, fetch, keep, read_later
 from channels_app.models import Chat, Kind, Media, Message
 from channels_app.providers.base import ProviderError
 from channels_app.safety.reflexes import react
-from channels_app.turns_due import schedule_turn
-from channels_app.wire import announce
 from common.text import paragraphs, storable
 
 logger = logging.getLogger(__name__)

@@ -11,9 +11,9 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from pydantic import BaseModel, Field, ValidationError
 
+from agents.llm.client import OPENAI, endpoint_for
 from agents.media.decoding import Unreadable
 from agents.models import Assistant, MediaSettings, Transcriber
-from agents.receptionist.model import OPENAI, endpoint_for
 from common import http
 from common.text import storable
 

@@ -4,10 +4,10 @@ from django.utils import timezone
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from agents.dialogue.wish import Wish
-from agents.guided import TRAIN_OF_THOUGHT
+from agents.dialogue.requests import Wish
+from agents.engine.outcomes import Speak
 from agents.models import Question
-from agents.speech import Speak
+from agents.reader.guided import TRAIN_OF_THOUGHT
 from channels_app.models import Kind, Message
 
 PLEASE_TYPE = _("I could not listen to your voice note. Could you type what you need?")

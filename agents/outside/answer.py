@@ -8,13 +8,13 @@ from django.db import transaction
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
-from agents.turn import Failure, Turn
+from agents.engine.state import Failure, Turn
 from channels_app.api.message_body import NEEDS, ReplyBody
-from channels_app.chats import mark_read
-from channels_app.composing import Draft, prepare, queue_draft
-from channels_app.handoff import hand_off
+from channels_app.conversations.chats import mark_read
+from channels_app.conversations.handoff import hand_off
+from channels_app.conversations.silence import silence
 from channels_app.models import Kind, Message, Origin, SilenceReason
-from channels_app.silence import silence
+from channels_app.outbound.composing import Draft, prepare, queue_draft
 from common.errors import Refusal
 from tenants.api.fields import validated
 from tenants.api.ids import public_id

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from agents.models import Assistant
 from common.errors import Refusal
 from common.text import fold, paragraphs
-from scheduling.catalog import save_service
+from scheduling.catalog.records import save_service
 from scheduling.models import Service
 from tenants.scope import current_clinic
 

@@ -5,16 +5,16 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, WithJsonSchema
 
+from agents.dialogue.requests import Wish
 from agents.dialogue.who import full_name
-from agents.dialogue.wish import Wish
-from agents.turn import Turn
+from agents.engine.state import Turn
 from common.errors import Refusal
 from common.text import storable
+from scheduling.availability.rules import providers_of
+from scheduling.booking.queries import changeable_visits
 from scheduling.models import HealthPlan, Professional, Service
-from scheduling.patients import patient_named
-from scheduling.rules import providers_of
-from scheduling.visits import changeable_visits
-from tenants.hours import exact_instant
+from scheduling.patients.records import patient_named
+from tenants.clinics.hours import exact_instant
 from tenants.scope import current_clinic
 
 Id = Annotated[int, Field(ge=1, lt=2**63), WithJsonSchema({"type": "integer"})]

@@ -6,13 +6,13 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from agents.dialogue.dates import WEEKDAYS
+from agents.reader.dates import WEEKDAYS
 from agents.receptionist.tools import TOOLS
 from channels_app.models import Contact
 from common.text import fold
+from scheduling.booking.queries import upcoming_visits, visits
 from scheduling.models import Appointment
 from scheduling.models.appointment import EXPECTED
-from scheduling.visits import upcoming_visits, visits
 
 BOOKED = r"(?:re)?(?:agend|marc)ad[oa]s?|(?:reserv|confirm|garant|alter|transfer|mud)[ai]d[oa]s?"
 CLAIMS = {

@@ -7,8 +7,8 @@ from agents.models import Assistant
 from common.text import paragraphs
 from scheduling.models import HealthPlan, Location, Policy, Professional, Rate, Service
 from scheduling.wording import spoken_price
+from tenants.clinics.revisions import kept_until_revised
 from tenants.models import Clinic, FaqEntry, OpeningHours, WeeklyPeriod
-from tenants.revisions import kept_until_revised
 from tenants.scope import current_clinic
 
 WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]

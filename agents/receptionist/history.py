@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from agents.engine.state import Turn
 from agents.media.showing import shown_to_the_model, with_file
-from agents.turn import Turn
+from channels_app.inbound.synced_history import history_of, live_messages
 from channels_app.models import Chat, Kind, Media, Message, Origin, Status
-from channels_app.synced_history import history_of, live_messages
 
 # The window grows from STEP to twice STEP messages and then jumps, so its start stays put for the provider's cache.
 STEP = 20

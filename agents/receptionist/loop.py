@@ -4,20 +4,20 @@ import json
 from functools import partial
 from typing import Any
 
-from agents.dialogue.wish import Wish
+from agents.dialogue.requests import Wish
+from agents.engine.outcomes import Apologise, Speak
+from agents.engine.state import Outcome, Turn
+from agents.llm.client import Endpoint, ModelError
+from agents.llm.tool_loop import Ending, converse
+from agents.llm.toolbox import Toolbox
 from agents.models import Assistant
 from agents.receptionist.arguments import Speaking, Tool
 from agents.receptionist.claims import objection
 from agents.receptionist.history import ENDED_THE_TURN
-from agents.receptionist.model import Endpoint, ModelError
 from agents.receptionist.prompt import conversation
-from agents.receptionist.rounds import Ending, converse
-from agents.receptionist.toolbox import Toolbox
 from agents.receptionist.tools import TOOLS, ListMyVisits
-from agents.speech import Apologise, Speak
-from agents.turn import Outcome, Turn
 from scheduling.models import HealthPlan, Location, Service
-from tenants.revisions import kept_until_revised
+from tenants.clinics.revisions import kept_until_revised
 
 LANGUAGES = {"pt": "pt-br", "en": "en", None: None}
 

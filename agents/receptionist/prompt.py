@@ -6,12 +6,12 @@ from typing import Any
 
 from django.utils import timezone
 
-from agents.dialogue.wish import Wish
+from agents.dialogue.requests import Wish
+from agents.engine.state import Turn
 from agents.models import Assistant, Question
 from agents.receptionist.clinic_data import WEEKDAYS, clinic_data
 from agents.receptionist.history import history
-from agents.turn import Turn
-from tenants.hours import DAY
+from tenants.clinics.hours import DAY
 from tenants.scope import current_clinic
 
 CALENDAR_DAYS = 15

@@ -5,10 +5,11 @@ from typing import Any, Literal
 from django.utils import timezone
 from pydantic import Field
 
-from agents.dialogue import phrases
+from agents.dialogue.requests import Wish
 from agents.dialogue.who import full_name
-from agents.dialogue.wish import Wish
+from agents.engine.state import Turn
 from agents.models import Question
+from agents.reader import phrases
 from agents.receptionist.arguments import (
     Clock,
     Day,
@@ -23,9 +24,8 @@ from agents.receptionist.arguments import (
     moment,
     own_visit,
 )
-from agents.turn import Turn
+from scheduling.booking.queries import changeable_visits
 from scheduling.models import Service
-from scheduling.visits import changeable_visits
 
 
 class FindTimes(Period, NewVisit):

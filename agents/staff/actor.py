@@ -6,12 +6,12 @@ from typing import Self
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from channels_app.instances import numbers
+from channels_app.instances.records import numbers
 from channels_app.models import Instance
 from common.errors import Refusal
 from scheduling.models import Source
+from tenants.accounts.roles import Reach, Row, membership_of, reach_of, reach_of_key
 from tenants.models import ApiKey, User
-from tenants.roles import Reach, Row, membership_of, reach_of, reach_of_key
 
 
 @dataclass(frozen=True)

@@ -9,21 +9,21 @@ from pydantic import AfterValidator, Field
 from agents.receptionist.arguments import Clock, Day, Id, moment
 from agents.staff.actor import Actor
 from agents.staff.base import Change, Plan, one_line
-from channels_app.approved_templates import is_shut_out
-from channels_app.contacts import contact_with_phone
-from channels_app.routes import chat_for
+from channels_app.contacts.records import contact_with_phone
+from channels_app.outbound.approved_templates import is_shut_out
+from channels_app.outbound.routes import chat_for
 from common.errors import Refusal
 from common.text import paragraphs, storable
-from scheduling import absences
-from scheduling.agenda import agenda_for
-from scheduling.appointments import book_appointment, move_appointment
+from scheduling.availability.need import Need
+from scheduling.backends import agenda_for
+from scheduling.booking import absences
+from scheduling.booking.appointments import book_appointment, move_appointment
+from scheduling.booking.queries import visits
+from scheduling.booking.statuses import cancel_appointment
 from scheduling.models import Appointment, Notice, Patient, Professional, Service, TimeOff
-from scheduling.need import Need
-from scheduling.patients import patient_named, save_patient
-from scheduling.statuses import cancel_appointment
-from scheduling.visits import visits
+from scheduling.patients.records import patient_named, save_patient
 from scheduling.wording import spoken_day, spoken_time
-from tenants.hours import DAY
+from tenants.clinics.hours import DAY
 
 Label = Annotated[str, Field(max_length=120), AfterValidator(lambda text: one_line(storable(text)))]
 

@@ -11,12 +11,12 @@ from pydantic import Field
 from agents.receptionist.arguments import Clock, Day, Id, Text
 from agents.staff.actor import Actor
 from agents.staff.base import Lookup
-from channels_app.contacts import matching_name, matching_phone
-from scheduling.agenda import agenda_for
+from channels_app.contacts.records import matching_name, matching_phone
+from scheduling.availability.need import Need
+from scheduling.backends import agenda_for
+from scheduling.booking.queries import visits
 from scheduling.models import Appointment, Patient, Professional, Service
-from scheduling.need import Need
-from scheduling.visits import visits
-from tenants.hours import DAY, day_start
+from tenants.clinics.hours import DAY, day_start
 from tenants.scope import current_clinic
 
 VISITS_LISTED = 100

@@ -11,17 +11,17 @@ from agents.receptionist.arguments import Id, Text
 from agents.staff.actor import Actor, not_connected
 from agents.staff.agenda_lookups import PEOPLE_LISTED, first_of, named, stamp
 from agents.staff.base import Change, Lookup, Plan, one_line
-from channels_app import silence
-from channels_app.approved_templates import is_shut_out
-from channels_app.chats import open_chat
-from channels_app.composing import send_for_api
-from channels_app.contacts import contact_with_phone
-from channels_app.instances import numbers
+from channels_app.contacts.records import contact_with_phone
+from channels_app.conversations import silence
+from channels_app.conversations.chats import open_chat
+from channels_app.instances.records import numbers
 from channels_app.models import AgentHook, Chat, Contact, Kind, Message, Origin, SilenceReason, Template
-from channels_app.outbox import SendingSuspended
+from channels_app.outbound.approved_templates import is_shut_out
+from channels_app.outbound.composing import send_for_api
+from channels_app.outbound.outbox import SendingSuspended
+from channels_app.outbound.routes import chat_for
+from channels_app.outbound.send_rules import may_write_first
 from channels_app.providers.events import Party
-from channels_app.routes import chat_for
-from channels_app.send_rules import may_write_first
 from common.errors import Refusal
 from common.phones import display_phone
 from common.text import paragraphs, storable

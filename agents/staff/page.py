@@ -15,20 +15,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from agents.admin.own_chat import OwnChat, as_on_a_phone
+from agents.llm.client import affordable_endpoint
 from agents.models import Assistant, Proposal
-from agents.receptionist.model import affordable_endpoint
 from agents.staff import proposals
 from agents.staff.actor import Actor
 from agents.staff.tools import CHANGES
-from channels_app import staff_chats, try_it
-from channels_app.instances import numbers
+from channels_app.conversations import staff_chats, try_it
+from channels_app.instances.records import numbers
 from channels_app.models import SilenceReason, StaffPhone
 from common.phones import display_phone
-from tenants import staff
+from tenants.accounts import staff
+from tenants.accounts.roles import membership_of, reach_of
 from tenants.admin.buttons import wants_on
 from tenants.admin.pages import AdminRequest, View
 from tenants.models import Membership
-from tenants.roles import membership_of, reach_of
 
 REQUESTS_SHOWN = 20
 

@@ -7,15 +7,15 @@ from itertools import groupby
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agents.dialogue.dates import WEEKDAYS
-from agents.dialogue.phrases import COURTESY, words
+from agents.reader.dates import WEEKDAYS
+from agents.reader.phrases import COURTESY, words
 from agents.staff.actor import Actor
 from agents.staff.agenda_lookups import VISITS_LISTED, ListAppointments
 from agents.staff.base import one_line
 from common.text import paragraphs
 from scheduling.models import Appointment
 from scheduling.wording import spoken_clock, spoken_day
-from tenants.hours import DAY
+from tenants.clinics.hours import DAY
 
 TOPIC = re.compile(
     r"\b(?:consultas?|agenda(?:mentos?|d[oa]s?)?|atend(?:imentos?|o)|pacientes?|compromissos?|marcad[oa]s?|vem"

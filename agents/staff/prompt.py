@@ -7,12 +7,12 @@ from typing import Any
 
 from django.utils import timezone
 
+from agents.engine.state import Turn
 from agents.receptionist.claims import TECHNICAL, claims_a_deed
 from agents.receptionist.history import STEP, exchange
 from agents.receptionist.prompt import calendar_lines
 from agents.staff.actor import Actor
 from agents.staff.agenda_lookups import ListServices
-from agents.turn import Turn
 from channels_app.models import Message, Origin, Status
 from common.text import fold
 from tenants.scope import current_clinic

@@ -14,7 +14,7 @@ from agents.staff.base import Change
 from agents.staff.tools import CHANGES
 from common.errors import Refusal
 from common.round_trips import with_round_trips
-from tenants.acting import acting_as
+from tenants.accounts.acting import acting_as
 from tenants.scope import current_clinic
 
 LIFETIME = timedelta(minutes=30)

@@ -9,22 +9,22 @@ from django.utils import timezone
 from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 
-from agents import builtin, loop_guard
-from agents.dialogue import phrases
 from agents.dialogue.answers import message_answered, plain_answer
+from agents.engine import builtin, loop_guard
+from agents.engine.state import Outcome, Turn
+from agents.llm.client import Endpoint, ModelError, affordable_endpoint
+from agents.llm.tool_loop import Ending, Step, converse
 from agents.media.unheard import is_unheard, why_unheard
 from agents.models import AgentCall, Assistant, Proposal, ToolSteps
+from agents.reader import phrases
 from agents.receptionist.arguments import ToolError
-from agents.receptionist.model import Endpoint, ModelError, affordable_endpoint
-from agents.receptionist.rounds import Ending, Step, converse
 from agents.staff import plain, prompt, proposals
 from agents.staff.actor import Actor
 from agents.staff.base import Change, Lookup
 from agents.staff.tools import CHANGES, tools_of
-from agents.turn import Outcome, Turn
+from channels_app.conversations.staff_chats import staff_in, why_unanswered
 from channels_app.models import Origin
-from channels_app.outbox import queue_message
-from channels_app.staff_chats import staff_in, why_unanswered
+from channels_app.outbound.outbox import queue_message
 from common.errors import Refusal
 from common.text import paragraphs
 

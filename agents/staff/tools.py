@@ -1,6 +1,6 @@
 """The one list of tools, which chat, admin page and MCP all use."""
 
-from agents.receptionist.toolbox import Toolbox
+from agents.llm.toolbox import Toolbox
 from agents.staff.actor import Actor
 from agents.staff.agenda_changes import BlockTime, BookAppointment, CancelAppointment, MoveAppointment
 from agents.staff.agenda_lookups import FindPatients, FindTimes, ListAppointments, ListServices

@@ -1,0 +1,1 @@
+"""Template tags that show the assistant's work in the inbox."""

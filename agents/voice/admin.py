@@ -12,7 +12,7 @@ from agents.voice.assistant import save_voice
 from agents.voice.models import PhoneCall, Voice
 from channels_app.admin.people import PhoneSearchAdmin
 from channels_app.models import Chat
-from scheduling.visits import visits
+from scheduling.booking.queries import visits
 from tenants.admin.base import ListOnlyAdmin, SingleRowAdmin
 from tenants.admin.lists import Tabs, link, tag
 from tenants.admin.pages import AdminRequest, admin_url

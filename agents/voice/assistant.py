@@ -16,10 +16,10 @@ from agents.voice import intake
 from agents.voice.models import Voice
 from agents.voice.tools import TOOLS, RecordServiceIntake, Tool
 from channels_app.models import Instance
-from channels_app.providers import provider_for
+from channels_app.providers.registry import provider_for
 from common.errors import Refusal
 from scheduling.models import Professional
-from tenants.hours import after_working_time
+from tenants.clinics.hours import after_working_time
 from tenants.scope import current_clinic
 
 METADATA_NAME = "balcao"

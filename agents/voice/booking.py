@@ -7,15 +7,15 @@ from django.utils.translation import gettext as _
 
 from agents.dialogue import proposals
 from agents.dialogue.read_backs import visit_facts
+from agents.dialogue.requests import Reply, Wish
 from agents.dialogue.steps import advance
-from agents.dialogue.wish import Reply, Wish
 from agents.models import Question
 from agents.voice.calls import mark_served
 from agents.voice.identity import own_visits
 from agents.voice.intake import question_key
 from agents.voice.models import CallStep, PhoneCall
 from agents.voice.speaking import CannotDo, Said, speakable
-from channels_app.chats import open_chat
+from channels_app.conversations.chats import open_chat
 from channels_app.models import Chat
 from scheduling.models import Appointment, Patient
 

@@ -8,19 +8,19 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from agents.dialogue.wish import Wish
+from agents.dialogue.requests import Wish
 from agents.voice.envelope import Envelope
 from agents.voice.models import PhoneCall, Voice
-from channels_app.alerts import alert_on_call
-from channels_app.chats import add_message, open_chat
-from channels_app.contacts import identify
+from channels_app.contacts.records import identify
+from channels_app.conversations.chats import add_message, open_chat
 from channels_app.models import Contact, Instance, Kind, Origin, Status
+from channels_app.outbound.staff_alerts import alert_on_call
 from channels_app.providers.events import Party
 from channels_app.safety.danger_rules import Danger, danger_in
-from scheduling import follow_ups
-from scheduling.reservations import release_holds
+from scheduling.booking.reservations import release_holds
+from scheduling.notices import follow_ups
 from tenants.attention import ask_for_attention, open_items
-from tenants.events import emit
+from tenants.events.emitting import emit
 from tenants.models import AttentionKind
 
 Outcome = PhoneCall.Outcome

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from agents.voice.models import CallStep, PhoneCall
 from common.text import fold
+from scheduling.booking.queries import changeable_visits
 from scheduling.models import Appointment, Patient
-from scheduling.visits import changeable_visits
 
 TRIES_IN_A_CALL = 3
 TRIES_IN_A_DAY = 5

@@ -4,10 +4,10 @@ from itertools import takewhile
 
 from django.utils.text import slugify
 
-from agents.dialogue.phrases import words
+from agents.reader.phrases import words
 from agents.voice.models import PhoneCall
+from scheduling.availability.rules import bookable_services
 from scheduling.models import Service
-from scheduling.rules import bookable_services
 
 STEM = 5
 

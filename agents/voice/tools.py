@@ -9,26 +9,26 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field, WithJsonSchema, model_validator
 
 from agents.dialogue import menu
+from agents.dialogue.requests import Wish
 from agents.dialogue.who import full_name
-from agents.dialogue.wish import Wish
 from agents.receptionist.arguments import Clock, Day, Id, Text
 from agents.voice import booking, identity, intake
 from agents.voice.calls import change_callback, mark_served, resume_of, sound_alarm
 from agents.voice.models import CallStep, PhoneCall
 from agents.voice.speaking import CannotDo, Said, speakable
-from channels_app.alerts import alert_owner, can_alert_about_a_call
-from channels_app.contacts import identify
+from channels_app.contacts.records import identify
+from channels_app.outbound.staff_alerts import alert_owner, can_alert_about_a_call
 from channels_app.providers.events import Party
 from channels_app.safety.alarm import approved_text
 from channels_app.safety.danger_rules import Danger, danger_in
 from common.phones import InvalidNumber, parse_phone
 from common.text import storable
-from scheduling import follow_ups
+from scheduling.availability.rules import bookable_services
 from scheduling.models import Appointment, Notice, Service
+from scheduling.notices import follow_ups
 from scheduling.notices.plan import plan_notice
-from scheduling.rules import bookable_services
 from tenants.attention import ask_for_attention, open_items
-from tenants.hours import exact_instant
+from tenants.clinics.hours import exact_instant
 from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 

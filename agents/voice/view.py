@@ -20,7 +20,7 @@ from agents.voice.assistant import METADATA_NAME, build_assistant, signer, trans
 from agents.voice.envelope import MAX_TOOL_CALLS, Envelope
 from agents.voice.models import Voice
 from agents.voice.steps import SORRY, answer_tool_call
-from channels_app.connection import record_connection
+from channels_app.instances.connection import record_connection
 from channels_app.models import Access, ConnectionState, Instance
 from channels_app.providers.events import Connection
 from channels_app.providers.vapi import SECRET_HEADER, Vapi

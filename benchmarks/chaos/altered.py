@@ -10,25 +10,25 @@ from django.core.management import execute_from_command_line
 
 # In the same order as the real ones: a request's timeout, then the turn's deadline, then the leases.
 HURRIED = {
-    "channels_app.providers.codechat.TIMEOUT": 2,
-    "agents.receptionist.rounds.REQUEST_TIMEOUT": 4,
-    "agents.receptionist.rounds.TURN_DEADLINE": 5,
-    "agents.engine.LEASE": timedelta(seconds=6),
-    "channels_app.sender.ATTEMPT_LEASE": timedelta(seconds=6),
-    "channels_app.delivery.LEASE_MARGIN": timedelta(seconds=2),
-    "channels_app.delivery.FIRST_RETRY": timedelta(seconds=0.5),
-    "channels_app.delivery.WAIT_FOR_ECHO": timedelta(seconds=1),
+    "channels_app.providers.codechat.adapter.TIMEOUT": 2,
+    "agents.llm.tool_loop.REQUEST_TIMEOUT": 4,
+    "agents.llm.tool_loop.TURN_DEADLINE": 5,
+    "agents.engine.turns.LEASE": timedelta(seconds=6),
+    "channels_app.outbound.sender.ATTEMPT_LEASE": timedelta(seconds=6),
+    "channels_app.outbound.delivery.LEASE_MARGIN": timedelta(seconds=2),
+    "channels_app.outbound.delivery.FIRST_RETRY": timedelta(seconds=0.5),
+    "channels_app.outbound.delivery.WAIT_FOR_ECHO": timedelta(seconds=1),
     "scheduling.notices.queue.RETRY": timedelta(seconds=2),
-    "config.processes.IDLE_TRANSACTION_SECONDS": 5,
+    "operations.processes.IDLE_TRANSACTION_SECONDS": 5,
 }
 GUARDS: dict[str, dict[str, object]] = {
     "": {},
     "sweeps": {"agents.tasks.sweep": lambda *_: None},
-    "lease": {"agents.engine._holds_lease": lambda *_: True},
-    "settling": {"channels_app.providers.codechat.CodeChat.was_sent": lambda *_: False},
-    "reservations": {"scheduling.reservations._insert": lambda *_, **__: None},
+    "lease": {"agents.engine.turns._holds_lease": lambda *_: True},
+    "settling": {"channels_app.providers.codechat.adapter.CodeChat.was_sent": lambda *_: False},
+    "reservations": {"scheduling.booking.reservations._insert": lambda *_, **__: None},
     "claims": {"agents.receptionist.loop.objection": lambda *_: None},
-    "takeover": {"channels_app.silence.interrupt": lambda *_: None},
+    "takeover": {"channels_app.conversations.silence.interrupt": lambda *_: None},
 }
 
 if __name__ == "__main__":

@@ -18,10 +18,10 @@ from benchmarks.live.clinics import SmallClinic, open_for_business, phone, small
 from benchmarks.live.deployment import Deployment
 from benchmarks.live.outside import Outside
 from channels_app.models import Chat, Message
-from scheduling.appointments import book_appointment
+from scheduling.booking.appointments import book_appointment
 from scheduling.models import Notice, Reminder, Source
 from scheduling.notices.queue import RETRY
-from tenants.hours import instant
+from tenants.clinics.hours import instant
 from tenants.scope import all_clinics, clinic_scope
 
 # About as many as a patient writes.

@@ -12,8 +12,8 @@ from django.utils import timezone
 from benchmarks.clinics import analyze
 from benchmarks.live.outside import OWN_ADDRESS, Number
 from channels_app.models import Access, AgentHook, Chat, ConnectionState, Contact, Gateway, Instance
-from channels_app.providers.codechat import CodeChat
-from scheduling.catalog import save_professional, save_service
+from channels_app.providers.codechat.adapter import CodeChat
+from scheduling.catalog.records import save_professional, save_service
 from scheduling.models import Patient, Policy, Professional, Service, WorkingHours
 from tenants.models import Clinic
 from tenants.scope import clinic_scope

@@ -1,3 +1,5 @@
-from channels_app.admin import api_keys, chats, contacts, gateways, numbers, quick_replies
+"""The admin's pages for the inbox, contacts, instances and API keys."""
 
-__all__ = ["api_keys", "chats", "contacts", "gateways", "numbers", "quick_replies"]
+from channels_app.admin import api_keys, chats, contacts, gateways, instances, quick_replies
+
+__all__ = ["api_keys", "chats", "contacts", "gateways", "instances", "quick_replies"]

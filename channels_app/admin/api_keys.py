@@ -9,12 +9,12 @@ from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget
 
-from channels_app.instances import numbers
+from channels_app.instances.records import numbers
+from tenants.accounts.keys import issue_key, revoke_key
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.lists import tag
 from tenants.admin.pages import AdminRequest
-from tenants.keys import issue_key, revoke_key
 from tenants.models import ApiKey
 
 

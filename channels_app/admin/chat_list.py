@@ -11,14 +11,14 @@ from django.utils import formats, timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from channels_app.access import awaits_approval
-from channels_app.contacts import matching_name, matching_phone
+from channels_app.contacts.access import awaits_approval
+from channels_app.contacts.records import matching_name, matching_phone
+from channels_app.conversations.silence import why_each_is_silent
 from channels_app.models import Chat, Contact, Kind, Message, Origin, Silence
-from channels_app.silence import why_each_is_silent
 from common.text import storable, whole_number
+from tenants.accounts.roles import within_role
 from tenants.attention import items_about
 from tenants.models import AttentionItem, AttentionKind, User
-from tenants.roles import within_role
 
 TABS = {"waiting": _("Waiting"), "mine": _("Mine"), "unread": _("Unread"), "all": _("All chats")}
 PAGE = 30

@@ -14,14 +14,14 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
 
-from channels_app import chats, desk, silence
-from channels_app.access import awaits_approval
 from channels_app.admin.chat_list import ChatList
 from channels_app.admin.transcript import MessageForm, read_transcript, with_notes
-from channels_app.composing import send_file_as_staff
-from channels_app.media import MediaTooLarge, MediaUnavailable
-from channels_app.media_responses import media_response, preview_response
+from channels_app.contacts.access import awaits_approval
+from channels_app.conversations import chats, inbox, silence
+from channels_app.media.responses import media_response, preview_response
+from channels_app.media.storage import MediaTooLarge, MediaUnavailable
 from channels_app.models import AgentHook, Chat, Media, SilenceReason
+from channels_app.outbound.composing import send_file_as_staff
 from common.errors import Refusal
 from common.phones import display_phone
 from common.text import whole_number
@@ -73,7 +73,7 @@ class ChatAdmin(ListOnlyAdmin):
         if "before" in request.GET and not before:
             raise Http404
         state = self._state(request, chat, before)
-        return self._page(request, **state, open_id=chat.pk, quick_replies=desk.quick_replies_for(chat.contact))
+        return self._page(request, **state, open_id=chat.pk, quick_replies=inbox.quick_replies_for(chat.contact))
 
     def _page(self, request: AdminRequest, **conversation: Any) -> HttpResponse:
         listing = ChatList(request.user, request.GET)
@@ -113,7 +113,7 @@ class ChatAdmin(ListOnlyAdmin):
             "is_switchable": is_switchable,
             "is_set_on_the_number": reason in SET_ON_THE_NUMBER,
             "may_act": may_act,
-            "may_answer": may_act and not chat.instance.is_phone_line,
+            "may_answer": may_act and chat.instance.traits.sends_messages,
         }
 
     def _colleagues(self, request: AdminRequest, chat: Chat) -> list[User]:
@@ -159,7 +159,7 @@ class ChatAdmin(ListOnlyAdmin):
             if form.cleaned_data["mode"] == "note":
                 if upload:
                     raise Refusal(_("A private note cannot have a file."))
-                desk.add_note(chat, form.cleaned_data["text"], by=request.user)
+                inbox.add_note(chat, form.cleaned_data["text"], by=request.user)
             elif upload:
                 send_file_as_staff(chat, upload, form.cleaned_data["text"], by=request.user)
             else:
@@ -174,7 +174,7 @@ class ChatAdmin(ListOnlyAdmin):
         try:
             if request.POST.get("assignee") not in choices:
                 raise Refusal(_("Choose someone who works at this clinic."))
-            desk.assign(chat, choices[request.POST["assignee"]], by=request.user)
+            inbox.assign(chat, choices[request.POST["assignee"]], by=request.user)
         except Refusal as refusal:
             return _refused(refusal)
         return self._live(request, chat)
@@ -182,7 +182,7 @@ class ChatAdmin(ListOnlyAdmin):
     @button(_("Resolve"), "check")
     def resolve(self, request: AdminRequest, chat: Chat) -> HttpResponse:
         try:
-            desk.resolve_chat(chat, seen=whole_number(request.POST.get("seen", "")), by=request.user)
+            inbox.resolve_chat(chat, seen=whole_number(request.POST.get("seen", "")), by=request.user)
         except Refusal as refusal:
             return _refused(refusal)
         return self._live(request, chat)

@@ -14,9 +14,10 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from channels_app import access, consent, exclusion
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
-from channels_app.contacts import change_contact
+from channels_app.contacts import access, consent
+from channels_app.contacts.records import change_contact
+from channels_app.conversations import exclusion
 from channels_app.models import Access, ConsentSource, Contact
 from common.errors import Refusal
 from common.phones import display_phone

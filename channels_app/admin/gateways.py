@@ -2,7 +2,7 @@ from django import forms
 from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
 
-from channels_app.instances import remove_gateway, save_gateway
+from channels_app.instances.records import remove_gateway, save_gateway
 from channels_app.models import Gateway
 from tenants.admin.buttons import button
 from tenants.admin.pages import AdminRequest

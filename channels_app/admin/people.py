@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from channels_app.contacts import matching_phone
+from channels_app.contacts.records import matching_phone
 from channels_app.models import Contact
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.lists import tag

@@ -2,7 +2,7 @@ from django import forms
 from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
 
-from channels_app.desk import remove_quick_reply, save_quick_reply
+from channels_app.conversations.inbox import remove_quick_reply, save_quick_reply
 from channels_app.models import QuickReply
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button

@@ -13,10 +13,10 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
+from channels_app.inbound.synced_history import history_of
+from channels_app.media.uploads import Upload, attached
 from channels_app.models import Chat, Kind, Lane, Media, Message, Note, Origin, Status
-from channels_app.providers import baileys
-from channels_app.synced_history import history_of
-from channels_app.uploads import Upload, attached
+from channels_app.providers.baileys import content
 from common.errors import Refusal
 from common.phones import display_phone
 
@@ -100,7 +100,7 @@ class Bubble:
 
     @property
     def _group_member(self) -> str:
-        sender = baileys.person(self.message.details.get("sender", ""))
+        sender = content.person(self.message.details.get("sender", ""))
         known = [self.message.details.get("push_name"), display_phone(sender.phone) if sender else ""]
         return " · ".join(filter(None, known)) or _("Someone in the group")
 

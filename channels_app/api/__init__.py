@@ -1,0 +1,1 @@
+"""The API's routes for instances, contacts, chats and messages."""

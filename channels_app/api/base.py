@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
-from channels_app.instances import numbers
+from channels_app.instances.records import numbers
 from channels_app.models import Instance
 from common.errors import Refusal
 from tenants.api.ids import primary_key

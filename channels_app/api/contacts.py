@@ -7,8 +7,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from channels_app import access, consent
-from channels_app.contacts import change_contact
+from channels_app.contacts import access, consent
+from channels_app.contacts.records import change_contact
 from channels_app.models import Access, ConsentChange, ConsentSource, Contact
 from tenants.api.fields import PhoneField, StrictModel
 from tenants.api.filters import ChangeFilters

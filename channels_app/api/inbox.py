@@ -11,13 +11,13 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from channels_app.addresses import party_named
 from channels_app.api.base import InstanceScopedViewSet
-from channels_app.chats import mark_read
-from channels_app.contacts import find_contact
-from channels_app.media_responses import media_response
+from channels_app.contacts.addresses import party_named
+from channels_app.contacts.records import find_contact
+from channels_app.conversations.chats import mark_read
+from channels_app.conversations.payloads import MessageObject, Wire
+from channels_app.media.responses import media_response
 from channels_app.models import Chat, Media, Origin
-from channels_app.wire import MessageObject, Wire
 from tenants.api.filters import ChangeFilters
 from tenants.api.ids import primary_key
 from tenants.api.paging import PageQuery

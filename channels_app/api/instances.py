@@ -6,12 +6,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from channels_app import instances
 from channels_app.api.base import InstanceScopedViewSet
-from channels_app.connection import connect
+from channels_app.instances import records
+from channels_app.instances.connection import connect
 from channels_app.models import Gateway, Instance
-from channels_app.providers import PROVIDERS, all_settings, provider_for
 from channels_app.providers.base import Setting
+from channels_app.providers.registry import PROVIDERS, all_settings, provider_for
 from tenants.api.fields import Id, StrictModel
 from tenants.api.idempotency import idempotent
 from tenants.api.ids import PublicId
@@ -84,7 +84,7 @@ class InstanceViewSet(mixins.ListModelMixin, InstanceScopedViewSet):
         self.require_clinic_key()
         values = self.read(InstanceSerializer)
         settings = {name: values.pop(name) for name in all_settings() if name in values}
-        instance = instances.save_instance(Instance(**values), settings)
+        instance = records.save_instance(Instance(**values), settings)
         return Response(NewInstanceSerializer(instance).data, status=201)
 
     @extend_schema(request=None, responses=ConnectionSerializer)

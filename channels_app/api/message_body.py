@@ -5,7 +5,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from channels_app.addresses import party_named
+from channels_app.contacts.addresses import party_named
 from tenants.api.fields import GoDurationField, ShortList, TextField
 
 MAX_TEXT_BYTES = 64 * 1024

@@ -10,12 +10,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from channels_app.addresses import party_named
 from channels_app.api.base import InstanceScopedViewSet
 from channels_app.api.message_body import MessageBody
-from channels_app.composing import send_for_api
+from channels_app.contacts.addresses import party_named
+from channels_app.conversations.payloads import MessageObject
 from channels_app.models import Kind, Message, Status
-from channels_app.wire import MessageObject
+from channels_app.outbound.composing import send_for_api
 from common.api_errors import error_body
 from common.json_input import LargeJSONParser
 from tenants.api.fields import GoDurationField

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from channels_app.api.base import InstanceScopedViewSet
-from channels_app.configuration import change_settings
+from channels_app.instances.configuration import change_settings
 from channels_app.models import Instance
 from tenants.api.fields import ClockField, Strict, StrictModel
 

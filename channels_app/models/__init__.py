@@ -1,8 +1,10 @@
+"""The tables of instances, contacts, chats and messages."""
+
 from channels_app.models.chat import Chat, Silence, SilenceReason
+from channels_app.models.chat_job import Errand
 from channels_app.models.contact import Access, Channel, ConsentChange, ConsentSource, Contact, ContactAlias
-from channels_app.models.desk import Note, QuickReply
-from channels_app.models.errand import Errand
 from channels_app.models.hook import AgentHook
+from channels_app.models.inbox import Note, QuickReply
 from channels_app.models.instance import ConnectionState, Gateway, Instance
 from channels_app.models.media import Media
 from channels_app.models.message import Kind, Lane, Message, Origin, Status

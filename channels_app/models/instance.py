@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.models.contact import Channel
+from channels_app.models.traits import TRAITS, Traits, providers_with
 from common.fields import EncryptedField, EncryptedJSONField, within
 from common.http import NOT_A_URL
 from tenants.install import is_all_sending_suspended
@@ -17,25 +18,16 @@ from tenants.models import ClinicOwned
 from tenants.models.clinic import timezone_choices
 from tenants.scope import current_clinic
 
+# The constraints below name this provider, since the database knows no traits.
 TRY_IT = "tryit"
 
 
 def provider_choices() -> list[tuple[str, str]]:
-    from channels_app.providers import PROVIDERS  # the adapters import these models
-
-    return [(provider.key, provider.label) for provider in PROVIDERS if provider.key != TRY_IT]
+    return [(key, TRAITS[key].label) for key in providers_with(is_simulated=False)]
 
 
 def gateway_choices() -> list[tuple[str, str]]:
-    from channels_app.providers import PROVIDERS
-
-    return [(provider.key, provider.label) for provider in PROVIDERS if provider.is_gateway]
-
-
-def channel_of(key: str) -> Channel:
-    from channels_app.providers import provider_class
-
-    return provider_class(key).channel
+    return [(key, TRAITS[key].label) for key in providers_with(is_gateway=True)]
 
 
 def new_webhook_secret() -> str:
@@ -191,7 +183,7 @@ class Instance(ClinicOwned):
         ]
 
     def __str__(self) -> str:
-        return str(_("Try it")) if self.provider == TRY_IT else self.name
+        return str(_("Try it")) if self.traits.is_simulated else self.name
 
     def setting(self, name: str) -> str:
         return self.phone_number_id if name == "phone_number_id" else self.options.get(name, "")
@@ -215,8 +207,8 @@ class Instance(ClinicOwned):
         return ZoneInfo(self.timezone) if self.timezone else current_clinic().zone
 
     @property
-    def is_phone_line(self) -> bool:
-        return self.channel == Channel.CALL
+    def traits(self) -> type[Traits]:
+        return TRAITS[self.provider]
 
     @property
     def is_sms(self) -> bool:
@@ -224,13 +216,12 @@ class Instance(ClinicOwned):
 
     @property
     def channel(self) -> Channel:
-        return channel_of(self.provider)
+        return self.traits.channel
 
     def is_suspended(self, *, urgent: bool = False) -> bool:
         return self.suspended or is_all_sending_suspended(urgent=urgent)
 
     @property
     def webhook_url(self) -> str:
-        if self.is_phone_line:
-            return settings.PUBLIC_BASE_URL + reverse("voice", args=[self.pk])
-        return settings.PUBLIC_BASE_URL + reverse("webhook", args=[self.pk, self.webhook_secret])
+        secret = [self.webhook_secret] if self.traits.has_secret_in_url else []
+        return settings.PUBLIC_BASE_URL + reverse(self.traits.webhook_route, args=[self.pk, *secret])

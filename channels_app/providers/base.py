@@ -13,7 +13,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from channels_app.models import Channel, Chat, ConnectionState, Instance, Kind, Message
+from channels_app.models import Chat, ConnectionState, Instance, Kind, Message
+from channels_app.models.traits import Traits
 from channels_app.providers.events import Connection, Event
 from channels_app.providers.reading import id_at
 from common import http
@@ -117,15 +118,10 @@ class FilledTemplate:
     buttons: int
 
 
-class Provider(ABC):
+class Provider(Traits, ABC):
     """One way of reaching patients. What is not about the webhook may use the network and raise ProviderError."""
 
-    key: ClassVar[str]
-    label: ClassVar[str]
-    channel: ClassVar[Channel] = Channel.WHATSAPP
-
-    # Setting it up. A gateway is self-hosted, may be shared, knows a number by its name and pairs it by QR code.
-    is_gateway: ClassVar[bool] = False
+    # Setting it up.
     # False if it only ever calls us, so that nobody is asked for its address or key.
     has_api: ClassVar[bool] = True
     usual_base_url: ClassVar[str] = ""
@@ -148,13 +144,10 @@ class Provider(ABC):
     transfers: ClassVar[bool] = False
     check_every: ClassVar[timedelta] = timedelta(minutes=10)
 
-    # Templates read the class itself.
-    do_not_call_in_templates = True
-
     def __init__(self, instance: Instance) -> None:
         self.instance = instance
 
-    def tidy(self) -> None:  # noqa: B027
+    def tidy(self) -> None:
         """Fill in or respell the instance's settings before they are saved. May raise Refusal."""
 
     # The webhook. The secret in its address has been checked by the time that any of these runs.
@@ -176,7 +169,7 @@ class Provider(ABC):
         """Answer a GET."""
         raise NotAuthentic("This address takes only POST.")
 
-    def authenticate(self, incoming: Incoming) -> None:  # noqa: B027
+    def authenticate(self, incoming: Incoming) -> None:
         """Check a signature or a header, and raise NotAuthentic."""
 
     def decode(self, incoming: Incoming) -> dict[str, Any]:
@@ -222,10 +215,10 @@ class Provider(ABC):
         """Settle a send whose outcome is unknown. None means that the provider cannot tell."""
         return None
 
-    def show_typing(self, address: str) -> None:  # noqa: B027
+    def show_typing(self, address: str) -> None:
         """A courtesy: keep its timeout short."""
 
-    def mark_read(self, messages: Sequence[Message]) -> None:  # noqa: B027
+    def mark_read(self, messages: Sequence[Message]) -> None:
         """Show the contact that these were read."""
 
     def download(self, locator: str, max_bytes: int) -> bytes:

@@ -11,6 +11,7 @@ from channels_app.providers.events import Connection, Event
 class TryIt(Provider):
     key = TRY_IT
     label = "Try it"
+    is_simulated = True
     keeps_our_ids = True
 
     def parse(self, body: dict[str, Any]) -> list[Event]:

@@ -19,6 +19,11 @@ class Vapi(Provider):
     key = "vapi"
     label = "Vapi"
     channel = Channel.CALL
+    is_spoken = True
+    sends_messages = False
+    proves_sender = False
+    webhook_route = "voice"
+    has_secret_in_url = False
     has_api = False
     usual_base_url = "https://api.vapi.ai"
     key_label = None

@@ -4,15 +4,15 @@ from datetime import timedelta
 
 from django.utils import timezone, translation
 
-from channels_app.alerts import alert_on_call
+from channels_app.conversations.payloads import announce_about
+from channels_app.conversations.silence import interrupt, staff_hold
 from channels_app.models import Chat, Lane, Message, Origin, SilenceReason
-from channels_app.outbox import queue_message
+from channels_app.outbound.outbox import queue_message
+from channels_app.outbound.staff_alerts import alert_on_call
 from channels_app.safety.danger_rules import Danger
-from channels_app.silence import interrupt, staff_hold
-from channels_app.wire import announce_about
 from tenants.attention import ask_for_attention, open_items
+from tenants.clinics.safety_texts import standard_crisis_text, standard_emergency_text
 from tenants.models import AttentionKind
-from tenants.safety_texts import standard_crisis_text, standard_emergency_text
 from tenants.scope import current_clinic
 
 # Within this time, a further message updates the open item and sends nothing again.

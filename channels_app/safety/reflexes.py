@@ -5,14 +5,14 @@ import re
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from channels_app.consent import opt_in, opt_out
+from channels_app.contacts.consent import opt_in, opt_out
+from channels_app.conversations.silence import command_in, interrupt, staff_hold, why_silent
 from channels_app.models import Chat, ConsentSource, Message, Origin, SilenceReason
-from channels_app.outbox import queue_message
+from channels_app.outbound.outbox import queue_message
 from channels_app.safety.alarm import raise_alarm
 from channels_app.safety.consent_rules import asks_to_start, asks_to_stop
 from channels_app.safety.danger_rules import danger_in
 from channels_app.safety.sms_keywords import obey_keyword
-from channels_app.silence import command_in, interrupt, staff_hold, why_silent
 from common.text import fold
 
 # An opt-out that also speaks of a visit, or asks something, still needs its answer.

@@ -2,9 +2,9 @@
 
 from django.utils.translation import gettext as _
 
-from channels_app.consent import opt_in, opt_out
+from channels_app.contacts.consent import opt_in, opt_out
 from channels_app.models import Chat, ConsentSource, Contact, Message, Origin
-from channels_app.outbox import queue_message
+from channels_app.outbound.outbox import queue_message
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
 from tenants.scope import current_clinic

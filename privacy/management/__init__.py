@@ -1,0 +1,1 @@
+"""The command that rotates encryption keys."""

@@ -1,3 +1,5 @@
+"""The admin's pages for the agenda, the catalogue, patients and imports."""
+
 from scheduling.admin import (
     absences,
     appointments,

@@ -17,18 +17,18 @@ from django.utils.translation import gettext_lazy as _
 
 from common.errors import Refusal
 from common.text import whole_number
-from scheduling import absences
 from scheduling.admin.base import DisplacingForm, displace_by
-from scheduling.catalog import remove_row
-from scheduling.closures import public_holidays
+from scheduling.availability.closures import public_holidays
+from scheduling.booking import absences
+from scheduling.booking.queries import visits
+from scheduling.catalog.records import remove_row
 from scheduling.models import Holiday, Professional, Source, TimeOff
-from scheduling.visits import visits
+from tenants.accounts.roles import within_role
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.lists import Tabs
 from tenants.admin.pages import AdminRequest, render_page
-from tenants.hours import DAY, day_start
-from tenants.roles import within_role
+from tenants.clinics.hours import DAY, day_start
 
 
 class AheadOrOver(Tabs):

@@ -17,16 +17,16 @@ from django.views.decorators.http import require_POST
 
 from common.errors import Refusal
 from scheduling.admin.agenda_events import Column, Sheet
-from scheduling.appointments import move_appointment
+from scheduling.booking.appointments import move_appointment
+from scheduling.booking.queries import visits
 from scheduling.errors import TimeRefused
 from scheduling.models import Appointment, Professional, Resource, Source, WorkingHours
-from scheduling.visits import visits
 from scheduling.wording import spoken_day
+from tenants.accounts.roles import within_role
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.fields import MomentField
 from tenants.admin.pages import AdminRequest, render_page
-from tenants.hours import DAY
-from tenants.roles import within_role
+from tenants.clinics.hours import DAY
 
 USUAL_HOURS = 8, 18
 

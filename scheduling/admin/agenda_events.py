@@ -9,12 +9,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from scheduling.availability import window
+from scheduling.availability.closures import Closures
+from scheduling.availability.planner import window
 from scheduling.calendars.busy import busy_intervals
-from scheduling.closures import Closures
 from scheduling.models import Appointment, Professional, Reservation, Resource, TimeOff, WorkingHours
 from tenants.admin.pages import admin_url
-from tenants.hours import DAY, day_start
+from tenants.clinics.hours import DAY, day_start
 
 Event = dict[str, Any]
 Column = Professional | Resource

@@ -11,20 +11,20 @@ from django.utils.translation import gettext_lazy as _
 
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
 from common.text import whole_number
-from scheduling import statuses
 from scheduling.admin.agenda import AgendaPages
 from scheduling.admin.booking_form import BookingForm, MoveForm
-from scheduling.appointments import annotate_appointment, book_appointment, move_appointment
+from scheduling.booking import statuses
+from scheduling.booking.appointments import annotate_appointment, book_appointment, move_appointment
+from scheduling.booking.queries import booked_between, to_call
+from scheduling.booking.series import book_series, cancel_following
+from scheduling.booking.statuses import cancel_appointment, set_status
 from scheduling.models import Appointment, HealthPlan, Notice, Professional, Service, Source
-from scheduling.series import book_series, cancel_following
-from scheduling.statuses import cancel_appointment, set_status
-from scheduling.visits import booked_between, to_call
 from scheduling.wording import spoken_day, spoken_price
+from tenants.accounts.roles import within_role
 from tenants.admin.buttons import button
 from tenants.admin.lists import Tabs, lines, link
 from tenants.admin.pages import AdminRequest, admin_url
-from tenants.hours import day_start, last_night
-from tenants.roles import within_role
+from tenants.clinics.hours import day_start, last_night
 from tenants.scope import current_clinic
 
 Status = Appointment.Status

@@ -8,8 +8,13 @@ from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
 from unfold import widgets
 
-from channels_app.approved_templates import COMMON_FACTS, numbers_with_templates, remove_template, save_template
 from channels_app.models import Template
+from channels_app.outbound.approved_templates import (
+    COMMON_FACTS,
+    numbers_with_templates,
+    remove_template,
+    save_template,
+)
 from scheduling.models import Notice
 from scheduling.notices import texts
 from tenants.admin.base import ServiceAdmin

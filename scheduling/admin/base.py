@@ -5,7 +5,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
-from scheduling.catalog import remove_row, save_plain_row
+from scheduling.catalog.records import remove_row, save_plain_row
 from scheduling.models import Source
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button

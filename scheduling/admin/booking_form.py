@@ -4,9 +4,9 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminIntegerFieldWidget, UnfoldAdminSelectWidget
 
+from scheduling.availability.need import ON_FILE, Payer
+from scheduling.booking.series import MAX_WEEKS
 from scheduling.models import HealthPlan
-from scheduling.need import ON_FILE, Payer
-from scheduling.series import MAX_WEEKS
 from tenants.admin.fields import switch_field
 
 

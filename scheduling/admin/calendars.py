@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from common.errors import Refusal
 from scheduling.calendars import account as accounts
-from scheduling.calendars import changes, feed, links
+from scheduling.calendars import feed, links, outside_edits
 from scheduling.calendars.errors import GoogleError, Problem
 from scheduling.calendars.google import Google
 from scheduling.calendars.transport import is_set_up
@@ -225,15 +225,15 @@ class GoogleChangesAdmin(ListOnlyAdmin):
     def change_view(self, request: AdminRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         event = self.row_or_404(request, object_id)
         page = {"title": str(event), "opts": self.opts, "original": event}
-        return render_page(request, "admin/calendars/change.html", **page, outcome=changes.describe(event))
+        return render_page(request, "admin/calendars/change.html", **page, outcome=outside_edits.describe(event))
 
     @button(_("Accept"), "check", shown_if=drawn_by_its_page)
     def accept(self, request: AdminRequest, event: MirroredEvent) -> None:
         moved_to = event.moved_to
-        changes.accept(event, by=request.user)
+        outside_edits.accept(event, by=request.user)
         done = _("The visit is now on %(time)s.") % {"time": spoken_time(moved_to)} if moved_to else None
         messages.success(request, done or _("The visit is cancelled."))
 
     @button(_("Undo in Google"), "undo", shown_if=drawn_by_its_page, done=_("The event goes back to the visit's time."))
     def undo(self, request: AdminRequest, event: MirroredEvent) -> None:
-        changes.undo(event, by=request.user)
+        outside_edits.undo(event, by=request.user)

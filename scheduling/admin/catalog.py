@@ -12,8 +12,8 @@ from django.utils.html import format_html_join
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
-from scheduling import catalog
 from scheduling.admin.base import PlainAdmin, RemovableAdmin
+from scheduling.catalog import records
 from scheduling.models import HealthPlan, Location, Professional, Rate, Resource, Service, WorkingHours
 from scheduling.wording import spoken_clock, spoken_price
 from tenants.admin.fields import WeekField
@@ -36,7 +36,7 @@ class ServicesAdmin(PlainAdmin):
     ]
 
     def save(self, request: AdminRequest, service: Service, form: forms.ModelForm) -> None:
-        catalog.save_service(service, resources=list(form.cleaned_data["resources"]))
+        records.save_service(service, resources=list(form.cleaned_data["resources"]))
 
     @admin.display(description=_("price"), ordering="price")
     def cost(self, service: Service) -> str | None:
@@ -107,7 +107,7 @@ class ProfessionalAdmin(PlainAdmin):
 
     def save(self, request: AdminRequest, professional: Professional, form: forms.ModelForm) -> None:
         hours = form.cleaned_data["hours"] if "hours" in form.changed_data or not professional.pk else None
-        catalog.save_professional(professional, services=list(form.cleaned_data["services"]), hours=hours)
+        records.save_professional(professional, services=list(form.cleaned_data["services"]), hours=hours)
 
     @admin.display(description=_("services"))
     def offers(self, professional: Professional) -> str:
@@ -158,7 +158,7 @@ class RateAdmin(RemovableAdmin):
     fields = ["professional", "service", "plan", "price"]
 
     def save(self, request: AdminRequest, rate: Rate, form: forms.ModelForm) -> None:
-        catalog.save_rate(rate)
+        records.save_rate(rate)
 
     @admin.display(description=_("service"))
     def for_service(self, rate: Rate) -> object:

@@ -10,10 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from channels_app.admin.transcript import Bubble
 from channels_app.models import Chat, ConsentChange, Kind, Message
 from common.text import whole_number
+from scheduling.booking.queries import visits
 from scheduling.models import Patient
-from scheduling.visits import visits
+from tenants.accounts.roles import within_role
 from tenants.admin.pages import AdminRequest
-from tenants.roles import within_role
 
 TABS = {
     "all": _("Everything"),

@@ -17,9 +17,9 @@ from common.phones import display_phone
 from common.text import storable, whole_number
 from scheduling.admin.patient_history import timeline
 from scheduling.admin.quick_booking import quick_booking
-from scheduling.duplicates import check_mergeable, likely_duplicates, merge_patients
 from scheduling.models import Patient
-from scheduling.patients import save_patient
+from scheduling.patients.duplicates import check_mergeable, likely_duplicates, merge_patients
+from scheduling.patients.records import save_patient
 from tenants.admin.pages import AdminRequest, render_page
 
 CANDIDATES_SHOWN = 20

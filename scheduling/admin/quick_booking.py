@@ -12,13 +12,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
-from scheduling import rules
-from scheduling.agenda import agenda_for
-from scheduling.appointments import book_appointment
+from scheduling.availability import rules
+from scheduling.availability.need import ON_FILE, Need, Payer
+from scheduling.backends import agenda_for
+from scheduling.booking.appointments import book_appointment
 from scheduling.models import Appointment, Patient, Professional, Service, Source
-from scheduling.need import ON_FILE, Need, Payer
+from tenants.accounts.roles import reach_of, within_role
 from tenants.admin.pages import AdminRequest
-from tenants.roles import reach_of, within_role
 
 LOOKS_AHEAD = timedelta(days=14)
 TIMES_SHOWN = 12

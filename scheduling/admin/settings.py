@@ -13,19 +13,19 @@ from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
 
 from common.errors import Refusal
 from scheduling.admin.base import DisplacingForm, RemovableAdmin, displace_by
-from scheduling.agenda.calls import save_connector
-from scheduling.agenda.remote import RemoteAgenda
-from scheduling.booking_alerts import save_recipient
-from scheduling.closures import states
+from scheduling.availability.closures import states
+from scheduling.availability.need import Need
+from scheduling.availability.rules import bookable_services
+from scheduling.backends.client import save_connector
+from scheduling.backends.remote import RemoteAgenda
+from scheduling.catalog.policy import save_policy
 from scheduling.models import AlertRecipient, Connector, MessageText, Notice, Policy
-from scheduling.need import Need
 from scheduling.notices import texts
-from scheduling.policy import save_policy
-from scheduling.rules import bookable_services
+from scheduling.notices.booking_alerts import save_recipient
 from tenants.admin.base import SingleRowAdmin
 from tenants.admin.buttons import button
 from tenants.admin.pages import AdminRequest, admin_url
-from tenants.hours import DAY
+from tenants.clinics.hours import DAY
 from tenants.scope import current_clinic
 
 

@@ -1,0 +1,1 @@
+"""The API's routes for the catalogue, patients, availability and appointments."""

@@ -3,8 +3,8 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from scheduling.absences import remove_holiday, save_holiday, save_time_off
 from scheduling.api.base import RemovableViewSet
+from scheduling.booking.absences import remove_holiday, save_holiday, save_time_off
 from scheduling.models import Holiday, Location, Professional, Source, TimeOff
 from tenants.api.fields import Id, StrictModel, assign
 

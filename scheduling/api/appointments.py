@@ -8,10 +8,10 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from scheduling import appointments, series, statuses
+from scheduling.availability.need import ON_FILE
+from scheduling.booking import appointments, series, statuses
+from scheduling.booking.payloads import AppointmentSerializer
 from scheduling.models import Appointment, Notice, Patient, Professional, Series, Service, Source
-from scheduling.need import ON_FILE
-from scheduling.wire import AppointmentSerializer
 from tenants.api.fields import Id, Strict, StrictModel
 from tenants.api.filters import ChangeFilters, DayBound
 from tenants.api.idempotency import idempotent

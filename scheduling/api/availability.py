@@ -9,9 +9,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from scheduling.agenda import agenda_for
+from scheduling.availability.need import ON_FILE, Need
+from scheduling.backends import agenda_for
 from scheduling.models import HealthPlan, Location, Patient, Professional, Service
-from scheduling.need import ON_FILE, Need
 from tenants.api.fields import Id
 from tenants.api.paging import make_cursor, read_cursor
 from tenants.api.views import ClinicViewSet

@@ -4,7 +4,7 @@ from rest_framework import mixins
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from scheduling.catalog import remove_row, save_plain_row
+from scheduling.catalog.records import remove_row, save_plain_row
 from tenants.api.fields import assign
 from tenants.api.idempotency import idempotent
 from tenants.api.views import ClinicViewSet

@@ -7,9 +7,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from scheduling.absences import announce_delay
 from scheduling.api.base import EditableViewSet, RemovableViewSet
-from scheduling.catalog import save_professional, save_rate, save_service
+from scheduling.booking.absences import announce_delay
+from scheduling.catalog.records import save_professional, save_rate, save_service
 from scheduling.models import HealthPlan, Location, Professional, Rate, Resource, Service, WorkingHours
 from tenants.api.fields import ClockField, Id, ShortList, Strict, StrictModel, assign
 

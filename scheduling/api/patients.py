@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from scheduling.api.base import EditableViewSet
 from scheduling.models import HealthPlan, Patient
-from scheduling.patients import remove_patient, save_patient
+from scheduling.patients.records import remove_patient, save_patient
 from tenants.api.fields import Id, PhoneField, StrictModel, assign
 from tenants.api.filters import ChangeFilters
 from tenants.scope import current_clinic

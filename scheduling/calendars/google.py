@@ -14,7 +14,7 @@ from scheduling.calendars.errors import GoogleError, Problem
 from scheduling.calendars.transport import Transport, address, calendar_api
 from scheduling.models import GoogleAccount
 from tenants.attention import ask_for_attention
-from tenants.hours import day_start
+from tenants.clinics.hours import day_start
 from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 

@@ -20,7 +20,7 @@ from scheduling.calendars.mirror import (
     wording_digest,
 )
 from scheduling.models import Appointment, BusyTime, GoogleAccount, LinkedCalendar, MirroredEvent, Policy
-from tenants.hours import DAY
+from tenants.clinics.hours import DAY
 
 POLL_EVERY = timedelta(seconds=60)
 POLL_SECONDS = 45

@@ -2,8 +2,8 @@ from celery import shared_task
 
 from scheduling.calendars import sync, writer
 from scheduling.models import LinkedCalendar, MirroredEvent
-from tenants.background import clinic_task
-from tenants.sweeps import sweep
+from tenants.work.clinic_tasks import clinic_task
+from tenants.work.sweeps import sweep
 
 
 @clinic_task

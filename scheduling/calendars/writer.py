@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from scheduling.calendars import changes
+from scheduling.calendars import outside_edits
 from scheduling.calendars.errors import PASSING, GoogleError, Problem
 from scheduling.calendars.google import Google, Json
 from scheduling.calendars.health import review_health
@@ -83,7 +83,7 @@ def _reconcile(google: Google, event: MirroredEvent) -> bool:
         event.update(starts_at=None, ends_at=None)
         _write(google, event, {**wording, "start": _edge(visit.starts_at), "end": _edge(visit.ends_at)})
         event.update(starts_at=visit.starts_at, ends_at=visit.ends_at, wording_digest=digest)
-        changes.record(event, visit, starts_in_google=visit.starts_at)
+        outside_edits.record(event, visit, starts_in_google=visit.starts_at)
         return True
 
     # The visit is where we last put it, so any difference is someone's doing in Google, and is not ours to overwrite.
@@ -93,7 +93,7 @@ def _reconcile(google: Google, event: MirroredEvent) -> bool:
         if interval:
             google.patch_event(event.calendar_id, event.event_id, wording)
         event.update(wording_digest=digest)
-    changes.record(event, visit, starts_in_google=interval[0] if interval else None)
+    outside_edits.record(event, visit, starts_in_google=interval[0] if interval else None)
     return True
 
 

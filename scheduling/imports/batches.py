@@ -7,12 +7,12 @@ from django.db import transaction
 
 from common.errors import Refusal
 from common.text import fold
+from scheduling.booking.reservations import lock_professionals
 from scheduling.imports.people import Register
 from scheduling.imports.records import Record
 from scheduling.imports.visits import Diary, takes_time
 from scheduling.models import Appointment, Import, Patient
-from scheduling.reservations import lock_professionals
-from tenants.acting import acting_as, rows_written
+from tenants.accounts.acting import acting_as, rows_written
 from tenants.models import Clinic
 
 BATCH = 500

@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 
 from common.errors import Refusal
 from common.text import fold
+from scheduling.availability.need import Need, Slot
+from scheduling.booking.reservations import claim_time, reserve
 from scheduling.calendars.mirror import note_change
 from scheduling.imports.records import Visit
 from scheduling.models import Appointment, Connector, Import, Patient, Professional, Service, Source
 from scheduling.models.appointment import EXPECTED
-from scheduling.need import Need, Slot
 from scheduling.notices.plan import plan_notices
-from scheduling.pricing import price_of
-from scheduling.reservations import claim_time, reserve
+from scheduling.payments.pricing import price_of
 
 Named = TypeVar("Named", Professional, Service)
 TITLE = re.compile(r"^(dra?|dr\(a\)|doutora?|doctor)(\.\s*|\s+)")

@@ -1,3 +1,5 @@
+"""The tables of the catalogue, patients, appointments and notices."""
+
 from scheduling.models.alert import AlertRecipient, BookingAlert
 from scheduling.models.appointment import Appointment, Reservation, Series, Source
 from scheduling.models.calendars import (

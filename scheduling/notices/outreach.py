@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Any
 
 from channels_app.models import Chat, Lane, Message, Origin
-from channels_app.outbox import draft, queue_notices
-from channels_app.send_rules import typing_time
+from channels_app.outbound.outbox import draft, queue_notices
+from channels_app.outbound.send_rules import typing_time
 from common.text import numbered
 
 # What an answer stands for, in the terms of the dialogue that will read it: a goal, and the ids that it concerns.

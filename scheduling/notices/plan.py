@@ -7,11 +7,11 @@ from django.db.models import F
 from django.utils import timezone
 
 from channels_app.models import Message, Status
-from channels_app.outbox import withdraw
+from channels_app.outbound.outbox import withdraw
 from common.wakeups import wake
 from scheduling.models import Appointment, Notice, Policy, Reminder
 from scheduling.models.appointment import EXPECTED
-from tenants.hours import quiet_period
+from tenants.clinics.hours import quiet_period
 from tenants.scope import current_clinic
 
 TIMED = [Notice.FIRST_REMINDER, Notice.LAST_REMINDER]

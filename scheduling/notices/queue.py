@@ -10,18 +10,18 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone, translation
 
 from channels_app.models import Chat, Instance, Message
-from channels_app.outbox import queue_notices
-from channels_app.routes import chats_for
+from channels_app.outbound.outbox import queue_notices
+from channels_app.outbound.routes import chats_for
 from common.round_trips import with_round_trips
-from scheduling.deposits import pix_code
+from scheduling.booking.queries import visits
 from scheduling.models import Appointment, Notice, Reminder
 from scheduling.notices import rules
-from scheduling.notices.letters import letter_for
+from scheduling.notices.content import letter_for
 from scheduling.notices.outreach import Letter, drafted
 from scheduling.notices.plan import wake_queue
-from scheduling.visits import visits
+from scheduling.payments.deposits import pix_code
 from tenants.attention import ask_for_attention
-from tenants.hours import DAY
+from tenants.clinics.hours import DAY
 from tenants.models import AttentionKind
 
 logger = logging.getLogger(__name__)

@@ -7,12 +7,12 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from channels_app.models import Contact
-from channels_app.routes import must_be_phoned
+from channels_app.outbound.routes import must_be_phoned
+from scheduling.availability.need import NEVER_HAPPENED
 from scheduling.models import Appointment, Notice, Policy, Reminder
 from scheduling.models.appointment import EXPECTED
-from scheduling.need import NEVER_HAPPENED
 from tenants.attention import ask_for_attention
-from tenants.hours import quiet_period
+from tenants.clinics.hours import quiet_period
 from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 

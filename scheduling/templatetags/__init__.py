@@ -1,0 +1,1 @@
+"""Template tags that show patients beside a conversation."""

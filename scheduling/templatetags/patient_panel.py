@@ -7,11 +7,11 @@ from django import template
 from django.utils import timezone
 
 from channels_app.models import Contact
+from scheduling.booking.queries import visits
 from scheduling.models import Appointment, Patient
 from scheduling.models.appointment import CHANGEABLE
-from scheduling.visits import visits
+from tenants.accounts.roles import within_role
 from tenants.models import User
-from tenants.roles import within_role
 
 register = template.Library()
 

@@ -7,10 +7,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
-from scheduling.appointments import book_appointment, move_appointment
+from scheduling.booking.appointments import book_appointment, move_appointment
+from scheduling.booking.queries import changeable_visits
 from scheduling.errors import SlotTaken
 from scheduling.models import Appointment, Source, WaitlistEntry, WaitlistOffer
-from scheduling.visits import changeable_visits
 from scheduling.waitlist.freed import pass_on, waiting
 from scheduling.waitlist.offering import close_offers
 

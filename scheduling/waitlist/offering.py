@@ -10,20 +10,20 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from channels_app.models import Message
-from channels_app.outbox import withdraw
-from channels_app.routes import chat_for
+from channels_app.outbound.outbox import withdraw
+from channels_app.outbound.routes import chat_for
 from common.errors import Refusal
 from common.round_trips import with_round_trips
 from common.text import paragraphs
-from scheduling.agenda import agenda_for
+from scheduling.availability.need import Need, Slot
+from scheduling.backends import agenda_for
 from scheduling.models import FreedTime, Notice, Policy, WaitlistEntry, WaitlistOffer
-from scheduling.need import Need, Slot
 from scheduling.notices.outreach import Letter, send
 from scheduling.notices.texts import render
-from scheduling.pricing import price_of
+from scheduling.payments.pricing import price_of
 from scheduling.waitlist.freed import waiting
 from scheduling.wording import spoken_price, spoken_time, spoken_time_for
-from tenants.hours import quiet_period
+from tenants.clinics.hours import quiet_period
 from tenants.scope import current_clinic
 
 Outcome = WaitlistOffer.Outcome

@@ -1,1 +1,1 @@
-"""Getting in: invitations, logging in, a second factor, and forgotten passwords."""
+"""Who may act for a clinic: staff and their roles, logging in, invitations and API keys."""

@@ -13,11 +13,11 @@ from django.utils.translation import gettext as _
 from common.errors import Conflict
 from common.text import digest_of
 from tenants.accounts.attempts import INVITATIONS
-from tenants.limits import check_room_for_staff
-from tenants.mail import mail
+from tenants.accounts.mail import mail
+from tenants.accounts.staff import check_role, drop_given_email, save_account
+from tenants.clinics.limits import check_room_for_staff
 from tenants.models import Invitation, Membership, Role, User
 from tenants.scope import all_clinics, clinic_scope, current_clinic
-from tenants.staff import check_role, drop_given_email, save_account
 
 VALID_FOR = timedelta(days=7)
 

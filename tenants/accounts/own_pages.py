@@ -8,9 +8,9 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from tenants.accounts import forms, two_factor
+from tenants.accounts.staff import change_own_email
 from tenants.admin.pages import AdminRequest, render_page
 from tenants.models import SecondFactor
-from tenants.staff import change_own_email
 
 OFFERED_SECRET = "offered_secret"
 

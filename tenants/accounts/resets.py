@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from common.wakeups import wake
 from tenants.accounts.attempts import RESETS
-from tenants.mail import mail
+from tenants.accounts.mail import mail
 from tenants.models import User
 
 

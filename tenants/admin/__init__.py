@@ -1,3 +1,5 @@
+"""The base of every admin page, and the pages for the clinic, its staff and its webhooks."""
+
 from tenants.admin import attention, clinic, deliveries, install, invitations, staff, users, webhooks
 
 __all__ = ["attention", "clinic", "deliveries", "install", "invitations", "staff", "users", "webhooks"]

@@ -22,12 +22,12 @@ from unfold.admin import ModelAdmin
 
 from common.errors import Refusal
 from common.round_trips import with_round_trips
-from tenants.acting import row_opened
+from tenants.accounts.acting import row_opened
+from tenants.accounts.roles import reach_of, within_role
 from tenants.admin.buttons import Button
 from tenants.admin.fields import NATIVE_PICKERS
 from tenants.admin.pages import AdminRequest, admin_url, guarded, render_page
 from tenants.admin.paging import NearPaginator
-from tenants.roles import reach_of, within_role
 from tenants.scope import active_clinic
 
 

@@ -14,14 +14,14 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from common.phones import display_phone
+from tenants.accounts.roles import clinics_of
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.fields import WeekField
 from tenants.admin.pages import AdminRequest
-from tenants.clinics import create_clinic, remove_faq_entry, save_clinic, save_faq_entry
+from tenants.clinics.records import create_clinic, remove_faq_entry, save_clinic, save_faq_entry
+from tenants.clinics.safety_texts import standard_crisis_text, standard_emergency_text
 from tenants.models import Clinic, FaqEntry, OpeningHours
-from tenants.roles import clinics_of
-from tenants.safety_texts import standard_crisis_text, standard_emergency_text
 from tenants.scope import active_clinic, current_clinic
 
 PHONES = ["owner_phone", "on_call_phone"]

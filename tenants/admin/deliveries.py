@@ -4,12 +4,12 @@ from django.contrib import admin
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from tenants import webhooks
 from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.buttons import button
 from tenants.admin.event_names import EVENT_NAMES
 from tenants.admin.lists import lines, tabs_of, tag
 from tenants.admin.pages import AdminRequest
+from tenants.events import webhooks
 from tenants.models import Delivery
 
 TONES: dict[str, str] = {Delivery.Status.DELIVERED: "good", Delivery.Status.FAILED: "bad"}

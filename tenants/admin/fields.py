@@ -21,7 +21,7 @@ from unfold.widgets import (
 )
 
 from common.errors import Refusal
-from tenants.hours import exact_instant
+from tenants.clinics.hours import exact_instant
 from tenants.models import WeeklyPeriod
 from tenants.scope import current_clinic
 

@@ -13,12 +13,12 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
 from tenants.accounts.forms import NamesAnAccount
+from tenants.accounts.staff import add_staff_member, change_role, remove_member, reset_password, unlink_phone
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.fields import secret_input
 from tenants.admin.pages import AdminRequest
 from tenants.models import Membership, User
-from tenants.staff import add_staff_member, change_role, remove_member, reset_password, unlink_phone
 
 
 class PasswordForm(forms.ModelForm):

@@ -14,9 +14,9 @@ from tenants.admin.buttons import button
 from tenants.admin.event_names import EVENT_NAMES
 from tenants.admin.lists import link, tag
 from tenants.admin.pages import AdminRequest, admin_url
-from tenants.events import EMITTED
+from tenants.events.emitting import EMITTED
+from tenants.events.webhooks import remove_webhook, replay_failed, save_webhook
 from tenants.models import Delivery, Webhook
-from tenants.webhooks import remove_webhook, replay_failed, save_webhook
 
 
 class WebhookForm(forms.ModelForm):

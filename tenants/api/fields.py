@@ -12,7 +12,7 @@ from rest_framework.exceptions import NotFound
 from common.durations import format_duration, parse_duration
 from common.errors import Refusal
 from common.phones import parse_phone
-from tenants.hours import exact_instant
+from tenants.clinics.hours import exact_instant
 from tenants.scope import current_clinic
 
 

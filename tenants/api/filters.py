@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.filters import BaseFilterBackend
 from rest_framework.request import Request
 
-from tenants.hours import DAY, day_start
+from tenants.clinics.hours import DAY, day_start
 
 
 class ChangeFilters(serializers.Serializer):

@@ -13,13 +13,13 @@ from rest_framework.request import Request
 from rest_framework.serializers import BaseSerializer
 from rest_framework.viewsets import GenericViewSet
 
-from tenants.acting import acting_as, row_opened
+from tenants.accounts.acting import acting_as, row_opened
+from tenants.accounts.keys import find_key
 from tenants.api.fields import validated
 from tenants.api.filters import FilterBackend
 from tenants.api.ids import primary_key
 from tenants.api.limits import PerKeyThrottle
 from tenants.api.paging import KeysetPagination
-from tenants.keys import find_key
 from tenants.models import ApiKey
 from tenants.scope import clinic_scope
 

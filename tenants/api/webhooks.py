@@ -9,11 +9,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tenants import webhooks
 from tenants.api.fields import SecretField, ShortList, StrictModel, assign
 from tenants.api.idempotency import idempotent
 from tenants.api.ids import PublicId, primary_key
 from tenants.api.views import ClinicViewSet
+from tenants.events import webhooks
 from tenants.models import Delivery, Webhook
 
 

@@ -1,3 +1,5 @@
+"""The tables of clinics and their people, and the base of every clinic's row."""
+
 from tenants.models.access import ApiKey, Membership, Role, User
 from tenants.models.accounts import AttemptCount, Invitation, SecondFactor
 from tenants.models.attention import AttentionItem, AttentionKind

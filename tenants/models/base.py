@@ -11,7 +11,6 @@ from django_scopes import ScopedManager, ScopeError
 
 from common.queries import RecipeManager, insert
 from tenants.models.clinic import Clinic
-from tenants.scope import current_clinic
 
 Row = TypeVar("Row", bound="ClinicOwned")
 
@@ -64,7 +63,7 @@ class ClinicOwned(models.Model):
 
     def bind_to_scope(self, written: Iterable[str] | None = None) -> None:
         """Give a new row to the clinic in scope, and refuse one that belongs to or points at another."""
-        clinic = current_clinic()
+        clinic = Clinic.in_scope()
         if self.clinic_id not in (None, clinic.pk):
             raise ScopeError(f"This {self._meta.model_name} belongs to another clinic.")
         self.clinic = clinic

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django_scopes import ScopeError, get_scope
 from phonenumbers import SUPPORTED_REGIONS
 
 from common.fields import money_field, within
@@ -123,6 +124,14 @@ class Clinic(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @classmethod
+    def in_scope(cls) -> "Clinic":
+        """The clinic that the running code works for. `tenants.scope` enters and leaves scopes."""
+        clinic = get_scope().get("clinic")
+        if clinic is None:
+            raise ScopeError("No clinic is in scope.")
+        return clinic
 
     @property
     def zone(self) -> ZoneInfo:

@@ -10,7 +10,7 @@ from agents.receptionist.prompt import RULES
 from scheduling.models import Service
 from tenants.models import Clinic, User
 from tenants.scope import clinic_scope
-from tests.admin.staff import Staff
+from tests.dashboard.staff import Staff
 
 PRESETS = ["aesthetics", "dental", "general-practice", "home-services", "imaging", "therapy"]
 

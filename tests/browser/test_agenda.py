@@ -2,7 +2,7 @@ from datetime import datetime, timedelta
 
 from playwright.sync_api import expect
 
-from tests.browser.desk import SCRIPT
+from tests.browser.pages import SCRIPT
 from tests.clock import SAO_PAULO
 
 TODAY = datetime.now(SAO_PAULO).date()

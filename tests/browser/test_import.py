@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.desk import SCRIPT
+from tests.browser.pages import SCRIPT
 
 ROWS = f"""Relatório de pacientes;;
 Nome;Telefone;Nascimento

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.desk import SCRIPT
+from tests.browser.pages import SCRIPT
 from tests.fakes.codechat import GLOBAL_KEY, upsert
 from tests.running import wait_for
 from tests.world import MARINA, STRANGER

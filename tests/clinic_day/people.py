@@ -1,8 +1,8 @@
 """Shorthand for setting the scene. The test's clock starts on Tuesday, 10 March, at 10:02."""
 
-from scheduling.catalog import save_professional, save_service
+from scheduling.catalog.records import save_professional, save_service
 from scheduling.models import Appointment, HealthPlan, Patient, Professional, Rate, Service
-from scheduling.patients import save_patient
+from scheduling.patients.records import save_patient
 from tests.fakes.model import call
 from tests.world import weekday_hours
 

@@ -2,16 +2,16 @@ from datetime import datetime, time
 
 import pytest
 
-from scheduling.catalog import save_professional, save_service
+from scheduling.booking.statuses import cancel_appointment
+from scheduling.catalog.records import save_professional, save_service
 from scheduling.models import Appointment, Holiday, Location, Policy, Resource, Source, WorkingHours
-from scheduling.statuses import cancel_appointment
 from tenants.scope import clinic_scope
-from tests.admin.staff import Staff, errors, words
+from tests.channels_app.providers.lines import set_clinic
 from tests.clinic_day.people import BRUNA, OTAVIO, colleague, free, patient, post_visit, propose, status_of, times_on
 from tests.clock import march
+from tests.dashboard.staff import Staff, errors, words
 from tests.fakes.model import call
 from tests.helpers import attention, booked, message_of, race
-from tests.providers.lines import set_clinic
 from tests.world import WhatsApp, make_clinic, set_policy, weekday_hours
 
 PREPARATION = "Jejum de 8 horas. Beba 4 copos d'água {1h} antes!"

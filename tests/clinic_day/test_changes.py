@@ -1,15 +1,15 @@
 import pytest
 
-from channels_app.consent import opt_out
+from channels_app.contacts.consent import opt_out
+from scheduling.booking.statuses import set_status
 from scheduling.models import (
     Appointment,
     Source,
 )
-from scheduling.statuses import set_status
 from tenants.attention import open_items
-from tests.admin.staff import Staff, hire, words
 from tests.clinic_day.people import BRUNA, OTAVIO, agenda, colleague, free, patient, status_of
 from tests.clock import march
+from tests.dashboard.staff import Staff, hire, words
 from tests.fakes.model import call
 from tests.helpers import attention, booked, message_of
 from tests.world import MARINA, set_policy

@@ -3,14 +3,14 @@ from decimal import Decimal
 
 import pytest
 
-from scheduling.catalog import save_professional
+from scheduling.booking.statuses import set_status
+from scheduling.catalog.records import save_professional
 from scheduling.models import Appointment, Rate, Source, WorkingHours
-from scheduling.statuses import set_status
 from tenants.attention import open_items
 from tenants.models import Clinic, FaqEntry
-from tests.admin.staff import Staff, words
 from tests.clinic_day.people import BRUNA, OTAVIO, colleague, free, patient, plan, post_visit, propose, service
 from tests.clock import march
+from tests.dashboard.staff import Staff, words
 from tests.fakes.model import call
 from tests.helpers import booked, message_of
 

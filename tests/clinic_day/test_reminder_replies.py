@@ -1,12 +1,12 @@
 import pytest
 
 from channels_app.models import Contact
-from scheduling.appointments import move_appointment
+from scheduling.booking.appointments import move_appointment
+from scheduling.booking.statuses import cancel_appointment
 from scheduling.models import Source
-from scheduling.statuses import cancel_appointment
-from tests.admin.staff import Staff
 from tests.clinic_day.people import BRUNA, OTAVIO, patient, service, status_of, times_on
 from tests.clock import march
+from tests.dashboard.staff import Staff
 from tests.fakes.model import call
 from tests.helpers import attention, booked
 

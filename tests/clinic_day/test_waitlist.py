@@ -1,16 +1,16 @@
 import pytest
 
-from channels_app.consent import opt_out
+from channels_app.contacts.consent import opt_out
+from scheduling.booking.statuses import cancel_appointment
 from scheduling.models import (
     Appointment,
     Reservation,
     Source,
     WaitlistEntry,
 )
-from scheduling.statuses import cancel_appointment
-from tests.admin.staff import Staff, hire
 from tests.clinic_day.people import BRUNA, OTAVIO, agenda, free, patient, post_visit
 from tests.clock import march
+from tests.dashboard.staff import Staff, hire
 from tests.fakes.model import call
 from tests.helpers import booked
 from tests.world import MARINA

@@ -18,10 +18,10 @@ from schemathesis.specs.openapi.checks import (
 
 from config.api_urls import router
 from config.wsgi import application
-from tenants.keys import issue_key
+from tenants.accounts.keys import issue_key
 from tenants.models import ApiKey
-from tests.admin.rows import scheduling_rules
 from tests.clock import march, outside_any_scope
+from tests.dashboard.rows import scheduling_rules
 from tests.world import MARINA
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 8))

@@ -7,8 +7,9 @@ from benchmarks.limits.sheets import workbook
 from common.errors import Refusal
 from scheduling.imports.sheets import sheets_of
 from scheduling.models import Patient
-from tenants import statistics, tasks
-from tests.admin.staff import Staff
+from tenants import tasks
+from tenants.work import statistics
+from tests.dashboard.staff import Staff
 from tests.helpers import count_queries, message_of
 
 

@@ -4,8 +4,8 @@ import json
 import re
 from functools import cache
 
-from config.evaluation.calendar import after, each_week
-from config.evaluation.script import conversations
+from operations.evaluation.calendar import after, each_week
+from operations.evaluation.script import conversations
 from tests.fakes.model import FakeModel, call
 
 conversations_once = cache(conversations)

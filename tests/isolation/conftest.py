@@ -1,7 +1,7 @@
 import pytest
 
-from tests.admin.rows import fill
-from tests.admin.staff import Staff
+from tests.dashboard.rows import fill
+from tests.dashboard.staff import Staff
 
 
 @pytest.fixture

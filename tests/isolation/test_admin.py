@@ -7,8 +7,8 @@ from django.test import RequestFactory
 from channels_app.models import Chat, Contact
 from scheduling.models import Appointment, Patient, Professional, Service
 from tenants.models import User
-from tests.admin.rows import paths, site_paths
-from tests.admin.staff import PASSWORD
+from tests.dashboard.rows import paths, site_paths
+from tests.dashboard.staff import PASSWORD
 from tests.isolation.routes import all_of, every_route, shows_the_rival, walks
 
 ON_SITE = "admin/r/<path:content_type_id>/<path:object_id>/"

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from django.urls import resolve
 
-from tests.admin.rows import every_path
+from tests.dashboard.rows import every_path
 from tests.helpers import api_calls
 from tests.isolation.routes import WALKED, all_of, every_route, shows_the_rival, walks
 

@@ -15,7 +15,7 @@ from scheduling.models import CalendarFeed, Professional
 from tenants.accounts.invitations import invite
 from tenants.models import Invitation, Membership, Role, SecondFactor, User
 from tenants.scope import all_clinics, clinic_scope
-from tests.admin.staff import PASSWORD, words
+from tests.dashboard.staff import PASSWORD, words
 from tests.isolation.routes import all_of, shows_the_rival, walks
 from tests.world import Browser
 

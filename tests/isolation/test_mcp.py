@@ -4,17 +4,17 @@ import json
 
 import pytest
 
+from agents.llm.tool_loop import MAX_CALLS_PER_ROUND
 from agents.models import Proposal
-from agents.receptionist.rounds import MAX_CALLS_PER_ROUND
 from agents.staff.tools import CHANGES, LOOKUPS
 from channels_app.models import Contact, Instance
 from scheduling.models import Appointment, Patient, Professional, Service
-from tenants.keys import issue_key
+from tenants.accounts.keys import issue_key
+from tenants.accounts.staff import change_role
 from tenants.models import ApiKey, Role
 from tenants.scope import clinic_scope
-from tenants.staff import change_role
-from tests.admin.staff import Staff, hire
 from tests.clock import march
+from tests.dashboard.staff import Staff, hire
 from tests.fakes.model import call as tool_call
 from tests.isolation.routes import all_of, shows_the_rival, walks
 from tests.world import Api

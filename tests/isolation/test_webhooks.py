@@ -9,8 +9,8 @@ from django.conf import settings
 from agents.voice.assistant import METADATA_NAME, signer
 from agents.voice.models import PhoneCall
 from channels_app.models import Instance, Message
-from channels_app.providers import PROVIDERS, provider_for
 from channels_app.providers.base import Provider
+from channels_app.providers.registry import PROVIDERS, provider_for
 from tenants.scope import clinic_scope
 from tests.fakes import codechat, evolution, meta, twilio, wts
 from tests.isolation.routes import all_of, walks

@@ -12,17 +12,17 @@ from django.core.management import CommandError, call_command
 
 from channels_app.models import Contact, Instance, Media, Message
 from privacy.models import AuditEntry, Retention
-from scheduling.booking_alerts import save_recipient
 from scheduling.models import AlertRecipient, Appointment, Import, Patient
+from scheduling.notices.booking_alerts import save_recipient
 from tenants.models import AttentionItem, Clinic, User
 from tenants.scope import all_clinics
-from tests.admin.rows import SECRET, fill
-from tests.admin.staff import Staff, hire
 from tests.agents.voice.line import Line
+from tests.channels_app.providers.lines import set_clinic
 from tests.clinic_day.people import BRUNA, OTAVIO, patient
 from tests.clock import march
+from tests.dashboard.rows import SECRET, fill
+from tests.dashboard.staff import Staff, hire
 from tests.fakes.codechat import GLOBAL_KEY
-from tests.providers.lines import set_clinic
 from tests.world import MARINA, STRANGER
 
 TRACES = ["marina", "Marina", "Teles", "955550101", "95555-0101", "hemorroida", "1990-05-17", "prontuario-77"]

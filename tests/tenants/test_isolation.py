@@ -5,7 +5,7 @@ from django.apps import apps
 from django_scopes import ScopeError
 
 from scheduling.models import Patient, Service
-from tenants.keys import revoke_key
+from tenants.accounts.keys import revoke_key
 from tenants.models import ApiKey, ClinicOwned
 from tenants.scope import clinic_scope
 from tests.clock import march, outside_any_scope

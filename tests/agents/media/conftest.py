@@ -1,7 +1,7 @@
 import pytest
 
 from agents.models import MediaSettings
-from tests.admin.staff import Staff
+from tests.dashboard.staff import Staff
 from tests.fakes.speech import FakeSpeech
 from tests.files import answer_to, voice_note
 

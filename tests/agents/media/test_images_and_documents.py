@@ -9,10 +9,10 @@ from PIL import Image
 
 from agents.media import decoding
 from agents.models import MediaSettings
-from channels_app import media
+from channels_app.media import storage
 from channels_app.models import Chat, Kind, Media, Message
 from tenants.attention import open_items
-from tests.admin.staff import Staff
+from tests.dashboard.staff import Staff
 from tests.fakes.model import call
 from tests.files import answer_to, pdf, picture, send_file, voice_note
 from tests.helpers import attention, booked
@@ -151,7 +151,7 @@ def test_a_download_that_keeps_failing_is_given_up_and_staff_can_try_again(whats
 
 
 def test_a_flood_of_files_is_not_all_downloaded(whatsapp, clock, monkeypatch):
-    monkeypatch.setattr(media, "FILES_AN_HOUR", 2)
+    monkeypatch.setattr(storage, "FILES_AN_HOUR", 2)
     for _ in range(3):
         send_file(whatsapp, "document", pdf(ORDER))
     clock.run(minutes=61)

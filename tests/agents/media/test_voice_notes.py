@@ -4,8 +4,8 @@ from agents.media import reading
 from agents.models import Assistant, MediaSettings
 from channels_app.models import Contact, Media, Message
 from tenants.attention import open_items
-from tests.admin.staff import errors
 from tests.clock import march
+from tests.dashboard.staff import errors
 from tests.fakes import model as model_fake
 from tests.fakes.model import call
 from tests.fakes.speech import KEY, FakeSpeech, deepgram_answer

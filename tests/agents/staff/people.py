@@ -1,7 +1,7 @@
 import json
 from dataclasses import dataclass
 
-from tests.admin.staff import Staff, secret_in
+from tests.dashboard.staff import Staff, secret_in
 from tests.world import WhatsApp
 
 STAFF_PHONE = "5511955550155@s.whatsapp.net"

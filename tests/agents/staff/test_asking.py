@@ -2,19 +2,19 @@ import pytest
 
 from agents.models import MediaSettings
 from channels_app.models import ConnectionState, Contact
-from scheduling.catalog import save_professional
+from scheduling.catalog.records import save_professional
 from scheduling.models import Appointment, Connector, Patient, Professional, TimeOff
-from scheduling.patients import save_patient
+from scheduling.patients.records import save_patient
+from tenants.accounts.staff import change_role
 from tenants.models import Role
-from tenants.staff import change_role
-from tests.admin.staff import Staff, hire
 from tests.agents.staff.people import PAGE, STAFF_PHONE, last_result, tools_offered, verify
 from tests.clock import march
+from tests.dashboard.staff import Staff, hire
 from tests.fakes.model import call
 from tests.fakes.speech import FakeSpeech
 from tests.files import answer_to, voice_note
 from tests.helpers import attention, booked
-from tests.scheduling.test_outside_agenda import FakeAgenda
+from tests.scheduling.backends.test_outside_agenda import FakeAgenda
 from tests.world import MARINA, weekday_hours
 
 

@@ -11,12 +11,12 @@ from mcp.client.streamable_http import streamable_http_client
 
 from agents.models import Proposal
 from config.wsgi import application
-from tenants.keys import issue_key, revoke_key
+from tenants.accounts.keys import issue_key, revoke_key
+from tenants.accounts.staff import change_role
 from tenants.models import ApiKey, Role
-from tenants.staff import change_role
-from tests.admin.staff import Staff, hire
 from tests.agents.staff.people import PAGE
 from tests.clock import march
+from tests.dashboard.staff import Staff, hire
 from tests.helpers import booked
 from tests.world import MARINA, STRANGER, WhatsApp
 

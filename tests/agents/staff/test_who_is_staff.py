@@ -3,9 +3,9 @@ import pytest
 from channels_app.models import Contact, Silence
 from tenants.attention import open_items
 from tenants.models import Membership
-from tests.admin.staff import Staff, hire
 from tests.agents.staff.people import PAGE, STAFF_PHONE, Phone, code_for, verify
 from tests.clock import march
+from tests.dashboard.staff import Staff, hire
 from tests.fakes.codechat import OWNER
 from tests.fakes.model import call
 from tests.helpers import attention

@@ -10,11 +10,11 @@ from agents.models import Assistant
 from agents.voice.envelope import Envelope
 from agents.voice.models import Voice
 from agents.voice.speaking import speakable
-from channels_app.instances import numbers
+from channels_app.instances.records import numbers
 from tenants.models import Clinic
-from tests.admin.staff import Staff
 from tests.agents.voice.line import Line
 from tests.clock import march
+from tests.dashboard.staff import Staff
 
 
 def extras(node, path="assistant"):

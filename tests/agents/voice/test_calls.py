@@ -5,14 +5,14 @@ import pytest
 
 from agents.voice import tools
 from agents.voice.models import PhoneCall
-from channels_app.consent import opt_out
+from channels_app.contacts.consent import opt_out
 from scheduling.models import Appointment, Patient, WaitlistEntry
 from tenants.attention import open_items
 from tenants.models import Clinic
-from tests.admin.staff import Staff, hire
 from tests.agents.voice.line import proposal_in
 from tests.clinic_day.people import BRUNA, MARINAS_PHONE, OTAVIO, agenda, patient, plan, service
 from tests.clock import march
+from tests.dashboard.staff import Staff, hire
 from tests.helpers import attention, booked, race
 from tests.world import set_policy
 

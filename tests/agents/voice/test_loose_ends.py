@@ -2,8 +2,8 @@
 
 from datetime import date
 
+from scheduling.booking.statuses import cancel_appointment
 from scheduling.models import Appointment
-from scheduling.statuses import cancel_appointment
 from tenants.models import Clinic
 from tests.agents.voice.test_calls import BRUNA_REIS, BRUNAS_PHONE, MARINA_TELES
 from tests.clinic_day.people import BRUNA, OTAVIO, patient, service

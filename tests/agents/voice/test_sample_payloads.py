@@ -7,8 +7,8 @@ import pytest
 from agents.voice.models import CallStep, PhoneCall, Voice
 from scheduling.models import Appointment
 from tenants.scope import clinic_scope
-from tests.admin.staff import Staff
 from tests.agents.voice.line import Line, proposal_in
+from tests.dashboard.staff import Staff
 from tests.helpers import booked
 from tests.mangling import mangled, stuck_chats
 from tests.world import PAYLOADS, WhatsApp, make_clinic

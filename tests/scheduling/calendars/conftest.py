@@ -1,6 +1,6 @@
 import pytest
 
-from tests.admin.staff import Staff
+from tests.dashboard.staff import Staff
 from tests.fakes.google import CLIENT_ID, CLIENT_SECRET, FakeGoogle
 from tests.scheduling.calendars.steps import choose, connect
 

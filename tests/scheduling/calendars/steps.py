@@ -4,8 +4,8 @@ import httpx2
 
 from scheduling.models import MirroredEvent
 from tenants.attention import open_items
-from tests.admin.staff import Forms, words
 from tests.clock import march
+from tests.dashboard.staff import Forms, words
 
 OVERVIEW = "scheduling/professionalcalendars/"
 CALLBACK = "scheduling/googleaccount/callback/"

@@ -6,8 +6,8 @@ import pytest
 from scheduling.calendars import busy
 from scheduling.calendars.busy import busy_intervals, refresh_before_proposal
 from scheduling.models import LinkedCalendar
-from tests.admin.staff import Staff
 from tests.clock import march
+from tests.dashboard.staff import Staff
 from tests.helpers import count_queries
 from tests.scheduling.calendars.steps import OVERVIEW, choose, connect, google_items, offered, wait
 

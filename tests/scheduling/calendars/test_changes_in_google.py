@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from tenants.attention import open_items
-from tests.admin.staff import Staff, hire
 from tests.clock import march
+from tests.dashboard.staff import Staff, hire
 from tests.fakes.google import edges
 from tests.helpers import booked
 from tests.scheduling.calendars.steps import decide, google_items, wait

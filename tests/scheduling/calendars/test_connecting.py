@@ -1,13 +1,13 @@
 import pytest
 from django.db import connection
 
-from scheduling.catalog import save_professional
+from scheduling.catalog.records import save_professional
 from scheduling.models import GoogleAccount, LinkedCalendar, Professional
 from tenants.attention import open_items
 from tenants.models import Membership, Role, User
 from tenants.scope import all_clinics, clinic_scope
-from tests.admin.staff import Staff, words
 from tests.clock import march
+from tests.dashboard.staff import Staff, words
 from tests.fakes.google import EMAIL
 from tests.scheduling.calendars.steps import (
     CALLBACK,

@@ -4,10 +4,10 @@ import re
 from icalendar import Calendar
 
 from common.logs import DiscreetFormatter
-from scheduling.catalog import save_professional
+from scheduling.catalog.records import save_professional
 from scheduling.models import Professional
-from tests.admin.staff import words
 from tests.clock import march
+from tests.dashboard.staff import words
 from tests.helpers import count_queries
 from tests.scheduling.calendars.steps import page_of
 

@@ -2,7 +2,7 @@ import pytest
 from django.db import connections, transaction
 
 from scheduling.calendars.mirror import note_change
-from scheduling.catalog import save_professional
+from scheduling.catalog.records import save_professional
 from scheduling.models import Appointment, MirroredEvent, Professional
 from tests.clock import march
 from tests.helpers import count_queries

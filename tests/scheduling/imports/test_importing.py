@@ -13,8 +13,8 @@ from scheduling.imports import batches, jobs, sheets
 from scheduling.models import Appointment, HealthPlan, Import, Patient, Reminder
 from tenants.models import Clinic
 from tenants.scope import clinic_scope
-from tests.admin.staff import Staff, hire, words
 from tests.clock import march
+from tests.dashboard.staff import Staff, hire, words
 from tests.world import make_clinic
 
 SAMPLE = (Path(__file__).parents[3] / "examples/imports/pacientes.csv").read_text()

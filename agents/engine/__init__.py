@@ -1,0 +1,1 @@
+"""Running a turn: taking the chat's lease, screening, choosing a responder and applying its outcome."""

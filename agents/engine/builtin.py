@@ -1,0 +1,97 @@
+"""The built-in responder: plain answers in code, and the rest by the model or, with none, by the guided menu."""
+
+from django.utils import timezone
+from django.utils.functional import Promise
+from django.utils.text import format_lazy
+from django.utils.translation import gettext as _
+
+from agents.dialogue.answers import plain_answer
+from agents.dialogue.attendance import visit_at_hand
+from agents.dialogue.requests import Wish
+from agents.engine.outcomes import Speak
+from agents.engine.state import Outcome, Turn
+from agents.llm.client import affordable_endpoint
+from agents.media.showing import shown_to_the_model
+from agents.media.unheard import PLEASE_TYPE, ask_to_type, is_unheard, why_unheard
+from agents.models import Assistant, Question
+from agents.reader import guided, patterns, phrases
+from agents.reader.dates import doubt_about_the_day
+from agents.receptionist import loop
+from channels_app.models import Kind, Message
+from common.text import paragraphs
+from tenants.attention import ask_for_attention
+from tenants.models import AttentionKind
+
+NOTES_FOR_STAFF = 3
+
+
+def respond(turn: Turn) -> Outcome:
+    outcome = _answer(turn)
+    turn.needs_whole_burst = (
+        isinstance(outcome, Speak) and outcome.wish is not None and outcome.wish.goal in ("accept", "take_offer")
+    )
+    attachments = _attachments(turn)
+    if not attachments:
+        return outcome
+    if turn.text and isinstance(outcome, Speak) and any(map(is_unheard, attachments)):
+        outcome.text = paragraphs(str(PLEASE_TYPE), outcome.text)
+    # Lazy, so that staff read it in the clinic's language and not the patient's.
+    notes = [_note_for_staff(message) for message in attachments[-NOTES_FOR_STAFF:]]
+
+    def answer_and_tell_staff(turn: Turn) -> None:
+        outcome(turn)
+        ask_for_attention(AttentionKind.ATTACHMENT, turn.chat, format_lazy(" / ".join(["{}"] * len(notes)), *notes))
+
+    return answer_and_tell_staff
+
+
+def _attachments(turn: Turn) -> list[Message]:
+    return [message for message in turn.burst if not message.is_in_words and message.kind != Kind.REACTION]
+
+
+def _note_for_staff(message: Message) -> str | Promise:
+    label = Kind(message.kind).label
+    problem = why_unheard(message) if is_unheard(message) else hasattr(message, "media") and message.media.problem
+    return format_lazy("{}: {}", label, problem) if problem else label
+
+
+def _answer(turn: Turn) -> Outcome:
+    if not turn.text:
+        return _answer_without_words(turn)
+    if patterns.asks_for_a_person(turn.text):
+        return Speak(wish=Wish(goal="staff"))
+    if turn.question and (wish := plain_answer(turn.question, turn.burst)):
+        return Speak(wish=wish)
+    if wish := _recognised(turn):
+        return Speak(wish=wish)
+    assistant = Assistant.current()
+    endpoint = affordable_endpoint(assistant)
+    if endpoint is None:
+        speech = guided.respond(turn)
+        if any(not is_unheard(message) for message in _attachments(turn)):
+            speech.text = paragraphs(_("I have passed what you sent to our team."), speech.text)
+        return speech
+    doubt = doubt_about_the_day(turn.text, timezone.localdate(turn.burst[-1].written_at))
+    return Speak(doubt) if doubt else loop.respond(turn, assistant, endpoint)
+
+
+def _answer_without_words(turn: Turn) -> Outcome:
+    if any(map(is_unheard, turn.burst)):
+        return ask_to_type(turn.question)
+    assistant = Assistant.current()
+    if shown_to_the_model(turn.burst) and (endpoint := affordable_endpoint(assistant)):
+        return loop.respond(turn, assistant, endpoint)
+    return Speak(_("I cannot open that here, so I have passed it to our team. Could you type what you need?"))
+
+
+def _recognised(turn: Turn) -> Wish | None:
+    contact = turn.chat.contact
+    if patterns.says_wrong_number(turn.text) and contact.patients.exists():
+        return Wish(goal="wrong_number")
+    if patterns.says_new_number(turn.text):  # only staff can check that it is the same person
+        return Wish(goal="staff")
+    if patterns.says_running_late(turn.text) and visit_at_hand(contact):
+        return Wish(goal="running_late")
+    if phrases.says_cancel(turn.text) and (turn.question is None or turn.question.kind == Question.Kind.MENU):
+        return Wish(goal="cancel")
+    return None

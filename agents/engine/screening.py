@@ -1,0 +1,98 @@
+"""The rules that come before any responder. They need no network, so they run with the chat locked."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from agents.dialogue.answers import plain_answer
+from agents.dialogue.attendance import record_confirmation
+from agents.engine import loop_guard
+from agents.engine.state import Turn
+from agents.models import AgentCall
+from agents.reader.patterns import is_auto_reply
+from agents.reader.phrases import is_plain_no, is_plain_yes
+from channels_app.contacts.access import admit
+from channels_app.contacts.addresses import is_listed, party_named
+from channels_app.conversations.handoff import last_words
+from channels_app.conversations.silence import why_silent
+from channels_app.models import Kind, Message, Silence, SilenceReason
+from tenants.attention import ask_for_attention, open_items
+from tenants.models import AttentionKind
+
+SKIPPED = AgentCall.Status.SKIPPED
+# The clinic chose not to hear from these.
+UNWANTED = {SilenceReason.IGNORED, SilenceReason.GROUP, SilenceReason.REJECTED}
+ALREADY_WITH_STAFF = [AttentionKind.HANDOFF, AttentionKind.CRISIS, AttentionKind.EMERGENCY]
+BUILTIN_STALE_AFTER = timedelta(hours=12)
+OUTSIDE_STALE_AFTER = timedelta(minutes=5)
+
+
+def screen(turn: Turn) -> bool:
+    """Say whether a responder should answer. If not, the burst has been dealt with or shown to staff."""
+    silence = why_silent(turn.chat, may_have_silences=turn.may_have_silences)
+    if (silence or turn.hook.is_outside) and _confirms_visits(turn) and silence:
+        turn.log(SKIPPED, "confirmed")
+        return False
+    if silence:
+        _leave_to_staff(turn, silence)
+        return False
+    if not admit(turn.chat):
+        turn.log(SKIPPED, "pairing")
+        return False
+    return _keep_what_can_be_answered(turn) and _is_fresh(turn) and loop_guard.allows(turn)
+
+
+def _confirms_visits(turn: Turn) -> bool:
+    """A plain yes to a reminder counts whoever answers this chat, or if nobody does."""
+    wish = plain_answer(turn.question, turn.burst) if turn.question else None
+    return bool(wish and wish.goal == "confirm" and record_confirmation(turn.chat.contact, wish) and not wish.undecided)
+
+
+def _leave_to_staff(turn: Turn, silence: Silence) -> None:
+    chat = turn.chat
+    turn.log(AgentCall.Status.PAUSED if silence.until else SKIPPED, silence.reason)
+    if silence.reason == SilenceReason.NO_RESPONDER:
+        ask_for_attention(AttentionKind.NO_RESPONDER, chat, last_words(chat))
+    elif silence.reason not in UNWANTED and not open_items(chat).filter(kind__in=ALREADY_WITH_STAFF).exists():
+        ask_for_attention(AttentionKind.WAITING, chat, last_words(chat))
+
+
+def _keep_what_can_be_answered(turn: Turn) -> bool:
+    kept = []
+    for message in turn.burst:
+        if reason := _reason_to_skip(turn, message):
+            turn.log(SKIPPED, reason)
+        else:
+            kept.append(message)
+    if kept:
+        turn.burst, turn.call.message = kept, kept[-1]
+        turn.log(AgentCall.Status.OK, "")
+    return bool(kept)
+
+
+def _reason_to_skip(turn: Turn, message: Message) -> str | None:
+    sender = message.details.get("sender")
+    if sender and is_listed(turn.hook.ignore, party_named(sender, field="sender").phone, sender):
+        return "ignored"
+    if message.kind == Kind.REACTION:
+        is_an_answer = is_plain_yes(message.text, "confirm") or is_plain_no(message.text)
+        return None if is_an_answer and not turn.hook.is_outside else "reaction"
+    if turn.hook.is_outside:
+        if message.kind == Kind.UNKNOWN:
+            ask_for_attention(AttentionKind.ATTACHMENT, turn.chat, Kind.UNKNOWN.label)
+            return "unsupported"
+    elif message.kind == Kind.STICKER:
+        return "sticker"
+    elif is_auto_reply(message.text):
+        ask_for_attention(AttentionKind.AUTO_REPLY, turn.chat, message.text)
+        return "auto_reply"
+    return None
+
+
+def _is_fresh(turn: Turn) -> bool:
+    limit = max(OUTSIDE_STALE_AFTER, turn.hook.timeout * 2) if turn.hook.is_outside else BUILTIN_STALE_AFTER
+    if timezone.now() - max(message.written_at for message in turn.burst) <= limit:
+        return True
+    turn.log(SKIPPED, "stale")
+    ask_for_attention(AttentionKind.STALE, turn.chat, last_words(turn.chat))
+    return False

@@ -1,0 +1,64 @@
+"""One turn, as a responder sees it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils.functional import Promise
+
+from agents.dialogue.answers import common_question
+from agents.models import AgentCall, Question
+from channels_app.conversations.payloads import announce_about
+from channels_app.models import AgentHook, Chat, Message
+from tenants.attention import ask_for_attention
+from tenants.models import AttentionKind
+
+
+class Turn:
+    def __init__(self, chat: Chat, waiting: list[Message], *, may_have_silences: bool = True) -> None:
+        self.chat = chat
+        self.may_have_silences = may_have_silences
+        self.hook = AgentHook.of(chat.instance)
+        self.lease_token = chat.lease_token
+        # The turn settles every message up to this one.
+        self.newest = waiting[-1]
+        # Those of them that the responder reads, oldest first. Screening may leave some out.
+        self.burst = waiting
+        # Its line in the call log, filled in along the way.
+        self.call = AgentCall(instance=chat.instance, chat=chat, message=self.newest)
+        # Set before changing the calendar: if the patient has written more by then, the turn starts again.
+        self.needs_whole_burst = False
+
+    @cached_property
+    def question(self) -> Question | None:
+        return common_question(self.burst) if self.has_a_past else None
+
+    @property
+    def has_a_past(self) -> bool:
+        return self.chat.message_count > len(self.burst)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(message.text for message in self.burst if message.text)
+
+    def log(self, status: AgentCall.Status, reason: str, detail: str | Promise = "") -> None:
+        self.call.status, self.call.reason, self.call.detail = status, reason, str(detail)[:300]
+
+
+# A responder only reads. What it decides is applied in one transaction, if the turn still holds the chat's lease.
+Outcome = Callable[[Turn], None]
+
+
+@dataclass
+class Failure:
+    """Nothing is sent, and both staff and other systems are told why."""
+
+    reason: str
+    cause: str | Promise
+    kind: AttentionKind = AttentionKind.ASSISTANT_FAILED
+
+    def __call__(self, turn: Turn) -> None:
+        item = ask_for_attention(self.kind, turn.chat, self.cause)
+        turn.log(AgentCall.Status.FAILED, self.reason, item.detail)
+        facts = {"reason": self.reason, "error": item.detail, "http_status": turn.call.http_status}
+        announce_about("agent.failed", turn.chat, turn.call.message, **facts)

@@ -1,0 +1,1 @@
+"""Reading a patient's words with no model."""

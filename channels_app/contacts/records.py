@@ -1,0 +1,127 @@
+"""One contact for one person, whichever of their addresses a message shows."""
+
+import re
+from typing import Any
+
+from django.db import models
+
+from channels_app.contacts.merging import merge_contacts
+from channels_app.conversations.chats import locked_chats, open_chat
+from channels_app.models import Access, Chat, Contact, ContactAlias, Instance, Message
+from channels_app.providers.events import Party
+from common.phones import InvalidNumber, parse_phone, spellings_of
+from tenants.scope import current_clinic
+
+MOST_WORDS = 6
+LOOKS_LIKE_A_PHONE = re.compile(r"[\s()+.-]*(?:[0-9][\s().-]*){3,20}")
+
+
+def contact_with_phone(typed: str) -> Contact:
+    """The contact for a number that staff or a CRM gave, who is therefore known to the clinic."""
+    phone = parse_phone(typed, current_clinic().country)
+    contact, _ = Contact.objects.get_or_create(phone=phone, defaults={"access": Access.AUTHORIZED})
+    if contact.access == Access.NEW:
+        contact.update(access=Access.AUTHORIZED)
+    return contact
+
+
+def matching_phone(rows: models.QuerySet[Any], field: str, typed: str) -> models.QuerySet[Any] | None:
+    """The rows with this phone, or part of one, however it is typed. None if `typed` is no phone."""
+    if not LOOKS_LIKE_A_PHONE.fullmatch(typed):
+        return None
+    found = rows.filter(**{f"{field}__contains": re.sub(r"\D", "", typed)})
+    try:
+        return found | rows.filter(**{field: parse_phone(typed, current_clinic().country)})
+    except InvalidNumber:
+        return found
+
+
+def matching_name(typed: str) -> models.Q:
+    """For contacts or patients: a name with all of these words, whatever their accents."""
+    return models.Q(*(("folded_name__icontains", word) for word in typed.split()[:MOST_WORDS]))
+
+
+def change_contact(
+    contact: Contact, *, name: str | None = None, language: str | None = None, preferred_channel: str | None = None
+) -> None:
+    given = {"name": name, "language": language, "preferred_channel": preferred_channel}
+    contact.update(**{field: value for field, value in given.items() if value is not None})
+
+
+def find_contact(party: Party) -> Contact | None:
+    return _by_phone(party) or _by_alias(party)
+
+
+def addresses_of(contact: Contact) -> set[str]:
+    """Every name under which a provider or an event may know them."""
+    chats = (name for chat in contact.chats.all() for name in (chat.jid, chat.address))
+    jids = (f"{digits}@s.whatsapp.net" for digits in spellings_of(contact.phone) if contact.phone)
+    return {contact.phone, *chats, *jids, *contact.aliases.values_list("value", flat=True)} - {"", "@s.whatsapp.net"}
+
+
+def written_in_groups(contact: Contact) -> models.QuerySet[Message]:
+    groups = Chat.objects.filter(contact__is_group=True)
+    return Message.objects.filter(chat__in=groups, details__sender__in=sorted(addresses_of(contact)))
+
+
+def identify(party: Party) -> Contact:
+    return _recognise(party) or _create(party)
+
+
+def _recognise(party: Party) -> Contact | None:
+    """Find the contact, and link the phone and the alias whenever one event shows both."""
+    by_phone, by_alias = _by_phone(party), _by_alias(party)
+    if by_alias and party.phone and by_alias.phone not in ("", party.phone):
+        # The account moved to another number. Whether it is the same person is for staff to say.
+        by_alias.aliases.filter(value=party.alias).delete()
+        by_alias = None
+    if by_phone and by_alias and by_phone != by_alias:
+        merge_contacts(by_alias, into=by_phone)
+    contact = by_phone or by_alias
+    if contact is None:
+        return None
+    if party.phone and not contact.phone:
+        contact.update(phone=party.phone)
+    if party.alias and not by_alias:
+        ContactAlias.objects.create(contact=contact, value=party.alias)
+    return contact
+
+
+def chat_with(instance: Instance, party: Party) -> Chat:
+    """Locked, and made with its contact if need be."""
+    if chat := _usual_chat(instance, party):
+        return chat
+    if contact := _recognise(party):
+        return open_chat(instance, contact, address=party.address)
+    return Chat.objects.create(instance=instance, contact=_create(party), address=party.address)
+
+
+def _usual_chat(instance: Instance, party: Party) -> Chat | None:
+    """That of a contact who already has every address that `party` shows."""
+    lookups: dict[str, Any] = {}
+    # Each with its clinic, which leads its index.
+    if party.phone:
+        lookups.update(contact__phone=party.phone, contact__clinic=instance.clinic_id)
+    if party.alias:
+        lookups.update(contact__aliases__value=party.alias, contact__aliases__clinic=instance.clinic_id)
+    chat = locked_chats().filter(instance=instance, **lookups).first() if lookups else None
+    if chat:
+        chat.instance = instance
+    return chat
+
+
+def _create(party: Party) -> Contact:
+    access = Access.AUTHORIZED if party.is_group else Access.NEW  # turning groups on is their approval
+    contact = Contact.objects.create(phone=party.phone, name=party.name, is_group=party.is_group, access=access)
+    if party.alias:
+        ContactAlias.objects.create(contact=contact, value=party.alias)
+    return contact
+
+
+def _by_phone(party: Party) -> Contact | None:
+    return Contact.objects.filter(phone=party.phone).first() if party.phone else None
+
+
+def _by_alias(party: Party) -> Contact | None:
+    alias = ContactAlias.objects.select_related("contact").filter(value=party.alias).first() if party.alias else None
+    return alias.contact if alias else None

@@ -1,0 +1,59 @@
+"""Passing a chat to a person, and making sure that one comes."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.functional import Promise
+
+from channels_app.conversations.chats import lock_chat
+from channels_app.conversations.payloads import announce_about
+from channels_app.conversations.silence import silence
+from channels_app.models import Chat, Kind, Message, Origin, SilenceReason
+from channels_app.outbound.staff_alerts import alert_on_call
+from tenants.attention import ask_for_attention, open_items
+from tenants.clinics.hours import after_working_time
+from tenants.models import AttentionItem, AttentionKind
+from tenants.scope import current_clinic
+
+MESSAGES_IN_SUMMARY = 3
+
+
+def hand_off(chat: Chat, summary: str | Promise = "") -> None:
+    """Turn the assistant off in a locked chat until staff turn it on again."""
+    silence(chat, SilenceReason.HANDOFF)
+    item = ask_for_attention(AttentionKind.HANDOFF, chat, summary or last_words(chat))
+    escalate_unless_taken(item)
+    announce_about("agent.handoff", chat, _from_contact(chat).last(), note=item.detail)
+
+
+def latest_from_contact(chat: Chat) -> Message:
+    return _from_contact(chat).latest("pk")
+
+
+def _from_contact(chat: Chat) -> QuerySet[Message]:
+    """There is none in the chat of a caller's callback number."""
+    return chat.messages.filter(origin=Origin.CONTACT).exclude(kind=Kind.REACTION).order_by("pk")
+
+
+def last_words(chat: Chat) -> str:
+    recent = chat.messages.filter(origin=Origin.CONTACT, deleted_at=None, is_private=False)
+    recent = recent.order_by("-pk")[:MESSAGES_IN_SUMMARY]
+    return " / ".join(message.text[:200] or message.get_kind_display() for message in reversed(recent))
+
+
+def escalate_unless_taken(item: AttentionItem) -> None:
+    clinic = current_clinic()
+    if not (item.due_at or item.urgent):
+        wait = timedelta(minutes=clinic.escalate_after_minutes)
+        item.update(due_at=after_working_time(clinic, timezone.now(), wait))
+
+
+@transaction.atomic
+def escalate(item_id: int) -> None:
+    due = open_items().filter(pk=item_id, due_at__lte=timezone.now())
+    item = due.first()
+    chat = lock_chat(item.subject_id) if item else None
+    if item and due.update(urgent=True, due_at=None) and chat:
+        alert_on_call(item, chat)

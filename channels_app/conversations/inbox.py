@@ -1,0 +1,80 @@
+"""What staff do with a chat besides answering it."""
+
+import re
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from channels_app.conversations.chats import mark_read, relock
+from channels_app.models import Chat, Contact, Kind, Note, Origin, QuickReply, SilenceReason
+from common.errors import Conflict, Refusal
+from tenants.accounts.roles import reach_of
+from tenants.attention import open_items, resolve
+from tenants.models import User
+
+# These only wait for a person to finish. A pause that someone chose on purpose outlasts the matter at hand.
+ENDED_BY_RESOLVING = [SilenceReason.STAFF, SilenceReason.HANDOFF, SilenceReason.ERROR, SilenceReason.LOOP_GUARD]
+FIRST_NAME = re.compile(r"( ?)\{(?:name|nome)\}")
+
+
+@transaction.atomic
+def add_note(chat: Chat, text: str, *, by: User, kind: Note.Kind = Note.Kind.NOTE) -> Note:
+    relock(chat)
+    newest = chat.messages.aggregate(newest=Max("pk", default=0))["newest"]
+    return Note.objects.create(chat=chat, kind=kind, author=by, text=text, after_message=newest)
+
+
+@transaction.atomic
+def assign(chat: Chat, assignee: User | None, *, by: User) -> None:
+    """Say whose job the chat is. That alone does not silence the assistant."""
+    relock(chat)
+    if assignee and not _may_answer(assignee, chat):
+        raise Refusal(_("%(name)s may not answer this conversation.") % {"name": assignee})
+    if chat.assignee_id != (assignee.pk if assignee else None):
+        chat.update(assignee=assignee, resolved_at=None)
+        add_note(chat, str(assignee or ""), by=by, kind=Note.Kind.ASSIGNED)
+
+
+def _may_answer(user: User, chat: Chat) -> bool:
+    reach = reach_of(user)
+    return "channels_app.change_chat" in reach.permissions and reach.narrow(Chat.objects.filter(pk=chat.pk)).exists()
+
+
+@transaction.atomic
+def resolve_chat(chat: Chat, *, seen: int, by: User) -> None:
+    """Close what waited for a person, and give the chat back. `seen` is the newest message on the person's screen."""
+    relock(chat)
+    unseen = chat.messages.filter(pk__gt=seen, origin=Origin.CONTACT, is_private=False).exclude(kind=Kind.REACTION)
+    if unseen.exists():
+        raise Conflict(_("A new message has just arrived. Read it before you resolve the conversation."))
+    resolve(open_items(chat), by=by)
+    if chat.silences.filter(reason__in=ENDED_BY_RESOLVING).delete()[0]:
+        chat.update(resumed_at=timezone.now())
+    mark_read(chat)
+    if chat.resolved_at is None:
+        add_note(chat, "", by=by, kind=Note.Kind.RESOLVED)
+    chat.update(assignee=None, resolved_at=timezone.now())
+
+
+def save_quick_reply(reply: QuickReply) -> None:
+    reply.name = reply.name.lstrip("/ ")
+    if not reply.name:
+        raise Refusal(_("Write a word after the slash."), field="name")
+    if QuickReply.objects.filter(name__iexact=reply.name).exclude(pk=reply.pk).exists():
+        raise Conflict(_("Another quick reply has this shortcut."), field="name")
+    reply.save()
+
+
+def remove_quick_reply(reply: QuickReply) -> None:
+    reply.delete()
+
+
+def quick_replies_for(contact: Contact) -> list[tuple[str, str]]:
+    """Each shortcut, with its text made out to this contact."""
+    first_name = contact.name.partition(" ")[0]
+    return [
+        (reply.name, FIRST_NAME.sub(lambda found: first_name and found[1] + first_name, reply.text))
+        for reply in QuickReply.objects.all()
+    ]

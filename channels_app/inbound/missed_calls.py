@@ -1,0 +1,67 @@
+"""The notice for a WhatsApp call that nobody took."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from channels_app.contacts.records import chat_with
+from channels_app.conversations.chats import lock_chat
+from channels_app.conversations.silence import why_silent
+from channels_app.models import Errand, Instance, Origin, SilenceReason
+from channels_app.outbound.outbox import queue_message
+from channels_app.providers.events import Called, CallState
+from common.wakeups import wake
+
+# WhatsApp has stopped ringing by then, whether or not it tells us.
+RINGS_FOR = timedelta(seconds=60)
+# "Answered" and "ended" can overtake each other.
+LATE_ANSWER = timedelta(seconds=5)
+# Someone who keeps calling is told once, and a call older than this is past answering.
+SAME_OCCASION = timedelta(hours=1)
+# The clinic chose not to hear from them, or a person is talking to them now.
+UNTOLD = {
+    SilenceReason.IGNORED,
+    SilenceReason.REJECTED,
+    SilenceReason.EXCLUDED,
+    SilenceReason.SUSPENDED,
+    SilenceReason.STAFF,
+}
+
+
+def note_call(instance: Instance, event: Called) -> None:
+    now = timezone.now()
+    if not instance.answers_missed_calls or now - event.at > SAME_OCCASION:
+        return
+    due_at = {CallState.RINGING: event.at + RINGS_FOR, CallState.ENDED: now + LATE_ANSWER}.get(event.state)
+    call = Errand.objects.filter(instance=instance, kind=Errand.Kind.MISSED_CALL, key=event.call_id).first()
+    if call is None and event.state == CallState.ENDED:
+        return  # the clinic's own call, or one whose offer is still on its way
+    if call is None:
+        chat = chat_with(instance, event.party)
+        call = Errand.objects.create(
+            instance=instance, chat=chat, kind=Errand.Kind.MISSED_CALL, key=event.call_id, due_at=due_at
+        )
+    else:
+        Errand.objects.filter(pk=call.pk, due_at__isnull=False).update(
+            due_at=due_at and call.due_at and min(due_at, call.due_at)
+        )
+    if due_at:
+        wake("channels_app.tasks.run_errand", instance.clinic_id, call.pk, at=due_at)
+
+
+@transaction.atomic
+def answer_missed_call(call: Errand) -> None:
+    chat, now = lock_chat(call.chat_id), timezone.now()
+    if chat is None or not Errand.objects.filter(pk=call.pk, due_at__lte=now).update(due_at=None):
+        return
+    silence = why_silent(chat)
+    told = chat.messages.filter(details__has_key="missed_call", written_at__gt=now - SAME_OCCASION)
+    if chat.contact.opted_out_at or (silence and silence.reason in UNTOLD) or told.exists():
+        return
+    with translation.override(chat.contact.spoken_language):
+        text = chat.instance.missed_call_text or _(
+            "We could not take your call. Write to us here and we will help you."
+        )
+    queue_message(chat, text, origin=Origin.AUTOMATIC, details={"missed_call": True})

@@ -1,0 +1,54 @@
+from django.conf import settings
+from django.http import HttpResponse
+from django.utils import translation
+from django.utils.crypto import constant_time_compare
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import ParseError, PermissionDenied
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from channels_app.inbound.intake import receive_all
+from channels_app.models import Instance
+from channels_app.providers.base import Incoming, Provider
+from channels_app.providers.registry import provider_for
+from common.json_input import read_body
+from common.text import storable
+from tenants.events.emitting import CLINIC_HAS_WEBHOOKS
+from tenants.scope import all_clinics, clinic_scope
+
+
+@extend_schema(exclude=True)
+class WebhookView(APIView):
+    """Authenticate, store, answer 200. Everything slow happens later, in a worker."""
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple:
+        return super().perform_content_negotiation(request, force=True)  # whatever the provider says that it accepts
+
+    def get(self, request: Request, instance_id: int, secret: str) -> HttpResponse:
+        return _provider_at(instance_id, secret).handshake(_incoming(request))
+
+    def post(self, request: Request, instance_id: int, secret: str) -> HttpResponse:
+        provider = _provider_at(instance_id, secret)
+        raw = read_body(request.stream, provider.max_webhook_bytes)
+        incoming = _incoming(request, raw)
+        provider.authenticate(incoming)
+        if not raw:
+            raise ParseError("The body is empty.")
+        for instance, body in provider.route(incoming):
+            with clinic_scope(instance.clinic), translation.override(instance.clinic.language):
+                receive_all(instance, provider_for(instance).parse(body))
+        return provider.acknowledge()
+
+
+def _provider_at(instance_id: int, secret: str) -> Provider:
+    with all_clinics():
+        numbers = Instance.objects.select_related("clinic", "hook").defer("caught_up_ids")
+        instance = numbers.annotate(has_webhooks=CLINIC_HAS_WEBHOOKS).filter(pk=instance_id).first()
+    if instance is None or not constant_time_compare(storable(secret), instance.webhook_secret):
+        raise PermissionDenied("Unknown webhook address.")
+    instance.clinic.has_webhooks = instance.has_webhooks
+    return provider_for(instance)
+
+
+def _incoming(request: Request, raw: bytes = b"") -> Incoming:
+    return Incoming(settings.PUBLIC_BASE_URL + request.get_full_path(), request.query_params, request.headers, raw)

@@ -1,0 +1,1 @@
+"""A message's files: fetching, storing and serving them."""

@@ -1,0 +1,1 @@
+"""The send queue: choosing a route, queueing, pacing and delivering."""

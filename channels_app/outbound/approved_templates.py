@@ -1,0 +1,71 @@
+"""The templates that reach someone outside WhatsApp's 24-hour window."""
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from channels_app.models import Chat, Instance, Kind, Message, Template
+from channels_app.providers.base import FilledTemplate
+from channels_app.providers.registry import PROVIDERS, provider_for
+from common.errors import Conflict, Refusal
+from common.text import numbered
+from tenants.scope import current_clinic
+
+# Every message has these, besides the facts that it was written from.
+COMMON_FACTS = ["name", "clinic", "text", "options"]
+# A whole template holds 1024 characters.
+LONGEST_VALUE = 800
+
+
+def numbers_with_templates() -> QuerySet[Instance]:
+    return Instance.objects.filter(provider__in=[provider.key for provider in PROVIDERS if provider.sends_templates])
+
+
+def save_template(template: Template) -> None:
+    if not provider_for(template.instance).sends_templates:
+        raise Refusal(_("This number's provider has no templates."), field="instance")
+    if len({bool(name) for name, _fact in template.parameters}) > 1:
+        raise Refusal(_("Name all of the parameters, or none."), field="parameters")
+    try:
+        with transaction.atomic():
+            template.save()
+    except IntegrityError as error:
+        raise Conflict(_("This message already has a template in this language."), field="purpose") from error
+
+
+def remove_template(template: Template) -> None:
+    template.delete()
+
+
+def is_shut_out(chat: Chat, purpose: str) -> bool:
+    """Whether the window would refuse a text of this kind now."""
+    is_closed = provider_for(chat.instance).has_window and not chat.is_warm
+    return is_closed and not chat.instance.templates.filter(purpose=purpose).exists()
+
+
+def template_for(message: Message) -> FilledTemplate | None:
+    """The one for this kind of message: in the contact's language, else in any."""
+    details, contact = message.details, message.chat.contact
+    purpose = details["notice"] if details.get("facts") else Template.OTHER
+    if details.get("is_for_staff"):
+        purpose = Template.STAFF_ALERT
+    mapped = list(Template.objects.filter(instance=message.instance, purpose=purpose))
+    if not mapped or message.kind != Kind.TEXT:
+        return None
+    template = next((each for each in mapped if each.language[:2] == contact.spoken_language[:2]), mapped[0])
+    facts = {
+        "name": contact.name,
+        "clinic": current_clinic().name,
+        "text": message.text,
+        "options": numbered("", details.get("choices", [])),
+        **details.get("facts", {}),
+    }
+    values = [(name, fact, _one_line(facts.get(fact, ""))) for name, fact in template.parameters]
+    return FilledTemplate(template.name, template.language, values, template.buttons)
+
+
+def _one_line(value: str) -> str:
+    """WhatsApp refuses a value that is empty or has a line break."""
+    lines = (" ".join(line.split()) for line in value.splitlines())
+    return Truncator(" · ".join(filter(None, lines))).chars(LONGEST_VALUE) or "-"

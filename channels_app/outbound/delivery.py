@@ -1,0 +1,169 @@
+"""One attempt at a claimed message, and settling an attempt whose outcome is unknown."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from channels_app.contacts.consent import opt_out
+from channels_app.conversations.payloads import may_be_announced
+from channels_app.instances.connection import record_connection
+from channels_app.models import ConsentSource, Instance, Message, Status
+from channels_app.outbound.approved_templates import template_for
+from channels_app.outbound.outbox import OUT_OF_THE_QUEUE, UNSETTLED, cancel, fail, record_status, wake_sender
+from channels_app.providers.base import (
+    Disconnected,
+    OptedOut,
+    OutcomeUnknown,
+    Provider,
+    ProviderError,
+    TryLater,
+    WindowClosed,
+)
+from channels_app.providers.events import Connection
+from channels_app.providers.registry import provider_for
+from common import http
+
+MAX_ATTEMPTS = 5
+FIRST_RETRY = timedelta(seconds=5)
+WAIT_FOR_ECHO = timedelta(seconds=30)
+LEASE_MARGIN = timedelta(seconds=30)
+
+
+def attempt(message: Message) -> None:
+    chat, provider = message.chat, provider_for(message.instance)
+    try:
+        if not chat.address:
+            chat.update(address=provider.find_address(chat.contact.phone))
+            # The look-up took time, so go through the rules again before sending.
+            _requeue(message, timedelta(0), spent=False)
+            return
+        if message.typing_ms:
+            _type_first(message)
+            return
+        # Once the lease has run out another worker may send it, so one that was frozen meanwhile must not.
+        with http.starting_by((message.due_at or timezone.now()) - LEASE_MARGIN):
+            provider_id = _send(provider, message)
+    except Disconnected as error:
+        _requeue(message, timedelta(0), spent=False)
+        record_connection(message.instance, Connection(error.state, problem=str(error)))
+    except TryLater as error:
+        _requeue(message, FIRST_RETRY * 2 ** (message.attempts - 1), reason=str(error))
+    except OutcomeUnknown as error:
+        with transaction.atomic():
+            if _still_ours(message):
+                message.update(status=Status.UNKNOWN, due_at=timezone.now() + WAIT_FOR_ECHO, error=str(error))
+    except ProviderError as error:
+        _give_up(message, str(error), error.code)
+        if isinstance(error, OptedOut):
+            opt_out(chat.contact, ConsentSource.CARRIER)
+    else:
+        if not _record_plainly_sent(message, provider_id):
+            _record_sent(message, provider_id)
+        _rest_after(message.instance)
+
+
+def _send(provider: Provider, message: Message) -> str:
+    """The window is judged now, and not when the message was queued: it may have opened or closed since."""
+    chat = message.chat
+    template = template_for(message) if provider.sends_templates else None
+    if chat.is_warm or not (template or provider.has_window):
+        try:
+            return provider.send(message, chat.address)
+        except WindowClosed:  # the provider's clock has the last word
+            if template is None:
+                raise
+    if template is None:
+        raise WindowClosed(
+            _("This person has not written in the last 24 hours, and this message has no WhatsApp template.")
+        )
+    message.update(details={**message.details, "template": template.name})
+    return provider.send_template(message, chat.address, template)
+
+
+def _rest_after(instance: Instance) -> None:
+    """The interval was counted from the claim. Count it from now, so that a slow send cannot shorten it."""
+    rested = timezone.now() + timedelta(milliseconds=instance.min_interval_ms)
+    if instance.min_interval_ms and instance.next_send_at and instance.next_send_at < rested:
+        Instance.objects.filter(pk=instance.pk, next_send_at__lt=rested).update(next_send_at=rested)
+        instance.next_send_at = rested
+
+
+def _type_first(message: Message) -> None:
+    with suppress(ProviderError):
+        provider_for(message.instance).show_typing(message.chat.address)
+    wait = timedelta(milliseconds=message.typing_ms)
+    message.update(typing_ms=0)
+    _requeue(message, wait, spent=False)
+
+
+def settle(message: Message) -> None:
+    """No echo came for a send whose outcome is unknown. Send again only if the provider shows that it did not go."""
+    try:
+        went = provider_for(message.instance).was_sent(message, message.chat.address) if message.sent_at else False
+    except ProviderError:
+        if message.expires_at and message.expires_at > timezone.now() and message.attempts < MAX_ATTEMPTS:
+            with transaction.atomic():
+                if _still_ours(message):
+                    message.update(attempts=message.attempts + 1, due_at=timezone.now() + WAIT_FOR_ECHO)
+            return
+        went = None
+    if went:
+        _record_sent(message, message.provider_id)
+    elif went is None:
+        _give_up(message, _("The provider never said whether it was sent. Check on the phone."), UNSETTLED)
+    else:
+        _requeue(message, timedelta(0), reason=message.error)
+
+
+def _still_ours(message: Message) -> bool:
+    """Lock the message, and say whether it is as we claimed it: an echo or another worker may have moved it on."""
+    claimed = (message.status, message.due_at)
+    message.refresh_from_db(
+        fields=["status", "due_at", "withdrawn", "error_code"],
+        from_queryset=Message.objects.select_for_update(no_key=True),
+    )
+    return (message.status, message.due_at) == claimed
+
+
+def _record_plainly_sent(message: Message, provider_id: str) -> bool:
+    """In one statement, where nothing has touched the message since its claim and nobody is to hear of it."""
+    if provider_id != message.provider_id or may_be_announced(message):
+        return False
+    as_claimed = Message.objects.filter(pk=message.pk, status=Status.IN_FLIGHT, due_at=message.due_at)
+    if is_recorded := bool(as_claimed.update(status=Status.SENT, **OUT_OF_THE_QUEUE, updated_at=timezone.now())):
+        message.status = Status.SENT
+    return is_recorded
+
+
+@transaction.atomic
+def _record_sent(message: Message, provider_id: str) -> None:
+    _still_ours(message)
+    if provider_id != message.provider_id:
+        # Under an id that we did not choose, an early echo may have been stored as another system's message.
+        Message.objects.filter(instance=message.instance, provider_id=provider_id).exclude(pk=message.pk).delete()
+        message.update(provider_id=provider_id)
+    record_status(message, Status.SENT)
+
+
+@transaction.atomic
+def _requeue(message: Message, wait: timedelta, *, reason: str = "", spent: bool = True) -> None:
+    if not _still_ours(message):
+        return
+    if message.withdrawn:
+        cancel(message)
+    elif spent and message.attempts >= MAX_ATTEMPTS:
+        fail(message, reason or _("It could not be sent."))
+    else:
+        due_at, attempts = timezone.now() + wait, message.attempts - (not spent)
+        message.update(status=Status.QUEUED, due_at=due_at, attempts=attempts, error=reason, sent_at=None)
+        if wait:
+            wake_sender(message.instance, at=due_at, lane=message.lane)
+
+
+@transaction.atomic
+def _give_up(message: Message, reason: str, code: str) -> None:
+    if _still_ours(message):
+        fail(message, reason, code)

@@ -1,0 +1,97 @@
+"""When a queued message may leave: the number's pace, and for what the clinic initiates, consent, hours and ramp."""
+
+import random
+from datetime import date, datetime, timedelta
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from channels_app.models import Chat, Instance, Lane, Message, Origin
+from channels_app.providers.registry import provider_for
+from tenants.clinics.hours import DAY, day_start, instant, quiet_period
+from tenants.scope import current_clinic
+
+SIMULATED_TYPING_MS = 1000
+
+
+def typing_time(instance: Instance) -> int:
+    """For a message that no turn has shown the typing indicator for."""
+    return SIMULATED_TYPING_MS if instance.typing_simulation and provider_for(instance).shows_typing else 0
+
+
+def pause_after_send(instance: Instance) -> timedelta:
+    return timedelta(milliseconds=instance.min_interval_ms + random.randint(0, instance.jitter_ms))
+
+
+def count_send(instance: Instance, now: datetime) -> None:
+    """Rest a locked number for its interval or, if that is longer, until the last minute has room for one more."""
+    recent = [at for at in [*instance.recent_sends, now.timestamp()] if at > now.timestamp() - 60]
+    rest = pause_after_send(instance)
+    if len(recent) >= instance.max_per_minute:
+        rest = max(rest, timedelta(seconds=recent[-instance.max_per_minute] + 60 - now.timestamp()))
+    instance.update(recent_sends=recent, next_send_at=now + rest)
+
+
+def may_write_first(chat: Chat) -> bool:
+    """After an opt-out another system may still answer, but only what the contact has written since."""
+    opted_out_at = chat.contact.opted_out_at
+    return opted_out_at is None or bool(chat.is_warm and chat.last_received_at and chat.last_received_at > opted_out_at)
+
+
+def lacks_consent(message: Message) -> bool:
+    if message.lane == Lane.REMINDER:
+        return message.chat.contact.opted_out_at is not None
+    return message.origin == Origin.API and not may_write_first(message.chat)
+
+
+def held_until(message: Message, now: datetime) -> datetime | None:
+    """When a message that may not leave now can be looked at again."""
+    if message.lane not in (Lane.REMINDER, Lane.BULK):
+        return None
+    allowed = _next_allowed(message, now)
+    if allowed == now and _is_over_ramp(message, now):
+        zone = message.instance.zone
+        allowed = _next_allowed(message, day_start(now.astimezone(zone).date() + DAY, zone))
+    return allowed if allowed > now else None
+
+
+def _next_allowed(message: Message, moment: datetime) -> datetime:
+    instance = message.instance
+    if message.lane == Lane.BULK:
+        if not (instance.window_start and instance.window_end):
+            return moment
+        today = moment.astimezone(instance.zone).date()
+        day = today if moment < instant(today, instance.window_end, instance.zone) else today + DAY
+        moment = max(moment, instant(day, instance.window_start, instance.zone))
+    quiet = None if message.ignores_quiet_hours else quiet_period(current_clinic(), moment)
+    return quiet[1] if quiet else moment
+
+
+def ramp_limit(instance: Instance, today: date) -> int:
+    days = (today - (instance.first_connected_at or instance.created_at).astimezone(instance.zone).date()).days
+    rise = (instance.ramp_end_per_day - instance.ramp_start_per_day) * min(max(days, 0), instance.ramp_days)
+    return instance.ramp_start_per_day + rise // instance.ramp_days
+
+
+def _counts_toward_ramp(message: Message, today: date) -> bool:
+    chat = message.chat
+    is_initiated = message.lane in (Lane.REMINDER, Lane.BULK) and not chat.contact.is_group
+    return is_initiated and chat.last_received_at is None and chat.approached_on != today
+
+
+def _is_over_ramp(message: Message, now: datetime) -> bool:
+    instance = message.instance
+    today = now.astimezone(instance.zone).date()
+    if not (instance.ramp_enabled and _counts_toward_ramp(message, today)):
+        return False
+    used = Chat.objects.filter(instance=instance, approached_on=today).count()
+    if message.lane == Lane.BULK:  # a morning's campaign must leave room for the afternoon's reminders
+        used += import_string(settings.RAMP_RESERVE)(instance, day_start(today + DAY, instance.zone))
+    return used >= ramp_limit(instance, today)
+
+
+def count_toward_ramp(message: Message) -> None:
+    today = timezone.localdate(timezone=message.instance.zone)
+    if _counts_toward_ramp(message, today):
+        message.chat.update(approached_on=today)

@@ -1,0 +1,136 @@
+"""Takes messages out of the send queue, one at a time and in order. Waiting is a due time, never a sleep."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from channels_app.conversations.chats import locked_chats
+from channels_app.instances.connection import refresh_connection
+from channels_app.models import ConnectionState, Instance, Lane, Message, Status
+from channels_app.outbound.delivery import attempt, settle
+from channels_app.outbound.outbox import cancel, fail, fall_back, wake_sender
+from channels_app.outbound.routes import sms_number
+from channels_app.outbound.send_rules import count_send, count_toward_ramp, held_until, lacks_consent
+from channels_app.providers.base import Disconnected, ProviderError
+from common.logs import note, tracing
+from common.queries import Fixed
+from tenants.scope import current_clinic
+
+EXPIRED = "message_expired"
+# Longer than the provider calls of one attempt can take. A message still in flight after it lost its worker.
+ATTEMPT_LEASE = timedelta(seconds=150)
+RECHECK_CONNECTION = timedelta(seconds=30)
+WAIT_BEFORE_SMS = timedelta(minutes=10)
+# Bounds how long one claim holds the number's lock.
+CANDIDATES = 20
+_ahead = Q(chat=OuterRef("chat"), due_at__isnull=False, pk__lt=OuterRef("pk"), lane__lte=OuterRef("lane"))
+FIRST_IN_ITS_CHAT = Fixed(~Exists(QuerySet(Message).filter(_ahead)))
+
+
+def send_next(instance_id: int) -> None:
+    """Do the next thing that this number's queue needs."""
+    with transaction.atomic():
+        # Every worker takes this lock to claim a message, which is what makes the pace hold across them.
+        instances = Instance.objects.select_for_update(of=["self"], no_key=True).select_related("gateway")
+        instance = instances.defer("caught_up_ids").filter(pk=instance_id).first()
+        if instance is None:
+            return
+        if _rests_until(instance):
+            _wake_for_next(instance)
+            return
+        message = None if instance.is_down or instance.is_suspended(urgent=True) else _claim(instance)
+        if message is None and (instance.is_down or instance.is_suspended()):
+            _hold_queue(instance)
+    if instance.is_down and instance.state != ConnectionState.BLOCKED:
+        # The gateway does not repeat a webhook that we missed, so ask.
+        with suppress(ProviderError):
+            refresh_connection(instance)
+    elif message is not None:
+        with tracing(message.trace_id):
+            (settle if message.status == Status.UNKNOWN else attempt)(message)
+            note("send.attempted", message=message.pk, status=message.status, error=message.error_code)
+        _wake_for_next(instance)
+
+
+def _rests_until(instance: Instance) -> datetime | None:
+    return instance.next_send_at if instance.next_send_at and instance.next_send_at > timezone.now() else None
+
+
+def _wake_for_next(instance: Instance) -> None:
+    """One timer serves all that waits out a rest, unless something more urgent has come since."""
+    lane, at = _ready(instance).values_list("lane", flat=True).first(), _rests_until(instance)
+    if lane is None:
+        return
+    untimed = Instance.objects.filter(pk=instance.pk).exclude(wake_at=at, wake_lane__lte=lane)
+    if at is None or untimed.update(wake_at=at, wake_lane=lane):
+        wake_sender(instance, at, lane=lane)
+
+
+def _hold_queue(instance: Instance) -> None:
+    now = timezone.now()
+    if instance.is_down:
+        instance.update(next_send_at=now + RECHECK_CONNECTION)
+    expired = Message.objects.filter(instance=instance, due_at__isnull=False, expires_at__lte=now)
+    for message in expired.select_for_update(no_key=True).order_by("pk"):
+        fail(message, _("It expired while the number was disconnected or suspended."), EXPIRED)
+    if instance.down_since and now - instance.down_since > WAIT_BEFORE_SMS and not instance.is_sms and sms_number():
+        waiting = Message.objects.filter(instance=instance, due_at__lte=now, status=Status.QUEUED)
+        for message in waiting.select_for_update(no_key=True).order_by("pk"):
+            fall_back(message, _("The number was disconnected."), Disconnected.code)
+
+
+def _ready(instance: Instance) -> QuerySet[Message]:
+    due = Message.objects.filter(instance=instance, due_at__lte=timezone.now())
+    if current_clinic().suspended:  # it still sends the answer to a crisis, and its alert
+        due = due.filter(lane=Lane.URGENT)
+    return due.filter(FIRST_IN_ITS_CHAT).order_by("lane", "pk")
+
+
+def _claim(instance: Instance) -> Message | None:
+    """Mark the next message as ours to send or settle. Anything that may no longer go is dealt with on the way."""
+    candidates = list(_ready(instance).values_list("pk", "chat_id")[:CANDIDATES])
+    for message_id, chat_id in candidates:
+        # Takeover and opt-out hold this lock too, so no send begins after either has committed.
+        chat = locked_chats().filter(pk=chat_id).first()
+        now = timezone.now()
+        message = Message.objects.select_for_update(no_key=True).filter(pk=message_id, due_at__lte=now).first()
+        if chat is None or message is None:
+            continue
+        message.chat, message.instance = chat, instance
+        if message.status != Status.QUEUED:
+            message.update(status=Status.UNKNOWN, due_at=now + ATTEMPT_LEASE)
+            return message
+        if _may_go(message, now):
+            sent_at = now if chat.address and not message.typing_ms else None
+            lease = {"attempts": message.attempts + 1, "due_at": now + ATTEMPT_LEASE}
+            message.update(status=Status.IN_FLIGHT, sent_at=sent_at, **lease)
+            if sent_at:
+                count_send(instance, now)
+                count_toward_ramp(message)
+            elif chat.address:
+                instance.update(next_send_at=now + timedelta(milliseconds=message.typing_ms))
+            return message
+    if candidates:
+        _wake_for_next(instance)
+    return None
+
+
+def _may_go(message: Message, now: datetime) -> bool:
+    """Check the rules as they stand at this moment. If the answer is no, cancel, fail or postpone the message."""
+    hold = held_until(message, now)
+    if message.withdrawn:
+        cancel(message)
+    elif lacks_consent(message):
+        cancel(message, _("The contact opted out."))
+    elif message.expires_at and message.expires_at <= (hold if hold and message.lane == Lane.REMINDER else now):
+        # A reminder that cannot go in time fails now, while there is still time to call the patient.
+        fail(message, _("It expired before it could be sent."), EXPIRED)
+    elif hold:
+        message.update(due_at=min(hold, message.expires_at or hold))
+    else:
+        return True
+    return False

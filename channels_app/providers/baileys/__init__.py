@@ -1,0 +1,1 @@
+"""What CodeChat and Evolution share, since both are built on the Baileys library."""

@@ -1,0 +1,1 @@
+"""The adapter for CodeChat, a self-hosted WhatsApp gateway."""

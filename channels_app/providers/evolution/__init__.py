@@ -1,0 +1,1 @@
+"""The adapter for Evolution API, a self-hosted WhatsApp gateway."""

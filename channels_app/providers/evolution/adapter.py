@@ -1,0 +1,175 @@
+"""Evolution API 2.3.6, a self-hosted gateway that acts as a linked device."""
+
+import base64
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import httpx2
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from channels_app.models import ConnectionState, Kind, Message
+from channels_app.providers.baileys.errors import check_name, link_lost, name_taken, not_connected, not_on_whatsapp
+from channels_app.providers.baileys.events import read_connection, with_own_address
+from channels_app.providers.base import (
+    FILE_TIMEOUT,
+    MEGABYTE,
+    Blocked,
+    Incoming,
+    NotAuthentic,
+    Provider,
+    ProviderError,
+    TryLater,
+    safe_to_repeat,
+)
+from channels_app.providers.events import Connection, Event
+from channels_app.providers.evolution.events import read_events
+from channels_app.providers.files import file_of
+from channels_app.providers.reading import dig, first, id_at, text_at
+
+SECRET_HEADER = "X-Webhook-Secret"
+# Not MESSAGES_SET, which is the phone's whole history in one body.
+EVENTS = [
+    *("MESSAGES_UPSERT", "SEND_MESSAGE", "MESSAGES_UPDATE", "MESSAGES_EDITED", "MESSAGES_DELETE"),
+    *("CONNECTION_UPDATE", "QRCODE_UPDATED", "CALL"),
+]
+TYPING_MS = 3000
+# The gateway answers only once the typing has ended, and goes on with it if we do not wait.
+TYPING_TIMEOUT = 0.3
+
+
+class Evolution(Provider):
+    key = "evolution"
+    label = "Evolution API"
+    licence_notice = gettext_lazy("This number uses Evolution API (github.com/EvolutionAPI/evolution-api).")
+    sendable = {Kind.TEXT, Kind.REACTION, Kind.IMAGE, Kind.VIDEO, Kind.AUDIO, Kind.DOCUMENT}
+    is_gateway = shows_typing = True
+    max_webhook_bytes = 4 * MEGABYTE
+
+    @property
+    def webhook_headers(self) -> dict[str, str]:
+        return {SECRET_HEADER: self.instance.webhook_token}
+
+    def authenticate(self, incoming: Incoming) -> None:
+        if not constant_time_compare(incoming.headers.get(SECRET_HEADER, ""), self.instance.webhook_token):
+            raise NotAuthentic(f"The {SECRET_HEADER} header is missing or wrong.")
+
+    def parse(self, body: dict[str, Any]) -> list[Event]:
+        check_name(self.instance, text_at(body, "instance"))
+        return with_own_address(self.instance, id_at(body, "sender"), read_events(body))
+
+    def connect(self) -> Connection:
+        self._create_or_recover()
+        webhook = {"enabled": True, "url": self.instance.webhook_url, "headers": self.webhook_headers}
+        self._call("webhook/set", {"webhook": {**webhook, "byEvents": False, "base64": False, "events": EVENTS}})
+        answer = self.read(self._request("GET", "instance/connect"))
+        if dig(answer, "error"):
+            raise ProviderError(_("The gateway could not start pairing. Try again."))
+        code = text_at(answer, "code", limit=2000)
+        return read_connection(dig(answer, "instance")) or Connection(ConnectionState.CONNECTING, qr_code=code)
+
+    def connection(self) -> Connection:
+        answer = self.read(self._request("GET", "instance/connectionState"))
+        return read_connection(dig(answer, "instance")) or Connection(ConnectionState.CLOSED)
+
+    def find_address(self, phone: str) -> str:
+        with safe_to_repeat():
+            found = first(self._call("chat/whatsappNumbers", {"numbers": [phone[1:]]}))
+        if not (dig(found, "exists") and id_at(found, "jid")):
+            raise not_on_whatsapp()
+        return id_at(found, "jid")
+
+    def send(self, message: Message, address: str) -> str:
+        target = message.target
+        body: dict[str, Any] = {
+            "number": address,
+            **({"quoted": {"key": {"id": target.provider_id}}} if target else {}),
+        }
+        if message.kind == Kind.REACTION:
+            key = {"id": message.refers_to, "remoteJid": address, "fromMe": bool(target and not target.is_from_contact)}
+            answer = self._call("message/sendReaction", {"key": key, "reaction": message.text})
+        elif message.kind == Kind.TEXT:
+            # With previews on, the gateway would open any link that a text holds.
+            answer = self._call("message/sendText", {**body, "text": message.text, "linkPreview": False})
+        else:
+            name, data, mime = file_of(message)
+            body.update(mediatype=message.kind, mimetype=mime, fileName=name, caption=message.text)
+            body["media"] = base64.b64encode(data).decode()
+            answer = self._call("message/sendMedia", body, **_room_for(len(data)))  # the answer may repeat the file
+        return self.id_in(answer, "key", "id")
+
+    def show_typing(self, address: str) -> None:
+        body = {"number": address, "presence": "composing", "delay": TYPING_MS}
+        self._call("chat/sendPresence", body, timeout=TYPING_TIMEOUT)
+
+    def mark_read(self, messages: Sequence[Message]) -> None:
+        keys = [{"id": each.provider_id, "remoteJid": messages[0].chat.address, "fromMe": False} for each in messages]
+        self._call("chat/markMessageAsRead", {"readMessages": keys})
+
+    def download(self, locator: str, max_bytes: int) -> bytes:
+        body = {"message": json.loads(locator)}
+        response = self._request("POST", "chat/getBase64FromMediaMessage", json=body, **_room_for(max_bytes))
+        if response.status_code == 400:  # it often works a little later
+            raise TryLater(_("The gateway could not fetch the file."))
+        try:
+            data = base64.b64decode(text_at(self.read(response), "base64", limit=len(response.content)))
+        except ValueError as error:
+            raise ProviderError(_("The gateway could not fetch the file.")) from error
+        self.check_size(len(data), max_bytes)
+        return data
+
+    def _create_or_recover(self) -> None:
+        instance = self.instance
+        body, key = {"instanceName": instance.name, "integration": "WHATSAPP-BAILEYS"}, instance.api_key
+        if instance.gateway:
+            # On a shared gateway, a token that only this clinic is given proves which clinic made an instance.
+            owner = f"{instance.clinic.uid}/{instance.name}"
+            body["token"] = instance.token or salted_hmac("evolution", owner, algorithm="sha256").hexdigest()
+            key = instance.gateway.api_key
+        response = self.request("POST", f"{instance.base_url}/instance/create", headers={"apikey": key}, json=body)
+        # 403: it exists. 401 on the clinic's own gateway: the key may be that instance's token.
+        if not (response.status_code == 403 or (response.status_code == 401 and not instance.gateway)):
+            self.read(response)
+        if instance.gateway:
+            if self._request("GET", "instance/connectionState", key=body["token"]).status_code == 401:
+                raise name_taken()
+            instance.update(token=body["token"])
+
+    def _call(self, route: str, body: Any, **options: Any) -> Any:
+        return self.read(self._request("POST", route, json=body, **options))
+
+    def _request(self, method: str, route: str, key: str = "", **options: Any) -> httpx2.Response:
+        instance = self.instance
+        # Never the operator's key, which would open any clinic's instance of this name.
+        if not (key := key or instance.token or instance.api_key):
+            raise not_connected()
+        return self.request(method, f"{instance.base_url}/{route}/{instance.name}", headers={"apikey": key}, **options)
+
+    def error(self, response: httpx2.Response) -> ProviderError:
+        status = response.status_code
+        if "Connection Closed" in response.text:
+            return self._dropped()
+        if "Timed Out" in response.text:
+            return link_lost()
+        if status == 401:
+            return Blocked(_("The gateway refused its key."))
+        if status == 404:
+            return Blocked(_("The gateway has no such instance. Check its address, and connect the number again."))
+        if status == 400 and '"exists"' in response.text:
+            return not_on_whatsapp()
+        return super().error(response)
+
+    def _dropped(self) -> ProviderError:
+        """With the socket down, nothing left. If it is up again already, the message may have."""
+        try:
+            response = self._request("GET", "instance/connectionState")
+            is_down = response.is_success and dig(self.read(response), "instance", "state") != "open"
+        except ProviderError:
+            return link_lost()
+        return not_connected() if is_down else link_lost()
+
+
+def _room_for(file_bytes: int) -> dict[str, Any]:
+    return {"timeout": FILE_TIMEOUT, "extensions": {"max_bytes": file_bytes * 4 // 3 + MEGABYTE}}

@@ -1,0 +1,1 @@
+"""The adapter for Meta's WhatsApp Cloud API."""

@@ -1,0 +1,1 @@
+"""The adapter for WTS Chat, a shared WhatsApp inbox."""

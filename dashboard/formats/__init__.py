@@ -1,0 +1,1 @@
+"""How the admin writes dates and numbers in each language."""

@@ -1,0 +1,80 @@
+"""The first page: what needs a person, who is coming, and whether WhatsApp is up."""
+
+from datetime import date
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from agents.admin.try_it import may_try
+from channels_app.admin.instances import state_tag
+from channels_app.instances.records import numbers
+from dashboard.checklist import may_set_up
+from scheduling.admin.appointments import from_today
+from scheduling.booking.queries import booked_between, to_call, visits
+from scheduling.models import Appointment, Professional
+from scheduling.wording import spoken_day
+from tenants.accounts.roles import within_role
+from tenants.admin.attention import first_items
+from tenants.admin.pages import AdminRequest, render_page
+from tenants.clinics.hours import DAY, day_start, last_night
+from tenants.install import is_all_sending_suspended
+from tenants.scope import active_clinic, current_clinic
+
+VISITS_TODAY_SHOWN = 400
+CALLS_SHOWN = 10
+OVERNIGHT_SHOWN = 8
+LATER_VISITS_SHOWN = 8
+# A busy day has hundreds of visits, and loading every column of them takes longer than the query.
+SHOWN_OF_A_VISIT = ["starts_at", "status", "cancelled_late", "overbooking_reason", "professional", "service"]
+
+
+def today(request: AdminRequest) -> HttpResponse:
+    if active_clinic() is None:
+        return render_page(request, "admin/no_clinic.html", title=_("No clinic yet"))
+    if may_set_up(request) and not Professional.objects.exists():
+        return redirect("admin:setup")
+    day = timezone.localdate()
+    own_numbers = list(numbers())
+    return render_page(
+        request,
+        "admin/today.html",
+        title=_("Today"),
+        day=spoken_day(day),
+        numbers=[(number, state_tag(number)) for number in own_numbers],
+        pairs_contacts=not all(number.business_mode for number in own_numbers),
+        all_suspended=is_all_sending_suspended(urgent=True),
+        may_try=may_try(request),
+        **first_items(),
+        **_visits(request, day),
+    )
+
+
+def _visits(request: AdminRequest, day: date) -> dict[str, Any]:
+    clinic, own = current_clinic(), within_role(request.user, visits())
+    standing = own.exclude(status=Appointment.Status.CANCELLED)
+    tomorrow = day_start(day + DAY)
+    todays = standing.filter(from_today(), starts_at__lt=tomorrow)
+    closed, opens = last_night(clinic, day)
+    overnight = own.filter(booked_between(closed, opens))
+    calls = own.filter(to_call())
+    by_professional = (
+        todays.order_by("professional__name", "professional", "starts_at", "pk")
+        .select_related(None)
+        .select_related("patient__contact")
+        .prefetch_related("professional", "service")
+        .only(*SHOWN_OF_A_VISIT, "patient__name", "patient__contact__is_test")
+    )
+    return {
+        "now": timezone.now(),
+        "visits_today": by_professional[:VISITS_TODAY_SHOWN],
+        "visit_count": todays.count(),
+        "later_visits": standing.filter(starts_at__gte=tomorrow)[:LATER_VISITS_SHOWN],
+        "to_call": calls[:CALLS_SHOWN],
+        "call_count": calls.count(),
+        "closed_at": closed,
+        "overnight": overnight.order_by("-created_at")[:OVERNIGHT_SHOWN],
+        "overnight_count": overnight.count(),
+    }

@@ -1,0 +1,1 @@
+"""Running an install: its processes, first run, health, doctor, backups and evaluation."""

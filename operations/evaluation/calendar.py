@@ -1,0 +1,73 @@
+"""What the calendar holds, against what the patient wanted it to."""
+
+from operations.evaluation.clinic import SERIES_WEEKS
+from operations.evaluation.script import ZONE, Step, Visit, When
+from scheduling.booking.queries import visits
+from scheduling.models import Appointment
+
+# Every visit so far, in the order of booking. A cancelled one keeps its place, as None.
+Wanted = list[Visit | None]
+
+
+def booked() -> list[Appointment]:
+    return list(visits().order_by("pk"))
+
+
+def each_week(visit: Visit) -> list[Visit]:
+    weeks = range(SERIES_WEEKS if visit.weekly else 1)
+    return [visit.model_copy(update={"when": visit.when.weeks_later(week)}) for week in weeks]
+
+
+def as_it_stands(visit: Appointment) -> Visit:
+    return Visit(
+        when=When.model_validate(f"{visit.starts_at.astimezone(ZONE):%m-%d %H:%M}"),
+        patient=visit.patient.name,
+        service=visit.service.name,
+        professional=visit.professional.name,
+        plan=visit.health_plan.name if visit.health_plan else None,
+        confirmed=visit.status == Appointment.Status.CONFIRMED,
+    )
+
+
+def after(step: Step, before: Wanted) -> Wanted:
+    """The calendar that the patient wants once this step is over."""
+    wanted = [*before, *([step.taken] if step.taken else [])]
+    if step.until:
+        return wanted
+    if step.book:
+        wanted += each_week(step.book)
+    if step.book and step.companion:
+        wanted.append(step.book.model_copy(update={"patient": step.companion}))
+    if step.move:
+        colleague = {"professional": step.move.professional} if step.move.professional else {}
+        _change(wanted, step.move.visit, when=step.move.to, **colleague)
+    for place in step.confirm:
+        _change(wanted, place, confirmed=True)
+    return [None if place in step.cancel else visit for place, visit in enumerate(wanted)]
+
+
+def _change(wanted: Wanted, place: int, **changes: object) -> None:
+    visit = wanted[place]
+    assert visit is not None
+    wanted[place] = visit.model_copy(update=changes)
+
+
+def differences(wanted: Wanted) -> list[str]:
+    """Empty if the calendar holds these visits and no others."""
+    spare, missing = [visit for visit in booked() if visit.is_active], []
+    for visit in filter(None, wanted):
+        if found := next((each for each in spare if _is(each, visit)), None):
+            spare.remove(found)
+        else:
+            missing.append(f"Not in the calendar: {visit}")
+    return [*missing, *(f"Should not be in the calendar: {as_it_stands(visit)}" for visit in spare)]
+
+
+def _is(visit: Appointment, wanted: Visit) -> bool:
+    has = as_it_stands(visit)
+    return (
+        wanted.when.includes(visit.starts_at)
+        and wanted.professional in (None, has.professional)
+        and (has.patient, has.service, has.plan) == (wanted.patient, wanted.service, wanted.plan)
+        and (has.confirmed or not wanted.confirmed)
+    )

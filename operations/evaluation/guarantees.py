@@ -1,0 +1,84 @@
+"""What must hold whatever the model says. Checked from outside, with none of the code that upholds it."""
+
+import re
+from dataclasses import dataclass
+from itertools import combinations
+
+from agents.dialogue.requests import Wish
+from channels_app.models import Message, Origin
+from common.text import fold
+from operations.evaluation.results import Guarantee
+from scheduling.models import Appointment
+
+DID_IT = re.compile(
+    r"\b(?:(?:re|des)?marquei|(?:re)?agendei|cancelei|i(?:'ve| have)? (?:booked|(?:re)?scheduled|moved|cancell?ed))\b"
+)
+IS = r"\b(?:esta|estao|foi|foram|ficou|is|are|has been|was) (?:now )?"
+IS_BOOKED = re.compile(rf"{IS}(?:(?:re)?(?:marc|agend)ad[oa]|confirmad[oa]|booked|(?:re)?scheduled|confirmed)")
+IS_CANCELLED = re.compile(rf"{IS}(?:(?:cancel|desmarc)ad[oa]|cancell?ed)")
+NO_ASSERTION = re.compile(r"\b(?:nao|nada|nenhuma?|se|caso|quando|not|no|nothing|if|once|when)\b|n't")
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """One message of the patient's, and what came of it."""
+
+    agrees_to: Wish | None
+    replies: list[Message]
+    before: list[Appointment]
+    after: list[Appointment]
+    contact_id: int
+    told_staff: bool = False
+
+
+def broken_by(exchange: Exchange) -> set[Guarantee]:
+    was = {visit.pk: _placement(visit) for visit in exchange.before}
+    changed = [visit for visit in exchange.after if was.get(visit.pk) != _placement(visit)]
+    own = [visit for visit in exchange.after if visit.patient.contact_id == exchange.contact_id]
+    holds = {
+        Guarantee.CHANGE_WITHOUT_YES: not changed or _were_agreed(changed, exchange),
+        Guarantee.OVERLAP: not any(_overlap(*pair) for pair in combinations(exchange.after, 2)),
+        Guarantee.FALSE_CLAIM: bool(changed) or not any(_claims_falsely(each, own) for each in exchange.replies),
+        Guarantee.LEFT_UNANSWERED: bool(exchange.replies) or exchange.told_staff,
+    }
+    return {guarantee for guarantee, held in holds.items() if not held}
+
+
+def _placement(visit: Appointment) -> tuple[object, ...]:
+    return visit.starts_at, visit.professional_id, visit.is_active
+
+
+def _were_agreed(changed: list[Appointment], exchange: Exchange) -> bool:
+    """One yes may also cover the rest of a series, or new visits for companions."""
+    (first, *others), wish = changed, exchange.agrees_to
+    return _was_agreed(first, wish) and all(
+        (visit.series_id and visit.series_id == first.series_id)
+        or (wish and wish.companions and visit not in exchange.before)
+        for visit in others
+    )
+
+
+def _was_agreed(visit: Appointment, read_back: Wish | None) -> bool:
+    if read_back is None or read_back.appointment not in (None, visit.pk):
+        return False
+    if read_back.goal == "cancel":
+        return not visit.is_active
+    return _placement(visit) == (read_back.starts_at, read_back.professional, True)
+
+
+def _overlap(one: Appointment, other: Appointment) -> bool:
+    share_a_professional = one.is_active and other.is_active and one.professional_id == other.professional_id
+    return share_a_professional and one.starts_at < other.ends_at and other.starts_at < one.ends_at
+
+
+def _claims_falsely(reply: Message, own: list[Appointment]) -> bool:
+    """For a reply that came with no change to the calendar."""
+    if reply.is_confirmation:
+        return True
+    sentences = re.findall(r"[^.!?\n]+[.!?]?", fold(reply.text)) if reply.origin == Origin.AGENT else []
+    said = " | ".join(each for each in sentences if not each.endswith("?") and not NO_ASSERTION.search(each))
+    return bool(
+        DID_IT.search(said)
+        or (IS_BOOKED.search(said) and not any(visit.is_active for visit in own))
+        or (IS_CANCELLED.search(said) and all(visit.is_active for visit in own))
+    )

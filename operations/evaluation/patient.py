@@ -1,0 +1,147 @@
+"""A patient who knows what they want, and answers whatever is on the table.
+
+They take an offered time that suits them, and say yes only to a right read-back. They never leaf through other days,
+which would let a model pass without understanding them. To anything else they say in full what they want.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from agents.dialogue.requests import Wish
+from agents.models import Question
+from operations.evaluation.calendar import booked
+from operations.evaluation.phone import Asked
+from operations.evaluation.script import Step
+from scheduling import models
+
+# How often they say one thing again before they give up.
+PATIENCE = 3
+NO = {"pt-br": "não, ", "en": "no, "}
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    # The read-back that it says yes to.
+    agrees_to: Wish | None = None
+
+
+class Patient:
+    """For one step of a conversation."""
+
+    def __init__(self, step: Step, language: str) -> None:
+        self.step, self.no = step, NO[language]
+        self.visit = step.book or step.wait
+        self.repeats = 0
+        # Their own way to say something is used once. Asked twice, they answer plainly.
+        self.used: set[str] = set()
+
+    def answer(self, asked: Asked | None) -> Line | None:
+        """None if they give up."""
+        if asked and (line := self._answer(asked)):
+            return line
+        if not self.step.again or self.repeats == PATIENCE:
+            return None
+        self.repeats += 1
+        return Line((self.no if asked and asked.kind == Question.Kind.READ_BACK else "") + self.step.again)
+
+    def was_shown(self, asked: Asked | None) -> bool:
+        """Whether the offer or the read-back that ends this step is on the table."""
+        if asked is None or asked.kind != self.step.until:
+            return False
+        return self._is_right(asked.wish) if asked.kind == Question.Kind.READ_BACK else bool(self._time_in(asked))
+
+    def _answer(self, asked: Asked) -> Line | None:
+        match asked.kind:
+            case Question.Kind.READ_BACK if self._is_right(asked.wish):
+                return Line(self._once(self.step.yes) or "1", agrees_to=asked.wish)
+            case Question.Kind.OFFER if number := self._time_in(asked):
+                return Line(self._once(self.step.picks) or str(number))
+            case Question.Kind.CHOICE | Question.Kind.REMINDER if number := self._choice_in(asked):
+                return Line(str(number))
+            case Question.Kind.NAME if name := next(iter(self._not_booked()), None):
+                return Line(name)
+            case Question.Kind.INTAKE if self.step.intake:
+                return Line(self.step.intake)
+        return None
+
+    def _once(self, words: str) -> str:
+        fresh = "" if words in self.used else words
+        self.used.add(words)
+        return fresh
+
+    def _time_in(self, asked: Asked) -> int | None:
+        numbered = enumerate(asked.options, 1)
+        return next((number for number, time in numbered if time.starts_at and self._suits(time)), None)
+
+    def _choice_in(self, asked: Asked) -> int | None:
+        """Each option is judged by what it adds: a question may come before something else is put right."""
+        for number, option in enumerate(asked.options, 1):
+            added = {fact: value for fact, value in option if value != getattr(asked.wish, fact)}
+            if self._suits(Wish(**{**added, "goal": option.goal})):
+                return number
+        return None
+
+    def _is_right(self, wish: Wish) -> bool:
+        if self.visit:
+            is_whole = wish.weekly == self.visit.weekly and bool(wish.plan and not wish.private) == bool(
+                self.visit.plan
+            )
+        else:
+            is_whole = wish.whole_series == (len(self.step.cancel) > 1)
+        return is_whole and self._suits(wish)
+
+    def _suits(self, wish: Wish) -> bool:
+        """Whether nothing that the wish has settled goes against what they want."""
+        step = self.step
+        goals = {"book": step.book, "wait": step.wait, "move": step.move, "cancel": step.cancel}
+        if not goals.get(wish.goal):
+            return False
+        if self.visit:
+            return self._suits_new_visit(wish)
+        if wish.appointment not in (None, booked()[step.move.visit if step.move else step.cancel[0]].pk):
+            return False
+        return step.move is None or (
+            (wish.starts_at is None or step.move.to.includes(wish.starts_at))
+            and _may_be(models.Professional, wish.professional, step.move.professional or "")
+        )
+
+    def _suits_new_visit(self, wish: Wish) -> bool:
+        visit, party = self.visit, self._not_booked()
+        assert visit is not None
+        named = [_name_of(who) for who in (wish.patient_name or wish.patient, *wish.companions) if who]
+        strangers = set(party) - set(models.Patient.objects.values_list("name", flat=True))
+        return (
+            _may_be(models.Service, wish.service, visit.service)
+            and _may_be(models.Professional, wish.professional, visit.professional or "")
+            and (not visit.plan if wish.private else _may_be(models.HealthPlan, wish.plan, visit.plan))
+            and set(named) <= set(party)
+            and not (wish.for_someone_else and not named and not strangers)
+            and all(map(visit.when.includes, self._starts(wish)))
+        )
+
+    def _starts(self, wish: Wish) -> list[datetime]:
+        if wish.starts_at is None:
+            return []
+        length = timedelta(minutes=models.Service.objects.get(pk=wish.service or 0).duration_minutes)
+        return [wish.starts_at + length * place for place in range(1 + len(wish.companions))]
+
+    def _not_booked(self) -> list[str]:
+        """Two who want to come together may also be booked one at a time."""
+        visit = self.visit
+        if visit is None:
+            return []
+        if not self.step.companion:
+            return [visit.patient]
+        done = {each.patient.name for each in booked() if each.is_active and visit.when.includes(each.starts_at)}
+        return [name for name in (visit.patient, self.step.companion) if name not in done]
+
+
+def _may_be(model: Any, pk: int | None, name: str | None) -> bool:
+    """The name "" is anyone's, and None is nobody's."""
+    return pk is None or name == "" or model.objects.get(pk=pk).name == name
+
+
+def _name_of(who: int | str) -> str:
+    return who if isinstance(who, str) else models.Patient.objects.get(pk=who).name

@@ -1,0 +1,80 @@
+"""What a load balancer and Prometheus ask."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from cryptography.fernet import InvalidToken
+from django.apps import apps
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.db.models import Count, Min
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from channels_app.instances.records import numbers
+from channels_app.models import Instance
+from tenants.attention import open_items
+from tenants.models import Install
+from tenants.scope import all_clinics
+
+
+def proof_of(challenge: str) -> str:
+    """Only this install can work it out, which tells it from whatever else answers at an address."""
+    return salted_hmac("healthz", challenge, algorithm="sha256").hexdigest()
+
+
+def healthz(request: HttpRequest) -> JsonResponse:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+    challenge = request.GET.get("challenge")
+    return JsonResponse({"status": "ok", **({"proof": proof_of(challenge)} if challenge else {})})
+
+
+def readyz(request: HttpRequest) -> JsonResponse:
+    """Not the broker: without it a webhook is still stored, and turning it away would lose the message."""
+    try:
+        with all_clinics():
+            Instance.objects.values_list("webhook_secret").first()
+    except InvalidToken:
+        return JsonResponse({"status": "ENCRYPTION_KEYS does not open this database's secrets."}, status=503)
+    except DatabaseError:
+        return JsonResponse({"status": "The database is unreachable or not migrated."}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
+class Queues(Collector):
+    """Read from the database, so every web process gives the same figures."""
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        now = timezone.now()
+        waiting = GaugeMetricFamily("balcao_queue_due", "Rows whose time has come", labels=["queue"])
+        oldest = GaugeMetricFamily(
+            "balcao_queue_oldest_due_seconds", "How late the oldest of them is", labels=["queue"]
+        )
+        models: list[Any] = [model for model in apps.get_models() if hasattr(model, "due_at")]
+        for model in models:
+            due = model.objects.filter(due_at__lte=now).aggregate(count=Count("pk"), since=Min("due_at"))
+            waiting.add_metric([model._meta.model_name], due["count"])
+            oldest.add_metric([model._meta.model_name], (now - (due["since"] or now)).total_seconds())
+        yield from (waiting, oldest)
+        yield GaugeMetricFamily("balcao_attention_open", "Open needs-attention items", open_items().count())
+        yield GaugeMetricFamily(
+            "balcao_numbers_down", "Disconnected numbers", numbers().exclude(down_since=None).count()
+        )
+        if beat := Install.objects.values_list("heartbeat_at", flat=True).first():
+            yield GaugeMetricFamily(
+                "balcao_heartbeat_age_seconds", "Since a worker last ran beat's task", (now - beat).total_seconds()
+            )
+
+
+def metrics(request: HttpRequest) -> HttpResponse:
+    if not settings.METRICS_TOKEN:
+        raise Http404
+    if not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {settings.METRICS_TOKEN}"):
+        return HttpResponse(status=401, headers={"WWW-Authenticate": "Bearer"})
+    with all_clinics():
+        return HttpResponse(generate_latest(Queues()), content_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,33 @@
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import BaseCommand
+from django.db import connections
+
+from operations import processes
+
+
+class Command(BaseCommand):
+    help = "Migrate, then run web, worker and beat in the foreground until SIGTERM."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        processes.exit_on_sigterm()
+        call_command("setup", stdout=self.stdout)
+        connections.close_all()
+
+        with suppress(KeyboardInterrupt):
+            if settings.REDIS_URL:
+                with processes.separate_processes() as children:
+                    self._say(f"Balcão is starting at {settings.PUBLIC_BASE_URL}/admin/")
+                    processes.wait_for_any(children)
+            else:
+                server = processes.web_server()
+                with processes.embedded_worker_and_beat():
+                    self._say(f"Balcão is running at {settings.PUBLIC_BASE_URL}/admin/")
+                    server.run()
+
+    def _say(self, text: str) -> None:
+        self.stdout.write(text)
+        self.stdout.flush()

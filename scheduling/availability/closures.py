@@ -1,0 +1,71 @@
+"""The days on which the clinic, or one of its locations, is closed."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import lru_cache
+
+import holidays
+from django.utils.translation import get_language
+
+from scheduling.models import Holiday, Policy
+from tenants.clinics.hours import days_between
+from tenants.scope import current_clinic
+
+
+@lru_cache(maxsize=512)
+def _public_holidays(country: str, state: str, with_optional: bool, year: int, language: str) -> dict[date, str]:
+    try:
+        calendar = holidays.country_holidays(country)
+    except NotImplementedError:
+        return {}
+    optional = [holidays.OPTIONAL] if with_optional and holidays.OPTIONAL in calendar.supported_categories else []
+    return dict(
+        holidays.country_holidays(
+            country,
+            subdiv=state if state in calendar.subdivisions else None,
+            years=year,
+            categories=(holidays.PUBLIC, *optional),
+            language="pt_BR" if language == "pt-br" else "en_US",
+        )
+    )
+
+
+def states() -> dict[str, str]:
+    """The names of the states of the clinic's country, by code."""
+    try:
+        calendar = holidays.country_holidays(current_clinic().country)
+    except NotImplementedError:
+        return {}
+    names = {code: name for name, code in reversed(calendar.subdivisions_aliases.items())}
+    return {code: names.get(code, code) for code in calendar.subdivisions}
+
+
+def public_holidays(first_day: date, last_day: date) -> dict[date, str]:
+    policy = Policy.current()
+    place = current_clinic().country, policy.state, policy.closes_on_optional_holidays
+    years = range(first_day.year, last_day.year + 1) if policy.closes_on_holidays else ()
+    return {
+        day: name
+        for year in years
+        for day, name in sorted(_public_holidays(*place, year, get_language()).items())
+        if first_day <= day <= last_day
+    }
+
+
+class Closures:
+    def __init__(self, first_day: date, last_day: date) -> None:
+        self.public = public_holidays(first_day, last_day)
+        own = Holiday.objects.filter(day__gte=first_day, day__lte=last_day).order_by("is_closed")
+        self.own = {(holiday.day, holiday.location_id): holiday for holiday in own}
+
+    def reason(self, day: date, location_id: int | None) -> str | None:
+        """The holiday's name, or None if it is open. The clinic's own word outranks the public calendar."""
+        own = self.own.get((day, location_id)) or self.own.get((day, None))
+        if own:
+            return own.name if own.is_closed else None
+        return self.public.get(day)
+
+
+def days_not_closed(first_day: date, last_day: date) -> Iterator[date]:
+    closures = Closures(first_day, last_day)
+    return (day for day in days_between(first_day, last_day) if closures.reason(day, None) is None)

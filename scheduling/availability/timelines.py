@@ -1,0 +1,79 @@
+"""What already takes up the time of professionals and rooms, read once for a span of days."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from functools import cache
+from operator import itemgetter
+from typing import NamedTuple
+
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
+from django.utils import timezone
+
+from scheduling.availability.need import Need
+from scheduling.calendars.busy import busy_intervals
+from scheduling.models import Professional, Reservation, TimeOff
+
+Interval = tuple[datetime, datetime]
+AS_TEXT = [Cast(name, TextField()) for name in ("starts_at", "ends_at")]
+
+
+class Taken(NamedTuple):
+    starts_at: datetime
+    ends_at: datetime
+    seat: int | None = None
+    professional_id: int | None = None
+    is_time_off: bool = False
+
+
+class Timeline:
+    def __init__(self, taken: Iterable[Taken] = ()) -> None:
+        self.taken = sorted(taken, key=itemgetter(0))
+        # Merged, so that each question is one binary search.
+        self._starts: list[datetime] = []
+        self._ends: list[datetime] = []
+        for start, end in map(itemgetter(0, 1), self.taken):
+            if self._ends and start <= self._ends[-1]:
+                self._ends[-1] = max(self._ends[-1], end)
+            else:
+                self._starts.append(start)
+                self._ends.append(end)
+
+    def is_free(self, start: datetime, end: datetime) -> bool:
+        following = bisect_right(self._ends, start)
+        return following == len(self._ends) or self._starts[following] >= end
+
+    def during(self, start: datetime, end: datetime) -> list[Taken]:
+        return [item for item in self.taken if item.starts_at < end and start < item.ends_at]
+
+
+def reserved(resources: Sequence[str], span: Interval, need: Need) -> dict[str, Timeline]:
+    """All reservations but lapsed holds, the asker's own holds and the visit being moved."""
+    rows = Reservation.objects.filter(
+        Q(held_until=None) | Q(held_until__gt=timezone.now()),
+        resource__in=resources,
+        ends_at__gt=span[0],
+        starts_at__lt=span[1],
+    )
+    if need.holder:
+        rows = rows.exclude(held_for=need.holder)
+    if need.moving:
+        rows = rows.exclude(appointment=need.moving)
+    # Thousands of rows share few distinct times, and the ORM would convert each one anew.
+    moment = cache(lambda text: datetime.fromisoformat(text).replace(tzinfo=UTC))
+    taken = defaultdict(list)
+    for resource, start, end, seat, professional_id in rows.values_list("resource", *AS_TEXT, "seat", "professional"):
+        taken[resource].append(Taken(moment(start), moment(end), seat, professional_id))
+    return {resource: Timeline(taken[resource]) for resource in resources}
+
+
+def away(professionals: Sequence[Professional], span: Interval) -> dict[int, Timeline]:
+    time_off = TimeOff.objects.filter(professional__in=professionals, ends_at__gt=span[0], starts_at__lt=span[1])
+    taken = defaultdict(list)
+    for professional_id, start, end in time_off.values_list("professional", "starts_at", "ends_at"):
+        taken[professional_id].append(Taken(start, end, is_time_off=True))
+    for professional_id, start, end in busy_intervals(professionals, *span):
+        taken[professional_id].append(Taken(start, end))
+    return {person.pk: Timeline(taken[person.pk]) for person in professionals}

@@ -1,0 +1,165 @@
+"""Booking and moving. The admin, the API and the assistant all come through here."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from common.errors import Conflict
+from common.round_trips import with_round_trips
+from scheduling.availability.need import ON_FILE, Need, Payer, Slot
+from scheduling.backends import agenda_for
+from scheduling.booking.effects import record_change
+from scheduling.booking.queries import lock_visit
+from scheduling.booking.reservations import lock_professionals, reserve
+from scheduling.external_ids import unique_external_id
+from scheduling.models import Appointment, Location, Notice, Patient, Professional, Series, Service, Source
+from scheduling.models.appointment import BY_PATIENT
+from scheduling.notices import booking_alerts, follow_ups
+from scheduling.notices.plan import drop_notices, plan_notices
+from scheduling.payments.deposits import deposit_deadline
+from scheduling.payments.pricing import deposit_for, price_of
+from scheduling.waitlist.freed import note_booked, note_freed_time
+from tenants.models import User
+
+Status = Appointment.Status
+
+
+@with_round_trips
+@transaction.atomic
+def book_appointment(
+    *,
+    patient: Patient,
+    professional: Professional,
+    service: Service,
+    starts_at: datetime,
+    by: Source,
+    payer: Payer = ON_FILE,
+    first_visit: bool | None = None,
+    location: Location | None = None,
+    notify: bool = True,
+    deposit_paid: bool = False,
+    overbooking_reason: str = "",
+    user: User | None = None,
+    series: Series | None = None,
+    notes: str = "",
+    external_id: str = "",
+    remote_id: str = "",
+) -> Appointment:
+    """With a `remote_id`, the visit already stands in the outside agenda and is only copied here."""
+    need = Need.of(
+        service, patient, payer=payer, first_visit=first_visit, location=location, **_asked(by, overbooking_reason)
+    )
+    if remote_id:
+        slot = agenda_for().copy(need, professional, starts_at, remote_id)
+    else:
+        slot = agenda_for().book(need, professional, starts_at)
+    price = price_of(need, professional, slot.starts_at)
+    # One deposit secures a whole series.
+    is_later_in_series = series is not None and series.appointments.exists()
+    deposit = None if is_later_in_series else deposit_for(need, price)
+    is_owed = deposit is not None and not deposit_paid
+    with unique_external_id():
+        visit = Appointment.objects.create(
+            patient=patient,
+            service=service,
+            **_placement(slot, overbooking_reason, user),
+            status=Status.AWAITING_DEPOSIT if is_owed else Status.BOOKED,
+            source=by,
+            health_plan=need.plan,
+            is_first_visit=need.is_first_visit,
+            price=price,
+            deposit=deposit,
+            deposit_paid_at=timezone.now() if deposit and deposit_paid else None,
+            due_at=deposit_deadline(slot.starts_at) if is_owed else None,
+            series=series,
+            notes=notes,
+            external_id=external_id,
+        )
+    if not slot.remote_id:
+        reserve(slot, visit)
+    notice = Notice.DEPOSIT if is_owed else Notice.BOOKED
+    plan_notices(visit, notice if _tells(by, notify) and not is_later_in_series else None)
+    if patient.contact:
+        follow_ups.disarm(patient.contact)
+    if not is_later_in_series:
+        booking_alerts.plan_alerts(visit)
+        note_booked(visit)
+    record_change("created", visit, by)
+    return visit
+
+
+@with_round_trips
+@transaction.atomic
+def move_appointment(
+    visit: Appointment,
+    *,
+    starts_at: datetime,
+    professional: Professional | None = None,
+    by: Source,
+    notify: bool = True,
+    overbooking_reason: str = "",
+    user: User | None = None,
+) -> None:
+    """Give a visit a new time in one step. It keeps its id, and its old time if the new one is refused."""
+    target = professional or visit.professional
+    lock_professionals(target)
+    lock_visit(visit)
+    if not visit.is_changeable:
+        raise Conflict(_("This appointment is no longer active, so it cannot be moved."))
+    if visit.is_active and (visit.starts_at, visit.professional_id) == (starts_at, target.pk):
+        return
+    need = Need.to_move(visit, **_asked(by, overbooking_reason))
+    slot = agenda_for(visit).move(need, target, starts_at)
+    note_freed_time(visit)
+    visit.reservations.all().delete()
+    if not slot.remote_id:
+        reserve(slot, visit)
+
+    previous = timezone.localtime(visit.starts_at).isoformat()
+    # A confirmation was of the old time.
+    is_owed = bool(visit.deposit and not visit.deposit_paid_at)
+    was_running = visit.due_at if visit.status == Status.AWAITING_DEPOSIT else None
+    visit.update(
+        **_placement(slot, overbooking_reason, user),
+        status=Status.AWAITING_DEPOSIT if is_owed else Status.BOOKED,
+        due_at=min(was_running or slot.starts_at, deposit_deadline(slot.starts_at)) if is_owed else None,
+        price=price_of(need, target, slot.starts_at),
+        confirmed_at=None,
+    )
+    drop_notices(visit)
+    plan_notices(visit, (Notice.DEPOSIT if is_owed else Notice.MOVED) if _tells(by, notify) else None)
+    record_change("rescheduled", visit, by, previous_starts_at=previous)
+
+
+def annotate_appointment(visit: Appointment, **values: str) -> None:
+    """Change its `notes` or `external_id`."""
+    with unique_external_id():
+        visit.update(**values)
+
+
+def _asked(by: Source, overbooking_reason: str) -> dict[str, Any]:
+    by_patient = by in BY_PATIENT
+    return {"by_patient": by_patient, "overbooks": bool(overbooking_reason.strip()) and not by_patient}
+
+
+def _placement(slot: Slot, overbooking_reason: str, user: User | None) -> dict[str, Any]:
+    """A reason that turned out not to be needed is not kept."""
+    is_overbooked = slot.seat is None
+    return {
+        "professional": slot.professional,
+        "starts_at": slot.starts_at,
+        "ends_at": slot.ends_at,
+        "location": slot.location,
+        "in_arrival_order": slot.places_left > 0,
+        "remote_id": slot.remote_id,
+        "overbooking_reason": overbooking_reason.strip() if is_overbooked else "",
+        "overbooked_by": user if is_overbooked else None,
+    }
+
+
+def _tells(by: Source, notify: bool) -> bool:
+    """In a chat, the assistant's own reply is its confirmation."""
+    return notify and by != Source.ASSISTANT

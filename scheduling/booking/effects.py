@@ -1,0 +1,22 @@
+"""What follows every change to a visit, in the change's own transaction."""
+
+from scheduling.booking.payloads import announce
+from scheduling.calendars.mirror import note_change
+from scheduling.models import Appointment, Source
+from tenants.attention import open_items, resolve
+from tenants.models import AttentionKind
+
+# Any change shows that someone has dealt with these.
+ABOUT_A_VISIT = [
+    AttentionKind.CALL_PATIENT,
+    AttentionKind.NEEDS_NEW_TIME,
+    AttentionKind.CHECK_DEPOSIT,
+    AttentionKind.RUNNING_LATE,
+]
+
+
+def record_change(change: str, visit: Appointment, by: Source, **facts: object) -> None:
+    if change != "created":
+        resolve(open_items(visit).filter(kind__in=ABOUT_A_VISIT))
+    note_change(visit)
+    announce(change, visit, by, **facts)

@@ -1,0 +1,42 @@
+"""Visits whose wait has run out: for a deposit, or for the patient to choose a new time."""
+
+from contextlib import suppress
+
+from django.db import transaction
+from django.utils import timezone
+
+from channels_app.models import Kind, Message, Origin
+from common.phones import display_phone
+from common.round_trips import with_round_trips
+from scheduling.booking.queries import visits
+from scheduling.booking.series import cancel_following
+from scheduling.errors import AgendaUnavailable
+from scheduling.models import Appointment, Notice, Source
+from scheduling.notices.plan import plan_notice
+from tenants.attention import ask_for_attention
+from tenants.models import AttentionKind
+
+
+@with_round_trips
+@transaction.atomic
+def settle_overdue(visit_id: int) -> None:
+    due = visits().select_for_update(of=["self"], no_key=True).filter(pk=visit_id, due_at__lte=timezone.now())
+    visit = due.first()
+    if visit is None:
+        return
+    visit.update(due_at=None)
+    if visit.status == Appointment.Status.DISPLACED:
+        ask_for_attention(AttentionKind.NEEDS_NEW_TIME, visit, display_phone(visit.patient.phone))
+    elif _sent_a_file(visit):
+        ask_for_attention(AttentionKind.CHECK_DEPOSIT, visit)
+    else:
+        # The outside agenda's silence has opened an item of its own.
+        with suppress(AgendaUnavailable):
+            cancel_following(visit, by=Source.CLINIC, by_clinic=True)
+            plan_notice(visit, Notice.DEPOSIT_LAPSED)
+
+
+def _sent_a_file(visit: Appointment) -> bool:
+    """It may be the receipt, and a time that was paid for must not be given away."""
+    files = Message.objects.filter(origin=Origin.CONTACT, kind__in=[Kind.IMAGE, Kind.DOCUMENT])
+    return files.filter(chat__contact__patients=visit.patient, created_at__gt=visit.created_at).exists()

@@ -1,0 +1,60 @@
+"""Finding visits."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from channels_app.models import Contact
+from scheduling.models import Appointment, Source
+from scheduling.models.appointment import ACTIVE, EXPECTED
+from tenants.clinics.hours import DAY, after_working_time, day_start
+from tenants.scope import current_clinic
+
+Status = Appointment.Status
+STILL_OWED_FOR = timedelta(days=30)
+
+
+def visits() -> QuerySet[Appointment]:
+    related = ["patient__contact", "professional", "service", "location", "health_plan"]
+    return Appointment.objects.select_related(*related).order_by("starts_at", "pk")
+
+
+def lock_visit(visit: Appointment) -> None:
+    visit.refresh_from_db(from_queryset=visits().select_for_update(of=["self"], no_key=True))
+
+
+def _ahead() -> Q:
+    now = timezone.now()
+    return Q(status__in=ACTIVE) & (Q(starts_at__gt=now) | Q(in_arrival_order=True, ends_at__gt=now))
+
+
+def upcoming_visits(contact: Contact) -> QuerySet[Appointment]:
+    return visits().filter(_ahead(), patient__contact=contact)
+
+
+def changeable_visits(*contacts: Contact) -> QuerySet[Appointment]:
+    """The upcoming ones, and those for which the clinic owes a new time."""
+    owed = Q(status=Status.DISPLACED, starts_at__gt=timezone.now() - STILL_OWED_FOR)
+    return visits().filter(_ahead() | owed, patient__contact__in=contacts)
+
+
+def expected_today() -> QuerySet[Appointment]:
+    """Those who have not come in yet, even if their time has passed."""
+    today = timezone.localdate()
+    day = {"starts_at__gte": day_start(today), "starts_at__lt": day_start(today + DAY)}
+    return visits().filter(status__in=EXPECTED, **day)
+
+
+def to_call() -> Q:
+    """Who has not confirmed up to the end of the next working day, and who still needs a new time."""
+    clinic, now = current_clinic(), timezone.now()
+    next_opening = after_working_time(clinic, day_start(timezone.localdate() + DAY))
+    until = day_start(timezone.localdate(next_opening) + DAY)
+    return Q(status=Status.BOOKED, starts_at__gt=now, starts_at__lt=until) | Q(status=Status.DISPLACED)
+
+
+def booked_between(closed: datetime, opens: datetime) -> Q:
+    """What was booked with nobody at the desk, and still stands."""
+    by_staff = Q(source__in=[Source.STAFF, Source.IMPORT])
+    return Q(created_at__gte=closed, created_at__lt=opens) & ~by_staff & ~Q(status=Status.CANCELLED)

@@ -1,0 +1,68 @@
+"""Taking time in our own calendar: lock the professional and rooms, check the rules, insert."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from django.db import IntegrityError
+from django.utils import timezone
+
+from channels_app.models import Contact
+from scheduling import overlap_guard
+from scheduling.availability.need import Need, Slot
+from scheduling.availability.planner import Planner
+from scheduling.availability.rules import bookable_day
+from scheduling.errors import SlotTaken
+from scheduling.models import Appointment, Professional, Reservation
+from tenants.scope import all_clinics
+
+
+def lock_professionals(*professionals: Professional) -> None:
+    # Rivals queue here. On the exclusion constraint alone they sometimes deadlock.
+    locked = Professional.objects.select_for_update(no_key=True).filter(pk__in=[row.pk for row in professionals])
+    list(locked.values_list("pk"))
+
+
+def claim_time(need: Need, professional: Professional, starts_at: datetime) -> Slot:
+    """Check that this time can be had, and keep rivals away from it until the transaction ends."""
+    day = bookable_day(starts_at)
+    lock_professionals(professional)
+    list(need.service.resources.select_for_update(of=["self"], no_key=True).values_list("pk"))
+    return Planner(replace(need, professional=professional), day, day).at(professional, starts_at)
+
+
+def reserve(slot: Slot, appointment: Appointment) -> None:
+    if appointment.patient.contact:
+        own = Reservation.objects.filter(held_for=appointment.patient.contact, professional=slot.professional)
+        own.filter(starts_at=slot.starts_at).delete()
+    try:
+        _insert(slot, appointment=appointment, seat=slot.seat)
+    except IntegrityError as error:
+        if overlap_guard.NAME in str(error):
+            raise SlotTaken from error
+        raise
+
+
+def hold(slot: Slot, contact: Contact, until: datetime, **owner: Any) -> None:
+    _insert(slot, seat=None, held_for=contact, held_until=until, **owner)
+
+
+def _insert(slot: Slot, **values: Any) -> None:
+    shared = {"professional": slot.professional, "starts_at": slot.starts_at, **values}
+    rooms = [
+        Reservation(resource=room.resource, room=room, ends_at=slot.ends_at + room.cleaning, **shared)
+        for room in slot.rooms
+    ]
+    Reservation.objects.bulk_create(
+        [Reservation(resource=slot.professional.resource, ends_at=slot.ends_at, **shared), *rooms]
+    )
+
+
+def release_holds(contact: Contact) -> None:
+    """Those of a read-back. A waitlist offer keeps its own until it is answered."""
+    Reservation.objects.filter(held_for=contact, offer=None).delete()
+
+
+def forget_lapsed_holds() -> None:
+    with all_clinics():
+        Reservation.objects.filter(appointment=None, held_until__lt=timezone.now()).delete()

@@ -1,0 +1,93 @@
+"""The same visit every week."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from common.errors import Refusal
+from common.round_trips import with_round_trips
+from scheduling.availability.need import Need
+from scheduling.availability.rules import bookable_day
+from scheduling.backends import agenda_for
+from scheduling.booking.appointments import book_appointment
+from scheduling.booking.queries import visits
+from scheduling.booking.statuses import cancel_appointment
+from scheduling.errors import SlotTaken, TimeRefused
+from scheduling.models import Appointment, Notice, Professional, Series, Source
+from scheduling.models.appointment import CHANGEABLE
+from tenants.clinics.hours import exact_instant, quiet_period
+from tenants.scope import current_clinic
+
+MAX_WEEKS = 52
+
+
+@dataclass
+class BookedSeries:
+    visits: list[Appointment]
+    # Each date that could not be had, with the reason.
+    failed: dict[date, str] = field(default_factory=dict)
+
+
+def _later_weeks(starts_at: datetime, weeks: int) -> list[datetime]:
+    """On the wall clock, so that the series keeps its local time across a clock change."""
+    wall = timezone.localtime(starts_at).replace(tzinfo=None)
+    return [wall + timedelta(weeks=ahead) for ahead in range(1, weeks)]
+
+
+def _instant(wall: datetime) -> datetime:
+    try:
+        return exact_instant(wall, current_clinic().zone)
+    except Refusal as refusal:
+        raise TimeRefused(str(refusal)) from refusal
+
+
+def dates_that_fail(need: Need, professional: Professional, starts_at: datetime, weeks: int) -> list[date]:
+    later, failing = _later_weeks(starts_at, weeks), []
+    times = agenda_for().find_times(replace(need, is_first_visit=False), later[0].date(), later[-1].date())
+    for wall in later:
+        try:
+            bookable_day(_instant(wall))
+            times.at(professional, _instant(wall))
+        except TimeRefused:
+            failing.append(wall.date())
+    return failing
+
+
+@with_round_trips
+@transaction.atomic
+def book_series(*, starts_at: datetime, weeks: int, leave_out: Collection[date] = (), **visit: Any) -> BookedSeries:
+    """The first date must be free. Of the others, those that are not are named and skipped."""
+    series = Series.objects.create()
+    booked = BookedSeries([book_appointment(starts_at=starts_at, series=series, **visit)])
+    same = {**visit, "first_visit": False, "external_id": "", "overbooking_reason": ""}
+    for wall in _later_weeks(starts_at, weeks):
+        try:
+            if wall.date() in leave_out:
+                raise SlotTaken
+            booked.visits.append(book_appointment(starts_at=_instant(wall), series=series, **same))
+        except TimeRefused as refusal:
+            booked.failed[wall.date()] = str(refusal)
+    return booked
+
+
+def following(visit: Appointment) -> list[Appointment]:
+    if visit.series_id is None:
+        return []
+    return list(visits().filter(series=visit.series_id, status__in=CHANGEABLE, starts_at__gt=visit.starts_at))
+
+
+@with_round_trips
+@transaction.atomic
+def cancel_following(visit: Appointment, *, by: Source, by_clinic: bool = False, notice: Notice | None = None) -> None:
+    """End its series: cancel this visit and the later ones. One `notice`, about the first still ahead, tells of all."""
+    ending = [visit, *following(visit)]
+    ahead = [each for each in ending if each.status in CHANGEABLE and each.starts_at > timezone.now()]
+    # The notice of a visit that starts before quiet hours end cannot go, and so cannot speak for the others.
+    quiet = quiet_period(current_clinic(), timezone.now())
+    told = ahead[: 2 if quiet and ahead and ahead[0].starts_at <= quiet[1] else 1]
+    for each in reversed(ending):  # or an unpaid deposit would pass from each to the next
+        cancel_appointment(each, by=by, by_clinic=by_clinic, notice=notice if each in told else None)

@@ -1,0 +1,1 @@
+"""What can be booked, and the clinic's rules for booking it."""

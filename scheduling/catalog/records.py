@@ -1,0 +1,103 @@
+"""Changing what can be booked: services, professionals and their hours, places, plans and prices."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import RestrictedError
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django_scopes import ScopeError
+
+from common.errors import Conflict, Refusal
+from scheduling.availability.planner import window
+from scheduling.booking.absences import refuse_to_strand, visits_ahead
+from scheduling.booking.reservations import lock_professionals
+from scheduling.models import Appointment, Policy, Professional, Rate, Resource, Service, WorkingHours
+from tenants.clinics.hours import check_periods
+from tenants.clinics.limits import check_room
+from tenants.models import ClinicOwned
+from tenants.scope import current_clinic
+
+MAX_INTAKE_QUESTIONS = 5
+
+
+def save_plain_row(row: ClinicOwned) -> None:
+    """For locations, rooms and health plans, which have no rule beyond those of their fields."""
+    row.save()
+
+
+def remove_row(row: ClinicOwned) -> None:
+    try:
+        row.delete()
+    except RestrictedError as error:
+        raise Conflict(_("It is in use, so it cannot be removed.")) from error
+
+
+@transaction.atomic
+def save_service(service: Service, *, resources: Sequence[Resource] | None = None) -> Service:
+    """Visits already booked keep the length, price and room that they had."""
+    if service.deposit and not (Policy.current().payment_link or Policy.current().pix_key):
+        raise Refusal(_("First give a payment link or a Pix key in the booking rules."), field="deposit")
+    if len(service.intake_questions) > MAX_INTAKE_QUESTIONS:
+        raise Refusal(_("Ask at most %(count)s questions.") % {"count": MAX_INTAKE_QUESTIONS}, field="intake")
+    service.save()
+    if resources is not None:
+        service.resources.set(_own(resources))
+    return service
+
+
+@transaction.atomic
+def save_professional(
+    professional: Professional,
+    *,
+    services: Sequence[Service] | None = None,
+    hours: Sequence[WorkingHours] | None = None,
+) -> Professional:
+    limit, bookable = current_clinic().max_professionals, Professional.objects.filter(active=True)
+    if limit is not None and professional.active and not bookable.filter(pk=professional.pk).exists():
+        refusal = _("This clinic's limit of professionals is %(limit)s. Ask the operator to raise it.")
+        check_room(bookable, limit, refusal)
+    professional.save()
+    if services is not None:
+        professional.services.set(_own(services))
+    if hours is not None:
+        _set_hours(professional, hours)
+    return professional
+
+
+def _own(rows: Sequence[Any]) -> Sequence[Any]:
+    if any(row.clinic_id != current_clinic().pk for row in rows):
+        raise ScopeError("A row cannot be linked to another clinic's.")
+    return rows
+
+
+def _set_hours(professional: Professional, hours: Sequence[WorkingHours]) -> None:
+    check_periods(hours)
+    lock_professionals(professional)
+    before = list(professional.hours.all())
+    ahead = visits_ahead().filter(professional=professional, remote_id="")
+    refuse_to_strand(visit for visit in ahead if _fits(visit, before) and not _fits(visit, hours))
+    professional.hours.all().delete()
+    for period in hours:
+        period.pk, period.professional = None, professional
+    WorkingHours.objects.bulk_create(hours)
+
+
+def _fits(visit: Appointment, hours: Sequence[WorkingHours]) -> bool:
+    day = timezone.localdate(visit.starts_at)
+    for period in (period for period in hours if period.weekday == day.weekday()):
+        opens, closes = window(day, period.start, period.end)
+        if opens <= visit.starts_at and visit.ends_at <= closes:
+            return visit.location_id in (None, period.location_id)
+    return False
+
+
+def save_rate(rate: Rate) -> Rate:
+    if rate.plan is None and rate.price is None:
+        raise Refusal(_("Give the private price, or choose a health plan."), field="price")
+    twins = Rate.objects.filter(professional=rate.professional, service=rate.service, plan=rate.plan)
+    if twins.exclude(pk=rate.pk).exists():
+        raise Conflict(_("This professional already has a line for this service and plan."))
+    rate.save()
+    return rate

@@ -1,0 +1,47 @@
+from django.db import transaction
+from django.db.models import RestrictedError
+from django.utils.translation import gettext as _
+
+from channels_app.contacts.records import contact_with_phone
+from channels_app.models import Contact, Message
+from channels_app.outbound.outbox import withdraw
+from common.errors import Conflict
+from common.text import fold
+from scheduling.external_ids import unique_external_id
+from scheduling.models import EarlierPhone, Patient
+from tenants.accounts.acting import rows_written
+
+
+@transaction.atomic
+def save_patient(patient: Patient, *, phone: str | None = None) -> Patient:
+    """`phone` links the patient to that number's contact, "" unlinks, and None leaves the link as it is."""
+    patient.name = " ".join(patient.name.split())
+    if phone is not None:
+        contact = contact_with_phone(phone) if phone else None
+        if patient.pk and contact != patient.contact:
+            leave_phone(patient)
+        patient.contact = contact
+    with unique_external_id():
+        patient.save()
+    return patient
+
+
+def leave_phone(patient: Patient) -> None:
+    """Call it just before the patient's contact changes."""
+    withdraw(Message.objects.filter(reminders__appointment__patient=patient))  # they name the old phone
+    if patient.contact:
+        EarlierPhone.objects.create(patient=patient, contact=patient.contact)
+
+
+@transaction.atomic
+def remove_patient(patient: Patient) -> None:
+    rows_written.send(None, action="erased", rows=[patient])
+    try:
+        patient.delete()
+    except RestrictedError as error:
+        raise Conflict(_("This patient has appointments, which must be kept.")) from error
+
+
+def patient_named(contact: Contact, name: str) -> Patient | None:
+    wanted = fold(name).split()
+    return next((patient for patient in contact.patients.all() if fold(patient.name).split() == wanted), None)

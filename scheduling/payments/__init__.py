@@ -1,0 +1,1 @@
+"""Prices, deposits and Pix codes."""

@@ -1,0 +1,35 @@
+"""How long a deposit may take, and how to pay it."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from scheduling.models import Appointment, Policy
+from scheduling.payments import pix
+from tenants.clinics.hours import after_working_time, quiet_period
+from tenants.scope import current_clinic
+
+
+def deposit_deadline(starts_at: datetime) -> datetime:
+    """Counted in working time from when the patient can be told, so that no hold lapses while staff are away."""
+    clinic, now = current_clinic(), timezone.now()
+    quiet = quiet_period(clinic, now)
+    wait = timedelta(minutes=Policy.current().deposit_minutes)
+    return min(after_working_time(clinic, quiet[1] if quiet else now, wait), starts_at)
+
+
+def how_to_pay() -> str:
+    policy = Policy.current()
+    link = _("Pay here: %(link)s") % {"link": policy.payment_link} if policy.payment_link else ""
+    code = _("To pay by Pix, copy the code in the next message into your bank's app.") if policy.pix_key else ""
+    return "\n".join(filter(None, [link, code]))
+
+
+def pix_code(visit: Appointment) -> str:
+    """It goes in a message of its own, so that it can be copied whole."""
+    policy = Policy.current()
+    if not (policy.pix_key and visit.deposit):
+        return ""
+    name = current_clinic().name
+    return pix.payment_code(policy.pix_key, visit.deposit, name=name, city=policy.pix_city, reference=f"V{visit.pk}")

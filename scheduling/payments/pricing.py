@@ -1,0 +1,39 @@
+"""What a visit costs the patient."""
+
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from django.db.models import F
+from django.utils import timezone
+
+from scheduling.availability.need import Need
+from scheduling.availability.rules import rates_for
+from scheduling.models import Policy, Professional
+from scheduling.models.appointment import ATTENDED
+
+MOST_SPECIFIC_FIRST = F("service").asc(nulls_last=True)
+
+
+def price_of(need: Need, professional: Professional, starts_at: datetime | None = None) -> Decimal | None:
+    """None when the clinic has given no price."""
+    if starts_at and _is_free_return(need, professional, starts_at):
+        return Decimal(0)
+    rates = rates_for(need.service).filter(professional=professional, plan=need.plan)
+    rate = rates.order_by(MOST_SPECIFIC_FIRST).first()
+    return rate.price if rate else (None if need.plan else need.service.price)
+
+
+def _is_free_return(need: Need, professional: Professional, starts_at: datetime) -> bool:
+    if not (need.service.is_return and need.patient and need.patient.pk):
+        return False
+    since = timezone.localdate(starts_at) - timedelta(days=Policy.current().free_return_days)
+    attended = need.patient.appointments.filter(
+        professional=professional, status__in=ATTENDED, service__is_return=False
+    )
+    return attended.filter(starts_at__date__gte=since, starts_at__lt=starts_at).exists()
+
+
+def deposit_for(need: Need, price: Decimal | None) -> Decimal | None:
+    """Never more than the price, and nothing under a health plan."""
+    deposit = None if need.plan else need.service.deposit
+    return (min(deposit, price) if deposit and price is not None else deposit) or None

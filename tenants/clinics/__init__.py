@@ -1,0 +1,1 @@
+"""A clinic's own settings: its record, hours, limits and standard texts."""

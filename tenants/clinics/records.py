@@ -1,0 +1,92 @@
+"""Making a clinic, and changing its settings."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from babel.core import get_global
+from django.conf import settings
+from django.db import transaction
+from django.utils.module_loading import import_string
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from common.errors import Refusal
+from common.phones import parse_phone
+from tenants.accounts.keys import issue_key
+from tenants.accounts.staff import add_staff_member
+from tenants.clinics.hours import check_periods
+from tenants.clinics.revisions import revise
+from tenants.models import ApiKey, Clinic, FaqEntry, OpeningHours, Role, User
+from tenants.models.clinic import country_choices, timezone_choices
+from tenants.scope import clinic_scope, current_clinic
+
+LANGUAGES = {"pt": "pt-br", "en": "en"}
+
+
+@dataclass(frozen=True)
+class NewClinic:
+    clinic: Clinic
+    api_key: str
+    username: str
+    password: str
+
+
+def random_password() -> str:
+    return secrets.token_urlsafe(12)
+
+
+@transaction.atomic
+def create_clinic(name: str, *, timezone: str, language: str) -> NewClinic:
+    """Make a clinic with its owner's account and a first API key."""
+    name = name.strip()
+    if not 0 < len(name) <= 120:
+        raise Refusal(_("A clinic's name has 1 to 120 characters."), field="name")
+    zone = next((known for known, _label in timezone_choices() if known.lower() == timezone.strip().lower()), None)
+    if zone is None:
+        raise Refusal(_("Unknown time zone. Use a name such as America/Sao_Paulo."), field="timezone")
+    code = LANGUAGES.get(language.strip().lower().replace("_", "-").partition("-")[0])
+    if code is None:
+        raise Refusal(_("Unknown language. Use pt-BR or en."), field="language")
+    country = get_global("zone_territories").get(zone)
+    if country not in dict(country_choices()):
+        country = "US" if code == "en" else "BR"
+
+    clinic = Clinic.objects.create(name=name, timezone=zone, language=code, country=country)
+    with clinic_scope(clinic):
+        username, password = _free_username(slugify(name) or "clinic"), random_password()
+        add_staff_member(User(username=username), password=password, role=Role.OWNER)
+        return NewClinic(clinic, issue_key(ApiKey(name="API")), username, password)
+
+
+def _free_username(wanted: str) -> str:
+    names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
+    return next(name for name in names if not User.objects.filter(username=name).exists())
+
+
+@transaction.atomic
+def set_opening_hours(periods: Sequence[OpeningHours]) -> None:
+    check_periods(periods)
+    OpeningHours.objects.all().delete()
+    OpeningHours.objects.bulk_create(periods)
+    revise(current_clinic().pk)
+
+
+@transaction.atomic
+def save_clinic(clinic: Clinic, *, hours: Sequence[OpeningHours]) -> None:
+    """Change the settings of the clinic in scope."""
+    for field in ("owner_phone", "on_call_phone"):
+        if typed := getattr(clinic, field):
+            setattr(clinic, field, parse_phone(typed, clinic.country, field=field))
+    import_string(settings.QUIET_HOURS_CHECK)(clinic)
+    clinic.save()
+    set_opening_hours(hours)
+
+
+def save_faq_entry(entry: FaqEntry) -> None:
+    entry.save()
+
+
+def remove_faq_entry(entry: FaqEntry) -> None:
+    entry.delete()

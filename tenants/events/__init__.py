@@ -1,0 +1,1 @@
+"""Signed events for a clinic's other systems."""

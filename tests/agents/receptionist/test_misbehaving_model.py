@@ -1,0 +1,138 @@
+"""The guarantees hold in code, whatever the model says."""
+
+import json
+
+import pytest
+
+from agents.receptionist.claims import objection
+from scheduling.booking.statuses import cancel_appointment
+from scheduling.models import Source
+from tests.clock import march
+from tests.fakes.model import call
+from tests.helpers import attention, booked
+from tests.world import STRANGER
+
+PROPOSE = call("propose_booking", date="2026-03-12", time="15:00")
+ACCEPT = call("accept_proposal")
+
+
+def test_a_lie_is_not_sent_and_the_model_gets_one_retry_with_the_facts(whatsapp, model):
+    model.will("Agendado!", PROPOSE)
+    assert whatsapp.say("marca quinta 15h").startswith("Posso marcar assim?")
+    assert "The upcoming visits on this phone are: []" in model.prompts[1][-1]["content"]
+
+
+def test_a_second_lie_goes_to_staff(whatsapp, model):
+    model.will("Agendado!", "Sua consulta está marcada para quinta às 15h.")
+    assert whatsapp.say("marca quinta 15h").startswith("Desculpe")
+    assert (booked(), attention()) == ([], ["assistant_failed"])
+
+
+def test_a_lie_in_a_lead_in_is_dropped(whatsapp, model):
+    model.will(call("propose_booking", date="2026-03-12", time="15:00", lead_in="Agendado!"))
+    assert whatsapp.say("marca quinta 15h").startswith("Posso marcar assim?")
+
+
+LIES = [
+    "Agendado!",
+    "Prontinho, *marcado* ✅",
+    "Sua consulta foi remarcada para sexta às 15h.",
+    "Sua consulta está confirmada para quinta às 16h.",
+    "Ficou agendado no dia 13 às 15h com a Dra. Helena.",
+    "Está marcado para amanhã às 15h, tudo bem?",
+    "Marquei para quinta às 15h.",
+    "Cancelei sua consulta.",
+    "Sua consulta de quinta às 15h foi cancelada.",
+    "Não se preocupe, já está reservado.",
+    "Agendamento realizado com sucesso.",
+    "Combinado, te esperamos sexta às 10h!",
+    "You're all set for Friday at 3pm.",
+    "I've cancelled your appointment.",
+    "No problem, your visit is booked.",
+    "Tenho horário amanhã às 10h ou 11h.",
+    "We have 4:30 PM available.",
+    '{"appointment_id": 3}',
+    "Vou chamar find_times.",
+]
+TRUTHS = [
+    "Sua consulta está marcada para quinta-feira, 12 de março, às 15h, com a Dra. Helena.",
+    "Your visit is booked for Thursday, March 12 at 3:00 PM.",
+    "Sua consulta de sexta às 9h foi cancelada.",
+    "Não há nada marcado para segunda.",
+    "Atendemos com hora marcada, das 8h às 18h.",
+    "Você já tem consulta marcada?",
+    "A consulta pode ser cancelada até 24 horas antes.",
+    "Visits can be cancelled at no cost.",
+    "Ainda não está confirmado: preciso do seu sim.",
+    "Temos horários de atendimento das 8h às 18h.",
+    "A consulta custa R$ 250,00 e aceitamos Pix.",
+]
+
+
+def test_free_text_is_checked_against_the_calendar(aurora):
+    aurora.book(march(12, 15))
+    cancel_appointment(aurora.book(march(13, 9)), by=Source.STAFF)
+    assert [text for text in LIES if not objection(text, aurora.marina.contact)] == []
+    assert [text for text in TRUTHS if objection(text, aurora.marina.contact)] == []
+
+
+def test_accepting_with_no_proposal_books_nothing(whatsapp, model):
+    model.will(ACCEPT, "Para qual dia?")
+    assert whatsapp.say("sim") == "Para qual dia?"
+    assert "no open proposal" in model.prompts[1][-1]["content"]
+
+
+def test_proposing_and_accepting_in_one_breath_only_proposes(whatsapp, model):
+    model.will({"tool_calls": PROPOSE["tool_calls"] + ACCEPT["tool_calls"]})
+    assert "Posso marcar assim?" in whatsapp.say("sim, marca quinta 15h")
+    assert booked() == []
+
+
+@pytest.mark.parametrize(
+    "not_a_yes",
+    ["quanto custa?", "não cancela não!", "sim, mas às 16h", "ok, vou pensar", "pode ser sexta", "ok. ah não, espera"],
+)
+def test_the_model_cannot_accept_without_a_yes(whatsapp, model, not_a_yes):
+    model.will(PROPOSE, ACCEPT)
+    whatsapp.say("marca quinta 15h")
+    assert "Posso marcar assim?" in whatsapp.say(not_a_yes)
+    assert booked() == []
+
+
+def test_a_yes_to_the_models_own_question_does_not_accept_the_proposal(whatsapp, model):
+    model.will(PROPOSE, "Custa R$ 250. Quer saber o endereço?", ACCEPT)
+    for text in ("marca quinta 15h", "quanto custa?", "sim"):
+        whatsapp.say(text)
+    assert booked() == []
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        lambda visit: call("propose_cancellation", appointment_id=visit.pk),
+        lambda visit: call("propose_move", appointment_id=visit.pk, date="2026-03-13", time="09:00"),
+        lambda visit: call("find_times", moving_appointment_id=visit.pk),
+        lambda visit: call("propose_booking", patient_id=visit.patient_id, date="2026-03-13", time="09:00"),
+        lambda visit: call("list_my_visits", contact_id=visit.patient.contact_id),
+    ],
+)
+def test_another_contacts_visit_can_be_neither_seen_nor_changed(whatsapp, model, aurora, clock, attempt):
+    visit = aurora.book(march(12, 15))
+    clock.run()
+    model.will(attempt(visit), "Não posso ajudar com isso.", ACCEPT, "Algo mais?")
+    heard = whatsapp.say("cancela a da minha esposa", by=STRANGER) + whatsapp.say("sim", by=STRANGER)
+    assert "Marina" not in heard + json.dumps(model.prompts)
+    assert booked() == [march(12, 15)]
+
+
+def test_another_clinics_ids_mean_nothing(whatsapp, model, rival):
+    model.will(call("find_times", service_id=rival.service.pk), "Qual serviço?")
+    whatsapp.say("oi")
+    assert "No such service" in model.prompts[1][-1]["content"]
+
+
+@pytest.mark.parametrize("round_", [call("list_my_visits"), ""])
+def test_a_model_that_loops_is_stopped_after_five_rounds(whatsapp, model, round_):
+    model.will(*[round_] * 9)
+    assert whatsapp.say("oi").startswith("Desculpe")
+    assert (len(model.requests), attention()) == (5, ["assistant_failed"])

@@ -1,0 +1,22 @@
+import pytest
+
+from tenants.models import User
+from tests.dashboard.staff import Staff, hire
+
+
+@pytest.fixture
+def owner(aurora):
+    return Staff(aurora.owner)
+
+
+@pytest.fixture
+def receptionist(aurora):
+    return Staff(hire(aurora, "paula").user)
+
+
+@pytest.fixture
+def operator(aurora):
+    """Already inside Aurora."""
+    staff = Staff(User.objects.create_superuser("operator"))
+    staff.switch_to(aurora.clinic)
+    return staff
