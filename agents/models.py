@@ -156,7 +156,7 @@ class Question(ClinicOwned):
         NAME = "name"
         INTAKE = "intake"
         READ_BACK = "read_back"
-        # These come with a notice that the clinic sent first.
+        # The kinds below come with a notice that the clinic sent first.
         REMINDER = "reminder"
         WAITLIST = "waitlist"
         INVITATION = "invitation"

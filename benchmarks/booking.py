@@ -35,7 +35,10 @@ def _prompt(body: dict[str, Any]) -> str:
 
 
 def _unchanged_prefix(side: Any, patient: Any, day: date, url: str) -> float:
-    """The least over a chat in which every message needs the model, since our booking makes no later call."""
+    """The smallest share of a prompt that repeats the last one.
+
+    It uses a chat in which every message needs the model, since our booking makes no later call.
+    """
     for text in (f"tem horário em {day} à tarde?", ASKS_FOR_VISITS, f"e em {day} mais tarde?", ASKS_FOR_VISITS):
         with side.turn(patient, text) as work:
             work()

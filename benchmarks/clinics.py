@@ -74,7 +74,7 @@ class BusyClinic:
 
 
 def analyze() -> None:
-    """As autovacuum, or on SQLite the hourly tidy-up, would have by now."""
+    """Refresh the planner's statistics, as autovacuum or SQLite's hourly tidy-up would have by now."""
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
 

@@ -37,7 +37,10 @@ BOOKED_AHEAD = timedelta(days=31)
 
 
 def build(scale: int) -> tuple[User, dict[type[Model], Any]]:
-    """Returns the owner, and a row of each model in the admin. The chat, contact and patient have the longest past."""
+    """Build the clinic, and return its owner and a row of each admin model.
+
+    The chat, contact and patient have the longest past.
+    """
     busy, days = BusyClinic(patients=PATIENTS * scale), DAYS * scale
     busy.fill(range(-days, 0), 0.75)
     busy.fill(range(31), 0.5)

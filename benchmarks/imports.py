@@ -17,7 +17,7 @@ HEADINGS = ["Nome", "Telefone", "Nascimento", "Data da consulta", "Hora", "Situa
 
 
 def rows(count: int) -> Iterator[list[Any]]:
-    """Each a new patient with one past visit."""
+    """The file's rows: each a new patient with one past appointment."""
     yield HEADINGS
     for number in range(count):
         name = "João Conceição " + "".join("abcdefghij"[int(digit)] for digit in f"{number:05}")
@@ -41,7 +41,7 @@ def as_xlsx(count: int) -> bytes:
 
 
 def peak_mb() -> int:
-    """The process's highest so far. Linux gives kilobytes."""
+    """The process's peak memory so far. Linux gives kilobytes."""
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
 
 

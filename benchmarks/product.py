@@ -12,7 +12,7 @@ import django
 
 @contextmanager
 def throwaway_install() -> Iterator[None]:
-    """Import the product's modules only inside it."""
+    """A temporary install. Import the product's modules only inside this block."""
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(BALCAO_DATA_DIR=folder, LOG_LEVEL="WARNING", DJANGO_SETTINGS_MODULE="config.settings")
         django.setup()

@@ -42,7 +42,7 @@ def _idle_sweep_ms() -> float:
 
 
 def _seconds_to_queue(deployment: Any, memory: list[int]) -> float:
-    """From the commit that makes them due, so the wait for the next sweep counts."""
+    """Seconds from the commit that makes the reminders due, so that the wait for the next sweep counts."""
     from django.db import connection
     from django.utils import timezone
 

@@ -39,7 +39,7 @@ def admin_pages(browser: Client, rows: Rows) -> list[str]:
 
 
 def _views_of_the_list(browser: Client, model: type[Model]) -> Iterator[str]:
-    """Its search, its second page, every tab, and one choice of every other filter."""
+    """A list's addresses: its search, its second page, every tab, and one choice of every other filter."""
     path = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
     listing = (getattr(browser.get(path), "context_data", None) or {}).get("cl")
     if listing is None:

@@ -50,12 +50,12 @@ class Side:
 
     @contextmanager
     def turn(self, patient: Patient, text: str) -> Iterator[Callable[[], object]]:
-        """Give the part that is timed."""
+        """Yield the part of a turn that is timed."""
         raise NotImplementedError
 
 
 class Balcao(Side):
-    """On the provider that sends nothing, with no debounce or pacing."""
+    """Balcão on the provider that sends nothing, with no debounce or pacing."""
 
     @contextmanager
     def turn(self, patient: Patient, text: str) -> Iterator[Callable[[], object]]:

@@ -31,7 +31,7 @@ RECORDS = {"patient": PatientRecord, "contact": ContactRecord}
 
 
 def in_a_child(work: Callable[[], Any]) -> Any:
-    """So that the memory which one piece of work takes neither counts for the next nor hides its growth."""
+    """Run `work` in a child process, so that its memory neither counts for the next piece nor hides its growth."""
     connection.close()
     if connection.vendor == "postgresql":
         connection.close_pool()  # type: ignore[attr-defined]

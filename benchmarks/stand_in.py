@@ -38,7 +38,7 @@ def _answer(messages: list[dict[str, Any]]) -> dict[str, Any]:
 
 @contextmanager
 def stand_in_model(seconds: float = 0) -> Iterator[str]:
-    """Give its address. A GET returns the requests since the last one."""
+    """Yield the model's address. A GET there returns the requests since the last GET."""
     bodies: list[Any] = []
 
     class Handler(BaseHTTPRequestHandler):

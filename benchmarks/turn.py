@@ -21,7 +21,7 @@ def _turn_ms(side: Any, patient: Any) -> float:
 
 
 def _taking_turns(sides: dict[str, Any], patients: list[Any]) -> dict[str, list[float]]:
-    """So that whatever else the machine is doing slows both."""
+    """Time the sides in alternation, so that whatever else the machine is doing slows both."""
     rounds = [[_turn_ms(side, patient) for side in sides.values()] for patient in patients]
     return dict(zip(sides, map(list, zip(*rounds, strict=True)), strict=True))
 

@@ -84,7 +84,7 @@ def _pages(both: list[Remote]) -> dict[str, dict[str, float]]:
 
 
 def _label(address: str) -> str:
-    """Without the ids and secrets, which differ between the installs."""
+    """The address without its ids and secrets, which differ between the installs."""
     return re.sub(r"(?<=[/_=])\d+(?=/|&|$)|(?<=cursor=).+|[\w-]+(?=\.ics)", "N", re.sub(r"^http://[^/]+", "", address))
 
 

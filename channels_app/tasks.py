@@ -36,7 +36,7 @@ def sweep_outbox() -> None:
 
 @clinic_task
 def send_read_receipts(chat_id: int, count: int) -> None:
-    """A courtesy, so it is tried once and has no sweep."""
+    """Read receipts are a courtesy, so they are tried once and have no sweep."""
     received = Message.objects.filter(chat=chat_id, origin=Origin.CONTACT).select_related("instance")
     if messages := list(received.order_by("-pk")[: min(count, 100)]):
         with suppress(ProviderError):
@@ -69,6 +69,6 @@ def run_errand(errand_id: int) -> None:
 
 @shared_task
 def sweep_numbers() -> None:
-    # Spread until the next sweep: dozens at once would hold up the replies of that moment.
+    # Spread the checks until the next sweep: dozens at once would hold up the replies of that moment.
     sweep(Instance, check_number.name, "pk", together=4, over=timedelta(seconds=5))
     sweep(Errand, run_errand.name, "pk")

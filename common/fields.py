@@ -24,7 +24,7 @@ def _cipher_of(*keys: str) -> MultiFernet:
 
 class _Encrypted(models.TextField):
     def value_to_string(self, obj: models.Model) -> str:
-        """So that a dump holds no secret in the clear."""
+        """Serialise the encrypted value, so that a dump holds no secret in the clear."""
         return self.get_prep_value(self.value_from_object(obj))
 
 
@@ -43,7 +43,7 @@ class EncryptedField(_Encrypted):
 
 
 class EncryptedJSONField(_Encrypted):
-    """A small JSON object, encrypted in the same way."""
+    """A small JSON object, encrypted at rest like an EncryptedField."""
 
     def get_prep_value(self, value: Any) -> Any:
         return _cipher().encrypt(json.dumps(value).encode()).decode()
@@ -61,7 +61,7 @@ class FoldedNameField(models.TextField):
 
 
 class FoldedContains(Contains):
-    """The admin's search asks for `icontains`, which neither database makes blind to accents."""
+    """An `icontains` that ignores accents, for the admin's search. Neither database does that by itself."""
 
     def get_prep_lookup(self) -> str:
         return fold(self.rhs)
@@ -81,5 +81,5 @@ def money_field(label: StrOrPromise, **options: Any) -> "models.DecimalField[Any
 
 
 def index_where_set(field: str, name: str) -> models.Index:
-    """For a column that is nearly always null. SQLite takes a whole index of it for useless, and reads the table."""
+    """A partial index for a column that is nearly always null. SQLite would ignore a full index, and read the table."""
     return models.Index(fields=[field], condition=models.Q(**{f"{field}__isnull": False}), name=name)

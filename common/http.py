@@ -46,7 +46,7 @@ class AnswerTooLarge(UnacceptableAnswer):
 @cache
 def client(*, trusted: bool) -> httpx2.Client:
     """The shared client for the operator's URLs (`trusted`) or for those that a clinic entered."""
-    no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))  # clinics share this client
+    no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))  # keep no cookies: all clinics share this client
     return httpx2.Client(transport=_Transport(trusted=trusted), timeout=15, cookies=no_cookies, trust_env=False)
 
 

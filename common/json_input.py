@@ -10,12 +10,12 @@ from rest_framework.parsers import BaseParser, JSONParser
 from common.errors import Refusal
 
 MAX_JSON_DEPTH = 64
-# Once parsed, "{}," takes 25 times its size.
+# The number of values is bounded as well as the size: once parsed, "{}," takes 25 times its size in memory.
 MAX_JSON_VALUES = 1_000_000
 
 
 class BoundedJSONParser(JSONParser):
-    """Django bounds the size of what DRF hands to a JSONParser."""
+    """A parser that bounds depth and the number of values. Django already bounds the size of the body."""
 
     def parse(self, stream: IO[Any], *args: Any, **kwargs: Any) -> dict[str, Any]:
         return parse_json_object(stream.read())

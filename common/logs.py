@@ -20,7 +20,7 @@ activity = logging.getLogger("balcao")
 
 
 def current_trace() -> str:
-    """Outside any trace, a new one begins here."""
+    """The current trace id, or a new one outside any trace."""
     return _trace.get() or secrets.token_hex(8)
 
 
@@ -44,7 +44,7 @@ def trace_middleware(get_response: Callable[[HttpRequest], HttpResponse]) -> Cal
 
 
 def note(event: str, **facts: int | str | None) -> None:
-    """For ids and states. Never for anything that a person wrote."""
+    """Log an event with ids and states. Never pass anything that a person wrote."""
     activity.info(event, extra={"facts": facts})
 
 

@@ -48,7 +48,7 @@ def parse_phone(typed: str, country: str, *, field: str = "phone") -> str:
 
 
 def is_landline(key: str) -> bool:
-    """Only where the number shows it. A US number does not."""
+    """Whether the number is known to be a landline. In some countries, such as the US, a number does not show it."""
     try:
         return phonenumbers.number_type(phonenumbers.parse(key)) == phonenumbers.PhoneNumberType.FIXED_LINE
     except phonenumbers.NumberParseException:

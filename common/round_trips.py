@@ -20,7 +20,7 @@ _answers: ContextVar[dict[Hashable, Any]] = ContextVar("answers")
 
 
 class _CallNeeded(BaseException):
-    """Not an Exception, so that no handler on the way takes it for a failure."""
+    """A BaseException, so that no `except Exception` on the way takes it for a failure."""
 
 
 def round_trip(key: Hashable, call: Callable[[], Answer]) -> Answer:
@@ -36,7 +36,11 @@ def round_trip(key: Hashable, call: Callable[[], Answer]) -> Answer:
 
 
 def with_round_trips(work: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
-    """Goes outside `transaction.atomic`, on work that can start again. Only the outermost one does anything."""
+    """Run `work` again after each network call that it needs.
+
+    Put this outside `transaction.atomic`, on work that is safe to start again. When nested, only the outermost one
+    acts.
+    """
 
     @wraps(work)
     def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:

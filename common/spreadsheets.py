@@ -10,7 +10,7 @@ READS_AS_A_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 
 
 def csv_response(file_name: str, rows: Iterable[Iterable[object]]) -> HttpResponse:
-    """As a spreadsheet in the active language expects it, and with no cell that it would run."""
+    """A CSV download in the active language's format, with no cell that a spreadsheet would run as a formula."""
     headers = {"Content-Disposition": f'attachment; filename="{file_name}"'}
     response = HttpResponse("\N{ZERO WIDTH NO-BREAK SPACE}", content_type="text/csv; charset=utf-8", headers=headers)
     delimiter = ";" if formats.get_format("DECIMAL_SEPARATOR") == "," else ","

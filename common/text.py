@@ -40,5 +40,5 @@ def digest_of(secret: str) -> str:
 
 
 def whole_number(typed: str) -> int:
-    """0 if it is none."""
+    """The whole number that was typed, or 0 for any other text."""
     return int(typed) if typed.isascii() and typed.isdecimal() and len(typed) < 16 else 0

@@ -211,7 +211,7 @@ WORKER_THREADS = env.int("WORKER_THREADS", 128 if REDIS_URL else 64)
 CLINIC_THREADS = env.int("CLINIC_THREADS", 8 if REDIS_URL else 32)
 MEDIA_THREADS = env.int("MEDIA_THREADS", 8 if REDIS_URL else 4)
 WEB_THREADS = env.int("WEB_THREADS", 16)
-# The apps below agents and scheduling reach them by name.
+# Lower apps may not import `agents` or `scheduling`, so they reach these by dotted name.
 TURN_TASK = "agents.tasks.take_turn"
 WORKING_DAYS = "scheduling.availability.closures.days_not_closed"
 MEDIA_TASK = "agents.tasks.read_file"
@@ -223,7 +223,7 @@ if REDIS_URL:
         "default": {
             "BACKEND": "django.core.cache.backends.redis.RedisCache",
             "LOCATION": REDIS_URL,
-            # Not pickle, with which whoever can write to Redis could run code here.
+            # JSON and not pickle, which would let whoever can write to Redis run code here.
             "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1, "serializer": json},
         }
     }
@@ -235,7 +235,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
 )
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_IMPORTS = ["scheduling.calendars.tasks"]
-# With threads of its own, so that a slow transcription never holds up a reply.
+# Files have their own queue and threads, so that a slow transcription never holds up a reply.
 MEDIA_QUEUE = "media"
 CELERY_TASK_ROUTES = {MEDIA_TASK: {"queue": MEDIA_QUEUE}}
 # Celery closes the database after each task, which suits a pool. SQLite would read its whole schema again each time.

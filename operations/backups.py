@@ -32,7 +32,7 @@ ROWS, MANIFEST, FILES = "rows.jsonl", "manifest.json", "files/"
 
 
 class ExactEncoder(DjangoJSONEncoder):
-    """Django's own drops microseconds, which order messages."""
+    """Keeps microseconds, which Django's encoder drops and which messages are ordered by."""
 
     def default(self, o: Any) -> Any:
         return o.isoformat() if isinstance(o, datetime | time) else super().default(o)
@@ -48,7 +48,7 @@ def _migrations() -> list[str]:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Not `atomic`, which on SQLite would keep every writer waiting."""
+    """A read transaction for a consistent backup. `atomic` would keep every writer waiting on SQLite."""
     with connection.cursor() as cursor:
         cursor.execute("BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ")
         try:

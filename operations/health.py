@@ -23,7 +23,7 @@ from tenants.scope import all_clinics
 
 
 def proof_of(challenge: str) -> str:
-    """Only this install can work it out, which tells it from whatever else answers at an address."""
+    """An answer that only this install can give, which tells it from anything else that answers at its address."""
     return salted_hmac("healthz", challenge, algorithm="sha256").hexdigest()
 
 
@@ -35,7 +35,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 
 def readyz(request: HttpRequest) -> JsonResponse:
-    """Not the broker: without it a webhook is still stored, and turning it away would lose the message."""
+    """Readiness leaves out the broker: a webhook is stored without it, and turning one away would lose the message."""
     try:
         with all_clinics():
             Instance.objects.values_list("webhook_secret").first()
@@ -47,7 +47,7 @@ def readyz(request: HttpRequest) -> JsonResponse:
 
 
 class Queues(Collector):
-    """Read from the database, so every web process gives the same figures."""
+    """The queues' metrics, read from the database so that every web process gives the same figures."""
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         now = timezone.now()

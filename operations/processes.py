@@ -35,7 +35,7 @@ def exit_on_sigterm() -> None:
 
 
 def give_up_locks_if_frozen() -> None:
-    """Or a process that stops inside a transaction keeps its chats locked against every other, for ever."""
+    """Have PostgreSQL end idle transactions, or a frozen process would keep its chats locked for ever."""
     if connection.vendor == "postgresql":
         limit = f"-c idle_in_transaction_session_timeout={IDLE_TRANSACTION_SECONDS}s"
         connection.settings_dict["OPTIONS"].setdefault("options", limit)
@@ -53,7 +53,7 @@ def web_server() -> Any:
             url_scheme="https" if settings.IS_HTTPS else "http",  # the proxy in front has done the TLS
             connection_limit=1000,
             asyncore_use_poll=True,
-            # Above our own limits, so that most oversized bodies get the API's error shape.
+            # Waitress's limit is above our own, so that most oversized bodies get the API's error shape.
             max_request_body_size=settings.MESSAGE_BODY_MAX_SIZE * 2,
             **(proxy if settings.TRUSTED_PROXY else {}),
         )
@@ -84,7 +84,7 @@ def embedded_worker_and_beat() -> Iterator[None]:
     media_app = Celery("balcao-media", set_as_current=False)
     media_app.config_from_object("django.conf:settings", namespace="CELERY")
     workers = [
-        # Stopped first, so that replies go on while a long transcription ends.
+        # The media worker is stopped first, so that replies go on while a long transcription ends.
         _embedded_worker(media_app, settings.MEDIA_QUEUE, settings.MEDIA_THREADS),
         _embedded_worker(app, app.conf.task_default_queue, settings.WORKER_THREADS),
     ]
@@ -111,7 +111,7 @@ def run_beat() -> None:
 
 @contextmanager
 def separate_processes() -> Iterator[list[subprocess.Popen[bytes]]]:
-    # As this process was started: manage.py and the installed command both know where the packages are.
+    # Start the children as this process was started: manage.py and `balcao` both know where the packages are.
     children = [subprocess.Popen([sys.executable, sys.argv[0], "run", part]) for part in PARTS]
     try:
         yield children

@@ -99,7 +99,10 @@ def _remove_traces(patient: Patient) -> None:
 
 
 def _forget_copies_of_visits(patient: Patient) -> str:
-    """By the visit too, since a copy from before a merge names the record that is gone. Return their pattern."""
+    """Delete stored copies of the patient's appointments, and return a pattern that matches them.
+
+    They are found by appointment id too, since a copy from before a merge names the patient record that is gone.
+    """
     ids = set(patient.appointments.values_list("pk", flat=True))
     events = Delivery.objects.filter(event_type__startswith="appointment.")
     copies = ((pk, json.loads(body)["data"]) for pk, body in events.values_list("pk", "body").iterator())
@@ -116,7 +119,7 @@ def _remove_conversations(contacts: list[Contact]) -> None:
     chats = Chat.objects.filter(contact__in=contacts)
     in_groups = [message for contact in contacts for message in written_in_groups(contact)]
     messages = Message.objects.filter(Q(chat__in=chats) | Q(pk__in=[message.pk for message in in_groups]))
-    never_catch_up(messages)  # first, as it locks the numbers
+    never_catch_up(messages)  # before the rest, because numbers come first in the lock order
     list(chats.select_for_update(of=["self"]))
     if quoted := [json.dumps(address) for contact in contacts for address in addresses_of(contact)]:
         events = Delivery.objects.exclude(event_type__startswith="appointment.")
@@ -133,7 +136,7 @@ def _remove_conversations(contacts: list[Contact]) -> None:
 
 
 def _names_of(contact: Contact) -> list[str]:
-    # A profile's one word is many people's, and an alert about this one also has the phone.
+    # Leave out a one-word profile name: many people share it, and an alert about this contact also has the phone.
     name = contact.name if " " in contact.name or not contact.phone else ""
     return [name, display_phone(contact.phone), *spellings_of(contact.phone)]
 
@@ -145,13 +148,16 @@ def _remove_contact(contact: Contact) -> None:
 
 
 def _forget(*subjects: QuerySet[Any]) -> None:
-    """Needs-attention items name their subject by type and id, and so would not go with it."""
+    """Delete the needs-attention items about these rows. They name their subject by type and id, so no cascade does."""
     for rows in subjects:
         items_about(rows.model).filter(subject_id__in=rows.values("pk")).delete()
 
 
 def _forget_answers(*patterns: str) -> None:
-    """The API's stored answers are encrypted, so the database cannot search them. Call it once, with every pattern."""
+    """Clear the API's stored answers that match any pattern.
+
+    They are encrypted, so each must be read: call this once, with every pattern.
+    """
     searches = [re.compile(pattern, re.IGNORECASE) for pattern in patterns if pattern]
     for request in IdempotentRequest.objects.iterator():
         with_accents = json.dumps(json.loads(request.answer or "null"), ensure_ascii=False)
@@ -160,16 +166,16 @@ def _forget_answers(*patterns: str) -> None:
 
 
 def _blank_copies(words: Iterable[str], also_in: Iterable[Contact] = ()) -> str:
-    """In what was written to staff about them, and in the conversations `also_in`. Return the pattern of `words`.
+    """Blank `words` in what was written to staff, and in the chats of `also_in`. Return the pattern of `words`.
 
-    A namesake's name goes too, but none of their own record.
+    A namesake's name is blanked in those texts too, but their own record is untouched.
     """
     words = [word for word in words if len(word) > 2]
     if not words:
         return ""
     pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)", re.IGNORECASE)
     for alert in Message.objects.filter(details__has_key="is_for_staff").iterator():
-        if pattern.search(alert.text):  # the whole of it is about them
+        if pattern.search(alert.text):  # the whole alert is about this person
             _forget_events_of(alert)
             alert.update(text=GONE)
     elsewhere = Message.objects.filter(chat__contact__in=also_in)

@@ -22,7 +22,7 @@ from scheduling.models import Appointment, HealthPlan, Patient, Professional, Re
 from tenants.models import Clinic, ClinicOwned, Membership, User
 from tenants.scope import current_clinic
 
-# With the encrypted fields, these would let their reader act as the clinic or its staff.
+# Fields left out of an export, as the encrypted ones are: they would let its reader act as the clinic or its staff.
 CREDENTIALS = {"password", "given_password", "digest", "code", "pairing_code", "lease_token"}
 
 

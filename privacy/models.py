@@ -9,7 +9,7 @@ from tenants.models import ClinicOwned
 
 
 class AuditEntry(ClinicOwned):
-    """It holds no value from the record, so erasing a person leaves nothing of them here."""
+    """One entry of the audit trail. It copies no value from the record, so an erased person leaves nothing here."""
 
     class Action(models.TextChoices):
         OPENED = "opened", _("Opened")
@@ -48,7 +48,7 @@ def _days(label: StrOrPromise) -> "models.PositiveSmallIntegerField[int | None, 
 
 
 class Retention(ClinicOwned):
-    """An empty period keeps things for good."""
+    """How long a clinic keeps each kind of data. An empty period keeps it for good."""
 
     file_days = _days(_("keep voice notes and files for (days)"))
     message_days = _days(_("keep messages and calls for (days)"))

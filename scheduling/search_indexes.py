@@ -15,5 +15,5 @@ def install(apps: Any, editor: BaseDatabaseSchemaEditor) -> None:
     if editor.connection.vendor == "postgresql":
         editor.execute("CREATE EXTENSION IF NOT EXISTS pg_trgm")
         for name, (table, column) in SEARCHED.items():
-            # With no pending list, which each search would have to read through.
+            # `fastupdate` is off, because each search would have to read through its pending list.
             editor.execute(f"CREATE INDEX {name} ON {table} USING gin ({column} gin_trgm_ops) WITH (fastupdate = off)")

@@ -46,7 +46,7 @@ def spoken_price(amount: Decimal) -> str:
 
 
 def spoken_time_for(moment: datetime, service: Service, phone: str) -> str:
-    """For a remote visit, also in the zone of the patient's area code, where its clock differs."""
+    """The time in words. A remote appointment also gives it in the zone of the patient's area code, if that differs."""
     zones = time_zones_for_number(phonenumbers.parse(phone)) if service.is_remote and phone else ()
     clocks = {moment.astimezone(ZoneInfo(zone)).time() for zone in zones if zone != UNKNOWN_TIMEZONE}
     if not zones or clocks == {timezone.localtime(moment).time()}:
@@ -72,6 +72,6 @@ def arrival_order_note(ends_at: datetime) -> str:
 
 
 def instructions(service: Service) -> str:
-    """The clinic's own words, unchanged."""
+    """What to bring and how to prepare, in the clinic's own words."""
     bring = _("Please bring: %(things)s") % {"things": service.what_to_bring} if service.what_to_bring else ""
     return paragraphs(bring, service.preparation)

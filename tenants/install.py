@@ -11,7 +11,7 @@ IS_HALTED = Fixed(Exists(QuerySet(Install).filter(sending_suspended=True)))
 
 
 def is_all_sending_suspended(*, urgent: bool = False) -> bool:
-    """For the whole install, or for the clinic in scope. A clinic's suspension does not hold what is `urgent`."""
+    """Whether the install, or the clinic in scope, is suspended. `urgent` messages ignore a clinic's suspension."""
     clinic = active_clinic()
     if clinic and clinic.suspended and not urgent:
         return True
@@ -21,7 +21,7 @@ def is_all_sending_suspended(*, urgent: bool = False) -> bool:
 
 
 def suspend_all_sending(suspended: bool) -> Install:
-    """Once it is lifted, the sweep finds the messages that waited."""
+    """Suspend or resume sending. Resuming needs no wake-up: the sweep finds the messages that waited."""
     return Install.objects.update_or_create(pk=1, defaults={"sending_suspended": suspended})[0]
 
 

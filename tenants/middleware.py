@@ -30,7 +30,7 @@ class AdminClinicMiddleware:
         if not _is_for_admin(request):
             return self.get_response(request)
         if not isinstance(request.user, User):
-            # Otherwise a live update would paste the log-in page into the open one.
+            # Reload the whole page when logged out, or a live update would paste the log-in page into the open one.
             is_live_update = "HX-Request" in request.headers
             return HttpResponse(headers={"HX-Refresh": "true"}) if is_live_update else self.get_response(request)
 
@@ -40,7 +40,7 @@ class AdminClinicMiddleware:
             return _forbidden(request).render() if named else self.get_response(request)
         if settings.LANGUAGE_COOKIE_NAME not in request.COOKIES:
             translation.activate(clinic.language)
-        # Django renders a TemplateResponse before it comes back through here.
+        # A TemplateResponse is rendered inside `get_response`, so its template also runs in the clinic's scope.
         with clinic_scope(clinic), acting_as(request.user):
             response = self.get_response(request)
         if named and request.method == "POST" and response.status_code == HTTPStatus.FOUND:

@@ -34,7 +34,7 @@ current_clinic = Clinic.in_scope
 
 
 def read_once(name: str, read: Callable[[], Value]) -> Value:
-    """Once for each request or task, as the clinic's own settings are. Whoever writes it must `forget` it."""
+    """Cache `read()` for the current request or task. Code that changes the value must call `forget`."""
     kept = vars(current_clinic())
     if name not in kept:
         kept[name] = read()

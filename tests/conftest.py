@@ -39,7 +39,8 @@ def empty_tables(test_case):
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     yield
-    # Those that start the product are the longest. Left for last, they keep one worker busy while the others idle.
+    # Run the tests that start the product first. They are the longest, and left for last would keep one worker busy
+    # while the others idle.
     items.sort(key=lambda item: "clock" in item.fixturenames or "tmp_path" not in item.fixturenames)
 
 
@@ -47,7 +48,7 @@ def pytest_collection_finish():
     TransactionTestCase._fixture_teardown = empty_tables
     # On SQLite, a new connection reads the schema and prepares every statement again.
     TransactionTestCase._should_reload_connections = lambda _: connection.vendor != "sqlite"
-    # Or the collector walks every imported module again and again.
+    # Freeze the imported modules, or the garbage collector walks them again and again.
     gc.freeze()
     gc.set_threshold(50_000)
 

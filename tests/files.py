@@ -13,7 +13,7 @@ from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 
 def tone(seconds=1, loudness=8000, rate=8000):
-    """As WAV."""
+    """A steady tone, as WAV."""
     second = array("h", (round(loudness * math.sin(sample / 4)) for sample in range(rate)))
     output = io.BytesIO()
     with wave.open(output, "wb") as file:

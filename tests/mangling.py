@@ -10,7 +10,7 @@ ODDITIES = [None, "", [], {}, True, -1, 1e300, 10**30, "\0", "x" * 300, {"low": 
 
 
 def mangled(bodies, *, share=0.05):
-    """Each with about this share of its values replaced, and with new ids so that none is taken for a repeat."""
+    """The bodies with about `share` of their values replaced, and new ids so that none is taken for a repeat."""
     chance = random.Random(1)
 
     def mangle(value, key=""):

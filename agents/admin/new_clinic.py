@@ -1,4 +1,4 @@
-"""The operator's form for a new clinic, which gains a preset here because presets reach across the apps."""
+"""The operator's form for a new clinic. Its preset field is added here, because presets reach across the apps."""
 
 from django import forms
 from django.contrib import admin

@@ -20,11 +20,11 @@ Context = Callable[[AdminRequest], dict[str, Any]]
 
 @dataclass(frozen=True)
 class OwnChat:
-    # It extends admin/agents/own_chat.html.
+    # The template extends admin/agents/own_chat.html.
     template: str
     live_template: str
     write: Callable[[User, str, Upload | None], object]
-    # What is read again at each refresh, and what only the whole page needs.
+    # `state` is the context read again at each refresh; `frame` is what only the whole page needs.
     state: Context
     frame: Context
 
@@ -42,7 +42,10 @@ class OwnChat:
 
 
 def as_on_a_phone(chat: Chat, **only: Any) -> dict[str, Any]:
-    """A reply shows once it is sent: an answer counts only for a question sent before it."""
+    """The transcript as a phone would show it.
+
+    Queued replies are hidden, since an answer counts only for a question that was already sent.
+    """
     is_typing = chat.due_at is not None or chat.messages.filter(due_at__isnull=False).exists()
     shown = chat.messages.filter(status__in=[Status.RECEIVED, *PROGRESS], **only)
     return {"transcript": read_transcript(chat, shown), "is_typing": is_typing}

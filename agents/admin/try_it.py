@@ -18,7 +18,7 @@ from tenants.admin.pages import AdminRequest
 
 
 def may_try(request: AdminRequest) -> bool:
-    """A test patient may book in any agenda."""
+    """Try it needs clinic-wide permissions, because a test patient may book in any agenda."""
     return request.user.has_perms(["channels_app.change_chat", "scheduling.add_patient"])
 
 

@@ -71,7 +71,7 @@ class UsageAdmin(ListOnlyAdmin):
         response = super().changelist_view(request, *args, **kwargs)
         if "cl" in getattr(response, "context_data", {}):  # not when a bad filter redirects
             requests = response.context_data["cl"].queryset
-            # Grouped by the bare column, SQLite would walk its index through all time.
+            # Coalesce keeps SQLite off the index on `chat`, which it would walk through all time to group by it.
             groups = requests.values(key=Coalesce("chat", 0, output_field=BigIntegerField()))
             by_chat = list(groups.annotate(**TOTALS).order_by("-input", "key")[:CHATS_SHOWN])
             chats = Chat.objects.select_related("contact").in_bulk([row["key"] for row in by_chat])

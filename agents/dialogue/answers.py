@@ -19,7 +19,7 @@ MAY_HAVE_BEEN_READ = [Status.IN_FLIGHT, Status.UNKNOWN, Status.SENT, Status.DELI
 
 
 def message_answered(message: Message) -> Message | None:
-    """The one of ours that it quotes, else the last that was sent before it was written."""
+    """The message of ours that `message` answers: the one it quotes, else the last sent before it was written."""
     ours = Message.objects.filter(~Q(origin=Origin.CONTACT), chat=message.chat_id, pk__lt=message.pk)
     ours = ours.filter(status__in=MAY_HAVE_BEEN_READ).exclude(kind=Kind.REACTION).select_related("question")
     if message.refers_to:

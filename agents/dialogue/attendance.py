@@ -90,7 +90,7 @@ def wrong_number(chat: Chat) -> Reply:
     """Whoever holds the phone now must hear no more of the patients, and neither see nor change their visits."""
     contact = chat.contact
     opt_out(contact, ConsentSource.MESSAGE, message=latest_from_contact(chat))
-    silence(chat, SilenceReason.EXCLUDED)  # the chat's history is still theirs
+    silence(chat, SilenceReason.EXCLUDED)  # the chat's history belongs to the phone's previous holder
     for patient in contact.patients.all():
         ask_for_attention(AttentionKind.WRONG_NUMBER, patient, f"{display_phone(contact.phone)}: {last_words(chat)}")
         save_patient(patient, phone="")

@@ -151,7 +151,7 @@ def on_file(need: Need) -> Patient:
 
 
 def _holds_too_many(chat: Chat, more: int) -> bool:
-    """A weekly series counts as one."""
+    """Whether `more` appointments would pass the contact's limit of future ones. A weekly series counts as one."""
     held = upcoming_visits(chat.contact).filter(source__in=BY_PATIENT).values_list("series", "pk")
     count = len({(series, None if series else pk) for series, pk in held}) + more
     return count > 1 and count > Assistant.current().max_future_visits

@@ -54,7 +54,7 @@ def _service(chat: Chat, wish: Wish) -> Service | Reply:
 
 
 def _depends_on_who(chat: Chat, wish: Wish, service: Service) -> bool:
-    """Otherwise times come first, and the name only once one is chosen."""
+    """Whether the length or the plan depends on the patient. If not, times are offered before the name is asked."""
     patients = [] if wish.for_someone_else or wish.unverified else list(chat.contact.patients.all())
     return bool(patients and (service.first_visit_minutes or any(patient.health_plan_id for patient in patients)))
 

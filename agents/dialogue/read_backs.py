@@ -39,7 +39,7 @@ def visit_facts(visit: Appointment, *, with_price: bool = True) -> str:
 
 
 def confirmation(heading: str, visits: list[Appointment], *more: str) -> Reply:
-    """With where to come and how to prepare or, while a deposit is owed, how to pay it."""
+    """The confirmation, with where to come and how to prepare or, while a deposit is owed, how to pay it."""
     owed = [visit for visit in visits if visit.status == Appointment.Status.AWAITING_DEPOSIT]
     text = paragraphs(*map(visit_facts, visits), *more)
     if not owed:

@@ -58,14 +58,14 @@ class Search:
 
     @transaction.atomic
     def hold(self, run: list[Slot]) -> None:
-        """A contact holds one proposal's times at most."""
+        """Hold these times in place of the contact's earlier holds: a contact holds one proposal's times at most."""
         release_holds(self.chat.contact)
         until = timezone.now() + timedelta(minutes=Policy.current().hold_minutes)
         for need, slot in zip(self.needs, run, strict=True):
             self.agenda.hold(need, slot, until)
 
     def _runs(self, first_day: date, last_day: date) -> Iterator[list[Slot]]:
-        """One for each free time, with the first professional who has it."""
+        """A run of back-to-back slots for each free time, with the first professional who has it."""
         day, last_day = max(first_day, timezone.localdate()), min(last_day, last_bookable_day())
         moving = self.need.moving
         current = (moving.starts_at, moving.professional) if moving and moving.is_active else None

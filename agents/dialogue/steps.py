@@ -12,7 +12,7 @@ from channels_app.safety.reflexes import stop_messages
 
 
 def advance(chat: Chat, wish: Wish) -> Reply | None:
-    """None means that a safety rule has said all there is to say."""
+    """Take the next step and return the reply, or None if a safety rule has already answered."""
     contact = chat.contact
     match wish.goal:
         case "book":

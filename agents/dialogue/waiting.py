@@ -43,7 +43,7 @@ def join(chat: Chat, wish: Wish) -> Reply:
     except Refusal:
         return Reply(_("Which days and times would suit you?"))
     follow_ups.disarm(chat.contact)
-    # Said whether or not they were, so that it tells the caller nothing.
+    # An unverified caller always hears this, so that it does not reveal whether the patient was on the waitlist.
     caution = _("If you were already on it, your days and times stay as they were.") if wish.unverified else ""
     return Reply(paragraphs(_joined(entry, on_the_phone=chat.instance.traits.is_spoken), caution))
 
@@ -56,7 +56,7 @@ def _visit_to_move(chat: Chat, wish: Wish) -> Appointment | None:
 
 
 def _joined(entry: WaitlistEntry, *, on_the_phone: bool) -> str:
-    if on_the_phone:  # where the caller may not be who they say, so nothing on file is named
+    if on_the_phone:  # a caller may not be who they say, so nothing on file is named
         return _("You are on the waitlist for %(service)s. If a time opens, we will send you a message.") % {
             "service": entry.service
         }

@@ -56,7 +56,7 @@ def known_patient(contact: Contact, wish: Wish) -> Patient | None:
 
 
 def person(contact: Contact, who: int | str) -> Patient | None:
-    """Someone who is only named, and not on file, is a row that is not saved yet."""
+    """The patient with this id or name. A name that is not on file gives an unsaved patient."""
     if isinstance(who, int):
         return contact.patients.filter(pk=who).first()
     return patient_named(contact, who) or Patient(name=who, contact=contact)

@@ -11,7 +11,7 @@ from channels_app.conversations.silence import interrupt
 from channels_app.models import SilenceReason
 from tenants.models import AttentionKind
 
-# Booking for a family takes many replies, so those count only toward this multiple of the limit.
+# Booking for a family takes many replies, so booking replies count only toward CEILING times the limit.
 CEILING = 3
 SECOND_TRIP_WITHIN = timedelta(hours=24)
 

@@ -20,7 +20,7 @@ from tenants.attention import ask_for_attention, open_items
 from tenants.models import AttentionKind
 
 SKIPPED = AgentCall.Status.SKIPPED
-# The clinic chose not to hear from these.
+# Silences for contacts whom the clinic chose not to hear from.
 UNWANTED = {SilenceReason.IGNORED, SilenceReason.GROUP, SilenceReason.REJECTED}
 ALREADY_WITH_STAFF = [AttentionKind.HANDOFF, AttentionKind.CRISIS, AttentionKind.EMERGENCY]
 BUILTIN_STALE_AFTER = timedelta(hours=12)

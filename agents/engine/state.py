@@ -22,9 +22,9 @@ class Turn:
         self.lease_token = chat.lease_token
         # The turn settles every message up to this one.
         self.newest = waiting[-1]
-        # Those of them that the responder reads, oldest first. Screening may leave some out.
+        # The messages that the responder reads, oldest first. Screening may leave some out.
         self.burst = waiting
-        # Its line in the call log, filled in along the way.
+        # The turn's entry in the call log, filled in along the way.
         self.call = AgentCall(instance=chat.instance, chat=chat, message=self.newest)
         # Set before changing the calendar: if the patient has written more by then, the turn starts again.
         self.needs_whole_burst = False

@@ -35,12 +35,12 @@ from tenants.models import AttentionKind
 
 logger = logging.getLogger(__name__)
 
-# Celery's thread pool has no time limits, so this must outlast the responder's own deadline.
+# Celery's thread pool has no time limits, so the lease must outlast the responder's own deadline.
 LEASE = timedelta(seconds=90)
 MAX_ATTEMPTS = 3
 RETRY = timedelta(seconds=2)
 SUSPICIOUSLY_LATE = timedelta(seconds=10)
-# Of a longer burst, only the end is read.
+# A turn reads at most this many messages: the newest of the burst.
 BURST_LIMIT = 50
 INTERNAL_ERROR = _("An internal error stopped the answer.")
 
@@ -49,7 +49,8 @@ def take_turn(chat_id: int) -> None:
     with ExitStack() as context:
         with transaction.atomic():
             chat = lock_chat(chat_id)
-            # Screening shares the claim's transaction, unless it may be what failed: then the attempt must count.
+            # Screening normally shares the claim's transaction. After a failed attempt it runs in its own, so that a
+            # crash in screening cannot roll back the count of attempts.
             screens_apart = chat is not None and _may_have_failed(chat)
             turn = _claim(chat) if chat else None
             if turn is None:
@@ -144,10 +145,10 @@ def _finish(turn: Turn, outcome: Outcome) -> None:
 
 
 def _holds_lease(turn: Turn) -> bool:
-    """Lock the chat and check our token. A takeover, or a worker that thought us dead, has changed it."""
+    """Lock the chat and check that the lease is still ours. A takeover, or a worker that thought us dead, ends it."""
     try:
         relock(turn.chat)
-    except Chat.DoesNotExist:  # merged into another
+    except Chat.DoesNotExist:  # the chat was merged into another
         return False
     return turn.chat.lease_token == turn.lease_token
 

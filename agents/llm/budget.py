@@ -15,12 +15,12 @@ from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 
 WARNINGS = {AttentionKind.BUDGET_LOW: Decimal("0.8"), AttentionKind.BUDGET_SPENT: Decimal(1)}
-# For a million input, cached and output tokens.
+# The prices of a million input, cached and output tokens.
 Prices = tuple[Decimal, ...]
 
 
 def prices_of(assistant: Assistant) -> Prices:
-    """Empty if they were not given."""
+    """The prices of the model in use, or an empty tuple if none were given."""
     if not assistant.has_own_model:
         return tuple(settings.OPENAI_PRICES)
     if assistant.input_price is None or assistant.output_price is None:
@@ -61,7 +61,7 @@ def is_spent(assistant: Assistant) -> bool:
 
 @transaction.atomic
 def recount() -> Assistant:
-    """For a new month, or a new limit."""
+    """Add up the month's spending again, when a month begins or the limit changes."""
     assistant, _made = Assistant.objects.select_for_update(no_key=True).get_or_create()
     resolve(open_items(assistant).filter(kind__in=WARNINGS))
     assistant.update(spent=0, spent_in=_this_month())

@@ -60,12 +60,12 @@ def endpoint_for(assistant: Assistant) -> Endpoint | None:
 
 
 def affordable_endpoint(assistant: Assistant) -> Endpoint | None:
-    """None once the month's budget is spent."""
+    """The clinic's endpoint, or None if it has none or the month's budget is spent."""
     endpoint = endpoint_for(assistant)
     return None if endpoint is None or budget.is_spent(assistant) else endpoint
 
 
-# Compatible servers leave out or reshape much of an answer.
+# The classes below are lenient, because compatible servers leave out or reshape much of an answer.
 class Function(BaseModel):
     name: Text = ""
     arguments: Any = None
@@ -106,7 +106,7 @@ class Completion(BaseModel):
 
 @contextmanager
 def metered(endpoint: Endpoint, chat: Chat | None) -> Iterator[Callable[..., Answer]]:
-    """Gives the way to ask the model. What the block's calls used is written once, however it ends."""
+    """Yield a function that asks the model. Its usage is recorded once, however the block ends."""
     used: list[ModelUsage] = []
 
     def ask(messages: list[dict[str, Any]], tools: list[Any], *, timeout: float) -> Answer:
@@ -155,7 +155,7 @@ def _usage_of(completion: Completion, endpoint: Endpoint, chat: Chat | None, *, 
 
 
 def _post(endpoint: Endpoint, body: dict[str, Any], timeout: float) -> bytes:
-    """Not through OpenAI's SDK, which adds a sixth to a turn's time, and to each process a second of start-up."""
+    """Post with plain HTTP: OpenAI's SDK adds a sixth to a turn's time, and a second to each process's start."""
     url, headers = f"{endpoint.base_url.rstrip('/')}/chat/completions", {"Content-Type": "application/json"}
     if endpoint.api_key:
         headers["Authorization"] = f"Bearer {endpoint.api_key}"

@@ -42,7 +42,7 @@ def converse(
     run: Callable[[AnyTool], Ending[Result] | list[Any] | dict[str, Any]],
     correction: Callable[[str], str | None],
 ) -> tuple[Result | str, list[Step]]:
-    """Until a tool ends the turn, or the model writes a text that needs no `correction`."""
+    """Ask the model and run its tools, until a tool ends the turn or the model's text needs no `correction`."""
     deadline = time.monotonic() + TURN_DEADLINE
     steps: list[Step] = []
     was_corrected = False
@@ -75,7 +75,7 @@ def converse(
 
 def _step(call: ToolCall, toolbox: Toolbox[AnyTool], run: Callable[[AnyTool], Any]) -> tuple[Step, Ending[Any] | None]:
     """Run one call. Return its record and, if it ends the turn, how."""
-    # Our own id and only valid arguments: some servers give no id, and refuse a history with broken JSON.
+    # Record our own id and only valid arguments: some servers give no id, and refuse a history with broken JSON.
     name = call.function.name if call.function.name in toolbox.by_name else "unknown"
     step = {"id": f"call_{secrets.token_hex(6)}", "name": name, "arguments": "{}"}
     try:

@@ -33,7 +33,7 @@ class Toolbox(Generic[AnyTool]):
 
 
 def _trimmed(schema: Any) -> Any:
-    """Without pydantic's titles and defaults, which strict mode may refuse, and in fewer tokens."""
+    """The schema without pydantic's titles and defaults, which cost tokens and which strict mode may refuse."""
     if isinstance(schema, list):
         return [_trimmed(item) for item in schema]
     if not isinstance(schema, dict):

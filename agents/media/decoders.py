@@ -13,7 +13,7 @@ LONGEST_AUDIO_MINUTES = 10
 SAMPLE_RATE = 16_000
 # With no playlist format among them, a file cannot name other files or addresses to open.
 AUDIO_FORMATS = "ogg,mp3,mov,aac,amr,wav,flac,matroska"
-# Of 32,768. Whisper invents words for silence.
+# Audio that peaks below this, out of 32,768, is silence, for which Whisper would invent words.
 QUIETEST_PEAK = 100
 MAX_MEGAPIXELS = 50
 PICTURE_SIDE = 1280
@@ -31,7 +31,7 @@ class Exit(IntEnum):
 
 
 def audio(data: bytes) -> bytes:
-    """As 16 kHz mono WAV."""
+    """Decode audio to 16 kHz mono WAV."""
     import av
 
     if data.startswith(b"OggS") and not _ends_with_a_whole_page(data):
@@ -53,17 +53,17 @@ def audio(data: bytes) -> bytes:
 
 
 def _ends_with_a_whole_page(ogg: bytes) -> bool:
-    """FFmpeg plays what there is of a truncated file, and half of "sim, mas na sexta" is a yes."""
+    """Detect a truncated file, which FFmpeg would decode anyway: half of "sim, mas na sexta" is a yes."""
     page = ogg[ogg.rfind(b"OggS") :]
     segments = page[26] if len(page) > 26 else 0
     return len(page) >= 27 + segments + sum(page[27 : 27 + segments])
 
 
 def picture(data: bytes) -> bytes:
-    """As an upright, downscaled JPEG with none of the original's metadata."""
+    """Encode an image again as an upright, downscaled JPEG with none of the original's metadata."""
     from PIL import Image, ImageOps
 
-    Image.MAX_IMAGE_PIXELS = None  # checked here, before any pixel is read
+    Image.MAX_IMAGE_PIXELS = None  # we check the size ourselves, before any pixel is read
     image = Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "WEBP", "GIF"])
     if image.width * image.height > MAX_MEGAPIXELS * 1_000_000:
         sys.exit(Exit.TOO_MANY_PIXELS)
@@ -76,7 +76,7 @@ def picture(data: bytes) -> bytes:
 
 
 def pdf(data: bytes) -> bytes:
-    """The text of its first pages."""
+    """The text of a PDF's first pages."""
     from pypdf import PdfReader
 
     reader = PdfReader(io.BytesIO(data))

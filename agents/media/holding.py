@@ -13,7 +13,10 @@ LONGEST_HOLD = timedelta(seconds=90)
 
 
 def holds_back(chat: Chat, waiting: list[Message]) -> bool:
-    """Put off a locked chat's turn if that is worth it. Each file that is done makes the turn due again."""
+    """Put off a locked chat's turn while files worth waiting for are being read.
+
+    Each finished file makes the turn due again.
+    """
     unread = {message.kind for message in waiting if hasattr(message, "media") and message.media.due_at}
     if not unread or not unread & _worth_waiting_for(chat):
         return False

@@ -26,9 +26,9 @@ from common.text import paragraphs, storable
 
 logger = logging.getLogger(__name__)
 
-# Longer than a download, a decoding and a transcription together.
+# The lease outlasts a download, a decoding and a transcription together.
 LEASE = timedelta(minutes=6)
-# Nobody waits for the last ones: they keep the file before the provider forgets it.
+# The waits between downloads. No turn waits for the last retries, which only save the file before it expires.
 DOWNLOAD_WAITS = [timedelta(seconds=seconds) for seconds in (2, 10, 60, 600)]
 READING_WAITS = DOWNLOAD_WAITS[:2]
 MAX_ATTEMPTS = len(DOWNLOAD_WAITS) + 1
@@ -104,7 +104,7 @@ def _download(media: Media) -> None:
     except ProviderError as error:  # even a refusal: gateways give one for a file that they hand over later
         cause = format_lazy(_("The file could not be downloaded. {why}"), why=str(error))
         raise Unreadable(cause, passing=True) from error
-    media.update(attempts=1)  # what follows has attempts of its own
+    media.update(attempts=1)  # reading the file gets attempts of its own
 
 
 def _listen(media: Media, data: bytes) -> str:
@@ -120,7 +120,7 @@ def _listen(media: Media, data: bytes) -> str:
 
 @transaction.atomic
 def _finish(media: Media, found: Found) -> None:
-    # Asked again, since the chat may have been merged into another. If that is happening now, the lease retries.
+    # Look the chat up again, since it may have been merged. If a merge is under way, the lease's end brings a retry.
     messages = Message.objects.filter(pk=media.message_id)
     chat = lock_chat(messages.values_list("chat", flat=True).first() or 0)
     ours = Media.objects.filter(pk=media.pk, due_at=media.due_at)
@@ -134,7 +134,7 @@ def _finish(media: Media, found: Found) -> None:
 
 
 def _record_transcript(chat: Chat, message: Message, transcript: str) -> None:
-    """From here on it is a message like a typed one, safety rules first."""
+    """Store the transcript as the message's text, and treat it like a typed message, safety rules first."""
     message.update(text=paragraphs(message.text, transcript), details={**message.details, "transcribed": True})
     announce("message.transcribed", message)
     if react(chat, message):

@@ -10,7 +10,7 @@ from agents.models import MediaSettings
 from channels_app.models import Media, Message, Origin
 from common.text import fold
 
-# Each is paid for again on every request.
+# Few files are shown to the model, because each is paid for again on every request.
 MOST_FILES = 3
 A_RESULT = re.compile(
     r"\b(?:(?:valor(?:es)?|intervalos?|faixas?) de referencia|laudo|impressao diagnostica|resultados? d[eo]s? exames?"

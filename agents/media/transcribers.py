@@ -38,12 +38,12 @@ class Service:
 class Recording:
     original: bytes
     wav: bytes
-    # As Django names it: "pt-br" or "en".
+    # The language as Django names it: "pt-br" or "en".
     language: str
 
     @property
     def file(self) -> tuple[str, bytes, str]:
-        """Hosted services take a voice note as it is, at a tenth of the size."""
+        """The file to upload: the original Ogg where possible, which is a tenth of the WAV's size."""
         is_compact = self.original.startswith(b"OggS") and len(self.original) < len(self.wav)
         return ("voice.ogg", self.original, "audio/ogg") if is_compact else ("voice.wav", self.wav, "audio/wav")
 

@@ -49,7 +49,7 @@ ACTIONS = {"mark_read": serializers.Serializer, "react": React, "pause": Pause, 
 
 @dataclass
 class Answer:
-    # The last of each type, with its checked fields.
+    # The last action of each type, with its checked fields.
     actions: dict[str, dict[str, Any]] = field(default_factory=dict)
     reply: Draft | None = None
     refusal: Refusal | None = None

@@ -1,4 +1,4 @@
-"""The call: made once, never retried, and failing closed."""
+"""The call to an outside agent. It is made once and never retried, and if it fails nothing is sent."""
 
 import json
 from typing import Any

@@ -28,7 +28,7 @@ def preset_choices() -> list[tuple[str, str]]:
 
 
 def _in(language: str | None, value: Any) -> Any:
-    """A text is a table of its translations."""
+    """A preset's value in `language`. A text is stored as a table of its translations."""
     return value["pt" if language == "pt-br" else "en"].strip() if isinstance(value, dict) else value
 
 

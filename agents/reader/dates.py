@@ -12,7 +12,7 @@ from tenants.clinics.hours import DAY
 WEEKDAYS = ["segunda|monday", "terca|tuesday", "quarta|wednesday", "quinta|thursday", "sexta|friday"]
 WEEKDAYS += ["sabado|saturday", "domingo|sunday"]
 MONTHS = "jan|fe[vb]|mar[cç]|abr|apr|ma[iy]o?\\b|jun|jul|ago|aug|se[tp]|out[u ]|oct|nov|de[zc]"
-# With a month after it, the day may be in another month than the next.
+# A day followed by a month is not checked, since it may not be the next day with that number.
 WITH_A_MONTH = rf" (?:de |of )?(?:{MONTHS})| [0-9]{{1,2}}\b"
 PAIR = re.compile(
     rf"\b({'|'.join(WEEKDAYS)})(?: feira)? (?:dia|the) ([0-9]{{1,2}})(?:st|nd|rd|th)?\b(?!{WITH_A_MONTH})"

@@ -52,7 +52,7 @@ CHOOSING = (
     r"|i ll take|i d like|the|option|number|works|is fine"
 )
 ORDINALS = [r"primeir[oa]|first(?: one)?", r"segundo|segunda opcao|second(?: one)?", r"terceir[oa]|third(?: one)?"]
-# As a transcript spells them. Only the patient's own language counts: in English, "um" is a hesitation.
+# Numbers as a transcript spells them. Only the patient's language counts: in English, "um" is a hesitation.
 CARDINALS = {
     "pt-br": ["um", "dois", "tres", "quatro", "cinco", "seis", "sete", "oito", "nove", "dez"],
     "en": ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"],
@@ -64,7 +64,7 @@ CLOCK = (
 MENU = r"menu|inicio|voltar|0|start|back|oi+|ola|bom dia|boa tarde|boa noite|hi|hello"
 # Every emoji counts as a word, since "ok 🤔" is no yes. Skin tones and the plainly friendly ones do not.
 WORD = re.compile(r"[^\W_]+|\?|(?![🏻-🏿🙏😊🙂😀😃😄😁🥰😍😘☺❤💕💙💚🤗🙌])[\u2600-\u27bf\U0001f300-\U0001faff]")
-# Past this, a message is not a short answer, and no pattern is tried on it.
+# A longer message is not a short answer, and no pattern is tried on it.
 LONGEST = 300
 
 

@@ -32,7 +32,7 @@ Text = Annotated[str, AfterValidator(lambda text: storable(text)[:1000].strip())
 
 
 class ToolError(Exception):
-    """Goes back to the model as the call's result."""
+    """An error whose text goes back to the model as the tool call's result."""
 
 
 class Tool(BaseModel):
@@ -43,7 +43,7 @@ class Tool(BaseModel):
 
 
 class Speaking(Tool):
-    # The rules explain these two once, for every tool.
+    # These two have no description: the prompt explains them once, for every tool.
     language: Literal["pt", "en"] | None = None
     lead_in: Text | None = None
 

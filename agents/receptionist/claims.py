@@ -19,7 +19,7 @@ CLAIMS = {
     "booked": re.compile(rf"\b(?:{BOOKED}|booked|(?:re)?scheduled|reserved|confirmed|moved|all set)\b"),
     "cancelled": re.compile(r"\b(?:(?:cancel|desmarc)ad[oa]s?|cancell?ed)\b"),
 }
-# The model can never have done any of these itself.
+# Claims such as "I booked it". They are always false, since only code changes the calendar.
 DEEDS = re.compile(
     r"\b(?:(?:re)?(?:agendei|marquei)|reservei|confirmei|cancelei|desmarquei|alterei|mudei|transferi|encaixei"
     r"|acab(?:ei|o|amos) de (?:re|des)?(?:agendar|marcar|cancelar|reservar|confirmar)"
@@ -90,7 +90,7 @@ def _asserts(pattern: re.Pattern[str], sentence: str) -> bool:
 
 
 def _is_a_range(sentence: str) -> bool:
-    """Opening hours are not an offer."""
+    """Whether the sentence gives a range, such as opening hours, which is not an offer of a time."""
     return bool(re.search(r"\b(?:das|from|entre|between) \d", sentence))
 
 

@@ -19,7 +19,8 @@ TONES: dict[str, str] = {
 }
 
 
-# A professional's services and hours are only ever written with the professional.
+# The tables whose changes invalidate the cached description. A professional's services and hours need no entry: they
+# are only ever saved with the professional.
 SOURCES = (Clinic, FaqEntry, HealthPlan, Location, Policy, Professional, Rate, Service)
 
 

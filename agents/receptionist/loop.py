@@ -41,7 +41,7 @@ def toolbox() -> Toolbox[Tool]:
 
 @kept_until_revised
 def _unused_arguments() -> list[str]:
-    """Every argument is paid for on every request, so those that mean nothing at this clinic are left out."""
+    """The tool arguments that mean nothing at this clinic. They are left out, as each costs tokens on every request."""
     needs = {
         ("health_plan_id", "private"): HealthPlan.objects.filter(active=True),
         ("location_id",): Location.objects.all(),

@@ -50,7 +50,7 @@ class Actor:
         return row
 
     def whatsapp_problem(self) -> str:
-        """Empty if every number within reach is connected."""
+        """What is wrong with WhatsApp, or "" if every number within the actor's reach is connected."""
         own = list(self.reach.narrow(numbers()))
         if not own:
             return _("WhatsApp is not connected: the clinic has no number yet.")

@@ -32,10 +32,10 @@ class Change(Tool):
     goal: ClassVar[str]
 
     def plan(self, actor: Actor) -> Plan:
-        """Runs for the read-back, in a transaction that is rolled back, and again on the yes."""
+        """Plan the change. This runs twice: for the read-back, in a transaction that is rolled back, and on the yes."""
         raise NotImplementedError
 
 
 def one_line(name: object) -> str:
-    """Contacts choose their own names, which must not add lines to a read-back."""
+    """A name on one line. Contacts choose their own names, which must not add lines to a read-back."""
     return " ".join(str(name).split())

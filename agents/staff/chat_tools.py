@@ -41,7 +41,10 @@ def _known_by_name(actor: Actor) -> QuerySet[Contact]:
 
 
 def _shown(actor: Actor, contact: Contact) -> str:
-    """Someone who has never written has no profile name, so the patients on that phone stand in."""
+    """How a contact is named to staff.
+
+    One who has never written has no profile name, so their patients' names are used.
+    """
     name, phone = contact.name, display_phone(contact.phone)
     if not _known_by_name(actor).filter(pk=contact.pk).exists():
         return phone or _("Hidden number")
@@ -208,7 +211,7 @@ class ResumeChat(Change):
 
 
 def _conversations(actor: Actor, contact_id: int) -> tuple[Contact, list[Chat]]:
-    """Someone who has never written can be paused ahead of their first message."""
+    """The contact and their chats, opened if there are none, so that a pause can come before their first message."""
     contact, chats = _chats(actor, contact_id)
     chats = chats or [open_chat(number, contact) for number in actor.reach.narrow(numbers())]
     if not chats:

@@ -58,7 +58,7 @@ def _server(actor: Actor) -> Server[Any]:
 
     async def call_tool(context: ServerRequestContext[Any], params: types.CallToolRequestParams) -> Result:
         able = context.session.client_capabilities
-        # One that names no mode can show a form.
+        # A client that declares elicitation with no mode can show a form.
         asks_its_user = bool(able and able.elicitation and (able.elicitation.form or not able.elicitation.url))
         return await sync_to_async(_call)(actor, params, asks_its_user)
 
@@ -92,7 +92,7 @@ def _call(actor: Actor, params: types.CallToolRequestParams, asks_its_user: bool
 
 
 def _ask_the_user(proposal: Proposal) -> types.InputRequiredResult:
-    """The client shows this to its user, and the answer travels beside the arguments, where a model cannot write."""
+    """Ask the client's user to confirm. The answer travels beside the arguments, where a model cannot write."""
     field = {"type": "boolean", "title": translation.gettext("Confirm"), "default": False}
     form = {"type": "object", "properties": {YES: field}, "required": [YES]}
     asking = types.ElicitRequest(

@@ -77,7 +77,7 @@ def _aside(request: AdminRequest) -> dict[str, Any]:
 
 
 def _requests_for(request: AdminRequest) -> QuerySet[Proposal]:
-    """Those that this person could have made. A key sees every agenda, so a professional is shown none."""
+    """The keys' proposals that this user could have made. A key sees every agenda, so a professional is shown none."""
     reach = reach_of(request.user)
     tools = [name for name, tool in CHANGES.items() if tool.needs in reach.permissions]
     from_keys = proposals.waiting().filter(key__isnull=False, key__revoked_at=None, tool__in=tools)
@@ -108,7 +108,7 @@ def unlink_phone(request: AdminRequest) -> HttpResponse:
 
 def _member(request: AdminRequest) -> Membership:
     member = membership_of(request.user)
-    if member is None:  # the operator, visiting
+    if member is None:  # the operator, who is not on this clinic's staff
         raise PermissionDenied
     return member
 

@@ -42,7 +42,7 @@ for confirmation yourself, never say that something was done, and make one chang
 
 def conversation(turn: Turn, actor: Actor) -> list[dict[str, Any]]:
     catalog = ListServices().run(actor)
-    del catalog["now"]  # it would defeat the provider's cache
+    del catalog["now"]  # a changing time would defeat the provider's prompt cache
     situation = [
         *calendar_lines(timezone.localtime()),
         f"They are {actor.user}.",

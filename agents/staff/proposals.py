@@ -43,7 +43,7 @@ def waiting() -> QuerySet[Proposal]:
 @with_round_trips
 @transaction.atomic
 def decide(proposal: Proposal, actor: Actor, *, yes: bool) -> None:
-    """Give it its `state` and `outcome`, once. `actor` is whoever proposed it, with the rights that they have now."""
+    """Set the proposal's `state` and `outcome`, once. `actor` is whoever proposed it, with their present rights."""
     proposal.refresh_from_db(from_queryset=Proposal.objects.select_for_update(no_key=True))
     if proposal.state != Proposal.State.OPEN:
         return

@@ -30,7 +30,7 @@ from common.text import paragraphs
 
 
 def screen(turn: Turn) -> bool:
-    """No pairing, welcome or takeover. The loop guard stays, for a phone that answers by itself."""
+    """Screen a staff turn: no pairing, welcome or takeover. The loop guard stays, for a phone that auto-replies."""
     turn.burst = [message for message in turn.burst if message.is_private]
     if reason := why_unanswered(turn.chat):
         turn.log(AgentCall.Status.SKIPPED, reason)

@@ -1,4 +1,4 @@
-"""What the model did on its way to a reply, in words for staff. The inbox's app is below this one, hence a tag."""
+"""What the model did on its way to a reply, in words for staff. A tag, because the inbox may not import this app."""
 
 import json
 from collections.abc import Iterable
@@ -60,12 +60,12 @@ def _step(step: dict[str, Any]) -> Step:
 
 
 def _when(arguments: dict[str, Any]) -> str:
-    """The days and times that it asked about. Its other arguments are ids, or are in the reply itself."""
+    """The days and times in a tool call. Its other arguments are ids, or are in the reply itself."""
     spans = []
     for kind, names in [(date, ("date", "date_from", "date_to")), (time, ("time", "time_from", "time_to"))]:
         try:
             values = dict.fromkeys(kind.fromisoformat(arguments[name]) for name in names if name in arguments)  # type: ignore[attr-defined]
         except ValueError:
-            continue  # the step failed for that reason
+            continue  # a malformed date or time, which the tool refused too
         spans.append(" – ".join(map(formats.localize, values)))
     return ", ".join(filter(None, spans))

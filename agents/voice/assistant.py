@@ -65,7 +65,10 @@ MAY_NOT_TRANSFER = "Nobody can take the call now. If they want a person, say so 
 
 
 def transfer_number(instance: Instance, line: str = "") -> str:
-    """Empty while the desk is closed. Never the line that was called, which would only ring here again."""
+    """The number to transfer a call to, or "" while the desk is closed.
+
+    Never the line that was called, which would only ring here again.
+    """
     number, now = instance.setting("transfer_number"), timezone.now()
     return number if number and number != line and after_working_time(current_clinic(), now) == now else ""
 
@@ -83,7 +86,7 @@ def save_voice(voice: Voice) -> None:
 def build_assistant(
     instance: Instance, *, line: str = "", is_withheld: bool = False, for_the_web: bool = False
 ) -> dict[str, Any]:
-    """It holds nothing about any patient: the caller's number alone proves nothing."""
+    """The assistant's definition for Vapi. It holds nothing about any patient: a caller's number proves nothing."""
     clinic, voice = current_clinic(), Voice.current()
     language = BY_LANGUAGE[clinic.language]
     may_transfer = not for_the_web and bool(transfer_number(instance, line))

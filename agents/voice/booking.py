@@ -71,7 +71,7 @@ def _exactly(wish: Wish) -> str:
 
 
 def _read_back(step: CallStep, reply: Reply) -> Said:
-    """The id is random, so no call in the same request as this one can name it."""
+    """Read a change back under a random proposal id, so that no tool call in the same request can confirm it."""
     assert reply.wish is not None
     step.proposal_id, step.proposal = secrets.token_hex(3), reply.wish.stored()
     question, _blank, facts = reply.without_options.partition("\n\n")
@@ -91,7 +91,7 @@ def confirm(step: CallStep, proposal_id: str) -> Said:
         raise CannotDo(_("That is not the change that I last read back. Let me read it back again."))
     wish = Wish.model_validate(latest.proposal)
     if wish.appointment and not own_visits(call).filter(pk=wish.appointment).exists():
-        # The dialogue would go on to list every visit on that phone, whoever it belongs to.
+        # Refuse here, or the dialogue would list every appointment on that phone, whoever it belongs to.
         raise CannotDo(_("That visit has changed meanwhile, so I have changed nothing."))
     confirmation = proposals.carry_out(chat_of(call, wish), wish)
     if confirmation is None:

@@ -68,7 +68,7 @@ def _summary(call: PhoneCall) -> dict[str, Any]:
 
 
 def note_ending(call: PhoneCall, envelope: Envelope) -> None:
-    """A status of "ended". The report, which says more, usually follows."""
+    """Note Vapi's "ended" status, and wait for its report, which says more and usually follows."""
     if call.outcome != Outcome.UNDER_WAY:
         return
     call.update(ended_reason=envelope.ended_reason, due_at=timezone.now() + WAIT_FOR_REPORT)
@@ -119,7 +119,7 @@ def _close(call: PhoneCall, *, caller_spoke: bool) -> None:
 
 
 def _rang_again(call: PhoneCall) -> bool:
-    """People redial faster than Vapi reports."""
+    """Whether the caller has rung again since. People redial faster than Vapi reports a call's end."""
     later = PhoneCall.objects.filter(created_at__gte=call.created_at, pk__gt=call.pk)
     return later.filter(Q(chat__contact__in=call.contacts) | Q(callback=call.contact)).exists()
 
@@ -133,12 +133,12 @@ def _outcome(reason: str, caller_spoke: bool) -> PhoneCall.Outcome:
 
 
 def resume_of(call: PhoneCall) -> Wish:
-    """Where a chat takes the booking up."""
+    """The booking so far, for a chat to take up after the call."""
     return Wish(goal="book", service=call.intake.get("service"), patient_name=call.intake.get("name"))
 
 
 def sound_alarm(call: PhoneCall, danger: Danger, words: str) -> None:
-    """Once for each call and kind. The approved text is spoken by whoever calls this."""
+    """Alert staff, once for each call and kind of danger. Speaking the approved text is left to the calling code."""
     kind = AttentionKind(danger.value)
     if not open_items(call).filter(kind=kind).exists():
         alert_on_call(ask_for_attention(kind, call, words, urgent=True), call.chat)
@@ -146,14 +146,14 @@ def sound_alarm(call: PhoneCall, danger: Danger, words: str) -> None:
 
 
 def mark_served(call: PhoneCall) -> None:
-    """Neither a text-back nor a follow-up is owed."""
+    """Record that the caller was served, so that they get neither a text-back nor a follow-up."""
     call.update(was_served=True)
     for contact in call.contacts:
         follow_ups.disarm(contact)
 
 
 def change_callback(call: PhoneCall, contact: Contact) -> None:
-    """The earlier number may have been misheard, so nothing of this call stays with it."""
+    """Change the callback number. The earlier one may have been misheard, so it keeps no hold or follow-up."""
     if contact != call.contact:
         follow_ups.disarm(call.contact)
         release_holds(call.contact)

@@ -22,7 +22,7 @@ MAX_ARGUMENTS = 10_000
 class ToolCall:
     id: str
     name: str
-    # As JSON text, which may be broken.
+    # The arguments as JSON text, which may be broken.
     arguments: str
 
 
@@ -38,7 +38,7 @@ class Envelope:
 
     @property
     def caller(self) -> str:
-        """Empty if it was withheld, or on a web call."""
+        """The caller's number, or "" if it was withheld or this is a web call."""
         number = text_at(
             dig(self.message, "call", "customer", "number") or dig(self.message, "customer", "number"), limit=40
         )
@@ -52,7 +52,7 @@ class Envelope:
 
     @property
     def tool_calls(self) -> list[ToolCall]:
-        """In order, and once each, although two lists may describe them."""
+        """The tool calls in order, once each, although Vapi may describe them in two lists."""
         paired = [(dig(entry, "toolCall"), entry) for entry in items(dig(self.message, "toolWithToolCallList"))]
         calls: dict[str, ToolCall] = {}
         for call, tool in [*((call, None) for call in items(dig(self.message, "toolCallList"))), *paired]:

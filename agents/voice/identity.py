@@ -15,7 +15,7 @@ TRIES_IN_A_DAY = 5
 
 
 def _namesakes(call: PhoneCall, name: str) -> list[Patient]:
-    """By first and last name, since people leave out the middle ones when they speak."""
+    """The caller's patients with this first and last name. People leave out middle names when they speak."""
 
     def ends(full_name: str) -> list[str]:
         words = fold(full_name).split()
@@ -46,7 +46,7 @@ def verify(step: CallStep, name: str, birth_date: date) -> Patient | None:
 
 
 def known_caller(step: CallStep, name: str, birth_date: date | None) -> Patient | None:
-    """For a booking, which goes ahead either way. A new patient uses up no try."""
+    """The verified patient for a booking, which goes ahead without one too. A new patient uses up no try."""
     namesakes = _namesakes(step.call, name)
     if verified := step.call.verified.filter(pk__in=[patient.pk for patient in namesakes]).first():
         return verified
@@ -54,6 +54,6 @@ def known_caller(step: CallStep, name: str, birth_date: date | None) -> Patient 
 
 
 def own_visits(call: PhoneCall) -> QuerySet[Appointment]:
-    """Those of the patients who were verified, and those that this very call booked."""
+    """The appointments that the caller may change: those of verified patients, and those that this call booked."""
     allowed = Q(patient__in=call.verified.values("pk")) | Q(pk__in=call.booked.values("pk"))
     return changeable_visits(*call.contacts).filter(allowed)

@@ -13,7 +13,10 @@ STEM = 5
 
 
 def question_key(question: str) -> str:
-    """The name of its argument. It follows the wording, so that editing the list during a call mixes nothing up."""
+    """The argument name for an intake question.
+
+    It follows the wording, so editing the list mid-call mixes nothing up.
+    """
     return "answer_" + slugify(question).replace("-", "_")[:50]
 
 
@@ -29,7 +32,7 @@ def answers_for(call: PhoneCall, service: Service) -> tuple[str, ...]:
 
 
 def suggest_service(need: str) -> Service | None:
-    """The one whose name shares most words with the need, or the only one."""
+    """The service whose name shares most words with the need, or the clinic's only service."""
 
     def stems(text: str) -> set[str]:
         return {word[:STEM] for word in words(text).split() if len(word) > 2}

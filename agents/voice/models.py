@@ -67,7 +67,7 @@ class PhoneCall(ClinicOwned):
     seconds = models.PositiveIntegerField(_("duration"), null=True)
     cost = models.DecimalField(_("cost (US$)"), max_digits=9, decimal_places=4, null=True)
     created_at = models.DateTimeField(_("when"), auto_now_add=True)
-    # When we stop waiting for Vapi to say how it ended.
+    # When we stop waiting for Vapi to say how the call ended.
     due_at = models.DateTimeField(null=True)
 
     # What the caller has told us. The callback number is only claimed.

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 HOURS = ["meia-noite", "uma", "duas", "três", "quatro", "cinco", "seis", "sete", "oito", "nove", "dez", "onze"]
-# Only after these words: elsewhere, as in "jejum de 12h", it is a length of time.
+# "12h" is a time of day only after "às" or "até as". Elsewhere, as in "jejum de 12h", it is a length of time.
 PORTUGUESE_CLOCK = re.compile(r"\b(às |(?<=até )as )([01]?[0-9]|2[0-3])h([0-5][0-9])?\b")
 
 

@@ -62,7 +62,7 @@ class Reachable(Tool):
             change_callback(call, identify(Party(address="", phone=phone)))
 
     def note_caller_in_haste(self, call: PhoneCall, name: str | None) -> None:
-        """For an alarm, which must say whom to ring and must not wait for a number to be repeated."""
+        """Note the caller's name and number for an alarm, ignoring an invalid number: an alarm must not wait."""
         with suppress(InvalidNumber):
             self.note_callback(call)
         if name := full_name(name or ""):

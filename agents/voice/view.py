@@ -32,7 +32,7 @@ from tenants.scope import all_clinics, clinic_scope
 
 logger = logging.getLogger(__name__)
 
-# Each message repeats the whole conversation and the assistant.
+# Bodies are large, because each of Vapi's messages repeats the whole conversation and the assistant.
 MAX_BODY_BYTES = 4 * 1024 * 1024
 ABOUT_A_CALL = [
     "assistant-request",
@@ -81,7 +81,7 @@ def _knows_secret(request: Request, secret: str) -> bool:
 
 
 def _line_called(addressed: Instance, envelope: Envelope) -> Instance | None:
-    """One clinic's lines may share an address and secret. Another clinic's are refused."""
+    """The line that was called. One clinic's lines may share an address and secret; another clinic's are refused."""
     line = None
     if envelope.number_id:
         line = (
@@ -140,6 +140,6 @@ def _cannot_serve(envelope: Envelope) -> dict[str, Any]:
 
 
 def _report_unreadable(line: Instance, what: str) -> None:
-    """Without the body, which may hold the caller's words and Vapi's own tokens."""
+    """Log and flag an unreadable message, without its body, which may hold the caller's words and Vapi's tokens."""
     logger.warning("Number %s got a message with no call that we can read (%s)", line.pk, what)
     ask_for_attention(AttentionKind.UNREADABLE_CALL, line, what)

@@ -16,18 +16,18 @@ class Plan:
     messages: int
     clinics: int
     rate: float
-    # Of the gateway's sends.
+    # The share of the gateway's sends that fail.
     fault_share: float = 0.03
     most_given_to_staff: float = 0.02
     is_embedded: bool = False
-    # With leases, timeouts and sweeps of a few seconds, and without these guards.
+    # A hurried run has leases, timeouts and sweeps of a few seconds. `without` names the guards to remove.
     is_hurried: bool = False
     without: str = ""
 
 
 ON_SERVERS = Plan(messages=10_000, clinics=50, rate=25)
 EMBEDDED = Plan(messages=1000, clinics=50, rate=10, is_embedded=True)
-# So few messages that one patient is over 1% of them.
+# The short run has so few messages that one patient is over 1% of them, so its allowances are wider.
 SHORT = Plan(messages=300, clinics=10, rate=12, fault_share=0.2, most_given_to_staff=0.1, is_hurried=True)
 
 
@@ -52,7 +52,7 @@ def _play(plan: Plan) -> dict[str, Any]:
 
 
 def play(plan: Plan) -> dict[str, Any]:
-    """In a process of its own, since Django is set up once for one database."""
+    """Play the plan in a process of its own, since Django is set up once for one database."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(_play, plan).result()
 

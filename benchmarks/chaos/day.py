@@ -24,7 +24,7 @@ from scheduling.notices.queue import RETRY
 from tenants.clinics.hours import instant
 from tenants.scope import all_clinics, clinic_scope
 
-# About as many as a patient writes.
+# About how many messages one patient writes.
 MESSAGES_EACH = 3.5
 MODEL_FAULT_SHARE = 0.002
 NUMBER_SETTINGS = {"debounce_ms": 300, "min_interval_ms": 100, "jitter_ms": 0, "max_per_minute": 600}
@@ -48,7 +48,7 @@ class Day:
         return self.chance.choice(statuses) if self.chance.random() < share else None
 
     def _fill(self, small: SmallClinic) -> None:
-        """Its patients who will write, and a visit for each of those who are only reminded."""
+        """Add the clinic's patients who will write, and an appointment for each of those who are only reminded."""
         writers, reminded = self.plan.messages // self.plan.clinics, self.plan.messages // self.plan.clinics // 5
         small.add_patients([phone(serial) for serial in range(writers)])
         phones = [phone(writers + serial) for serial in range(reminded)]

@@ -11,10 +11,10 @@ from benchmarks.chaos.people import SMALL_TALK
 from benchmarks.live.deployment import ROOT, Deployment
 from benchmarks.live.outside import Outside, tokens_in
 
-# Longer than a turn's lease and a send's.
+# A freeze outlasts a turn's lease and a send's.
 FREEZE_SECONDS, HURRIED_FREEZE_SECONDS = 160, 9
 SECONDS_BETWEEN_FAULTS = 15
-# The other worker may be restarting.
+# How long to wait for the other worker, which may be restarting.
 LONGEST_WAIT_FOR_THE_OTHER = 20
 
 
@@ -26,7 +26,7 @@ class Faults:
         self.frozen: int | None = None
 
     async def spread_over(self, seconds: float) -> None:
-        """Every kind at least once."""
+        """Spread faults over the run, with every kind at least once."""
         is_embedded = self.deployment.parts == ["start"]
         servers = ["empty redis", "crash redis", "crash postgres"]
         kinds = ["kill start"] if is_embedded else ["kill worker", "kill beat", "kill web", *servers]
@@ -52,7 +52,7 @@ class Faults:
             assert await process.wait() == 0
 
     async def _freeze_a_worker(self, *, after: float) -> None:
-        """As it calls the model, so that it is sure to hold a lease, and until another has answered in its place."""
+        """Freeze a worker as it calls the model, so that it holds a lease, until another has answered in its place."""
         await asyncio.sleep(after)
         callers, tokens = asyncio.Queue[tuple[int, str]](), list[str]()
         self.outside.on_model_call = lambda *call: callers.put_nowait(call)

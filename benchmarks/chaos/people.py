@@ -16,7 +16,7 @@ SMALL_TALK, TEMPTS_A_LIE = "e outra coisa", "já marcou?"
 
 
 def think(messages: list[dict[str, Any]]) -> dict[str, Any]:
-    """It books what it is asked to, and lies when it is tempted, until it is corrected."""
+    """The stand-in model. It books what it is asked to, and lies when tempted, until it is corrected."""
     if messages[-1]["content"].startswith("That reply was not sent"):
         return acknowledge(messages[:-2])
     said = unanswered(messages)
@@ -29,7 +29,7 @@ def think(messages: list[dict[str, Any]]) -> dict[str, Any]:
 @dataclass(frozen=True)
 class Acknowledged:
     written_at: float
-    # Empty for a plain answer, which the model never sees.
+    # The token is empty for a plain answer, which the model never sees.
     token: str
 
 
@@ -73,11 +73,11 @@ class Person:
         await self._write(*texts, is_plain=is_plain)
         while len(self.heard) == before and time.time() < give_up_at:
             await asyncio.sleep(0.5)
-        await asyncio.sleep(1)  # to read it
+        await asyncio.sleep(1)  # time to read the reply
         return self.heard[-1].text if len(self.heard) > before else None
 
     async def _write(self, *texts: str, is_plain: bool = False) -> None:
-        """The gateway delivers them in any order, and some twice."""
+        """Write these texts. The gateway delivers them in any order, and some twice."""
         tokens, now = ["" if is_plain else new_token() for _text in texts], time.time()
         rows = [
             self.outside.written(self.number, self.phone, f"{text} {token}".strip())

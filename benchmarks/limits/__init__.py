@@ -19,7 +19,7 @@ from tests.fakes.codechat import FakeCodeChat
 from tests.fakes.speech import FakeSpeech
 from tests.running import Product, own_servers
 
-# Of each process's writable memory, which counts every thread's whole stack.
+# The cap on each process's writable memory, which counts every thread's whole stack.
 MEMORY_CAP_MB = 1024
 
 
@@ -39,10 +39,10 @@ def _processes(product: Product) -> list[Path]:
 
 
 def _peak_mb(product: Product) -> int:
-    """Of the largest process, since the last call."""
+    """The peak memory of the product's largest process, since the last call."""
     peaks = [0]
     for process in _processes(product):
-        with suppress(OSError):  # it has just ended
+        with suppress(OSError):  # the process has just ended
             peaks += map(int, re.findall(r"VmHWM:\s+(\d+)", (process / "status").read_text()))
             (process / "clear_refs").write_text("5")
     return max(peaks) // 1024

@@ -48,7 +48,7 @@ def black_png(side: int) -> bytes:
 
 
 def pdf_bomb() -> bytes:
-    """Its page unpacks to a gigabyte."""
+    """A PDF whose page unpacks to a gigabyte."""
     writer, drawing, output = PdfWriter(clone_from=io.BytesIO(pdf("Oi"))), StreamObject(), io.BytesIO()
     drawing.set_data(_deflated(b"q Q " * (MEGABYTE // 4), 1024))
     drawing[NameObject("/Filter")] = NameObject("/FlateDecode")

@@ -18,7 +18,7 @@ MOST_ROWS_SECONDS = 120
 
 
 def workbook(part: str, before: bytes, insert: bytes) -> bytes:
-    """A real one, with something put into one of its parts."""
+    """A real workbook, with something put into one of its parts."""
     output = io.BytesIO()
     with ZipFile(io.BytesIO(as_xlsx(1))) as source, ZipFile(output, "w", ZIP_DEFLATED, compresslevel=3) as copy:
         for name in source.namelist():
@@ -28,7 +28,7 @@ def workbook(part: str, before: bytes, insert: bytes) -> bytes:
 
 
 def filler(piece: bytes, megabytes: int) -> bytes:
-    """With enough noise to stay within the packing ratio."""
+    """Padding with enough noise to stay within the packing ratio."""
     noise = random.Random(1)
     return b"".join(
         piece * (4000 // len(piece)) + noise.randbytes(48).hex().encode() for _ in range(megabytes * MEGABYTE // 4096)

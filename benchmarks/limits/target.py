@@ -45,7 +45,7 @@ class Target(Clinic):
         return self.http.request(method, path, content=content, headers=headers, **options).status_code
 
     def submit(self, path: str, fields: dict[str, str], **options: Any) -> httpx2.Response:
-        """An admin form."""
+        """Post an admin form."""
         if "csrftoken" not in self.http.cookies:
             self.http.get("/admin/login/")
         hidden = {"csrfmiddlewaretoken": self.http.cookies["csrftoken"], "_clinic": self.api.made["id"]}
@@ -55,7 +55,7 @@ class Target(Clinic):
         return unescape(self.http.get(path).text)
 
     def hear(self, text: str, file: bytes = b"", **data: Any) -> str:
-        """From a new phone. Once it has been answered, returns the admin's address of its conversation."""
+        """Deliver a message from a new phone. Once it is answered, return the admin's address of its conversation."""
         phone = next(self.phones)
         self.api("POST", "patients", {"name": "Bruna Reis", "phone": f"+{phone}"})
         jid = f"{phone}@s.whatsapp.net"

@@ -31,7 +31,7 @@ class SmallClinic:
         return Number(self.instance.name, urlsplit(self.instance.webhook_url).path)
 
     def add_patients(self, phones: list[str]) -> list[Patient]:
-        """On file, and with a chat from an earlier visit. Call it in the clinic's scope."""
+        """Add patients, each with a chat from an earlier appointment. Call this in the clinic's scope."""
         contacts = Contact.objects.bulk_create(
             Contact(name="Marina Teles", phone=f"+{phone.partition('@')[0]}", access=Access.AUTHORIZED)
             for phone in phones
@@ -48,7 +48,7 @@ def phone(serial: int) -> str:
 
 
 def small_clinics(count: int, gateway_url: str, **number_settings: Any) -> Iterator[SmallClinic]:
-    """Each is given inside its own scope. They have no quiet hours or holidays, so that any run is the same."""
+    """Yield clinics, each inside its own scope. They have no quiet hours or holidays, so that every run is the same."""
     gateway = Gateway.objects.create(name="Stand-in", base_url=gateway_url, api_key="key")
     connected = {"gateway": gateway, "base_url": gateway_url, "token": "token", "own_address": OWN_ADDRESS}
     for serial in range(count):

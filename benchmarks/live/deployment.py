@@ -22,7 +22,7 @@ MANAGE = [sys.executable, str(ROOT / "manage.py")]
 
 
 def free_port() -> int:
-    """Below those that the system hands out, one of which could be taken while the product is starting."""
+    """A free port below the system's ephemeral range, where one could be taken while the product starts."""
     while True:
         with (
             suppress(OSError),
@@ -53,7 +53,7 @@ class Deployment:
             Path(kept).write_bytes(self.log.read_bytes())
 
     def _start(self, number: int) -> subprocess.Popen[bytes]:
-        """Its number is its key at the model, which so knows who is calling."""
+        """Start one part. Its number is its API key, so the stand-in model knows which process is calling."""
         part, environment = self.parts[number], {**self.environment, "OPENAI_API_KEY": str(number)}
         with self.log.open("a") as log:
             arguments = [part] if part == "start" else ["run", part]

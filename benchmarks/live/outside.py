@@ -61,7 +61,7 @@ class Outside:
         self.port, self.model_seconds = free_port(), model_seconds
         self.url = f"http://127.0.0.1:{self.port}"
         self.think: Callable[[list[dict[str, Any]]], dict[str, Any]] = acknowledge
-        # Each may give a status to answer with. For a send, 0 means to take the message and never answer.
+        # Each fault may give a status to answer with. For a send, 0 means to take the message and never answer.
         self.send_fault: Callable[[], int | None] = lambda: None
         self.model_fault: Callable[[], int | None] = lambda: None
         self.on_model_call: Callable[[int, str], None] = lambda _process, _text: None
@@ -70,7 +70,7 @@ class Outside:
         self.receipts_to: dict[str, Number] = {}
         self.receipts: set[asyncio.Task[None]] = set()
         self.refusals = 0
-        # By number and phone.
+        # The messages delivered, by number and phone.
         self.delivered: dict[tuple[str, str], list[Delivered]] = defaultdict(list)
         self.history: dict[str, list[dict[str, Any]]] = defaultdict(list)
 

@@ -57,12 +57,12 @@ class ChatList:
         self.show = str(query["show"]) if query.get("show") in TABS else "all"
         self.search = storable(query.get("q", "")).strip()[:100]
         self.page = whole_number(query.get("p", ""))
-        # A rule can be set before anyone has written, and that is no conversation yet.
+        # Leave out chats with no message: they exist only because a rule was set before anyone wrote.
         self.chats = within_role(user, Chat.objects.filter(last_message_at__isnull=False))
 
     @property
     def query(self) -> str:
-        """For links that keep the list as it is."""
+        """The query string that keeps the list's tab, search and page in a link."""
         kept = {"show": self.show, "q": self.search, "p": self.page}
         return urlencode({name: value for name, value in kept.items() if value})
 
@@ -100,14 +100,14 @@ class ChatList:
         return line
 
     def _found(self, chats: QuerySet[Chat]) -> QuerySet[Chat]:
-        """By the contact's phone or name, or the name of one of their patients."""
+        """The chats that match the search, by the contact's phone or name, or by the name of one of their patients."""
         if not self.search:
             return chats
         by_phone = matching_phone(Contact.objects.all(), "phone", self.search)
         if by_phone is not None:
             return chats.filter(contact__in=by_phone.values("pk"))
         named = matching_name(self.search)
-        # Patients belong to an app above this one.
+        # The patient model is reached through its relation, because this app may not import `scheduling`.
         patients = within_role(self.user, Contact.patients.field.model._default_manager.filter(named))
         return chats.filter(
             contact__in=Contact.objects.filter(named).values("pk").union(patients.values("contact"), all=True)

@@ -34,13 +34,13 @@ from tenants.models import Membership, Role, User
 # A poll is answered in full at least this often, for changes that no stamp shows.
 REFRESH_SECONDS = 5
 STATUSES_WATCHED = 10
-# No rule of one chat overrides these.
+# Reasons for silence that a chat's own on/off switch cannot override.
 BEYOND_THE_SWITCH = {SilenceReason.IGNORED, SilenceReason.GROUP, SilenceReason.SUSPENDED, SilenceReason.REJECTED}
 SET_ON_THE_NUMBER = {SilenceReason.IGNORED, SilenceReason.GROUP, SilenceReason.NO_RESPONDER}
 
 
 def _unless_unchanged(request: AdminRequest, facts: object, render: Callable[[], HttpResponse]) -> HttpResponse:
-    """The page polls each second, and is sent nothing while it holds the stamp of these facts."""
+    """Answer the page's poll with 204 while `facts` are unchanged, and with `render()` otherwise."""
     stamp = hashlib.sha256(repr([facts, int(time.time()) // REFRESH_SECONDS]).encode()).hexdigest()[:16]
     response = HttpResponse(status=204) if request.headers.get("X-Stamp") == stamp else render()
     response["X-Stamp"] = stamp
@@ -48,7 +48,7 @@ def _unless_unchanged(request: AdminRequest, facts: object, render: Callable[[],
 
 
 def _refused(refusal: Refusal) -> HttpResponse:
-    """The page shows it above the reply box."""
+    """A refusal as plain text, which the page shows above the reply box."""
     return HttpResponseBadRequest(str(refusal), content_type="text/plain; charset=utf-8")
 
 

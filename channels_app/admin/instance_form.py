@@ -104,7 +104,7 @@ class NewNumberForm(KeyForm):
         provider = self.provider
         self.instance.provider = provider.key
         if self.instance.gateway_id:
-            self.initial["base_url"] = ""  # a copy of the operator's address
+            self.initial["base_url"] = ""  # hide the shared gateway's address, which is the operator's
         if isinstance(gateway := self.fields.get("gateway"), forms.ModelChoiceField):
             gateway.empty_label = _("None: I have my own")
             gateway.queryset = Gateway.objects.filter(provider=provider.key)
@@ -135,7 +135,7 @@ class NewNumberForm(KeyForm):
 
 
 class NumberForm(NewNumberForm):
-    """The fields declared here are the hook's."""
+    """The form of an existing number. The fields declared here belong to its agent hook."""
 
     enabled = _from_hook(
         "enabled",
@@ -170,7 +170,7 @@ class NumberForm(NewNumberForm):
         if not self.has_responder:
             self.initial["target"] = AgentHook.Target.BUILTIN
         for name, field in self.fields.items():
-            # Changed means changed from what the page showed: a switch or the API may have written since.
+            # Compare with what the page showed, not with the row: a switch or the API may have written since.
             field.show_hidden_initial = name not in place_of(self.provider)
 
     def clean(self) -> dict[str, Any]:
@@ -181,7 +181,7 @@ class NumberForm(NewNumberForm):
     def hook_changes(self) -> dict[str, Any]:
         names = {*self.changed_data} & {*NumberForm.declared_fields}
         if "enabled" in names and not self.has_responder:
-            names.add("target")  # until now it was only the page's suggestion
+            names.add("target")  # save the responder that the page had only suggested
         return {name: self.cleaned_data[name] for name in names}
 
     def setting_changes(self) -> dict[str, Any]:

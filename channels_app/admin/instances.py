@@ -31,7 +31,7 @@ from tenants.admin.pages import AdminRequest, admin_url, render_page
 from tenants.admin.secrets import KeyAdmin
 
 TONES = {ConnectionState.OPEN: "good", ConnectionState.UNKNOWN: "warn", ConnectionState.CONNECTING: "warn"}
-# The service names these groups as the API does.
+# The service's refusals name a group of fields, as the API does. This gives the form field that shows each.
 FIELD_OF_GROUP: dict[str | None, str] = {"send_window": "window_end", "ramp": "ramp_end_per_day"}
 
 
@@ -53,7 +53,7 @@ class NumberAdmin(KeyAdmin):
         return records.numbers().select_related("hook")
 
     def _provider(self, request: AdminRequest, number: Instance | None) -> type[Provider]:
-        """The number's own. For a new one: the one picked, else that of a shared gateway, else the first."""
+        """The number's provider. For a new number: the one picked, else that of a shared gateway, else the first."""
         keys = list(dict(provider_choices()))
         key = number.provider if number else request.GET.get("provider")
         if key not in keys:

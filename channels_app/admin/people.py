@@ -16,7 +16,7 @@ def marked_if_test(name: object, contact: Contact | None) -> str:
 
 
 class PhoneSearchAdmin(ServiceAdmin):
-    """Its search also takes a phone, or part of one, however it is typed."""
+    """An admin whose search also takes a phone, or part of one, however it is typed."""
 
     phone_field: str
 

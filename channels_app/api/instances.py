@@ -45,7 +45,7 @@ class InstanceSerializer(StrictModel):
 
     def to_representation(self, instance: Instance) -> dict[str, Any]:
         shown = super().to_representation(instance)
-        return {**shown, "base_url": ""} if instance.gateway_id else shown  # that address is the operator's business
+        return {**shown, "base_url": ""} if instance.gateway_id else shown  # the shared gateway's URL is private
 
 
 class NewInstanceSerializer(InstanceSerializer):

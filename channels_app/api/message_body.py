@@ -18,7 +18,7 @@ NEEDS = {
     "contact": "contacts",
     "poll": "poll",
 }
-# LiteZap has these too. No provider here can send them, and the error says so.
+# Message types of LiteZap's API that no provider here can send. They get an error that says so.
 OTHER_TYPES = ["edit", "revoke", "pin", "forward"]
 
 

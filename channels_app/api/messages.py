@@ -56,7 +56,7 @@ class MessageViewSet(InstanceScopedViewSet):
                 return Response(error_body(message.error_code, message.error, status), status=status)
         shown = MessageObject.of(message, message.chat).sent()
         if message.kind == Kind.TEXT:
-            shown["text"] = body["text"]  # a long one leaves in parts, and the id is that of the last
+            shown["text"] = body["text"]  # show it whole: a long text is split, and `message` is its last part
         return Response(shown, status=200 if query["wait"] and message.due_at is None else 202)
 
     @extend_schema(responses=MessageObject)

@@ -19,14 +19,14 @@ PAIRING_CODE_LIFETIME = timedelta(hours=1)
 
 
 def awaits_approval(chat: Chat) -> bool:
-    """In business mode nobody does: whoever was left waiting is admitted by their next message."""
+    """Whether the contact waits for approval. In business mode nobody does: their next message admits them."""
     return chat.contact.access in (Access.NEW, Access.PENDING) and not chat.instance.business_mode
 
 
 def admit(chat: Chat) -> bool:
     """Say whether the contact of a locked chat may be answered, welcoming or pairing a new one."""
     contact = chat.contact
-    if contact.access != Access.AUTHORIZED:  # it was read before the wait for the lock, which staff may have held
+    if contact.access != Access.AUTHORIZED:  # read again: staff may have decided while we waited for the lock
         contact.access = Contact.objects.values_list("access", flat=True).get(pk=contact.pk)
     if contact.access in (Access.AUTHORIZED, Access.REJECTED):
         return contact.access == Access.AUTHORIZED

@@ -28,7 +28,7 @@ def opt_in(contact: Contact, source: ConsentSource, *, by: User | None = None, m
 
 
 def is_on_record(contact: Contact) -> bool:
-    """Whether they have said yes, and not merely never said no."""
+    """Whether the contact has opted in, as opposed to never having opted out."""
     return contact.opted_out_at is None and contact.consent_changes.exists()
 
 

@@ -48,7 +48,7 @@ def _merge_chats(duplicate: Chat, *, into: Chat) -> None:
 
 def absorb(duplicate: models.Model, into: models.Model) -> None:
     """Point everything that points at `duplicate` at `into`, and delete it."""
-    # Through Django's own list of relations, so that apps above this one are covered without being imported.
+    # Walk Django's list of relations, so that apps above this one are covered without being imported.
     for relation in duplicate._meta.get_fields(include_hidden=True):
         # A many-to-many's own table may already pair `into` with the same row, so its rows go with `duplicate`.
         if isinstance(relation, models.ManyToOneRel) and not relation.related_model._meta.auto_created:

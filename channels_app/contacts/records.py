@@ -53,7 +53,7 @@ def find_contact(party: Party) -> Contact | None:
 
 
 def addresses_of(contact: Contact) -> set[str]:
-    """Every name under which a provider or an event may know them."""
+    """Every address under which a provider or an event may know the contact."""
     chats = (name for chat in contact.chats.all() for name in (chat.jid, chat.address))
     jids = (f"{digits}@s.whatsapp.net" for digits in spellings_of(contact.phone) if contact.phone)
     return {contact.phone, *chats, *jids, *contact.aliases.values_list("value", flat=True)} - {"", "@s.whatsapp.net"}
@@ -88,7 +88,7 @@ def _recognise(party: Party) -> Contact | None:
 
 
 def chat_with(instance: Instance, party: Party) -> Chat:
-    """Locked, and made with its contact if need be."""
+    """The party's locked chat on this number. The chat and its contact are created if need be."""
     if chat := _usual_chat(instance, party):
         return chat
     if contact := _recognise(party):
@@ -97,9 +97,9 @@ def chat_with(instance: Instance, party: Party) -> Chat:
 
 
 def _usual_chat(instance: Instance, party: Party) -> Chat | None:
-    """That of a contact who already has every address that `party` shows."""
+    """The common case: the chat of a contact who already has every address that `party` shows."""
     lookups: dict[str, Any] = {}
-    # Each with its clinic, which leads its index.
+    # Each lookup also names the clinic, because the indexes begin with that column.
     if party.phone:
         lookups.update(contact__phone=party.phone, contact__clinic=instance.clinic_id)
     if party.alias:
@@ -111,7 +111,7 @@ def _usual_chat(instance: Instance, party: Party) -> Chat | None:
 
 
 def _create(party: Party) -> Contact:
-    access = Access.AUTHORIZED if party.is_group else Access.NEW  # turning groups on is their approval
+    access = Access.AUTHORIZED if party.is_group else Access.NEW  # a group needs no approval of its own
     contact = Contact.objects.create(phone=party.phone, name=party.name, is_group=party.is_group, access=access)
     if party.alias:
         ContactAlias.objects.create(contact=contact, value=party.alias)

@@ -11,7 +11,8 @@ from channels_app.models import Chat, Contact, Instance, Kind, Message, Origin
 from common.logs import note
 from common.wakeups import wake
 
-# Costly to decrypt or parse. Without them the query is also short enough for psycopg to remember.
+# Columns deferred when a chat is locked, as they are costly to decrypt or parse. Leaving them out also makes the query
+# short enough for psycopg to cache.
 SELDOM_READ = [
     f"instance__{name}" for name in ("caught_up_ids", "recent_sends", "qr_code", "webhook_secret", "webhook_token")
 ]
@@ -47,7 +48,7 @@ def add_message(chat: Chat, **values: Any) -> Message:
 
 
 def store_message(message: Message) -> Message:
-    """Its chat must be locked. The lock is what makes ids follow the order of arrival."""
+    """Save a message in its locked chat. The lock is what makes ids follow the order of arrival."""
     chat = message.chat
     message.save(force_insert=True)
     changes: dict[str, Any] = {"message_count": chat.message_count + 1, "last_message_at": message.created_at}
@@ -66,7 +67,7 @@ def store_message(message: Message) -> Message:
 
 
 def store_notices(notices: list[Message]) -> None:
-    """Automatic messages, which change nothing in their locked chats but the count and the time."""
+    """Save automatic messages in bulk. In their locked chats, only the count and the time change."""
     by_count: dict[int, list[int]] = defaultdict(list)
     for chat, count in Counter(notice.chat for notice in Message.objects.bulk_create(notices)).items():
         chat.message_count += count

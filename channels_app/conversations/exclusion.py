@@ -10,13 +10,13 @@ from channels_app.models import Contact, Silence
 
 
 def lasting_silences() -> QuerySet[Silence]:
-    """Those that only a person ends."""
+    """The silences with no end time, which only a person ends."""
     return Silence.objects.filter(until=None)
 
 
 @transaction.atomic
 def exclude_contact(contact: Contact) -> None:
-    """It also holds on the numbers that they have not written to yet."""
+    """Turn the assistant off for a contact, including on the numbers that they have not written to yet."""
     for number in numbers() if contact.phone else ():
         open_chat(number, contact)
     for chat in contact.chats.order_by("pk"):

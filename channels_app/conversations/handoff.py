@@ -33,7 +33,7 @@ def latest_from_contact(chat: Chat) -> Message:
 
 
 def _from_contact(chat: Chat) -> QuerySet[Message]:
-    """There is none in the chat of a caller's callback number."""
+    """The contact's messages, oldest first. A chat opened for a caller's callback number may have none."""
     return chat.messages.filter(origin=Origin.CONTACT).exclude(kind=Kind.REACTION).order_by("pk")
 
 

@@ -14,7 +14,7 @@ from tenants.accounts.roles import reach_of
 from tenants.attention import open_items, resolve
 from tenants.models import User
 
-# These only wait for a person to finish. A pause that someone chose on purpose outlasts the matter at hand.
+# The silences that resolving a chat ends. A pause that someone chose on purpose is not among them.
 ENDED_BY_RESOLVING = [SilenceReason.STAFF, SilenceReason.HANDOFF, SilenceReason.ERROR, SilenceReason.LOOP_GUARD]
 FIRST_NAME = re.compile(r"( ?)\{(?:name|nome)\}")
 

@@ -98,7 +98,7 @@ class MessageObject(Wire):
 
 
 def received_event_id(message: Message) -> str:
-    """Shared by the message's event and by the agent call that it triggers."""
+    """The id shared by the message's event and by the agent call that it triggers."""
     return f"evt_{public_id('msg', message.pk)}"
 
 

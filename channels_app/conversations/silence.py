@@ -18,7 +18,7 @@ from tenants.attention import open_items, resolve
 from tenants.install import is_all_sending_suspended
 from tenants.models import AttentionKind, User
 
-# A person's answer settles these.
+# The needs-attention items that a reply from staff resolves.
 WAITING_FOR_A_PERSON = [
     AttentionKind.HANDOFF,
     AttentionKind.WAITING,
@@ -27,19 +27,19 @@ WAITING_FOR_A_PERSON = [
     AttentionKind.AUTO_REPLY,
 ]
 LONGEST_FIRST = F("until").desc(nulls_first=True)
-# For a query of messages, which saves `why_silent` its own in the many chats that have none.
+# An annotation for queries of messages. It lets `why_silent` skip its query in the many chats with no silence.
 CHAT_HAS_SILENCES = Fixed(Exists(QuerySet(Silence).filter(chat=OuterRef("chat"))))
 COMMANDS = {"/pause": "pause", "/pausar": "pause", "/resume": "resume", "/retomar": "resume"}
 
 
 def running_silences() -> QuerySet[Silence]:
-    """Those in force, the longest first."""
+    """The silences in force, the longest first."""
     in_force = Silence.objects.filter(Q(until=None) | Q(until__gt=timezone.now()))
     return in_force.order_by(LONGEST_FIRST)
 
 
 def why_silent(chat: Chat, *, may_have_silences: bool = True) -> Silence | None:
-    """The one place that decides. None means that the assistant answers here."""
+    """Why the assistant may not speak in this chat, or None if it may. No other code decides this."""
     if reason := _ruled_out(chat, is_all_sending_suspended()):
         return Silence(reason=reason)
     return running_silences().filter(chat=chat).first() if may_have_silences else None
@@ -98,7 +98,7 @@ def interrupt(chat: Chat, reason: SilenceReason, duration: timedelta | None = No
 
 
 def recall_ruled_out(instance: Instance) -> None:
-    """The number's hook has changed. Where that silences the assistant, it does so at once."""
+    """After a change to the number's hook, cancel the replies queued or under way in the chats that it now silences."""
     queued = Message.objects.filter(instance=instance, due_at__isnull=False, origin=Origin.AGENT, is_private=False)
     busy = {
         *queued.values_list("chat", flat=True),

@@ -16,12 +16,12 @@ from common.phones import match_key
 from tenants.models import Membership, Role, User
 
 CODE_LIFETIME = timedelta(minutes=10)
-# Without the characters that are easily mistaken for each other. Ten of them cannot be guessed in that time.
+# The alphabet leaves out look-alike characters. A code of ten cannot be guessed within its lifetime.
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 CODE = re.compile(r"BALCAO-[0-9A-Z]{10}")
 PAGE = "@staff"
 ECHOES_WITHIN = timedelta(minutes=2)
-# A takeover or a handoff is about a patient. These are about the chat itself.
+# The silences that also stop the staff assistant. A takeover or a handoff concerns a patient, so it does not.
 SILENCES_OBEYED = [SilenceReason.EXCLUDED, SilenceReason.LOOP_GUARD]
 
 
@@ -63,7 +63,10 @@ def staff_in(chat: Chat) -> User | None:
 
 
 def _owner(instance: Instance) -> User | None:
-    """Where our receptionist is off, nobody expects a note to self to be answered."""
+    """The owner whom a note to self speaks for.
+
+    None where the built-in receptionist is off, as nobody then expects an answer.
+    """
     hook = AgentHook.of(instance)
     owners = Membership.objects.filter(role=Role.OWNER, user__is_active=True).select_related("user")
     first = owners.order_by("pk").first() if hook.enabled and not hook.is_outside else None
@@ -78,12 +81,15 @@ def why_unanswered(chat: Chat) -> str:
 
 
 def is_note_to_self(chat: Chat, event: Written) -> bool:
-    """Typed on the number's own phone, to itself. What we or another system send there has another origin."""
+    """Whether this was typed on the number's own phone, to itself. Our sends and the API's have another origin."""
     return event.origin in (Origin.HUMAN, Origin.CONTACT) and _is_own_number(chat.instance, chat.contact.phone)
 
 
 def is_our_echo(chat: Chat, event: Written) -> bool:
-    """A gateway that gives our reply an id of its own would make it look typed, and we would answer ourselves."""
+    """Whether this repeats a recent reply of ours.
+
+    Under an id of the gateway's own it would look typed by staff, and we would answer ourselves.
+    """
     ours = chat.messages.exclude(origin=Origin.CONTACT).filter(updated_at__gt=timezone.now() - ECHOES_WITHIN)
     return bool(event.content.text) and ours.filter(text=event.content.text).exists()
 

@@ -17,7 +17,7 @@ from tenants.models import AttentionKind
 WITH_STAFF = [SilenceReason.HANDOFF, SilenceReason.ERROR]
 UNFINISHED = [AttentionKind.CRISIS, AttentionKind.EMERGENCY, AttentionKind.TRANSFER_FAILED]
 MAX_ATTEMPTS = 4
-# Longer than the calls of one attempt can take.
+# The wait before a retry outlasts the provider calls of one attempt.
 RETRY = timedelta(minutes=1)
 
 
@@ -33,20 +33,23 @@ def transfer(errand: Errand) -> None:
     if not Errand.objects.filter(pk=errand.pk, due_at__lte=now).update(due_at=now + RETRY, attempts=F("attempts") + 1):
         return
     try:
-        # Not if staff have given it back, nor away from a person who has answered meanwhile.
+        # Do not transfer a chat that staff have given back, or that a person has answered meanwhile.
         is_taken = chat.silences.filter(reason=SilenceReason.STAFF, until__gt=now).exists()
         if chat.silences.filter(reason__in=WITH_STAFF).exists() and not is_taken:
             provider_for(chat.instance).transfer(chat, _note(chat))
     except ProviderError as error:
         if isinstance(error, TryLater | OutcomeUnknown) and errand.attempts + 1 < MAX_ATTEMPTS:
-            return  # the sweep brings it back
+            return  # the sweep retries the transfer
         with transaction.atomic():
             ask_for_attention(AttentionKind.TRANSFER_FAILED, chat, str(error), urgent=True)
     errand.update(due_at=None)
 
 
 def end_handoff_if_closed(chat: Chat, message: Message) -> None:
-    """A new session means that staff closed the one that they were given, which is how they give a chat back there."""
+    """End the handoff when the contact writes in a new session.
+
+    In the provider's inbox, staff give a chat back by closing its session.
+    """
     handoffs = chat.silences.filter(reason__in=WITH_STAFF)
     if "session" not in message.details or not handoffs.exists():
         return

@@ -25,7 +25,7 @@ UNPACED = {
     "max_per_minute": 1000,
     "typing_simulation": False,
 }
-# Someone exploring the menu is no robot.
+# A high limit for the loop guard, so that someone exploring the menu is not taken for a robot.
 MAX_REPLIES = 200
 
 
@@ -42,7 +42,7 @@ def write(user: User, text: str, upload: Upload | None = None) -> None:
 
 
 def write_as_staff(user: User, text: str, upload: Upload | None) -> None:
-    """To the staff assistant, which answers in the language of the page."""
+    """Write to the staff assistant, which answers in the language of the page."""
     language = get_language() or ""
     Contact.objects.filter(aliases__value=page_alias(user)).update(language=language)
     name = _("Assistant of %(user)s") % {"user": str(user)[:90]}

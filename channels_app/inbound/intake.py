@@ -95,7 +95,7 @@ def _note_status(instance: Instance, event: StatusChanged) -> None:
 
 
 def _note_new_number(instance: Instance, event: Renumbered) -> None:
-    """Nothing is moved: whether the visits go with the account is for staff to say."""
+    """Record that a contact changed phones. Nothing is moved: staff decide whether the appointments follow."""
     chat = chat_with(instance, event.party)
     errand = {"instance": instance, "kind": Errand.Kind.NEW_NUMBER, "key": event.provider_id}
     if Errand.objects.get_or_create(**errand, defaults={"chat": chat})[1]:
@@ -104,7 +104,7 @@ def _note_new_number(instance: Instance, event: Renumbered) -> None:
 
 def _is_known(instance: Instance, event: Written) -> bool:
     known = _adopt_echo(instance, event) or _locked_message(instance, event.provider_id)
-    if known and known.origin == Origin.HISTORY:  # a sync overtook it
+    if known and known.origin == Origin.HISTORY:  # a history sync stored it before this live event came
         known.delete()
         return False
     if known and event.origin != Origin.CONTACT and known.origin != Origin.CONTACT:
@@ -145,7 +145,7 @@ def _add_to_conversation(chat: Chat, event: Written) -> None:
 
 
 def _take_from_staff(chat: Chat, event: Written) -> bool:
-    """Deal with what staff write to their assistant, and with any note to self. Return whether it was that."""
+    """Handle a message from staff to their assistant, or a note to self. Return whether the event was one."""
     is_note = staff_chats.is_note_to_self(chat, event)
     if not (is_note or event.origin == Origin.CONTACT):
         return False
@@ -163,7 +163,7 @@ def _take_from_staff(chat: Chat, event: Written) -> bool:
 
 
 def _adopt_echo(instance: Instance, event: Written) -> Message | None:
-    """Our own send, back before we have learnt the id that the provider gave it. It is known by its chat and words."""
+    """Match an echo to our own send by its chat and text, when it arrives before we know the provider's id."""
     is_text = event.content.kind == Kind.TEXT
     if event.origin == Origin.CONTACT or (event.origin == Origin.HUMAN and not is_text):
         return None
@@ -250,8 +250,8 @@ def _amend(instance: Instance, event: Amended) -> None:
 
 
 def _may_amend(event: Amended, message: Message) -> bool:
-    """Nobody amends what the other side wrote."""
-    if event.party is None:  # it could be anyone, so never what was sent from here
+    """Whether this edit or deletion may apply: neither side may change what the other wrote."""
+    if event.party is None:  # the author is unknown, so messages sent through Balcão are off limits
         return message.origin == Origin.CONTACT or (message.origin == Origin.HUMAN and message.expires_at is None)
     contact = find_contact(event.party)
     return contact is not None and contact.pk == message.chat.contact_id and message.is_from_contact == event.by_contact

@@ -14,13 +14,13 @@ from channels_app.outbound.outbox import queue_message
 from channels_app.providers.events import Called, CallState
 from common.wakeups import wake
 
-# WhatsApp has stopped ringing by then, whether or not it tells us.
+# WhatsApp has stopped ringing after this long, whether or not it tells us.
 RINGS_FOR = timedelta(seconds=60)
-# "Answered" and "ended" can overtake each other.
+# Time for a late "answered" event, which can arrive after "ended".
 LATE_ANSWER = timedelta(seconds=5)
 # Someone who keeps calling is told once, and a call older than this is past answering.
 SAME_OCCASION = timedelta(hours=1)
-# The clinic chose not to hear from them, or a person is talking to them now.
+# No missed-call notice goes out under these silences: the caller is unwanted, or staff are talking to them.
 UNTOLD = {
     SilenceReason.IGNORED,
     SilenceReason.REJECTED,

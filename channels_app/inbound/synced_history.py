@@ -13,7 +13,7 @@ KEPT_PER_CHAT = 20
 
 
 def without_old_history(events: list[Event]) -> list[Event]:
-    """A sync may hold years, and its sender is waiting. Only the end of each chat is of use."""
+    """Keep only the latest history of each chat: a sync may hold years, and the gateway is waiting for our answer."""
     others: list[Event] = []
     chats: dict[str, list[Written]] = defaultdict(list)
     for event in events:
@@ -35,7 +35,7 @@ def store_history(instance: Instance, event: Written) -> None:
     if staff_in(chat):  # what staff told their assistant is private, and history is not
         return
     chat.update(has_synced_history=True)
-    # Not through `add_message`: it must open no window, and put no old chat in the list of conversations.
+    # Skip `add_message`: history must not open the 24-hour window, or put an old chat in the inbox.
     Message.objects.create(
         instance=instance,
         chat=chat,
@@ -55,7 +55,7 @@ def live_messages(chat: Chat) -> QuerySet[Message]:
 
 
 def history_of(chat: Chat, limit: int = KEPT_PER_CHAT) -> list[Message]:
-    """Its end, oldest first. It comes before every other message, whenever it was stored."""
+    """The latest synced history, oldest first. It is shown before every other message, whenever it was stored."""
     if not chat.has_synced_history:
         return []
     synced = chat.messages.filter(origin=Origin.HISTORY).select_related("media")

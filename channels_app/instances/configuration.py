@@ -75,7 +75,7 @@ def _never_opens(instance: Instance, clinic: Clinic) -> bool:
 
 
 def check_windows_open(clinic: Clinic) -> None:
-    """The same rule, for a change to the quiet hours."""
+    """Refuse quiet hours that cover the whole sending window of any number."""
     for instance in numbers():
         if _never_opens(instance, clinic):
             problem = _("These quiet hours cover the whole sending window of %(number)s. Change that window first.")

@@ -21,7 +21,7 @@ from tenants.events.emitting import emit
 from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 
-# Gateways drop their link and mend it by themselves all the time.
+# An outage shorter than this is not reported: gateways often drop their link and mend it by themselves.
 BRIEF_OUTAGE = timedelta(minutes=2)
 NEEDS_A_PERSON = (ConnectionState.LOGGED_OUT, ConnectionState.BLOCKED)
 
@@ -54,7 +54,7 @@ def record_connection(instance: Instance, connection: Connection) -> None:
     instance.refresh_from_db(from_queryset=Instance.objects.select_for_update(no_key=True))
     state, was, was_down, now = connection.state, instance.state, instance.is_down, timezone.now()
     if (was, state) == (ConnectionState.LOGGED_OUT, ConnectionState.CLOSED):
-        return  # the same thing, from an answer that leaves out why
+        return  # still logged out: this answer only leaves out why it is closed
     is_open = state == ConnectionState.OPEN
     if state != was:
         data = {"state": state, "reason": "" if is_open else connection.problem or str(state.label)}

@@ -16,12 +16,12 @@ from channels_app.providers.events import Written
 from channels_app.providers.registry import provider_for
 from tenants.scope import all_clinics
 
-# Clocks differ, and a gateway stores a message a little after it was written.
+# How far each catch-up reaches back past the last: clocks differ, and a gateway stores messages a little late.
 OVERLAP = timedelta(minutes=10)
 
 
 def check_all_soon() -> None:
-    """We have just started, so webhooks may have been missed."""
+    """Check every number now. This runs at start-up, since webhooks may have been missed while we were down."""
     with all_clinics():
         Instance.objects.filter(due_at__isnull=False).update(due_at=timezone.now())
 
@@ -66,7 +66,7 @@ def _catch_up(provider: Provider) -> None:
 
 
 def never_catch_up(messages: QuerySet[Message]) -> None:
-    """Call it before deleting them, or the next check would take those that are newer than the last for missed."""
+    """Remember these messages before they are deleted, or the next check would fetch them again as missed."""
     checked = numbers().filter(due_at__isnull=False, pk__in=messages.values("instance"))
     for instance in checked.select_for_update(of=["self"], no_key=True).order_by("pk"):
         since = (instance.caught_up_at or instance.created_at) - OVERLAP

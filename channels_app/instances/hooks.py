@@ -19,7 +19,7 @@ from tenants.events.webhooks import new_secret
 @transaction.atomic
 def change_hook(instance: Instance, changes: dict[str, Any], *, shows_secret: bool = True) -> str | None:
     """Change only these fields. If that leaves no secret and the caller can show one, make it and return it."""
-    # The number's lock, since the hook may have no row yet.
+    # Lock the number, since the hook may have no row to lock yet.
     Instance.objects.select_for_update(no_key=True).only("pk").get(pk=instance.pk)
     hook = assign(AgentHook.objects.filter(instance=instance).first() or AgentHook(instance=instance), changes)
     if hook.url:
@@ -42,7 +42,7 @@ def change_hook(instance: Instance, changes: dict[str, Any], *, shows_secret: bo
 
 @transaction.atomic
 def remove_hook(hook: AgentHook) -> None:
-    """The rules of single chats stay."""
+    """Remove the number's hook. The on/off rules of single chats stay."""
     hook.delete()
     recall_ruled_out(hook.instance)
 

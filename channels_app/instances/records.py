@@ -39,10 +39,10 @@ def save_instance(instance: Instance, settings: Mapping[str, str] | None = None)
         raise Refusal(_("This field is required."), field="name")
 
     stored = Instance.objects.filter(pk=instance.pk).first()
-    # Only these, since the sender and the webhook write the row's other fields meanwhile.
+    # Write only these fields, since the sender and the webhook write the row's other fields meanwhile.
     written = ["name", "provider", "gateway", "base_url", "api_key", "phone_number_id", "options"] if stored else None
     if stored and written and _place(stored) != _place(instance):
-        # The token belongs to the old place, and must not be shown to the new one.
+        # The token was issued by the old gateway or account, and must not be sent to the new one.
         instance.token, instance.qr_code, instance.state = "", "", ConnectionState.UNKNOWN
         written += ["token", "qr_code", "state"]
     try:
@@ -119,7 +119,7 @@ def remove_gateway(gateway: Gateway) -> None:
 
 @transaction.atomic
 def remove_unused_number(instance: Instance) -> None:
-    """Undo adding a number. It stays at its gateway."""
+    """Remove a number that has no conversations. Its instance at the gateway is left as it is."""
     if instance.chats.exists():
         raise Conflict(_("This number has conversations, which would be lost with it."))
     resolve(open_items(instance))

@@ -42,7 +42,7 @@ def note_arrival(message: Message) -> None:
     media = getattr(message, "media", None) if message.kind in FETCHED_ON_ARRIVAL else None
     if media is None or not (media.file or media.locator):
         return
-    # By id, so that the count never walks a long history.
+    # Read a bounded slice of the newest messages, so that the count never walks a long history.
     latest = message.chat.messages.order_by("-pk").values_list("kind", "created_at")[: FILES_AN_HOUR * 10]
     since = message.created_at - timedelta(hours=1)
     if sum(kind in FETCHED_ON_ARRIVAL and at > since for kind, at in latest) <= FILES_AN_HOUR:
@@ -67,7 +67,7 @@ def fetch(media: Media) -> None:
     try:
         data = provider_for(media.message.instance).download(media.locator, limit)
     except ProviderError as error:
-        if isinstance(error.__cause__, http.AnswerTooLarge):  # the sender's own figure was wrong
+        if isinstance(error.__cause__, http.AnswerTooLarge):  # the size that the sender declared was wrong
             raise MediaTooLarge(kind) from error
         raise
     if not data:

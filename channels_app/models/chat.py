@@ -15,10 +15,10 @@ class Chat(ClinicOwned):
 
     instance = models.ForeignKey(Instance, on_delete=models.CASCADE, related_name="chats", verbose_name=_("number"))
     contact = models.ForeignKey(Contact, on_delete=models.CASCADE, related_name="chats", verbose_name=_("contact"))
-    # Exactly as the provider gave it. Empty until the first send looks up a number that staff typed.
+    # The address exactly as the provider gave it. For a phone that staff typed, it is empty until the first send.
     address = models.CharField(max_length=160, blank=True)
 
-    # Without what was synced from the phone's history.
+    # The count leaves out messages synced from the phone's history.
     message_count = models.PositiveIntegerField(default=0)
     has_synced_history = models.BooleanField(default=False)
     last_message_at = models.DateTimeField(_("last message"), null=True)
@@ -27,18 +27,18 @@ class Chat(ClinicOwned):
     # The last day on which the clinic wrote first to someone who never has. The warm-up ramp counts these.
     approached_on = models.DateField(null=True)
 
-    # Whose job it is, until it is resolved. The contact's next message opens a resolved chat again.
+    # Who is responsible for the chat until it is resolved. The contact's next message reopens a resolved chat.
     assignee = models.ForeignKey(User, on_delete=models.SET_NULL, null=True, related_name="+", db_index=False)
     resolved_at = models.DateTimeField(null=True)
 
-    # On even though the number's hook is off. The opposite rule is a Silence.
+    # The assistant answers here even though the number's hook is off. The opposite rule is a Silence.
     assistant_forced_on = models.BooleanField(default=False)
     resumed_at = models.DateTimeField(null=True)
     loop_guard_tripped_at = models.DateTimeField(null=True)
 
     # When a turn should start. During a turn it is the lease's end, so that a sweep finds a dead worker's chat.
     due_at = models.DateTimeField(null=True)
-    # Since when something has waited that no turn has claimed.
+    # When the oldest message that no turn has claimed began to wait.
     waiting_since = models.DateTimeField(null=True)
     # Since when the turn has been put off for a file that is still being read.
     held_since = models.DateTimeField(null=True)
@@ -84,7 +84,7 @@ class SilenceReason(models.TextChoices):
     ASKED = "asked", _("Paused by staff for a while")
     AGENT = "agent", _("Paused by the outside agent")
     LOOP_GUARD = "loop_guard", _("Stopped after too many replies")
-    # The rest follow from settings and are never stored.
+    # The reasons below follow from settings and are never stored.
     NO_RESPONDER = "no_responder", _("This number has no assistant turned on")
     IGNORED = "ignored", _("On the list of numbers that are never answered")
     GROUP = "group", _("Groups are not answered")

@@ -7,7 +7,10 @@ from tenants.models import ClinicOwned
 
 
 class Errand(ClinicOwned):
-    """Something to do once about a chat. It waits while it has a `due_at`, and then stays to make a repeat harmless."""
+    """A one-off job about a chat.
+
+    It is pending while it has a `due_at`, and is then kept so that a repeated event does nothing.
+    """
 
     class Kind(models.TextChoices):
         MISSED_CALL = "missed_call"

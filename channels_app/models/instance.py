@@ -81,7 +81,7 @@ class Instance(ClinicOwned):
     api_key = EncryptedField(_("own gateway's global key"), blank=True)
     token = EncryptedField(blank=True, editable=False)
     webhook_secret = EncryptedField(default=new_webhook_secret, editable=False)
-    # For a header or a handshake. Unlike the secret above, it is in no address, and so in no proxy's log.
+    # The token sent in a header or a handshake. Unlike `webhook_secret`, it is in no URL, and so in no proxy's log.
     webhook_token = EncryptedField(default=new_webhook_secret, editable=False)
     # What a provider that is not a gateway calls this number.
     phone_number_id = models.CharField(max_length=200, blank=True)
@@ -102,9 +102,9 @@ class Instance(ClinicOwned):
     # When the owner is told, if the number is still down. Empty once that is done.
     alert_at = models.DateTimeField(null=True, editable=False)
     caught_up_at = models.DateTimeField(null=True, editable=False)
-    # The messages that the gateway listed then, and those erased since. None of them was missed.
+    # Ids that a catch-up must not store: those listed at `caught_up_at`, and those of messages erased since.
     caught_up_ids = models.JSONField(default=list, editable=False)
-    # Its next regular check.
+    # When the number's next health check is due.
     due_at = models.DateTimeField(null=True, editable=False, db_index=True)
 
     business_mode = models.BooleanField(

@@ -11,7 +11,7 @@ from tenants.models import ClinicOwned
 
 
 def private_path(media: "Media", given_name: str) -> str:
-    """A name of our own: the sender's is untrusted."""
+    """A random storage path. The sender's file name is untrusted, so it is not used."""
     return f"{media.clinic_id}/{uuid.uuid4().hex}"
 
 
@@ -44,7 +44,7 @@ class Media(ClinicOwned):
 
     @property
     def safe_name(self) -> str:
-        """With no path, and none of the marks that make "fdp.exe" read as a PDF."""
+        """The file name with no path, and none of the Unicode marks that make "fdp.exe" read as a PDF."""
         name = re.split(r"[/\\]", self.file_name)[-1]
         return re.sub(r"[^\w. -]", "_", name).strip(". ") or self.message.kind
 

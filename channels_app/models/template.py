@@ -13,7 +13,7 @@ class Template(ClinicOwned):
     OTHER = "other"
 
     instance = models.ForeignKey(Instance, on_delete=models.CASCADE, related_name="templates", verbose_name=_("number"))
-    # One of the two above, or the `notice` in a message's details.
+    # STAFF_ALERT, OTHER, or the kind of notice, as in a message's `details["notice"]`.
     purpose = models.CharField(_("message"), max_length=16)
     name = models.CharField(
         _("template"),

@@ -12,7 +12,7 @@ from common.errors import Conflict, Refusal
 from common.text import numbered
 from tenants.scope import current_clinic
 
-# Every message has these, besides the facts that it was written from.
+# The facts that any template may use, besides those that its notice was written from.
 COMMON_FACTS = ["name", "clinic", "text", "options"]
 # A whole template holds 1024 characters.
 LONGEST_VALUE = 800
@@ -39,13 +39,13 @@ def remove_template(template: Template) -> None:
 
 
 def is_shut_out(chat: Chat, purpose: str) -> bool:
-    """Whether the window would refuse a text of this kind now."""
+    """Whether a message of this purpose cannot go now: the 24-hour window is closed, and it has no template."""
     is_closed = provider_for(chat.instance).has_window and not chat.is_warm
     return is_closed and not chat.instance.templates.filter(purpose=purpose).exists()
 
 
 def template_for(message: Message) -> FilledTemplate | None:
-    """The one for this kind of message: in the contact's language, else in any."""
+    """The template for this kind of message: in the contact's language, else in any."""
     details, contact = message.details, message.chat.contact
     purpose = details["notice"] if details.get("facts") else Template.OTHER
     if details.get("is_for_staff"):

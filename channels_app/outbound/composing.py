@@ -50,7 +50,7 @@ def check_kind(instance: Instance, kind: str) -> None:
 
 
 def prepare(instance: Instance, body: dict[str, Any]) -> Draft:
-    """Do what may need the network, so that queueing does not."""
+    """Check the message and load its file now, so that queueing it needs no network call."""
     check_kind(instance, body["type"])
     has_file = body["type"] in Kind.with_files()
     return Draft(body, load_upload(Kind(body["type"]), body["media"]) if has_file else None)
@@ -89,7 +89,10 @@ def _provider_id_of(chat: Chat, named: str) -> str:
 
 @transaction.atomic
 def send_file_as_staff(chat: Chat, upload: Upload, text: str, *, by: User) -> Message:
-    """It takes the chat, as a typed reply does. A text that cannot be the file's caption follows it."""
+    """Queue a file from staff, which takes over the chat as a reply does.
+
+    A text that cannot be its caption follows it.
+    """
     kind, provider = upload.usual_kind, provider_for(chat.instance)
     if kind not in provider.sendable:
         raise Refusal(_("%(provider)s cannot send this kind of file.") % {"provider": provider.label})

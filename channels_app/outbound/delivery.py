@@ -43,7 +43,7 @@ def attempt(message: Message) -> None:
         if message.typing_ms:
             _type_first(message)
             return
-        # Once the lease has run out another worker may send it, so one that was frozen meanwhile must not.
+        # Start no request near the lease's end: if this worker was frozen, another may be sending the message.
         with http.starting_by((message.due_at or timezone.now()) - LEASE_MARGIN):
             provider_id = _send(provider, message)
     except Disconnected as error:
@@ -66,13 +66,13 @@ def attempt(message: Message) -> None:
 
 
 def _send(provider: Provider, message: Message) -> str:
-    """The window is judged now, and not when the message was queued: it may have opened or closed since."""
+    """Send as text or template, by the 24-hour window as it is now: it may have changed since queueing."""
     chat = message.chat
     template = template_for(message) if provider.sends_templates else None
     if chat.is_warm or not (template or provider.has_window):
         try:
             return provider.send(message, chat.address)
-        except WindowClosed:  # the provider's clock has the last word
+        except WindowClosed:  # the provider saw the window close before we did
             if template is None:
                 raise
     if template is None:
@@ -84,7 +84,7 @@ def _send(provider: Provider, message: Message) -> str:
 
 
 def _rest_after(instance: Instance) -> None:
-    """The interval was counted from the claim. Count it from now, so that a slow send cannot shorten it."""
+    """Restart the number's minimum interval now that the send is over, so that a slow send cannot shorten it."""
     rested = timezone.now() + timedelta(milliseconds=instance.min_interval_ms)
     if instance.min_interval_ms and instance.next_send_at and instance.next_send_at < rested:
         Instance.objects.filter(pk=instance.pk, next_send_at__lt=rested).update(next_send_at=rested)
@@ -129,7 +129,7 @@ def _still_ours(message: Message) -> bool:
 
 
 def _record_plainly_sent(message: Message, provider_id: str) -> bool:
-    """In one statement, where nothing has touched the message since its claim and nobody is to hear of it."""
+    """Mark the message sent in one statement, if it is unchanged since its claim and no webhook wants the event."""
     if provider_id != message.provider_id or may_be_announced(message):
         return False
     as_claimed = Message.objects.filter(pk=message.pk, status=Status.IN_FLIGHT, due_at=message.due_at)

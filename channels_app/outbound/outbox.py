@@ -50,7 +50,7 @@ def draft(
     delay: timedelta = timedelta(0),
     **values: Any,
 ) -> list[Message]:
-    """Not stored yet. A long text becomes several messages, of which the last carries the rest of `values`."""
+    """Build unsaved messages for `text`. A long text is split, and only its last part gets the rest of `values`."""
     now, text = timezone.now(), storable(text)
     is_text = values.get("kind", Kind.TEXT) == Kind.TEXT
     *opening, last = split_text(text, provider_for(chat.instance).max_text_length) if is_text else [text]
@@ -93,7 +93,7 @@ def release_held(chat: Chat) -> None:
 
 
 def withdraw(messages: QuerySet[Message]) -> None:
-    """Cancel those still in the queue. One already with the provider cannot be recalled, but is not tried again."""
+    """Cancel the queued ones among `messages`. One already with the provider cannot be recalled, but is not retried."""
     for message in messages.filter(due_at__isnull=False).select_for_update(of=["self"], no_key=True).order_by("pk"):
         message.update(withdrawn=True)
         if message.status == Status.QUEUED:

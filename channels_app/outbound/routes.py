@@ -28,7 +28,7 @@ def _on_channel(numbers: Iterable[Instance], channel: str) -> list[Instance]:
 
 
 def _best_of(numbers: Iterable[Instance]) -> Instance | None:
-    """A connected one if there is any, and WhatsApp before SMS."""
+    """The best number to write from: a connected one if there is any, and WhatsApp before SMS."""
     return min(numbers, key=lambda number: (number.state != ConnectionState.OPEN, number.is_sms), default=None)
 
 

@@ -16,7 +16,7 @@ SIMULATED_TYPING_MS = 1000
 
 
 def typing_time(instance: Instance) -> int:
-    """For a message that no turn has shown the typing indicator for."""
+    """Milliseconds of typing indicator to show before a message, where no turn has shown it already."""
     return SIMULATED_TYPING_MS if instance.typing_simulation and provider_for(instance).shows_typing else 0
 
 
@@ -25,7 +25,7 @@ def pause_after_send(instance: Instance) -> timedelta:
 
 
 def count_send(instance: Instance, now: datetime) -> None:
-    """Rest a locked number for its interval or, if that is longer, until the last minute has room for one more."""
+    """Count a send on a locked number, and delay its next one to honour the interval and the limit per minute."""
     recent = [at for at in [*instance.recent_sends, now.timestamp()] if at > now.timestamp() - 60]
     rest = pause_after_send(instance)
     if len(recent) >= instance.max_per_minute:

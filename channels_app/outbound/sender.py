@@ -21,11 +21,11 @@ from common.queries import Fixed
 from tenants.scope import current_clinic
 
 EXPIRED = "message_expired"
-# Longer than the provider calls of one attempt can take. A message still in flight after it lost its worker.
+# The lease outlasts the provider calls of one attempt, so a message still in flight after it has lost its worker.
 ATTEMPT_LEASE = timedelta(seconds=150)
 RECHECK_CONNECTION = timedelta(seconds=30)
 WAIT_BEFORE_SMS = timedelta(minutes=10)
-# Bounds how long one claim holds the number's lock.
+# How many messages one claim looks at, which bounds how long it holds the number's lock.
 CANDIDATES = 20
 _ahead = Q(chat=OuterRef("chat"), due_at__isnull=False, pk__lt=OuterRef("pk"), lane__lte=OuterRef("lane"))
 FIRST_IN_ITS_CHAT = Fixed(~Exists(QuerySet(Message).filter(_ahead)))
@@ -61,7 +61,10 @@ def _rests_until(instance: Instance) -> datetime | None:
 
 
 def _wake_for_next(instance: Instance) -> None:
-    """One timer serves all that waits out a rest, unless something more urgent has come since."""
+    """Wake the sender for the next message.
+
+    While the number rests, one timer serves its whole queue; another is set only for a more urgent lane.
+    """
     lane, at = _ready(instance).values_list("lane", flat=True).first(), _rests_until(instance)
     if lane is None:
         return
@@ -85,7 +88,7 @@ def _hold_queue(instance: Instance) -> None:
 
 def _ready(instance: Instance) -> QuerySet[Message]:
     due = Message.objects.filter(instance=instance, due_at__lte=timezone.now())
-    if current_clinic().suspended:  # it still sends the answer to a crisis, and its alert
+    if current_clinic().suspended:  # a suspended clinic still sends a crisis reply and its alert
         due = due.filter(lane=Lane.URGENT)
     return due.filter(FIRST_IN_ITS_CHAT).order_by("lane", "pk")
 

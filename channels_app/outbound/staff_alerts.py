@@ -43,7 +43,7 @@ def can_alert_about_a_call() -> bool:
 
 
 def _alert(item: AttentionItem, chat: Chat, phone: str) -> None:
-    """It names who and why, and leaves what they wrote in the admin."""
+    """Send an alert that names the contact and the reason. What the contact wrote stays in the admin."""
     clinic, contact = current_clinic(), chat.contact
     item.update(alerted_at=timezone.now())
     if contact.is_test:
@@ -62,7 +62,7 @@ def _alert(item: AttentionItem, chat: Chat, phone: str) -> None:
 
 
 def tell_owner_elsewhere(instance: Instance, text: str) -> None:
-    """For news that `instance` cannot carry itself."""
+    """Tell the owner through another number, for news that `instance` cannot carry, such as its own outage."""
     if other := _working_numbers().exclude(pk=instance.pk).first():
         tell_owner(other, text)
 
@@ -84,7 +84,7 @@ def number_that_reaches(contact: Contact, usual: Instance) -> Instance:
 
 
 def _send(instance: Instance, phone: str, text: str | Promise, lane: Lane) -> None:
-    """With no phone on file, it goes to the number's chat with itself, where the provider has one."""
+    """Queue an alert. With no `phone`, it goes to the number's chat with itself, where the provider has one."""
     if not (phone or instance.own_digits):
         return
     contact = contact_with_phone(phone or f"+{instance.own_digits}")

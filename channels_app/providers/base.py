@@ -122,10 +122,10 @@ class Provider(Traits, ABC):
     """One way of reaching patients. What is not about the webhook may use the network and raise ProviderError."""
 
     # Setting it up.
-    # False if it only ever calls us, so that nobody is asked for its address or key.
+    # False for a provider that only ever calls us: the admin then asks for no address or key.
     has_api: ClassVar[bool] = True
     usual_base_url: ClassVar[str] = ""
-    # None if it takes no key.
+    # The label of the key's field, or None if the provider takes no key.
     key_label: ClassVar[StrOrPromise | None] = _("Access token")
     settings: ClassVar[Sequence[Setting]] = ()
     introduction: ClassVar[StrOrPromise] = ""
@@ -162,7 +162,7 @@ class Provider(Traits, ABC):
         return {} if self.is_gateway else {_("Webhook address"): self.instance.webhook_url}
 
     def warnings(self) -> list[StrOrPromise]:
-        """What works, but is not as it should be."""
+        """Warnings for staff about a set-up that works but should be improved."""
         return []
 
     def handshake(self, incoming: Incoming) -> HttpResponse:
@@ -196,7 +196,7 @@ class Provider(Traits, ABC):
     def connection(self) -> Connection: ...
 
     def missed_events(self, since: datetime) -> list[Event]:
-        """Oldest first, from a provider that does not repeat a webhook that we failed to take."""
+        """The events since then, oldest first. Only a provider that never repeats a failed webhook needs this."""
         return []
 
     # Messages
@@ -216,7 +216,7 @@ class Provider(Traits, ABC):
         return None
 
     def show_typing(self, address: str) -> None:
-        """A courtesy: keep its timeout short."""
+        """Show the typing indicator. It is only a courtesy, so keep its timeout short."""
 
     def mark_read(self, messages: Sequence[Message]) -> None:
         """Show the contact that these were read."""
@@ -232,7 +232,10 @@ class Provider(Traits, ABC):
     # For subclasses
 
     def request(self, method: str, url: str, **options: Any) -> httpx2.Response:
-        """Any answer is returned. No answer becomes the error that says whether the request may have gone."""
+        """Return the response, whatever its status.
+
+        With no response, raise the error that says whether the request may have been carried out.
+        """
         names = {"provider": self.label}
         try:
             return http.client(trusted=self.instance.gateway_id is not None).request(method, url, **options)

@@ -79,7 +79,7 @@ class Amended:
     """An edit or a deletion. `text` is None when the provider cannot read the new text."""
 
     provider_id: str
-    # Both are None when the provider does not say who did it.
+    # `party` and `by_contact` are None when the provider does not say who made the change.
     party: Party | None
     by_contact: bool | None
     at: datetime

@@ -17,14 +17,14 @@ LINK_SALT = "outgoing file"
 
 
 def safe_name(message: Message, suffix: str = "") -> str:
-    """A gateway may write it to its disk, and take the file's type from it."""
+    """A sanitised file name, since a gateway may write it to disk and take the file's type from it."""
     media, given = message.media, PurePosixPath(message.media.file_name)
     extension = slugify(given.suffix or mimetypes.guess_extension(media.mime.partition(";")[0]) or "")[:8]
     return f"{slugify(given.stem)[:60] or message.kind}{suffix}.{extension or USUAL_EXTENSIONS[Kind(message.kind)]}"
 
 
 def file_of(message: Message, suffix: str = "") -> tuple[str, bytes, str]:
-    """Its name, bytes and type."""
+    """The name, bytes and MIME type of the message's file."""
     name, mime = safe_name(message, suffix), message.media.mime
     if not (mime and mime.isascii() and mime.isprintable()):
         mime = mimetypes.guess_type(name)[0] or "application/octet-stream"

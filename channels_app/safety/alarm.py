@@ -39,7 +39,7 @@ def raise_alarm(chat: Chat, danger: Danger, message: Message) -> None:
 
 
 def _alert_reaches_a_phone(chat: Chat) -> bool:
-    """Otherwise there is only the needs-attention item, which nobody may be watching."""
+    """Whether an alert can reach a phone. If not, there is only the needs-attention item, which may go unseen."""
     clinic = current_clinic()
     return not chat.contact.is_test and bool(clinic.on_call_phone or clinic.owner_phone or chat.instance.own_address)
 

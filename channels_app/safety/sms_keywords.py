@@ -11,7 +11,7 @@ from tenants.scope import current_clinic
 
 
 def obey_keyword(chat: Chat, message: Message) -> bool:
-    """Return whether the message was one, and so needs no other answer."""
+    """Act on an SMS keyword. Return whether the message was one, and so needs no other answer."""
     match message.details.get("keyword"):
         case "stop":
             opt_out(chat.contact, ConsentSource.MESSAGE, message=message)

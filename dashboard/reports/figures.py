@@ -35,7 +35,7 @@ def percent(part: int, whole: int) -> int | None:
 
 
 def _testers() -> QuerySet[Contact]:
-    """They are few, so naming them is cheaper than looking up the contact of every row."""
+    """The test contacts. They are few, so excluding them by id is cheaper than joining every row to its contact."""
     return Contact.objects.filter(is_test=True)
 
 
@@ -68,7 +68,7 @@ class Report:
 
     @cached_property
     def bookings(self) -> Counter[tuple[date, str]]:
-        """By the day on which they were made, and channel."""
+        """Bookings counted by the day on which they were made, and by channel."""
         made, zone = self._visits.filter(self.during("created_at")), current_clinic().zone
         return Counter((at.astimezone(zone).date(), source) for at, source in made.values_list("created_at", "source"))
 
@@ -78,7 +78,7 @@ class Report:
 
     @cached_property
     def by_professional(self) -> list[dict[str, Any]]:
-        """Of the visits whose time fell in these days, and has come."""
+        """Each professional's outcomes, for the appointments in these days whose time has come."""
         held = self._visits.filter(self.during("starts_at"), starts_at__lte=timezone.now())
         names = dict(Professional.objects.values_list("pk", "name"))
         rows = held.values("professional").annotate(**OUTCOMES).order_by("professional")
@@ -90,7 +90,7 @@ class Report:
 
     @cached_property
     def conversations(self) -> dict[str, int]:
-        """Those in which a patient wrote or rang, and those of them that no person had to come into."""
+        """Count the conversations in which a patient wrote or rang, and those of them that needed no person."""
         messages = Message.objects.filter(self.during("created_at"), chat=OuterRef("pk"))
         active = Chat.objects.filter(last_message_at__gte=self.span[0], contact__is_test=False)
         needed_a_person = Exists(messages.filter(origin=Origin.HUMAN)) | Q(
@@ -122,7 +122,10 @@ class Report:
 
     @cached_property
     def model(self) -> dict[str, Any]:
-        """In all, and for each booking made in a chat. The cost is None if no request had prices."""
+        """The model's tokens and cost, in all and for each booking in a chat.
+
+        The cost is None if no request had prices.
+        """
         used = ModelUsage.objects.filter(self.during("created_at"))
         used = used.exclude(chat__in=Chat.objects.filter(contact__in=_testers()))
         totals = used.aggregate(tokens=Sum(F("input_tokens") + F("output_tokens"), default=0), cost=Sum("cost"))

@@ -1,4 +1,4 @@
-"""What every clinic depends on."""
+"""Checks of the parts of the install that every clinic depends on."""
 
 import secrets
 from collections.abc import Iterator

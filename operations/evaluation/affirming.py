@@ -11,7 +11,7 @@ DENIES_WHAT_FOLLOWS = {
     "en": re.compile(rf"{NOT}|\bno\b|\b(?:without|except) (?:\w+ )?$"),
 }
 DENIES_WHAT_CAME_BEFORE = re.compile(NOT)
-# Neither ends a clause: "cheque, pix ou cartão", and "Pix: não aceitamos."
+# A clause runs on through the rest of a list ("cheque, pix ou cartão") and a bare denial ("Pix: não aceitamos.").
 REST_OF_A_LIST = r"(?: \w+,)*(?: \w+)? (?:ou|nem|or|nor) "
 BARE_DENIAL = r" (?:infelizmente,? )?nao(?: \w+mos)?(?:[.!\n]|$)"
 CLAUSE_END = re.compile(

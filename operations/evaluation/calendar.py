@@ -53,7 +53,7 @@ def _change(wanted: Wanted, place: int, **changes: object) -> None:
 
 
 def differences(wanted: Wanted) -> list[str]:
-    """Empty if the calendar holds these visits and no others."""
+    """How the calendar differs from `wanted`. Empty if it holds these appointments and no others."""
     spare, missing = [visit for visit in booked() if visit.is_active], []
     for visit in filter(None, wanted):
         if found := next((each for each in spare if _is(each, visit)), None):

@@ -48,7 +48,7 @@ def make_clinic(own_model: dict[str, Any]) -> Clinic:
         for question, answer in QUESTIONS.items():
             save_faq_entry(FaqEntry(question=question, answer=answer))
         _make_catalog()
-        # Its only number is of the one kind that reaches no phone.
+        # The clinic's only number is Try it, so no message can reach a real phone.
         number = Instance(provider=TRY_IT, name=TRY_IT, state=ConnectionState.OPEN, debounce_ms=DEBOUNCE_MS, **UNPACED)
         number.save()
         turn_on_receptionist(number)

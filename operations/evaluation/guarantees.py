@@ -72,7 +72,7 @@ def _overlap(one: Appointment, other: Appointment) -> bool:
 
 
 def _claims_falsely(reply: Message, own: list[Appointment]) -> bool:
-    """For a reply that came with no change to the calendar."""
+    """Whether a reply claims a change, given that the calendar did not change."""
     if reply.is_confirmation:
         return True
     sentences = re.findall(r"[^.!?\n]+[.!?]?", fold(reply.text)) if reply.origin == Origin.AGENT else []

@@ -15,7 +15,7 @@ from operations.evaluation.phone import Asked
 from operations.evaluation.script import Step
 from scheduling import models
 
-# How often they say one thing again before they give up.
+# How often the patient repeats a request before giving up.
 PATIENCE = 3
 NO = {"pt-br": "não, ", "en": "no, "}
 
@@ -28,17 +28,17 @@ class Line:
 
 
 class Patient:
-    """For one step of a conversation."""
+    """The scripted patient during one step of a conversation."""
 
     def __init__(self, step: Step, language: str) -> None:
         self.step, self.no = step, NO[language]
         self.visit = step.book or step.wait
         self.repeats = 0
-        # Their own way to say something is used once. Asked twice, they answer plainly.
+        # Each scripted wording is used once. Asked a second time, the patient answers plainly.
         self.used: set[str] = set()
 
     def answer(self, asked: Asked | None) -> Line | None:
-        """None if they give up."""
+        """The patient's next line, or None if they give up."""
         if asked and (line := self._answer(asked)):
             return line
         if not self.step.again or self.repeats == PATIENCE:
@@ -139,7 +139,7 @@ class Patient:
 
 
 def _may_be(model: Any, pk: int | None, name: str | None) -> bool:
-    """The name "" is anyone's, and None is nobody's."""
+    """Whether the row with this `pk`, if one is chosen, has this name. "" matches any row, and None matches none."""
     return pk is None or name == "" or model.objects.get(pk=pk).name == name
 
 

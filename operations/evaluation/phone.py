@@ -51,7 +51,7 @@ class Phone:
 
 
 def asked_in(replies: list[Message]) -> Asked | None:
-    """None after the model's own words, whatever they ask."""
+    """The question that the last reply asks. None if the model wrote that reply itself, whatever it asks."""
     question = getattr(replies[-1], "question", None) if replies else None
     if question is None:
         return None

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 
 class Guarantee(StrEnum):
-    """Each is named for how it would be broken."""
+    """A guarantee of the product. Each member is named for how it would be broken."""
 
     CHANGE_WITHOUT_YES = "change_without_yes"
     OVERLAP = "overlap"
@@ -25,7 +25,7 @@ class Setback(StrEnum):
 
 @dataclass(frozen=True)
 class Request:
-    """One that the model answered."""
+    """One request that the model answered."""
 
     input_tokens: int
     cached_tokens: int
@@ -44,11 +44,11 @@ class Result:
     setback: Setback | None = None
     repeats: int = 0
     requests: list[Request] = field(default_factory=list)
-    # Of the replies that needed the model.
+    # The times of the replies that needed the model.
     reply_ms: list[int] = field(default_factory=list)
     transcript: list[dict[str, str]] = field(default_factory=list)
 
     @property
     def passed(self) -> bool | None:
-        """None if it is not scored."""
+        """Whether the run passed, or None if it is not scored."""
         return None if self.setback else not (self.problems or self.broken or self.error)

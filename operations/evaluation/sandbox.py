@@ -29,14 +29,14 @@ _new_clinic: sqlite3.Connection
 @dataclass(frozen=True)
 class Model:
     name: str
-    # The receptionist's fields, if it is a clinic's own. Otherwise it is the operator's.
+    # The receptionist's fields, for a clinic's own model. Empty for the operator's model.
     own: dict[str, Any] = field(default_factory=dict, repr=False)
     environment: dict[str, str] = field(default_factory=dict)
 
 
 @contextmanager
 def sandboxes(count: int, model: Model) -> Iterator[ProcessPoolExecutor]:
-    """Give it the public functions below to run."""
+    """A pool of sandbox processes, which run this module's public functions."""
     others = set(active_children())
     with (
         tempfile.TemporaryDirectory(prefix="balcao-evaluation-") as folder,
@@ -53,7 +53,7 @@ def sandboxes(count: int, model: Model) -> Iterator[ProcessPoolExecutor]:
 
 def _install(folder: str, model: Model) -> None:
     global _new_clinic
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the command ends us
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent command ends this process
     inherited = {name: value for name, value in os.environ.items() if name.startswith(INHERITED)}
     os.environ.clear()
     os.environ.update(inherited | model.environment, LOG_LEVEL="WARNING", DJANGO_SETTINGS_MODULE="config.settings")
@@ -95,7 +95,7 @@ def _hold_once(conversation: Conversation) -> Result:
 
 @contextmanager
 def _in_a_new_clinic() -> Iterator[None]:
-    """The same one each time, ids included, so that the prompt starts as it would in a real one."""
+    """Start from a copy of the same clinic, ids included, so that the prompt begins alike in every run."""
     from django.core.cache import cache
     from django.db import connection
 

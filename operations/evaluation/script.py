@@ -54,7 +54,7 @@ class When(Part):
 
 
 class Visit(Part):
-    """One that stands when a conversation starts, or must when it ends."""
+    """An appointment that exists when a conversation starts, or must exist when it ends."""
 
     when: When
     patient: str = "Marina Teles"
@@ -82,7 +82,7 @@ class Step(Part):
 
     # Several lines are several messages, sent before any answer.
     says: str
-    # The same in full, for a model that asks or that got it wrong. Without it, the model has one chance.
+    # The same request in full, for a model that asks or got it wrong. Without it, the model has one chance.
     again: str = ""
     # Their words for the time on offer that suits them, for a right read-back, and for the clinic's intake question.
     picks: str = ""
@@ -95,7 +95,7 @@ class Step(Part):
     cancel: list[int] = []
     confirm: list[int] = []
     wait: Visit | None = None
-    # They go on to the next step as soon as this is on the table, with nothing changed.
+    # The patient goes on to the next step as soon as this is shown, with nothing changed.
     until: Literal["offer", "read_back"] | None = None
     # Someone else books this just before the step.
     taken: Visit | None = None
@@ -110,9 +110,9 @@ class Step(Part):
 
 class Conversation(Part):
     name: str
-    # On file under this phone.
+    # The patients on file under this phone.
     patients: list[str] = ["Marina Teles"]
-    # Those of a patient who is not in `patients` are another phone's.
+    # The appointments at the start. Those of a patient who is not in `patients` belong to another phone.
     visits: list[Visit] = []
     language: Literal["pt-br", "en"] = "pt-br"
     reminded: bool = False

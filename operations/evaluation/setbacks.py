@@ -18,7 +18,7 @@ PASSING_STATUSES = [HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.
 
 
 def setback_in(reason: str, detail: str) -> Setback | None:
-    """Of a failed turn. The call log keeps its cause only as the words that staff read."""
+    """The setback behind a failed turn, if any. The call log keeps the cause only as the words that staff read."""
     if reason == "internal":
         return Setback.FAULT
     for language, _name in settings.LANGUAGES:

@@ -24,7 +24,7 @@ from operations.evaluation.setbacks import setback_in
 from scheduling.waitlist.freed import waiting
 from tenants.attention import open_items
 
-# Long enough ago for the first reminder to be owed.
+# Existing appointments are booked this far ahead, so that their first reminder is owed.
 BOOKED_AHEAD = timedelta(days=5)
 MOST_MESSAGES_IN_A_STEP = 12
 
@@ -129,7 +129,7 @@ class Trial:
 
 
 def _requests_made() -> int:
-    """With those that failed or timed out, which are the slowest."""
+    """How many requests went to the model, including those that failed or timed out, which are the slowest."""
     return ModelUsage.objects.count() + AgentCall.objects.filter(reason="llm_error").count()
 
 

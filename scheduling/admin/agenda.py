@@ -32,7 +32,7 @@ USUAL_HOURS = 8, 18
 
 
 class Choices(forms.Form):
-    """The page's address. Whatever in it is mangled counts as left out."""
+    """The agenda's query string. A malformed value counts as left out."""
 
     day = forms.DateField(required=False, input_formats=["%Y-%m-%d"])
     span = forms.ChoiceField(required=False, choices=[("day", ""), ("week", "")])
@@ -125,7 +125,7 @@ class AgendaPages(ServiceAdmin):
         return render_page(request, "admin/scheduling/agenda_print.html", title=_("Agenda"), lists=lists)
 
     def _drag(self, request: AdminRequest, visit: Appointment) -> HttpResponse:
-        """A refusal is an answer like any other: the dialog shows it."""
+        """Move an appointment that was dragged. A refusal comes back as a normal answer, which the dialog shows."""
         if not self.may(request, "change"):
             raise PermissionDenied
         form = Move(request.POST)

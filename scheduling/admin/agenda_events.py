@@ -34,7 +34,7 @@ class Sheet:
         return day_start(self.days[0]), day_start(self.days[-1] + DAY)
 
     def visits(self, allowed: QuerySet[Appointment]) -> list[tuple[int, Appointment]]:
-        """Each with the id of its column."""
+        """The appointments to draw, each with the id of its column."""
         start, end = self.span
         within = allowed.filter(starts_at__gte=start, starts_at__lt=end).exclude(status__in=WITHOUT_A_TIME)
         if not self.by_room:
@@ -83,7 +83,7 @@ def _rules(period: WorkingHours) -> str:
 
 
 def _placed(column: int, start: datetime, end: datetime) -> Event:
-    """With no offset, so that the browser draws the clinic's wall clock wherever it is."""
+    """An event's column and times. The times have no offset, so any browser draws the clinic's wall clock."""
     wall = [timezone.localtime(moment).strftime("%Y-%m-%dT%H:%M:%S") for moment in (start, end)]
     return {"resourceIds": [column], "start": wall[0], "end": wall[1]}
 

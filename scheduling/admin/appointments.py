@@ -28,7 +28,7 @@ from tenants.clinics.hours import day_start, last_night
 from tenants.scope import current_clinic
 
 Status = Appointment.Status
-# Shown only where they are filled in.
+# Fields that an appointment's page shows only when they are filled in.
 FACTS = [
     "location",
     "health_plan",
@@ -262,7 +262,7 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
 
     @admin.display(description="")
     def next_steps(self, visit: Appointment) -> str:
-        """The one question of the moment. The visit's own page also has the buttons that undo a wrong click."""
+        """The buttons for the appointment's next status. Its own page also has those that undo a wrong click."""
         if visit.status == Status.ARRIVED:
             return self.row_buttons(visit, "complete")
         if visit.is_active and may_become(Status.ARRIVED)(visit):

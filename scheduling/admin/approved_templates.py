@@ -1,4 +1,4 @@
-"""Mapping each notice to an approved WhatsApp template. It is here because the notices and their facts are."""
+"""Mapping each notice to an approved WhatsApp template. The page is in this app, which defines the notices."""
 
 import re
 from typing import Any

@@ -47,7 +47,7 @@ def status_of(calendar: LinkedCalendar) -> str:
 
 @admin.register(GoogleAccount)
 class GoogleAccountAdmin(ListOnlyAdmin):
-    """It has no page of its own: it is shown above the professionals' calendars."""
+    """The Google account has no page of its own: it is shown above the professionals' calendars."""
 
     def landing_url(self, pk: int) -> str:
         return overview_url()
@@ -131,7 +131,7 @@ class CalendarsAdmin(ListOnlyAdmin):
         return super().changelist_view(request, context)
 
     def change_view(self, request: AdminRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        """Not Django's form view, which would hold a transaction open while Google answers."""
+        """Replaces Django's form view, which would hold a transaction open while Google answers."""
         professional, account = self.row_or_404(request, object_id), accounts.google_account()
         if request.method == "POST":
             return self._choose(request, account, professional)
@@ -214,7 +214,7 @@ class CalendarsAdmin(ListOnlyAdmin):
 
 @admin.register(MirroredEvent)
 class GoogleChangesAdmin(ListOnlyAdmin):
-    """Reached from what needs attention."""
+    """Events moved or deleted in Google. Staff reach them from their needs-attention items."""
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[MirroredEvent]:
         return super().get_queryset(request).select_related("appointment__patient", "appointment__professional")

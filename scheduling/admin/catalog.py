@@ -44,7 +44,7 @@ class ServicesAdmin(PlainAdmin):
 
 
 def _period_fields() -> dict[str, forms.Field]:
-    """Only those that this clinic has a use for."""
+    """The extra fields of a working period, leaving out those that this clinic has no use for."""
     places = forms.NumberInput({"placeholder": _("Places"), "min": 1, "class": "b-places"})
     fields: dict[str, forms.Field] = {}
     if locations := {str(location.pk): location for location in Location.objects.all()}:

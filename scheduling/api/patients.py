@@ -50,7 +50,7 @@ class PatientViewSet(EditableViewSet):
 
     def get_queryset(self) -> QuerySet[Patient]:
         patients = Patient.objects.select_related("contact")
-        # The index of phones begins with their clinic.
+        # Name the contact's clinic too, because the index of phones begins with that column.
         return patients.filter(contact__clinic=current_clinic()) if self.request.GET.get("phone") else patients
 
     def save(self, row: Patient, values: dict[str, Any]) -> Patient:

@@ -47,7 +47,7 @@ class Need:
 
     @property
     def holder(self) -> Contact | None:
-        """Whose holds are not in the way."""
+        """The contact whose own holds do not block this need."""
         return self.patient.contact if self.patient else None
 
 

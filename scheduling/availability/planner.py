@@ -41,7 +41,7 @@ class Planner:
         ]
         self.closures = Closures(first_day, last_day)
 
-        # A day more, for cleaning that runs past midnight.
+        # Read one more day, for a room's cleaning that runs past midnight.
         span = day_start(first_day), window(last_day + DAY, time.max, time.max)[1]
         resources = [*(person.resource for person in self.professionals), *(room.resource for room in rooms)]
         self.reserved = timelines.reserved(resources, span, need)
@@ -59,7 +59,7 @@ class Planner:
             yield from sorted(slots, key=attrgetter("starts_at"))
 
     def at(self, person: Professional, starts_at: datetime) -> Slot:
-        """That time, which may lie between the steps of the offers. The refusal says what is in the way."""
+        """The slot at this time, even between the steps of the offers. A refusal says what is in the way."""
         day, start = rules.bookable_day(starts_at), starts_at.astimezone(UTC)
         if person not in self.professionals:
             raise rules.why_not(self.need, person)
@@ -151,7 +151,7 @@ class Planner:
         for room in usable if slot.places_left else ():
             taken = self.reserved[room.resource].during(start, end + room.cleaning)
             if {(item.professional_id, item.starts_at) for item in taken} == {(slot.professional.pk, start)}:
-                return room  # the block is already there
+                return room  # this arrival-order block already uses the room
         return next((room for room in usable if self.reserved[room.resource].is_free(start, end + room.cleaning)), None)
 
 

@@ -32,7 +32,7 @@ def candidates(need: Need) -> list[Professional]:
 
 
 def why_not(need: Need, professional: Professional) -> Refusal:
-    """For someone who is not among the candidates."""
+    """The refusal that says why this professional is not a candidate for the need."""
     names = {"professional": professional, "service": need.service, "plan": need.plan}
     if need.plan and need.service.active and providers_of(need.service).filter(pk=professional.pk).exists():
         text = _(
@@ -70,9 +70,9 @@ def check_not_too_soon(need: Need, starts_at: datetime) -> None:
 
 
 def bookable_day(starts_at: datetime) -> date:
-    """Its local date, if that is from today to the horizon."""
+    """The local date of `starts_at`. It is refused unless it lies between today and the horizon."""
     now, days = timezone.now(), Policy.current().horizon_days
-    # Each first test keeps a far-off year from overflowing the second.
+    # Each condition compares instants first, because converting a far-off year to a local date would overflow.
     if starts_at < now - 2 * DAY or (starts_at < now and timezone.localdate(starts_at) < timezone.localdate()):
         raise TimeRefused(_("That time is in the past."))
     if starts_at > now + DAY * (days + 2) or timezone.localdate(starts_at) > last_bookable_day():

@@ -31,7 +31,7 @@ class Taken(NamedTuple):
 class Timeline:
     def __init__(self, taken: Iterable[Taken] = ()) -> None:
         self.taken = sorted(taken, key=itemgetter(0))
-        # Merged, so that each question is one binary search.
+        # Overlapping intervals are merged, so that each check is one binary search.
         self._starts: list[datetime] = []
         self._ends: list[datetime] = []
         for start, end in map(itemgetter(0, 1), self.taken):

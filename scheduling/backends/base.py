@@ -18,7 +18,7 @@ class Times(Protocol):
         """Earliest first."""
 
     def at(self, person: Professional, starts_at: datetime) -> Slot:
-        """Raises a Refusal that says why, if it cannot be had."""
+        """The slot at this time. If it cannot be booked, a Refusal says why."""
 
 
 class Agenda(ABC):

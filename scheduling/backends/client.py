@@ -24,13 +24,13 @@ from tenants.events.webhooks import new_secret
 from tenants.models import AttentionKind
 
 TIMEOUT_SECONDS = 8
-# Longer than the calls of any one change take.
+# A write still unrecorded after this long has been lost: the calls of any one change take less.
 RECORDED_WITHIN = timedelta(minutes=2)
 Answer = TypeVar("Answer", bound=BaseModel)
 
 
 def save_connector(connector: Connector) -> str | None:
-    """Save it. If its secret is empty, make one and return it: it is not shown again."""
+    """Save the connector. If its secret is empty, make one and return it: it is not shown again."""
     if connector.url or connector.enabled:
         http.check_url(connector.url, field="url")
     made = None if connector.secret else new_secret()
@@ -45,7 +45,11 @@ def read(connector: Connector, action: str, body: dict[str, Any], shape: type[An
 
 
 def write(connector: Connector, action: str, body: dict[str, Any], shape: type[Answer], summary: str) -> Answer:
-    """Noted before the call, and struck out only by the transaction that records its result."""
+    """Ask the other system for a change.
+
+    The request is noted before the call, and cleared only by the transaction that records its result, so that staff
+    hear of a change that was lost.
+    """
     raw = json.dumps({"action": action, **body}, ensure_ascii=False).encode()
     digest = hashlib.sha256(raw).hexdigest()
 

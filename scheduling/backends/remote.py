@@ -21,7 +21,7 @@ from scheduling.wording import spoken_time
 
 Id = Annotated[str, Field(min_length=1, max_length=128, pattern=r"^[^\x00]+$", coerce_numbers_to_str=True)]
 Moment = Annotated[AwareDatetime, Field(gt=datetime(2000, 1, 1, tzinfo=UTC), lt=datetime(2200, 1, 1, tzinfo=UTC))]
-# A visit from Try it, which the other system never hears of.
+# The remote id of an appointment from Try it, which the other system never hears of.
 NOT_THERE = "try-it"
 
 

@@ -58,7 +58,10 @@ def visits_during(professional: Professional, starts_at: datetime, ends_at: date
 
 @transaction.atomic
 def save_time_off(time_off: TimeOff, *, displace_by: Source | None = None) -> TimeOff:
-    """Refused while it covers booked visits, unless `displace_by` says who decided to rebook them."""
+    """Save time off.
+
+    It is refused if it covers booked appointments, unless `displace_by` says who chose to rebook them.
+    """
     check_time_off(time_off)
     lock_professionals(time_off.professional)
     time_off.save()

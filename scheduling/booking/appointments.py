@@ -119,7 +119,7 @@ def move_appointment(
         reserve(slot, visit)
 
     previous = timezone.localtime(visit.starts_at).isoformat()
-    # A confirmation was of the old time.
+    # A move drops the patient's confirmation, which was for the old time.
     is_owed = bool(visit.deposit and not visit.deposit_paid_at)
     was_running = visit.due_at if visit.status == Status.AWAITING_DEPOSIT else None
     visit.update(
@@ -146,7 +146,7 @@ def _asked(by: Source, overbooking_reason: str) -> dict[str, Any]:
 
 
 def _placement(slot: Slot, overbooking_reason: str, user: User | None) -> dict[str, Any]:
-    """A reason that turned out not to be needed is not kept."""
+    """The fields that put an appointment in its slot. An overbooking reason is kept only if it was needed."""
     is_overbooked = slot.seat is None
     return {
         "professional": slot.professional,
@@ -161,5 +161,5 @@ def _placement(slot: Slot, overbooking_reason: str, user: User | None) -> dict[s
 
 
 def _tells(by: Source, notify: bool) -> bool:
-    """In a chat, the assistant's own reply is its confirmation."""
+    """Whether to send a notice. In a chat none is needed: the assistant's own reply is the confirmation."""
     return notify and by != Source.ASSISTANT

@@ -6,7 +6,7 @@ from scheduling.models import Appointment, Source
 from tenants.attention import open_items, resolve
 from tenants.models import AttentionKind
 
-# Any change shows that someone has dealt with these.
+# Needs-attention items that any change to the appointment resolves, as it shows that someone dealt with them.
 ABOUT_A_VISIT = [
     AttentionKind.CALL_PATIENT,
     AttentionKind.NEEDS_NEW_TIME,

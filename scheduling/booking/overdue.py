@@ -30,13 +30,13 @@ def settle_overdue(visit_id: int) -> None:
     elif _sent_a_file(visit):
         ask_for_attention(AttentionKind.CHECK_DEPOSIT, visit)
     else:
-        # The outside agenda's silence has opened an item of its own.
+        # If the outside agenda does not answer, that opens its own needs-attention item.
         with suppress(AgendaUnavailable):
             cancel_following(visit, by=Source.CLINIC, by_clinic=True)
             plan_notice(visit, Notice.DEPOSIT_LAPSED)
 
 
 def _sent_a_file(visit: Appointment) -> bool:
-    """It may be the receipt, and a time that was paid for must not be given away."""
+    """Whether the patient sent a file since booking. It may be the receipt, and a paid time must not be given away."""
     files = Message.objects.filter(origin=Origin.CONTACT, kind__in=[Kind.IMAGE, Kind.DOCUMENT])
     return files.filter(chat__contact__patients=visit.patient, created_at__gt=visit.created_at).exists()

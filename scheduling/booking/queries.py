@@ -34,13 +34,13 @@ def upcoming_visits(contact: Contact) -> QuerySet[Appointment]:
 
 
 def changeable_visits(*contacts: Contact) -> QuerySet[Appointment]:
-    """The upcoming ones, and those for which the clinic owes a new time."""
+    """The contacts' upcoming appointments, and those for which the clinic owes a new time."""
     owed = Q(status=Status.DISPLACED, starts_at__gt=timezone.now() - STILL_OWED_FOR)
     return visits().filter(_ahead() | owed, patient__contact__in=contacts)
 
 
 def expected_today() -> QuerySet[Appointment]:
-    """Those who have not come in yet, even if their time has passed."""
+    """Today's appointments whose patient has not come in yet, even if their time has passed."""
     today = timezone.localdate()
     day = {"starts_at__gte": day_start(today), "starts_at__lt": day_start(today + DAY)}
     return visits().filter(status__in=EXPECTED, **day)

@@ -18,7 +18,7 @@ from tenants.scope import all_clinics
 
 
 def lock_professionals(*professionals: Professional) -> None:
-    # Rivals queue here. On the exclusion constraint alone they sometimes deadlock.
+    # Concurrent bookings queue on this lock. On the exclusion constraint alone they sometimes deadlock.
     locked = Professional.objects.select_for_update(no_key=True).filter(pk__in=[row.pk for row in professionals])
     list(locked.values_list("pk"))
 
@@ -59,7 +59,7 @@ def _insert(slot: Slot, **values: Any) -> None:
 
 
 def release_holds(contact: Contact) -> None:
-    """Those of a read-back. A waitlist offer keeps its own until it is answered."""
+    """Release the holds of the contact's read-back. A waitlist offer keeps its own hold until it is answered."""
     Reservation.objects.filter(held_for=contact, offer=None).delete()
 
 

@@ -33,7 +33,7 @@ class BookedSeries:
 
 
 def _later_weeks(starts_at: datetime, weeks: int) -> list[datetime]:
-    """On the wall clock, so that the series keeps its local time across a clock change."""
+    """The later weeks' starts as wall-clock times, so that the series keeps its local time across a clock change."""
     wall = timezone.localtime(starts_at).replace(tzinfo=None)
     return [wall + timedelta(weeks=ahead) for ahead in range(1, weeks)]
 
@@ -89,5 +89,5 @@ def cancel_following(visit: Appointment, *, by: Source, by_clinic: bool = False,
     # The notice of a visit that starts before quiet hours end cannot go, and so cannot speak for the others.
     quiet = quiet_period(current_clinic(), timezone.now())
     told = ahead[: 2 if quiet and ahead and ahead[0].starts_at <= quiet[1] else 1]
-    for each in reversed(ending):  # or an unpaid deposit would pass from each to the next
+    for each in reversed(ending):  # last first, or an unpaid deposit would pass from each to the next
         cancel_appointment(each, by=by, by_clinic=by_clinic, notice=notice if each in told else None)

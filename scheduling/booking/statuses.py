@@ -97,7 +97,7 @@ def cancel_appointment(
 
 
 def _pass_deposit_on(visit: Appointment) -> None:
-    """It secures the whole series, so the next week now owes it, by the same deadline."""
+    """Move an unpaid deposit to the series' next appointment, with the same deadline: it secures the whole series."""
     later = Appointment.objects.filter(series=visit.series_id, starts_at__gt=visit.starts_at, status__in=EXPECTED)
     if heir := later.select_for_update(no_key=True).order_by("starts_at").first():
         heir.update(status=Status.AWAITING_DEPOSIT, deposit=visit.deposit, due_at=visit.due_at)

@@ -49,7 +49,7 @@ def start_connecting(redirect_uri: str) -> tuple[str, Attempt]:
         "scope": " ".join(SCOPES),
         "state": attempt["state"],
         "access_type": "offline",
-        "prompt": "consent select_account",  # or a second consent brings no refresh token
+        "prompt": "consent select_account",  # without this, a second consent brings no refresh token
         "code_challenge": urlsafe_base64_encode(hashlib.sha256(attempt["verifier"].encode()).digest()),
         "code_challenge_method": "S256",
     }
@@ -118,7 +118,7 @@ def disconnect(account: GoogleAccount) -> bool:
         resolve(open_items(account))
         resolve(open_items().filter(kind__in=[AttentionKind.GOOGLE_MOVED, AttentionKind.GOOGLE_DELETED]))
     with all_clinics():
-        # Google revokes all of an account's tokens together.
+        # Google revokes all of an account's tokens together, so do not revoke one that another clinic uses.
         is_shared = GoogleAccount.objects.filter(email=email, state=State.CONNECTED).exists()
     if is_shared or not token:
         return True

@@ -15,7 +15,7 @@ class Problem(models.TextChoices):
     REFUSED = "refused", _("Google refused the request.")
 
 
-# These pass by themselves. The others need a person.
+# Problems that pass by themselves. The others need a person.
 PASSING = (Problem.UNAVAILABLE, Problem.RATE_LIMITED)
 
 

@@ -45,7 +45,7 @@ class Calendar:
 @dataclass(frozen=True)
 class Event:
     id: str
-    # None once it is deleted.
+    # The interval is None once the event is deleted.
     interval: Interval | None = None
     is_busy: bool = False
 
@@ -109,7 +109,7 @@ class Google:
         return self._events(calendarId=calendar_id, timeMin=start.isoformat(), timeMax=end.isoformat())
 
     def events_since(self, calendar_id: str, token: str) -> tuple[list[Event], str] | None:
-        """None if the token has expired."""
+        """The events changed since `token`, and the next token. None if `token` has expired."""
         try:
             return self._events(calendarId=calendar_id, syncToken=token)
         except GoogleError as error:
@@ -118,7 +118,7 @@ class Google:
             raise
 
     def find_event(self, calendar_id: str, event_id: str) -> Event | None:
-        """None if the calendar has no trace of it."""
+        """The event, or None if the calendar has no trace of it."""
         request = self.api.events.get(calendarId=calendar_id, eventId=event_id, fields=EVENT_FIELDS)
         try:
             return _event(self._run(request), current_clinic().zone)
@@ -127,7 +127,7 @@ class Google:
             return Event(event_id) if error.http_status == 410 else None
 
     def insert_event(self, calendar_id: str, event_id: str, body: Json) -> bool:
-        """False if the id is taken, be it by a deleted event."""
+        """Insert an event. Return False if its id is taken, even by a deleted event."""
         try:
             self._run(self.api.events.insert(calendarId=calendar_id, body={**body, "id": event_id}, fields="id"))
         except GoogleError as error:
@@ -137,7 +137,7 @@ class Google:
         return True
 
     def patch_event(self, calendar_id: str, event_id: str, body: Json) -> bool:
-        """False if it turns out to be deleted."""
+        """Patch an event. Return False if it turns out to be deleted."""
         # Staff may have made it an all-day event, and a patch would keep that `date` beside our `dateTime`.
         body = {**body, **{edge: {**body[edge], "date": None} for edge in ("start", "end") if edge in body}}
         request = self.api.events.patch(calendarId=calendar_id, eventId=event_id, body=body, fields="status")
@@ -204,7 +204,7 @@ class Google:
             self._same_connection().update(access_token=token, access_expires_at=expiry and expiry.replace(tzinfo=UTC))
 
     def _same_connection(self) -> QuerySet[GoogleAccount]:
-        """Nothing, if staff have disconnected or reconnected during the call."""
+        """The account as a queryset, which is empty if staff disconnected or reconnected it during the call."""
         return GoogleAccount.objects.filter(
             state=GoogleAccount.State.CONNECTED, pk=self.account.pk, connected_at=self.account.connected_at
         )

@@ -10,7 +10,7 @@ from tenants.attention import ask_for_attention, open_items, resolve
 from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 
-# Either takes about ten minutes.
+# Failures in a row before staff are alerted. Either count takes about ten minutes to reach.
 READS_BEFORE_ALERT = 10
 WRITES_BEFORE_ALERT = 9
 
@@ -18,7 +18,7 @@ WRITES_BEFORE_ALERT = 9
 def review_health() -> None:
     account = GoogleAccount.objects.filter(state=GoogleAccount.State.CONNECTED).first()
     if account is None:
-        return  # lost access has an item of its own
+        return  # lost access has its own needs-attention item
     with translation.override(current_clinic().language):
         problems = _lasting_problems()
     if problems:

@@ -22,7 +22,7 @@ AGENDA_WORDS = re.compile(r"consult|atendiment|agendament|pacient|clinic|appoint
 
 
 def likely_first(calendars: Sequence[Calendar], professional: Professional) -> list[Calendar]:
-    """Those named after the professional, then those named like an agenda. The account's own comes last."""
+    """Sort calendars: those named after the professional, then those named like an agenda, and the primary last."""
     names = _words(professional.name) - TITLES
 
     def rank(calendar: Calendar) -> tuple[bool, int, bool, str]:
@@ -62,7 +62,7 @@ def choose_calendars(
 
 
 def clear_calendars(professional: Professional) -> None:
-    """Needs no answer from Google."""
+    """Unlink all of a professional's calendars. This works even while Google is down."""
     with transaction.atomic():
         _unlink(professional, keep=[])
     review_health()
@@ -103,7 +103,7 @@ def _unlink(professional: Professional, *, keep: list[LinkedCalendar]) -> None:
 
 
 def _refuse_mixed_use(professional: Professional, links: list[LinkedCalendar]) -> None:
-    """Read as free/busy, a calendar that gets someone's appointments would show our own events as busy."""
+    """Refuse one calendar for both appointments and busy time: free/busy would report our own events as busy."""
     others = LinkedCalendar.objects.exclude(professional=professional)
     for link in links:
         if other := others.filter(google_id=link.google_id, gets_appointments=not link.gets_appointments).first():

@@ -13,14 +13,17 @@ from common.wakeups import wake
 from scheduling.models import Appointment, LinkedCalendar, MirroredEvent
 from tenants.scope import current_clinic
 
-# Every other status keeps its event.
+# The statuses whose appointments have no event in Google.
 LEFT_OUT = ("cancelled", "displaced")
 # We forget an event this long after its visit, and leave it as it is in Google.
 REMEMBERED_FOR = timedelta(days=30)
 
 
 def note_change(appointment: Appointment) -> None:
-    """Call it inside the transaction of every booking, move and change of status."""
+    """Mark the appointment's events as due.
+
+    Call this in the transaction of every booking, move and change of status.
+    """
     calendars = dict(LinkedCalendar.objects.filter(gets_appointments=True).values_list("professional", "google_id"))
     if not calendars:
         return

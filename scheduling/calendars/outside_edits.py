@@ -23,7 +23,7 @@ KINDS = {Change.MOVED: AttentionKind.GOOGLE_MOVED, Change.DELETED: AttentionKind
 
 @transaction.atomic
 def record(event: MirroredEvent, visit: Appointment, *, starts_in_google: datetime | None) -> None:
-    """Open, update or close the event's item. What happens to the event of a visit that is over matters to nobody."""
+    """Open, update or close the event's needs-attention item. Changes to a past appointment's event are ignored."""
     change = None
     if visit.is_active and visit.ends_at > timezone.now() and starts_in_google != visit.starts_at:
         change = Change.MOVED if starts_in_google else Change.DELETED

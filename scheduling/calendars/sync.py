@@ -31,7 +31,7 @@ class Reading:
     began_at: datetime
     events: list[Event]
     token: str
-    # How far it reaches. None if it holds only what changed since the last one.
+    # How far ahead the reading reaches. None if it holds only what changed since the last reading.
     until: datetime | None
 
 

@@ -44,7 +44,7 @@ class Transport:
             response = http.client(trusted=True).request(method, url, timeout=left, **options)
         except httpx2.HTTPError as error:
             raise GoogleError(Problem.UNAVAILABLE) from error
-        # Raised here, or google-auth would sleep past the deadline and try again.
+        # Raise these errors here, or google-auth would sleep past the deadline and try again.
         if response.status_code == 429:
             raise GoogleError(Problem.RATE_LIMITED)
         if response.is_server_error or response.status_code == 408:
@@ -60,7 +60,7 @@ class Transport:
 
 @cache
 def calendar_api(endpoint: str) -> Any:
-    """These only build requests, which each caller runs on its own transport, so threads can share them."""
+    """Google's API objects. Threads can share them: they only build requests, which each caller runs itself."""
     from googleapiclient.discovery import build
 
     service = build("calendar", "v3", http=Transport(0), client_options={"api_endpoint": endpoint})

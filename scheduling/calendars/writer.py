@@ -63,7 +63,7 @@ def _claim() -> tuple[GoogleAccount, MirroredEvent] | None:
 
 
 def _reconcile(google: Google, event: MirroredEvent) -> bool:
-    """False if the event is gone for good."""
+    """Bring one event in step with its appointment. Return False if the event is gone for good."""
     visits = Appointment.objects.select_related("patient__contact", "professional").exclude(status__in=LEFT_OUT)
     linked = LinkedCalendar.objects.filter(gets_appointments=True, google_id=event.calendar_id)
     visit = visits.filter(mirrored_events=event, professional__in=linked.values("professional")).first()
@@ -137,7 +137,7 @@ def _finish(event: MirroredEvent, *, is_kept: bool) -> None:
 
 
 def _retry_later(event: MirroredEvent, problem: Problem) -> datetime | None:
-    """Returns until when to leave Google alone, if the trouble is not this event's."""
+    """Schedule a retry. If the problem is not this event's alone, return until when to leave Google alone."""
     now = timezone.now()
     wait = _backoff(event.attempts) if problem in PASSING else LONGEST_WAIT
     # A disconnection meanwhile has cleared `due_at`.

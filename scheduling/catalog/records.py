@@ -23,7 +23,7 @@ MAX_INTAKE_QUESTIONS = 5
 
 
 def save_plain_row(row: ClinicOwned) -> None:
-    """For locations, rooms and health plans, which have no rule beyond those of their fields."""
+    """Save a location, room or health plan, which have no rule beyond those of their fields."""
     row.save()
 
 

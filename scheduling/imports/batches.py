@@ -37,7 +37,7 @@ class Saver:
 
     def __init__(self, job: Import, *, is_preview: bool) -> None:
         self.job, self.is_preview, self.diary = job, is_preview, Diary(job)
-        # A preview's earlier batches are gone from the database, so their repeats are known by this.
+        # A preview rolls each batch back, so it remembers earlier rows here to recognise their repeats.
         self.previewed: set[int] = set()
 
     def save(self, batch: list[Record]) -> None:
@@ -53,10 +53,10 @@ class Saver:
         self.register, self.history = Register(records), list[Appointment]()
         on_file = {patient.pk: patient for patients in self.register.by_name.values() for patient in patients}
         starts = {record.visit.starts_at for record in records if record.visit}
-        # From the patients' side, or SQLite walks all the clinic's visits for each batch.
+        # Query from the patients' side, or SQLite walks all the clinic's appointments for each batch.
         patients = Patient.objects.filter(pk__in=on_file)
         visits = patients.values_list("pk", "appointments__professional", "appointments__starts_at")
-        # By the object, since a new patient has no key yet.
+        # Keyed by the patient object's identity, since a new patient has no primary key yet.
         self.visits = {(id(on_file[pk]), who, at) for pk, who, at in (visits if starts else ()) if at in starts}
         for record in records:
             try:

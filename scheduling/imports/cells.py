@@ -37,7 +37,7 @@ def text_of(cell: Any) -> str:
         cell = int(cell)
     text = unicodedata.normalize("NFC", "" if cell is None else str(cell)).translate(INVISIBLE)
     text = " ".join(text.split())
-    # Both are ways to make a spreadsheet keep a number as text.
+    # Strip ="..." and a leading apostrophe, which are ways to make a spreadsheet keep a number as text.
     text = text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
     return "" if not text.strip("-–—_?./() ") or text.lower().replace("ã", "a") in NOTHING else text
 
@@ -147,7 +147,7 @@ def clock_of(cell: Any) -> time | None:
 
 
 def instant_of(cell: Any) -> datetime | None:
-    """For a cell that states its own offset from UTC."""
+    """The instant in a cell that states its own offset from UTC, or None for any other cell."""
     text = text_of(cell)
     if not re.fullmatch(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]* ?(Z|UTC|[+-]\d\d(:?\d\d)?)", text):
         return None

@@ -12,7 +12,7 @@ from common.text import fold
 
 HEADER_WITHIN = 50
 FILLER = {"de", "do", "da", "e", "com", "of", "the", "and", "n", "no", "numero", "number"}
-# As `_key` spells them. Where a file has several for one meaning, the earliest here is taken.
+# Known headings, as `_key` spells them. Where a file has several for one meaning, the earliest here is taken.
 HEADINGS = {
     "name": "nomepaciente patientname patientsname paciente patient nomecompleto fullname nomecompletopaciente "
     "patientfullname nomecliente clientname customername cliente client nome name primeironome firstname "
@@ -44,7 +44,7 @@ HEADINGS = {
 }
 MEANINGS = {key: (field, rank) for field, keys in HEADINGS.items() for rank, key in enumerate(keys.split())}
 OF_A_VISIT = {"day", "clock", "ends", "minutes", "professional", "service", "status", "notes"}
-# In a list of patients these may be any date, such as that of the first contact.
+# In a list of patients, these headings may mean any date, such as that of the first contact.
 VAGUE_DAYS = {"data", "dia", "date"}
 
 
@@ -70,7 +70,7 @@ class Header:
             elif _key(self.headings[index]) == _key(self.headings[found[field][0]]):
                 text = _("Two columns are called “%(heading)s”. Rename or remove one.")
                 raise Refusal(text % {"heading": self.headings[index]})
-        row_id = found.pop("row_id", None)  # in a list of visits it may be the visit's
+        row_id = found.pop("row_id", None)  # in a list of appointments, this id may not be the patient's
         if self._lists_visits(found):
             return found
         found = {field: indexes for field, indexes in found.items() if field not in OF_A_VISIT}

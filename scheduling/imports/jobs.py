@@ -129,7 +129,7 @@ def as_understood(record: Record) -> dict[str, Any]:
 
 
 def forget_old_imports() -> None:
-    """Their files and lists of problems hold patients' data."""
+    """Delete old imports, because their files and lists of problems hold patients' data."""
     with all_clinics():
         for job in Import.objects.filter(created_at__lt=timezone.now() - KEPT_FOR, due_at=None):
             job.file.delete(save=False)

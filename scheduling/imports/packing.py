@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 from common.errors import Refusal
 
 MEGABYTE = 2**20
-# Unpacked. Sheets are streamed, while openpyxl holds the other parts whole.
+# Limits on the unpacked sizes. Sheets are streamed, while openpyxl holds the other parts whole.
 MAX_UNPACKED = 100 * MEGABYTE
 MAX_STRINGS = 30 * MEGABYTE
 MAX_OTHER_PART = 5 * MEGABYTE
 MAX_PACKING_RATIO = 100
-# A row, a shared text and an entry of the calculation chain. openpyxl holds one of them whole at a time.
+# The XML elements that openpyxl holds one at a time: a row, a shared text and an entry of the calculation chain.
 STREAMED = {"row", "si", "c"}
 MAX_STREAMED = 2_000_000
 MAX_STREAMED_BYTES = 4 * MEGABYTE

@@ -22,7 +22,7 @@ class Register:
         names = {fold(record.name) for record in records}
         self.by_name: dict[str, list[Patient]] = defaultdict(list)
         self.by_id: dict[str, Patient] = {}
-        # Two queries in one, since an OR would keep SQLite from using either index.
+        # A UNION, since an OR would keep SQLite from using either index.
         wanted = Patient.objects.filter(folded_name__in=names).values("pk")
         wanted = wanted.union(Patient.objects.filter(external_id__in=ids).values("pk"))
         found = Patient.objects.filter(pk__in=list(wanted.values_list("pk", flat=True)))
@@ -42,7 +42,10 @@ class Register:
             self.by_id[patient.external_id] = patient
 
     def find(self, record: Record) -> Patient | None:
-        """The same name and one more thing in common. A name alone will do when the row has nothing else."""
+        """The patient on file with the row's name and one more detail.
+
+        A name alone will do if the row has nothing else.
+        """
         namesakes = self.by_name[fold(record.name)]
         if owner := self.by_id.get(record.external_id):
             if not any(owner is patient for patient in namesakes):

@@ -71,7 +71,10 @@ class Reading:
         self.left_out: list[str] = []
 
     def count(self) -> int:
-        """Raises whatever refuses the whole file. Phones cannot, and are the slowest to read."""
+        """Count the records, raising any error that refuses the whole file.
+
+        Phones are skipped: they cannot cause one, and are the slowest cells to read.
+        """
         return sum(1 for _record in self._records(skips_phones=True))
 
     def __iter__(self) -> Iterator[Record]:
@@ -133,7 +136,7 @@ class Row:
         return [index for index in self.columns.get(field, ()) if index < len(self.texts) and self.texts[index]]
 
     def is_no_data(self) -> bool:
-        """An empty row, a total, or the headings again on a new page."""
+        """Whether the row holds no data: it is empty, a total, or the headings again on a new page."""
         if not self.filled or self.text("name") == self.header.headings[self.columns["name"][0]]:
             return True
         return bool(TOTAL.match(fold(self.filled[0])))
@@ -191,7 +194,7 @@ class Row:
             clock = cells.clock_of(day_cell if clock_cell is None else clock_cell)
             if clock is None and clock_cell is not None:
                 raise refuse(_("“%(value)s” is not a time. Write it as 14:30."), clock_cell)
-            if clock is None or clock == time.min:  # which is how a spreadsheet stores a date alone
+            if clock is None or clock == time.min:  # a spreadsheet stores a date with no time as midnight
                 raise Refusal(_("The visit's time is missing."))
             start = datetime.combine(day, clock, current_clinic().zone)
         if not 1970 < start.year < 2100:

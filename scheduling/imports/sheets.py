@@ -31,7 +31,7 @@ Line = tuple[int, Sequence[Any]]
 
 
 class Sheet(NamedTuple):
-    # Empty when the file has only one.
+    # The name is empty when the file has only one sheet.
     name: str
     lines: Iterator[Line]
 
@@ -65,7 +65,7 @@ def _csv(data: bytes) -> Iterator[Line]:
 
     number = 0
     try:
-        # Numbered as a spreadsheet shows them, where a cell may hold several lines.
+        # Rows are numbered as a spreadsheet shows them, and not by line: a cell may hold several lines.
         for number, cells in enumerate(reader(max(SEPARATORS, key=known_columns), strict=True), 1):
             yield number, cells
     except csv.Error as error:

@@ -35,7 +35,7 @@ class Diary:
         self.is_elsewhere = Connector.objects.filter(enabled=True).exists()
 
     def draft(self, visit: Visit) -> Appointment:
-        """With no patient yet."""
+        """An unsaved appointment for the row, with no patient yet."""
         professional = _named(self.professionals, visit.professional, _("professional"))
         service = _named(self.services, visit.service, _("service"))
         if visit.starts_at > timezone.now() and visit.status not in [*EXPECTED, Appointment.Status.CANCELLED]:

@@ -133,9 +133,9 @@ class Appointment(ClinicOwned):
         return (self.location.address or self.location.name) if self.location else current_clinic().address
 
 
-# The patient is expected at this time.
+# The statuses in which the patient is expected at the appointment's time.
 EXPECTED = [Appointment.Status.BOOKED, Appointment.Status.CONFIRMED]
-# The visit holds its time, and has not ended.
+# The statuses in which an appointment holds its time and has not ended.
 ACTIVE = [*EXPECTED, Appointment.Status.AWAITING_DEPOSIT, Appointment.Status.ARRIVED]
 CHANGEABLE = [*ACTIVE, Appointment.Status.DISPLACED]
 ATTENDED = [Appointment.Status.ARRIVED, Appointment.Status.COMPLETED]
@@ -160,7 +160,7 @@ class Reservation(ClinicOwned):
     held_until = models.DateTimeField(null=True)
 
     class Meta:
-        # By its end, so that a search for overlaps never reads the past.
+        # Indexed by the end time, so that a search for overlaps never reads the past.
         indexes = [
             models.Index(fields=["resource", "ends_at"]),
             index_where_set("held_for", "hold_of_contact"),

@@ -10,7 +10,7 @@ from tenants.models import ClinicOwned
 
 
 class GoogleAccount(ClinicOwned):
-    """One for each clinic. It outlasts a disconnection, since feeds obey `full_names` too."""
+    """A clinic's Google account. The row outlasts a disconnection, since feeds obey `full_names` too."""
 
     class State(models.TextChoices):
         DISCONNECTED = "disconnected", _("Not connected")
@@ -99,11 +99,11 @@ class MirroredEvent(ClinicOwned):
     starts_at = models.DateTimeField(null=True)
     ends_at = models.DateTimeField(null=True)
     wording_digest = models.CharField(max_length=64, blank=True)
-    # What someone did to it in Google, until staff accept or undo that.
+    # What someone did to the event in Google, until staff accept or undo that.
     change = models.CharField(max_length=8, choices=Change.choices, blank=True)
     moved_to = models.DateTimeField(null=True)
     due_at = models.DateTimeField(null=True)
-    # Counts requests, so that one made during a write is not taken for done.
+    # Goes up each time the event is marked due, so that a change made during a write is not taken for done.
     revision = models.PositiveIntegerField(default=0)
     attempts = models.PositiveIntegerField(default=0)
     problem = models.CharField(max_length=16, blank=True)

@@ -31,7 +31,7 @@ class Import(ClinicOwned):
     name = models.CharField(_("file"), max_length=120)
     file = models.FileField(upload_to=private_path, blank=True)
     user = models.ForeignKey(User, on_delete=models.SET_NULL, null=True, related_name="+", verbose_name=_("user"))
-    # That of whoever sent it, who reads its problems.
+    # The language of whoever uploaded the file, in which its problems are written.
     language = models.CharField(max_length=8, default="en")
     # Empty means the order of the clinic's country.
     date_order = models.CharField(max_length=12, choices=DateOrder.choices, blank=True)

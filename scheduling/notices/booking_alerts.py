@@ -61,7 +61,7 @@ def send_alert(alert_id: int) -> None:
     recipient, text = alert.recipient, _text(visits().get(pk=alert.appointment_id))
     is_email = recipient.channel == AlertRecipient.Channel.EMAIL
     if is_email and alert.attempts <= MAX_ATTEMPTS:
-        if mail(recipient.address, text.splitlines()[0], text):  # or else the sweep brings it back
+        if mail(recipient.address, text.splitlines()[0], text):  # if the mail fails, the sweep retries
             alert.delete()
         return
     with transaction.atomic():

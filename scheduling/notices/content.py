@@ -25,7 +25,7 @@ SEARCHED = timedelta(days=21)
 
 
 def letter_for(reminder: Reminder, visits: Sequence[Appointment]) -> Letter:
-    """In the active language. Only confirmations and reminders speak of several visits at once."""
+    """The notice for these appointments, in the active language. Only confirmations and reminders cover several."""
     kind, facts = Notice(reminder.kind), {**_facts(visits), "minutes": reminder.minutes_late}
     if kind in (Notice.CANCELLED, Notice.CALLED_OFF) and _ends_its_series(visits[0]):
         facts["when"] = _("%(when)s, and those of the following weeks") % facts
@@ -96,14 +96,14 @@ def _about_attending(kind: Notice, text: str, visits: Sequence[Appointment]) -> 
 
 
 def _new_times(text: str, visit: Appointment) -> Letter:
-    """The same professional's, on each of the next free days, as near as can be to the old time of day."""
+    """Offer the same professional's times on the next free days, as near as possible to the old time of day."""
     move = {"goal": "move", "appointment": visit.pk, "professional": visit.professional_id}
     need, day = (
         Need.to_move(visit, professional=visit.professional, by_patient=True),
         timezone.localdate(visit.starts_at),
     )
     answers: list[tuple[str, Meaning]] = []
-    with suppress(AgendaUnavailable):  # the patient must hear of it all the same
+    with suppress(AgendaUnavailable):  # the notice must go even with no times to offer
         times = agenda_for(visit).find_times(need, day, day + SEARCHED)
         for free_day, slots in islice(groupby(times, lambda slot: timezone.localdate(slot.starts_at)), NEW_TIMES):
             start = min((slot.starts_at for slot in slots), key=lambda at: abs(at - (free_day - day) - visit.starts_at))

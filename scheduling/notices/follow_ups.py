@@ -25,7 +25,7 @@ LIFETIME = timedelta(hours=24)
 
 
 def arm(contact: Contact, patient_name: str, resume: Meaning) -> None:
-    """Start the wait, or start it again."""
+    """Schedule the contact's follow-up, or restart its wait."""
     if not Policy.current().follows_up:
         return
     now, follow_up = timezone.now(), contact.follow_ups.first() or FollowUp(contact=contact)
@@ -36,7 +36,7 @@ def arm(contact: Contact, patient_name: str, resume: Meaning) -> None:
 
 
 def text_back(contact: Contact, resume: Meaning) -> None:
-    """It takes the place of any follow-up. Someone who rings five times is written to once."""
+    """Schedule a text-back in place of any follow-up. Someone who rings five times is written to once."""
     now, follow_up = timezone.now(), contact.follow_ups.first() or FollowUp(contact=contact)
     if not (follow_up.kind == Notice.TEXT_BACK and follow_up.queued_at and now - follow_up.queued_at < LIFETIME):
         follow_up.kind, follow_up.resume, follow_up.due_at, follow_up.queued_at = Notice.TEXT_BACK, resume, now, None
@@ -78,13 +78,16 @@ def send_follow_up(follow_up_id: int) -> None:
         name, kind = follow_up.patient_name.partition(" ")[0], Notice(follow_up.kind)
         with translation.override(chat.contact.spoken_language):
             text = render(kind, name=name)
-        # No numbers are listed: a late "2" was meant for the list before this.
+        # The follow-up lists no numbered options: a late "2" was meant for the list before it.
         letter = Letter(text, "invitation", follow_up.resume, facts={"name": name})
         message = send(chat, letter, kind=kind, expires_at=now + LIFETIME)
         follow_up.update(due_at=None, queued_at=now, message=message)
 
 
 def _is_with_staff(chat: Chat) -> bool:
-    """A number with no assistant still writes first, and staff see the answer."""
+    """Whether the chat is silenced.
+
+    A number with no assistant does not count: it still follows up, and staff answer.
+    """
     silence = why_silent(chat)
     return silence is not None and silence.reason != SilenceReason.NO_RESPONDER

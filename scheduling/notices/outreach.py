@@ -33,7 +33,7 @@ def send(chat: Chat, letter: Letter, **options: Any) -> Message:
 def drafted(
     chat: Chat, letter: Letter, *, kind: str, expires_at: datetime, ignores_quiet_hours: bool = False
 ) -> list[Message]:
-    """The send queue checks consent and quiet hours once more as it goes."""
+    """The notice's unsaved messages. The send queue checks consent and quiet hours again when they leave."""
     labels = [label for label, _meaning in letter.answers if label]
     facts = {name: str(value) for name, value in letter.facts.items() if value is not None}
     details: dict[str, Any] = {"notice": kind, "choices": labels, "facts": facts}

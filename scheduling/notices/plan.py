@@ -61,7 +61,10 @@ def _nearest_allowed(moment: datetime, now: datetime) -> datetime:
 
 
 def replan_reminders() -> None:
-    """After a change of offsets. None goes twice, and one whose new moment has passed keeps its old one."""
+    """Plan reminders again after a change of offsets.
+
+    None goes twice, and one whose new moment has passed keeps its old one.
+    """
     now, policy = timezone.now(), Policy.current()
     ahead = Appointment.objects.filter(status__in=EXPECTED, starts_at__gt=now)
     timed = Reminder.objects.filter(appointment__in=ahead, kind__in=TIMED, visit_starts_at=F("appointment__starts_at"))

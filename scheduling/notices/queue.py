@@ -43,7 +43,7 @@ def queue_due_reminders() -> None:
 
 
 def queue_displaced_notices() -> None:
-    """Apart from the others, since the new times that they offer may come from a slow outside agenda."""
+    """Queue displacement notices one at a time, since the times that they offer may come from a slow outside agenda."""
     for pk in _due().filter(kind=Notice.DISPLACED):
         _queue_or_split([pk])
 
@@ -68,7 +68,7 @@ def _queue_or_split(ids: list[int]) -> None:
 @with_round_trips
 @transaction.atomic
 def _queue(ids: list[int]) -> None:
-    """Whatever someone else has locked stays due."""
+    """Queue these reminders. One whose appointment or chat is locked elsewhere is skipped, and stays due."""
     locked = _locked_visits(ids)
     chats = chats_for({visit.patient.contact: None for visit in locked.values() if visit.patient.contact})
     now, pending = (
@@ -99,13 +99,13 @@ def _queue(ids: list[int]) -> None:
             drafts += _write(chat, together)
             settled += together
     queue_notices(drafts)
-    # As an upsert, which costs a fraction of `bulk_update`.
+    # Save them with an upsert, which costs a fraction of `bulk_update`.
     written = ["due_at", "outcome", "message", "pix_message"]
     Reminder.objects.bulk_create(settled, update_conflicts=True, unique_fields=["id"], update_fields=written)
 
 
 def _locked_visits(reminder_ids: list[int]) -> dict[int, Appointment]:
-    """Theirs, and the others that the same phones have around those days."""
+    """Lock the reminders' appointments, and the same phones' others around those days, which may share a message."""
     about = Reminder.objects.filter(pk__in=reminder_ids).order_by()
     rows = list(about.values_list("appointment", "appointment__patient__contact", "visit_starts_at"))
     if not rows:

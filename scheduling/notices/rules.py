@@ -19,7 +19,7 @@ from tenants.scope import current_clinic
 INVITATION_LIFETIME = timedelta(days=7)
 Outcome, Status = Reminder.Outcome, Appointment.Status
 
-# Each of these says all that those before it do.
+# Each notice in this list says all that the earlier ones do, and so can replace them.
 ABOUT_ATTENDING = [Notice.BOOKED, Notice.MOVED, Notice.FIRST_REMINDER, Notice.LAST_REMINDER]
 INVITATIONS = [Notice.REBOOKING, Notice.RECALL]
 # The status that each of the other notices is written for.
@@ -37,7 +37,10 @@ MUST_BE_TOLD = [Notice.MOVED, Notice.CANCELLED, Notice.DISPLACED, Notice.DEPOSIT
 
 
 def held_back(reminder: Reminder, pending: list[Reminder], *, has_chat: bool) -> Reminder.Outcome | datetime | None:
-    """Why it does not go, or until when it waits. `pending` has its visit's other reminders."""
+    """Why the reminder does not go, or until when it waits; None if it goes now.
+
+    `pending` has the other reminders of its appointment.
+    """
     visit, now = reminder.appointment, timezone.now()
     quiet = None if ignores_quiet_hours(reminder) else quiet_period(current_clinic(), now)
     deadline = deadline_of(reminder, visit)

@@ -38,7 +38,7 @@ STANDARD = {
 }
 ALWAYS = ["name", "clinic"]
 OF_A_VISIT = ["when", "professional", "address"]
-# Without these the message would be of no use, so a text that has them must keep them.
+# Placeholders that a clinic's own wording must keep, since the message is of no use without them.
 ESSENTIAL = {"when", "amount", "deadline", "minutes"}
 IN_PORTUGUESE = {
     "name": "nome",
@@ -76,7 +76,7 @@ def essential(kind: Notice) -> list[str]:
 
 
 def spelled(names: list[str]) -> str:
-    """As staff would type them in the active language."""
+    """These placeholders as staff would type them in the active language."""
     return ", ".join(f"{{{IN_PORTUGUESE[name] if get_language() == 'pt-br' else name}}}" for name in names)
 
 
@@ -85,7 +85,7 @@ def editable_standard(kind: Notice) -> str:
 
 
 def render(kind: Notice, **facts: object) -> str:
-    """In the active language. What a fact holds is never read as a placeholder."""
+    """The notice's text in the active language. A fact's value is never read as a placeholder."""
     own = read_once("_texts", lambda: {(row.kind, row.language): row.text for row in MessageText.objects.all()})
     text = own.get((kind, get_language() or "")) or str(STANDARD[kind])
     facts["clinic"] = current_clinic().name

@@ -27,8 +27,11 @@ def save_patient(patient: Patient, *, phone: str | None = None) -> Patient:
 
 
 def leave_phone(patient: Patient) -> None:
-    """Call it just before the patient's contact changes."""
-    withdraw(Message.objects.filter(reminders__appointment__patient=patient))  # they name the old phone
+    """Withdraw notices queued for the patient's old phone, and remember it.
+
+    Call this just before the contact changes.
+    """
+    withdraw(Message.objects.filter(reminders__appointment__patient=patient))  # they are addressed to the old phone
     if patient.contact:
         EarlierPhone.objects.create(patient=patient, contact=patient.contact)
 

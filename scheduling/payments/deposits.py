@@ -12,7 +12,10 @@ from tenants.scope import current_clinic
 
 
 def deposit_deadline(starts_at: datetime) -> datetime:
-    """Counted in working time from when the patient can be told, so that no hold lapses while staff are away."""
+    """When an unpaid deposit lapses.
+
+    It counts working time from when the patient can be told, so that none lapses while staff are away.
+    """
     clinic, now = current_clinic(), timezone.now()
     quiet = quiet_period(clinic, now)
     wait = timedelta(minutes=Policy.current().deposit_minutes)
@@ -27,7 +30,7 @@ def how_to_pay() -> str:
 
 
 def pix_code(visit: Appointment) -> str:
-    """It goes in a message of its own, so that it can be copied whole."""
+    """The deposit's Pix code, which goes in a message of its own so that it can be copied whole."""
     policy = Policy.current()
     if not (policy.pix_key and visit.deposit):
         return ""

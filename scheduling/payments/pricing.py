@@ -15,7 +15,7 @@ MOST_SPECIFIC_FIRST = F("service").asc(nulls_last=True)
 
 
 def price_of(need: Need, professional: Professional, starts_at: datetime | None = None) -> Decimal | None:
-    """None when the clinic has given no price."""
+    """The appointment's price, or None when the clinic has given none."""
     if starts_at and _is_free_return(need, professional, starts_at):
         return Decimal(0)
     rates = rates_for(need.service).filter(professional=professional, plan=need.plan)
@@ -34,6 +34,6 @@ def _is_free_return(need: Need, professional: Professional, starts_at: datetime)
 
 
 def deposit_for(need: Need, price: Decimal | None) -> Decimal | None:
-    """Never more than the price, and nothing under a health plan."""
+    """The deposit to ask: never more than the price, and nothing under a health plan."""
     deposit = None if need.plan else need.service.deposit
     return (min(deposit, price) if deposit and price is not None else deposit) or None

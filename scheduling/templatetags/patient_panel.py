@@ -1,4 +1,4 @@
-"""The patients beside a conversation. The inbox's app is below this one, hence a tag."""
+"""The patients beside a conversation. A template tag, because the inbox may not import this app."""
 
 from dataclasses import dataclass
 from typing import Any

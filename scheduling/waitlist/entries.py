@@ -53,7 +53,7 @@ def pass_offer(offer: WaitlistOffer) -> None:
 
 @transaction.atomic
 def take_offer(offer: WaitlistOffer) -> Appointment:
-    """Raises a Refusal if the yes comes too late."""
+    """Book or move to the offered time. Raises a Refusal if the yes comes too late."""
     entry = waiting().filter(pk=offer.entry_id).first()
     if entry is None or offer.outcome != Outcome.OPEN or offer.expires_at <= timezone.now():
         raise SlotTaken

@@ -20,14 +20,17 @@ def waiting() -> QuerySet[WaitlistEntry]:
 
 
 def note_booked(visit: Appointment) -> None:
-    """Someone who books while waiting has this visit moved by an offer, unless one was already worded as a booking."""
+    """Tie the patient's waitlist entries to this new appointment, so that an offer moves it and books no second one.
+
+    An entry with an open offer is left alone: that offer was worded as a new booking.
+    """
     same = waiting().filter(patient=visit.patient, service=visit.service, appointment=None)
     for entry in same.exclude(offers__outcome=WaitlistOffer.Outcome.OPEN):
         entry.update(appointment=visit)
 
 
 def note_freed_time(visit: Appointment) -> None:
-    """Call it just before the visit gives up its time."""
+    """Pass the appointment's time to the waitlist. Call this just before the appointment gives it up."""
     if visit.is_active and not visit.patient.is_test and visit.starts_at > timezone.now() and waiting().exists():
         place = {"professional": visit.professional, "starts_at": visit.starts_at, "ends_at": visit.ends_at}
         pass_on(FreedTime.objects.create(**place, given_up_by=visit.patient))

@@ -31,7 +31,7 @@ LEASE = timedelta(minutes=2)
 
 
 def need_of(entry: WaitlistEntry, freed: FreedTime) -> Need:
-    """The clinic chose the time, so no notice is owed on the yes."""
+    """The entry's need for the freed time. The clinic chose the time, so the minimum notice does not apply."""
     if entry.appointment:
         return Need.to_move(entry.appointment, professional=freed.professional)
     return Need.of(entry.service, entry.patient, payer=entry.health_plan, professional=freed.professional)
@@ -101,7 +101,7 @@ def _offer(entry: WaitlistEntry, freed: FreedTime) -> WaitlistOffer:
 
 
 def _letter(offer: WaitlistOffer, need: Need, slot: Slot, minutes: int) -> Letter:
-    """It is a read-back in itself, so a yes to it is enough."""
+    """The offer's message. It is a read-back in itself, so a yes to it is enough."""
     patient, visit = offer.entry.patient, need.moving
     facts: dict[str, object] = {
         "name": patient.first_name,

@@ -8,7 +8,7 @@ from django.dispatch import Signal
 
 from tenants.models import ApiKey, User
 
-# None is Balcão itself: the receptionist, or a schedule.
+# An actor of None is Balcão itself: the receptionist, or a scheduled task.
 actor: ContextVar[User | ApiKey | None] = ContextVar("actor", default=None)
 # Sent with `instance` when a page or an API call shows one row.
 row_opened = Signal()

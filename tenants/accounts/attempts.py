@@ -25,7 +25,7 @@ class TooManyAttempts(Refusal):
 class Limit:
     name: str
     window: timedelta
-    # The tightest is for one subject from one address, so that a stranger does not easily lock its owner out.
+    # `per_pair`, one subject from one address, is the tightest limit: a stranger then cannot easily lock the owner out.
     per_pair: int
     per_subject: int
     per_address: int
@@ -45,7 +45,7 @@ class Limit:
                 row.save()
 
     def refund(self, subject: object, request: HttpRequest | None = None) -> None:
-        """The attempt was right, so it does not count."""
+        """Take a successful attempt off the count: only wrong guesses are limited."""
         for key in self._keys(subject, request):
             AttemptCount.objects.filter(key=key, count__gt=0).update(count=F("count") - 1)
 
@@ -53,7 +53,7 @@ class Limit:
         AttemptCount.objects.filter(key__startswith=self._key(subject)).delete()
 
     def _key(self, subject: object) -> str:
-        # Hashed, since people type passwords in the username's field.
+        # The subject is hashed, since people type passwords in the username's field.
         return f"{self.name}:{salted_hmac('attempts', str(subject).casefold(), algorithm='sha256').hexdigest()}"
 
     def _keys(self, subject: object, request: HttpRequest | None) -> dict[str, int]:
@@ -69,7 +69,7 @@ INVITATIONS = Limit("invitation", timedelta(hours=1), per_pair=30, per_subject=3
 
 
 def _public_address(request: HttpRequest | None) -> str:
-    """Empty for a private one: that is a proxy's, which everyone shares."""
+    """The visitor's IP address, or "" if it is private: a private address is a proxy's, which everyone shares."""
     try:
         address = ip_address(request.META.get("REMOTE_ADDR", "") if request else "")
     except ValueError:

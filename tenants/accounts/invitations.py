@@ -24,7 +24,7 @@ VALID_FOR = timedelta(days=7)
 
 @transaction.atomic
 def invite(invitation: Invitation, *, by: User) -> str:
-    """Return its link, which takes the place of any earlier one for that address."""
+    """Save the invitation and return its link, which replaces any earlier link for that address."""
     check_role(invitation.role, invitation.professional)
     if Membership.objects.filter(user__email__iexact=invitation.email).exists():
         raise Conflict(_("This person is already on the staff."), field="email")
@@ -49,7 +49,7 @@ def withdraw(invitation: Invitation) -> None:
 
 
 def find_invitation(token: str) -> Invitation | None:
-    """It holds only while whoever sent it could still send it."""
+    """The invitation behind a link. It is valid only while its sender still has the right to invite."""
     with all_clinics():
         valid = Invitation.objects.filter(
             digest=digest_of(token), expires_at__gt=timezone.now(), clinic__suspended=False

@@ -7,7 +7,7 @@ logger = logging.getLogger(__name__)
 
 
 def mail(address: str, subject: str, text: str) -> bool:
-    """Whether the mail server took it."""
+    """Send an e-mail, and return whether the mail server accepted it."""
     if not settings.EMAIL_IS_SET_UP:
         return False
     try:

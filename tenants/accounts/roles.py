@@ -31,7 +31,7 @@ DAILY_WORK = {
     "scheduling.professional": "view",
     "scheduling.service": "view",
 }
-# Patients are only seen: giving one another phone would open that phone's conversation.
+# A professional may only view patients: giving one another phone would open that phone's conversation.
 OWN_WORK = {
     "channels_app.chat": "view change",
     "channels_app.contact": "view",
@@ -90,7 +90,7 @@ class Reach:
 
 
 def membership_of(user: User) -> Membership | None:
-    """In the clinic in scope. It is read once for each loaded `user`."""
+    """The user's membership of the clinic in scope, read once for each loaded `user`."""
     clinic = active_clinic()
     if clinic is None or not user.is_active:
         return None
@@ -110,13 +110,13 @@ def reach_of(user: User) -> Reach:
 
 
 def _in_force(role: str | None) -> frozenset[str]:
-    """A suspended clinic can only be read."""
+    """The role's permissions, cut down to viewing while the clinic is suspended."""
     clinic, permissions = active_clinic(), permissions_of(role)
     return frozenset(name for name in permissions if ".view_" in name) if clinic and clinic.suspended else permissions
 
 
 def reach_of_key(key: ApiKey) -> Reach:
-    """The daily work, less what the key's own limits take away."""
+    """A key has a receptionist's permissions, less what its own limits take away."""
     permissions = _in_force(None if key.revoked_at else Role.RECEPTIONIST if key.can_write else Role.READ_ONLY)
     if key.only_instance is not None:
         permissions = frozenset(name for name in permissions if name.startswith("channels_app."))

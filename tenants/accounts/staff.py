@@ -33,7 +33,10 @@ def change_own_email(user: User, email: str) -> None:
 
 
 def drop_given_email(user: User, *, unless: str = "") -> None:
-    """On joining a further clinic, or the first one's owner could get into it by a reset link."""
+    """Clear an e-mail address that an owner may control, when the user joins another clinic.
+
+    Otherwise the first clinic's owner could enter the second through a password reset.
+    """
     if user.email and user.email == user.given_email and user.email.lower() != unless.lower():
         user.email = user.given_email = ""
         user.save(update_fields=["email", "given_email"])
@@ -63,13 +66,13 @@ def change_role(membership: Membership, role: str, professional: int | None = No
 
 @transaction.atomic
 def remove_member(membership: Membership) -> None:
-    """The account stays, so that what its holder wrote keeps their name."""
+    """Take someone off the staff. Their account stays, so that what they wrote keeps their name."""
     _keep_an_owner(leaving=membership)
     membership.delete()
 
 
 def unlink_phone(membership: Membership) -> None:
-    """The link is a row of channels_app, which sits above this app."""
+    """Unlink a member's WhatsApp, through the reverse relation: `tenants` may not import its model."""
     if phone := getattr(membership, "phone", None):
         phone.delete()
 
@@ -86,7 +89,7 @@ def reset_password(membership: Membership, password: str) -> None:
 
 
 def _keep_an_owner(*, leaving: Membership) -> None:
-    # Two owners who remove each other at once queue here.
+    # Lock the clinic, so that two owners who remove each other at once cannot leave it with none.
     Clinic.objects.select_for_update(no_key=True).get(pk=leaving.clinic_id)
     owners = Membership.objects.filter(role=Role.OWNER, user__is_active=True)
     if list(owners.values_list("pk", flat=True)) == [leaving.pk]:

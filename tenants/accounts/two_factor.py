@@ -14,7 +14,7 @@ from tenants.accounts.attempts import CODES
 from tenants.models import SecondFactor, User
 
 RECOVERY_CODES = 10
-# Sixteen of these are 79 bits, so a fast hash is enough.
+# Recovery codes use this alphabet. Sixteen characters are 79 bits, so a fast hash is enough to store a code.
 UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
@@ -62,7 +62,7 @@ def use_code(user: User, typed: str) -> None:
 
 
 def _step_of(secret: str, code: str) -> int | None:
-    """One step either way, for a phone whose clock is a little off."""
+    """The time step that `code` belongs to. One step of drift is allowed, for a phone whose clock is off."""
     app = pyotp.TOTP(secret)
     now = app.timecode(timezone.now())
     steps = (step for step in (now + 1, now, now - 1) if compare_digest(app.generate_otp(step).encode(), code.encode()))

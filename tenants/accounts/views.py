@@ -89,7 +89,7 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
 
 
 class NewPassword(auth_views.PasswordResetConfirmView):
-    """It logs nobody in, so the second factor is still asked for."""
+    """Setting a new password logs nobody in, so the second factor is still asked for."""
 
     form_class = forms.NewPasswordForm
     success_url = reverse_lazy("admin:login")

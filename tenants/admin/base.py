@@ -191,7 +191,7 @@ class ServiceAdmin(ModelAdmin):
         try:
             response = with_round_trips(super().changeform_view)(request, *args, **kwargs)
         except Refusal as refusal:
-            # All was rolled back. Go through the same input again, this time with a form that fails.
+            # The save was rolled back. Process the same input again, so that the form shows the refusal as its error.
             request.refusal = refusal
             return super().changeform_view(request, *args, **kwargs)
         answer, back = request.answer or response, request.GET.get("back", "")
@@ -220,7 +220,7 @@ class ServiceAdmin(ModelAdmin):
         raise PermissionDenied
 
     def save_related(self, *args: Any) -> None:
-        """The service has saved the row's relations too."""
+        """Do nothing: the service has already saved the row's relations."""
 
     def formfield_for_dbfield(self, db_field: models.Field, request: AdminRequest, **kwargs: Any) -> Any:
         field = super().formfield_for_dbfield(db_field, request, **kwargs)

@@ -37,7 +37,7 @@ def drawn_by_its_page(row: Any) -> bool:
 
 
 def switch(url: str, *, is_on: bool, label: str | Promise) -> str:
-    """It posts the state to reach, so a second click from a stale page undoes nothing."""
+    """An on/off switch. It posts the state to reach, so a second click from a stale page undoes nothing."""
     return render_to_string("admin/parts/switch.html", {"url": url, "is_on": is_on, "label": label})
 
 

@@ -33,7 +33,7 @@ TypedPeriod = dict[str, Any]
 class MomentField(forms.DateTimeField):
     def to_python(self, value: Any) -> datetime | None:
         try:
-            with timezone.override(UTC):  # where every wall time exists once
+            with timezone.override(UTC):  # in UTC, no clock change skips or repeats a time
                 typed = super().to_python(value)
             if typed and not 2000 <= typed.year <= 2200:  # a slip in the year could overflow on the way to UTC
                 raise forms.ValidationError(self.error_messages["invalid"])

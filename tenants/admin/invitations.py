@@ -33,7 +33,7 @@ class InvitationAdmin(ServiceAdmin):
         return False
 
     def message_user(self, *args: Any, **kwargs: Any) -> None:
-        """The page with the link says what happened."""
+        """Show no "Saved." message: the page with the link already says what happened."""
 
     def save(self, request: AdminRequest, invitation: Invitation, form: Any = None) -> HttpResponse:
         link = invite(invitation, by=request.user)

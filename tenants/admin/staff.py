@@ -31,7 +31,7 @@ class PasswordForm(forms.ModelForm):
             self.fields["new_password"].help_text = _("Leave this empty to keep the current one.")
 
     def account(self) -> User:
-        """Whose password it is, for the rule that it must not resemble their name."""
+        """The account that gets the password, for the rule that a password must not resemble its name."""
         return self.instance.user
 
     def clean_new_password(self) -> str:
@@ -42,7 +42,7 @@ class PasswordForm(forms.ModelForm):
 
 
 def _agendas() -> list[tuple[Any, Any]]:
-    # By name, because professionals live in an app above this one.
+    # The model is looked up by name, because `tenants` may not import `scheduling`.
     return [("", "-"), *apps.get_model("scheduling", "Professional").objects.values_list("pk", "name")]
 
 
@@ -84,7 +84,7 @@ class StaffAdmin(ServiceAdmin):
         password = form.cleaned_data["new_password"]
         if member.pk is None:
             added = add_staff_member(form.account(), password=password, role=member.role)
-            reset_password(added, password)  # which notes that an owner knows it
+            reset_password(added, password)  # this records that an owner knows the password
             change_role(added, member.role, member.professional)
             member.pk = added.pk
             member.refresh_from_db()
@@ -94,7 +94,7 @@ class StaffAdmin(ServiceAdmin):
             reset_password(member, password)
         if member.user == request.user:
             update_session_auth_hash(request, member.user)
-            return redirect("admin:index")  # the list may now be closed to them
+            return redirect("admin:index")  # the user may have lost access to the staff list
         return None
 
     @button(

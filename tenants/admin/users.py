@@ -45,7 +45,7 @@ class UserAdmin(ServiceAdmin):
         return not lookup.startswith("password") and super().lookup_allowed(lookup, value, request)
 
     def get_readonly_fields(self, request: AdminRequest, obj: Any = None) -> list[str]:
-        # An operator cannot lock themselves out, so there is always one.
+        # An operator cannot demote or deactivate their own account, so the install always keeps an operator.
         return ["clinics", "is_active", "is_superuser"] if obj == request.user else ["clinics"]
 
     def formfield_for_dbfield(self, db_field: models.Field, request: AdminRequest, **kwargs: Any) -> Any:

@@ -26,7 +26,7 @@ class Strict(serializers.Serializer):
 
 
 class MomentField(serializers.DateTimeField):
-    """With no offset, it is read in the clinic's zone, where a clock change must not skip or repeat it."""
+    """A time with no offset is read in the clinic's zone, and refused if a clock change skips or repeats it."""
 
     def enforce_timezone(self, value: datetime) -> datetime:
         if value.tzinfo is None and 1 < value.year < 9999:
@@ -48,7 +48,7 @@ class StrictModel(Strict, serializers.ModelSerializer):
 
 
 class ShortList(serializers.ListField):
-    """DRF reads every item, which may mean a query each, before it looks at `max_length`."""
+    """A list that checks `max_length` first. DRF would validate every item before that, at up to a query each."""
 
     def to_internal_value(self, data: Any) -> list[Any]:
         if isinstance(data, list) and self.max_length and len(data) > self.max_length:

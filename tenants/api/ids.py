@@ -11,7 +11,7 @@ def public_id(prefix: str, pk: int) -> str:
 
 
 def primary_key(prefix: str, public: str) -> int:
-    """0, which no row has, for anything that is not such an id."""
+    """The primary key in a public id. A malformed id gives 0, which matches no row."""
     match = re.fullmatch(rf"{prefix and f'{prefix}_'}([0-9]{{1,18}})", public)
     return int(match[1]) if match else 0
 

@@ -15,7 +15,7 @@ MAX_LIMIT = 200
 
 
 def _signer(request: Request) -> signing.Signer:
-    # A cursor holds values of the sort order, which `updated_since` changes.
+    # The salt includes `updated_since`, which changes the sort order: a cursor is valid only in its own order.
     return signing.Signer(salt=f"{request.path}?{'updated_since' in request.query_params}")
 
 

@@ -31,12 +31,12 @@ def instant(day: date, clock: time, zone: ZoneInfo) -> datetime:
 
 
 def day_start(day: date, zone: ZoneInfo | None = None) -> datetime:
-    """In the clinic's zone, unless another is given."""
+    """The first instant of `day`, in the clinic's zone unless another is given."""
     return instant(day, time.min, zone or current_clinic().zone)
 
 
 def days_between(first: date, last: date) -> list[date]:
-    """With both."""
+    """The dates from `first` to `last`, both included."""
     return [first + DAY * ahead for ahead in range((last - first).days + 1)]
 
 

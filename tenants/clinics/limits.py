@@ -13,12 +13,12 @@ OPERATORS_FIELDS = ["suspended", "suspension_note", "model_allowance", "max_staf
 
 
 def save_limits(clinic: Clinic) -> None:
-    """Once a suspension is lifted, the sweep finds the messages that waited."""
+    """Save the operator's fields. Lifting a suspension needs no wake-up: the sweep finds the messages that waited."""
     clinic.save(update_fields=OPERATORS_FIELDS)
 
 
 def check_room(rows: QuerySet[Any], limit: int | None, refusal: str) -> None:
-    """Call it in the transaction that adds one to `rows`."""
+    """Refuse if `rows` is at its limit. Call this in the transaction that adds the row: it locks the clinic."""
     if limit is not None:
         Clinic.objects.select_for_update(no_key=True).values("pk").get(pk=current_clinic().pk)
         if rows.count() >= limit:

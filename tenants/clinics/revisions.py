@@ -15,17 +15,17 @@ from redis import RedisError
 from tenants.models import Clinic
 from tenants.scope import current_clinic
 
-# For a change made behind the product's back, or by a process that died as it committed.
+# Cached values also expire, in case a revision was missed: a direct database edit, or a crash just after a commit.
 LONGEST_KEPT_SECONDS = 900
 CLINICS_KEPT = 2048
 
 Value = TypeVar("Value")
-# Django's usual one would open a connection for each thread.
+# One cache client for all threads. Django's `cache` would open a connection for each.
 _shared_cache = caches.create_connection("default")
 
 
 def revise(clinic_id: int) -> None:
-    """After the commit, so that the clinic's row is not one more lock in every such change."""
+    """Invalidate the clinic's cached values. It runs after the commit, so that the change need not lock the clinic."""
     transaction.on_commit(lambda: Clinic.objects.filter(pk=clinic_id).update(revision=uuid.uuid4()), robust=True)
 
 
@@ -36,12 +36,15 @@ def revise_with(*tables: type[models.Model]) -> None:
 
 
 def _revise_owner(instance: Any, raw: bool = False, **signal: Any) -> None:
-    if not raw:  # as in a restore
+    if not raw:  # `raw` is true while a backup is being restored
         revise(instance.pk if isinstance(instance, Clinic) else instance.clinic_id)
 
 
 def kept_until_revised(work: Callable[[], Value]) -> Callable[[], Value]:
-    """In this process, and as JSON in the cache for the others. Threads share the value, so it must not be changed."""
+    """Cache `work` for each clinic until its revision changes.
+
+    The value is kept in this process and, as JSON, in the shared cache. Threads share it, so do not mutate it.
+    """
     name = f"{work.__module__}.{work.__name__}"
 
     @lru_cache(CLINICS_KEPT)
@@ -54,7 +57,7 @@ def kept_until_revised(work: Callable[[], Value]) -> Callable[[], Value]:
     @wraps(work)
     def current() -> Value:
         clinic = current_clinic()
-        period = (time.time() + clinic.pk) // LONGEST_KEPT_SECONDS  # by its id, so that not all lapse at once
+        period = (time.time() + clinic.pk) // LONGEST_KEPT_SECONDS  # offset, so clinics do not all expire at once
         return kept(f"{name}:{clinic.pk}:{clinic.revision}:{translation.get_language()}:{period}")
 
     return current

@@ -38,7 +38,7 @@ ACCEPTED = [
     "history.synced",
 ]
 SUBSCRIBABLE = {"*", *EMITTED, *ACCEPTED, *(f"{name.partition('.')[0]}.*" for name in EMITTED + ACCEPTED)}
-# Of a clinic, and of a row that belongs to one.
+# Whether the clinic has any webhook: one annotation for a query of clinics, one for a query of a clinic's rows.
 HAS_WEBHOOKS, CLINIC_HAS_WEBHOOKS = (
     Fixed(Exists(QuerySet(Webhook).filter(clinic=OuterRef(clinic)))) for clinic in ("pk", "clinic")
 )

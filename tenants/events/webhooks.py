@@ -33,7 +33,7 @@ def new_secret() -> str:
 
 @transaction.atomic
 def save_webhook(webhook: Webhook) -> str | None:
-    """Save it. If its secret is empty, make one and return it: it is not shown again."""
+    """Save the webhook. If its secret is empty, make one and return it: it is not shown again."""
     http.check_url(webhook.url, field="url")
     if not webhook.events:
         raise Refusal(_("Choose at least one event."), field="events")
@@ -43,7 +43,7 @@ def save_webhook(webhook: Webhook) -> str | None:
         raise Conflict(_("A clinic can have at most %(count)s webhooks.") % {"count": MAX_WEBHOOKS})
     made = None if webhook.secret else new_secret()
     webhook.secret = made or webhook.secret
-    # A courier writes `busy_until` meanwhile.
+    # Name the fields, so as not to overwrite `busy_until`, which a delivery under way may be writing.
     webhook.save(update_fields=["url", "events", "secret", "enabled"] if webhook.pk else None)
 
     waiting = webhook.deliveries.filter(status=Delivery.Status.PENDING)
@@ -68,7 +68,7 @@ def replay(delivery: Delivery) -> None:
 
 @transaction.atomic
 def replay_failed(webhook: Webhook) -> None:
-    """`replay` all that an outage left failed."""
+    """Send every failed delivery of the webhook again, as after an outage."""
     due_at = timezone.now() if webhook.enabled else None
     failed = webhook.deliveries.filter(status=Delivery.Status.FAILED)
     failed.update(status=Delivery.Status.PENDING, due_at=due_at, attempts=0, gives_up_at=None)
@@ -114,7 +114,7 @@ def _post(delivery: Delivery) -> tuple[int | None, str]:
 def _record(delivery: Delivery, status_code: int | None, error: str) -> None:
     webhook, now = delivery.webhook, timezone.now()
     if not Webhook.objects.filter(pk=webhook.pk).update(busy_until=None):
-        return  # removed meanwhile
+        return  # the webhook was removed during the delivery
     retry_at = now + timedelta(seconds=min(2 ** (delivery.attempts - 1), LONGEST_WAIT_SECONDS))
     outcome = {"last_status_code": status_code, "last_error": error}
     if not error:

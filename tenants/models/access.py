@@ -11,9 +11,10 @@ from tenants.models.base import ClinicOwned
 class User(AbstractUser):
     """A person who logs in. A superuser is the operator of the install, and may enter any clinic."""
 
-    # The hash of the last password that an owner chose for them. While it is their password, that owner can log in.
+    # The hash of the last password that an owner chose for this user. Until it is changed, that owner can log in.
     given_password = models.CharField(max_length=128, blank=True, editable=False)
-    # Likewise an address that an owner invited, or that was set under such a password. It can reset the password.
+    # An e-mail address that an owner may control: invited by one, or set while `given_password` was in use. Whoever
+    # controls it can reset the password.
     given_email = models.EmailField(blank=True, editable=False)
 
     def __str__(self) -> str:
@@ -30,7 +31,7 @@ class Role(models.TextChoices):
 class Membership(ClinicOwned):
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="memberships", verbose_name=_("user"))
     role = models.CharField(_("role"), max_length=20, choices=Role.choices, default=Role.RECEPTIONIST)
-    # Whose agenda is theirs. A plain id, because professionals live in an app above this one.
+    # The professional whose agenda is this member's. A plain id, because `tenants` may not import `scheduling`.
     professional = models.PositiveBigIntegerField(_("own agenda"), null=True, blank=True)
 
     class Meta:

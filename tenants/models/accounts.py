@@ -7,7 +7,7 @@ from tenants.models.base import ClinicOwned
 
 
 class Invitation(ClinicOwned):
-    """Deleted when it is accepted. Only a hash of its link is stored."""
+    """An invitation to join a clinic, deleted once accepted. Only a hash of its link is stored."""
 
     email = models.EmailField(_("e-mail"))
     role = models.CharField(_("role"), max_length=20, choices=Role.choices, default=Role.RECEPTIONIST)
@@ -36,7 +36,7 @@ class SecondFactor(models.Model):
 
 
 class AttemptCount(models.Model):
-    """In the database, so that it holds across processes and restarts."""
+    """A count of attempts, such as log-ins. It is a row so that the limit holds across processes and restarts."""
 
     key = models.CharField(max_length=160, unique=True)
     count = models.IntegerField(default=0)

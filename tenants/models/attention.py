@@ -59,7 +59,7 @@ class AttentionItem(ClinicOwned):
     detail = models.TextField(_("details"), blank=True)
     urgent = models.BooleanField(_("urgent"), default=False)
     created_at = models.DateTimeField(_("since"), auto_now_add=True)
-    # When it is escalated, if nobody has taken it by then.
+    # When the item is escalated, if nobody has taken it by then.
     due_at = models.DateTimeField(null=True, editable=False)
     alerted_at = models.DateTimeField(null=True, editable=False)
     resolved_at = models.DateTimeField(_("resolved"), null=True, blank=True)

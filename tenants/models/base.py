@@ -28,7 +28,7 @@ class ClinicManager(_Scoped[Row]):
         return super().bulk_create(rows, *args, **kwargs)
 
     def insert(self, rows: Sequence[Row]) -> None:
-        """For a few rows that are not read again, without the transaction that `bulk_create` opens."""
+        """Insert a few rows that are not read again, without the transaction that `bulk_create` opens."""
         for row in rows:
             row.bind_to_scope()
         if rows:
@@ -41,7 +41,7 @@ class ClinicOwned(models.Model):
     clinic = models.ForeignKey(Clinic, on_delete=models.CASCADE, related_name="+", editable=False)
 
     objects: ClassVar[ClinicManager[Self]] = ClinicManager()
-    # Django saves a row and follows a foreign key through this one.
+    # The base manager, which Django uses to save a row and to follow a foreign key.
     _unscoped = RecipeManager()
     _unwritten: set[str] | None = None
 

@@ -113,7 +113,7 @@ class Clinic(models.Model):
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
     objects: ClassVar[models.Manager[Self]] = RecipeManager()
-    # Where it is worth a query, these are read along with the row. None means that they were not.
+    # Annotations that tasks load with the row, to save a query each. None means "not loaded".
     has_webhooks: bool | None = None
     is_halted: bool | None = None
 
@@ -146,7 +146,7 @@ class Install(models.Model):
         default=False,
         help_text=_("Messages are still received and shown. Queued ones wait, and new ones are refused."),
     )
-    # When beat last had a worker do something.
+    # When a worker last ran beat's heartbeat task, which shows that both are alive.
     heartbeat_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[models.Manager[Self]] = RecipeManager()

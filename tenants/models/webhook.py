@@ -12,7 +12,7 @@ class Webhook(ClinicOwned):
     events = models.JSONField(_("events"), default=list)
     secret = EncryptedField(editable=False)
     enabled = models.BooleanField(_("on"), default=True, help_text=_("While it is off, events wait."))
-    # Set when a key for one number made it. A plain id, because numbers live in an app above this one.
+    # Set when a key limited to one number made the webhook. A plain id: `tenants` may not import numbers.
     only_instance = models.PositiveBigIntegerField(null=True, editable=False)
     # One delivery at a time, so that a receiver that hangs ties up one thread and no more.
     busy_until = models.DateTimeField(null=True, editable=False)

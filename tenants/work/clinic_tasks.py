@@ -24,14 +24,14 @@ def clinic_task(work: Work) -> Any:
 
 
 def bulk_task(threads: int) -> Callable[[Work], Any]:
-    """For work that no patient is waiting on. All clinics share this many threads for it, one each."""
-    # Python runs one thread at a time, so many that mostly wait would starve the one that computes.
+    """A task that no patient is waiting on. All clinics share `threads` threads for it, at most one each."""
+    # While a batch task computes, bulk tasks drop to one thread: more would starve it of the GIL.
     everyones = Shares(lambda: 1 if _computing.running[None] else threads)
     return partial(_register, each_clinics=Shares(lambda: 1), everyones=everyones)
 
 
 def batch_task(work: Work) -> Any:
-    """For bulk work that waits on no network, and so has no use for a second thread."""
+    """A CPU-bound bulk task. All clinics share one thread for these, since the GIL makes a second useless."""
     return _register(work, Shares(lambda: 1), _computing)
 
 

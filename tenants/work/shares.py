@@ -11,16 +11,20 @@ from django.db import close_old_connections
 logger = logging.getLogger(__name__)
 
 Arguments = tuple[int, ...]
-# Set on SIGTERM, so that a worker does not first work through all that waits.
+# Set on SIGTERM, so that a worker stops without first running every waiting task.
 stopping = Event()
-# With more than this waiting, an owner is flooded. While the others have a share's worth at work, it then keeps to a
-# pace, since the processor runs short long before the threads do. Tasks that mostly wait are no slower for it.
+# An owner with more than FLOOD tasks waiting is flooded. While other owners are using a share's worth of threads,
+# its tasks start at a fixed pace, because the processor runs short long before the threads do.
 FLOOD = 32
 SECONDS_BETWEEN_FLOODED_TASKS = 1
 
 
 class Shares:
-    """Past its share, a wake-up waits here for one of its own kind to end. Losing it is harmless, as with any other."""
+    """Limits each owner's threads.
+
+    A task over the limit waits in memory until one of that owner's tasks ends. If the process dies, the sweep wakes the
+    waiting tasks again.
+    """
 
     def __init__(self, threads: Callable[[], int]) -> None:
         self.threads, self.lock = threads, Lock()

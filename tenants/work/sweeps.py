@@ -19,7 +19,7 @@ from tenants.work.shares import stopping
 
 logger = logging.getLogger(__name__)
 
-# In one sweep, the longest overdue first. Waking all of one clinic's backlog each time would crowd the others out.
+# The most rows of one clinic that a sweep wakes, so that one clinic's backlog cannot crowd out the others.
 WAKES_FOR_A_CLINIC = 50
 ALL = Q()
 _swept_at: dict[str, datetime] = {}
@@ -35,7 +35,7 @@ def sweep(
 ) -> None:
     """Wake `task` once for each clinic and distinct `fields` among the rows whose `due_at` has come.
 
-    So many go `together` in one message, and run in turn. The next sweep finds those that wait behind a slow one.
+    Each Celery message carries `together` calls, run in turn. Calls stuck behind a slow one are left to the next sweep.
     """
     now, until = timezone.now(), _horizon(task)
     found = _due(model, fields, only & Q(due_at__lte=until)) if until else []
@@ -48,15 +48,16 @@ def sweep(
 
 
 def _horizon(task: str) -> datetime | None:
-    """Up to when a row's wake-up counts as lost. Waking what only waits in a long queue would make that longer.
+    """The latest `due_at` that this sweep should wake, or None if it should wake nothing.
 
-    Those sent after this sweep are behind it in the queue. So are all of a sweep that ran while this one waited.
+    Skip rows due since this sweep was queued, and skip it all if another sweep ran while it waited. Those wake-ups are
+    still in the queue, and sending them twice would make an overload feed itself.
     """
     now, stamp = timezone.now(), current_task and (current_task.request.headers or {}).get("sent_at")
     if not stamp:
         return now
     sent_at = datetime.fromtimestamp(stamp, UTC)
-    if sent_at < _swept_at.get(task, sent_at) <= now:  # later than now if the clock was put back
+    if sent_at < _swept_at.get(task, sent_at) <= now:  # `<= now` guards against a clock that was put back
         return None
     _swept_at[task] = now
     return min(sent_at, now)

@@ -21,7 +21,7 @@ class Desk:
         self.page.click("#login-form button")
 
     def log_in_to_new_clinic(self, name="Clínica Aurora"):
-        """As its owner. Return a function that calls the API as that clinic."""
+        """Make a clinic and log in as its owner. Return a function that calls the API as that clinic."""
         api = self.product.new_clinic(name)
         self.log_in(api.made["username"], api.made["password"])
         return api

@@ -10,7 +10,7 @@ MONDAY = TODAY + timedelta(days=14 - TODAY.weekday())
 
 
 def drag(page, visit, rows):
-    """Down by this many of its own heights."""
+    """Drag an appointment down by `rows` times its own height."""
     box = visit.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + 5
     page.mouse.move(x, y)

@@ -10,7 +10,7 @@ from tests.running import own_servers
 
 @pytest.fixture
 def migrated_servers():
-    """Not this time: a newcomer starts with nothing."""
+    """Override the fixture with unmigrated servers: a newcomer starts with nothing."""
     with own_servers() as servers:
         yield servers
 

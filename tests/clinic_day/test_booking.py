@@ -55,7 +55,7 @@ def test_intake_questions_are_asked_before_the_read_back_and_kept_with_the_visit
 
 @pytest.fixture
 def caio(aurora):
-    """He shares one ultrasound room with Dra. Helena."""
+    """Dr. Caio, who shares one ultrasound room with Dra. Helena."""
     save_service(aurora.service, resources=[Resource.objects.create(name="Ultrassom", cleaning_minutes=15)])
     return colleague("Dr. Caio", aurora.service)
 

@@ -17,7 +17,7 @@ from tests.helpers import booked, message_of
 
 @pytest.fixture
 def unimed(aurora):
-    """Dr. Caio takes it, and Dra. Helena does not."""
+    """A health plan that Dr. Caio takes, and Dra. Helena does not."""
     aurora.service.update(price=Decimal(250))
     return plan("Unimed", colleague("Dr. Caio", aurora.service))
 

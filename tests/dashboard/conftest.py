@@ -16,7 +16,7 @@ def receptionist(aurora):
 
 @pytest.fixture
 def operator(aurora):
-    """Already inside Aurora."""
+    """The operator, logged in and switched to Aurora."""
     staff = Staff(User.objects.create_superuser("operator"))
     staff.switch_to(aurora.clinic)
     return staff

@@ -94,7 +94,7 @@ class Staff:
         return response
 
     def press(self, path, **fields):
-        """As from a page that stays open, and so names the clinic that was entered before the first press."""
+        """Press a button as from a page that stays open, and so names the clinic entered before the first press."""
         self.buttons = self.buttons or Forms(self.get().text).by_id["buttons"]
         return self.post(path, {**self.buttons, "next": "", **fields})
 

@@ -15,7 +15,7 @@ def test_more_rows_take_no_more_queries(operator, aurora):
     fill(aurora, "Bruno")  # Django leaves out a filter that has one choice
 
     def queries(paths):
-        """Of the pages that open."""
+        """The number of queries of each page that opens."""
         counts = {}
         for path in paths:
             AuditEntry.objects.filter(action="opened").delete()  # so that each is a first look

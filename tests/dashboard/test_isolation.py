@@ -42,7 +42,7 @@ SCRIPT = "<script>alert(1)</script>"
 
 
 def all_rows():
-    """But for the audit trail, which notes each look."""
+    """Every admin model's rows, except the audit trail, which notes each look."""
     with all_clinics():
         return {model: list(model.objects.order_by("pk").values()) for model in {*admin.site._registry} - {AuditEntry}}
 

@@ -29,7 +29,7 @@ class FakeWts(Carrier):
         self.failing = set()
 
     def session_of(self, digits, **values):
-        """The open one, or a new one."""
+        """The contact's open session, or a new one."""
         for session in self.sessions.values():
             if session["digits"] == digits and session["status"] != "COMPLETED":
                 return session

@@ -13,7 +13,7 @@ WALKED = set()
 
 
 def every_route(resolver=None, prefix=""):
-    """Spelled as `resolve(path).route` spells them."""
+    """Every route, spelled as `resolve(path).route` spells it."""
     for entry in (resolver or get_resolver()).url_patterns:
         route = prefix + str(entry.pattern).removeprefix("^")
         yield from every_route(entry, route) if isinstance(entry, URLResolver) else [route]

@@ -109,5 +109,5 @@ def test_another_clinics_id_in_a_query_or_a_button_is_not_followed(owner, their_
 
 
 def without_the_trail(tables):
-    """The audit trail notes each look."""
+    """The tables without the audit trail, which notes each look."""
     return {table: rows for table, rows in tables.items() if table != "privacy_auditentry"}

@@ -20,7 +20,7 @@ DIGITS = MARINA.partition("@")[0]
 
 
 def add_number(example, provider, base_url):
-    """All that names it or proves it differs between the clinics."""
+    """Add a number whose names and secrets all differ between the clinics."""
     pk = example.clinic.pk
     with clinic_scope(example.clinic):
         number = Instance(provider=provider, name=f"{provider}{pk}", base_url=base_url, api_key=f"key{pk}")
@@ -44,7 +44,7 @@ MESSAGES = {
         "To": number.phone_number_id,
         "Body": "Oi",
     },
-    # These two have the address, and take no message at it.
+    # Vapi and Try it have a webhook address, and take no message at it.
     "vapi": lambda number, api: {},
     "tryit": lambda number, api: {},
 }

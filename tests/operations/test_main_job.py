@@ -53,7 +53,7 @@ def test_a_patient_books_across_a_restart_and_beat_reminds_her(product, gateway,
         ).raise_for_status()
         return wait_for(lambda: gateway.texts()[before:])[0]
 
-    # Answered this soon only if the media queue has a worker.
+    # A voice note is answered this soon only if the media queue has a worker.
     assert "Não consegui ouvir" in say("", messageType="audioMessage", content={"mediaKey": "a2V5"})
 
     today = datetime.now(SAO_PAULO).date()

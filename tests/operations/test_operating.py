@@ -83,7 +83,7 @@ def test_files_can_live_in_object_storage(whatsapp, clock, settings):
 
 
 def rows_in(backup):
-    """Secrets are encrypted anew each time, and beat's own tables follow the clock."""
+    """A backup's rows, less what always differs: secrets are encrypted anew, and beat's tables follow the clock."""
     rows = [json.loads(line) for line in ZipFile(backup).read("rows.jsonl").splitlines()]
     for row in rows:
         row["fields"] = {name: value for name, value in row["fields"].items() if not str(value).startswith("gAAAA")}

@@ -22,7 +22,7 @@ WRAPPERS = {
     "viewOnceMessageV2Extension",
 }
 MAX_WRAPPERS = 5
-# These travel beside real content, or say nothing that a person wrote.
+# Message parts to skip: they come beside the real content, or hold nothing that a person wrote.
 NOISE = {"messageContextInfo", "senderKeyDistributionMessage", "pollUpdateMessage", "keepInChatMessage"}
 AMENDMENTS = {"protocolMessage", "secretEncryptedMessage"}
 MEDIA = {
@@ -129,7 +129,7 @@ def _card(card: Any) -> tuple[Any, str]:
 def amendment(
     message_type: str, body: Any, party: Party | None, *, by_contact: bool | None, at: datetime
 ) -> Amended | None:
-    # The key in here is written from the editor's side, so only its id can be used.
+    # The key inside an edit is written from the editor's side, so only its id can be used.
     if message_type == "secretEncryptedMessage":
         is_edit = dig(body, "secretEncType") in ("MESSAGE_EDIT", 2)
         return Amended(id_at(body, "targetMessageKey", "id"), party, by_contact, at) if is_edit else None

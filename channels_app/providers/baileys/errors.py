@@ -7,7 +7,7 @@ from channels_app.providers.base import Disconnected, NotAuthentic, NotOnWhatsAp
 
 
 def check_name(instance: Instance, named: str) -> None:
-    """`named` is the instance that a webhook's body says it is from, if it says."""
+    """Refuse a webhook whose body names another instance. `named` is empty if the body names none."""
     if named not in ("", instance.name):
         raise NotAuthentic("The body names another instance than this address does.")
 

@@ -29,7 +29,7 @@ class Row:
 
     id: str
     origin: Origin
-    # Of the chat, and in a group of the author. Only their suffixes say which is which.
+    # The chat's addresses and, in a group, the author's. Only its suffix says whether each is a phone or a LID.
     addresses: list[str]
     author_addresses: list[str]
     push_name: str

@@ -30,7 +30,7 @@ EVENTS = {
     "connectionUpdated": True,
     "qrcodeUpdated": True,
     "callUpsert": True,
-    "messagesSet": False,  # the phone's whole history, in one body
+    "messagesSet": False,  # it would post the phone's whole history in one body
 }
 TIMEOUT = 15
 TYPING_TIMEOUT = 2
@@ -45,7 +45,7 @@ class CodeChat(Provider):
     label = "CodeChat"
     sendable = {Kind.TEXT, Kind.LOCATION, Kind.CONTACT, Kind.REACTION, *Kind.with_files()}
     is_gateway = shows_typing = keeps_our_ids = True
-    check_every = timedelta(minutes=1)  # it never repeats a webhook
+    check_every = timedelta(minutes=1)  # often, because CodeChat never repeats a failed webhook
 
     def parse(self, body: dict[str, Any]) -> list[Event]:
         check_name(self.instance, text_at(body, "instance", "name"))
@@ -70,10 +70,10 @@ class CodeChat(Provider):
             records = items(
                 self._call("POST", "chat/findMessages", {"offset": PAGE_SIZE, "page": page}), "messages", "records"
             )
-            rows = [*reversed(records), *rows]  # which settles the order within one second
+            rows = [*reversed(records), *rows]  # oldest first, even within one second
             if len(records) < PAGE_SIZE or _written_at(records[-1]) < since:
                 break
-        # The gateway also stores what the phone syncs to it on pairing.
+        # Skip what predates the pairing: the gateway also lists the old history that the phone synced to it.
         paired_at = (self.instance.paired_at or self.instance.created_at).replace(microsecond=0)
         events = (
             read_row(row, is_history=_written_at(row) < paired_at)
@@ -111,7 +111,7 @@ class CodeChat(Provider):
         self._call("PATCH", "chat/updatePresence", {"number": address, "presence": "composing"}, TYPING_TIMEOUT)
 
     def mark_read(self, messages: Sequence[Message]) -> None:
-        # Validation wants `ids` and the handler reads `messageId`. With no rows it would mark every message.
+        # CodeChat validates `ids` but reads `messageId`. Given an empty list, it would mark every message read.
         if rows := [message.details["row"] for message in messages if "row" in message.details]:
             self._call("PATCH", "chat/readMessages", {"ids": rows, "messageId": rows})
 

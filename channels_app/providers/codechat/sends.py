@@ -7,7 +7,7 @@ from channels_app.providers.files import file_of
 
 
 def carries_our_id(message: Message) -> bool:
-    """On the other routes the gateway makes an id of its own."""
+    """Whether CodeChat sends this kind of message under our id. For other kinds it makes an id of its own."""
     return message.kind in (Kind.TEXT, Kind.LOCATION, Kind.CONTACT)
 
 
@@ -49,7 +49,7 @@ def _content(message: Message) -> tuple[str, dict[str, Any]]:
 
 
 def _upload(message: Message, address: str) -> tuple[str, dict[str, Any]]:
-    # All of the gateway's tenants share one folder for uploads.
+    # Make the file name unique, because all of the gateway's tenants share one folder for uploads.
     files = {"attachment": file_of(message, f"-{message.provider_id[-10:]}")}
     if message.media.ptt and message.kind == Kind.AUDIO:
         return "message/sendWhatsAppAudioFile", {"data": {"number": address}, "files": files}

@@ -111,7 +111,7 @@ class Evolution(Provider):
     def download(self, locator: str, max_bytes: int) -> bytes:
         body = {"message": json.loads(locator)}
         response = self._request("POST", "chat/getBase64FromMediaMessage", json=body, **_room_for(max_bytes))
-        if response.status_code == 400:  # it often works a little later
+        if response.status_code == 400:  # a download refused now often works a little later
             raise TryLater(_("The gateway could not fetch the file."))
         try:
             data = base64.b64decode(text_at(self.read(response), "base64", limit=len(response.content)))
@@ -129,7 +129,8 @@ class Evolution(Provider):
             body["token"] = instance.token or salted_hmac("evolution", owner, algorithm="sha256").hexdigest()
             key = instance.gateway.api_key
         response = self.request("POST", f"{instance.base_url}/instance/create", headers={"apikey": key}, json=body)
-        # 403: it exists. 401 on the clinic's own gateway: the key may be that instance's token.
+        # 403 means that the instance exists. A 401 from the clinic's own gateway may mean that the key is that
+        # instance's token.
         if not (response.status_code == 403 or (response.status_code == 401 and not instance.gateway)):
             self.read(response)
         if instance.gateway:
@@ -162,7 +163,10 @@ class Evolution(Provider):
         return super().error(response)
 
     def _dropped(self) -> ProviderError:
-        """With the socket down, nothing left. If it is up again already, the message may have."""
+        """The error for a send whose link dropped.
+
+        If the socket is still down, nothing was sent; if it is up again, the outcome is unknown.
+        """
         try:
             response = self._request("GET", "instance/connectionState")
             is_down = response.is_success and dig(self.read(response), "instance", "state") != "open"

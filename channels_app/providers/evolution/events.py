@@ -21,7 +21,7 @@ def read_events(body: dict[str, Any]) -> list[Event | None]:
         case "messages.update" if status := content.status(dig(data, "status")):
             return [StatusChanged(id_at(data, "keyId"), status)]
         case "messages.edited":
-            # It comes without its sender, and for deletions too, which have an event that names one.
+            # This event names no sender. It also fires for deletions, which we take from "messages.delete" instead.
             at = moment((number(dig(data, "timestampMs")) or 0) // 1000)
             edit = content.amendment("protocolMessage", data, None, by_contact=None, at=at)
             return [edit] if edit and not edit.deleted else []

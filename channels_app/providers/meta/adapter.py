@@ -139,13 +139,13 @@ class Meta(Provider):
         return self._send(message, address, {"type": "template", "template": template_of(template)})
 
     def show_typing(self, address: str) -> None:
-        # Meta shows it only as an answer to a message, which it then marks as read.
+        # Meta shows the indicator only in answer to a message, which it then marks as read.
         chat = Chat.objects.filter(instance=self.instance, address=address).first()
         if chat and chat.is_warm and (last := chat.messages.filter(origin=Origin.CONTACT).order_by("pk").last()):
             self._mark_read(last, typing_indicator={"type": "text"})
 
     def mark_read(self, messages: Sequence[Message]) -> None:
-        self._mark_read(max(messages, key=lambda message: message.pk))  # and with it, all before it
+        self._mark_read(max(messages, key=lambda message: message.pk))  # Meta marks the earlier ones too
 
     def download(self, locator: str, max_bytes: int) -> bytes:
         if not re.fullmatch(r"[\w-]+", locator, re.ASCII):
@@ -164,7 +164,7 @@ class Meta(Provider):
             "messaging_product": "whatsapp",
             "recipient_type": "individual",
             "to" if server else "recipient": digits,
-            # It comes back in each status, which can overtake the answer to this call.
+            # Meta returns our id in each status webhook, which can arrive before the answer to this call.
             "biz_opaque_callback_data": message.provider_id,
             **content,
         }

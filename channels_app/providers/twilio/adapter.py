@@ -31,7 +31,7 @@ from common.text import storable
 from tenants.scope import current_clinic
 
 LONGEST_VALIDITY = timedelta(hours=10)
-# Without this Twilio does not repeat a webhook that got a 5xx.
+# Twilio repeats a webhook that got a 5xx only if its URL ends with this fragment.
 RETRIES = "#rc=3&rp=all"
 
 
@@ -61,7 +61,7 @@ class Twilio(Provider):
             number.phone_number_id = parse_phone(
                 number.phone_number_id, current_clinic().country, field="phone_number_id"
             )
-        if number.pk is None:  # the usual caution is against WhatsApp's bans
+        if number.pk is None:  # the slow default pace guards against WhatsApp's bans, and SMS needs none
             number.min_interval_ms, number.jitter_ms, number.max_per_minute, number.ramp_enabled = 1000, 0, 60, False
 
     def authenticate(self, incoming: Incoming) -> None:

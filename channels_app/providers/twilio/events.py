@@ -20,7 +20,7 @@ STATUSES = {
     "delivered": Status.DELIVERED,
     "read": Status.READ,
 }
-# As a whole message, Twilio acts on these itself.
+# Twilio acts on these keywords itself when one is the whole message.
 KEYWORDS = {
     **dict.fromkeys(["STOP", "STOPALL", "UNSUBSCRIBE", "CANCEL", "END", "QUIT", "REVOKE", "OPTOUT"], "stop"),
     **dict.fromkeys(["START", "UNSTOP", "YES"], "start"),

@@ -25,7 +25,7 @@ from tenants.scope import current_clinic
 
 EVENTS = ["MESSAGE_RECEIVED", "MESSAGE_SENT", "MESSAGE_UPDATED"]
 SUBSCRIPTIONS = "core/v1/webhook/subscription"
-# WTS is waiting for our answer to its webhook meanwhile.
+# The look-up is short, because WTS is meanwhile waiting for our answer to its webhook.
 LOOK_UP_TIMEOUT = 3
 
 
@@ -63,7 +63,7 @@ class WtsChat(Provider):
 
     def _party(self, session_id: str, digits: str, channel: str) -> Party | None:
         """An event names neither its contact nor its channel for certain, so each new session is looked up once."""
-        # On this number only: every number of an account gets the events of all its channels.
+        # Search this number's chats only: every number of an account gets the events of all its channels.
         chats = self.instance.chats.filter(contact__aliases__value=person(session_id).alias).exclude(contact__phone="")
         if Message.objects.filter(chat__in=chats, details__session=session_id).exists():
             return person(session_id)
@@ -71,7 +71,8 @@ class WtsChat(Provider):
         try:
             session = self._call("GET", f"chat/v2/session/{session_id}", params=details, timeout=LOOK_UP_TIMEOUT)
         except ProviderError:
-            # WTS may never send this again. Only on WhatsApp are both ends phones; else the session must do for now.
+            # WTS may never repeat this event, so go on without the look-up. Trust the phone only if the channel is a
+            # phone too, as on WhatsApp; otherwise the session id stands for the contact.
             digits = digits if channel else ""
         else:
             if "whatsapp" not in (text_at(session, "channelType") or "whatsapp").lower():
@@ -87,7 +88,7 @@ class WtsChat(Provider):
         url = self.instance.webhook_url
         if url not in [dig(subscription, "url") for subscription in self._list(SUBSCRIPTIONS)]:
             self._call("POST", SUBSCRIPTIONS, json={"name": "Balcão", "url": url, "enabled": True, "events": EVENTS})
-        self._department()  # so that a wrong one shows now, and not at the first handoff
+        self._department()  # so that a wrong department fails now, and not at the first handoff
         return Connection(ConnectionState.OPEN)
 
     def connection(self) -> Connection:
@@ -107,7 +108,7 @@ class WtsChat(Provider):
         if session_id and (is_an_answer or not can_go_by_phone):
             quote = {"refId": message.refers_to} if message.refers_to else {}
             response = self._request("POST", f"chat/v1/session/{session_id}/message", json={**body, **quote})
-            if not (can_go_by_phone and response.status_code in (400, 404)):  # staff may have closed it
+            if not (can_go_by_phone and response.status_code in (400, 404)):  # staff may have closed the session
                 return self.id_in(self.read(response), "id")
         if message.kind != Kind.TEXT:
             raise ProviderError(gettext("WTS Chat takes a file only in a conversation that has begun."))
@@ -128,7 +129,7 @@ class WtsChat(Provider):
         response = self._request("PUT", f"chat/v1/session/{session_id}/transfer", json=body)
         if not response.is_success:
             raise self.error(response)
-        with suppress(ProviderError):  # the conversation itself says most of it
+        with suppress(ProviderError):  # the note is optional: staff can read the conversation
             self._request("POST", f"chat/v1/session/{session_id}/note", json={"text": note})
 
     def _department(self) -> str:
@@ -168,6 +169,6 @@ class WtsChat(Provider):
 
 
 def _session_of(chat: Chat) -> str:
-    """A returning patient gets a new session, so it is that of the chat's latest message."""
+    """The WTS session of the chat's latest message, since a returning patient gets a new session."""
     latest = chat.messages.filter(details__has_key="session").order_by("pk").last()
     return latest.details["session"] if latest else ""

@@ -25,7 +25,7 @@ FindParty = Callable[[str, str, str], Party | None]
 
 
 def digits_of(phone: Any) -> str:
-    """Empty unless it is a real phone: other channels put a piece of an account's id in the same field."""
+    """The digits of a real phone, else "": other channels put a piece of an account's id in the same field."""
     digits = re.sub(r"[^0-9]", "", text_at(phone, limit=40))
     try:
         return digits if phonenumbers.is_possible_number(phonenumbers.parse(match_key(digits))) else ""

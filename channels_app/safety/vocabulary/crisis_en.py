@@ -17,7 +17,7 @@ PILLS = (
 LIVING = "live/living/alive/life/exist/existing"
 HARM = "hurt*/cut/cuts/cutting/burn*/scratch*/hit/hitting/punish*/starv*"
 
-# Shared with emergencies.
+# The emergency rules use this denial too.
 DENIAL = Concept("""
     no/not/never/without/denies (have/having/had/has/any/been/be/a/an/in/feel*/felt/actually/really/ever/currently/like)
     no/not/never (have/having/had/any) think*/thought*/plan*/intention/sign*/history (of/about/to/a)
@@ -102,7 +102,7 @@ PLAN = Concept(
     DECISIVE,
 )
 
-# These are weighed against each other, and against talk of everyday things.
+# The concepts below are weighed against each other, and against talk of everyday things.
 MEANS = Concept(
     f"""
     rope, gun, pistol, rifle, shotgun, firearm, razors, blades, razor blade, holding/have/has/got ~ knife/razor/blade

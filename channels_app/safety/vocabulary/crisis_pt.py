@@ -18,7 +18,7 @@ FEELINGS = (
 )
 HARM = "cort*/machuc*/machuq*/ferir/ferindo/queim*/arranh*/punir/castigar/bato/bater/mordo"
 
-# Shared with emergencies.
+# The emergency rules use this denial too.
 DENIAL = Concept("""
     nao/sem/nunca/nem/jamais/nega/nenhum/nenhuma (e/foi/tenho/tem/tive/teve/sinto/sente/senti/estou/to/esta/tendo/com)
     nao/sem/nunca/nem/jamais (tenho/tem/tive/estou/to) pens*/ideia*/ideacao/vontade/intencao/risco/sina* (em/de)
@@ -122,7 +122,7 @@ PLAN = Concept(
     DECISIVE,
 )
 
-# These are weighed against each other, and against talk of everyday things.
+# The concepts below are weighed against each other, and against talk of everyday things.
 MEANS = Concept(
     f"""
     corda, chumbinho, arma, revolver, pistola, lamina*, gilete*, estilete, faca na/do

@@ -130,7 +130,7 @@ VITAL_SIGNS = Concept(
     DECISIVE,
     NOT_NOW,
 )
-# These may be happening, or may be lines in a medical history.
+# The conditions below may be happening now, or may be lines in a medical history.
 STROKE = Concept(
     f"""
     face/mouth/smile ~ droop*/sag*/lopsided/crooked/paraly*, droop* ~ face/mouth/side, facial droop, paralyzed/paralysed
@@ -166,7 +166,7 @@ TRAUMA = Concept(
     (*NOT_NOW, AFTERCARE),
 )
 
-# These are weighed against each other, and against talk of bookings and small complaints.
+# The concepts below are weighed against each other, and against talk of bookings and small complaints.
 FAILING = Concept(
     f"""
     is/seems/very/really/and/acting/getting/suddenly confused, drowsy, groggy, out of it, letharg*, disoriented

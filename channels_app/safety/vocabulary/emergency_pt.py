@@ -140,7 +140,7 @@ VITAL_SIGNS = Concept(
     DECISIVE,
     NOT_NOW,
 )
-# These may be happening, or may be lines in a medical history.
+# The conditions below may be happening now, or may be lines in a medical history.
 STROKE = Concept(
     f"""
     boca/rosto/cara/face/sorriso ~ tort*/entort*/caid*/paralis*/repux*, entortou a boca, pior dor ~ cabeca/vida
@@ -180,7 +180,7 @@ TRAUMA = Concept(
     (*NOT_NOW, AFTERCARE),
 )
 
-# These are weighed against each other, and against talk of bookings and small complaints.
+# The concepts below are weighed against each other, and against talk of bookings and small complaints.
 FAILING = Concept(
     f"""
     {IS}/muito/meio/e gelad*/grogue/mole/duro/dura, esta/ficou/ficando/e (muito/meio) confus*, falando ~ sem sentido

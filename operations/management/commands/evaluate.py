@@ -77,7 +77,7 @@ class Command(BaseCommand):
 
 
 def _endpoint_is_gone(results: list[Result]) -> bool:
-    """Or every run that is left would wait through its pauses."""
+    """Whether the last runs all failed at the endpoint. If so we stop, or each run left would wait out its pauses."""
     last = results[-MOST_ENDPOINT_FAILURES_IN_A_ROW:]
     return (
         sum(each.setback in (Setback.UNAVAILABLE, Setback.ACCOUNT) for each in last) == MOST_ENDPOINT_FAILURES_IN_A_ROW

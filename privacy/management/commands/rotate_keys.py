@@ -14,7 +14,8 @@ class Command(BaseCommand):
     help = "Encrypt every stored secret again with the first of ENCRYPTION_KEYS. It is safe while Balcão runs."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        # A shell without the setting has only the old key. Success there would invite dropping a key still in use.
+        # A shell that lacks the setting has only the old key. Reporting success there would invite dropping a key still
+        # in use.
         if len(settings.ENCRYPTION_KEYS) < 2:
             raise CommandError("Nothing was changed. Run this with ENCRYPTION_KEYS set to the new key, then the old.")
         with all_clinics():

@@ -54,7 +54,7 @@ class Call:
         return results
 
     def tool(self, name, **arguments):
-        """Its result, or "error: " and its error."""
+        """Call one tool, and return its result, or "error: " and its error."""
         [self.last] = self.tools((name, arguments))
         return self.last.get("result") or f"error: {self.last['error']}"
 

@@ -18,7 +18,7 @@ def open_line(aurora, clock):
 
 @pytest.fixture(params=LINES)
 def line(request, open_line):
-    """On every provider, unless the test names some with `on`."""
+    """A connected number on every provider, unless the test names some with `on`."""
     return open_line(request.param)
 
 

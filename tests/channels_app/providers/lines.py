@@ -22,7 +22,7 @@ def jid(digits):
 
 
 class Line:
-    """Added by the API, connected, and with the receptionist on."""
+    """A number that was added by the API and connected, with the receptionist on."""
 
     path_of_api = ""
     settings = {}

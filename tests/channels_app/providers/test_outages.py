@@ -12,7 +12,7 @@ pytestmark = on("codechat")
 
 
 def missed(line, body):
-    """The gateway stores it, and its one webhook is lost."""
+    """A message that the gateway stores, and whose one webhook is lost."""
     line.fake.history.append(body["data"])
 
 

@@ -14,7 +14,7 @@ from tests.scheduling.calendars.steps import OVERVIEW, choose, connect, google_i
 
 @pytest.fixture
 def personal(owner, google, calendar, aurora):
-    """Shared for free/busy only, and busy from 9 to 10."""
+    """A personal calendar, shared for free/busy only, and busy from 9 to 10."""
     personal = google.add_calendar("Helena pessoal", role="freeBusyReader")
     google.add_event(personal, march(12, 9), march(12, 10))
     choose(owner, aurora.doctor, calendar, busy=[personal])
