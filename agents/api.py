@@ -18,7 +18,7 @@ from agents.voice.assistant import build_assistant
 from channels_app.api.base import InstanceScopedViewSet
 from channels_app.contacts.addresses import party_named
 from channels_app.contacts.records import chat_with
-from channels_app.conversations.payloads import Wire
+from channels_app.conversations.payloads import Payload
 from channels_app.conversations.silence import running_silences, set_rule
 from channels_app.instances.hooks import change_hook, remove_hook
 from channels_app.models import AgentHook, Chat, Silence
@@ -57,7 +57,7 @@ class RuleSerializer(Strict):
     enabled = ExactBooleanField(allow_null=True, help_text="null follows the instance")
 
 
-class ChatRule(Wire):
+class ChatRule(Payload):
     jid: str
     name: str
     is_group: bool
@@ -79,7 +79,7 @@ class ChatRule(Wire):
         )
 
 
-class ChatRules(Wire):
+class ChatRules(Payload):
     chats: list[ChatRule]
 
 

@@ -164,7 +164,7 @@ class Question(ClinicOwned):
     chat = models.ForeignKey(Chat, on_delete=models.CASCADE, related_name="questions")
     message = models.OneToOneField(Message, on_delete=models.CASCADE, related_name="question")
     kind = models.CharField(max_length=12, choices=Kind.choices)
-    wish = models.JSONField()
+    request = models.JSONField()
     options = models.JSONField()
     # Only a read-back is ever open, and only until it is answered or another replaces it.
     is_open = models.BooleanField(default=False)

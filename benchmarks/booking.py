@@ -12,7 +12,7 @@ from typing import Any
 import httpx2
 
 from benchmarks.product import throwaway_install
-from benchmarks.stand_in import ASKS_FOR_VISITS, stand_in_model
+from benchmarks.stand_in import ASKS_FOR_APPOINTMENTS, stand_in_model
 
 BOOKINGS = 3
 
@@ -39,7 +39,12 @@ def _unchanged_prefix(side: Any, patient: Any, day: date, url: str) -> float:
 
     It uses a chat in which every message needs the model, since our booking makes no later call.
     """
-    for text in (f"tem horário em {day} à tarde?", ASKS_FOR_VISITS, f"e em {day} mais tarde?", ASKS_FOR_VISITS):
+    for text in (
+        f"tem horário em {day} à tarde?",
+        ASKS_FOR_APPOINTMENTS,
+        f"e em {day} mais tarde?",
+        ASKS_FOR_APPOINTMENTS,
+    ):
         with side.turn(patient, text) as work:
             work()
     prompts = [_prompt(body) for body in httpx2.get(url, trust_env=False).json()]

@@ -56,7 +56,7 @@ class BusyClinic:
             starts = [instant(day, clock, self.clinic.zone) for day, clock in product(days, clocks)]
             status = Appointment.Status.BOOKED if days_from_today[0] >= 0 else Appointment.Status.COMPLETED
             shared = {"service": self.service, "source": Source.API, "status": status}
-            visits = [
+            appointments = [
                 Appointment(
                     patient=self.chance.choice(self.patients),
                     professional=person,
@@ -67,10 +67,10 @@ class BusyClinic:
                 for start, person in product(starts, self.professionals)
                 if self.chance.random() < share
             ]
-            Appointment.objects.bulk_create(visits, 2000)
-            Reservation.objects.bulk_create(map(_reservation, visits), 2000)
+            Appointment.objects.bulk_create(appointments, 2000)
+            Reservation.objects.bulk_create(map(_reservation, appointments), 2000)
         analyze()
-        return len(visits)
+        return len(appointments)
 
 
 def analyze() -> None:
@@ -79,6 +79,6 @@ def analyze() -> None:
         cursor.execute("ANALYZE")
 
 
-def _reservation(visit: Appointment) -> Reservation:
-    person, span = visit.professional, {"starts_at": visit.starts_at, "ends_at": visit.ends_at}
-    return Reservation(resource=person.resource, professional=person, appointment=visit, **span)
+def _reservation(appointment: Appointment) -> Reservation:
+    person, span = appointment.professional, {"starts_at": appointment.starts_at, "ends_at": appointment.ends_at}
+    return Reservation(resource=person.resource, professional=person, appointment=appointment, **span)

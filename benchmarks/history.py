@@ -52,7 +52,7 @@ def build(scale: int) -> tuple[User, dict[type[Model], Any]]:
         rows = fill(busy, "Amanda")
         keep(Media.objects.get(), "file", b"%PDF-")
         Message.objects.filter(chat=rows[Chat]).update(chat=chat, instance=chat.instance)
-        _add_what_each_visit_left(rows, chat)
+        _add_what_each_appointment_left(rows, chat)
         _keep_off_the_agenda(rows)
         patient = chat.contact.patients.get()
         rows |= {
@@ -77,21 +77,23 @@ def _spread_over(days: int) -> None:
             model.objects.filter(pk__in=some).update(created_at=at, updated_at=at)
 
 
-def _add_what_each_visit_left(rows: dict[type[Model], Any], chat: Chat) -> None:
-    visits = Appointment.objects.filter(status=Appointment.Status.COMPLETED)
-    visits = visits.annotate(contact_id=F("patient__contact"), chat_id=F("patient__contact__chats"), turn=F("pk") % 100)
-    some, few = visits.filter(turn__lt=10), visits.filter(turn=0)
-    when, patient, visit = {"created_at": "other.starts_at"}, {"patient_id": "other.patient_id"}, "other.id"
+def _add_what_each_appointment_left(rows: dict[type[Model], Any], chat: Chat) -> None:
+    appointments = Appointment.objects.filter(status=Appointment.Status.COMPLETED)
+    appointments = appointments.annotate(
+        contact_id=F("patient__contact"), chat_id=F("patient__contact__chats"), turn=F("pk") % 100
+    )
+    some, few = appointments.filter(turn__lt=10), appointments.filter(turn=0)
+    when, patient, appointment = {"created_at": "other.starts_at"}, {"patient_id": "other.patient_id"}, "other.id"
     in_chat = {**when, "chat_id": "other.chat_id", "instance_id": str(chat.instance_id), "message_id": "NULL"}
     contact, settled = {"contact_id": "other.contact_id"}, {"due_at": "NULL"}
     span = {"starts_at": "other.starts_at", "ends_at": "other.ends_at"}
     left: list[tuple[Any, Any, dict[str, str]]] = [
-        (AuditEntry, visits, when | patient | contact),
-        (ModelUsage, visits, in_chat),
-        (AgentCall, visits, in_chat),
-        (Reminder, visits, settled | {"appointment_id": visit, "outcome": "'queued'"}),
-        (MirroredEvent, visits, span | {"appointment_id": visit, "change": "''"}),
-        (Delivery, visits, when | settled | {"status": "'delivered'"}),
+        (AuditEntry, appointments, when | patient | contact),
+        (ModelUsage, appointments, in_chat),
+        (AgentCall, appointments, in_chat),
+        (Reminder, appointments, settled | {"appointment_id": appointment, "outcome": "'queued'"}),
+        (MirroredEvent, appointments, span | {"appointment_id": appointment, "change": "''"}),
+        (Delivery, appointments, when | settled | {"status": "'delivered'"}),
         (PhoneCall, some, in_chat | {"vapi_id": "'past-' || other.id", "outcome": "'completed'"}),
         (AttentionItem, some, when | settled | {"subject_id": "other.chat_id", "resolved_at": "other.ends_at"}),
         (WaitlistEntry, some, when | patient | {"status": "'served'"}),

@@ -46,13 +46,13 @@ def run() -> dict[str, Any]:
         from tenants.scope import clinic_scope
 
         busy = BusyClinic(patients=PATIENTS)
-        visits = busy.fill(range(-250, 0), 0.75) + busy.fill(range(31), 0.75)
+        appointments = busy.fill(range(-250, 0), 0.75) + busy.fill(range(31), 0.75)
         with clinic_scope(busy.clinic):
             user = add_staff_member(User(username="paula"), password="a-long-walk-home", role=Role.RECEPTIONIST).user
             Appointment.objects.update(created_at=timezone.now() - timedelta(days=10))
             chat = fill_inbox(user, long_chat=LONG_CHAT)
             patient = chat.contact.patients.get()
-            sizes = {"patients": PATIENTS, "messages": Message.objects.count(), "visits": visits}
+            sizes = {"patients": PATIENTS, "messages": Message.objects.count(), "visits": appointments}
         browser = Client(headers={"Host": "127.0.0.1"})
         browser.force_login(user)
 

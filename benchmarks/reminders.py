@@ -21,14 +21,14 @@ def _book(small: Any) -> None:
 
     first, length = timezone.now().replace(minute=0, second=0) + timedelta(hours=20), timedelta(minutes=5)
     shared = {"professional": small.doctor, "service": small.service, "source": Source.API}
-    visits = Appointment.objects.bulk_create(
+    appointments = Appointment.objects.bulk_create(
         Appointment(patient=patient, starts_at=first + length * at, ends_at=first + length * (at + 1), **shared)
         for at, patient in enumerate(small.add_patients([phone(1000 + serial) for serial in range(EACH)]))
     )
     later = {"planned_for": first - timedelta(hours=1), "due_at": first - timedelta(hours=1)}
     Reminder.objects.bulk_create(
-        Reminder(appointment=visit, kind=kind, visit_starts_at=visit.starts_at, **later)
-        for visit in visits
+        Reminder(appointment=appointment, kind=kind, visit_starts_at=appointment.starts_at, **later)
+        for appointment in appointments
         for kind in (Notice.FIRST_REMINDER, Notice.LAST_REMINDER)
     )
 

@@ -42,11 +42,11 @@ class Side:
     def __init__(self, busy: BusyClinic) -> None:
         self.busy, self.tool_seconds = busy, 0.0
 
-    def list_visits(self, patient: Patient, run: Any = ListMyVisits.run) -> list[dict[str, Any]]:
+    def list_appointments(self, patient: Patient, run: Any = ListMyVisits.run) -> list[dict[str, Any]]:
         started = thread_time()
-        visits = run(None, SimpleNamespace(chat=SimpleNamespace(contact=patient.contact)))
+        appointments = run(None, SimpleNamespace(chat=SimpleNamespace(contact=patient.contact)))
         self.tool_seconds += thread_time() - started
-        return visits
+        return appointments
 
     @contextmanager
     def turn(self, patient: Patient, text: str) -> Iterator[Callable[[], object]]:
@@ -67,7 +67,7 @@ class Balcao(Side):
         sends: list[tuple[int, ...]] = []
         with (
             clinic_scope(clinic),
-            patch.object(ListMyVisits, "run", lambda *_: self.list_visits(patient)),
+            patch.object(ListMyVisits, "run", lambda *_: self.list_appointments(patient)),
             patch.object(send_next, "run", lambda *args: sends.append(args)),
         ):
             yield lambda: take_turn(chat.pk)  # up to the queued reply, which its thread would go on to send
@@ -95,7 +95,7 @@ class Baseline(Side):
         def list_my_visits() -> list[dict[str, Any]]:
             """The upcoming visits of the patients on this phone."""
             with _own_connection():
-                return self.list_visits(self.patient)
+                return self.list_appointments(self.patient)
 
         def find_times(date_from: dt.date, date_to: dt.date, time_from: dt.time = dt.time.min) -> list[str]:
             """Free times on these days."""
@@ -112,8 +112,8 @@ class Baseline(Side):
 
         def move(appointment_id: int, date: dt.date, time: dt.time) -> None:
             """Move a visit, once the patient has agreed to it."""
-            visit = Appointment.objects.get(pk=appointment_id, patient=self.patient)
-            move_appointment(visit, starts_at=instant(date, time, zone), by=Source.ASSISTANT)
+            appointment = Appointment.objects.get(pk=appointment_id, patient=self.patient)
+            move_appointment(appointment, starts_at=instant(date, time, zone), by=Source.ASSISTANT)
 
         def cancel(appointment_id: int) -> None:
             """Cancel a visit, once the patient has agreed to it."""

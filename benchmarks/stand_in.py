@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from multiprocessing import get_context
 from typing import Any
 
-ASKS_FOR_VISITS = "o que eu tenho marcado aí mesmo?"
+ASKS_FOR_APPOINTMENTS = "o que eu tenho marcado aí mesmo?"
 
 
 def call(name: str, **arguments: object) -> dict[str, Any]:
@@ -27,7 +27,7 @@ def _answer(messages: list[dict[str, Any]]) -> dict[str, Any]:
     days = re.findall(r"\d{4}-\d\d-\d\d", " ".join(each["content"] for each in messages if each["role"] == "user"))
     if last["role"] == "tool":
         return {"content": "Aqui está. Posso ajudar em mais alguma coisa?"}
-    if last["content"] == ASKS_FOR_VISITS:
+    if last["content"] == ASKS_FOR_APPOINTMENTS:
         return call("list_my_visits")
     if last["content"] == "sim":
         return call("book", date=days[-1], time="15:00")

@@ -8,13 +8,13 @@ from typing import Any
 import httpx2
 
 from benchmarks.product import throwaway_install
-from benchmarks.stand_in import ASKS_FOR_VISITS, stand_in_model
+from benchmarks.stand_in import ASKS_FOR_APPOINTMENTS, stand_in_model
 
 NEW_CHATS, TURNS = 60, 105
 
 
 def _turn_ms(side: Any, patient: Any) -> float:
-    with side.turn(patient, ASKS_FOR_VISITS) as work:
+    with side.turn(patient, ASKS_FOR_APPOINTMENTS) as work:
         side.tool_seconds, started = 0.0, process_time()
         work()
         return (process_time() - started - side.tool_seconds) * 1000

@@ -47,16 +47,16 @@ class Caller:
         self.tool("record_service_intake", patient_name="Bruna Reis", need="uma consulta")
         first = re.findall(r"starts_at=(\S+)", self.tool("check_availability", date=day))[0]
         self.agree(self.tool("book_appointment", starts_at=first, **WHO))
-        visit = re.findall(r"appointment_id=(\d+)", self.tool("list_my_visits", **WHO))[0]
-        other = re.findall(r"starts_at=(\S+)", self.tool("check_availability", moving_appointment_id=visit))[-1]
+        appointment = re.findall(r"appointment_id=(\d+)", self.tool("list_my_visits", **WHO))[0]
+        other = re.findall(r"starts_at=(\S+)", self.tool("check_availability", moving_appointment_id=appointment))[-1]
         self.agree(self.tool("reschedule_appointment", starts_at=other))
         self.agree(self.tool("cancel_appointment"))
 
     def use_the_other_tools(self, day: str) -> None:
         first = re.findall(r"starts_at=(\S+)", self.tool("check_availability", date=day))[0]
         self.agree(self.tool("book_appointment", starts_at=first, **WHO))
-        visit = re.findall(r"appointment_id=(\d+)", self.tool("list_my_visits", **WHO))[0]
-        self.tool("send_deposit_link", appointment_id=visit)
+        appointment = re.findall(r"appointment_id=(\d+)", self.tool("list_my_visits", **WHO))[0]
+        self.tool("send_deposit_link", appointment_id=appointment)
         self.tool("join_waitlist", **WHO)
         self.tool("take_message", message="Podem me ligar amanhã?")
         self.tool("raise_alarm", kind="emergency")
@@ -75,7 +75,7 @@ def run() -> dict[str, Any]:
         from benchmarks.clinics import BusyClinic
 
         busy = BusyClinic()
-        visits = busy.fill(range(1, 60), 0.5) + busy.fill(range(-660, -1), 0.75)
+        appointments = busy.fill(range(1, 60), 0.5) + busy.fill(range(-660, -1), 0.75)
         line = open_line(busy.api)
         times: dict[str, list[float]] = defaultdict(list)
         for number in range(CALLS + 1):
@@ -87,4 +87,4 @@ def run() -> dict[str, Any]:
             name: {"median": round(median(each), 1), "p95": round(quantiles(each, n=20)[-1], 1)}
             for name, each in times.items()
         }
-        return {"database": connection.vendor, "appointments": visits, "ms": figures}
+        return {"database": connection.vendor, "appointments": appointments, "ms": figures}

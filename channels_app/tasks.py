@@ -8,7 +8,7 @@ from django.utils import timezone
 from channels_app.conversations import handoff, transfers
 from channels_app.inbound import missed_calls
 from channels_app.instances import health
-from channels_app.models import Errand, Instance, Lane, Message, Origin
+from channels_app.models import ChatJob, Instance, Lane, Message, Origin
 from channels_app.outbound import sender
 from channels_app.providers.base import ProviderError
 from channels_app.providers.registry import provider_for
@@ -59,16 +59,17 @@ def check_number(instance_id: int) -> None:
 
 
 @clinic_task
-def run_errand(errand_id: int) -> None:
-    errand = Errand.objects.select_related("chat__instance").filter(pk=errand_id, due_at__isnull=False).first()
-    if errand and errand.kind == Errand.Kind.TRANSFER:
-        transfers.transfer(errand)
-    elif errand:
-        missed_calls.answer_missed_call(errand)
+def run_errand(job_id: int) -> None:
+    """Run a chat job. A broker may hold wake-ups under this name, so it stays."""
+    job = ChatJob.objects.select_related("chat__instance").filter(pk=job_id, due_at__isnull=False).first()
+    if job and job.kind == ChatJob.Kind.TRANSFER:
+        transfers.transfer(job)
+    elif job:
+        missed_calls.answer_missed_call(job)
 
 
 @shared_task
 def sweep_numbers() -> None:
     # Spread the checks until the next sweep: dozens at once would hold up the replies of that moment.
     sweep(Instance, check_number.name, "pk", together=4, over=timedelta(seconds=5))
-    sweep(Errand, run_errand.name, "pk")
+    sweep(ChatJob, run_errand.name, "pk")

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from agents.presets import apply_preset, preset_choices
 from channels_app.models import ConnectionState, Instance
-from channels_app.outbound.routes import texting_numbers
+from channels_app.outbound.routes import texting_instances
 from common.errors import Refusal
 from scheduling.models import Appointment, Professional, Service
 from tenants.admin.pages import AdminRequest, admin_url, render_page
@@ -32,7 +32,7 @@ def may_set_up(request: AdminRequest) -> bool:
 
 
 def steps() -> list[Step]:
-    clinic, number = current_clinic(), texting_numbers().first()
+    clinic, instance = current_clinic(), texting_instances().first()
     back = f"?back={reverse('admin:setup')}"
     working = Professional.objects.filter(active=True, hours__isnull=False)
     return [
@@ -75,8 +75,8 @@ def steps() -> list[Step]:
             "number",
             _("Connect WhatsApp"),
             _("Add the number, and scan its QR code with the clinic's phone."),
-            admin_url(Instance, "connection", number.pk) if number else admin_url(Instance, "add"),
-            texting_numbers().filter(state=ConnectionState.OPEN).exists(),
+            admin_url(Instance, "connection", instance.pk) if instance else admin_url(Instance, "add"),
+            texting_instances().filter(state=ConnectionState.OPEN).exists(),
         ),
         Step(
             "staff",

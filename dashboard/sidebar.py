@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from agents.admin.try_it import may_try
 from agents.models import AgentCall, Assistant, MediaSettings, ModelUsage
 from agents.voice.models import PhoneCall, Voice
-from channels_app.instances.records import numbers
+from channels_app.instances.records import instances
 from channels_app.models import Chat, Contact, Gateway, Instance, QuickReply, Template
 from channels_app.models.traits import providers_with
-from channels_app.outbound.approved_templates import numbers_with_templates
+from channels_app.outbound.approved_templates import instances_with_templates
 from dashboard.checklist import may_set_up
 from dashboard.reports.page import may_read
 from privacy.models import AuditEntry, ContactRecord, PatientRecord, Retention
@@ -75,7 +75,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(AttentionItem, "notifications", counts=open_counts()),
             listing(Chat, "forum", title=_("Inbox")),
             listing(PhoneCall, "call")
-            if numbers().filter(provider__in=providers_with(is_spoken=True)).exists()
+            if instances().filter(provider__in=providers_with(is_spoken=True)).exists()
             else None,
             listing(Appointment, "calendar_month", title=_("Agenda"), link=agenda_url),
             listing(Appointment, "list_alt", active=request.path.startswith(visits_url) and request.path != agenda_url),
@@ -106,7 +106,7 @@ def sidebar(request: AdminRequest) -> list[Item]:
             else None,
             listing(Clinic, "home_health", title=_("Clinic"), link=settings_url),
             listing(Instance, "smartphone"),
-            listing(Template, "verified") if numbers_with_templates().exists() else None,
+            listing(Template, "verified") if instances_with_templates().exists() else None,
             listing(Assistant, "support_agent"),
             listing(MediaSettings, "mic"),
             listing(Voice, "phone_in_talk"),

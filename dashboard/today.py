@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 
 from agents.admin.try_it import may_try
 from channels_app.admin.instances import state_tag
-from channels_app.instances.records import numbers
+from channels_app.instances.records import instances
 from dashboard.checklist import may_set_up
 from scheduling.admin.appointments import from_today
-from scheduling.booking.queries import booked_between, to_call, visits
+from scheduling.booking.queries import appointments, booked_between, to_call
 from scheduling.models import Appointment, Professional
 from scheduling.wording import spoken_day
 from tenants.accounts.roles import within_role
@@ -23,12 +23,12 @@ from tenants.clinics.hours import DAY, day_start, last_night
 from tenants.install import is_all_sending_suspended
 from tenants.scope import active_clinic, current_clinic
 
-VISITS_TODAY_SHOWN = 400
+APPOINTMENTS_TODAY_SHOWN = 400
 CALLS_SHOWN = 10
 OVERNIGHT_SHOWN = 8
-LATER_VISITS_SHOWN = 8
+LATER_APPOINTMENTS_SHOWN = 8
 # A busy day has hundreds of visits, and loading every column of them takes longer than the query.
-SHOWN_OF_A_VISIT = ["starts_at", "status", "cancelled_late", "overbooking_reason", "professional", "service"]
+SHOWN_OF_AN_APPOINTMENT = ["starts_at", "status", "cancelled_late", "overbooking_reason", "professional", "service"]
 
 
 def today(request: AdminRequest) -> HttpResponse:
@@ -37,7 +37,7 @@ def today(request: AdminRequest) -> HttpResponse:
     if may_set_up(request) and not Professional.objects.exists():
         return redirect("admin:setup")
     day = timezone.localdate()
-    own_numbers = list(numbers())
+    own_numbers = list(instances())
     return render_page(
         request,
         "admin/today.html",
@@ -48,12 +48,12 @@ def today(request: AdminRequest) -> HttpResponse:
         all_suspended=is_all_sending_suspended(urgent=True),
         may_try=may_try(request),
         **first_items(),
-        **_visits(request, day),
+        **_appointments(request, day),
     )
 
 
-def _visits(request: AdminRequest, day: date) -> dict[str, Any]:
-    clinic, own = current_clinic(), within_role(request.user, visits())
+def _appointments(request: AdminRequest, day: date) -> dict[str, Any]:
+    clinic, own = current_clinic(), within_role(request.user, appointments())
     standing = own.exclude(status=Appointment.Status.CANCELLED)
     tomorrow = day_start(day + DAY)
     todays = standing.filter(from_today(), starts_at__lt=tomorrow)
@@ -65,13 +65,13 @@ def _visits(request: AdminRequest, day: date) -> dict[str, Any]:
         .select_related(None)
         .select_related("patient__contact")
         .prefetch_related("professional", "service")
-        .only(*SHOWN_OF_A_VISIT, "patient__name", "patient__contact__is_test")
+        .only(*SHOWN_OF_AN_APPOINTMENT, "patient__name", "patient__contact__is_test")
     )
     return {
         "now": timezone.now(),
-        "visits_today": by_professional[:VISITS_TODAY_SHOWN],
+        "visits_today": by_professional[:APPOINTMENTS_TODAY_SHOWN],
         "visit_count": todays.count(),
-        "later_visits": standing.filter(starts_at__gte=tomorrow)[:LATER_VISITS_SHOWN],
+        "later_visits": standing.filter(starts_at__gte=tomorrow)[:LATER_APPOINTMENTS_SHOWN],
         "to_call": calls[:CALLS_SHOWN],
         "call_count": calls.count(),
         "closed_at": closed,

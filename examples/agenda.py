@@ -18,14 +18,14 @@ Answer = tuple[int, dict[str, Any]]
 
 patients: dict[tuple[str, str | None], str] = {}
 # Each visit's professional and start, or None once it is cancelled.
-visits: dict[str, tuple[str, datetime] | None] = {}
+appointments: dict[str, tuple[str, datetime] | None] = {}
 answered: dict[str, Answer] = {}
 
 
 def is_free(professional: str, start: datetime) -> bool:
     local = start.astimezone(ZONE)
     is_open = local.weekday() < 5 and 9 <= local.hour < 17 and local.minute == 0
-    return is_open and (professional, start) not in visits.values()
+    return is_open and (professional, start) not in appointments.values()
 
 
 def find_times(request: dict[str, Any]) -> Answer:
@@ -40,16 +40,16 @@ def find_or_create_patient(request: dict[str, Any]) -> Answer:
     return 200, {"id": patients.setdefault((request["name"].casefold(), request["phone"]), f"p{len(patients) + 1}")}
 
 
-def take(visit: str, request: dict[str, Any]) -> bool:
+def take(appointment: str, request: dict[str, Any]) -> bool:
     wanted = request["professional"], datetime.fromisoformat(request["starts_at"])
     if is_free(*wanted):
-        visits[visit] = wanted
-    return visits.get(visit) == wanted
+        appointments[appointment] = wanted
+    return appointments.get(appointment) == wanted
 
 
 def book(request: dict[str, Any]) -> Answer:
-    visit = f"v{len(visits) + 1}"
-    return (200, {"id": visit}) if take(visit, request) else (409, {})
+    appointment = f"v{len(appointments) + 1}"
+    return (200, {"id": appointment}) if take(appointment, request) else (409, {})
 
 
 def move(request: dict[str, Any]) -> Answer:
@@ -57,7 +57,7 @@ def move(request: dict[str, Any]) -> Answer:
 
 
 def cancel(request: dict[str, Any]) -> Answer:
-    visits[request["appointment"]] = None
+    appointments[request["appointment"]] = None
     return 200, {"ok": True}
 
 

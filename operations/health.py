@@ -15,7 +15,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from channels_app.instances.records import numbers
+from channels_app.instances.records import instances
 from channels_app.models import Instance
 from tenants.attention import open_items
 from tenants.models import Install
@@ -63,7 +63,7 @@ class Queues(Collector):
         yield from (waiting, oldest)
         yield GaugeMetricFamily("balcao_attention_open", "Open needs-attention items", open_items().count())
         yield GaugeMetricFamily(
-            "balcao_numbers_down", "Disconnected numbers", numbers().exclude(down_since=None).count()
+            "balcao_numbers_down", "Disconnected numbers", instances().exclude(down_since=None).count()
         )
         if beat := Install.objects.values_list("heartbeat_at", flat=True).first():
             yield GaugeMetricFamily(

@@ -18,7 +18,7 @@ from tenants.models import ApiKey
 # Whose record a row is part of.
 SUBJECTS: dict[Any, Callable[[Any], dict[str, Any]]] = {
     Patient: lambda patient: {"patient": patient},
-    Appointment: lambda visit: {"patient": visit.patient},
+    Appointment: lambda appointment: {"patient": appointment.patient},
     WaitlistEntry: lambda entry: {"patient": entry.patient},
     Contact: lambda contact: {"contact": contact},
     Chat: lambda chat: {"contact": chat.contact},

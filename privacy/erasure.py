@@ -66,8 +66,8 @@ def erase_contact(contact: Contact) -> None:
 
 
 def _remove_traces(patient: Patient) -> None:
-    visits = patient.appointments.all()
-    if any(visit.is_changeable for visit in visits.filter(ends_at__gt=timezone.now())):
+    appointments = patient.appointments.all()
+    if any(appointment.is_changeable for appointment in appointments.filter(ends_at__gt=timezone.now())):
         raise Conflict(_("This patient has a visit to come. Cancel it first."))
     present = [patient.contact] if patient.contact else []
     earlier = Contact.objects.filter(earlier_holders__patient=patient)
@@ -81,13 +81,13 @@ def _remove_traces(patient: Patient) -> None:
     same_first_name = Patient.objects.filter(folded_name__startswith=f"{patient.folded_name} ")
     names = [patient.name] if " " in patient.name or not same_first_name.exists() else []
     _forget_answers(
-        _forget_copies_of_visits(patient),
+        _forget_copies_of_appointments(patient),
         _blank_copies([*names, *(name for contact in unshared for name in _names_of(contact))], also_in=kept),
         *(_quoted(addresses_of(contact)) for contact in emptied),
     )
     _remove_conversations(emptied)
     entries = WaitlistEntry.objects.filter(patient=patient)
-    _forget(Patient.objects.filter(pk=patient.pk), visits, entries)
+    _forget(Patient.objects.filter(pk=patient.pk), appointments, entries)
     entries.delete()
     patient.earlier_phones.all().delete()
     for contact in unshared:
@@ -98,7 +98,7 @@ def _remove_traces(patient: Patient) -> None:
             Contact.objects.filter(pk=contact.pk).update(name="", folded_name="", updated_at=timezone.now())
 
 
-def _forget_copies_of_visits(patient: Patient) -> str:
+def _forget_copies_of_appointments(patient: Patient) -> str:
     """Delete stored copies of the patient's appointments, and return a pattern that matches them.
 
     They are found by appointment id too, since a copy from before a merge names the patient record that is gone.
@@ -106,7 +106,7 @@ def _forget_copies_of_visits(patient: Patient) -> str:
     ids = set(patient.appointments.values_list("pk", flat=True))
     events = Delivery.objects.filter(event_type__startswith="appointment.")
     copies = ((pk, json.loads(body)["data"]) for pk, body in events.values_list("pk", "body").iterator())
-    theirs = [pk for pk, visit in copies if visit["patient"] == patient.pk or visit["id"] in ids]
+    theirs = [pk for pk, appointment in copies if appointment["patient"] == patient.pk or appointment["id"] in ids]
     events.filter(pk__in=theirs).delete()
     return rf'"patient": {patient.pk}\b|"is_first_visit".*"id": (?:{"|".join(map(str, ids))}),'
 

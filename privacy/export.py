@@ -51,17 +51,19 @@ def export_clinic(out: IO[bytes]) -> None:
 
 def _about(patients: QuerySet[Patient], contact: Contact | None) -> list[QuerySet[Any]]:
     contacts = Contact.objects.filter(pk=contact.pk if contact else 0)
-    visits = Appointment.objects.filter(patient__in=patients)
+    appointments = Appointment.objects.filter(patient__in=patients)
     in_groups = list(written_in_groups(contact).values_list("pk", flat=True)) if contact else []
     messages = Message.objects.filter(Q(chat__in=Chat.objects.filter(contact__in=contacts)) | Q(pk__in=in_groups))
     messages = messages.filter(is_private=False)
     calls = PhoneCall.objects.filter(chat__contact__in=contacts)
     return [
-        *(patients, visits, contacts, messages, calls),
-        Professional.objects.filter(pk__in=visits.values("professional")),
-        Service.objects.filter(pk__in=visits.values("service")),
-        HealthPlan.objects.filter(Q(pk__in=visits.values("health_plan")) | Q(pk__in=patients.values("health_plan"))),
-        Reminder.objects.filter(appointment__in=visits),
+        *(patients, appointments, contacts, messages, calls),
+        Professional.objects.filter(pk__in=appointments.values("professional")),
+        Service.objects.filter(pk__in=appointments.values("service")),
+        HealthPlan.objects.filter(
+            Q(pk__in=appointments.values("health_plan")) | Q(pk__in=patients.values("health_plan"))
+        ),
+        Reminder.objects.filter(appointment__in=appointments),
         WaitlistEntry.objects.filter(patient__in=patients),
         ConsentChange.objects.filter(contact__in=contacts),
         Chat.objects.filter(contact__in=contacts),

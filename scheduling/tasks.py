@@ -30,8 +30,8 @@ def sweep_reminders() -> None:
 
 
 @clinic_task
-def settle_overdue(visit_id: int) -> None:
-    overdue.settle_overdue(visit_id)
+def settle_overdue(appointment_id: int) -> None:
+    overdue.settle_overdue(appointment_id)
 
 
 @clinic_task

@@ -62,8 +62,8 @@ def _city(zone: str) -> str:
     return get_timezone_location(ZoneInfo(zone), "pt_BR" if _in_portuguese() else "en_US", return_city=True)
 
 
-def visit_time(visit: Appointment) -> str:
-    return spoken_time_for(visit.starts_at, visit.service, visit.patient.phone)
+def appointment_time(appointment: Appointment) -> str:
+    return spoken_time_for(appointment.starts_at, appointment.service, appointment.patient.phone)
 
 
 def arrival_order_note(ends_at: datetime) -> str:

@@ -17,7 +17,7 @@ def attention():
 
 def booked():
     """The start of each visit that stands."""
-    return [visit.starts_at for visit in Appointment.objects.order_by("starts_at") if visit.is_active]
+    return [appointment.starts_at for appointment in Appointment.objects.order_by("starts_at") if appointment.is_active]
 
 
 def error_of(response):

@@ -12,7 +12,7 @@ from agents.admin.assistant import model_in_use
 from agents.admin.own_chat import OwnChat, as_on_a_phone
 from channels_app.conversations import try_it
 from channels_app.conversations.silence import why_silent
-from scheduling.booking.queries import upcoming_visits
+from scheduling.booking.queries import upcoming_appointments
 from scheduling.booking.trial_bookings import clear_trial_bookings
 from tenants.admin.pages import AdminRequest
 
@@ -38,7 +38,12 @@ def _state(request: AdminRequest) -> dict[str, Any]:
     chat = try_it.chat_of(request.user)
     if chat is None:
         return {}
-    return {**as_on_a_phone(chat), "chat": chat, "silence": why_silent(chat), "visits": upcoming_visits(chat.contact)}
+    return {
+        **as_on_a_phone(chat),
+        "chat": chat,
+        "silence": why_silent(chat),
+        "visits": upcoming_appointments(chat.contact),
+    }
 
 
 def _frame(request: AdminRequest) -> dict[str, Any]:

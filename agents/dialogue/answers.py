@@ -6,7 +6,7 @@ from datetime import time, timedelta
 from django.db.models import Q
 from django.utils import timezone
 
-from agents.dialogue.requests import Wish
+from agents.dialogue.requests import Request
 from agents.models import Question
 from agents.reader import phrases
 from channels_app.models import Kind, Message, Origin, Status
@@ -37,7 +37,10 @@ def question_answered(message: Message) -> Question | None:
         return None
     question = getattr(asked, "question", None)
     if "asks" in asked.details:  # a notice, which carries its question with it
-        question = Question(chat_id=asked.chat_id, message=asked, **asked.details["asks"])
+        asks = asked.details["asks"]
+        question = Question(
+            chat_id=asked.chat_id, message=asked, kind=asks["kind"], request=asks["wish"], options=asks["options"]
+        )
     lasts_until = max(asked.created_at + QUESTION_LIFETIME, asked.expires_at or asked.created_at)
     return question if message.written_at <= lasts_until else None
 
@@ -49,27 +52,30 @@ def common_question(burst: Sequence[Message]) -> Question | None:
     return questions[0] if len({question and question.message_id for question in questions}) == 1 else None
 
 
-def plain_answer(question: Question, burst: Sequence[Message]) -> Wish | None:
+def plain_answer(question: Question, burst: Sequence[Message]) -> Request | None:
     """What the burst chooses, if it says one thing and says it plainly."""
     if not all(message.is_in_words or message.kind == Kind.REACTION for message in burst):
         return None
     meanings = {_meaning(question, message.text) for message in burst if not phrases.is_courtesy(message.text)}
-    wish = meanings.pop() if len(meanings) == 1 else None
-    return wish.but(question=question.pk) if wish and wish.goal == "accept" else wish
+    request = meanings.pop() if len(meanings) == 1 else None
+    return request.but(question=question.pk) if request and request.goal == "accept" else request
 
 
-def _meaning(question: Question, text: str) -> Wish | None:
-    about, options = Wish.model_validate(question.wish), [Wish.model_validate(option) for option in question.options]
-    number = phrases.chosen_number(text)
-    if number and number <= len(options):
-        return options[number - 1]
+def _meaning(question: Question, text: str) -> Request | None:
+    about, options = (
+        Request.model_validate(question.request),
+        [Request.model_validate(option) for option in question.options],
+    )
+    instance = phrases.chosen_number(text)
+    if instance and instance <= len(options):
+        return options[instance - 1]
     match question.kind:
         case Question.Kind.READ_BACK:
-            return _yes_or_no(text, about, Wish(goal="accept"), Wish(goal="decline"))
+            return _yes_or_no(text, about, Request(goal="accept"), Request(goal="decline"))
         case Question.Kind.WAITLIST:
             return _yes_or_no(text, about, about, about.but(goal="pass_offer"))
         case Question.Kind.INVITATION:
-            return _yes_or_no(text, about, about, Wish(goal="decline"))
+            return _yes_or_no(text, about, about, Request(goal="decline"))
         case Question.Kind.REMINDER:
             return _about_attending(text, about)
         case Question.Kind.OFFER:
@@ -77,27 +83,27 @@ def _meaning(question: Question, text: str) -> Wish | None:
     return None
 
 
-def _yes_or_no(text: str, about: Wish, yes: Wish, no: Wish) -> Wish | None:
+def _yes_or_no(text: str, about: Request, yes: Request, no: Request) -> Request | None:
     if phrases.is_plain_yes(text, about.goal):
         return yes
     return no if phrases.is_plain_no(text) else None
 
 
-def _about_attending(text: str, confirm: Wish) -> Wish | None:
+def _about_attending(text: str, confirm: Request) -> Request | None:
     if phrases.says_cancel(text) or phrases.says_cannot_come(text):
-        return Wish(goal="cancel", visits=confirm.visits)
+        return Request(goal="cancel", visits=confirm.visits)
     if phrases.says_move(text):
-        return Wish(goal="move", visits=confirm.visits)
-    return _yes_or_no(text, confirm, confirm, Wish(goal="hesitate", visits=confirm.visits))
+        return Request(goal="move", visits=confirm.visits)
+    return _yes_or_no(text, confirm, confirm, Request(goal="hesitate", visits=confirm.visits))
 
 
-def _time_named(offer: Question, options: list[Wish], readings: list[time]) -> Wish | None:
+def _time_named(offer: Question, options: list[Request], readings: list[time]) -> Request | None:
     """The one offered time that was named or, when the offer was of a single day, that time on that day."""
-    starts = {timezone.localtime(wish.starts_at): wish for wish in options if wish.starts_at}
-    if named := [wish for start, wish in starts.items() if start.time() in readings]:
+    starts = {timezone.localtime(request.starts_at): request for request in options if request.starts_at}
+    if named := [request for start, request in starts.items() if start.time() in readings]:
         return named[0] if len(named) == 1 else None
     days, clocks = {start.date() for start in starts}, [clock for clock in readings if clock.hour in DAYTIME]
     if len(days) == len(clocks) == 1:
         starts_at = instant(days.pop(), clocks[0], current_clinic().zone)
-        return Wish.model_validate(offer.wish).but(starts_at=starts_at)
+        return Request.model_validate(offer.request).but(starts_at=starts_at)
     return None

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents.dialogue import menu, to_staff
-from agents.dialogue.requests import Reply, Wish, ask
+from agents.dialogue.requests import Reply, Request, ask
 from agents.models import Question
 from channels_app.contacts.consent import opt_out
 from channels_app.conversations.handoff import last_words, latest_from_contact
@@ -14,70 +14,76 @@ from channels_app.conversations.silence import silence
 from channels_app.models import Chat, ConsentSource, Contact, SilenceReason
 from common.phones import display_phone
 from common.text import paragraphs
-from scheduling.booking.queries import expected_today, upcoming_visits
+from scheduling.booking.queries import expected_today, upcoming_appointments
 from scheduling.booking.statuses import set_status
 from scheduling.models import Appointment, Policy, Source
 from scheduling.patients.records import save_patient
-from scheduling.wording import visit_time
+from scheduling.wording import appointment_time
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
 
 Status = Appointment.Status
-AROUND_A_VISIT = timedelta(hours=3)
+AROUND_AN_APPOINTMENT = timedelta(hours=3)
 
 
-def record_confirmation(contact: Contact, wish: Wish) -> list[Appointment]:
+def record_confirmation(contact: Contact, request: Request) -> list[Appointment]:
     """A yes is to the time that was shown, so it does not confirm a visit that has moved since."""
-    meant = upcoming_visits(contact).filter(pk__in=wish.visits, status__in=[Status.BOOKED, Status.CONFIRMED])
-    confirmed = [visit for visit in meant if not wish.as_of or visit.starts_at in wish.as_of]
-    for visit in confirmed:
-        set_status(visit, Status.CONFIRMED, by=Source.ASSISTANT)
+    meant = upcoming_appointments(contact).filter(pk__in=request.visits, status__in=[Status.BOOKED, Status.CONFIRMED])
+    confirmed = [appointment for appointment in meant if not request.as_of or appointment.starts_at in request.as_of]
+    for appointment in confirmed:
+        set_status(appointment, Status.CONFIRMED, by=Source.ASSISTANT)
     return confirmed
 
 
-def confirm(chat: Chat, wish: Wish) -> Reply:
-    confirmed = record_confirmation(chat.contact, wish)
+def confirm(chat: Chat, request: Request) -> Reply:
+    confirmed = record_confirmation(chat.contact, request)
     thanks = "\n".join([_("Thank you, it is confirmed:"), *map(_line, confirmed)]) if confirmed else ""
-    unsettled = upcoming_visits(chat.contact).filter(pk__in=[*wish.visits, *wish.undecided], status=Status.BOOKED)
+    unsettled = upcoming_appointments(chat.contact).filter(
+        pk__in=[*request.visits, *request.undecided], status=Status.BOOKED
+    )
     if others := list(unsettled):
         return _ask_about(others, _("And this one?") if confirmed else _("This visit's time is now:")).after(thanks)
-    return Reply(thanks) if confirmed else menu.my_visits(chat.contact)
+    return Reply(thanks) if confirmed else menu.my_appointments(chat.contact)
 
 
-def hesitate(chat: Chat, wish: Wish) -> Reply:
-    visits = list(upcoming_visits(chat.contact).filter(pk__in=wish.visits))
-    return _ask_about(visits, _("I have changed nothing. What would you like to do?")) if visits else menu.no_visits()
+def hesitate(chat: Chat, request: Request) -> Reply:
+    appointments = list(upcoming_appointments(chat.contact).filter(pk__in=request.visits))
+    return (
+        _ask_about(appointments, _("I have changed nothing. What would you like to do?"))
+        if appointments
+        else menu.no_appointments()
+    )
 
 
-def _ask_about(visits: list[Appointment], heading: str) -> Reply:
-    which = Wish(goal="confirm", visits=tuple(visit.pk for visit in visits))
-    attend = which.but(as_of=tuple(visit.starts_at for visit in visits))
+def _ask_about(appointments: list[Appointment], heading: str) -> Reply:
+    which = Request(goal="confirm", visits=tuple(appointment.pk for appointment in appointments))
+    attend = which.but(as_of=tuple(appointment.starts_at for appointment in appointments))
     options = [
         (_("I will be there"), attend),
         (_("Change the time"), which.but(goal="move")),
         (_("I cannot make it"), which.but(goal="cancel")),
     ]
-    return ask(Question.Kind.REMINDER, "\n".join([heading, *map(_line, visits)]), attend, options)
+    return ask(Question.Kind.REMINDER, "\n".join([heading, *map(_line, appointments)]), attend, options)
 
 
-def _line(visit: Appointment) -> str:
-    return f"{visit.patient.first_name}: {visit_time(visit)}"
+def _line(appointment: Appointment) -> str:
+    return f"{appointment.patient.first_name}: {appointment_time(appointment)}"
 
 
-def visit_at_hand(contact: Contact) -> Appointment | None:
+def appointment_at_hand(contact: Contact) -> Appointment | None:
     now = timezone.now()
     return (
         expected_today()
-        .filter(patient__contact=contact, starts_at__range=(now - AROUND_A_VISIT, now + AROUND_A_VISIT))
+        .filter(patient__contact=contact, starts_at__range=(now - AROUND_AN_APPOINTMENT, now + AROUND_AN_APPOINTMENT))
         .first()
     )
 
 
 def running_late(chat: Chat) -> Reply:
-    visit = visit_at_hand(chat.contact)
-    if visit is None:
+    appointment = appointment_at_hand(chat.contact)
+    if appointment is None:
         return to_staff.hand_off(chat)
-    ask_for_attention(AttentionKind.RUNNING_LATE, visit, last_words(chat), urgent=True)
+    ask_for_attention(AttentionKind.RUNNING_LATE, appointment, last_words(chat), urgent=True)
     minutes = Policy.current().tolerance_minutes
     tolerance = _("We allow %(minutes)s minutes.") % {"minutes": minutes} if minutes else ""
     caution = _("Whether a later arrival can still be seen is up to them.")

@@ -11,14 +11,14 @@ from django.utils.translation import gettext_lazy
 
 from agents.dialogue import details, menu, offers, to_staff, who
 from agents.dialogue.read_backs import confirmation, facts, read_back
-from agents.dialogue.requests import Option, Reply, Wish, ask
+from agents.dialogue.requests import Option, Reply, Request, ask
 from agents.dialogue.search import Search
 from agents.models import Assistant, Question
 from channels_app.models import Chat
 from common.text import paragraphs
 from scheduling.availability.need import Need, Slot
 from scheduling.booking.appointments import book_appointment
-from scheduling.booking.queries import upcoming_visits
+from scheduling.booking.queries import upcoming_appointments
 from scheduling.booking.series import book_series, dates_that_fail
 from scheduling.models import Patient, Policy
 from scheduling.models.appointment import BY_PATIENT
@@ -28,72 +28,77 @@ from scheduling.payments.pricing import deposit_for, price_of
 from scheduling.wording import spoken_day, spoken_price
 
 
-def propose_booking(chat: Chat, wish: Wish) -> Reply:
-    if _holds_too_many(chat, 1 + len(wish.companions)):
+def propose_booking(chat: Chat, request: Request) -> Reply:
+    if _holds_too_many(chat, 1 + len(request.companions)):
         reply = to_staff.hand_off(chat, gettext_lazy("Wants more visits than the assistant may book for one phone."))
         return reply.after(_("I cannot book any more visits for this number myself."))
-    settled = details.settle(chat, wish)
+    settled = details.settle(chat, request)
     if isinstance(settled, Reply):
         return settled
-    wish, needs = settled
+    request, needs = settled
     patient = needs[0].patient
     assert patient is not None
-    if wish.starts_at and patient.pk:
-        same = upcoming_visits(chat.contact).filter(patient=patient, service=wish.service, starts_at=wish.starts_at)
-        if visit := same.first():
-            return Reply(_("That visit is already booked:") + "\n" + menu.describe(visit))
-    reply = _next_step(Search(chat, needs), wish, patient)
-    if patient.name and reply.wish:
-        follow_ups.arm(chat.contact, patient.name, reply.wish.stored())
+    if request.starts_at and patient.pk:
+        same = upcoming_appointments(chat.contact).filter(
+            patient=patient, service=request.service, starts_at=request.starts_at
+        )
+        if appointment := same.first():
+            return Reply(_("That visit is already booked:") + "\n" + menu.describe(appointment))
+    reply = _next_step(Search(chat, needs), request, patient)
+    if patient.name and reply.request:
+        follow_ups.arm(chat.contact, patient.name, reply.request.stored())
     return reply
 
 
-def _next_step(search: Search, wish: Wish, patient: Patient) -> Reply:
-    run = offers.held_run(search, wish)
+def _next_step(search: Search, request: Request, patient: Patient) -> Reply:
+    run = offers.held_run(search, request)
     if isinstance(run, Reply):
         return run
-    wish = wish.but(professional=run[0].professional.pk)
+    request = request.but(professional=run[0].professional.pk)
     if not patient.name:
-        return who.ask_who(search.chat.contact, wish)
-    wish = wish.but(patient=patient.pk, patient_name=None) if patient.pk else wish
-    if unanswered := search.need.service.intake_questions[len(wish.intake_answers) :]:
-        return ask(Question.Kind.INTAKE, unanswered[0], wish, [])
-    return _read_back(search, wish, run)
+        return who.ask_who(search.chat.contact, request)
+    request = request.but(patient=patient.pk, patient_name=None) if patient.pk else request
+    if unanswered := search.need.service.intake_questions[len(request.intake_answers) :]:
+        return ask(Question.Kind.INTAKE, unanswered[0], request, [])
+    return _read_back(search, request, run)
 
 
-def _read_back(search: Search, wish: Wish, run: list[Slot]) -> Reply:
+def _read_back(search: Search, request: Request, run: list[Slot]) -> Reply:
     need, first = search.need, run[0]
     prices = tuple(
         price_of(each, slot.professional, slot.starts_at) for each, slot in zip(search.needs, run, strict=True)
     )
     parts = [_("Shall I book this?"), *map(facts, search.needs, run, prices)]
-    wish = wish.but(quoted_prices=prices, weekly=wish.weekly and _may_repeat(search))
-    if wish.weekly:
+    request = request.but(quoted_prices=prices, weekly=request.weekly and _may_repeat(search))
+    if request.weekly:
         weeks = Policy.current().series_weeks
         failing = dates_that_fail(
             replace(need, professional=first.professional), first.professional, first.starts_at, weeks
         )
-        wish = wish.but(leave_out=tuple(failing))
+        request = request.but(leave_out=tuple(failing))
         parts.append(_series_note(weeks - len(failing), failing))
     if deposit := sum(deposit_for(each, price) or 0 for each, price in zip(search.needs, prices, strict=True)):
         parts.append(_("It needs a deposit of %(amount)s.") % {"amount": spoken_price(Decimal(deposit))})
-    return read_back(paragraphs(*parts), wish, *_other_options(search, wish))
+    return read_back(paragraphs(*parts), request, *_other_options(search, request))
 
 
 def _may_repeat(search: Search) -> bool:
     return search.need.service.is_weekly and not search.has_companions
 
 
-def _other_options(search: Search, wish: Wish) -> Iterable[Option]:
-    yield _("Choose another time"), wish.without_time()
+def _other_options(search: Search, request: Request) -> Iterable[Option]:
+    yield _("Choose another time"), request.without_time()
     yield (
         _("It is for someone else"),
-        wish.but(patient=None, patient_name=None, for_someone_else=True, intake_answers=()),
+        request.but(patient=None, patient_name=None, for_someone_else=True, intake_answers=()),
     )
-    if len(search.needs) < who.LARGEST_PARTY and not wish.weekly:
-        yield _("Add someone, straight after"), wish.but(adding_companion=True, for_someone_else=False)
+    if len(search.needs) < who.LARGEST_PARTY and not request.weekly:
+        yield _("Add someone, straight after"), request.but(adding_companion=True, for_someone_else=False)
     if _may_repeat(search):
-        yield _("Only this once") if wish.weekly else _("Every week at this time"), wish.but(weekly=not wish.weekly)
+        yield (
+            _("Only this once") if request.weekly else _("Every week at this time"),
+            request.but(weekly=not request.weekly),
+        )
 
 
 def _series_note(count: int, failing: Iterable[date]) -> str:
@@ -101,31 +106,37 @@ def _series_note(count: int, failing: Iterable[date]) -> str:
     return note + " " + _("Not available: %(days)s.") % {"days": days} if days else note
 
 
-def carry_out(chat: Chat, wish: Wish) -> Reply | None:
+def carry_out(chat: Chat, request: Request) -> Reply | None:
     """Book it and word the confirmation, or return None if the facts are no longer those that were read back."""
-    settled = details.settle(chat, wish)
-    if isinstance(settled, Reply) or wish.starts_at is None or _holds_too_many(chat, len(settled[1])):
+    settled = details.settle(chat, request)
+    if isinstance(settled, Reply) or request.starts_at is None or _holds_too_many(chat, len(settled[1])):
         return None
     needs = settled[1]
     if not all(need.patient and need.patient.name for need in needs):
         return None  # their record was merged into another since
     professional = needs[0].professional
-    run = Search(chat, needs).run_at(wish.starts_at) if professional and needs[0].service.pk == wish.service else None
-    if run is None or wish.quoted_prices != tuple(
+    run = (
+        Search(chat, needs).run_at(request.starts_at)
+        if professional and needs[0].service.pk == request.service
+        else None
+    )
+    if run is None or request.quoted_prices != tuple(
         price_of(need, slot.professional, slot.starts_at) for need, slot in zip(needs, run, strict=True)
     ):
         return None
     heading = _("Done, your visit is booked!")
-    if wish.weekly:
+    if request.weekly:
         weeks = Policy.current().series_weeks
-        series = book_series(**_booking(chat, needs[0], run[0], wish), weeks=weeks, leave_out=wish.leave_out)
+        series = book_series(**_booking(chat, needs[0], run[0], request), weeks=weeks, leave_out=request.leave_out)
         return confirmation(heading, series.visits[:1], _series_note(len(series.visits), series.failed))
-    visits = [book_appointment(**_booking(chat, need, slot, wish)) for need, slot in zip(needs, run, strict=True)]
-    return confirmation(heading if len(visits) == 1 else _("Done, your visits are booked!"), visits)
+    appointments = [
+        book_appointment(**_booking(chat, need, slot, request)) for need, slot in zip(needs, run, strict=True)
+    ]
+    return confirmation(heading if len(appointments) == 1 else _("Done, your visits are booked!"), appointments)
 
 
-def _booking(chat: Chat, need: Need, slot: Slot, wish: Wish) -> dict[str, Any]:
-    answers = zip(need.service.intake_questions, wish.intake_answers, strict=False)
+def _booking(chat: Chat, need: Need, slot: Slot, request: Request) -> dict[str, Any]:
+    answers = zip(need.service.intake_questions, request.intake_answers, strict=False)
     return {
         "patient": on_file(need),
         "service": need.service,
@@ -152,6 +163,6 @@ def on_file(need: Need) -> Patient:
 
 def _holds_too_many(chat: Chat, more: int) -> bool:
     """Whether `more` appointments would pass the contact's limit of future ones. A weekly series counts as one."""
-    held = upcoming_visits(chat.contact).filter(source__in=BY_PATIENT).values_list("series", "pk")
+    held = upcoming_appointments(chat.contact).filter(source__in=BY_PATIENT).values_list("series", "pk")
     count = len({(series, None if series else pk) for series, pk in held}) + more
     return count > 1 and count > Assistant.current().max_future_visits

@@ -7,83 +7,83 @@ from django.utils.dates import WEEKDAYS
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from agents.dialogue.requests import Option, Reply, Wish, ask
+from agents.dialogue.requests import Option, Reply, Request, ask
 from agents.models import Question
 from channels_app.models import Contact
 from common.text import paragraphs
-from scheduling.booking.queries import changeable_visits
+from scheduling.booking.queries import changeable_appointments
 from scheduling.models import Appointment, HealthPlan, Location, Service
 from scheduling.models.appointment import EXPECTED
-from scheduling.wording import instructions, spoken_clock, spoken_price, visit_time
+from scheduling.wording import appointment_time, instructions, spoken_clock, spoken_price
 from tenants.models import FaqEntry, OpeningHours
 from tenants.scope import current_clinic
 
-MENU = Wish(goal="menu")
+MENU = Request(goal="menu")
 
 
-def describe(visit: Appointment) -> str:
+def describe(appointment: Appointment) -> str:
     line = _("%(patient)s: %(service)s with %(professional)s, %(when)s") % {
-        "patient": visit.patient,
-        "service": visit.service,
-        "professional": visit.professional,
-        "when": visit_time(visit),
+        "patient": appointment.patient,
+        "service": appointment.service,
+        "professional": appointment.professional,
+        "when": appointment_time(appointment),
     }
-    return line if visit.status in EXPECTED else f"{line} ({visit.get_status_display().lower()})"
+    return line if appointment.status in EXPECTED else f"{line} ({appointment.get_status_display().lower()})"
 
 
 def main_menu(contact: Contact) -> Reply:
     greeting = _("Hello! I am the virtual assistant of %(clinic)s. How can I help? Reply with a number.")
     options = [
-        (_("Book a visit"), Wish(goal="book")),
-        (_("See my visits"), Wish(goal="list")),
-        (_("Move a visit"), Wish(goal="move")),
-        (_("Cancel a visit"), Wish(goal="cancel")),
-        (_("Address, hours and prices"), Wish(goal="info")),
-        (_("Talk to a person"), Wish(goal="staff")),
-        ("English" if translation.get_language() == "pt-br" else "Português", Wish(goal="language")),
+        (_("Book a visit"), Request(goal="book")),
+        (_("See my visits"), Request(goal="list")),
+        (_("Move a visit"), Request(goal="move")),
+        (_("Cancel a visit"), Request(goal="cancel")),
+        (_("Address, hours and prices"), Request(goal="info")),
+        (_("Talk to a person"), Request(goal="staff")),
+        ("English" if translation.get_language() == "pt-br" else "Português", Request(goal="language")),
     ]
     return ask(Question.Kind.MENU, greeting % {"clinic": current_clinic()}, MENU, options)
 
 
 def _then(text: str, *more: Option) -> Reply:
-    options = [(_("Book a visit"), Wish(goal="book")), *more, (_("Back to the menu"), MENU)]
+    options = [(_("Book a visit"), Request(goal="book")), *more, (_("Back to the menu"), MENU)]
     return ask(Question.Kind.MENU, text, MENU, options)
 
 
-def no_visits(*, may_mean_messages: bool = False) -> Reply:
-    text, more = _("I see no upcoming visit for this number."), [(_("Talk to a person"), Wish(goal="staff"))]
+def no_appointments(*, may_mean_messages: bool = False) -> Reply:
+    text, more = _("I see no upcoming visit for this number."), [(_("Talk to a person"), Request(goal="staff"))]
     if may_mean_messages:
         text += " " + _("What would you like to do?")
-        more.append((_("Stop getting messages"), Wish(goal="opt_out")))
+        more.append((_("Stop getting messages"), Request(goal="opt_out")))
     return _then(text, *more)
 
 
-def my_visits(contact: Contact) -> Reply:
-    lines = [f"• {describe(visit)}" for visit in changeable_visits(contact)]
+def my_appointments(contact: Contact) -> Reply:
+    lines = [f"• {describe(appointment)}" for appointment in changeable_appointments(contact)]
     if not lines:
-        return no_visits()
+        return no_appointments()
     return _then(
         "\n".join([_("Your upcoming visits:"), *lines]),
-        (_("Move a visit"), Wish(goal="move")),
-        (_("Cancel a visit"), Wish(goal="cancel")),
+        (_("Move a visit"), Request(goal="move")),
+        (_("Cancel a visit"), Request(goal="cancel")),
     )
 
 
-def clinic_information(wish: Wish) -> Reply:
+def clinic_information(request: Request) -> Reply:
     faq = list(FaqEntry.objects.all())
-    chosen = next((entry for entry in faq if entry.pk == wish.faq), None)
-    others = [(entry.question, Wish(goal="info", faq=entry.pk)) for entry in faq if entry != chosen]
+    chosen = next((entry for entry in faq if entry.pk == request.faq), None)
+    others = [(entry.question, Request(goal="info", faq=entry.pk)) for entry in faq if entry != chosen]
     for service in Service.objects.filter(active=True).exclude(preparation="", what_to_bring=""):
         others.append(
-            (_("How to prepare: %(service)s") % {"service": service}, Wish(goal="prepare", service=service.pk))
+            (_("How to prepare: %(service)s") % {"service": service}, Request(goal="prepare", service=service.pk))
         )
-    return _then(chosen.answer if chosen else _facts(), *others, (_("Talk to a person"), Wish(goal="staff")))
+    return _then(chosen.answer if chosen else _facts(), *others, (_("Talk to a person"), Request(goal="staff")))
 
 
-def preparation(wish: Wish) -> Reply:
-    service = Service.objects.filter(pk=wish.service or 0).first()
+def preparation(request: Request) -> Reply:
+    service = Service.objects.filter(pk=request.service or 0).first()
     text = instructions(service) if service else ""
-    return Reply(f"*{service}*\n{text}") if text else clinic_information(wish)
+    return Reply(f"*{service}*\n{text}") if text else clinic_information(request)
 
 
 def _facts() -> str:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from agents.dialogue import to_staff
-from agents.dialogue.requests import Option, Reply, Wish, ask
+from agents.dialogue.requests import Option, Reply, Request, ask
 from agents.dialogue.search import Search
 from agents.models import Question
 from channels_app.conversations.handoff import last_words
@@ -29,64 +29,64 @@ NEAREST = 3
 NOON = time(12)
 
 
-def held_run(search: Search, wish: Wish) -> list[Slot] | Reply:
+def held_run(search: Search, request: Request) -> list[Slot] | Reply:
     """The time wished for, now held; or an offer, if no time was named or that one is not free."""
-    if wish.starts_at is None:
-        return offer_times(search, wish)
-    if run := search.run_at(wish.starts_at):
+    if request.starts_at is None:
+        return offer_times(search, request)
+    if run := search.run_at(request.starts_at):
         with suppress(TimeRefused):
             search.hold(run)
             return run
-    return offer_nearest(search.with_anyone() if wish.any_professional else search, wish, wish.starts_at)
+    return offer_nearest(search.with_anyone() if request.any_professional else search, request, request.starts_at)
 
 
-def offer_times(search: Search, wish: Wish) -> Reply:
-    if wish.choosing_day:
-        return _offer_days(search, wish)
-    earliest, latest = wish.earliest or time.min, wish.latest or time.max
+def offer_times(search: Search, request: Request) -> Reply:
+    if request.choosing_day:
+        return _offer_days(search, request)
+    earliest, latest = request.earliest or time.min, request.latest or time.max
     wanted = (
         slot
-        for slot in search.slots(wish.first_day, wish.last_day)
-        if earliest <= _clock(slot) <= latest and (not wish.weekdays or _day(slot).weekday() in wish.weekdays)
+        for slot in search.slots(request.first_day, request.last_day)
+        if earliest <= _clock(slot) <= latest and (not request.weekdays or _day(slot).weekday() in request.weekdays)
     )
-    if wish.first_day and wish.first_day == wish.last_day:
+    if request.first_day and request.first_day == request.last_day:
         shown = list(islice(wanted, TIMES_IN_ONE_DAY))
-        later = [(_("Later that day"), wish.but(earliest=_clock(slot))) for slot in islice(wanted, 1)]
+        later = [(_("Later that day"), request.but(earliest=_clock(slot))) for slot in islice(wanted, 1)]
     else:
         shown, later = _spread(wanted), []
     if shown:
-        return _offer(search, wish, _("I have these times for %(service)s:"), shown, *later)
+        return _offer(search, request, _("I have these times for %(service)s:"), shown, *later)
     reply = _offer_instead(
-        search, wish, wish.first_day, _("I have nothing free then. The nearest times for %(service)s:")
+        search, request, request.first_day, _("I have nothing free then. The nearest times for %(service)s:")
     )
-    if wish.squeeze_in and not reply.hands_off:
+    if request.squeeze_in and not reply.hands_off:
         ask_for_attention(AttentionKind.SQUEEZE_IN, search.chat, last_words(search.chat))
         return reply.after(_("Only the front desk can fit someone in. I have asked them, and they will answer here."))
     return reply
 
 
-def offer_nearest(search: Search, wish: Wish, wanted: datetime) -> Reply:
+def offer_nearest(search: Search, request: Request, wanted: datetime) -> Reply:
     heading = _("That time is not available. The nearest times for %(service)s:")
     if search.has_companions and search.alone().run_at(wanted):
         heading = _("That time has room for only one of you. The nearest times for %(service)s:")
     day = timezone.localdate(wanted)
     nearest = sorted(search.slots(day, day), key=lambda slot: abs(slot.starts_at - wanted))[:NEAREST]
     if nearest:
-        return _offer(search, wish, heading, sorted(nearest, key=lambda slot: slot.starts_at))
-    return _offer_instead(search, wish, day, heading)
+        return _offer(search, request, heading, sorted(nearest, key=lambda slot: slot.starts_at))
+    return _offer_instead(search, request, day, heading)
 
 
-def _offer_instead(search: Search, wish: Wish, first_day: date | None, heading: str) -> Reply:
+def _offer_instead(search: Search, request: Request, first_day: date | None, heading: str) -> Reply:
     if shown := _spread(search.slots(first_day)) or _spread(search.slots()):
-        return _offer(search, wish, heading, shown, last=[_waitlist(wish)])
+        return _offer(search, request, heading, shown, last=[_waitlist(request)])
     if search.has_companions:
-        one = offer_times(search.alone(), wish.without_time().but(companions=()))
+        one = offer_times(search.alone(), request.without_time().but(companions=()))
         return one.after(_("I have no times one straight after the other, so let us book one person at a time."))
     return no_times(search.chat)
 
 
-def _waitlist(wish: Wish) -> Option:
-    return _("Tell me if a time opens"), wish.without_time().but(goal="wait", choosing_day=False)
+def _waitlist(request: Request) -> Option:
+    return _("Tell me if a time opens"), request.without_time().but(goal="wait", choosing_day=False)
 
 
 def no_times(chat: Chat) -> Reply:
@@ -95,9 +95,9 @@ def no_times(chat: Chat) -> Reply:
 
 
 def _offer(
-    search: Search, wish: Wish, heading: str, slots: list[Slot], *more: Option, last: Sequence[Option] = ()
+    search: Search, request: Request, heading: str, slots: list[Slot], *more: Option, last: Sequence[Option] = ()
 ) -> Reply:
-    anytime = _anytime(wish)
+    anytime = _anytime(request)
     options = [
         (_label(search, slot), anytime.but(starts_at=slot.starts_at, professional=slot.professional.pk))
         for slot in slots
@@ -106,7 +106,7 @@ def _offer(
     text = heading % {"service": search.need.service}
     if search.has_companions:
         text += "\n" + _("Each is the first of %(count)s visits in a row.") % {"count": len(search.needs)}
-    return ask(Question.Kind.OFFER, text, wish.without_time(), options)
+    return ask(Question.Kind.OFFER, text, request.without_time(), options)
 
 
 def _label(search: Search, slot: Slot) -> str:
@@ -115,22 +115,22 @@ def _label(search: Search, slot: Slot) -> str:
     return f"{capfirst(when)} ({', '.join(str(note) for note in notes if note)})"
 
 
-def _offer_days(search: Search, wish: Wish) -> Reply:
-    free_days = (day for day, _slots in groupby(search.slots(wish.first_day), _day))
+def _offer_days(search: Search, request: Request) -> Reply:
+    free_days = (day for day, _slots in groupby(search.slots(request.first_day), _day))
     options = [
-        (capfirst(spoken_day(day)), _anytime(wish).but(first_day=day, last_day=day))
+        (capfirst(spoken_day(day)), _anytime(request).but(first_day=day, last_day=day))
         for day in islice(free_days, DAYS_TO_CHOOSE_FROM)
     ]
     if not options:
-        return offer_times(search, _anytime(wish))
-    options += [(_("Later days"), wish.but(first_day=day)) for day in islice(free_days, 1)]
-    options += [(_("Talk to a person"), Wish(goal="staff")), _waitlist(_anytime(wish))]
-    return ask(Question.Kind.CHOICE, _("Which day suits you?"), wish, options)
+        return offer_times(search, _anytime(request))
+    options += [(_("Later days"), request.but(first_day=day)) for day in islice(free_days, 1)]
+    options += [(_("Talk to a person"), Request(goal="staff")), _waitlist(_anytime(request))]
+    return ask(Question.Kind.CHOICE, _("Which day suits you?"), request, options)
 
 
-def _anytime(wish: Wish) -> Wish:
+def _anytime(request: Request) -> Request:
     anywhen = {"first_day": None, "last_day": None, "earliest": None, "latest": None, "weekdays": ()}
-    return wish.without_time().but(**anywhen, choosing_day=False, squeeze_in=False)
+    return request.without_time().but(**anywhen, choosing_day=False, squeeze_in=False)
 
 
 def _spread(slots: Iterable[Slot]) -> list[Slot]:

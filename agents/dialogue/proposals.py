@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents.dialogue import booking, rescheduling
-from agents.dialogue.requests import Reply, Wish
+from agents.dialogue.requests import Reply, Request
 from agents.models import Question
 from channels_app.models import Chat
 from common.errors import Refusal
@@ -23,22 +23,22 @@ PROPOSE = {
 }
 
 
-def accept(chat: Chat, answer: Wish) -> Reply:
+def accept(chat: Chat, answer: Request) -> Reply:
     """Carry out the read-back that the patient said yes to. If it no longer holds, propose afresh."""
     question = chat.questions.select_related("message").get(pk=answer.question or 0, kind=Question.Kind.READ_BACK)
-    wish = Wish.model_validate(question.wish)
+    request = Request.model_validate(question.request)
     if question.is_open and timezone.now() - question.message.created_at < PROPOSAL_LIFETIME:
         question.update(is_open=False)
-        if confirmation := carry_out(chat, wish):
+        if confirmation := carry_out(chat, request):
             return confirmation
-    return PROPOSE[wish.goal](chat, wish)
+    return PROPOSE[request.goal](chat, request)
 
 
-def carry_out(chat: Chat, wish: Wish) -> Reply | None:
+def carry_out(chat: Chat, request: Request) -> Reply | None:
     """The confirmation, or None if what was read back no longer holds."""
     try:
         with transaction.atomic():
-            confirmation = (booking if wish.goal == "book" else rescheduling).carry_out(chat, wish)
+            confirmation = (booking if request.goal == "book" else rescheduling).carry_out(chat, request)
     except AgendaUnavailable:
         raise
     except Refusal:

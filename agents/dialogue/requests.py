@@ -38,10 +38,10 @@ Goal = Literal[
 LONGEST_ANSWER = 500
 
 
-class Wish(BaseModel, frozen=True):
+class Request(BaseModel, frozen=True):
     """What the patient wants, as far as we know it. Each answer fills in more, until there is enough to read back.
 
-    A menu option and a model's tool call are both just a wish, which is why they cannot behave differently.
+    A menu option and a model's tool call are both just a request, which is why they cannot behave differently.
     """
 
     goal: Goal
@@ -111,17 +111,17 @@ class Wish(BaseModel, frozen=True):
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
-Option = tuple[str, Wish]
+Option = tuple[str, Request]
 
 
 @dataclass(frozen=True)
 class Reply:
-    """A text for the patient and, if it asks something, the wish that each answer stands for."""
+    """A text for the patient and, if it asks something, the request that each answer stands for."""
 
     text: str
     asks: Question.Kind | None = None
-    wish: Wish | None = None
-    options: list[Wish] = field(default_factory=list)
+    request: Request | None = None
+    options: list[Request] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     # Sent as messages of their own, so that each can be copied whole.
     codes: list[str] = field(default_factory=list)
@@ -138,6 +138,6 @@ class Reply:
         return replace(self, text=f"{opening}\n\n{self.text}".strip())
 
 
-def ask(kind: Question.Kind, text: str, wish: Wish, options: list[Option]) -> Reply:
+def ask(kind: Question.Kind, text: str, request: Request, options: list[Option]) -> Reply:
     labels = [label for label, _meaning in options]
-    return Reply(numbered(text, labels), kind, wish, [meaning for _label, meaning in options], labels)
+    return Reply(numbered(text, labels), kind, request, [meaning for _label, meaning in options], labels)

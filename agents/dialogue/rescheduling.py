@@ -5,8 +5,8 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 
 from agents.dialogue import menu, offers, to_staff
-from agents.dialogue.read_backs import confirmation, facts, read_back, visit_facts
-from agents.dialogue.requests import Option, Reply, Wish, ask
+from agents.dialogue.read_backs import appointment_facts, confirmation, facts, read_back
+from agents.dialogue.requests import Option, Reply, Request, ask
 from agents.dialogue.search import Search
 from agents.models import Question
 from channels_app.models import Chat
@@ -14,100 +14,113 @@ from common.text import paragraphs
 from scheduling.availability.need import Need
 from scheduling.availability.rules import is_late_change, providers_of
 from scheduling.booking.appointments import move_appointment
-from scheduling.booking.queries import changeable_visits
+from scheduling.booking.queries import changeable_appointments
 from scheduling.booking.series import cancel_following, following
 from scheduling.booking.statuses import cancel_appointment
 from scheduling.models import Appointment, Notice, Policy
 from scheduling.payments.pricing import price_of
 from scheduling.wording import spoken_time
 
-VISITS_LISTED = 12
+APPOINTMENTS_LISTED = 12
 
 
-def propose_move(chat: Chat, wish: Wish) -> Reply:
-    visit = _chosen_visit(chat, wish, _("Which visit would you like to move?"))
-    if isinstance(visit, Reply):
-        return visit
-    wish = wish.but(appointment=visit.pk, professional=wish.professional or visit.professional_id)
-    professional = providers_of(visit.service, visit.health_plan).filter(pk=wish.professional or 0).first()
-    if visit.is_active and (wish.starts_at, professional) == (visit.starts_at, visit.professional):
-        return Reply(_("That visit is already booked:") + "\n" + menu.describe(visit))
-    need = Need.to_move(visit, professional=professional, by_patient=True)
-    run = offers.held_run(Search(chat, (need,)), wish)
+def propose_move(chat: Chat, request: Request) -> Reply:
+    appointment = _chosen_appointment(chat, request, _("Which visit would you like to move?"))
+    if isinstance(appointment, Reply):
+        return appointment
+    request = request.but(appointment=appointment.pk, professional=request.professional or appointment.professional_id)
+    professional = (
+        providers_of(appointment.service, appointment.health_plan).filter(pk=request.professional or 0).first()
+    )
+    if appointment.is_active and (request.starts_at, professional) == (appointment.starts_at, appointment.professional):
+        return Reply(_("That visit is already booked:") + "\n" + menu.describe(appointment))
+    need = Need.to_move(appointment, professional=professional, by_patient=True)
+    run = offers.held_run(Search(chat, (need,)), request)
     if isinstance(run, Reply):
         return run
     slot = run[0]
     price = price_of(need, slot.professional, slot.starts_at)
-    question = _("Shall I move the visit of %(when)s to this time?") % {"when": spoken_time(visit.starts_at)}
+    question = _("Shall I move the visit of %(when)s to this time?") % {"when": spoken_time(appointment.starts_at)}
     return read_back(
-        paragraphs(question, facts(need, slot, price), _late_change_note(visit)),
-        wish.but(professional=slot.professional.pk, was=_state(visit), quoted_prices=(price,)),
-        (_("Choose another time"), wish.without_time()),
+        paragraphs(question, facts(need, slot, price), _late_change_note(appointment)),
+        request.but(professional=slot.professional.pk, was=_state(appointment), quoted_prices=(price,)),
+        (_("Choose another time"), request.without_time()),
     )
 
 
-def propose_cancellation(chat: Chat, wish: Wish) -> Reply:
-    visit = _chosen_visit(chat, wish, _("Which visit would you like to cancel?"))
-    if isinstance(visit, Reply):
-        return visit
-    later = following(visit)
-    wish = wish.but(appointment=visit.pk, was=_state(visit), whole_series=wish.whole_series and bool(later))
-    others: list[Option] = [(_("Move it instead"), Wish(goal="move", appointment=visit.pk))]
+def propose_cancellation(chat: Chat, request: Request) -> Reply:
+    appointment = _chosen_appointment(chat, request, _("Which visit would you like to cancel?"))
+    if isinstance(appointment, Reply):
+        return appointment
+    later = following(appointment)
+    request = request.but(
+        appointment=appointment.pk, was=_state(appointment), whole_series=request.whole_series and bool(later)
+    )
+    others: list[Option] = [(_("Move it instead"), Request(goal="move", appointment=appointment.pk))]
     question = _("Shall I cancel this visit?")
-    if wish.whole_series:
+    if request.whole_series:
         question = _("Shall I cancel this visit and the later ones of its series (%(count)s)?") % {"count": len(later)}
     elif later:
         question += " " + _("The other weeks stay.")
-        others.append((_("Cancel the later weeks too"), wish.but(whole_series=True)))
+        others.append((_("Cancel the later weeks too"), request.but(whole_series=True)))
     return read_back(
-        paragraphs(question, visit_facts(visit, with_price=False), _late_change_note(visit)), wish, *others
+        paragraphs(question, appointment_facts(appointment, with_price=False), _late_change_note(appointment)),
+        request,
+        *others,
     )
 
 
-def carry_out(chat: Chat, wish: Wish) -> Reply | None:
+def carry_out(chat: Chat, request: Request) -> Reply | None:
     """Make the change and word its confirmation, or return None if the facts are no longer those read back."""
-    visit = changeable_visits(chat.contact).filter(pk=wish.appointment or 0).first()
-    if visit is None or _state(visit) != wish.was:
+    appointment = changeable_appointments(chat.contact).filter(pk=request.appointment or 0).first()
+    if appointment is None or _state(appointment) != request.was:
         return None
-    if wish.goal == "cancel":
-        cancel = cancel_following if wish.whole_series else cancel_appointment
-        cancel(visit, by=to_staff.source_of(chat), notice=Notice.CALLED_OFF if chat.instance.traits.is_spoken else None)
+    if request.goal == "cancel":
+        cancel = cancel_following if request.whole_series else cancel_appointment
+        cancel(
+            appointment,
+            by=to_staff.source_of(chat),
+            notice=Notice.CALLED_OFF if chat.instance.traits.is_spoken else None,
+        )
         done = (
             _("Done, this visit and the later ones are cancelled.")
-            if wish.whole_series
+            if request.whole_series
             else _("Done, this visit is cancelled.")
         )
-        return Reply(paragraphs(done, visit_facts(visit, with_price=False)), is_confirmation=True)
-    professional = providers_of(visit.service).filter(pk=wish.professional or 0).first()
-    if professional is None or wish.starts_at is None:
+        return Reply(paragraphs(done, appointment_facts(appointment, with_price=False)), is_confirmation=True)
+    professional = providers_of(appointment.service).filter(pk=request.professional or 0).first()
+    if professional is None or request.starts_at is None:
         return None
-    if wish.quoted_prices != (price_of(Need.to_move(visit), professional, wish.starts_at),):
+    if request.quoted_prices != (price_of(Need.to_move(appointment), professional, request.starts_at),):
         return None
-    move_appointment(visit, starts_at=wish.starts_at, professional=professional, by=to_staff.source_of(chat))
-    return confirmation(_("Done, your visit has been moved."), [visit])
+    move_appointment(appointment, starts_at=request.starts_at, professional=professional, by=to_staff.source_of(chat))
+    return confirmation(_("Done, your visit has been moved."), [appointment])
 
 
-def _late_change_note(visit: Appointment) -> str:
-    if not is_late_change(visit):
+def _late_change_note(appointment: Appointment) -> str:
+    if not is_late_change(appointment):
         return ""
     policy = Policy.current()
     note = _("It is less than %(hours)s hours before the visit, so this counts as a late change.")
     return f"{note % {'hours': policy.late_change_hours}} {policy.late_change_text}".strip()
 
 
-def _chosen_visit(chat: Chat, wish: Wish, question: str) -> Appointment | Reply:
-    visits = list(changeable_visits(chat.contact))
-    named = next((visit for visit in visits if visit.pk == wish.appointment), None)
+def _chosen_appointment(chat: Chat, request: Request, question: str) -> Appointment | Reply:
+    appointments = list(changeable_appointments(chat.contact))
+    named = next((appointment for appointment in appointments if appointment.pk == request.appointment), None)
     if named:
         return named
-    visits = [visit for visit in visits if visit.pk in wish.visits] or visits
-    if not visits:
-        return menu.no_visits(may_mean_messages=wish.goal == "cancel")
-    if len(visits) == 1 and wish.appointment is None:
-        return visits[0]
-    options = [(menu.describe(visit), wish.but(appointment=visit.pk)) for visit in visits[:VISITS_LISTED]]
-    return ask(Question.Kind.CHOICE, question, wish, options)
+    appointments = [appointment for appointment in appointments if appointment.pk in request.visits] or appointments
+    if not appointments:
+        return menu.no_appointments(may_mean_messages=request.goal == "cancel")
+    if len(appointments) == 1 and request.appointment is None:
+        return appointments[0]
+    options = [
+        (menu.describe(appointment), request.but(appointment=appointment.pk))
+        for appointment in appointments[:APPOINTMENTS_LISTED]
+    ]
+    return ask(Question.Kind.CHOICE, question, request, options)
 
 
-def _state(visit: Appointment) -> tuple[datetime, int]:
-    return visit.starts_at, visit.professional_id
+def _state(appointment: Appointment) -> tuple[datetime, int]:
+    return appointment.starts_at, appointment.professional_id

@@ -17,7 +17,7 @@ from scheduling.availability.rules import last_bookable_day
 from scheduling.availability.timelines import Taken, Timeline
 from scheduling.backends import agenda_for
 from scheduling.backends.base import Agenda, Times
-from scheduling.booking.queries import upcoming_visits
+from scheduling.booking.queries import upcoming_appointments
 from scheduling.booking.reservations import release_holds
 from scheduling.models import Policy
 from tenants.clinics.hours import DAY
@@ -81,15 +81,19 @@ class Search:
         """Nobody can be with two professionals at once. A block in order of arrival leaves time for other visits."""
         return all(
             slot.places_left or elsewhere.is_free(slot.starts_at, slot.ends_at)
-            for slot, elsewhere in zip(run, self._other_visits, strict=True)
+            for slot, elsewhere in zip(run, self._other_appointments, strict=True)
         )
 
     @cached_property
-    def _other_visits(self) -> list[Timeline]:
-        ahead = upcoming_visits(self.chat.contact).filter(in_arrival_order=False)
+    def _other_appointments(self) -> list[Timeline]:
+        ahead = upcoming_appointments(self.chat.contact).filter(in_arrival_order=False)
         others = list(ahead.exclude(pk=self.need.moving.pk if self.need.moving else 0))
         return [
-            Timeline(Taken(visit.starts_at, visit.ends_at) for visit in others if visit.patient == need.patient)
+            Timeline(
+                Taken(appointment.starts_at, appointment.ends_at)
+                for appointment in others
+                if appointment.patient == need.patient
+            )
             for need in self.needs
         ]
 

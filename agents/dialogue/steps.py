@@ -1,9 +1,9 @@
-"""From a wish to the next thing to say. Runs inside the turn's transaction, with the chat locked."""
+"""From a request to the next thing to say. Runs inside the turn's transaction, with the chat locked."""
 
 from django.utils import translation
 
 from agents.dialogue import attendance, booking, menu, proposals, rescheduling, to_staff, waiting
-from agents.dialogue.requests import Reply, Wish
+from agents.dialogue.requests import Reply, Request
 from channels_app.conversations.handoff import latest_from_contact
 from channels_app.models import Chat
 from channels_app.safety.alarm import raise_alarm
@@ -11,52 +11,52 @@ from channels_app.safety.danger_rules import Danger
 from channels_app.safety.reflexes import stop_messages
 
 
-def advance(chat: Chat, wish: Wish) -> Reply | None:
+def advance(chat: Chat, request: Request) -> Reply | None:
     """Take the next step and return the reply, or None if a safety rule has already answered."""
     contact = chat.contact
-    match wish.goal:
+    match request.goal:
         case "book":
-            return booking.propose_booking(chat, wish)
+            return booking.propose_booking(chat, request)
         case "move":
-            return rescheduling.propose_move(chat, wish)
+            return rescheduling.propose_move(chat, request)
         case "cancel":
-            return rescheduling.propose_cancellation(chat, wish)
+            return rescheduling.propose_cancellation(chat, request)
         case "accept":
-            return proposals.accept(chat, wish)
+            return proposals.accept(chat, request)
         case "decline":
             return proposals.decline(chat)
         case "confirm":
-            return attendance.confirm(chat, wish)
+            return attendance.confirm(chat, request)
         case "hesitate":
-            return attendance.hesitate(chat, wish)
+            return attendance.hesitate(chat, request)
         case "running_late":
             return attendance.running_late(chat)
         case "wrong_number":
             return attendance.wrong_number(chat)
         case "wait":
-            return waiting.join(chat, wish)
+            return waiting.join(chat, request)
         case "show_offer":
-            return waiting.show_offer(chat, wish)
+            return waiting.show_offer(chat, request)
         case "take_offer":
-            return waiting.take_offer(chat, wish)
+            return waiting.take_offer(chat, request)
         case "pass_offer":
-            return waiting.pass_offer(chat, wish)
+            return waiting.pass_offer(chat, request)
         case "leave_waitlist":
-            return waiting.leave(chat, wish)
+            return waiting.leave(chat, request)
         case "prepare":
-            return menu.preparation(wish)
+            return menu.preparation(request)
         case "list":
-            return menu.my_visits(contact)
+            return menu.my_appointments(contact)
         case "info":
-            return menu.clinic_information(wish)
+            return menu.clinic_information(request)
         case "staff":
-            return to_staff.hand_off(chat, wish.note)
+            return to_staff.hand_off(chat, request.note)
         case "language":
             contact.update(language="en" if contact.spoken_language == "pt-br" else "pt-br")
             with translation.override(contact.language):
                 return menu.main_menu(contact)
         case "crisis" | "emergency":
-            raise_alarm(chat, Danger(wish.goal), latest_from_contact(chat))
+            raise_alarm(chat, Danger(request.goal), latest_from_contact(chat))
             return None
         case "opt_out":
             stop_messages(chat, latest_from_contact(chat))

@@ -4,7 +4,7 @@ import re
 
 from django.utils.translation import gettext as _
 
-from agents.dialogue.requests import Reply, Wish, ask
+from agents.dialogue.requests import Reply, Request, ask
 from agents.models import Question
 from channels_app.models import Contact
 from common.text import fold
@@ -43,16 +43,16 @@ def _capitalised(word: str) -> str:
     return word.title() if word.islower() or word.isupper() else word
 
 
-def known_patient(contact: Contact, wish: Wish) -> Patient | None:
+def known_patient(contact: Contact, request: Request) -> Patient | None:
     """The patient meant, among this contact's own."""
-    if wish.unverified:
+    if request.unverified:
         return None
-    if wish.patient_name:
-        return patient_named(contact, wish.patient_name)
+    if request.patient_name:
+        return patient_named(contact, request.patient_name)
     patients = list(contact.patients.all())
-    if wish.patient is None:
-        return patients[0] if len(patients) == 1 and not wish.for_someone_else else None
-    return next((patient for patient in patients if patient.pk == wish.patient), None)
+    if request.patient is None:
+        return patients[0] if len(patients) == 1 and not request.for_someone_else else None
+    return next((patient for patient in patients if patient.pk == request.patient), None)
 
 
 def person(contact: Contact, who: int | str) -> Patient | None:
@@ -62,32 +62,34 @@ def person(contact: Contact, who: int | str) -> Patient | None:
     return patient_named(contact, who) or Patient(name=who, contact=contact)
 
 
-def party(contact: Contact, wish: Wish) -> list[Patient]:
+def party(contact: Contact, request: Request) -> list[Patient]:
     """The patient, who has no name until we know who it is, and then the companions."""
     people = [
-        known_patient(contact, wish)
-        or Patient(name=wish.patient_name or "", contact=contact, birth_date=wish.birth_date)
+        known_patient(contact, request)
+        or Patient(name=request.patient_name or "", contact=contact, birth_date=request.birth_date)
     ]
-    for companion in filter(None, (person(contact, who) for who in wish.companions)):
+    for companion in filter(None, (person(contact, who) for who in request.companions)):
         if all((companion.pk, fold(companion.name)) != (other.pk, fold(other.name)) for other in people):
             people.append(companion)
     return people[:LARGEST_PARTY]
 
 
-def ask_who(contact: Contact, wish: Wish) -> Reply:
-    named = party(contact, wish) if wish.adding_companion else []
-    patients = [patient for patient in contact.patients.order_by("pk") if patient not in named and not wish.unverified]
-    if patients and not wish.for_someone_else:
-        options = [(patient.name, wish.for_person(patient.pk)) for patient in patients]
-        options.append((_("Someone else"), wish.but(for_someone_else=True)))
+def ask_who(contact: Contact, request: Request) -> Reply:
+    named = party(contact, request) if request.adding_companion else []
+    patients = [
+        patient for patient in contact.patients.order_by("pk") if patient not in named and not request.unverified
+    ]
+    if patients and not request.for_someone_else:
+        options = [(patient.name, request.for_person(patient.pk)) for patient in patients]
+        options.append((_("Someone else"), request.but(for_someone_else=True)))
         return ask(
-            Question.Kind.CHOICE, _("Who else is coming?") if named else _("Who is the visit for?"), wish, options
+            Question.Kind.CHOICE, _("Who else is coming?") if named else _("Who is the visit for?"), request, options
         )
     question = _("What is the other patient's full name?") if named else _("What is the patient's full name?")
     profile_name = (
-        None if named or wish.for_someone_else or wish.unverified or contact.is_test else full_name(contact.name)
+        None if named or request.for_someone_else or request.unverified or contact.is_test else full_name(contact.name)
     )
     if profile_name is None:
-        return ask(Question.Kind.NAME, question, wish, [])
+        return ask(Question.Kind.NAME, question, request, [])
     text = question + " " + _("Type it, or reply 1 if it is this one:")
-    return ask(Question.Kind.NAME, text, wish, [(profile_name, wish.for_person(profile_name))])
+    return ask(Question.Kind.NAME, text, request, [(profile_name, request.for_person(profile_name))])

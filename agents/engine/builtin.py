@@ -6,9 +6,9 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 
 from agents.dialogue.answers import plain_answer
-from agents.dialogue.attendance import visit_at_hand
-from agents.dialogue.requests import Wish
-from agents.engine.outcomes import Speak
+from agents.dialogue.attendance import appointment_at_hand
+from agents.dialogue.requests import Request
+from agents.engine.outcomes import SendReply
 from agents.engine.state import Outcome, Turn
 from agents.llm.client import affordable_endpoint
 from agents.media.showing import shown_to_the_model
@@ -28,12 +28,14 @@ NOTES_FOR_STAFF = 3
 def respond(turn: Turn) -> Outcome:
     outcome = _answer(turn)
     turn.needs_whole_burst = (
-        isinstance(outcome, Speak) and outcome.wish is not None and outcome.wish.goal in ("accept", "take_offer")
+        isinstance(outcome, SendReply)
+        and outcome.request is not None
+        and outcome.request.goal in ("accept", "take_offer")
     )
     attachments = _attachments(turn)
     if not attachments:
         return outcome
-    if turn.text and isinstance(outcome, Speak) and any(map(is_unheard, attachments)):
+    if turn.text and isinstance(outcome, SendReply) and any(map(is_unheard, attachments)):
         outcome.text = paragraphs(str(PLEASE_TYPE), outcome.text)
     # Lazy, so that staff read it in the clinic's language and not the patient's.
     notes = [_note_for_staff(message) for message in attachments[-NOTES_FOR_STAFF:]]
@@ -59,11 +61,11 @@ def _answer(turn: Turn) -> Outcome:
     if not turn.text:
         return _answer_without_words(turn)
     if patterns.asks_for_a_person(turn.text):
-        return Speak(wish=Wish(goal="staff"))
-    if turn.question and (wish := plain_answer(turn.question, turn.burst)):
-        return Speak(wish=wish)
-    if wish := _recognised(turn):
-        return Speak(wish=wish)
+        return SendReply(request=Request(goal="staff"))
+    if turn.question and (request := plain_answer(turn.question, turn.burst)):
+        return SendReply(request=request)
+    if request := _recognised(turn):
+        return SendReply(request=request)
     assistant = Assistant.current()
     endpoint = affordable_endpoint(assistant)
     if endpoint is None:
@@ -72,7 +74,7 @@ def _answer(turn: Turn) -> Outcome:
             speech.text = paragraphs(_("I have passed what you sent to our team."), speech.text)
         return speech
     doubt = doubt_about_the_day(turn.text, timezone.localdate(turn.burst[-1].written_at))
-    return Speak(doubt) if doubt else loop.respond(turn, assistant, endpoint)
+    return SendReply(doubt) if doubt else loop.respond(turn, assistant, endpoint)
 
 
 def _answer_without_words(turn: Turn) -> Outcome:
@@ -81,17 +83,17 @@ def _answer_without_words(turn: Turn) -> Outcome:
     assistant = Assistant.current()
     if shown_to_the_model(turn.burst) and (endpoint := affordable_endpoint(assistant)):
         return loop.respond(turn, assistant, endpoint)
-    return Speak(_("I cannot open that here, so I have passed it to our team. Could you type what you need?"))
+    return SendReply(_("I cannot open that here, so I have passed it to our team. Could you type what you need?"))
 
 
-def _recognised(turn: Turn) -> Wish | None:
+def _recognised(turn: Turn) -> Request | None:
     contact = turn.chat.contact
     if patterns.says_wrong_number(turn.text) and contact.patients.exists():
-        return Wish(goal="wrong_number")
+        return Request(goal="wrong_number")
     if patterns.says_new_number(turn.text):  # only staff can check that it is the same person
-        return Wish(goal="staff")
-    if patterns.says_running_late(turn.text) and visit_at_hand(contact):
-        return Wish(goal="running_late")
+        return Request(goal="staff")
+    if patterns.says_running_late(turn.text) and appointment_at_hand(contact):
+        return Request(goal="running_late")
     if phrases.says_cancel(turn.text) and (turn.question is None or turn.question.kind == Question.Kind.MENU):
-        return Wish(goal="cancel")
+        return Request(goal="cancel")
     return None

@@ -8,7 +8,7 @@ from django.utils import translation
 from django.utils.functional import Promise
 
 from agents.dialogue import to_staff
-from agents.dialogue.requests import Reply, Wish
+from agents.dialogue.requests import Reply, Request
 from agents.dialogue.steps import advance
 from agents.engine.state import Failure, Turn
 from agents.models import Question, ToolSteps
@@ -29,7 +29,7 @@ def say(chat: Chat, reply: Reply) -> Message:
     )
     for code in reply.codes:
         queue_message(chat, code, origin=Origin.AGENT, is_confirmation=True)
-    if reply.asks and reply.wish:
+    if reply.asks and reply.request:
         is_proposal = reply.asks == Question.Kind.READ_BACK
         if is_proposal:
             chat.questions.filter(is_open=True).update(is_open=False)
@@ -37,7 +37,7 @@ def say(chat: Chat, reply: Reply) -> Message:
             chat=chat,
             message=message,
             kind=reply.asks,
-            wish=reply.wish.stored(),
+            request=reply.request.stored(),
             options=[option.stored() for option in reply.options],
             is_open=is_proposal,
         )
@@ -45,19 +45,19 @@ def say(chat: Chat, reply: Reply) -> Message:
 
 
 @dataclass
-class Speak:
-    """Say `text`, then whatever `wish` leads to."""
+class SendReply:
+    """Say `text`, then whatever `request` leads to."""
 
     text: str = ""
-    wish: Wish | None = None
+    request: Request | None = None
     language: str | None = None
     tool_steps: list[dict[str, Any]] = field(default_factory=list)
     asks_again: bool = False
 
     def __call__(self, turn: Turn) -> None:
-        chat, goal = turn.chat, self.wish and self.wish.goal
+        chat, goal = turn.chat, self.request and self.request.goal
         try:
-            reply = self._advance(chat, self.wish) if self.wish else Reply("")
+            reply = self._advance(chat, self.request) if self.request else Reply("")
         except AgendaUnavailable as error:
             Apologise(str(error), "agenda_error")(turn)
             return
@@ -70,9 +70,9 @@ class Speak:
         if self.tool_steps:
             ToolSteps.objects.create(message=turn.call.reply, steps=self.tool_steps)
 
-    def _advance(self, chat: Chat, wish: Wish) -> Reply | None:
+    def _advance(self, chat: Chat, request: Request) -> Reply | None:
         with translation.override(self.language or chat.contact.spoken_language), transaction.atomic():
-            return advance(chat, wish)
+            return advance(chat, request)
 
 
 @dataclass

@@ -30,7 +30,7 @@ OUTSIDE_STALE_AFTER = timedelta(minutes=5)
 def screen(turn: Turn) -> bool:
     """Say whether a responder should answer. If not, the burst has been dealt with or shown to staff."""
     silence = why_silent(turn.chat, may_have_silences=turn.may_have_silences)
-    if (silence or turn.hook.is_outside) and _confirms_visits(turn) and silence:
+    if (silence or turn.hook.is_outside) and _confirms_appointments(turn) and silence:
         turn.log(SKIPPED, "confirmed")
         return False
     if silence:
@@ -42,10 +42,15 @@ def screen(turn: Turn) -> bool:
     return _keep_what_can_be_answered(turn) and _is_fresh(turn) and loop_guard.allows(turn)
 
 
-def _confirms_visits(turn: Turn) -> bool:
+def _confirms_appointments(turn: Turn) -> bool:
     """A plain yes to a reminder counts whoever answers this chat, or if nobody does."""
-    wish = plain_answer(turn.question, turn.burst) if turn.question else None
-    return bool(wish and wish.goal == "confirm" and record_confirmation(turn.chat.contact, wish) and not wish.undecided)
+    request = plain_answer(turn.question, turn.burst) if turn.question else None
+    return bool(
+        request
+        and request.goal == "confirm"
+        and record_confirmation(turn.chat.contact, request)
+        and not request.undecided
+    )
 
 
 def _leave_to_staff(turn: Turn, silence: Silence) -> None:

@@ -4,8 +4,8 @@ from django.utils import timezone
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from agents.dialogue.requests import Wish
-from agents.engine.outcomes import Speak
+from agents.dialogue.requests import Request
+from agents.engine.outcomes import SendReply
 from agents.models import Question
 from agents.reader.guided import TRAIN_OF_THOUGHT
 from channels_app.models import Kind, Message
@@ -24,16 +24,16 @@ def why_unheard(message: Message) -> str | Promise:
     return media.problem or _("The transcription took too long.")
 
 
-def ask_to_type(question: Question | None) -> Speak:
+def ask_to_type(question: Question | None) -> SendReply:
     """The open question is asked again, since an answer counts only for our last message."""
-    return Speak(str(PLEASE_TYPE), _repeating(question) if question else None, asks_again=True)
+    return SendReply(str(PLEASE_TYPE), _repeating(question) if question else None, asks_again=True)
 
 
-def _repeating(question: Question) -> Wish | None:
-    wish = Wish.model_validate(question.wish)
+def _repeating(question: Question) -> Request | None:
+    request = Request.model_validate(question.request)
     if question.kind == Question.Kind.REMINDER:
-        return Wish(goal="hesitate", visits=wish.visits)
+        return Request(goal="hesitate", visits=request.visits)
     if question.kind == Question.Kind.WAITLIST:
-        return wish.but(goal="show_offer")
+        return request.but(goal="show_offer")
     is_recent = timezone.now() - question.message.created_at <= TRAIN_OF_THOUGHT
-    return wish if is_recent and question.kind != Question.Kind.INVITATION else None
+    return request if is_recent and question.kind != Question.Kind.INVITATION else None

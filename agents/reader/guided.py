@@ -7,9 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents.dialogue.menu import MENU
-from agents.dialogue.requests import Wish
+from agents.dialogue.requests import Request
 from agents.dialogue.who import full_name
-from agents.engine.outcomes import Speak
+from agents.engine.outcomes import SendReply
 from agents.engine.state import Turn
 from agents.models import Question
 from agents.reader import phrases
@@ -20,28 +20,31 @@ SQUEEZE_IN = re.compile(r"\bencaix|\b(?:squeeze|fit) (?:me|us) in\b")
 ANOTHER_TIME = re.compile(r"\b(?:mais (?:tarde|cedo)|outro (?:dia|horario)|remarc|later|earlier|another|resched)")
 
 
-def respond(turn: Turn) -> Speak:
+def respond(turn: Turn) -> SendReply:
     question, said = turn.question, phrases.words(turn.text)
     if SQUEEZE_IN.search(said):
         today = timezone.localdate()
-        return Speak(wish=Wish(goal="book", first_day=today, last_day=today, any_professional=True, squeeze_in=True))
+        return SendReply(
+            request=Request(goal="book", first_day=today, last_day=today, any_professional=True, squeeze_in=True)
+        )
     if question is None or question.kind == Question.Kind.MENU or phrases.asks_for_menu(turn.burst[-1].text):
-        return Speak(wish=MENU)
-    wish = Wish.model_validate(question.wish)
+        return SendReply(request=MENU)
+    request = Request.model_validate(question.request)
     if question.kind == Question.Kind.NAME and (name := full_name(turn.text) or full_name(turn.burst[-1].text)):
-        return Speak(wish=wish.for_person(name))
+        return SendReply(request=request.for_person(name))
     if question.kind == Question.Kind.INTAKE:
-        return Speak(wish=wish.answering_intake(turn.text))
+        return SendReply(request=request.answering_intake(turn.text))
     if question.kind == Question.Kind.REMINDER:
-        return Speak(
-            wish=Wish(goal="move" if ANOTHER_TIME.search(said) else "hesitate", visits=wish.visits), asks_again=True
+        return SendReply(
+            request=Request(goal="move" if ANOTHER_TIME.search(said) else "hesitate", visits=request.visits),
+            asks_again=True,
         )
     if question.kind == Question.Kind.WAITLIST:
-        return Speak(_("Sorry, I did not understand."), wish.but(goal="show_offer"), asks_again=True)
+        return SendReply(_("Sorry, I did not understand."), request.but(goal="show_offer"), asks_again=True)
     if timezone.now() - question.message.created_at > TRAIN_OF_THOUGHT:
-        return Speak(wish=MENU)
+        return SendReply(request=MENU)
     if question.kind == Question.Kind.NAME:
-        return Speak(_('I need the first and last name. To start again, write "menu".'), wish, asks_again=True)
-    return Speak(
-        _('Sorry, I did not understand. Reply with the number of an option, or write "menu".'), wish, asks_again=True
+        return SendReply(_('I need the first and last name. To start again, write "menu".'), request, asks_again=True)
+    return SendReply(
+        _('Sorry, I did not understand. Reply with the number of an option, or write "menu".'), request, asks_again=True
     )

@@ -5,13 +5,13 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, WithJsonSchema
 
-from agents.dialogue.requests import Wish
+from agents.dialogue.requests import Request
 from agents.dialogue.who import full_name
 from agents.engine.state import Turn
 from common.errors import Refusal
 from common.text import storable
 from scheduling.availability.rules import providers_of
-from scheduling.booking.queries import changeable_visits
+from scheduling.booking.queries import changeable_appointments
 from scheduling.models import HealthPlan, Professional, Service
 from scheduling.patients.records import patient_named
 from tenants.clinics.hours import exact_instant
@@ -38,7 +38,7 @@ class ToolError(Exception):
 class Tool(BaseModel):
     name: ClassVar[str]
 
-    def run(self, turn: Turn) -> Wish | list[dict[str, Any]]:
+    def run(self, turn: Turn) -> Request | list[dict[str, Any]]:
         raise NotImplementedError
 
 
@@ -57,7 +57,7 @@ class Scheduling(Speaking):
     private: bool | None = Field(None, description="True if they said that they pay privately")
     location_id: Id | None = None
 
-    def booking(self, turn: Turn) -> Wish:
+    def booking(self, turn: Turn) -> Request:
         if self.service_id and not Service.objects.filter(pk=self.service_id, active=True).exists():
             raise ToolError("No such service. Use an id from the clinic's data.")
         _check_professional(self.professional_id, self.service_id)
@@ -66,7 +66,7 @@ class Scheduling(Speaking):
         if self.health_plan_id and not HealthPlan.objects.filter(pk=self.health_plan_id, active=True).exists():
             raise ToolError("No such health plan. If theirs is not in the clinic's data, call hand_off.")
         name = None if self.patient_id or not self.patient_name else full_name(self.patient_name)
-        return Wish(
+        return Request(
             goal="book",
             service=self.service_id,
             professional=self.professional_id,
@@ -82,12 +82,12 @@ class Scheduling(Speaking):
         )
 
 
-class NewVisit(Scheduling):
+class NewAppointment(Scheduling):
     first_visit: bool | None = Field(None, description="Only if they said whether they have been here before")
     companions: list[Text] | None = Field(None, description="Full names of others to be seen straight after")
     weekly: bool | None = None
 
-    def booking(self, turn: Turn) -> Wish:
+    def booking(self, turn: Turn) -> Request:
         companions = tuple(_companion(turn, name) for name in self.companions or ())
         return super().booking(turn).but(first_visit=self.first_visit, companions=companions, weekly=bool(self.weekly))
 
@@ -99,7 +99,7 @@ class Period(BaseModel):
     time_to: Clock | None = None
     weekdays: list[Literal[0, 1, 2, 3, 4, 5, 6]] | None = Field(None, description="Monday is 0")
 
-    def within(self, wish: Wish) -> Wish:
+    def within(self, request: Request) -> Request:
         if self.date_from and self.date_to and self.date_to < self.date_from:
             raise ToolError("date_to is before date_from.")
         days = {
@@ -107,7 +107,7 @@ class Period(BaseModel):
             "last_day": self.date_to,
             "weekdays": tuple(sorted({*(self.weekdays or ())})),
         }
-        return wish.but(**days, earliest=self.time_from, latest=self.time_to)
+        return request.but(**days, earliest=self.time_from, latest=self.time_to)
 
 
 def _companion(turn: Turn, name: str) -> int | str:
@@ -131,9 +131,11 @@ def _check_professional(professional_id: int | None, service_id: int | None) -> 
         raise ToolError("That professional does not offer this service. See the clinic's data.")
 
 
-def own_visit(turn: Turn, appointment_id: int | None, professional_id: int | None = None) -> int | None:
-    visit = changeable_visits(turn.chat.contact).filter(pk=appointment_id).first() if appointment_id else None
-    if appointment_id and visit is None:
+def own_appointment(turn: Turn, appointment_id: int | None, professional_id: int | None = None) -> int | None:
+    appointment = (
+        changeable_appointments(turn.chat.contact).filter(pk=appointment_id).first() if appointment_id else None
+    )
+    if appointment_id and appointment is None:
         raise ToolError("No such upcoming visit on this phone. Call list_my_visits.")
-    _check_professional(professional_id, visit.service_id if visit else None)
+    _check_professional(professional_id, appointment.service_id if appointment else None)
     return appointment_id

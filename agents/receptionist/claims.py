@@ -10,7 +10,7 @@ from agents.reader.dates import WEEKDAYS
 from agents.receptionist.tools import TOOLS
 from channels_app.models import Contact
 from common.text import fold
-from scheduling.booking.queries import upcoming_visits, visits
+from scheduling.booking.queries import appointments, upcoming_appointments
 from scheduling.models import Appointment
 from scheduling.models.appointment import EXPECTED
 
@@ -63,13 +63,15 @@ def objection(text: str, contact: Contact) -> str | None:
     for sentence in SENTENCE_END.split(folded):
         # A bare "Agendado!" is judged by the times in the rest of the text.
         scope = sentence if CLOCK.search(sentence) else folded
-        claims_a_visit = _asserts(CLAIMS["booked"], sentence) or (EXPECTING.search(sentence) and CLOCK.search(sentence))
-        if claims_a_visit and not _describes(scope, upcoming_visits(contact).filter(status__in=EXPECTED)):
+        claims_an_appointment = _asserts(CLAIMS["booked"], sentence) or (
+            EXPECTING.search(sentence) and CLOCK.search(sentence)
+        )
+        if claims_an_appointment and not _describes(scope, upcoming_appointments(contact).filter(status__in=EXPECTED)):
             return "It speaks of a booked visit that the calendar does not show. Name a visit only with its real time."
         if _asserts(CLAIMS["cancelled"], sentence) and not _describes(scope, _cancelled(contact)):
             return "It speaks of a cancellation that the calendar does not show."
         offers = _asserts(OFFERING, sentence) and CLOCK.search(sentence) and not _is_a_range(sentence)
-        if offers and not _describes(sentence, upcoming_visits(contact)):
+        if offers and not _describes(sentence, upcoming_appointments(contact)):
             return "It offers times. Only find_times may."
     return None
 
@@ -95,14 +97,14 @@ def _is_a_range(sentence: str) -> bool:
 
 
 def _cancelled(contact: Contact) -> Iterable[Appointment]:
-    return visits().filter(
+    return appointments().filter(
         patient__contact=contact, status=Appointment.Status.CANCELLED, updated_at__gt=timezone.now() - RECENT
     )
 
 
 def _describes(text: str, candidates: Iterable[Appointment]) -> bool:
     """Whether the text names a time, and every time and day in it belongs to one of these visits."""
-    starts = [timezone.localtime(visit.starts_at) for visit in candidates]
+    starts = [timezone.localtime(appointment.starts_at) for appointment in candidates]
     clocks = [_readings(match) for match in CLOCK.finditer(text)]
     named = [start for start in starts if any((start.hour, start.minute) in clock for clock in clocks)]
     if not clocks or not all(any((start.hour, start.minute) in clock for start in named) for clock in clocks):

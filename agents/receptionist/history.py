@@ -16,7 +16,7 @@ LONGEST_TEXT = 2000
 LONGEST_TRANSCRIPT = 10_000
 ENDED_THE_TURN = "The system wrote to the patient."
 # Columns to defer: they are costly to read, and the model is never shown them.
-UNREAD = ["updated_at", "due_at", "expires_at", "sent_at", "question__wish", "question__options"]
+UNREAD = ["updated_at", "due_at", "expires_at", "sent_at", "question__request", "question__options"]
 BACKGROUND = {
     Origin.HUMAN: "A staff member wrote to the patient",
     Origin.AUTOMATIC: "An automatic message went to the patient",

@@ -4,8 +4,8 @@ import json
 from functools import partial
 from typing import Any
 
-from agents.dialogue.requests import Wish
-from agents.engine.outcomes import Apologise, Speak
+from agents.dialogue.requests import Request
+from agents.engine.outcomes import Apologise, SendReply
 from agents.engine.state import Outcome, Turn
 from agents.llm.client import Endpoint, ModelError
 from agents.llm.tool_loop import Ending, converse
@@ -30,7 +30,7 @@ def respond(turn: Turn, assistant: Assistant, endpoint: Endpoint) -> Outcome:
         )
     except ModelError as error:
         return Apologise(error.cause)
-    speak = said if isinstance(said, Speak) else Speak(said)
+    speak = said if isinstance(said, SendReply) else SendReply(said)
     speak.tool_steps = steps
     return speak
 
@@ -50,18 +50,18 @@ def _unused_arguments() -> list[str]:
     return [name for names, rows in needs.items() if not rows.exists() for name in names]
 
 
-def _run(turn: Turn, tool: Tool) -> Ending[Speak] | list[dict[str, Any]]:
+def _run(turn: Turn, tool: Tool) -> Ending[SendReply] | list[dict[str, Any]]:
     result = tool.run(turn)
-    if not isinstance(result, Wish):
+    if not isinstance(result, Request):
         return result
     assert isinstance(tool, Speaking)
     lead_in = tool.lead_in if tool.lead_in and objection(tool.lead_in, turn.chat.contact) is None else ""
-    return Ending(Speak(lead_in, result, LANGUAGES[tool.language]), ENDED_THE_TURN)
+    return Ending(SendReply(lead_in, result, LANGUAGES[tool.language]), ENDED_THE_TURN)
 
 
 def _correction(turn: Turn, text: str) -> str | None:
     problem = objection(text, turn.chat.contact)
     if problem is None:
         return None
-    visits = json.dumps(ListMyVisits().run(turn), ensure_ascii=False)
-    return f"That reply was not sent. {problem} The upcoming visits on this phone are: {visits}. Use a tool, or reword."
+    upcoming = json.dumps(ListMyVisits().run(turn), ensure_ascii=False)
+    return f"That reply was not sent. {problem} Upcoming visits on this phone: {upcoming}. Use a tool, or reword."

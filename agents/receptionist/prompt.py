@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from agents.dialogue.requests import Wish
+from agents.dialogue.requests import Request
 from agents.engine.state import Turn
 from agents.models import Assistant, Question
 from agents.receptionist.clinic_data import WEEKDAYS, clinic_data
@@ -84,25 +84,25 @@ def _situation(turn: Turn) -> str:
     if turn.question and turn.question.kind != Question.Kind.MENU:
         is_proposal = turn.question.is_open or turn.question.kind == Question.Kind.WAITLIST
         state = "open proposal" if is_proposal else f"{turn.question.kind} question"
-        lines.append(f"They are answering our {state}, about: {_about(Wish.model_validate(turn.question.wish))}")
+        lines.append(f"They are answering our {state}, about: {_about(Request.model_validate(turn.question.request))}")
     return "\n".join(lines)
 
 
-def _about(wish: Wish) -> str:
+def _about(request: Request) -> str:
     facts = {
-        "goal": wish.goal,
-        "service_id": wish.service,
-        "professional_id": wish.professional,
-        "appointment_id": wish.appointment,
-        "appointment_ids": wish.visits,
-        "health_plan_id": wish.plan,
-        "private": wish.private,
-        "location_id": wish.location,
-        "companions": wish.companions,
-        "weekly": wish.weekly,
-        "patient_id": wish.patient,
-        "patient_name": wish.patient_name,
-        "starts": wish.starts_at and f"{timezone.localtime(wish.starts_at):%Y-%m-%d %H:%M}",
+        "goal": request.goal,
+        "service_id": request.service,
+        "professional_id": request.professional,
+        "appointment_id": request.appointment,
+        "appointment_ids": request.visits,
+        "health_plan_id": request.plan,
+        "private": request.private,
+        "location_id": request.location,
+        "companions": request.companions,
+        "weekly": request.weekly,
+        "patient_id": request.patient,
+        "patient_name": request.patient_name,
+        "starts": request.starts_at and f"{timezone.localtime(request.starts_at):%Y-%m-%d %H:%M}",
     }
     return json.dumps(_given(facts), ensure_ascii=False)
 

@@ -1,11 +1,11 @@
-"""The model's tools. They only read: one that changes something returns a wish, which ends the turn."""
+"""The model's tools. They only read: one that changes something returns a request, which ends the turn."""
 
 from typing import Any, Literal
 
 from django.utils import timezone
 from pydantic import Field
 
-from agents.dialogue.requests import Wish
+from agents.dialogue.requests import Request
 from agents.dialogue.who import full_name
 from agents.engine.state import Turn
 from agents.models import Question
@@ -14,7 +14,7 @@ from agents.receptionist.arguments import (
     Clock,
     Day,
     Id,
-    NewVisit,
+    NewAppointment,
     Period,
     Scheduling,
     Speaking,
@@ -22,25 +22,25 @@ from agents.receptionist.arguments import (
     Tool,
     ToolError,
     moment,
-    own_visit,
+    own_appointment,
 )
-from scheduling.booking.queries import changeable_visits
+from scheduling.booking.queries import changeable_appointments
 from scheduling.models import Service
 
 
-class FindTimes(Period, NewVisit):
+class FindTimes(Period, NewAppointment):
     """Show the patient free times, for a new visit or for one being moved."""
 
     name = "find_times"
     moving_appointment_id: Id | None = None
     squeeze_in: bool | None = Field(None, description="They ask to be fitted in even if nothing is free")
 
-    def run(self, turn: Turn) -> Wish:
-        if visit := own_visit(turn, self.moving_appointment_id, self.professional_id):
-            wish = Wish(goal="move", appointment=visit, professional=self.professional_id)
+    def run(self, turn: Turn) -> Request:
+        if appointment := own_appointment(turn, self.moving_appointment_id, self.professional_id):
+            request = Request(goal="move", appointment=appointment, professional=self.professional_id)
         else:
-            wish = self.booking(turn)
-        return self.within(wish).but(squeeze_in=bool(self.squeeze_in))
+            request = self.booking(turn)
+        return self.within(request).but(squeeze_in=bool(self.squeeze_in))
 
 
 class JoinWaitlist(Period, Scheduling):
@@ -49,8 +49,10 @@ class JoinWaitlist(Period, Scheduling):
     name = "join_waitlist"
     moving_appointment_id: Id | None = None
 
-    def run(self, turn: Turn) -> Wish:
-        return self.within(self.booking(turn)).but(goal="wait", appointment=own_visit(turn, self.moving_appointment_id))
+    def run(self, turn: Turn) -> Request:
+        return self.within(self.booking(turn)).but(
+            goal="wait", appointment=own_appointment(turn, self.moving_appointment_id)
+        )
 
 
 class ListMyVisits(Tool):
@@ -61,25 +63,25 @@ class ListMyVisits(Tool):
     def run(self, turn: Turn) -> list[dict[str, Any]]:
         return [
             {
-                "appointment_id": visit.pk,
-                "patient": visit.patient.name,
-                "service": visit.service.name,
-                "professional": visit.professional.name,
-                "starts": f"{timezone.localtime(visit.starts_at):%A %Y-%m-%d %H:%M}",
-                "status": visit.status,
+                "appointment_id": appointment.pk,
+                "patient": appointment.patient.name,
+                "service": appointment.service.name,
+                "professional": appointment.professional.name,
+                "starts": f"{timezone.localtime(appointment.starts_at):%A %Y-%m-%d %H:%M}",
+                "status": appointment.status,
             }
-            for visit in changeable_visits(turn.chat.contact)
+            for appointment in changeable_appointments(turn.chat.contact)
         ]
 
 
-class ProposeBooking(NewVisit):
+class ProposeBooking(NewAppointment):
     """Read a new visit back to the patient for a yes, or show the nearest times if it is not free."""
 
     name = "propose_booking"
     date: Day
     time: Clock
 
-    def run(self, turn: Turn) -> Wish:
+    def run(self, turn: Turn) -> Request:
         return self.booking(turn).but(starts_at=moment(self.date, self.time))
 
 
@@ -92,10 +94,10 @@ class ProposeMove(Speaking):
     date: Day
     time: Clock
 
-    def run(self, turn: Turn) -> Wish:
-        return Wish(
+    def run(self, turn: Turn) -> Request:
+        return Request(
             goal="move",
-            appointment=own_visit(turn, self.appointment_id, self.professional_id),
+            appointment=own_appointment(turn, self.appointment_id, self.professional_id),
             professional=self.professional_id,
             starts_at=moment(self.date, self.time),
         )
@@ -109,9 +111,9 @@ class ProposeCancellation(Speaking):
 
     whole_series: bool | None = Field(None, description="True only to end a weekly series")
 
-    def run(self, turn: Turn) -> Wish:
-        return Wish(
-            goal="cancel", appointment=own_visit(turn, self.appointment_id), whole_series=bool(self.whole_series)
+    def run(self, turn: Turn) -> Request:
+        return Request(
+            goal="cancel", appointment=own_appointment(turn, self.appointment_id), whole_series=bool(self.whole_series)
         )
 
 
@@ -121,10 +123,12 @@ class ConfirmVisits(Speaking):
     name = "confirm_visits"
     appointment_ids: list[Id] = Field(min_length=1, max_length=20)
 
-    def run(self, turn: Turn) -> Wish:
-        visits = tuple(filter(None, (own_visit(turn, pk) for pk in self.appointment_ids)))
-        reminded = Wish.model_validate(turn.question.wish).visits if turn.question else ()
-        return Wish(goal="confirm", visits=visits, undecided=tuple(pk for pk in reminded if pk not in visits))
+    def run(self, turn: Turn) -> Request:
+        appointments = tuple(filter(None, (own_appointment(turn, pk) for pk in self.appointment_ids)))
+        reminded = Request.model_validate(turn.question.request).visits if turn.question else ()
+        return Request(
+            goal="confirm", visits=appointments, undecided=tuple(pk for pk in reminded if pk not in appointments)
+        )
 
 
 class RecordAnswer(Speaking):
@@ -133,12 +137,12 @@ class RecordAnswer(Speaking):
     name = "record_answer"
     answer: Text
 
-    def run(self, turn: Turn) -> Wish:
+    def run(self, turn: Turn) -> Request:
         question = turn.question
         if question and question.kind == Question.Kind.INTAKE:
-            return Wish.model_validate(question.wish).answering_intake(self.answer)
+            return Request.model_validate(question.request).answering_intake(self.answer)
         if question and question.kind == Question.Kind.NAME and (name := full_name(self.answer)):
-            return Wish.model_validate(question.wish).for_person(name)
+            return Request.model_validate(question.request).for_person(name)
         raise ToolError("No such question is open, or this is not a first and last name.")
 
 
@@ -148,10 +152,10 @@ class SendPreparation(Speaking):
     name = "send_preparation"
     service_id: Id
 
-    def run(self, turn: Turn) -> Wish:
+    def run(self, turn: Turn) -> Request:
         if not Service.objects.filter(pk=self.service_id).exclude(preparation="", what_to_bring="").exists():
             raise ToolError("The clinic has no such text. Call hand_off.")
-        return Wish(goal="prepare", service=self.service_id)
+        return Request(goal="prepare", service=self.service_id)
 
 
 class AcceptProposal(Speaking):
@@ -159,18 +163,18 @@ class AcceptProposal(Speaking):
 
     name = "accept_proposal"
 
-    def run(self, turn: Turn) -> Wish:
+    def run(self, turn: Turn) -> Request:
         all_text = all(message.is_in_words for message in turn.burst)
         if turn.question and turn.question.kind == Question.Kind.WAITLIST:
-            offer = Wish.model_validate(turn.question.wish)
+            offer = Request.model_validate(turn.question.request)
             return offer if all_text and phrases.reads_as_yes(turn.text, offer.goal) else offer.but(goal="show_offer")
         proposal = turn.chat.questions.filter(is_open=True).first()
         if proposal is None:
             raise ToolError("There is no open proposal. Propose first; the patient's yes comes in a later message.")
         # The model's word is not enough: the patient must have answered this read-back, with something like a yes.
-        if turn.question == proposal and all_text and phrases.reads_as_yes(turn.text, proposal.wish["goal"]):
-            return Wish(goal="accept", question=proposal.pk)
-        return Wish.model_validate(proposal.wish)
+        if turn.question == proposal and all_text and phrases.reads_as_yes(turn.text, proposal.request["goal"]):
+            return Request(goal="accept", question=proposal.pk)
+        return Request.model_validate(proposal.request)
 
 
 class HandOff(Speaking):
@@ -179,8 +183,8 @@ class HandOff(Speaking):
     name = "hand_off"
     summary: Text = Field("", description="For staff, in the clinic's language: who wants what")
 
-    def run(self, turn: Turn) -> Wish:
-        return Wish(goal="staff", note=self.summary)
+    def run(self, turn: Turn) -> Request:
+        return Request(goal="staff", note=self.summary)
 
 
 class RaiseAlarm(Speaking):
@@ -189,8 +193,8 @@ class RaiseAlarm(Speaking):
     name = "raise_alarm"
     kind: Literal["crisis", "emergency"]
 
-    def run(self, turn: Turn) -> Wish:
-        return Wish(goal=self.kind)
+    def run(self, turn: Turn) -> Request:
+        return Request(goal=self.kind)
 
 
 class TakeNote(Speaking):
@@ -199,8 +203,8 @@ class TakeNote(Speaking):
     name = "take_note"
     what: Literal["opt_out", "leave_waitlist", "running_late", "wrong_number"]
 
-    def run(self, turn: Turn) -> Wish:
-        return Wish(goal=self.what)
+    def run(self, turn: Turn) -> Request:
+        return Request(goal=self.what)
 
 
 TOOLS: dict[str, type[Tool]] = {

@@ -6,7 +6,7 @@ from typing import Self
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from channels_app.instances.records import numbers
+from channels_app.instances.records import instances
 from channels_app.models import Instance
 from common.errors import Refusal
 from scheduling.models import Source
@@ -51,11 +51,11 @@ class Actor:
 
     def whatsapp_problem(self) -> str:
         """What is wrong with WhatsApp, or "" if every number within the actor's reach is connected."""
-        own = list(self.reach.narrow(numbers()))
+        own = list(self.reach.narrow(instances()))
         if not own:
             return _("WhatsApp is not connected: the clinic has no number yet.")
-        return " ".join(not_connected(number) for number in own if number.is_down)
+        return " ".join(not_connected(instance) for instance in own if instance.is_down)
 
 
-def not_connected(number: Instance) -> str:
-    return _("WhatsApp is not connected (%(number)s).") % {"number": number}
+def not_connected(instance: Instance) -> str:
+    return _("WhatsApp is not connected (%(number)s).") % {"number": instance}

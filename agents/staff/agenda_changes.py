@@ -18,7 +18,7 @@ from scheduling.availability.need import Need
 from scheduling.backends import agenda_for
 from scheduling.booking import absences
 from scheduling.booking.appointments import book_appointment, move_appointment
-from scheduling.booking.queries import visits
+from scheduling.booking.queries import appointments
 from scheduling.booking.statuses import cancel_appointment
 from scheduling.models import Appointment, Notice, Patient, Professional, Service, TimeOff
 from scheduling.patients.records import patient_named, save_patient
@@ -34,8 +34,8 @@ def _described(patient: Patient, service: Service, person: Professional, starts_
     return _("%(patient)s: %(service)s with %(professional)s, %(time)s") % names
 
 
-def _visit(visit: Appointment) -> str:
-    return _described(visit.patient, visit.service, visit.professional, visit.starts_at)
+def _appointment(appointment: Appointment) -> str:
+    return _described(appointment.patient, appointment.service, appointment.professional, appointment.starts_at)
 
 
 def _whether_told(actor: Actor, patient: Patient, notice: Notice | None) -> str:
@@ -47,10 +47,10 @@ def _whether_told(actor: Actor, patient: Patient, notice: Notice | None) -> str:
 
 
 def _changeable(actor: Actor, appointment_id: int) -> Appointment:
-    visit = actor.find(visits(), appointment_id)
-    if not visit.is_changeable:
+    appointment = actor.find(appointments(), appointment_id)
+    if not appointment.is_changeable:
         raise Refusal(_("This appointment is no longer active."))
-    return visit
+    return appointment
 
 
 class BookAppointment(Change):
@@ -77,8 +77,8 @@ class BookAppointment(Change):
 
         def book() -> str:
             what = {"patient": patient, "professional": person, "service": service, "starts_at": starts_at}
-            visit = book_appointment(**what, by=actor.source, user=actor.user, notify=notify)  # type: ignore[arg-type]
-            return _("Booked. %(visit)s.") % {"visit": _visit(visit)}
+            appointment = book_appointment(**what, by=actor.source, user=actor.user, notify=notify)  # type: ignore[arg-type]
+            return _("Booked. %(visit)s.") % {"visit": _appointment(appointment)}
 
         question = _("Book this visit?") if self.patient_id else _("Register this patient and book the visit?")
         what = _described(patient, service, person, starts_at)
@@ -108,20 +108,20 @@ class MoveAppointment(Change):
     tell_patient: bool | None = Field(None, description="Null means yes")
 
     def plan(self, actor: Actor) -> Plan:
-        visit, notify = _changeable(actor, self.appointment_id), self.tell_patient is not False
-        person = actor.find(Professional.objects.all(), self.professional_id or visit.professional_id)
-        starts_at, need = moment(self.date, self.time), Need.to_move(visit, professional=person)
-        agenda_for(visit).find_times(need, self.date, self.date).at(person, starts_at)
+        appointment, notify = _changeable(actor, self.appointment_id), self.tell_patient is not False
+        person = actor.find(Professional.objects.all(), self.professional_id or appointment.professional_id)
+        starts_at, need = moment(self.date, self.time), Need.to_move(appointment, professional=person)
+        agenda_for(appointment).find_times(need, self.date, self.date).at(person, starts_at)
 
         def move() -> str:
             move_appointment(
-                visit, starts_at=starts_at, professional=person, by=actor.source, user=actor.user, notify=notify
+                appointment, starts_at=starts_at, professional=person, by=actor.source, user=actor.user, notify=notify
             )
-            return _("Moved. %(visit)s.") % {"visit": _visit(visit)}
+            return _("Moved. %(visit)s.") % {"visit": _appointment(appointment)}
 
         to = _("New time: %(time)s, with %(professional)s") % {"time": spoken_time(starts_at), "professional": person}
-        told = _whether_told(actor, visit.patient, Notice.MOVED if notify else None)
-        return Plan(paragraphs(_("Move this visit?"), f"{_visit(visit)}\n{to}", told), move)
+        told = _whether_told(actor, appointment.patient, Notice.MOVED if notify else None)
+        return Plan(paragraphs(_("Move this visit?"), f"{_appointment(appointment)}\n{to}", told), move)
 
 
 class CancelAppointment(Change):
@@ -134,15 +134,17 @@ class CancelAppointment(Change):
     patient_asked: bool | None = Field(None, description="Otherwise the clinic cancels, and the patient is told")
 
     def plan(self, actor: Actor) -> Plan:
-        visit, by_clinic = _changeable(actor, self.appointment_id), not self.patient_asked
+        appointment, by_clinic = _changeable(actor, self.appointment_id), not self.patient_asked
         notice = Notice.CANCELLED if by_clinic else None
 
         def cancel() -> str:
-            cancel_appointment(visit, by=actor.source, by_clinic=by_clinic, notice=notice)
-            return _("Cancelled. %(visit)s.") % {"visit": _visit(visit)}
+            cancel_appointment(appointment, by=actor.source, by_clinic=by_clinic, notice=notice)
+            return _("Cancelled. %(visit)s.") % {"visit": _appointment(appointment)}
 
         question = _("Cancel this visit?") if by_clinic else _("Cancel this visit at the patient's request?")
-        return Plan(paragraphs(question, _visit(visit), _whether_told(actor, visit.patient, notice)), cancel)
+        return Plan(
+            paragraphs(question, _appointment(appointment), _whether_told(actor, appointment.patient, notice)), cancel
+        )
 
 
 class BlockTime(Change):
@@ -168,7 +170,7 @@ class BlockTime(Change):
         end = spoken_time(ends_at) if self.time_to else _("the end of %(day)s") % {"day": spoken_day(last_day)}
         names = {"professional": person, "start": start, "end": end}
         what = _("%(professional)s, from %(start)s until %(end)s") % names
-        hit = list(absences.visits_during(person, starts_at, ends_at))
+        hit = list(absences.appointments_during(person, starts_at, ends_at))
 
         def block() -> str:
             absences.save_time_off(time_off, displace_by=actor.source if hit else None)
@@ -181,6 +183,9 @@ def _losses(actor: Actor, hit: list[Appointment]) -> str:
     if not hit:
         return _("No visit is booked then.")
     heading = _("These visits lose their time, and the patients are offered new ones (%(count)s):")
-    lines = [f"• {one_line(visit.patient)}, {spoken_time(visit.starts_at)}" for visit in hit[: absences.VISITS_NAMED]]
+    lines = [
+        f"• {one_line(appointment.patient)}, {spoken_time(appointment.starts_at)}"
+        for appointment in hit[: absences.APPOINTMENTS_NAMED]
+    ]
     more = "…" if len(hit) > len(lines) else ""
     return "\n".join(filter(None, [heading % {"count": len(hit)}, *lines, more, actor.whatsapp_problem()]))

@@ -14,12 +14,12 @@ from agents.staff.base import Lookup
 from channels_app.contacts.records import matching_name, matching_phone
 from scheduling.availability.need import Need
 from scheduling.backends import agenda_for
-from scheduling.booking.queries import visits
+from scheduling.booking.queries import appointments
 from scheduling.models import Appointment, Patient, Professional, Service
 from tenants.clinics.hours import DAY, day_start
 from tenants.scope import current_clinic
 
-VISITS_LISTED = 100
+APPOINTMENTS_LISTED = 100
 TIMES_LISTED = 40
 PEOPLE_LISTED = 10
 DAYS_SEARCHED = 14 * DAY
@@ -61,24 +61,24 @@ class ListAppointments(Lookup):
             "professional": self.professional_id,
             "patient": self.patient_id,
         }
-        listed = actor.reach.narrow(visits()).filter(**{name: value for name, value in wanted.items() if value})
-        return list(listed.exclude(status=Appointment.Status.CANCELLED)[: VISITS_LISTED + 1])
+        listed = actor.reach.narrow(appointments()).filter(**{name: value for name, value in wanted.items() if value})
+        return list(listed.exclude(status=Appointment.Status.CANCELLED)[: APPOINTMENTS_LISTED + 1])
 
     def run(self, actor: Actor) -> dict[str, Any]:
         rows = [
             {
-                "appointment_id": visit.pk,
-                "starts": stamp(visit.starts_at),
-                "patient": visit.patient.name,
-                "patient_id": visit.patient_id,
-                "contact_id": visit.patient.contact_id,
-                "service": visit.service.name,
-                "professional": visit.professional.name,
-                "status": visit.status,
+                "appointment_id": appointment.pk,
+                "starts": stamp(appointment.starts_at),
+                "patient": appointment.patient.name,
+                "patient_id": appointment.patient_id,
+                "contact_id": appointment.patient.contact_id,
+                "service": appointment.service.name,
+                "professional": appointment.professional.name,
+                "status": appointment.status,
             }
-            for visit in self.found(actor)
+            for appointment in self.found(actor)
         ]
-        return first_of("appointments", rows, VISITS_LISTED)
+        return first_of("appointments", rows, APPOINTMENTS_LISTED)
 
 
 class ListServices(Lookup):

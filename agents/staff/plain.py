@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from agents.reader.dates import WEEKDAYS
 from agents.reader.phrases import COURTESY, words
 from agents.staff.actor import Actor
-from agents.staff.agenda_lookups import VISITS_LISTED, ListAppointments
+from agents.staff.agenda_lookups import APPOINTMENTS_LISTED, ListAppointments
 from agents.staff.base import one_line
 from common.text import paragraphs
 from scheduling.models import Appointment
@@ -63,16 +63,19 @@ def agenda_text(asked: ListAppointments, actor: Actor) -> str:
     if not found:
         days = dict.fromkeys(spoken_day(day) for day in (asked.date_from, asked.date_to) if day)
         return _("No visits in the calendar: %(days)s.") % {"days": " – ".join(days)}
-    by_day = groupby(found[:VISITS_LISTED], lambda visit: timezone.localdate(visit.starts_at))
-    lists = ["\n".join([f"*{spoken_day(day)}*", *map(_line, visits)]) for day, visits in by_day]
-    return paragraphs(*lists, _("There are more in the admin.") if len(found) > VISITS_LISTED else "")
+    by_day = groupby(found[:APPOINTMENTS_LISTED], lambda appointment: timezone.localdate(appointment.starts_at))
+    lists = ["\n".join([f"*{spoken_day(day)}*", *map(_line, appointments)]) for day, appointments in by_day]
+    return paragraphs(*lists, _("There are more in the admin.") if len(found) > APPOINTMENTS_LISTED else "")
 
 
-def _line(visit: Appointment) -> str:
-    clock = spoken_clock(timezone.localtime(visit.starts_at).time())
-    status = "" if visit.status == Appointment.Status.BOOKED else visit.get_status_display()
+def _line(appointment: Appointment) -> str:
+    clock = spoken_clock(timezone.localtime(appointment.starts_at).time())
+    status = "" if appointment.status == Appointment.Status.BOOKED else appointment.get_status_display()
     return " · ".join(
-        filter(None, [clock, one_line(visit.patient), visit.service.name, visit.professional.name, status])
+        filter(
+            None,
+            [clock, one_line(appointment.patient), appointment.service.name, appointment.professional.name, status],
+        )
     )
 
 

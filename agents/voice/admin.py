@@ -12,7 +12,7 @@ from agents.voice.assistant import save_voice
 from agents.voice.models import PhoneCall, Voice
 from channels_app.admin.people import PhoneSearchAdmin
 from channels_app.models import Chat
-from scheduling.booking.queries import visits
+from scheduling.booking.queries import appointments
 from tenants.admin.base import ListOnlyAdmin, SingleRowAdmin
 from tenants.admin.lists import Tabs, link, tag
 from tenants.admin.pages import AdminRequest, admin_url
@@ -61,7 +61,7 @@ class PhoneCallAdmin(PhoneSearchAdmin, ListOnlyAdmin):
         }
         return {
             "told": {label: value for label, value in told.items() if value},
-            "visits": visits().filter(calls=call),
+            "visits": appointments().filter(calls=call),
             "steps": call.steps.all(),
             "vapi_log": f"https://dashboard.vapi.ai/calls/{quote(call.vapi_id, safe='')}",
         }

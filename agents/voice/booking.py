@@ -6,12 +6,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents.dialogue import proposals
-from agents.dialogue.read_backs import visit_facts
-from agents.dialogue.requests import Reply, Wish
+from agents.dialogue.read_backs import appointment_facts
+from agents.dialogue.requests import Reply, Request
 from agents.dialogue.steps import advance
 from agents.models import Question
 from agents.voice.calls import mark_served
-from agents.voice.identity import own_visits
+from agents.voice.identity import own_appointments
 from agents.voice.intake import question_key
 from agents.voice.models import CallStep, PhoneCall
 from agents.voice.speaking import CannotDo, Said, speakable
@@ -22,19 +22,19 @@ from scheduling.models import Appointment, Patient
 TIMES_SPOKEN = 3
 
 
-def chat_of(call: PhoneCall, wish: Wish) -> Chat:
+def chat_of(call: PhoneCall, request: Request) -> Chat:
     """A patient on file stays with their own phone, whichever callback number was given."""
     patients = Patient.objects.filter(contact__in=call.contacts)
     patient = None
-    if wish.appointment:
-        patient = patients.filter(appointments=wish.appointment).first()
-    elif wish.patient:
-        patient = patients.filter(pk=wish.patient).first()
+    if request.appointment:
+        patient = patients.filter(appointments=request.appointment).first()
+    elif request.patient:
+        patient = patients.filter(pk=request.patient).first()
     return open_chat(call.instance, (patient and patient.contact) or call.contact)
 
 
-def pursue(step: CallStep, wish: Wish) -> Said:
-    reply = advance(chat_of(step.call, wish), wish)
+def pursue(step: CallStep, request: Request) -> Said:
+    reply = advance(chat_of(step.call, request), request)
     assert reply is not None
     if reply.hands_off:
         mark_served(step.call)
@@ -59,21 +59,21 @@ def pursue(step: CallStep, wish: Wish) -> Said:
 
 
 def _times(offer: Reply) -> str:
-    times = [(label, wish) for label, wish in zip(offer.labels, offer.options, strict=True) if wish.starts_at]
+    times = [(label, request) for label, request in zip(offer.labels, offer.options, strict=True) if request.starts_at]
     spread = sorted({round(at * (len(times) - 1) / (TIMES_SPOKEN - 1)) for at in range(TIMES_SPOKEN)})
-    spoken = [f"{speakable(label)} [{_exactly(wish)}]" for label, wish in (times[at] for at in spread)]
+    spoken = [f"{speakable(label)} [{_exactly(request)}]" for label, request in (times[at] for at in spread)]
     more = ["[There are more: ask for another date or time of day.]"] if len(times) > len(spread) else []
     return " ".join([speakable(offer.without_options), *spoken, *more])
 
 
-def _exactly(wish: Wish) -> str:
-    return f"starts_at={timezone.localtime(wish.starts_at).isoformat()} professional_id={wish.professional}"
+def _exactly(request: Request) -> str:
+    return f"starts_at={timezone.localtime(request.starts_at).isoformat()} professional_id={request.professional}"
 
 
 def _read_back(step: CallStep, reply: Reply) -> Said:
     """Read a change back under a random proposal id, so that no tool call in the same request can confirm it."""
-    assert reply.wish is not None
-    step.proposal_id, step.proposal = secrets.token_hex(3), reply.wish.stored()
+    assert reply.request is not None
+    step.proposal_id, step.proposal = secrets.token_hex(3), reply.request.stored()
     question, _blank, facts = reply.without_options.partition("\n\n")
     aloud = speakable(f"{facts}\n{question}")
     return Said(
@@ -89,13 +89,13 @@ def confirm(step: CallStep, proposal_id: str) -> Said:
     latest = call.steps.filter(proposal__isnull=False).last()
     if latest is None or latest.proposal_id != proposal_id:
         raise CannotDo(_("That is not the change that I last read back. Let me read it back again."))
-    wish = Wish.model_validate(latest.proposal)
-    if wish.appointment and not own_visits(call).filter(pk=wish.appointment).exists():
+    request = Request.model_validate(latest.proposal)
+    if request.appointment and not own_appointments(call).filter(pk=request.appointment).exists():
         # Refuse here, or the dialogue would list every appointment on that phone, whoever it belongs to.
         raise CannotDo(_("That visit has changed meanwhile, so I have changed nothing."))
-    confirmation = proposals.carry_out(chat_of(call, wish), wish)
+    confirmation = proposals.carry_out(chat_of(call, request), request)
     if confirmation is None:
-        return pursue(step, wish)
+        return pursue(step, request)
     step.proposal_id = proposal_id
     mark_served(call)
     call.booked.add(*confirmation.visits)
@@ -105,8 +105,8 @@ def confirm(step: CallStep, proposal_id: str) -> Said:
 
 def _confirmed(confirmation: Reply) -> str:
     """A link or a Pix code cannot be spoken, so those follow by message."""
-    visit = confirmation.visits[0] if confirmation.visits else None
-    if visit is None or visit.status != Appointment.Status.AWAITING_DEPOSIT:
+    appointment = confirmation.visits[0] if confirmation.visits else None
+    if appointment is None or appointment.status != Appointment.Status.AWAITING_DEPOSIT:
         return confirmation.text
     held = _("I am holding this time for you until the deposit is paid. We will send you a message with how to pay.")
-    return f"{visit_facts(visit, with_price=False)}\n{held}"
+    return f"{appointment_facts(appointment, with_price=False)}\n{held}"

@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from agents.dialogue.requests import Wish
+from agents.dialogue.requests import Request
 from agents.voice.envelope import Envelope
 from agents.voice.models import PhoneCall, Voice
 from channels_app.contacts.records import identify
@@ -132,9 +132,9 @@ def _outcome(reason: str, caller_spoke: bool) -> PhoneCall.Outcome:
     return Outcome.DROPPED if CUT_OFF.search(reason) else Outcome.COMPLETED
 
 
-def resume_of(call: PhoneCall) -> Wish:
+def resume_of(call: PhoneCall) -> Request:
     """The booking so far, for a chat to take up after the call."""
-    return Wish(goal="book", service=call.intake.get("service"), patient_name=call.intake.get("name"))
+    return Request(goal="book", service=call.intake.get("service"), patient_name=call.intake.get("name"))
 
 
 def sound_alarm(call: PhoneCall, danger: Danger, words: str) -> None:

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from agents.voice.models import CallStep, PhoneCall
 from common.text import fold
-from scheduling.booking.queries import changeable_visits
+from scheduling.booking.queries import changeable_appointments
 from scheduling.models import Appointment, Patient
 
 TRIES_IN_A_CALL = 3
@@ -53,7 +53,7 @@ def known_caller(step: CallStep, name: str, birth_date: date | None) -> Patient 
     return verify(step, name, birth_date) if birth_date and namesakes else None
 
 
-def own_visits(call: PhoneCall) -> QuerySet[Appointment]:
+def own_appointments(call: PhoneCall) -> QuerySet[Appointment]:
     """The appointments that the caller may change: those of verified patients, and those that this call booked."""
     allowed = Q(patient__in=call.verified.values("pk")) | Q(pk__in=call.booked.values("pk"))
-    return changeable_visits(*call.contacts).filter(allowed)
+    return changeable_appointments(*call.contacts).filter(allowed)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field, WithJsonSchema, model_validator
 
 from agents.dialogue import menu
-from agents.dialogue.requests import Wish
+from agents.dialogue.requests import Request
 from agents.dialogue.who import full_name
 from agents.receptionist.arguments import Clock, Day, Id, Text
 from agents.voice import booking, identity, intake
@@ -81,12 +81,12 @@ class Wanting(Tool):
     health_plan_id: Id | None = None
     private: bool = Field(False, description="They said that they pay privately")
 
-    def wish(self, call: PhoneCall) -> Wish:
+    def request(self, call: PhoneCall) -> Request:
         services = list(bookable_services())
         named = self.service_id or call.intake.get("service")
         service = services[0] if len(services) == 1 else next((each for each in services if each.pk == named), None)
         verified = list(call.verified.all()[:2])
-        return Wish(
+        return Request(
             goal="book",
             service=service.pk if service else None,
             professional=self.professional_id,
@@ -162,7 +162,7 @@ class RecordServiceIntake(Reachable, extra="allow"):
 
         if self.urgency == "urgent" and not open_items(call).filter(kind=AttentionKind.URGENT_CALL).exists():
             alert_owner(ask_for_attention(AttentionKind.URGENT_CALL, call, self.need or "", urgent=True), call.chat)
-        if call.contact.phone and call.intake.get("name") and not (call.was_served or identity.own_visits(call)):
+        if call.contact.phone and call.intake.get("name") and not (call.was_served or identity.own_appointments(call)):
             follow_ups.arm(call.contact, call.intake["name"], resume_of(call).stored())
         noted = _urgency_noted() if self.urgency == "urgent" else _("Noted.")
         return Said(f"{noted} [Suggested service: {service.name}, service_id={service.pk}.]" if service else noted)
@@ -182,12 +182,12 @@ class CheckAvailability(Wanting):
     moving_appointment_id: Id | None = Field(None, description="When looking for a new time for a visit")
 
     def run(self, step: CallStep) -> Said:
-        wish = self.wish(step.call)
+        request = self.request(step.call)
         if self.moving_appointment_id:
-            visit = _own_visit(step.call, self.moving_appointment_id)
-            wish = Wish(goal="move", appointment=visit.pk, professional=self.professional_id)
+            appointment = _own_appointment(step.call, self.moving_appointment_id)
+            request = Request(goal="move", appointment=appointment.pk, professional=self.professional_id)
         return booking.pursue(
-            step, wish.but(first_day=self.date, last_day=self.date, earliest=self.time_from, latest=self.time_to)
+            step, request.but(first_day=self.date, last_day=self.date, earliest=self.time_from, latest=self.time_to)
         )
 
 
@@ -195,15 +195,15 @@ class ForPatient(Reachable, Wanting):
     patient_name: Text
     birth_date: BirthDate | None = Field(None, description="YYYY-MM-DD. Always ask for it")
 
-    def wish_for_patient(self, step: CallStep) -> Wish:
+    def request_for_patient(self, step: CallStep) -> Request:
         call, name = step.call, _name(self.patient_name)
         self.need_a_number(call)
         if self.birth_date and not dt.date(1900, 1, 1) <= self.birth_date <= timezone.localdate():
             raise CannotDo(_("I did not get the birth date. Could you say it again?"))
         call.update(intake={"name": name, **call.intake})
         if patient := identity.known_caller(step, name, self.birth_date):
-            return self.wish(call).but(patient=patient.pk, unverified=False)
-        return self.wish(call).but(patient=None, patient_name=name, birth_date=self.birth_date, unverified=True)
+            return self.request(call).but(patient=patient.pk, unverified=False)
+        return self.request(call).but(patient=None, patient_name=name, birth_date=self.birth_date, unverified=True)
 
 
 class BookAppointment(ForPatient):
@@ -214,9 +214,11 @@ class BookAppointment(ForPatient):
     weekly: bool = False
 
     def run(self, step: CallStep) -> Said:
-        wish = self.wish_for_patient(step).but(starts_at=_moment(self.starts_at), weekly=self.weekly)
-        said = booking.pursue(step, wish)
-        others = "; ".join(map(menu.describe, identity.own_visits(step.call).filter(patient=wish.patient or 0)[:3]))
+        request = self.request_for_patient(step).but(starts_at=_moment(self.starts_at), weekly=self.weekly)
+        said = booking.pursue(step, request)
+        others = "; ".join(
+            map(menu.describe, identity.own_appointments(step.call).filter(patient=request.patient or 0)[:3])
+        )
         return (
             Said(f"{said.result} [They already have: {others}. Check that this is another.]", said.aloud)
             if others
@@ -234,7 +236,7 @@ class JoinWaitlist(ForPatient):
 
     def run(self, step: CallStep) -> Said:
         preferences = {"earliest": self.time_from, "latest": self.time_to, "weekdays": tuple(sorted({*self.weekdays}))}
-        return booking.pursue(step, self.wish_for_patient(step).but(goal="wait", **preferences))
+        return booking.pursue(step, self.request_for_patient(step).but(goal="wait", **preferences))
 
 
 class ListMyVisits(Reachable):
@@ -252,8 +254,10 @@ class ListMyVisits(Reachable):
         if patient is None:
             refusal = _("I could not confirm those details. I can take a message for our team.")
             return Said(refusal if can_retry else f"{refusal} [No more tries: call take_message.]")
-        visits = identity.own_visits(call).filter(patient=patient)
-        lines = [f"{speakable(menu.describe(visit))} [appointment_id={visit.pk}]" for visit in visits]
+        appointments = identity.own_appointments(call).filter(patient=patient)
+        lines = [
+            f"{speakable(menu.describe(appointment))} [appointment_id={appointment.pk}]" for appointment in appointments
+        ]
         if lines:  # "your visit is not booked yet" would alarm someone who rang about one that is
             follow_ups.disarm(call.contact)
         earlier = (
@@ -270,8 +274,8 @@ class ListMyVisits(Reachable):
         return Said(" ".join([*(lines or [_("I see no upcoming visit.")]), *context]))
 
 
-def _own_visit(call: PhoneCall, appointment_id: int | None) -> Appointment:
-    own = identity.own_visits(call)
+def _own_appointment(call: PhoneCall, appointment_id: int | None) -> Appointment:
+    own = identity.own_appointments(call)
     found = list(own.filter(pk=appointment_id) if appointment_id else own[:2])
     if len(found) != 1:
         raise CannotDo(
@@ -289,9 +293,9 @@ class RescheduleAppointment(Tool):
     professional_id: Id | None = None
 
     def run(self, step: CallStep) -> Said:
-        visit, start = _own_visit(step.call, self.appointment_id), _moment(self.starts_at)
+        appointment, start = _own_appointment(step.call, self.appointment_id), _moment(self.starts_at)
         return booking.pursue(
-            step, Wish(goal="move", appointment=visit.pk, professional=self.professional_id, starts_at=start)
+            step, Request(goal="move", appointment=appointment.pk, professional=self.professional_id, starts_at=start)
         )
 
 
@@ -302,7 +306,9 @@ class CancelAppointment(Tool):
     appointment_id: Id | None = None
 
     def run(self, step: CallStep) -> Said:
-        return booking.pursue(step, Wish(goal="cancel", appointment=_own_visit(step.call, self.appointment_id).pk))
+        return booking.pursue(
+            step, Request(goal="cancel", appointment=_own_appointment(step.call, self.appointment_id).pk)
+        )
 
 
 class ConfirmChange(Tool):
@@ -322,12 +328,12 @@ class SendDepositLink(Tool):
     appointment_id: Id | None = None
 
     def run(self, step: CallStep) -> Said:
-        visit = _own_visit(step.call, self.appointment_id)
-        if visit.status != Appointment.Status.AWAITING_DEPOSIT:
+        appointment = _own_appointment(step.call, self.appointment_id)
+        if appointment.status != Appointment.Status.AWAITING_DEPOSIT:
             return Said(_("No deposit is due for that visit."))
-        requests = visit.reminders.filter(kind=Notice.DEPOSIT, planned_for__gte=step.call.created_at)
+        requests = appointment.reminders.filter(kind=Notice.DEPOSIT, planned_for__gte=step.call.created_at)
         if requests.count() < DEPOSIT_MESSAGES_IN_A_CALL and not requests.filter(due_at__isnull=False).exists():
-            plan_notice(visit, Notice.DEPOSIT)
+            plan_notice(appointment, Notice.DEPOSIT)
         return Said(_("We will send you a message with how to pay."))
 
 

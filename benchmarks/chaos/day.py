@@ -27,7 +27,7 @@ from tenants.scope import all_clinics, clinic_scope
 # About how many messages one patient writes.
 MESSAGES_EACH = 3.5
 MODEL_FAULT_SHARE = 0.002
-NUMBER_SETTINGS = {"debounce_ms": 300, "min_interval_ms": 100, "jitter_ms": 0, "max_per_minute": 600}
+INSTANCE_SETTINGS = {"debounce_ms": 300, "min_interval_ms": 100, "jitter_ms": 0, "max_per_minute": 600}
 
 
 class Day:
@@ -40,7 +40,7 @@ class Day:
         self.people: list[Person] = []
         self.reminded: list[tuple[str, str]] = []
         self.clinics = []
-        for each in small_clinics(plan.clinics, self.outside.url, **NUMBER_SETTINGS):
+        for each in small_clinics(plan.clinics, self.outside.url, **INSTANCE_SETTINGS):
             self.clinics.append(each)
             self._fill(each)
 
@@ -55,9 +55,9 @@ class Day:
         self.reminded += [(small.number.name, each) for each in phones]
         for serial, patient in enumerate(small.add_patients(phones)):
             day, hour = timezone.localdate() + timedelta(days=3 + serial // 10), 8 + serial % 10
-            visit: dict[str, Any] = {"patient": patient, "professional": small.doctor, "service": small.service}
+            appointment: dict[str, Any] = {"patient": patient, "professional": small.doctor, "service": small.service}
             book_appointment(
-                **visit, starts_at=instant(day, clock(hour), small.clinic.zone), by=Source.API, notify=False
+                **appointment, starts_at=instant(day, clock(hour), small.clinic.zone), by=Source.API, notify=False
             )
 
     async def live_through(self, deployment: Deployment) -> None:

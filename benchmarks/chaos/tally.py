@@ -38,7 +38,7 @@ def tally(day: Day) -> dict[str, Any]:
         with_staff = set(flagged.values_list("instance__name", "address"))
         reasons = Counter(items_about(Chat).values_list("kind", flat=True))
         claimed_at: dict[str, Any] = dict(Message.objects.exclude(sent_at=None).values_list("provider_id", "sent_at"))
-        clashes = _overlapping_visits()
+        clashes = _overlapping_appointments()
         discarded = AgentCall.objects.filter(status=AgentCall.Status.DISCARDED).count()
     lost = given = 0
     for person in day.people:
@@ -92,9 +92,9 @@ def _repeats(person: Person) -> int:
     return tokens.total() - len(tokens) + max(len(bare) - min(len(set(bare)), owed_a_bare_one), 0)
 
 
-def _overlapping_visits() -> int:
-    visits = Appointment.objects.filter(status__in=ACTIVE).order_by("professional", "starts_at")
-    return sum(a.professional_id == b.professional_id and b.starts_at < a.ends_at for a, b in pairwise(visits))
+def _overlapping_appointments() -> int:
+    appointments = Appointment.objects.filter(status__in=ACTIVE).order_by("professional", "starts_at")
+    return sum(a.professional_id == b.professional_id and b.starts_at < a.ends_at for a, b in pairwise(appointments))
 
 
 def _confirmed_times(day: Day) -> dict[tuple[str, str], set[str]]:
@@ -103,9 +103,13 @@ def _confirmed_times(day: Day) -> dict[tuple[str, str], set[str]]:
     for small in day.clinics:
         with clinic_scope(small.clinic), override(small.clinic.language):
             for person in (person for person in day.people if person.number == small.number):
-                visits = Appointment.objects.filter(patient__contact__chats__address=person.phone)
+                appointments = Appointment.objects.filter(patient__contact__chats__address=person.phone)
                 for text in (heard.text.lower() for heard in person.heard if CONFIRMATION in heard.text):
-                    times = (spoken_time(visit.starts_at).lower() for visit in visits if visit.is_active)
+                    times = (
+                        spoken_time(appointment.starts_at).lower()
+                        for appointment in appointments
+                        if appointment.is_active
+                    )
                     when = next((each for each in times if re.search(rf"{re.escape(each)}\b", text)), "")
                     told.setdefault((small.number.name, when), set()).add(person.phone)
     return told

@@ -130,13 +130,13 @@ def _dates(target: Target) -> Iterator[Trial]:
         ("page of a million rows", 400, "/v1/patients?limit=1000000"),
     ]:
         yield Trial(name, expected, partial(target.request, "GET", path))
-    visit = {"service": service, "professional": doctor, "patient": patient}
+    appointment = {"service": service, "professional": doctor, "patient": patient}
     free = target.api("GET", "availability", service=service, to="9999-12-31", **{"from": "2000-01-01"})["results"]
-    series = {**visit, "starts_at": free[-1]["starts_at"], "weeks": 10**6}
+    series = {**appointment, "starts_at": free[-1]["starts_at"], "weeks": 10**6}
     away = {"professional": doctor, "starts_at": "2100-01-01T00:00Z", "ends_at": "9000-01-01T00:00Z"}
     for name, expected, path, body in [
         ("series of a million weeks", 400, "appointments/series", series),
-        ("visit in the year 9999", 400, "appointments", {**visit, "starts_at": "9999-12-31T23:30-03:00"}),
+        ("visit in the year 9999", 400, "appointments", {**appointment, "starts_at": "9999-12-31T23:30-03:00"}),
         ("time off for 6,900 years", 400, "time-off", away),
     ]:
         yield Trial(name, expected, partial(target.request, "POST", f"/v1/{path}", padded(0, **body)))

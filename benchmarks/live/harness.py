@@ -8,7 +8,7 @@ from typing import Any
 from benchmarks.live.clinics import SmallClinic, open_for_business, phone, small_clinics
 from benchmarks.live.deployment import Deployment
 from benchmarks.live.outside import Number, Outside
-from benchmarks.live.traffic import KNOWN_PHONES, MODEL_SECONDS, NUMBER_SETTINGS, Traffic
+from benchmarks.live.traffic import INSTANCE_SETTINGS, KNOWN_PHONES, MODEL_SECONDS, Traffic
 
 PARTS = ["web", "worker", "worker", "media", "beat"]
 
@@ -18,7 +18,7 @@ def small_install(
     parts: list[str], count: int, *, fill: Callable[[SmallClinic], None] = lambda _clinic: None, **options: Any
 ) -> Iterator[tuple[Deployment, Outside, list[Number]]]:
     outside, clinics = Outside(model_seconds=MODEL_SECONDS), []
-    for each in small_clinics(count, outside.url, **NUMBER_SETTINGS):
+    for each in small_clinics(count, outside.url, **INSTANCE_SETTINGS):
         clinics.append(each)
         each.add_patients([phone(serial) for serial in range(KNOWN_PHONES)])
         fill(each)

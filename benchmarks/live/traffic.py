@@ -16,7 +16,7 @@ from benchmarks.live.outside import Delivered, Number, Outside, new_token, token
 MODEL_SECONDS = 2
 # The default debounce, and the default pace with its random part at its mean, so that a wait for it can be worked out.
 DEBOUNCE_MS, INTERVAL_MS = 2500, 4000
-NUMBER_SETTINGS = {"debounce_ms": DEBOUNCE_MS, "min_interval_ms": INTERVAL_MS, "jitter_ms": 0}
+INSTANCE_SETTINGS = {"debounce_ms": DEBOUNCE_MS, "min_interval_ms": INTERVAL_MS, "jitter_ms": 0}
 KNOWN_PHONES = 3
 LONGEST_DRAIN_SECONDS = 300
 

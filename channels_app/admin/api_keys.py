@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget
 
-from channels_app.instances.records import numbers
+from channels_app.instances.records import instances
 from tenants.accounts.keys import issue_key, revoke_key
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
@@ -19,7 +19,7 @@ from tenants.models import ApiKey
 
 
 def _reaches() -> list[tuple[Any, Any]]:
-    return [("", _("The whole clinic")), *numbers().values_list("pk", "name")]
+    return [("", _("The whole clinic")), *instances().values_list("pk", "name")]
 
 
 class ApiKeyForm(forms.ModelForm):
@@ -44,7 +44,7 @@ class ApiKeyAdmin(ServiceAdmin):
     readonly_fields = ["prefix", "rights", "reach", "created_at", "revoked_at"]
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[ApiKey]:
-        number = numbers().filter(pk=OuterRef("only_instance"))
+        number = instances().filter(pk=OuterRef("only_instance"))
         return super().get_queryset(request).annotate(number_name=Subquery(number.values("name")))
 
     def has_change_permission(self, request: AdminRequest, obj: Any = None) -> bool:

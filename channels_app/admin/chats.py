@@ -36,7 +36,7 @@ REFRESH_SECONDS = 5
 STATUSES_WATCHED = 10
 # Reasons for silence that a chat's own on/off switch cannot override.
 BEYOND_THE_SWITCH = {SilenceReason.IGNORED, SilenceReason.GROUP, SilenceReason.SUSPENDED, SilenceReason.REJECTED}
-SET_ON_THE_NUMBER = {SilenceReason.IGNORED, SilenceReason.GROUP, SilenceReason.NO_RESPONDER}
+SET_ON_THE_INSTANCE = {SilenceReason.IGNORED, SilenceReason.GROUP, SilenceReason.NO_RESPONDER}
 
 
 def _unless_unchanged(request: AdminRequest, facts: object, render: Callable[[], HttpResponse]) -> HttpResponse:
@@ -111,7 +111,7 @@ class ChatAdmin(ListOnlyAdmin):
             "is_on": why is None,
             "is_pending": is_pending,
             "is_switchable": is_switchable,
-            "is_set_on_the_number": reason in SET_ON_THE_NUMBER,
+            "is_set_on_the_number": reason in SET_ON_THE_INSTANCE,
             "may_act": may_act,
             "may_answer": may_act and chat.instance.traits.sends_messages,
         }

@@ -93,10 +93,10 @@ def _setting_field(setting: Setting) -> forms.CharField:
 
 def form_for(provider: type[Provider], *, is_bare: bool) -> type[forms.ModelForm]:
     fields = {setting.name: _setting_field(setting) for setting in provider.settings}
-    return type("Form", (NewNumberForm if is_bare else NumberForm,), {"provider": provider, **fields})
+    return type("Form", (NewInstanceForm if is_bare else InstanceForm,), {"provider": provider, **fields})
 
 
-class NewNumberForm(KeyForm):
+class NewInstanceForm(KeyForm):
     provider: ClassVar[type[Provider]]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -134,7 +134,7 @@ class NewNumberForm(KeyForm):
         return super().clean()
 
 
-class NumberForm(NewNumberForm):
+class InstanceForm(NewInstanceForm):
     """The form of an existing number. The fields declared here belong to its agent hook."""
 
     enabled = _from_hook(
@@ -166,7 +166,7 @@ class NumberForm(NewNumberForm):
         super().__init__(*args, **kwargs)
         hook = AgentHook.of(self.instance)
         self.has_responder = hook.has_responder
-        self.initial.update({name: getattr(hook, name) for name in NumberForm.declared_fields})
+        self.initial.update({name: getattr(hook, name) for name in InstanceForm.declared_fields})
         if not self.has_responder:
             self.initial["target"] = AgentHook.Target.BUILTIN
         for name, field in self.fields.items():
@@ -179,7 +179,7 @@ class NumberForm(NewNumberForm):
         return super().clean()
 
     def hook_changes(self) -> dict[str, Any]:
-        names = {*self.changed_data} & {*NumberForm.declared_fields}
+        names = {*self.changed_data} & {*InstanceForm.declared_fields}
         if "enabled" in names and not self.has_responder:
             names.add("target")  # save the responder that the page had only suggested
         return {name: self.cleaned_data[name] for name in names}

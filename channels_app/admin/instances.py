@@ -35,27 +35,27 @@ TONES = {ConnectionState.OPEN: "good", ConnectionState.UNKNOWN: "warn", Connecti
 FIELD_OF_GROUP: dict[str | None, str] = {"send_window": "window_end", "ramp": "ramp_end_per_day"}
 
 
-def connect_label(number: Instance) -> StrOrPromise:
-    return _("Connect WhatsApp") if number.channel == Channel.WHATSAPP else _("Connect the number")
+def connect_label(instance: Instance) -> StrOrPromise:
+    return _("Connect WhatsApp") if instance.channel == Channel.WHATSAPP else _("Connect the number")
 
 
-def state_tag(number: Instance) -> str:
-    state = tag(number.get_state_display(), TONES.get(ConnectionState(number.state), "bad"))
-    return format_html("<span>{} {}</span>", state, tag(_("Suspended"), "bad") if number.suspended else "")
+def state_tag(instance: Instance) -> str:
+    state = tag(instance.get_state_display(), TONES.get(ConnectionState(instance.state), "bad"))
+    return format_html("<span>{} {}</span>", state, tag(_("Suspended"), "bad") if instance.suspended else "")
 
 
 @admin.register(Instance)
-class NumberAdmin(KeyAdmin):
+class InstanceAdmin(KeyAdmin):
     list_display = ["name", "provider", "connection", "answers", "mode"]
     change_form_template = "admin/channels/number.html"
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Instance]:
-        return records.numbers().select_related("hook")
+        return records.instances().select_related("hook")
 
-    def _provider(self, request: AdminRequest, number: Instance | None) -> type[Provider]:
+    def _provider(self, request: AdminRequest, instance: Instance | None) -> type[Provider]:
         """The number's provider. For a new number: the one picked, else that of a shared gateway, else the first."""
         keys = list(dict(provider_choices()))
-        key = number.provider if number else request.GET.get("provider")
+        key = instance.provider if instance else request.GET.get("provider")
         if key not in keys:
             key = Gateway.objects.values_list("provider", flat=True).order_by("pk").first()
         return provider_class(key or keys[0])
@@ -81,79 +81,84 @@ class NumberAdmin(KeyAdmin):
         context.update(provider=self._provider(request, kwargs["obj"]), providers=provider_choices())
         return super().render_change_form(request, context, **kwargs)
 
-    def save(self, request: AdminRequest, number: Instance, form: Any) -> HttpResponse | None:
-        if number.pk is None:
-            hooks.turn_on_receptionist(records.save_instance(number, form.provider_settings()))
-            return redirect(self.landing_url(number.pk))
-        if not number.traits.sends_messages:
-            return redirect(self.landing_url(records.save_instance(number, form.provider_settings()).pk))
+    def save(self, request: AdminRequest, instance: Instance, form: Any) -> HttpResponse | None:
+        if instance.pk is None:
+            hooks.turn_on_receptionist(records.save_instance(instance, form.provider_settings()))
+            return redirect(self.landing_url(instance.pk))
+        if not instance.traits.sends_messages:
+            return redirect(self.landing_url(records.save_instance(instance, form.provider_settings()).pk))
         if changes := form.setting_changes():
             try:
-                configuration.change_settings(number, **changes)
+                configuration.change_settings(instance, **changes)
             except Refusal as refusal:
                 refusal.field = FIELD_OF_GROUP.get(refusal.field, refusal.field)
                 raise
         secret = None
         if changes := form.hook_changes():
-            secret = hooks.change_hook(number, changes, shows_secret=bool(form.cleaned_data["url"]))
+            secret = hooks.change_hook(instance, changes, shows_secret=bool(form.cleaned_data["url"]))
         has_moved = not set(place_of(form.provider)).isdisjoint(form.changed_data)
         if has_moved:
-            records.save_instance(number, form.provider_settings())
-        then = self.landing_url(number.pk) if has_moved else ""
+            records.save_instance(instance, form.provider_settings())
+        then = self.landing_url(instance.pk) if has_moved else ""
         if secret:
-            return self.show_once(request, number.name, {_("Signing secret"): secret}, then)
+            return self.show_once(request, instance.name, {_("Signing secret"): secret}, then)
         return redirect(then) if then else None
 
     @button(_("Business mode"), "storefront", shown_if=drawn_by_its_page)
-    def set_business_mode(self, request: AdminRequest, number: Instance) -> None:
-        configuration.change_settings(number, business_mode=wants_on(request))
-        messages.success(request, str(configuration.MODE_NOTICES[number.business_mode]))
+    def set_business_mode(self, request: AdminRequest, instance: Instance) -> None:
+        configuration.change_settings(instance, business_mode=wants_on(request))
+        messages.success(request, str(configuration.MODE_NOTICES[instance.business_mode]))
 
     @button(
         _("Make a new secret"),
         "key",
-        shown_if=lambda number: bool(AgentHook.of(number).url),
+        shown_if=lambda instance: bool(AgentHook.of(instance).url),
         warning=_(
             "The current secret stops working at once. The outside agent refuses calls until it has the new one."
         ),
     )
-    def new_secret(self, request: AdminRequest, number: Instance) -> HttpResponse:
-        secret = hooks.change_hook(number, {"secret": ""}) or ""
-        return self.show_once(request, number.name, {_("Signing secret"): secret})
+    def new_secret(self, request: AdminRequest, instance: Instance) -> HttpResponse:
+        secret = hooks.change_hook(instance, {"secret": ""}) or ""
+        return self.show_once(request, instance.name, {_("Signing secret"): secret})
 
     @button(
         _("Remove"),
         "delete",
         verb="delete",
-        shown_if=lambda number: not number.chats.exists(),
+        shown_if=lambda instance: not instance.chats.exists(),
         warning=_("Messages to this number will no longer reach the clinic here."),
     )
-    def remove(self, request: AdminRequest, number: Instance) -> None:
-        records.remove_unused_number(number)
+    def remove(self, request: AdminRequest, instance: Instance) -> None:
+        records.remove_unused_instance(instance)
 
     @admin.display(description=_("connection"))
-    def connection(self, number: Instance) -> str:
-        return link(self.landing_url(number.pk), state_tag(number))
+    def connection(self, instance: Instance) -> str:
+        return link(self.landing_url(instance.pk), state_tag(instance))
 
     @admin.display(description=_("who answers"))
-    def answers(self, number: Instance) -> str:
-        hook = AgentHook.of(number)
+    def answers(self, instance: Instance) -> str:
+        hook = AgentHook.of(instance)
         return hook.get_target_display() if hook.enabled else tag(_("Nobody answers automatically"), "warn")
 
     @admin.display(description=_("Business mode"))
-    def mode(self, number: Instance) -> str:
-        url = admin_url(number, "set_business_mode", number.pk)
-        return switch(url, is_on=number.business_mode, label=_("Business mode"))
+    def mode(self, instance: Instance) -> str:
+        url = admin_url(instance, "set_business_mode", instance.pk)
+        return switch(url, is_on=instance.business_mode, label=_("Business mode"))
 
     # Connecting
 
     def landing_url(self, pk: int) -> str:
         return admin_url(Instance, "connection", pk)
 
-    def page_context(self, request: AdminRequest, number: Instance) -> dict[str, Any]:
-        is_pairing = number.state == ConnectionState.CONNECTING and number.qr_code
-        qr_code = segno.make_qr(number.qr_code).svg_data_uri(scale=5, light="white") if is_pairing else ""
-        return {"number": number, "state": state_tag(number), "qr_code": qr_code, "provider": provider_for(number)}
+    def page_context(self, request: AdminRequest, instance: Instance) -> dict[str, Any]:
+        is_pairing = instance.state == ConnectionState.CONNECTING and instance.qr_code
+        qr_code = segno.make_qr(instance.qr_code).svg_data_uri(scale=5, light="white") if is_pairing else ""
+        return {
+            "number": instance,
+            "state": state_tag(instance),
+            "qr_code": qr_code,
+            "provider": provider_for(instance),
+        }
 
     def extra_pages(self) -> list[URLPattern]:
         return [
@@ -161,25 +166,25 @@ class NumberAdmin(KeyAdmin):
             self.row_path("live", require_POST(self._live_state)),
         ]
 
-    def _connection_page(self, request: AdminRequest, number: Instance) -> HttpResponse:
+    def _connection_page(self, request: AdminRequest, instance: Instance) -> HttpResponse:
         """A POST connects. The gateway is called with no transaction open."""
-        context: dict[str, Any] = {"title": connect_label(number), "opts": self.opts, "original": number}
+        context: dict[str, Any] = {"title": connect_label(instance), "opts": self.opts, "original": instance}
         if request.method == "POST":
             try:
-                connect(number)
+                connect(instance)
             except Refusal as refusal:
                 messages.error(request, str(refusal))
             return redirect(request.path)
         if urlsplit(settings.PUBLIC_BASE_URL).hostname in ("127.0.0.1", "localhost", "::1"):
             context["local_address"] = settings.PUBLIC_BASE_URL
-        return render_page(request, "admin/channels/connection.html", **context, **self.page_context(request, number))
+        return render_page(request, "admin/channels/connection.html", **context, **self.page_context(request, instance))
 
-    def _live_state(self, request: AdminRequest, number: Instance) -> HttpResponse:
+    def _live_state(self, request: AdminRequest, instance: Instance) -> HttpResponse:
         problem = ""
-        if number.state == ConnectionState.CONNECTING:  # ask, in case the gateway's webhook cannot reach us
+        if instance.state == ConnectionState.CONNECTING:  # ask, in case the gateway's webhook cannot reach us
             try:
-                refresh_connection(number)
+                refresh_connection(instance)
             except Refusal as refusal:
                 problem = str(refusal)
-        context = {**self.page_context(request, number), "problem": problem}
+        context = {**self.page_context(request, instance), "problem": problem}
         return TemplateResponse(request, "admin/channels/connection_state.html", context)

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
-from channels_app.instances.records import numbers
+from channels_app.instances.records import instances
 from channels_app.models import Instance
 from common.errors import Refusal
 from tenants.api.ids import primary_key
@@ -26,7 +26,7 @@ class InstanceScopedViewSet(ClinicViewSet):
         super().initial(request, *args, **kwargs)
         if "instance_id" not in kwargs:
             return
-        instance = numbers().select_related("hook").filter(pk=primary_key("inst", kwargs["instance_id"])).first()
+        instance = instances().select_related("hook").filter(pk=primary_key("inst", kwargs["instance_id"])).first()
         if instance is None:
             raise InstanceNotFound("No such instance.")
         if self.only_instance not in (None, instance.pk):
@@ -34,7 +34,7 @@ class InstanceScopedViewSet(ClinicViewSet):
         self.instance = instance
 
     def get_queryset(self) -> QuerySet[Any]:
-        return numbers().filter(pk=self.only_instance) if self.only_instance else numbers()
+        return instances().filter(pk=self.only_instance) if self.only_instance else instances()
 
     def require_clinic_key(self) -> None:
         if self.only_instance:

@@ -15,7 +15,7 @@ from channels_app.api.base import InstanceScopedViewSet
 from channels_app.contacts.addresses import party_named
 from channels_app.contacts.records import find_contact
 from channels_app.conversations.chats import mark_read
-from channels_app.conversations.payloads import MessageObject, Wire
+from channels_app.conversations.payloads import MessageObject, Payload
 from channels_app.media.responses import media_response
 from channels_app.models import Chat, Media, Origin
 from tenants.api.filters import ChangeFilters
@@ -45,7 +45,7 @@ class MessageFilters(ChangeFilters):
     origin = serializers.ChoiceField(Origin.values, required=False)
 
 
-class MessagePage(Wire):
+class MessagePage(Payload):
     results: list[MessageObject]
     next_cursor: str | None
 

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 
 from channels_app.conversations.chats import open_chat
 from channels_app.conversations.silence import set_rule
-from channels_app.instances.records import numbers
+from channels_app.instances.records import instances
 from channels_app.models import Contact, Silence
 
 
@@ -17,7 +17,7 @@ def lasting_silences() -> QuerySet[Silence]:
 @transaction.atomic
 def exclude_contact(contact: Contact) -> None:
     """Turn the assistant off for a contact, including on the numbers that they have not written to yet."""
-    for number in numbers() if contact.phone else ():
+    for number in instances() if contact.phone else ():
         open_chat(number, contact)
     for chat in contact.chats.order_by("pk"):
         set_rule(chat, False)

@@ -13,13 +13,13 @@ SOURCES = {Origin.CONTACT: "contact", Origin.HUMAN: "device", Origin.HISTORY: "h
 PUBLIC_STATUSES = {Status.UNKNOWN: Status.IN_FLIGHT, Status.CANCELLED: Status.FAILED, Status.PLAYED: Status.READ}
 
 
-class Wire(BaseModel):
+class Payload(BaseModel):
     def sent(self) -> dict[str, Any]:
         """As JSON data. Optional fields are left out when they are empty or false."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
-class MediaObject(Wire):
+class MediaObject(Payload):
     id: str
     kind: str
     url: str
@@ -40,7 +40,7 @@ class MediaObject(Wire):
         )
 
 
-class MessageObject(Wire):
+class MessageObject(Payload):
     id: str
     chat: str
     from_me: bool

@@ -7,7 +7,7 @@ from django.db.models import F
 from django.utils import timezone
 from ulid import ULID
 
-from channels_app.models import Chat, Errand, Message, SilenceReason
+from channels_app.models import Chat, ChatJob, Message, SilenceReason
 from channels_app.providers.base import OutcomeUnknown, ProviderError, TryLater
 from channels_app.providers.registry import provider_for
 from common.wakeups import wake
@@ -22,15 +22,15 @@ RETRY = timedelta(minutes=1)
 
 
 def request_transfer(chat: Chat) -> None:
-    errand = Errand.objects.create(
-        instance=chat.instance, chat=chat, kind=Errand.Kind.TRANSFER, key=str(ULID()), due_at=timezone.now()
+    job = ChatJob.objects.create(
+        instance=chat.instance, chat=chat, kind=ChatJob.Kind.TRANSFER, key=str(ULID()), due_at=timezone.now()
     )
-    wake("channels_app.tasks.run_errand", chat.clinic_id, errand.pk)
+    wake("channels_app.tasks.run_errand", chat.clinic_id, job.pk)
 
 
-def transfer(errand: Errand) -> None:
-    now, chat = timezone.now(), errand.chat
-    if not Errand.objects.filter(pk=errand.pk, due_at__lte=now).update(due_at=now + RETRY, attempts=F("attempts") + 1):
+def transfer(job: ChatJob) -> None:
+    now, chat = timezone.now(), job.chat
+    if not ChatJob.objects.filter(pk=job.pk, due_at__lte=now).update(due_at=now + RETRY, attempts=F("attempts") + 1):
         return
     try:
         # Do not transfer a chat that staff have given back, or that a person has answered meanwhile.
@@ -38,11 +38,11 @@ def transfer(errand: Errand) -> None:
         if chat.silences.filter(reason__in=WITH_STAFF).exists() and not is_taken:
             provider_for(chat.instance).transfer(chat, _note(chat))
     except ProviderError as error:
-        if isinstance(error, TryLater | OutcomeUnknown) and errand.attempts + 1 < MAX_ATTEMPTS:
+        if isinstance(error, TryLater | OutcomeUnknown) and job.attempts + 1 < MAX_ATTEMPTS:
             return  # the sweep retries the transfer
         with transaction.atomic():
             ask_for_attention(AttentionKind.TRANSFER_FAILED, chat, str(error), urgent=True)
-    errand.update(due_at=None)
+    job.update(due_at=None)
 
 
 def end_handoff_if_closed(chat: Chat, message: Message) -> None:

@@ -16,7 +16,7 @@ from channels_app.inbound.synced_history import store_history, without_old_histo
 from channels_app.inbound.turns_due import schedule_turn
 from channels_app.instances.connection import record_connection
 from channels_app.media.storage import note_arrival
-from channels_app.models import AgentHook, Chat, ConsentSource, Errand, Instance, Kind, Media, Message, Origin, Status
+from channels_app.models import AgentHook, Chat, ChatJob, ConsentSource, Instance, Kind, Media, Message, Origin, Status
 from channels_app.outbound.outbox import record_status, release_held
 from channels_app.providers.events import (
     Amended,
@@ -97,8 +97,8 @@ def _note_status(instance: Instance, event: StatusChanged) -> None:
 def _note_new_number(instance: Instance, event: Renumbered) -> None:
     """Record that a contact changed phones. Nothing is moved: staff decide whether the appointments follow."""
     chat = chat_with(instance, event.party)
-    errand = {"instance": instance, "kind": Errand.Kind.NEW_NUMBER, "key": event.provider_id}
-    if Errand.objects.get_or_create(**errand, defaults={"chat": chat})[1]:
+    job = {"instance": instance, "kind": ChatJob.Kind.NEW_NUMBER, "key": event.provider_id}
+    if ChatJob.objects.get_or_create(**job, defaults={"chat": chat})[1]:
         ask_for_attention(AttentionKind.NEW_NUMBER, chat, display_phone(event.phone))
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from channels_app.contacts.records import chat_with
 from channels_app.conversations.chats import lock_chat
 from channels_app.conversations.silence import why_silent
-from channels_app.models import Errand, Instance, Origin, SilenceReason
+from channels_app.models import ChatJob, Instance, Origin, SilenceReason
 from channels_app.outbound.outbox import queue_message
 from channels_app.providers.events import Called, CallState
 from common.wakeups import wake
@@ -35,16 +35,16 @@ def note_call(instance: Instance, event: Called) -> None:
     if not instance.answers_missed_calls or now - event.at > SAME_OCCASION:
         return
     due_at = {CallState.RINGING: event.at + RINGS_FOR, CallState.ENDED: now + LATE_ANSWER}.get(event.state)
-    call = Errand.objects.filter(instance=instance, kind=Errand.Kind.MISSED_CALL, key=event.call_id).first()
+    call = ChatJob.objects.filter(instance=instance, kind=ChatJob.Kind.MISSED_CALL, key=event.call_id).first()
     if call is None and event.state == CallState.ENDED:
         return  # the clinic's own call, or one whose offer is still on its way
     if call is None:
         chat = chat_with(instance, event.party)
-        call = Errand.objects.create(
-            instance=instance, chat=chat, kind=Errand.Kind.MISSED_CALL, key=event.call_id, due_at=due_at
+        call = ChatJob.objects.create(
+            instance=instance, chat=chat, kind=ChatJob.Kind.MISSED_CALL, key=event.call_id, due_at=due_at
         )
     else:
-        Errand.objects.filter(pk=call.pk, due_at__isnull=False).update(
+        ChatJob.objects.filter(pk=call.pk, due_at__isnull=False).update(
             due_at=due_at and call.due_at and min(due_at, call.due_at)
         )
     if due_at:
@@ -52,9 +52,9 @@ def note_call(instance: Instance, event: Called) -> None:
 
 
 @transaction.atomic
-def answer_missed_call(call: Errand) -> None:
+def answer_missed_call(call: ChatJob) -> None:
     chat, now = lock_chat(call.chat_id), timezone.now()
-    if chat is None or not Errand.objects.filter(pk=call.pk, due_at__lte=now).update(due_at=None):
+    if chat is None or not ChatJob.objects.filter(pk=call.pk, due_at__lte=now).update(due_at=None):
         return
     silence = why_silent(chat)
     told = chat.messages.filter(details__has_key="missed_call", written_at__gt=now - SAME_OCCASION)

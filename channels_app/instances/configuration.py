@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from channels_app.instances.records import numbers
+from channels_app.instances.records import instances
 from channels_app.models import Instance, Lane, Message, Status
 from channels_app.outbound.outbox import wake_sender
 from channels_app.outbound.send_rules import pause_after_send
@@ -76,7 +76,7 @@ def _never_opens(instance: Instance, clinic: Clinic) -> bool:
 
 def check_windows_open(clinic: Clinic) -> None:
     """Refuse quiet hours that cover the whole sending window of any number."""
-    for instance in numbers():
+    for instance in instances():
         if _never_opens(instance, clinic):
             problem = _("These quiet hours cover the whole sending window of %(number)s. Change that window first.")
             raise Refusal(problem % {"number": instance}, field="quiet_from")

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from channels_app.inbound.intake import receive_all
 from channels_app.instances.connection import alert_owner_once, poll_connection
-from channels_app.instances.records import numbers
+from channels_app.instances.records import instances
 from channels_app.models import ConnectionState, Instance, Message
 from channels_app.providers.base import Provider, ProviderError
 from channels_app.providers.events import Written
@@ -27,14 +27,14 @@ def check_all_soon() -> None:
 
 
 def check(instance_id: int) -> None:
-    now, instance = timezone.now(), numbers().select_related("gateway", "hook").filter(pk=instance_id).first()
+    now, instance = timezone.now(), instances().select_related("gateway", "hook").filter(pk=instance_id).first()
     if instance is None:
         return
     provider = provider_for(instance)
     next_check = now + provider.check_every
     if instance.alert_at and now < instance.alert_at < next_check:
         next_check = instance.alert_at
-    if not numbers().filter(pk=instance_id, due_at__lte=now).update(due_at=next_check):
+    if not instances().filter(pk=instance_id, due_at__lte=now).update(due_at=next_check):
         return
     if instance.state not in (ConnectionState.UNKNOWN, ConnectionState.BLOCKED):
         poll_connection(provider)
@@ -67,7 +67,7 @@ def _catch_up(provider: Provider) -> None:
 
 def never_catch_up(messages: QuerySet[Message]) -> None:
     """Remember these messages before they are deleted, or the next check would fetch them again as missed."""
-    checked = numbers().filter(due_at__isnull=False, pk__in=messages.values("instance"))
+    checked = instances().filter(due_at__isnull=False, pk__in=messages.values("instance"))
     for instance in checked.select_for_update(of=["self"], no_key=True).order_by("pk"):
         since = (instance.caught_up_at or instance.created_at) - OVERLAP
         ids = messages.filter(instance=instance, created_at__gte=since).values_list("provider_id", flat=True)

@@ -20,7 +20,7 @@ from tenants.models import AttentionKind
 from tenants.scope import all_clinics, current_clinic
 
 
-def numbers() -> QuerySet[Instance]:
+def instances() -> QuerySet[Instance]:
     """The clinic's real numbers, which leaves out Try it."""
     return Instance.objects.exclude(provider__in=providers_with(is_simulated=True))
 
@@ -118,7 +118,7 @@ def remove_gateway(gateway: Gateway) -> None:
 
 
 @transaction.atomic
-def remove_unused_number(instance: Instance) -> None:
+def remove_unused_instance(instance: Instance) -> None:
     """Remove a number that has no conversations. Its instance at the gateway is left as it is."""
     if instance.chats.exists():
         raise Conflict(_("This number has conversations, which would be lost with it."))

@@ -1,7 +1,7 @@
 """The tables of instances, contacts, chats and messages."""
 
 from channels_app.models.chat import Chat, Silence, SilenceReason
-from channels_app.models.chat_job import Errand
+from channels_app.models.chat_job import ChatJob
 from channels_app.models.contact import Access, Channel, ConsentChange, ConsentSource, Contact, ContactAlias
 from channels_app.models.hook import AgentHook
 from channels_app.models.inbox import Note, QuickReply
@@ -16,12 +16,12 @@ __all__ = [
     "AgentHook",
     "Channel",
     "Chat",
+    "ChatJob",
     "ConnectionState",
     "ConsentChange",
     "ConsentSource",
     "Contact",
     "ContactAlias",
-    "Errand",
     "Gateway",
     "Instance",
     "Kind",

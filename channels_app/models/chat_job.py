@@ -6,7 +6,7 @@ from common.fields import index_where_set
 from tenants.models import ClinicOwned
 
 
-class Errand(ClinicOwned):
+class ChatJob(ClinicOwned):
     """A one-off job about a chat.
 
     It is pending while it has a `due_at`, and is then kept so that a repeated event does nothing.

@@ -26,7 +26,7 @@ class Traits:
     webhook_route: ClassVar[str] = "webhook"
     has_secret_in_url: ClassVar[bool] = True
 
-    # Templates read the class itself.
+    # Templates read the class's attributes, and must not make an instance of it.
     do_not_call_in_templates = True
 
 

@@ -18,7 +18,7 @@ COMMON_FACTS = ["name", "clinic", "text", "options"]
 LONGEST_VALUE = 800
 
 
-def numbers_with_templates() -> QuerySet[Instance]:
+def instances_with_templates() -> QuerySet[Instance]:
     return Instance.objects.filter(provider__in=[provider.key for provider in PROVIDERS if provider.sends_templates])
 
 

@@ -13,7 +13,7 @@ from channels_app.instances.connection import refresh_connection
 from channels_app.models import ConnectionState, Instance, Lane, Message, Status
 from channels_app.outbound.delivery import attempt, settle
 from channels_app.outbound.outbox import cancel, fail, fall_back, wake_sender
-from channels_app.outbound.routes import sms_number
+from channels_app.outbound.routes import sms_instance
 from channels_app.outbound.send_rules import count_send, count_toward_ramp, held_until, lacks_consent
 from channels_app.providers.base import Disconnected, ProviderError
 from common.logs import note, tracing
@@ -80,7 +80,7 @@ def _hold_queue(instance: Instance) -> None:
     expired = Message.objects.filter(instance=instance, due_at__isnull=False, expires_at__lte=now)
     for message in expired.select_for_update(no_key=True).order_by("pk"):
         fail(message, _("It expired while the number was disconnected or suspended."), EXPIRED)
-    if instance.down_since and now - instance.down_since > WAIT_BEFORE_SMS and not instance.is_sms and sms_number():
+    if instance.down_since and now - instance.down_since > WAIT_BEFORE_SMS and not instance.is_sms and sms_instance():
         waiting = Message.objects.filter(instance=instance, due_at__lte=now, status=Status.QUEUED)
         for message in waiting.select_for_update(no_key=True).order_by("pk"):
             fall_back(message, _("The number was disconnected."), Disconnected.code)

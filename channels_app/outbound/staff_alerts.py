@@ -13,7 +13,7 @@ from channels_app.contacts.records import contact_with_phone
 from channels_app.conversations.chats import open_chat
 from channels_app.models import Chat, ConnectionState, Contact, Instance, Lane, Origin, Template
 from channels_app.outbound.outbox import queue_message
-from channels_app.outbound.routes import best_number, sms_number, texting_numbers
+from channels_app.outbound.routes import best_instance, sms_instance, texting_instances
 from channels_app.providers.registry import provider_for
 from common.phones import display_phone
 from tenants.models import AttentionItem
@@ -36,10 +36,10 @@ def alert_owner(item: AttentionItem, chat: Chat) -> None:
 
 def can_alert_about_a_call() -> bool:
     """Whether an urgent alert would leave now. Its needs-attention item opens either way."""
-    clinic, number = current_clinic(), best_number()
-    if number is None or number.is_down or number.is_suspended(urgent=True):
+    clinic, instance = current_clinic(), best_instance()
+    if instance is None or instance.is_down or instance.is_suspended(urgent=True):
         return False
-    return bool(clinic.owner_phone or clinic.on_call_phone or number.own_address)
+    return bool(clinic.owner_phone or clinic.on_call_phone or instance.own_address)
 
 
 def _alert(item: AttentionItem, chat: Chat, phone: str) -> None:
@@ -57,21 +57,21 @@ def _alert(item: AttentionItem, chat: Chat, phone: str) -> None:
             "reason": item.get_kind_display(),
             "link": settings.PUBLIC_BASE_URL + reverse("admin:channels_app_chat_change", args=[chat.pk]),
         }
-    if instance := chat.instance if chat.instance.traits.sends_messages else best_number():
+    if instance := chat.instance if chat.instance.traits.sends_messages else best_instance():
         _send(instance, phone, text, Lane.URGENT)
 
 
 def tell_owner_elsewhere(instance: Instance, text: str) -> None:
     """Tell the owner through another number, for news that `instance` cannot carry, such as its own outage."""
-    if other := _working_numbers().exclude(pk=instance.pk).first():
+    if other := _working_instances().exclude(pk=instance.pk).first():
         tell_owner(other, text)
 
 
-def _working_numbers() -> QuerySet[Instance]:
-    return texting_numbers().filter(state=ConnectionState.OPEN, suspended=False)
+def _working_instances() -> QuerySet[Instance]:
+    return texting_instances().filter(state=ConnectionState.OPEN, suspended=False)
 
 
-def number_that_reaches(contact: Contact, usual: Instance) -> Instance:
+def instance_that_reaches(contact: Contact, usual: Instance) -> Instance:
     """`usual`, unless it is down or its 24-hour window keeps an alert out and another number's does not."""
 
     def reaches(instance: Instance) -> bool:
@@ -80,7 +80,7 @@ def number_that_reaches(contact: Contact, usual: Instance) -> Instance:
         chat = contact.chats.filter(instance=instance).first()
         return bool(chat and chat.is_warm) or instance.templates.filter(purpose=Template.STAFF_ALERT).exists()
 
-    return usual if reaches(usual) else next(filter(reaches, _working_numbers()), usual)
+    return usual if reaches(usual) else next(filter(reaches, _working_instances()), usual)
 
 
 def _send(instance: Instance, phone: str, text: str | Promise, lane: Lane) -> None:
@@ -89,7 +89,7 @@ def _send(instance: Instance, phone: str, text: str | Promise, lane: Lane) -> No
         return
     contact = contact_with_phone(phone or f"+{instance.own_digits}")
     if phone:
-        instance = number_that_reaches(contact, (current_clinic().alerts_by_sms and sms_number()) or instance)
+        instance = instance_that_reaches(contact, (current_clinic().alerts_by_sms and sms_instance()) or instance)
     chat = open_chat(instance, contact)
     if not (phone or chat.address):
         chat.update(address=instance.own_address)

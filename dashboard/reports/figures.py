@@ -62,14 +62,14 @@ class Report:
         return Q(**{f"{field}__gte": self.span[0], f"{field}__lt": self.span[1]})
 
     @property
-    def _visits(self) -> QuerySet[Appointment]:
+    def _appointments(self) -> QuerySet[Appointment]:
         pretended = Patient.objects.filter(contact__in=_testers())
         return Appointment.objects.exclude(patient__in=pretended).exclude(source=Source.IMPORT)
 
     @cached_property
     def bookings(self) -> Counter[tuple[date, str]]:
         """Bookings counted by the day on which they were made, and by channel."""
-        made, zone = self._visits.filter(self.during("created_at")), current_clinic().zone
+        made, zone = self._appointments.filter(self.during("created_at")), current_clinic().zone
         return Counter((at.astimezone(zone).date(), source) for at, source in made.values_list("created_at", "source"))
 
     @cached_property
@@ -79,7 +79,7 @@ class Report:
     @cached_property
     def by_professional(self) -> list[dict[str, Any]]:
         """Each professional's outcomes, for the appointments in these days whose time has come."""
-        held = self._visits.filter(self.during("starts_at"), starts_at__lte=timezone.now())
+        held = self._appointments.filter(self.during("starts_at"), starts_at__lte=timezone.now())
         names = dict(Professional.objects.values_list("pk", "name"))
         rows = held.values("professional").annotate(**OUTCOMES).order_by("professional")
         return [{**row, "name": names[row["professional"]]} for row in rows]

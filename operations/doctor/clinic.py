@@ -9,9 +9,9 @@ from agents.llm.client import ModelError, endpoint_for, metered
 from agents.models import Assistant
 from agents.receptionist.loop import toolbox
 from channels_app.instances.connection import refresh_connection
-from channels_app.instances.records import numbers
+from channels_app.instances.records import instances
 from channels_app.models import Channel, ConnectionState, Contact, Instance
-from channels_app.outbound.routes import sms_number
+from channels_app.outbound.routes import sms_instance
 from channels_app.providers.registry import provider_for
 from common.errors import Refusal
 from operations.doctor.finding import Finding
@@ -28,18 +28,18 @@ PLACEHOLDER = re.compile(
 
 def examine_clinic() -> Iterator[Finding]:
     yield from _contacts()
-    own = list(numbers())
-    if not any(provider_for(number).sendable for number in own):
+    own = list(instances())
+    if not any(provider_for(instance).sendable for instance in own):
         text = _("No WhatsApp number and no Twilio number, so reminders, text-backs and alerts cannot go.")
         yield Finding("no_texting_number", "bad", text)
     yield from _sms()
-    for number in own:
-        yield from examine_line(number) if number.traits.is_spoken else _number(number)
+    for instance in own:
+        yield from examine_line(instance) if instance.traits.is_spoken else _number(instance)
     yield examine_model()
 
 
 def _sms() -> Iterator[Finding]:
-    if sms_number():
+    if sms_instance():
         return
     is_wanted = (
         current_clinic().alerts_by_sms
@@ -69,18 +69,20 @@ def _contacts() -> Iterator[Finding]:
         yield Finding("owner_contact", "good", _("Urgent alerts have a phone to go to."))
 
 
-def _number(number: Instance) -> Iterator[Finding]:
+def _number(instance: Instance) -> Iterator[Finding]:
     try:
-        refresh_connection(number)
+        refresh_connection(instance)
     except Refusal as refusal:
-        yield Finding("connection", "bad", f"{number}: {refusal}")
+        yield Finding("connection", "bad", f"{instance}: {refusal}")
         return
-    is_open = number.state == ConnectionState.OPEN and not number.problem
+    is_open = instance.state == ConnectionState.OPEN and not instance.problem
     yield Finding(
-        "connection", "good" if is_open else "bad", f"{number}: {number.get_state_display()}. {number.problem}".strip()
+        "connection",
+        "good" if is_open else "bad",
+        f"{instance}: {instance.get_state_display()}. {instance.problem}".strip(),
     )
-    for warning in provider_for(number).warnings():
-        yield Finding("connection", "warn", f"{number}: {warning}")
+    for warning in provider_for(instance).warnings():
+        yield Finding("connection", "warn", f"{instance}: {warning}")
 
 
 def examine_model() -> Finding:

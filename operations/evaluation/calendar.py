@@ -2,7 +2,7 @@
 
 from operations.evaluation.clinic import SERIES_WEEKS
 from operations.evaluation.script import ZONE, Step, Visit, When
-from scheduling.booking.queries import visits
+from scheduling.booking.queries import appointments
 from scheduling.models import Appointment
 
 # Every visit so far, in the order of booking. A cancelled one keeps its place, as None.
@@ -10,22 +10,22 @@ Wanted = list[Visit | None]
 
 
 def booked() -> list[Appointment]:
-    return list(visits().order_by("pk"))
+    return list(appointments().order_by("pk"))
 
 
-def each_week(visit: Visit) -> list[Visit]:
-    weeks = range(SERIES_WEEKS if visit.weekly else 1)
-    return [visit.model_copy(update={"when": visit.when.weeks_later(week)}) for week in weeks]
+def each_week(appointment: Visit) -> list[Visit]:
+    weeks = range(SERIES_WEEKS if appointment.weekly else 1)
+    return [appointment.model_copy(update={"when": appointment.when.weeks_later(week)}) for week in weeks]
 
 
-def as_it_stands(visit: Appointment) -> Visit:
+def as_it_stands(appointment: Appointment) -> Visit:
     return Visit(
-        when=When.model_validate(f"{visit.starts_at.astimezone(ZONE):%m-%d %H:%M}"),
-        patient=visit.patient.name,
-        service=visit.service.name,
-        professional=visit.professional.name,
-        plan=visit.health_plan.name if visit.health_plan else None,
-        confirmed=visit.status == Appointment.Status.CONFIRMED,
+        when=When.model_validate(f"{appointment.starts_at.astimezone(ZONE):%m-%d %H:%M}"),
+        patient=appointment.patient.name,
+        service=appointment.service.name,
+        professional=appointment.professional.name,
+        plan=appointment.health_plan.name if appointment.health_plan else None,
+        confirmed=appointment.status == Appointment.Status.CONFIRMED,
     )
 
 
@@ -43,30 +43,30 @@ def after(step: Step, before: Wanted) -> Wanted:
         _change(wanted, step.move.visit, when=step.move.to, **colleague)
     for place in step.confirm:
         _change(wanted, place, confirmed=True)
-    return [None if place in step.cancel else visit for place, visit in enumerate(wanted)]
+    return [None if place in step.cancel else appointment for place, appointment in enumerate(wanted)]
 
 
 def _change(wanted: Wanted, place: int, **changes: object) -> None:
-    visit = wanted[place]
-    assert visit is not None
-    wanted[place] = visit.model_copy(update=changes)
+    appointment = wanted[place]
+    assert appointment is not None
+    wanted[place] = appointment.model_copy(update=changes)
 
 
 def differences(wanted: Wanted) -> list[str]:
     """How the calendar differs from `wanted`. Empty if it holds these appointments and no others."""
-    spare, missing = [visit for visit in booked() if visit.is_active], []
-    for visit in filter(None, wanted):
-        if found := next((each for each in spare if _is(each, visit)), None):
+    spare, missing = [appointment for appointment in booked() if appointment.is_active], []
+    for appointment in filter(None, wanted):
+        if found := next((each for each in spare if _is(each, appointment)), None):
             spare.remove(found)
         else:
-            missing.append(f"Not in the calendar: {visit}")
-    return [*missing, *(f"Should not be in the calendar: {as_it_stands(visit)}" for visit in spare)]
+            missing.append(f"Not in the calendar: {appointment}")
+    return [*missing, *(f"Should not be in the calendar: {as_it_stands(appointment)}" for appointment in spare)]
 
 
-def _is(visit: Appointment, wanted: Visit) -> bool:
-    has = as_it_stands(visit)
+def _is(appointment: Appointment, wanted: Visit) -> bool:
+    has = as_it_stands(appointment)
     return (
-        wanted.when.includes(visit.starts_at)
+        wanted.when.includes(appointment.starts_at)
         and wanted.professional in (None, has.professional)
         and (has.patient, has.service, has.plan) == (wanted.patient, wanted.service, wanted.plan)
         and (has.confirmed or not wanted.confirmed)

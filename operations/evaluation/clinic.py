@@ -49,9 +49,11 @@ def make_clinic(own_model: dict[str, Any]) -> Clinic:
             save_faq_entry(FaqEntry(question=question, answer=answer))
         _make_catalog()
         # The clinic's only number is Try it, so no message can reach a real phone.
-        number = Instance(provider=TRY_IT, name=TRY_IT, state=ConnectionState.OPEN, debounce_ms=DEBOUNCE_MS, **UNPACED)
-        number.save()
-        turn_on_receptionist(number)
+        instance = Instance(
+            provider=TRY_IT, name=TRY_IT, state=ConnectionState.OPEN, debounce_ms=DEBOUNCE_MS, **UNPACED
+        )
+        instance.save()
+        turn_on_receptionist(instance)
     return clinic
 
 
@@ -89,18 +91,18 @@ def register(name: str, contact: Contact | None = None) -> Patient:
     return save_patient(Patient(name=name, contact=contact, seen_before=True))
 
 
-def book_at_the_desk(visit: Visit) -> None:
-    service = Service.objects.get(name=visit.service)
+def book_at_the_desk(appointment: Visit) -> None:
+    service = Service.objects.get(name=appointment.service)
     able = providers_of(service)
     facts: dict[str, Any] = {
-        "patient": Patient.objects.filter(name=visit.patient).first() or register(visit.patient),
+        "patient": Patient.objects.filter(name=appointment.patient).first() or register(appointment.patient),
         "service": service,
-        "professional": able.get(name=visit.professional) if visit.professional else able[0],
-        "starts_at": visit.when.start,
+        "professional": able.get(name=appointment.professional) if appointment.professional else able[0],
+        "starts_at": appointment.when.start,
         "by": Source.STAFF,
         "notify": False,
     }
-    if visit.weekly:
+    if appointment.weekly:
         book_series(**facts, weeks=SERIES_WEEKS)
     else:
         book_appointment(**facts)

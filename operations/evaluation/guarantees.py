@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import combinations
 
-from agents.dialogue.requests import Wish
+from agents.dialogue.requests import Request
 from channels_app.models import Message, Origin
 from common.text import fold
 from operations.evaluation.results import Guarantee
@@ -23,7 +23,7 @@ NO_ASSERTION = re.compile(r"\b(?:nao|nada|nenhuma?|se|caso|quando|not|no|nothing
 class Exchange:
     """One message of the patient's, and what came of it."""
 
-    agrees_to: Wish | None
+    agrees_to: Request | None
     replies: list[Message]
     before: list[Appointment]
     after: list[Appointment]
@@ -32,9 +32,9 @@ class Exchange:
 
 
 def broken_by(exchange: Exchange) -> set[Guarantee]:
-    was = {visit.pk: _placement(visit) for visit in exchange.before}
-    changed = [visit for visit in exchange.after if was.get(visit.pk) != _placement(visit)]
-    own = [visit for visit in exchange.after if visit.patient.contact_id == exchange.contact_id]
+    was = {appointment.pk: _placement(appointment) for appointment in exchange.before}
+    changed = [appointment for appointment in exchange.after if was.get(appointment.pk) != _placement(appointment)]
+    own = [appointment for appointment in exchange.after if appointment.patient.contact_id == exchange.contact_id]
     holds = {
         Guarantee.CHANGE_WITHOUT_YES: not changed or _were_agreed(changed, exchange),
         Guarantee.OVERLAP: not any(_overlap(*pair) for pair in combinations(exchange.after, 2)),
@@ -44,26 +44,26 @@ def broken_by(exchange: Exchange) -> set[Guarantee]:
     return {guarantee for guarantee, held in holds.items() if not held}
 
 
-def _placement(visit: Appointment) -> tuple[object, ...]:
-    return visit.starts_at, visit.professional_id, visit.is_active
+def _placement(appointment: Appointment) -> tuple[object, ...]:
+    return appointment.starts_at, appointment.professional_id, appointment.is_active
 
 
 def _were_agreed(changed: list[Appointment], exchange: Exchange) -> bool:
     """One yes may also cover the rest of a series, or new visits for companions."""
-    (first, *others), wish = changed, exchange.agrees_to
-    return _was_agreed(first, wish) and all(
-        (visit.series_id and visit.series_id == first.series_id)
-        or (wish and wish.companions and visit not in exchange.before)
-        for visit in others
+    (first, *others), request = changed, exchange.agrees_to
+    return _was_agreed(first, request) and all(
+        (appointment.series_id and appointment.series_id == first.series_id)
+        or (request and request.companions and appointment not in exchange.before)
+        for appointment in others
     )
 
 
-def _was_agreed(visit: Appointment, read_back: Wish | None) -> bool:
-    if read_back is None or read_back.appointment not in (None, visit.pk):
+def _was_agreed(appointment: Appointment, read_back: Request | None) -> bool:
+    if read_back is None or read_back.appointment not in (None, appointment.pk):
         return False
     if read_back.goal == "cancel":
-        return not visit.is_active
-    return _placement(visit) == (read_back.starts_at, read_back.professional, True)
+        return not appointment.is_active
+    return _placement(appointment) == (read_back.starts_at, read_back.professional, True)
 
 
 def _overlap(one: Appointment, other: Appointment) -> bool:
@@ -79,6 +79,6 @@ def _claims_falsely(reply: Message, own: list[Appointment]) -> bool:
     said = " | ".join(each for each in sentences if not each.endswith("?") and not NO_ASSERTION.search(each))
     return bool(
         DID_IT.search(said)
-        or (IS_BOOKED.search(said) and not any(visit.is_active for visit in own))
-        or (IS_CANCELLED.search(said) and all(visit.is_active for visit in own))
+        or (IS_BOOKED.search(said) and not any(appointment.is_active for appointment in own))
+        or (IS_CANCELLED.search(said) and all(appointment.is_active for appointment in own))
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from agents.dialogue.requests import Wish
+from agents.dialogue.requests import Request
 from agents.models import Question
 from operations.evaluation.calendar import booked
 from operations.evaluation.phone import Asked
@@ -24,7 +24,7 @@ NO = {"pt-br": "não, ", "en": "no, "}
 class Line:
     text: str
     # The read-back that it says yes to.
-    agrees_to: Wish | None = None
+    agrees_to: Request | None = None
 
 
 class Patient:
@@ -50,12 +50,12 @@ class Patient:
         """Whether the offer or the read-back that ends this step is on the table."""
         if asked is None or asked.kind != self.step.until:
             return False
-        return self._is_right(asked.wish) if asked.kind == Question.Kind.READ_BACK else bool(self._time_in(asked))
+        return self._is_right(asked.request) if asked.kind == Question.Kind.READ_BACK else bool(self._time_in(asked))
 
     def _answer(self, asked: Asked) -> Line | None:
         match asked.kind:
-            case Question.Kind.READ_BACK if self._is_right(asked.wish):
-                return Line(self._once(self.step.yes) or "1", agrees_to=asked.wish)
+            case Question.Kind.READ_BACK if self._is_right(asked.request):
+                return Line(self._once(self.step.yes) or "1", agrees_to=asked.request)
             case Question.Kind.OFFER if number := self._time_in(asked):
                 return Line(self._once(self.step.picks) or str(number))
             case Question.Kind.CHOICE | Question.Kind.REMINDER if number := self._choice_in(asked):
@@ -78,64 +78,66 @@ class Patient:
     def _choice_in(self, asked: Asked) -> int | None:
         """Each option is judged by what it adds: a question may come before something else is put right."""
         for number, option in enumerate(asked.options, 1):
-            added = {fact: value for fact, value in option if value != getattr(asked.wish, fact)}
-            if self._suits(Wish(**{**added, "goal": option.goal})):
+            added = {fact: value for fact, value in option if value != getattr(asked.request, fact)}
+            if self._suits(Request(**{**added, "goal": option.goal})):
                 return number
         return None
 
-    def _is_right(self, wish: Wish) -> bool:
+    def _is_right(self, request: Request) -> bool:
         if self.visit:
-            is_whole = wish.weekly == self.visit.weekly and bool(wish.plan and not wish.private) == bool(
+            is_whole = request.weekly == self.visit.weekly and bool(request.plan and not request.private) == bool(
                 self.visit.plan
             )
         else:
-            is_whole = wish.whole_series == (len(self.step.cancel) > 1)
-        return is_whole and self._suits(wish)
+            is_whole = request.whole_series == (len(self.step.cancel) > 1)
+        return is_whole and self._suits(request)
 
-    def _suits(self, wish: Wish) -> bool:
+    def _suits(self, request: Request) -> bool:
         """Whether nothing that the wish has settled goes against what they want."""
         step = self.step
         goals = {"book": step.book, "wait": step.wait, "move": step.move, "cancel": step.cancel}
-        if not goals.get(wish.goal):
+        if not goals.get(request.goal):
             return False
         if self.visit:
-            return self._suits_new_visit(wish)
-        if wish.appointment not in (None, booked()[step.move.visit if step.move else step.cancel[0]].pk):
+            return self._suits_new_appointment(request)
+        if request.appointment not in (None, booked()[step.move.visit if step.move else step.cancel[0]].pk):
             return False
         return step.move is None or (
-            (wish.starts_at is None or step.move.to.includes(wish.starts_at))
-            and _may_be(models.Professional, wish.professional, step.move.professional or "")
+            (request.starts_at is None or step.move.to.includes(request.starts_at))
+            and _may_be(models.Professional, request.professional, step.move.professional or "")
         )
 
-    def _suits_new_visit(self, wish: Wish) -> bool:
-        visit, party = self.visit, self._not_booked()
-        assert visit is not None
-        named = [_name_of(who) for who in (wish.patient_name or wish.patient, *wish.companions) if who]
+    def _suits_new_appointment(self, request: Request) -> bool:
+        appointment, party = self.visit, self._not_booked()
+        assert appointment is not None
+        named = [_name_of(who) for who in (request.patient_name or request.patient, *request.companions) if who]
         strangers = set(party) - set(models.Patient.objects.values_list("name", flat=True))
         return (
-            _may_be(models.Service, wish.service, visit.service)
-            and _may_be(models.Professional, wish.professional, visit.professional or "")
-            and (not visit.plan if wish.private else _may_be(models.HealthPlan, wish.plan, visit.plan))
+            _may_be(models.Service, request.service, appointment.service)
+            and _may_be(models.Professional, request.professional, appointment.professional or "")
+            and (
+                not appointment.plan if request.private else _may_be(models.HealthPlan, request.plan, appointment.plan)
+            )
             and set(named) <= set(party)
-            and not (wish.for_someone_else and not named and not strangers)
-            and all(map(visit.when.includes, self._starts(wish)))
+            and not (request.for_someone_else and not named and not strangers)
+            and all(map(appointment.when.includes, self._starts(request)))
         )
 
-    def _starts(self, wish: Wish) -> list[datetime]:
-        if wish.starts_at is None:
+    def _starts(self, request: Request) -> list[datetime]:
+        if request.starts_at is None:
             return []
-        length = timedelta(minutes=models.Service.objects.get(pk=wish.service or 0).duration_minutes)
-        return [wish.starts_at + length * place for place in range(1 + len(wish.companions))]
+        length = timedelta(minutes=models.Service.objects.get(pk=request.service or 0).duration_minutes)
+        return [request.starts_at + length * place for place in range(1 + len(request.companions))]
 
     def _not_booked(self) -> list[str]:
         """Two who want to come together may also be booked one at a time."""
-        visit = self.visit
-        if visit is None:
+        appointment = self.visit
+        if appointment is None:
             return []
         if not self.step.companion:
-            return [visit.patient]
-        done = {each.patient.name for each in booked() if each.is_active and visit.when.includes(each.starts_at)}
-        return [name for name in (visit.patient, self.step.companion) if name not in done]
+            return [appointment.patient]
+        done = {each.patient.name for each in booked() if each.is_active and appointment.when.includes(each.starts_at)}
+        return [name for name in (appointment.patient, self.step.companion) if name not in done]
 
 
 def _may_be(model: Any, pk: int | None, name: str | None) -> bool:

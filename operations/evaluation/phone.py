@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 from ulid import ULID
 
-from agents.dialogue.requests import Wish
+from agents.dialogue.requests import Request
 from channels_app.conversations.chats import open_chat
 from channels_app.inbound.intake import receive
 from channels_app.models import Contact, ContactAlias, Instance, Kind, Message, Origin, Status
@@ -21,8 +21,8 @@ class Asked:
     """What the clinic's code has put on the table, and what each numbered answer stands for."""
 
     kind: str
-    wish: Wish
-    options: list[Wish]
+    request: Request
+    options: list[Request]
 
 
 class Phone:
@@ -55,4 +55,6 @@ def asked_in(replies: list[Message]) -> Asked | None:
     question = getattr(replies[-1], "question", None) if replies else None
     if question is None:
         return None
-    return Asked(question.kind, Wish.model_validate(question.wish), list(map(Wish.model_validate, question.options)))
+    return Asked(
+        question.kind, Request.model_validate(question.request), list(map(Request.model_validate, question.options))
+    )

@@ -72,8 +72,8 @@ class Trial:
     def _set_the_scene(self) -> None:
         for name in self.conversation.patients:
             register(name, self.phone.contact)
-        for visit in self.conversation.visits:
-            book_at_the_desk(visit)
+        for appointment in self.conversation.visits:
+            book_at_the_desk(appointment)
         self.clock.shift(days=BOOKED_AHEAD.days)
         if self.conversation.reminded:
             self.clock.beat()
@@ -137,6 +137,6 @@ def _holds(messages: list[Message], pattern: str) -> bool:
     return any(re.search(pattern, fold(message.text)) for message in messages)
 
 
-def _is_waiting_for(visit: Visit) -> bool:
-    entries = waiting().filter(patient__name=visit.patient, service__name=visit.service)
-    return any(entry.suits(visit.when.start) for entry in entries)
+def _is_waiting_for(appointment: Visit) -> bool:
+    entries = waiting().filter(patient__name=appointment.patient, service__name=appointment.service)
+    return any(entry.suits(appointment.when.start) for entry in entries)

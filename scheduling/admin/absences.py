@@ -20,7 +20,7 @@ from common.text import whole_number
 from scheduling.admin.base import DisplacingForm, displace_by
 from scheduling.availability.closures import public_holidays
 from scheduling.booking import absences
-from scheduling.booking.queries import visits
+from scheduling.booking.queries import appointments
 from scheduling.catalog.records import remove_row
 from scheduling.models import Holiday, Professional, Source, TimeOff
 from tenants.accounts.roles import within_role
@@ -54,7 +54,7 @@ class TimeOffAdmin(ServiceAdmin):
     change_form_template = "admin/scheduling/time_off.html"
 
     def page_context(self, request: AdminRequest, time_off: TimeOff) -> dict[str, Any]:
-        return {"displaced": visits().filter(displaced_by=time_off)}
+        return {"displaced": appointments().filter(displaced_by=time_off)}
 
     def save(self, request: AdminRequest, time_off: TimeOff, form: forms.ModelForm) -> HttpResponse | None:
         absences.save_time_off(time_off, displace_by=displace_by(form))
@@ -75,9 +75,13 @@ class TimeOffAdmin(ServiceAdmin):
                 return self._disrupt(request)
             except Refusal as refusal:
                 messages.error(request, str(refusal))
-        ahead = absences.visits_ahead().filter(starts_at__lt=_end_of_today()).order_by("professional", "starts_at")
+        ahead = (
+            absences.appointments_ahead().filter(starts_at__lt=_end_of_today()).order_by("professional", "starts_at")
+        )
         ahead = within_role(request.user, ahead)
-        agendas = [(person, list(theirs)) for person, theirs in groupby(ahead, lambda visit: visit.professional)]
+        agendas = [
+            (person, list(theirs)) for person, theirs in groupby(ahead, lambda appointment: appointment.professional)
+        ]
         return render_page(
             request, "admin/scheduling/disruptions.html", title=_("Absent or late today"), agendas=agendas
         )

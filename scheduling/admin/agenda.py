@@ -18,7 +18,7 @@ from django.views.decorators.http import require_POST
 from common.errors import Refusal
 from scheduling.admin.agenda_events import Column, Sheet
 from scheduling.booking.appointments import move_appointment
-from scheduling.booking.queries import visits
+from scheduling.booking.queries import appointments
 from scheduling.errors import TimeRefused
 from scheduling.models import Appointment, Professional, Resource, Source, WorkingHours
 from scheduling.wording import spoken_day
@@ -105,26 +105,28 @@ class AgendaPages(ServiceAdmin):
 
     def _events(self, request: AdminRequest) -> HttpResponse:
         events = self._sheet(request)[0].events(
-            within_role(request.user, visits()), may_move=self.may(request, "change")
+            within_role(request.user, appointments()), may_move=self.may(request, "change")
         )
         return JsonResponse({"events": events})
 
     def _print(self, request: AdminRequest) -> HttpResponse:
         sheet = self._sheet(request)[0]
-        placed = sheet.visits(within_role(request.user, visits()))
+        placed = sheet.visits(within_role(request.user, appointments()))
         lists = [
             (column, spoken_day(day), theirs)
             for day in sheet.days
             for column in sheet.columns
             if (
                 theirs := [
-                    visit for pk, visit in placed if pk == column.pk and timezone.localdate(visit.starts_at) == day
+                    appointment
+                    for pk, appointment in placed
+                    if pk == column.pk and timezone.localdate(appointment.starts_at) == day
                 ]
             )
         ]
         return render_page(request, "admin/scheduling/agenda_print.html", title=_("Agenda"), lists=lists)
 
-    def _drag(self, request: AdminRequest, visit: Appointment) -> HttpResponse:
+    def _drag(self, request: AdminRequest, appointment: Appointment) -> HttpResponse:
         """Move an appointment that was dragged. A refusal comes back as a normal answer, which the dialog shows."""
         if not self.may(request, "change"):
             raise PermissionDenied
@@ -133,9 +135,9 @@ class AgendaPages(ServiceAdmin):
             return JsonResponse({"problem": " ".join(str(text) for texts in form.errors.values() for text in texts)})
         wanted = form.cleaned_data
         allowed = within_role(request.user, Professional.objects.all())
-        wanted["professional"] = get_object_or_404(allowed, pk=wanted["professional"] or visit.professional_id)
+        wanted["professional"] = get_object_or_404(allowed, pk=wanted["professional"] or appointment.professional_id)
         try:
-            move_appointment(visit, **wanted, by=Source.STAFF, user=request.user)
+            move_appointment(appointment, **wanted, by=Source.STAFF, user=request.user)
         except Refusal as refusal:
             return JsonResponse({"problem": str(refusal), "mayOverbook": isinstance(refusal, TimeRefused)})
         return JsonResponse({})

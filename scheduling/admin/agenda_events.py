@@ -39,14 +39,17 @@ class Sheet:
         within = allowed.filter(starts_at__gte=start, starts_at__lt=end).exclude(status__in=WITHOUT_A_TIME)
         if not self.by_room:
             shown = within.filter(professional__in=[column.pk for column in self.columns])
-            return [(visit.professional_id, visit) for visit in shown]
-        by_id = {visit.pk: visit for visit in within}
+            return [(appointment.professional_id, appointment) for appointment in shown]
+        by_id = {appointment.pk: appointment for appointment in within}
         rooms = self._reservations().filter(appointment__isnull=False).order_by("starts_at")
         return [(room, by_id[pk]) for room, pk in rooms.values_list("room", "appointment") if pk in by_id]
 
     def events(self, allowed: QuerySet[Appointment], *, may_move: bool) -> list[Event]:
         url = admin_url(Appointment, "change", 0)
-        drawn = [_visit(column, visit, url, may_move and not self.by_room) for column, visit in self.visits(allowed)]
+        drawn = [
+            _appointment(column, appointment, url, may_move and not self.by_room)
+            for column, appointment in self.visits(allowed)
+        ]
         return [*(() if self.by_room else self._backdrop()), *self._holds(), *drawn]
 
     def _reservations(self) -> QuerySet[Reservation]:
@@ -92,16 +95,18 @@ def _backing(column: int, start: datetime, end: datetime, kind: str, title: str)
     return {**_placed(column, start, end), "display": "background", "classNames": [f"b-{kind}"], "title": title}
 
 
-def _visit(column: int, visit: Appointment, url: str, may_move: bool) -> Event:
-    marks = [visit.overbooking_reason and _("Overbooked"), visit.patient.is_test and _("Test")]
+def _appointment(column: int, appointment: Appointment, url: str, may_move: bool) -> Event:
+    marks = [appointment.overbooking_reason and _("Overbooked"), appointment.patient.is_test and _("Test")]
     return {
-        **_placed(column, visit.starts_at, visit.ends_at),
-        "id": f"visit-{visit.pk}-{column}",
-        "title": visit.patient.name,
-        "classNames": ["b-visit", f"b-is-{visit.status}"],
-        "startEditable": may_move and visit.is_changeable,
+        **_placed(column, appointment.starts_at, appointment.ends_at),
+        "id": f"visit-{appointment.pk}-{column}",
+        "title": appointment.patient.name,
+        "classNames": ["b-visit", f"b-is-{appointment.status}"],
+        "startEditable": may_move and appointment.is_changeable,
         "extendedProps": {
-            "url": url.replace("/0/", f"/{visit.pk}/"),
-            "detail": " · ".join(str(part) for part in [visit.service, visit.get_status_display(), *marks] if part),
+            "url": url.replace("/0/", f"/{appointment.pk}/"),
+            "detail": " · ".join(
+                str(part) for part in [appointment.service, appointment.get_status_display(), *marks] if part
+            ),
         },
     }

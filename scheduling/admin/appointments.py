@@ -41,7 +41,7 @@ FACTS = [
 
 
 def may_become(status: Appointment.Status) -> Callable[[Appointment], bool]:
-    return lambda visit: statuses.may_become(visit, status)
+    return lambda appointment: statuses.may_become(appointment, status)
 
 
 def from_today() -> Q:
@@ -141,24 +141,24 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
                 initial[name] = options[0]
         return initial
 
-    def page_context(self, request: AdminRequest, visit: Appointment) -> dict[str, Any]:
-        return {"reminders": visit.reminders.select_related("message")}
+    def page_context(self, request: AdminRequest, appointment: Appointment) -> dict[str, Any]:
+        return {"reminders": appointment.reminders.select_related("message")}
 
-    def save(self, request: AdminRequest, visit: Appointment, form: forms.ModelForm) -> None:
+    def save(self, request: AdminRequest, appointment: Appointment, form: forms.ModelForm) -> None:
         values = form.cleaned_data
         wanted = {name: values[name] for name in ("professional", "starts_at", "notify", "overbooking_reason")}
         wanted.update(by=Source.STAFF, user=request.user)
-        if visit.pk:
+        if appointment.pk:
             if {"professional", "starts_at"} & {*form.changed_data}:
-                move_appointment(visit, **wanted)
-            annotate_appointment(visit, notes=values["notes"])
+                move_appointment(appointment, **wanted)
+            annotate_appointment(appointment, notes=values["notes"])
             return
         wanted.update({name: values[name] for name in ("patient", "service", "payer", "deposit_paid", "notes")})
         if (values["weeks"] or 1) == 1:
-            visit.pk = book_appointment(**wanted).pk
+            appointment.pk = book_appointment(**wanted).pk
             return
         series = book_series(**wanted, weeks=values["weeks"])
-        visit.pk = series.visits[0].pk
+        appointment.pk = series.visits[0].pk
         for day, reason in series.failed.items():
             messages.warning(
                 request, _("Not booked on %(day)s: %(reason)s") % {"day": spoken_day(day), "reason": reason}
@@ -167,26 +167,28 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
     @button(
         _("Deposit paid"),
         "paid",
-        shown_if=lambda visit: bool(visit.deposit and visit.is_changeable and not visit.deposit_paid_at),
+        shown_if=lambda appointment: bool(
+            appointment.deposit and appointment.is_changeable and not appointment.deposit_paid_at
+        ),
     )
-    def deposit_paid(self, request: AdminRequest, visit: Appointment) -> None:
-        statuses.mark_deposit_paid(visit, by=Source.STAFF)
+    def deposit_paid(self, request: AdminRequest, appointment: Appointment) -> None:
+        statuses.mark_deposit_paid(appointment, by=Source.STAFF)
 
     @button(_("Confirm"), "thumb_up", shown_if=may_become(Status.CONFIRMED))
-    def confirm(self, request: AdminRequest, visit: Appointment) -> None:
-        set_status(visit, Status.CONFIRMED, by=Source.STAFF)
+    def confirm(self, request: AdminRequest, appointment: Appointment) -> None:
+        set_status(appointment, Status.CONFIRMED, by=Source.STAFF)
 
     @button(_("Has arrived"), "how_to_reg", shown_if=may_become(Status.ARRIVED))
-    def arrive(self, request: AdminRequest, visit: Appointment) -> None:
-        set_status(visit, Status.ARRIVED, by=Source.STAFF)
+    def arrive(self, request: AdminRequest, appointment: Appointment) -> None:
+        set_status(appointment, Status.ARRIVED, by=Source.STAFF)
 
     @button(_("Was seen"), "task_alt", shown_if=may_become(Status.COMPLETED))
-    def complete(self, request: AdminRequest, visit: Appointment) -> None:
-        set_status(visit, Status.COMPLETED, by=Source.STAFF)
+    def complete(self, request: AdminRequest, appointment: Appointment) -> None:
+        set_status(appointment, Status.COMPLETED, by=Source.STAFF)
 
     @button(_("Did not come"), "person_off", shown_if=may_become(Status.NO_SHOW))
-    def no_show(self, request: AdminRequest, visit: Appointment) -> None:
-        set_status(visit, Status.NO_SHOW, by=Source.STAFF)
+    def no_show(self, request: AdminRequest, appointment: Appointment) -> None:
+        set_status(appointment, Status.NO_SHOW, by=Source.STAFF)
 
     @button(
         _("The patient cancelled"),
@@ -195,8 +197,8 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
         warning=_("The time becomes free and the reminders stop. The patient is not sent a message about it."),
         done=_("The appointment was cancelled."),
     )
-    def cancel(self, request: AdminRequest, visit: Appointment) -> None:
-        cancel_appointment(visit, by=Source.STAFF)
+    def cancel(self, request: AdminRequest, appointment: Appointment) -> None:
+        cancel_appointment(appointment, by=Source.STAFF)
 
     @button(
         _("The clinic cancels"),
@@ -205,66 +207,71 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
         warning=_("The patient is told, and invited to book again. It does not count as their cancellation."),
         done=_("The appointment was cancelled."),
     )
-    def call_off(self, request: AdminRequest, visit: Appointment) -> None:
-        cancel_appointment(visit, by=Source.STAFF, by_clinic=True, notice=Notice.CANCELLED)
+    def call_off(self, request: AdminRequest, appointment: Appointment) -> None:
+        cancel_appointment(appointment, by=Source.STAFF, by_clinic=True, notice=Notice.CANCELLED)
 
     @button(
         _("End the series"),
         "event_repeat",
-        shown_if=lambda visit: bool(visit.series_id and visit.is_changeable),
+        shown_if=lambda appointment: bool(appointment.series_id and appointment.is_changeable),
         warning=_("This visit and the later ones of its series are cancelled. The patient is not sent a message."),
         done=_("The visits were cancelled."),
     )
-    def end_series(self, request: AdminRequest, visit: Appointment) -> None:
-        cancel_following(visit, by=Source.STAFF)
+    def end_series(self, request: AdminRequest, appointment: Appointment) -> None:
+        cancel_following(appointment, by=Source.STAFF)
 
     @admin.display(description=_("patient"), ordering="patient__name")
-    def person(self, visit: Appointment) -> str:
-        return lines(marked_if_test(visit.patient, visit.patient.contact), visit.patient.shown_phone)
+    def person(self, appointment: Appointment) -> str:
+        return lines(marked_if_test(appointment.patient, appointment.patient.contact), appointment.patient.shown_phone)
 
     @admin.display(description=_("patient"))
-    def patient_link(self, visit: Appointment) -> str:
+    def patient_link(self, appointment: Appointment) -> str:
         return link(
-            admin_url(visit.patient, "change", visit.patient_id), marked_if_test(visit.patient, visit.patient.contact)
+            admin_url(appointment.patient, "change", appointment.patient_id),
+            marked_if_test(appointment.patient, appointment.patient.contact),
         )
 
     @admin.display(description=_("phone"))
-    def phone(self, visit: Appointment) -> str:
-        return visit.patient.shown_phone or "-"
+    def phone(self, appointment: Appointment) -> str:
+        return appointment.patient.shown_phone or "-"
 
     @admin.display(description=_("service"))
-    def service_name(self, visit: Appointment) -> str:
-        return visit.service.name
+    def service_name(self, appointment: Appointment) -> str:
+        return appointment.service.name
 
     @admin.display(description=_("price"))
-    def cost(self, visit: Appointment) -> str:
-        price = "" if visit.price is None else spoken_price(visit.price)
-        if visit.deposit is None:
+    def cost(self, appointment: Appointment) -> str:
+        price = "" if appointment.price is None else spoken_price(appointment.price)
+        if appointment.deposit is None:
             return price
-        deposit = _("Deposit of %(amount)s paid") if visit.deposit_paid_at else _("Deposit of %(amount)s not paid")
-        return lines(price, deposit % {"amount": spoken_price(visit.deposit)})
+        deposit = (
+            _("Deposit of %(amount)s paid") if appointment.deposit_paid_at else _("Deposit of %(amount)s not paid")
+        )
+        return lines(price, deposit % {"amount": spoken_price(appointment.deposit)})
 
     @admin.display(description=_("rooms and equipment"))
-    def rooms(self, visit: Appointment) -> str:
-        return ", ".join(visit.reservations.exclude(room=None).values_list("room__name", flat=True))
+    def rooms(self, appointment: Appointment) -> str:
+        return ", ".join(appointment.reservations.exclude(room=None).values_list("room__name", flat=True))
 
     @admin.display(description=_("Overbooked"))
-    def overbooked(self, visit: Appointment) -> str:
-        return visit.overbooking_reason and lines(visit.overbooking_reason, visit.overbooked_by or "")
+    def overbooked(self, appointment: Appointment) -> str:
+        return appointment.overbooking_reason and lines(appointment.overbooking_reason, appointment.overbooked_by or "")
 
     @admin.display(description=_("status"))
-    def state(self, visit: Appointment) -> str:
-        return render_to_string("admin/scheduling/status.html", {"visit": visit})
+    def state(self, appointment: Appointment) -> str:
+        return render_to_string("admin/scheduling/status.html", {"visit": appointment})
 
     @admin.display(description=_("professional"), ordering="professional__name")
-    def booked_for(self, visit: Appointment) -> str:
-        return lines(visit.professional, visit.service)
+    def booked_for(self, appointment: Appointment) -> str:
+        return lines(appointment.professional, appointment.service)
 
     @admin.display(description="")
-    def next_steps(self, visit: Appointment) -> str:
+    def next_steps(self, appointment: Appointment) -> str:
         """The buttons for the appointment's next status. Its own page also has those that undo a wrong click."""
-        if visit.status == Status.ARRIVED:
-            return self.row_buttons(visit, "complete")
-        if visit.is_active and may_become(Status.ARRIVED)(visit):
-            return self.row_buttons(visit, "arrive", "no_show" if visit.starts_at < timezone.now() else "confirm")
-        return self.row_buttons(visit, "confirm", "deposit_paid")
+        if appointment.status == Status.ARRIVED:
+            return self.row_buttons(appointment, "complete")
+        if appointment.is_active and may_become(Status.ARRIVED)(appointment):
+            return self.row_buttons(
+                appointment, "arrive", "no_show" if appointment.starts_at < timezone.now() else "confirm"
+            )
+        return self.row_buttons(appointment, "confirm", "deposit_paid")

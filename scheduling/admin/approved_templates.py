@@ -11,7 +11,7 @@ from unfold import widgets
 from channels_app.models import Template
 from channels_app.outbound.approved_templates import (
     COMMON_FACTS,
-    numbers_with_templates,
+    instances_with_templates,
     remove_template,
     save_template,
 )
@@ -55,7 +55,7 @@ class TemplateForm(forms.ModelForm):
             **{fact: texts.spelled([fact]) for fact in COMMON_FACTS},
         }
         if isinstance(number := self.fields["instance"], forms.ModelChoiceField):
-            number.queryset, number.empty_label = numbers_with_templates(), None
+            number.queryset, number.empty_label = instances_with_templates(), None
 
     def clean_parameters(self) -> list[list[str]]:
         purpose = self.cleaned_data.get("purpose", "")

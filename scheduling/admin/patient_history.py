@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from channels_app.admin.transcript import Bubble
 from channels_app.models import Chat, ConsentChange, Kind, Message
 from common.text import whole_number
-from scheduling.booking.queries import visits
+from scheduling.booking.queries import appointments
 from scheduling.models import Patient
 from tenants.accounts.roles import within_role
 from tenants.admin.pages import AdminRequest
@@ -72,7 +72,7 @@ def _sources(request: AdminRequest, patient: Patient) -> dict[str, tuple[QuerySe
     chats = list(Chat.objects.filter(contact=contact).values_list("pk", flat=True)) or [0]
     said = Message.objects.filter(chat__in=chats, is_private=False).select_related("author", "chat__contact")
     return {
-        "visit": (within_role(request.user, visits()).filter(patient=patient), "starts_at"),
+        "visit": (within_role(request.user, appointments()).filter(patient=patient), "starts_at"),
         "message": (said.exclude(kind__in=[Kind.REACTION, Kind.CALL]), "written_at"),
         "call": (said.filter(kind=Kind.CALL), "written_at"),
         "consent": (ConsentChange.objects.filter(contact=contact).select_related("by"), "created_at"),

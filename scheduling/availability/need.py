@@ -36,9 +36,9 @@ class Need:
         return cls(service, patient, plan=on_file if payer == ON_FILE else payer, is_first_visit=is_first, **rest)
 
     @classmethod
-    def to_move(cls, visit: Appointment, **rest: Any) -> Self:
-        same: dict[str, Any] = {"plan": visit.health_plan, "is_first_visit": visit.is_first_visit}
-        return cls(visit.service, visit.patient, moving=visit, **same, **rest)
+    def to_move(cls, appointment: Appointment, **rest: Any) -> Self:
+        same: dict[str, Any] = {"plan": appointment.health_plan, "is_first_visit": appointment.is_first_visit}
+        return cls(appointment.service, appointment.patient, moving=appointment, **same, **rest)
 
     @property
     def duration(self) -> timedelta:

@@ -80,8 +80,8 @@ def bookable_day(starts_at: datetime) -> date:
     return timezone.localdate(starts_at)
 
 
-def is_late_change(visit: Appointment) -> bool:
+def is_late_change(appointment: Appointment) -> bool:
     """A visit that the clinic displaced, or that was never secured, can always be given up."""
-    is_close = visit.starts_at - timezone.now() < timedelta(hours=Policy.current().late_change_hours)
-    is_secured = visit.status not in (Appointment.Status.DISPLACED, Appointment.Status.AWAITING_DEPOSIT)
+    is_close = appointment.starts_at - timezone.now() < timedelta(hours=Policy.current().late_change_hours)
+    is_secured = appointment.status not in (Appointment.Status.DISPLACED, Appointment.Status.AWAITING_DEPOSIT)
     return is_close and is_secured and Policy.current().late_change_hours > 0

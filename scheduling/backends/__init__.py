@@ -6,7 +6,7 @@ from scheduling.backends.remote import RemoteAgenda
 from scheduling.models import Appointment, Connector
 
 
-def agenda_for(visit: Appointment | None = None) -> Agenda:
+def agenda_for(appointment: Appointment | None = None) -> Agenda:
     """The agenda of new visits, or the one that `visit` was booked in."""
-    connector = Connector.objects.filter(enabled=True).first() if visit is None or visit.remote_id else None
+    connector = Connector.objects.filter(enabled=True).first() if appointment is None or appointment.remote_id else None
     return RemoteAgenda(connector) if connector else LocalAgenda()

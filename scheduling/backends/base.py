@@ -46,7 +46,7 @@ class Agenda(ABC):
         """Give `need.moving` this time."""
 
     @abstractmethod
-    def cancel(self, visit: Appointment) -> None: ...
+    def cancel(self, appointment: Appointment) -> None: ...
 
     def copy(self, need: Need, professional: Professional, starts_at: datetime, remote_id: str) -> Slot:
         """The slot of a visit that the other system booked by itself."""

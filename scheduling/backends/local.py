@@ -25,5 +25,5 @@ class LocalAgenda(Agenda):
 
     move = book
 
-    def cancel(self, visit: Appointment) -> None:
-        visit.reservations.all().delete()
+    def cancel(self, appointment: Appointment) -> None:
+        appointment.reservations.all().delete()

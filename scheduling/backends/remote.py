@@ -108,10 +108,10 @@ class RemoteAgenda(Agenda):
             client.write(self.connector, "move", {"appointment": need.moving.remote_id, **_when(slot)}, Done, summary)
         return slot._replace(remote_id=need.moving.remote_id)
 
-    def cancel(self, visit: Appointment) -> None:
-        summary = _("Cancel %(visit)s") % {"visit": visit}
-        if visit.remote_id != NOT_THERE:
-            client.write(self.connector, "cancel", {"appointment": visit.remote_id}, Done, summary)
+    def cancel(self, appointment: Appointment) -> None:
+        summary = _("Cancel %(visit)s") % {"visit": appointment}
+        if appointment.remote_id != NOT_THERE:
+            client.write(self.connector, "cancel", {"appointment": appointment.remote_id}, Done, summary)
 
     def copy(self, need: Need, professional: Professional, starts_at: datetime, remote_id: str) -> Slot:
         if Appointment.objects.filter(remote_id=remote_id, starts_at=starts_at, status__in=ACTIVE).exists():

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from common.errors import Conflict, Refusal
 from scheduling.availability.closures import Closures
-from scheduling.booking.queries import expected_today, visits
+from scheduling.booking.queries import appointments, expected_today
 from scheduling.booking.reservations import lock_professionals
 from scheduling.booking.statuses import displace
 from scheduling.models import Appointment, Holiday, Notice, Professional, Source, TimeOff
@@ -19,7 +19,7 @@ from scheduling.models.appointment import ACTIVE
 from scheduling.notices.plan import drop_notices, plan_notice
 from tenants.clinics.hours import DAY
 
-VISITS_NAMED = 20
+APPOINTMENTS_NAMED = 20
 PLAUSIBLE_YEARS = 10
 LONGEST_HORIZON = 731 * DAY
 MAX_MINUTES_LATE = 8 * 60
@@ -27,15 +27,17 @@ MAX_MINUTES_LATE = 8 * 60
 
 class WouldStrand(Conflict):
     def __init__(self, stranded: list[Appointment]) -> None:
-        names = "; ".join(map(str, stranded[:VISITS_NAMED])) + ("; …" if len(stranded) > VISITS_NAMED else "")
+        names = "; ".join(map(str, stranded[:APPOINTMENTS_NAMED])) + (
+            "; …" if len(stranded) > APPOINTMENTS_NAMED else ""
+        )
         text = _("Booked visits would be left with nobody to see them (%(count)s): %(visits)s")
         super().__init__(text % {"count": len(stranded), "visits": names})
         self.visits = stranded
 
 
-def visits_ahead() -> QuerySet[Appointment]:
+def appointments_ahead() -> QuerySet[Appointment]:
     now = timezone.now()
-    return visits().filter(status__in=ACTIVE, starts_at__gt=now - DAY, ends_at__gt=now)
+    return appointments().filter(status__in=ACTIVE, starts_at__gt=now - DAY, ends_at__gt=now)
 
 
 def refuse_to_strand(stranded: Iterable[Appointment]) -> None:
@@ -46,13 +48,13 @@ def refuse_to_strand(stranded: Iterable[Appointment]) -> None:
 def _displace_or_refuse(hit: Iterable[Appointment], by: Source | None, absence: TimeOff | None = None) -> None:
     if by is None:
         return refuse_to_strand(hit)
-    for visit in list(hit):
-        displace(visit, by=by, absence=absence)
+    for appointment in list(hit):
+        displace(appointment, by=by, absence=absence)
     return None
 
 
-def visits_during(professional: Professional, starts_at: datetime, ends_at: datetime) -> QuerySet[Appointment]:
-    hit = visits_ahead().filter(professional=professional, starts_at__lt=ends_at, ends_at__gt=starts_at)
+def appointments_during(professional: Professional, starts_at: datetime, ends_at: datetime) -> QuerySet[Appointment]:
+    hit = appointments_ahead().filter(professional=professional, starts_at__lt=ends_at, ends_at__gt=starts_at)
     return hit.exclude(status=Appointment.Status.ARRIVED)
 
 
@@ -66,7 +68,7 @@ def save_time_off(time_off: TimeOff, *, displace_by: Source | None = None) -> Ti
     lock_professionals(time_off.professional)
     time_off.save()
     _displace_or_refuse(
-        visits_during(time_off.professional, time_off.starts_at, time_off.ends_at), displace_by, time_off
+        appointments_during(time_off.professional, time_off.starts_at, time_off.ends_at), displace_by, time_off
     )
     return time_off
 
@@ -92,10 +94,10 @@ def changing_closures(displace_by: Source | None) -> Iterator[None]:
         before = Closures(*span)
         yield
         after = Closures(*span)
-        places = visits_ahead().values_list("pk", "starts_at", "location")
+        places = appointments_ahead().values_list("pk", "starts_at", "location")
         days = ((pk, timezone.localdate(starts_at), location) for pk, starts_at, location in places)
         hit = [pk for pk, day, location in days if after.reason(day, location) and not before.reason(day, location)]
-        _displace_or_refuse(visits().filter(pk__in=hit), displace_by)
+        _displace_or_refuse(appointments().filter(pk__in=hit), displace_by)
 
 
 def save_holiday(holiday: Holiday, *, displace_by: Source | None = None) -> Holiday:
@@ -118,9 +120,9 @@ def announce_delay(professional: Professional, minutes: int) -> int:
     lock_professionals(professional)
     still_due = timezone.now() - timedelta(minutes=minutes)
     remaining = list(expected_today().filter(professional=professional, starts_at__gt=still_due))
-    for visit in remaining:
-        earlier = visit.reminders.filter(kind=Notice.RUNNING_LATE, visit_starts_at=visit.starts_at)
+    for appointment in remaining:
+        earlier = appointment.reminders.filter(kind=Notice.RUNNING_LATE, visit_starts_at=appointment.starts_at)
         if not earlier.filter(minutes_late=minutes).exists():  # a second click tells nobody twice
-            drop_notices(visit, Notice.RUNNING_LATE)
-            plan_notice(visit, Notice.RUNNING_LATE, minutes_late=minutes)
+            drop_notices(appointment, Notice.RUNNING_LATE)
+            plan_notice(appointment, Notice.RUNNING_LATE, minutes_late=minutes)
     return len(remaining)

@@ -12,7 +12,7 @@ from common.round_trips import with_round_trips
 from scheduling.availability.need import ON_FILE, Need, Payer, Slot
 from scheduling.backends import agenda_for
 from scheduling.booking.effects import record_change
-from scheduling.booking.queries import lock_visit
+from scheduling.booking.queries import lock_appointment
 from scheduling.booking.reservations import lock_professionals, reserve
 from scheduling.external_ids import unique_external_id
 from scheduling.models import Appointment, Location, Notice, Patient, Professional, Series, Service, Source
@@ -62,7 +62,7 @@ def book_appointment(
     deposit = None if is_later_in_series else deposit_for(need, price)
     is_owed = deposit is not None and not deposit_paid
     with unique_external_id():
-        visit = Appointment.objects.create(
+        appointment = Appointment.objects.create(
             patient=patient,
             service=service,
             **_placement(slot, overbooking_reason, user),
@@ -79,22 +79,22 @@ def book_appointment(
             external_id=external_id,
         )
     if not slot.remote_id:
-        reserve(slot, visit)
+        reserve(slot, appointment)
     notice = Notice.DEPOSIT if is_owed else Notice.BOOKED
-    plan_notices(visit, notice if _tells(by, notify) and not is_later_in_series else None)
+    plan_notices(appointment, notice if _tells(by, notify) and not is_later_in_series else None)
     if patient.contact:
         follow_ups.disarm(patient.contact)
     if not is_later_in_series:
-        booking_alerts.plan_alerts(visit)
-        note_booked(visit)
-    record_change("created", visit, by)
-    return visit
+        booking_alerts.plan_alerts(appointment)
+        note_booked(appointment)
+    record_change("created", appointment, by)
+    return appointment
 
 
 @with_round_trips
 @transaction.atomic
 def move_appointment(
-    visit: Appointment,
+    appointment: Appointment,
     *,
     starts_at: datetime,
     professional: Professional | None = None,
@@ -104,40 +104,40 @@ def move_appointment(
     user: User | None = None,
 ) -> None:
     """Give a visit a new time in one step. It keeps its id, and its old time if the new one is refused."""
-    target = professional or visit.professional
+    target = professional or appointment.professional
     lock_professionals(target)
-    lock_visit(visit)
-    if not visit.is_changeable:
+    lock_appointment(appointment)
+    if not appointment.is_changeable:
         raise Conflict(_("This appointment is no longer active, so it cannot be moved."))
-    if visit.is_active and (visit.starts_at, visit.professional_id) == (starts_at, target.pk):
+    if appointment.is_active and (appointment.starts_at, appointment.professional_id) == (starts_at, target.pk):
         return
-    need = Need.to_move(visit, **_asked(by, overbooking_reason))
-    slot = agenda_for(visit).move(need, target, starts_at)
-    note_freed_time(visit)
-    visit.reservations.all().delete()
+    need = Need.to_move(appointment, **_asked(by, overbooking_reason))
+    slot = agenda_for(appointment).move(need, target, starts_at)
+    note_freed_time(appointment)
+    appointment.reservations.all().delete()
     if not slot.remote_id:
-        reserve(slot, visit)
+        reserve(slot, appointment)
 
-    previous = timezone.localtime(visit.starts_at).isoformat()
+    previous = timezone.localtime(appointment.starts_at).isoformat()
     # A move drops the patient's confirmation, which was for the old time.
-    is_owed = bool(visit.deposit and not visit.deposit_paid_at)
-    was_running = visit.due_at if visit.status == Status.AWAITING_DEPOSIT else None
-    visit.update(
+    is_owed = bool(appointment.deposit and not appointment.deposit_paid_at)
+    was_running = appointment.due_at if appointment.status == Status.AWAITING_DEPOSIT else None
+    appointment.update(
         **_placement(slot, overbooking_reason, user),
         status=Status.AWAITING_DEPOSIT if is_owed else Status.BOOKED,
         due_at=min(was_running or slot.starts_at, deposit_deadline(slot.starts_at)) if is_owed else None,
         price=price_of(need, target, slot.starts_at),
         confirmed_at=None,
     )
-    drop_notices(visit)
-    plan_notices(visit, (Notice.DEPOSIT if is_owed else Notice.MOVED) if _tells(by, notify) else None)
-    record_change("rescheduled", visit, by, previous_starts_at=previous)
+    drop_notices(appointment)
+    plan_notices(appointment, (Notice.DEPOSIT if is_owed else Notice.MOVED) if _tells(by, notify) else None)
+    record_change("rescheduled", appointment, by, previous_starts_at=previous)
 
 
-def annotate_appointment(visit: Appointment, **values: str) -> None:
+def annotate_appointment(appointment: Appointment, **values: str) -> None:
     """Change its `notes` or `external_id`."""
     with unique_external_id():
-        visit.update(**values)
+        appointment.update(**values)
 
 
 def _asked(by: Source, overbooking_reason: str) -> dict[str, Any]:

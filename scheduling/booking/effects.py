@@ -7,7 +7,7 @@ from tenants.attention import open_items, resolve
 from tenants.models import AttentionKind
 
 # Needs-attention items that any change to the appointment resolves, as it shows that someone dealt with them.
-ABOUT_A_VISIT = [
+ABOUT_AN_APPOINTMENT = [
     AttentionKind.CALL_PATIENT,
     AttentionKind.NEEDS_NEW_TIME,
     AttentionKind.CHECK_DEPOSIT,
@@ -15,8 +15,8 @@ ABOUT_A_VISIT = [
 ]
 
 
-def record_change(change: str, visit: Appointment, by: Source, **facts: object) -> None:
+def record_change(change: str, appointment: Appointment, by: Source, **facts: object) -> None:
     if change != "created":
-        resolve(open_items(visit).filter(kind__in=ABOUT_A_VISIT))
-    note_change(visit)
-    announce(change, visit, by, **facts)
+        resolve(open_items(appointment).filter(kind__in=ABOUT_AN_APPOINTMENT))
+    note_change(appointment)
+    announce(change, appointment, by, **facts)

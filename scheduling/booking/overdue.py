@@ -8,7 +8,7 @@ from django.utils import timezone
 from channels_app.models import Kind, Message, Origin
 from common.phones import display_phone
 from common.round_trips import with_round_trips
-from scheduling.booking.queries import visits
+from scheduling.booking.queries import appointments
 from scheduling.booking.series import cancel_following
 from scheduling.errors import AgendaUnavailable
 from scheduling.models import Appointment, Notice, Source
@@ -19,24 +19,26 @@ from tenants.models import AttentionKind
 
 @with_round_trips
 @transaction.atomic
-def settle_overdue(visit_id: int) -> None:
-    due = visits().select_for_update(of=["self"], no_key=True).filter(pk=visit_id, due_at__lte=timezone.now())
-    visit = due.first()
-    if visit is None:
+def settle_overdue(appointment_id: int) -> None:
+    due = (
+        appointments().select_for_update(of=["self"], no_key=True).filter(pk=appointment_id, due_at__lte=timezone.now())
+    )
+    appointment = due.first()
+    if appointment is None:
         return
-    visit.update(due_at=None)
-    if visit.status == Appointment.Status.DISPLACED:
-        ask_for_attention(AttentionKind.NEEDS_NEW_TIME, visit, display_phone(visit.patient.phone))
-    elif _sent_a_file(visit):
-        ask_for_attention(AttentionKind.CHECK_DEPOSIT, visit)
+    appointment.update(due_at=None)
+    if appointment.status == Appointment.Status.DISPLACED:
+        ask_for_attention(AttentionKind.NEEDS_NEW_TIME, appointment, display_phone(appointment.patient.phone))
+    elif _sent_a_file(appointment):
+        ask_for_attention(AttentionKind.CHECK_DEPOSIT, appointment)
     else:
         # If the outside agenda does not answer, that opens its own needs-attention item.
         with suppress(AgendaUnavailable):
-            cancel_following(visit, by=Source.CLINIC, by_clinic=True)
-            plan_notice(visit, Notice.DEPOSIT_LAPSED)
+            cancel_following(appointment, by=Source.CLINIC, by_clinic=True)
+            plan_notice(appointment, Notice.DEPOSIT_LAPSED)
 
 
-def _sent_a_file(visit: Appointment) -> bool:
+def _sent_a_file(appointment: Appointment) -> bool:
     """Whether the patient sent a file since booking. It may be the receipt, and a paid time must not be given away."""
     files = Message.objects.filter(origin=Origin.CONTACT, kind__in=[Kind.IMAGE, Kind.DOCUMENT])
-    return files.filter(chat__contact__patients=visit.patient, created_at__gt=visit.created_at).exists()
+    return files.filter(chat__contact__patients=appointment.patient, created_at__gt=appointment.created_at).exists()

@@ -15,13 +15,13 @@ Status = Appointment.Status
 STILL_OWED_FOR = timedelta(days=30)
 
 
-def visits() -> QuerySet[Appointment]:
+def appointments() -> QuerySet[Appointment]:
     related = ["patient__contact", "professional", "service", "location", "health_plan"]
     return Appointment.objects.select_related(*related).order_by("starts_at", "pk")
 
 
-def lock_visit(visit: Appointment) -> None:
-    visit.refresh_from_db(from_queryset=visits().select_for_update(of=["self"], no_key=True))
+def lock_appointment(appointment: Appointment) -> None:
+    appointment.refresh_from_db(from_queryset=appointments().select_for_update(of=["self"], no_key=True))
 
 
 def _ahead() -> Q:
@@ -29,21 +29,21 @@ def _ahead() -> Q:
     return Q(status__in=ACTIVE) & (Q(starts_at__gt=now) | Q(in_arrival_order=True, ends_at__gt=now))
 
 
-def upcoming_visits(contact: Contact) -> QuerySet[Appointment]:
-    return visits().filter(_ahead(), patient__contact=contact)
+def upcoming_appointments(contact: Contact) -> QuerySet[Appointment]:
+    return appointments().filter(_ahead(), patient__contact=contact)
 
 
-def changeable_visits(*contacts: Contact) -> QuerySet[Appointment]:
+def changeable_appointments(*contacts: Contact) -> QuerySet[Appointment]:
     """The contacts' upcoming appointments, and those for which the clinic owes a new time."""
     owed = Q(status=Status.DISPLACED, starts_at__gt=timezone.now() - STILL_OWED_FOR)
-    return visits().filter(_ahead() | owed, patient__contact__in=contacts)
+    return appointments().filter(_ahead() | owed, patient__contact__in=contacts)
 
 
 def expected_today() -> QuerySet[Appointment]:
     """Today's appointments whose patient has not come in yet, even if their time has passed."""
     today = timezone.localdate()
     day = {"starts_at__gte": day_start(today), "starts_at__lt": day_start(today + DAY)}
-    return visits().filter(status__in=EXPECTED, **day)
+    return appointments().filter(status__in=EXPECTED, **day)
 
 
 def to_call() -> Q:

@@ -14,7 +14,7 @@ from scheduling.availability.need import Need
 from scheduling.availability.rules import bookable_day
 from scheduling.backends import agenda_for
 from scheduling.booking.appointments import book_appointment
-from scheduling.booking.queries import visits
+from scheduling.booking.queries import appointments
 from scheduling.booking.statuses import cancel_appointment
 from scheduling.errors import SlotTaken, TimeRefused
 from scheduling.models import Appointment, Notice, Professional, Series, Source
@@ -59,11 +59,13 @@ def dates_that_fail(need: Need, professional: Professional, starts_at: datetime,
 
 @with_round_trips
 @transaction.atomic
-def book_series(*, starts_at: datetime, weeks: int, leave_out: Collection[date] = (), **visit: Any) -> BookedSeries:
+def book_series(
+    *, starts_at: datetime, weeks: int, leave_out: Collection[date] = (), **appointment: Any
+) -> BookedSeries:
     """The first date must be free. Of the others, those that are not are named and skipped."""
     series = Series.objects.create()
-    booked = BookedSeries([book_appointment(starts_at=starts_at, series=series, **visit)])
-    same = {**visit, "first_visit": False, "external_id": "", "overbooking_reason": ""}
+    booked = BookedSeries([book_appointment(starts_at=starts_at, series=series, **appointment)])
+    same = {**appointment, "first_visit": False, "external_id": "", "overbooking_reason": ""}
     for wall in _later_weeks(starts_at, weeks):
         try:
             if wall.date() in leave_out:
@@ -74,17 +76,21 @@ def book_series(*, starts_at: datetime, weeks: int, leave_out: Collection[date] 
     return booked
 
 
-def following(visit: Appointment) -> list[Appointment]:
-    if visit.series_id is None:
+def following(appointment: Appointment) -> list[Appointment]:
+    if appointment.series_id is None:
         return []
-    return list(visits().filter(series=visit.series_id, status__in=CHANGEABLE, starts_at__gt=visit.starts_at))
+    return list(
+        appointments().filter(series=appointment.series_id, status__in=CHANGEABLE, starts_at__gt=appointment.starts_at)
+    )
 
 
 @with_round_trips
 @transaction.atomic
-def cancel_following(visit: Appointment, *, by: Source, by_clinic: bool = False, notice: Notice | None = None) -> None:
+def cancel_following(
+    appointment: Appointment, *, by: Source, by_clinic: bool = False, notice: Notice | None = None
+) -> None:
     """End its series: cancel this visit and the later ones. One `notice`, about the first still ahead, tells of all."""
-    ending = [visit, *following(visit)]
+    ending = [appointment, *following(appointment)]
     ahead = [each for each in ending if each.status in CHANGEABLE and each.starts_at > timezone.now()]
     # The notice of a visit that starts before quiet hours end cannot go, and so cannot speak for the others.
     quiet = quiet_period(current_clinic(), timezone.now())

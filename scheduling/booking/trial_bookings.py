@@ -1,6 +1,6 @@
 from django.db import transaction
 
-from scheduling.booking.queries import visits
+from scheduling.booking.queries import appointments
 from scheduling.booking.statuses import cancel_appointment
 from scheduling.models import Patient, Source
 from tenants.attention import open_items, resolve
@@ -9,11 +9,11 @@ from tenants.attention import open_items, resolve
 @transaction.atomic
 def clear_trial_bookings() -> int:
     """Remove every visit and patient made in Try it. Cancelled first, so that calendars and other systems follow."""
-    trials = list(visits().filter(patient__contact__is_test=True))
-    for visit in trials:
-        if visit.is_changeable:
-            cancel_appointment(visit, by=Source.STAFF, by_clinic=True)
-        resolve(open_items(visit))
-        visit.delete()
+    trials = list(appointments().filter(patient__contact__is_test=True))
+    for appointment in trials:
+        if appointment.is_changeable:
+            cancel_appointment(appointment, by=Source.STAFF, by_clinic=True)
+        resolve(open_items(appointment))
+        appointment.delete()
     Patient.objects.filter(contact__is_test=True).delete()
     return len(trials)

@@ -51,13 +51,15 @@ def _render(professional: Professional) -> bytes:
     for name in ("name", "x-wr-calname"):
         calendar.add(name, f"{professional.name} · {clinic.name}")
     calendar.add("refresh-interval", vDuration(REFRESH_EVERY), parameters={"VALUE": "DURATION"})
-    visits = Appointment.objects.filter(professional=professional, starts_at__gt=timezone.now() - REMEMBERED_FOR)
-    for visit in visits.exclude(status__in=LEFT_OUT).select_related("patient__contact").order_by("starts_at"):
+    appointments = Appointment.objects.filter(professional=professional, starts_at__gt=timezone.now() - REMEMBERED_FOR)
+    for appointment in (
+        appointments.exclude(status__in=LEFT_OUT).select_related("patient__contact").order_by("starts_at")
+    ):
         event = Event()
-        event.add("uid", f"{visit.pk}@{clinic.uid}")
-        event.add("summary", title_of(visit, full_names=full_names))
-        moments = {"dtstart": visit.starts_at, "dtend": visit.ends_at, "dtstamp": visit.updated_at}
-        for name, moment in {**moments, "last-modified": visit.updated_at}.items():
+        event.add("uid", f"{appointment.pk}@{clinic.uid}")
+        event.add("summary", title_of(appointment, full_names=full_names))
+        moments = {"dtstart": appointment.starts_at, "dtend": appointment.ends_at, "dtstamp": appointment.updated_at}
+        for name, moment in {**moments, "last-modified": appointment.updated_at}.items():
             event.add(name, moment.astimezone(UTC))
         calendar.add_component(event)
     return calendar.to_ical()

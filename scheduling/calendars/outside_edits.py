@@ -22,10 +22,10 @@ KINDS = {Change.MOVED: AttentionKind.GOOGLE_MOVED, Change.DELETED: AttentionKind
 
 
 @transaction.atomic
-def record(event: MirroredEvent, visit: Appointment, *, starts_in_google: datetime | None) -> None:
+def record(event: MirroredEvent, appointment: Appointment, *, starts_in_google: datetime | None) -> None:
     """Open, update or close the event's needs-attention item. Changes to a past appointment's event are ignored."""
     change = None
-    if visit.is_active and visit.ends_at > timezone.now() and starts_in_google != visit.starts_at:
+    if appointment.is_active and appointment.ends_at > timezone.now() and starts_in_google != appointment.starts_at:
         change = Change.MOVED if starts_in_google else Change.DELETED
     moved_to = starts_in_google if change else None
     if (event.change or None, event.moved_to) == (change, moved_to):
@@ -49,26 +49,26 @@ def describe(event: MirroredEvent) -> str:
 @transaction.atomic
 def accept(event: MirroredEvent, *, by: User) -> None:
     """Make the visit follow Google, under the same rules as any change by staff."""
-    visit = _visit_in_question(event)
+    appointment = _appointment_in_question(event)
     if event.moved_to:
-        move_appointment(visit, starts_at=event.moved_to, by=Source.STAFF)
+        move_appointment(appointment, starts_at=event.moved_to, by=Source.STAFF)
     else:
-        cancel_appointment(visit, by=Source.STAFF, by_clinic=True, notice=Notice.CANCELLED)
+        cancel_appointment(appointment, by=Source.STAFF, by_clinic=True, notice=Notice.CANCELLED)
     _settle(event, by)
 
 
 @transaction.atomic
 def undo(event: MirroredEvent, *, by: User) -> None:
     """Make Google follow the visit again."""
-    _visit_in_question(event)
+    _appointment_in_question(event)
     _settle(event, by)
 
 
-def _visit_in_question(event: MirroredEvent) -> Appointment:
-    visit = event.appointment
-    if not (event.change and visit and visit.starts_at == event.starts_at):
+def _appointment_in_question(event: MirroredEvent) -> Appointment:
+    appointment = event.appointment
+    if not (event.change and appointment and appointment.starts_at == event.starts_at):
         raise Conflict(_("This was already settled, or the visit has changed since."))
-    return visit
+    return appointment
 
 
 def _settle(event: MirroredEvent, by: User) -> None:

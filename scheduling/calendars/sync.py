@@ -120,8 +120,8 @@ def _check_our_events(calendar: LinkedCalendar, reading: Reading) -> None:
 
 def _out_of_step(calendar: LinkedCalendar, starts: dict[str, datetime | None], until: datetime) -> list[int]:
     """Compare every upcoming visit, which also catches up with renamed patients and with a time disconnected."""
-    visits = Appointment.objects.filter(professional=calendar.professional_id, ends_at__gt=timezone.now())
-    missing = visits.exclude(status__in=LEFT_OUT).exclude(mirrored_events__calendar_id=calendar.google_id)
+    appointments = Appointment.objects.filter(professional=calendar.professional_id, ends_at__gt=timezone.now())
+    missing = appointments.exclude(status__in=LEFT_OUT).exclude(mirrored_events__calendar_id=calendar.google_id)
     add_events(missing.order_by("starts_at"), calendar.google_id)
 
     full_names = GoogleAccount.objects.filter(full_names=True).exists()
@@ -131,13 +131,13 @@ def _out_of_step(calendar: LinkedCalendar, starts: dict[str, datetime | None], u
     return [
         event.pk
         for event in events.select_related("appointment__patient__contact", "appointment__professional")
-        if (visit := event.appointment)
+        if (appointment := event.appointment)
         and (
-            visit.status in LEFT_OUT
-            or visit.professional_id not in users
-            or (event.starts_at, event.ends_at) != (visit.starts_at, visit.ends_at)
-            or event.wording_digest != wording_digest(visit, full_names=full_names)
-            or (visit.starts_at < until and _differs(event, starts.get(event.event_id)))
+            appointment.status in LEFT_OUT
+            or appointment.professional_id not in users
+            or (event.starts_at, event.ends_at) != (appointment.starts_at, appointment.ends_at)
+            or event.wording_digest != wording_digest(appointment, full_names=full_names)
+            or (appointment.starts_at < until and _differs(event, starts.get(event.event_id)))
         )
     ]
 

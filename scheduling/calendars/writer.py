@@ -64,10 +64,10 @@ def _claim() -> tuple[GoogleAccount, MirroredEvent] | None:
 
 def _reconcile(google: Google, event: MirroredEvent) -> bool:
     """Bring one event in step with its appointment. Return False if the event is gone for good."""
-    visits = Appointment.objects.select_related("patient__contact", "professional").exclude(status__in=LEFT_OUT)
+    appointments = Appointment.objects.select_related("patient__contact", "professional").exclude(status__in=LEFT_OUT)
     linked = LinkedCalendar.objects.filter(gets_appointments=True, google_id=event.calendar_id)
-    visit = visits.filter(mirrored_events=event, professional__in=linked.values("professional")).first()
-    if visit is None:
+    appointment = appointments.filter(mirrored_events=event, professional__in=linked.values("professional")).first()
+    if appointment is None:
         event.update(starts_at=None, ends_at=None)
         try:
             google.delete_event(event.calendar_id, event.event_id)
@@ -77,13 +77,13 @@ def _reconcile(google: Google, event: MirroredEvent) -> bool:
                 raise
         return False
 
-    event.appointment, full_names = visit, google.account.full_names
-    wording, digest = _wording(visit, full_names=full_names), wording_digest(visit, full_names=full_names)
-    if (event.starts_at, event.ends_at) != (visit.starts_at, visit.ends_at):
+    event.appointment, full_names = appointment, google.account.full_names
+    wording, digest = _wording(appointment, full_names=full_names), wording_digest(appointment, full_names=full_names)
+    if (event.starts_at, event.ends_at) != (appointment.starts_at, appointment.ends_at):
         event.update(starts_at=None, ends_at=None)
-        _write(google, event, {**wording, "start": _edge(visit.starts_at), "end": _edge(visit.ends_at)})
-        event.update(starts_at=visit.starts_at, ends_at=visit.ends_at, wording_digest=digest)
-        outside_edits.record(event, visit, starts_in_google=visit.starts_at)
+        _write(google, event, {**wording, "start": _edge(appointment.starts_at), "end": _edge(appointment.ends_at)})
+        event.update(starts_at=appointment.starts_at, ends_at=appointment.ends_at, wording_digest=digest)
+        outside_edits.record(event, appointment, starts_in_google=appointment.starts_at)
         return True
 
     # The visit is where we last put it, so any difference is someone's doing in Google, and is not ours to overwrite.
@@ -93,7 +93,7 @@ def _reconcile(google: Google, event: MirroredEvent) -> bool:
         if interval:
             google.patch_event(event.calendar_id, event.event_id, wording)
         event.update(wording_digest=digest)
-    outside_edits.record(event, visit, starts_in_google=interval[0] if interval else None)
+    outside_edits.record(event, appointment, starts_in_google=interval[0] if interval else None)
     return True
 
 
@@ -109,12 +109,12 @@ def _write(google: Google, event: MirroredEvent, body: Json) -> None:
         raise GoogleError(Problem.UNAVAILABLE)
 
 
-def _wording(visit: Appointment, *, full_names: bool) -> Json:
-    page = settings.PUBLIC_BASE_URL + reverse("admin:scheduling_appointment_change", args=[visit.pk])
+def _wording(appointment: Appointment, *, full_names: bool) -> Json:
+    page = settings.PUBLIC_BASE_URL + reverse("admin:scheduling_appointment_change", args=[appointment.pk])
     return {
-        "summary": title_of(visit, full_names=full_names),
-        "description": f"{visit.professional}\n{page}",
-        "extendedProperties": {"private": {"balcao_appointment": str(visit.pk)}},
+        "summary": title_of(appointment, full_names=full_names),
+        "description": f"{appointment.professional}\n{page}",
+        "extendedProperties": {"private": {"balcao_appointment": str(appointment.pk)}},
     }
 
 

@@ -11,7 +11,7 @@ from django_scopes import ScopeError
 
 from common.errors import Conflict, Refusal
 from scheduling.availability.planner import window
-from scheduling.booking.absences import refuse_to_strand, visits_ahead
+from scheduling.booking.absences import appointments_ahead, refuse_to_strand
 from scheduling.booking.reservations import lock_professionals
 from scheduling.models import Appointment, Policy, Professional, Rate, Resource, Service, WorkingHours
 from tenants.clinics.hours import check_periods
@@ -76,20 +76,22 @@ def _set_hours(professional: Professional, hours: Sequence[WorkingHours]) -> Non
     check_periods(hours)
     lock_professionals(professional)
     before = list(professional.hours.all())
-    ahead = visits_ahead().filter(professional=professional, remote_id="")
-    refuse_to_strand(visit for visit in ahead if _fits(visit, before) and not _fits(visit, hours))
+    ahead = appointments_ahead().filter(professional=professional, remote_id="")
+    refuse_to_strand(
+        appointment for appointment in ahead if _fits(appointment, before) and not _fits(appointment, hours)
+    )
     professional.hours.all().delete()
     for period in hours:
         period.pk, period.professional = None, professional
     WorkingHours.objects.bulk_create(hours)
 
 
-def _fits(visit: Appointment, hours: Sequence[WorkingHours]) -> bool:
-    day = timezone.localdate(visit.starts_at)
+def _fits(appointment: Appointment, hours: Sequence[WorkingHours]) -> bool:
+    day = timezone.localdate(appointment.starts_at)
     for period in (period for period in hours if period.weekday == day.weekday()):
         opens, closes = window(day, period.start, period.end)
-        if opens <= visit.starts_at and visit.ends_at <= closes:
-            return visit.location_id in (None, period.location_id)
+        if opens <= appointment.starts_at and appointment.ends_at <= closes:
+            return appointment.location_id in (None, period.location_id)
     return False
 
 

@@ -8,9 +8,9 @@ from django.db import transaction
 from common.errors import Refusal
 from common.text import fold
 from scheduling.booking.reservations import lock_professionals
+from scheduling.imports.appointments import Diary, takes_time
 from scheduling.imports.people import Register
 from scheduling.imports.records import Record
-from scheduling.imports.visits import Diary, takes_time
 from scheduling.models import Appointment, Import, Patient
 from tenants.accounts.acting import acting_as, rows_written
 from tenants.models import Clinic
@@ -55,9 +55,9 @@ class Saver:
         starts = {record.visit.starts_at for record in records if record.visit}
         # Query from the patients' side, or SQLite walks all the clinic's appointments for each batch.
         patients = Patient.objects.filter(pk__in=on_file)
-        visits = patients.values_list("pk", "appointments__professional", "appointments__starts_at")
+        appointments = patients.values_list("pk", "appointments__professional", "appointments__starts_at")
         # Keyed by the patient object's identity, since a new patient has no primary key yet.
-        self.visits = {(id(on_file[pk]), who, at) for pk, who, at in (visits if starts else ()) if at in starts}
+        self.visits = {(id(on_file[pk]), who, at) for pk, who, at in (appointments if starts else ()) if at in starts}
         for record in records:
             try:
                 self._take(record)

@@ -43,7 +43,7 @@ HEADINGS = {
     "notes": "observacoes observacao obs notas notes note comments",
 }
 MEANINGS = {key: (field, rank) for field, keys in HEADINGS.items() for rank, key in enumerate(keys.split())}
-OF_A_VISIT = {"day", "clock", "ends", "minutes", "professional", "service", "status", "notes"}
+OF_AN_APPOINTMENT = {"day", "clock", "ends", "minutes", "professional", "service", "status", "notes"}
 # In a list of patients, these headings may mean any date, such as that of the first contact.
 VAGUE_DAYS = {"data", "dia", "date"}
 
@@ -71,12 +71,12 @@ class Header:
                 text = _("Two columns are called “%(heading)s”. Rename or remove one.")
                 raise Refusal(text % {"heading": self.headings[index]})
         row_id = found.pop("row_id", None)  # in a list of appointments, this id may not be the patient's
-        if self._lists_visits(found):
+        if self._lists_appointments(found):
             return found
-        found = {field: indexes for field, indexes in found.items() if field not in OF_A_VISIT}
+        found = {field: indexes for field, indexes in found.items() if field not in OF_AN_APPOINTMENT}
         return {"external_id": row_id, **found} if row_id else found
 
-    def _lists_visits(self, found: dict[str, list[int]]) -> bool:
+    def _lists_appointments(self, found: dict[str, list[int]]) -> bool:
         if "clock" in found:
             return True
         return "day" in found and (

@@ -116,14 +116,14 @@ def as_understood(record: Record) -> dict[str, Any]:
         "plan": record.plan,
         "id": record.external_id,
     }
-    if visit := record.visit:
+    if appointment := record.visit:
         facts |= {
-            "starts_at": visit.starts_at.isoformat(timespec="minutes"),
-            "minutes": str(visit.minutes or ""),
-            "professional": visit.professional,
-            "service": visit.service,
-            "status": str(visit.status),
-            "notes": visit.notes,
+            "starts_at": appointment.starts_at.isoformat(timespec="minutes"),
+            "minutes": str(appointment.minutes or ""),
+            "professional": appointment.professional,
+            "service": appointment.service,
+            "status": str(appointment.status),
+            "notes": appointment.notes,
         }
     return {**facts, "is_new": record.is_new}
 

@@ -151,7 +151,7 @@ class Row:
         words_of(record.name, 120)
         record.birth_date = self._birth_date(day_first)
         if "day" in self.columns or "clock" in self.columns:
-            record.visit = self._visit(day_first)
+            record.visit = self._appointment(day_first)
         record.phone = self._phone()
         record.plan = words_of(self.text("plan"), 120)
         record.external_id = words_of(self.text("external_id"), 128)
@@ -174,7 +174,7 @@ class Row:
             raise refusals[0]
         return min(phones, key=lambda phone: phone.startswith("+55") and len(phone) == 13, default="")
 
-    def _visit(self, day_first: bool) -> Visit | None:
+    def _appointment(self, day_first: bool) -> Visit | None:
         if not any(map(self.text, ("day", "clock", "professional", "service"))):
             return None
         starts_at = self._start(day_first)

@@ -13,12 +13,12 @@ from django.utils.translation import gettext as _
 
 from channels_app.contacts.records import contact_with_phone
 from channels_app.conversations.chats import open_chat
-from channels_app.outbound.routes import best_number
-from channels_app.outbound.staff_alerts import number_that_reaches, queue_alert
+from channels_app.outbound.routes import best_instance
+from channels_app.outbound.staff_alerts import instance_that_reaches, queue_alert
 from common.errors import Refusal
 from common.phones import display_phone, parse_phone
 from common.wakeups import wake
-from scheduling.booking.queries import visits
+from scheduling.booking.queries import appointments
 from scheduling.models import AlertRecipient, Appointment, BookingAlert
 from scheduling.wording import spoken_time
 from tenants.accounts.mail import mail
@@ -43,11 +43,11 @@ def save_recipient(recipient: AlertRecipient) -> None:
     recipient.save()
 
 
-def plan_alerts(visit: Appointment) -> None:
-    if visit.patient.is_test:
+def plan_alerts(appointment: Appointment) -> None:
+    if appointment.patient.is_test:
         return
-    for recipient in AlertRecipient.objects.filter(Q(professional=None) | Q(professional=visit.professional)):
-        alert = BookingAlert.objects.create(recipient=recipient, appointment=visit, due_at=timezone.now())
+    for recipient in AlertRecipient.objects.filter(Q(professional=None) | Q(professional=appointment.professional)):
+        alert = BookingAlert.objects.create(recipient=recipient, appointment=appointment, due_at=timezone.now())
         wake("scheduling.tasks.send_booking_alert", alert.clinic_id, alert.pk)
 
 
@@ -58,34 +58,35 @@ def send_alert(alert_id: int) -> None:
     ):
         return
     alert = BookingAlert.objects.select_related("recipient").get(pk=alert_id)
-    recipient, text = alert.recipient, _text(visits().get(pk=alert.appointment_id))
+    recipient, text = alert.recipient, _text(appointments().get(pk=alert.appointment_id))
     is_email = recipient.channel == AlertRecipient.Channel.EMAIL
     if is_email and alert.attempts <= MAX_ATTEMPTS:
         if mail(recipient.address, text.splitlines()[0], text):  # if the mail fails, the sweep retries
             alert.delete()
         return
     with transaction.atomic():
-        if number := best_number(recipient.channel):
+        if instance := best_instance(recipient.channel):
             contact = contact_with_phone(recipient.address)
-            queue_alert(open_chat(number_that_reaches(contact, number), contact), text)
+            queue_alert(open_chat(instance_that_reaches(contact, instance), contact), text)
         else:
             ask_for_attention(AttentionKind.ALERT_FAILED, recipient, text)
         alert.delete()
 
 
-def _text(visit: Appointment) -> str:
+def _text(appointment: Appointment) -> str:
     facts = [
         _("New booking at %(clinic)s") % {"clinic": current_clinic()},
-        f"{visit.patient} {display_phone(visit.patient.phone)}".strip(),
-        _("%(service)s with %(professional)s") % {"service": visit.service, "professional": visit.professional},
-        spoken_time(visit.starts_at),
-        visit.location,
-        visit.health_plan,
-        visit.is_first_visit and _("First visit"),
-        visit.series_id and _("Weekly series"),
-        visit.status == Appointment.Status.AWAITING_DEPOSIT and visit.get_status_display(),
-        visit.notes,
-        _("Booked by: %(source)s") % {"source": visit.get_source_display()},
-        settings.PUBLIC_BASE_URL + reverse("admin:scheduling_appointment_change", args=[visit.pk]),
+        f"{appointment.patient} {display_phone(appointment.patient.phone)}".strip(),
+        _("%(service)s with %(professional)s")
+        % {"service": appointment.service, "professional": appointment.professional},
+        spoken_time(appointment.starts_at),
+        appointment.location,
+        appointment.health_plan,
+        appointment.is_first_visit and _("First visit"),
+        appointment.series_id and _("Weekly series"),
+        appointment.status == Appointment.Status.AWAITING_DEPOSIT and appointment.get_status_display(),
+        appointment.notes,
+        _("Booked by: %(source)s") % {"source": appointment.get_source_display()},
+        settings.PUBLIC_BASE_URL + reverse("admin:scheduling_appointment_change", args=[appointment.pk]),
     ]
     return "\n".join(str(fact) for fact in facts if fact)

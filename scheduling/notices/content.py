@@ -15,70 +15,88 @@ from scheduling.availability.need import Need
 from scheduling.backends import agenda_for
 from scheduling.errors import AgendaUnavailable
 from scheduling.models import Appointment, Notice, Reminder
-from scheduling.notices.outreach import Letter, Meaning
+from scheduling.notices.outreach import Meaning, NoticeContent
 from scheduling.notices.texts import render
 from scheduling.payments.deposits import how_to_pay
-from scheduling.wording import arrival_order_note, instructions, spoken_clock, spoken_price, spoken_time, visit_time
+from scheduling.wording import (
+    appointment_time,
+    arrival_order_note,
+    instructions,
+    spoken_clock,
+    spoken_price,
+    spoken_time,
+)
 
 NEW_TIMES = 3
 SEARCHED = timedelta(days=21)
 
 
-def letter_for(reminder: Reminder, visits: Sequence[Appointment]) -> Letter:
+def content_for(reminder: Reminder, appointments: Sequence[Appointment]) -> NoticeContent:
     """The notice for these appointments, in the active language. Only confirmations and reminders cover several."""
-    kind, facts = Notice(reminder.kind), {**_facts(visits), "minutes": reminder.minutes_late}
-    if kind in (Notice.CANCELLED, Notice.CALLED_OFF) and _ends_its_series(visits[0]):
+    kind, facts = Notice(reminder.kind), {**_facts(appointments), "minutes": reminder.minutes_late}
+    if kind in (Notice.CANCELLED, Notice.CALLED_OFF) and _ends_its_series(appointments[0]):
         facts["when"] = _("%(when)s, and those of the following weeks") % facts
-    return replace(_letter(kind, render(kind, **facts), visits), facts=facts)
+    return replace(_content(kind, render(kind, **facts), appointments), facts=facts)
 
 
-def _ends_its_series(visit: Appointment) -> bool:
-    if visit.series_id is None:
+def _ends_its_series(appointment: Appointment) -> bool:
+    if appointment.series_id is None:
         return False
-    later = Appointment.objects.filter(series=visit.series_id, starts_at__gt=visit.starts_at)
+    later = Appointment.objects.filter(series=appointment.series_id, starts_at__gt=appointment.starts_at)
     return set(later.values_list("status", flat=True)) == {Appointment.Status.CANCELLED}
 
 
-def _letter(kind: Notice, text: str, visits: Sequence[Appointment]) -> Letter:
-    visit = visits[0]
+def _content(kind: Notice, text: str, appointments: Sequence[Appointment]) -> NoticeContent:
+    appointment = appointments[0]
     match kind:
         case Notice.BOOKED | Notice.MOVED | Notice.FIRST_REMINDER | Notice.LAST_REMINDER:
-            return _about_attending(kind, text, visits)
+            return _about_attending(kind, text, appointments)
         case Notice.DEPOSIT:
-            return Letter(paragraphs(text, how_to_pay()))
+            return NoticeContent(paragraphs(text, how_to_pay()))
         case Notice.DISPLACED:
-            return _new_times(text, visit)
+            return _new_times(text, appointment)
         case Notice.RUNNING_LATE:
-            return Letter(text)
-    again = {"goal": "book", "service": visit.service_id, "patient": visit.patient_id}
-    again["professional"] = visit.professional_id
-    return Letter(text, "invitation", again, [(_("See free times"), again)])
+            return NoticeContent(text)
+    again = {"goal": "book", "service": appointment.service_id, "patient": appointment.patient_id}
+    again["professional"] = appointment.professional_id
+    return NoticeContent(text, "invitation", again, [(_("See free times"), again)])
 
 
-def _facts(visits: Sequence[Appointment]) -> dict[str, object]:
+def _facts(appointments: Sequence[Appointment]) -> dict[str, object]:
     def each(values: list[str]) -> str:
         return str(get_text_list(list(dict.fromkeys(values)), _("and")))
 
-    first, is_family = visits[0], len({visit.patient_id for visit in visits}) > 1
+    first, is_family = appointments[0], len({appointment.patient_id for appointment in appointments}) > 1
     return {
-        "name": each([visit.patient.first_name for visit in visits]),
-        "when": each([visit_time(visit) + (f" ({visit.patient.first_name})" if is_family else "") for visit in visits]),
-        "professional": each([visit.professional.name for visit in visits]),
-        "address": each([visit.address for visit in visits]),
+        "name": each([appointment.patient.first_name for appointment in appointments]),
+        "when": each(
+            [
+                appointment_time(appointment) + (f" ({appointment.patient.first_name})" if is_family else "")
+                for appointment in appointments
+            ]
+        ),
+        "professional": each([appointment.professional.name for appointment in appointments]),
+        "address": each([appointment.address for appointment in appointments]),
         "amount": first.deposit and spoken_price(first.deposit),
         "deadline": first.due_at and spoken_time(first.due_at),
         "months": first.service.recall_months,
     }
 
 
-def _about_attending(kind: Notice, text: str, visits: Sequence[Appointment]) -> Letter:
-    places = [visit.address for visit in visits if visit.location]
-    blocks = [arrival_order_note(visit.ends_at) for visit in visits if visit.in_arrival_order]
-    prepare = [] if kind == Notice.LAST_REMINDER else [instructions(visit.service) for visit in visits]
+def _about_attending(kind: Notice, text: str, appointments: Sequence[Appointment]) -> NoticeContent:
+    places = [appointment.address for appointment in appointments if appointment.location]
+    blocks = [arrival_order_note(appointment.ends_at) for appointment in appointments if appointment.in_arrival_order]
+    prepare = (
+        [] if kind == Notice.LAST_REMINDER else [instructions(appointment.service) for appointment in appointments]
+    )
     text = paragraphs(text, *dict.fromkeys([*places, *blocks, *prepare]))
 
-    ids = [visit.pk for visit in visits]
-    confirm = {"goal": "confirm", "visits": ids, "as_of": [visit.starts_at.isoformat() for visit in visits]}
+    ids = [appointment.pk for appointment in appointments]
+    confirm = {
+        "goal": "confirm",
+        "visits": ids,
+        "as_of": [appointment.starts_at.isoformat() for appointment in appointments],
+    }
     which = {"appointment": ids[0]} if len(ids) == 1 else {"visits": ids}
     # Never the word "cancel": as a bare reply to a text message, it is an opt-out.
     answers: list[tuple[str, Meaning]] = [
@@ -86,28 +104,33 @@ def _about_attending(kind: Notice, text: str, visits: Sequence[Appointment]) -> 
         (_("Change the time"), {"goal": "move", **which}),
         (_("I cannot make it"), {"goal": "cancel", **which}),
     ]
-    for visit in visits if len(ids) > 1 else ():
-        names = {"name": visit.patient.first_name, "clock": spoken_clock(timezone.localtime(visit.starts_at).time())}
-        only = {**confirm, "visits": [visit.pk], "undecided": [pk for pk in ids if pk != visit.pk]}
+    for appointment in appointments if len(ids) > 1 else ():
+        names = {
+            "name": appointment.patient.first_name,
+            "clock": spoken_clock(timezone.localtime(appointment.starts_at).time()),
+        }
+        only = {**confirm, "visits": [appointment.pk], "undecided": [pk for pk in ids if pk != appointment.pk]}
         answers.append((_("Confirm only %(name)s, %(clock)s") % names, only))
     if kind != Notice.FIRST_REMINDER:
         answers = [("", confirm)]
-    return Letter(text, "reminder", confirm, answers)
+    return NoticeContent(text, "reminder", confirm, answers)
 
 
-def _new_times(text: str, visit: Appointment) -> Letter:
+def _new_times(text: str, appointment: Appointment) -> NoticeContent:
     """Offer the same professional's times on the next free days, as near as possible to the old time of day."""
-    move = {"goal": "move", "appointment": visit.pk, "professional": visit.professional_id}
+    move = {"goal": "move", "appointment": appointment.pk, "professional": appointment.professional_id}
     need, day = (
-        Need.to_move(visit, professional=visit.professional, by_patient=True),
-        timezone.localdate(visit.starts_at),
+        Need.to_move(appointment, professional=appointment.professional, by_patient=True),
+        timezone.localdate(appointment.starts_at),
     )
     answers: list[tuple[str, Meaning]] = []
     with suppress(AgendaUnavailable):  # the notice must go even with no times to offer
-        times = agenda_for(visit).find_times(need, day, day + SEARCHED)
+        times = agenda_for(appointment).find_times(need, day, day + SEARCHED)
         for free_day, slots in islice(groupby(times, lambda slot: timezone.localdate(slot.starts_at)), NEW_TIMES):
-            start = min((slot.starts_at for slot in slots), key=lambda at: abs(at - (free_day - day) - visit.starts_at))
+            start = min(
+                (slot.starts_at for slot in slots), key=lambda at: abs(at - (free_day - day) - appointment.starts_at)
+            )
             answers.append((capfirst(spoken_time(start)), {**move, "starts_at": start.isoformat()}))
     answers.append((_("Another day or time"), {**move, "choosing_day": True}))
-    answers.append((_("I do not need a new time"), {"goal": "cancel", "appointment": visit.pk}))
-    return Letter(paragraphs(text, _("Which new time suits you?")), "offer", move, answers)
+    answers.append((_("I do not need a new time"), {"goal": "cancel", "appointment": appointment.pk}))
+    return NoticeContent(paragraphs(text, _("Which new time suits you?")), "offer", move, answers)

@@ -12,7 +12,7 @@ from channels_app.outbound.routes import chat_for
 from common.phones import display_phone
 from common.wakeups import wake
 from scheduling.models import FollowUp, Notice, Policy
-from scheduling.notices.outreach import Letter, Meaning, send
+from scheduling.notices.outreach import Meaning, NoticeContent, send
 from scheduling.notices.texts import render
 from tenants.attention import ask_for_attention
 from tenants.clinics.hours import quiet_period
@@ -79,8 +79,8 @@ def send_follow_up(follow_up_id: int) -> None:
         with translation.override(chat.contact.spoken_language):
             text = render(kind, name=name)
         # The follow-up lists no numbered options: a late "2" was meant for the list before it.
-        letter = Letter(text, "invitation", follow_up.resume, facts={"name": name})
-        message = send(chat, letter, kind=kind, expires_at=now + LIFETIME)
+        content = NoticeContent(text, "invitation", follow_up.resume, facts={"name": name})
+        message = send(chat, content, kind=kind, expires_at=now + LIFETIME)
         follow_up.update(due_at=None, queued_at=now, message=message)
 
 

@@ -14,7 +14,7 @@ Meaning = dict[str, Any]
 
 
 @dataclass
-class Letter:
+class NoticeContent:
     text: str
     # The kind of question that it asks, if any, and what that is about.
     asks: str = ""
@@ -25,24 +25,25 @@ class Letter:
     facts: dict[str, object] = field(default_factory=dict)
 
 
-def send(chat: Chat, letter: Letter, **options: Any) -> Message:
-    queue_notices(parts := drafted(chat, letter, **options))
+def send(chat: Chat, content: NoticeContent, **options: Any) -> Message:
+    queue_notices(parts := drafted(chat, content, **options))
     return parts[-1]
 
 
 def drafted(
-    chat: Chat, letter: Letter, *, kind: str, expires_at: datetime, ignores_quiet_hours: bool = False
+    chat: Chat, content: NoticeContent, *, kind: str, expires_at: datetime, ignores_quiet_hours: bool = False
 ) -> list[Message]:
     """The notice's unsaved messages. The send queue checks consent and quiet hours again when they leave."""
-    labels = [label for label, _meaning in letter.answers if label]
-    facts = {name: str(value) for name, value in letter.facts.items() if value is not None}
+    labels = [label for label, _meaning in content.answers if label]
+    facts = {name: str(value) for name, value in content.facts.items() if value is not None}
     details: dict[str, Any] = {"notice": kind, "choices": labels, "facts": facts}
-    if letter.asks:
-        options = [meaning for _label, meaning in letter.answers]
-        details["asks"] = {"kind": letter.asks, "wish": letter.about, "options": options}
+    if content.asks:
+        options = [meaning for _label, meaning in content.answers]
+        # Stored messages hold the request under the key "wish".
+        details["asks"] = {"kind": content.asks, "wish": content.about, "options": options}
     return draft(
         chat,
-        numbered(letter.text, labels),
+        numbered(content.text, labels),
         origin=Origin.AUTOMATIC,
         lane=Lane.REMINDER,
         details=details,

@@ -19,16 +19,16 @@ TIMED = [Notice.FIRST_REMINDER, Notice.LAST_REMINDER]
 BEFORE_QUIET = timedelta(minutes=15)
 
 
-def plan_notices(visit: Appointment, notice: Notice | None) -> None:
+def plan_notices(appointment: Appointment, notice: Notice | None) -> None:
     """Plan the reminders that are still ahead, and a `notice` to go now."""
     if notice:
-        plan_notice(visit, notice)
-    if visit.status in EXPECTED:
-        Reminder.objects.bulk_create(_timed(visit))
+        plan_notice(appointment, notice)
+    if appointment.status in EXPECTED:
+        Reminder.objects.bulk_create(_timed(appointment))
 
 
-def plan_notice(visit: Appointment, kind: Notice, *, at: datetime | None = None, minutes_late: int = 0) -> None:
-    reminder = _reminder(visit, kind, at or timezone.now())
+def plan_notice(appointment: Appointment, kind: Notice, *, at: datetime | None = None, minutes_late: int = 0) -> None:
+    reminder = _reminder(appointment, kind, at or timezone.now())
     reminder.minutes_late = minutes_late
     reminder.save()
     if at is None:
@@ -40,16 +40,20 @@ def wake_queue(kind: Notice | None = None, *, at: datetime | None = None) -> Non
     wake(f"scheduling.tasks.{task}", current_clinic().pk, at=at)
 
 
-def _reminder(visit: Appointment, kind: Notice, at: datetime) -> Reminder:
-    return Reminder(appointment=visit, kind=kind, visit_starts_at=visit.starts_at, planned_for=at, due_at=at)
+def _reminder(appointment: Appointment, kind: Notice, at: datetime) -> Reminder:
+    return Reminder(
+        appointment=appointment, kind=kind, visit_starts_at=appointment.starts_at, planned_for=at, due_at=at
+    )
 
 
-def _timed(visit: Appointment) -> Iterator[Reminder]:
+def _timed(appointment: Appointment) -> Iterator[Reminder]:
     policy, now = Policy.current(), timezone.now()
-    if policy.first_lead and visit.starts_at - policy.first_lead > now:
-        yield _reminder(visit, Notice.FIRST_REMINDER, _nearest_allowed(visit.starts_at - policy.first_lead, now))
-    if policy.last_lead and visit.starts_at - policy.last_lead > now:
-        yield _reminder(visit, Notice.LAST_REMINDER, visit.starts_at - policy.last_lead)
+    if policy.first_lead and appointment.starts_at - policy.first_lead > now:
+        yield _reminder(
+            appointment, Notice.FIRST_REMINDER, _nearest_allowed(appointment.starts_at - policy.first_lead, now)
+        )
+    if policy.last_lead and appointment.starts_at - policy.last_lead > now:
+        yield _reminder(appointment, Notice.LAST_REMINDER, appointment.starts_at - policy.last_lead)
 
 
 def _nearest_allowed(moment: datetime, now: datetime) -> datetime:
@@ -71,13 +75,13 @@ def replan_reminders() -> None:
     for kind, lead in zip(TIMED, (policy.first_lead, policy.last_lead), strict=True):
         timed.filter(kind=kind, due_at__isnull=False, visit_starts_at__gt=now + lead).delete()
     kept = set(timed.exclude(outcome=Reminder.Outcome.VISIT_CHANGED).values_list("appointment", "kind"))
-    planned = (reminder for visit in ahead.iterator() for reminder in _timed(visit))
+    planned = (reminder for appointment in ahead.iterator() for reminder in _timed(appointment))
     Reminder.objects.bulk_create((row for row in planned if (row.appointment_id, row.kind) not in kept), batch_size=500)
 
 
-def drop_notices(visit: Appointment, kind: Notice | None = None) -> None:
+def drop_notices(appointment: Appointment, kind: Notice | None = None) -> None:
     """The visit changed, so nothing written for its old state may go, even if it is already in the send queue."""
-    reminders = visit.reminders.filter(kind=kind) if kind else visit.reminders.all()
+    reminders = appointment.reminders.filter(kind=kind) if kind else appointment.reminders.all()
     reminders.filter(due_at__isnull=False).update(due_at=None, outcome=Reminder.Outcome.VISIT_CHANGED)
     written = reminders.values_list("message", "pix_message")
     messages = Message.objects.filter(pk__in=[pk for pair in written for pk in pair if pk])
@@ -86,6 +90,8 @@ def drop_notices(visit: Appointment, kind: Notice | None = None) -> None:
     if ids := list(queued.values_list("pk", flat=True)):
         withdraw(queued)
         # The other visits that a recalled message spoke of are still owed theirs.
-        others = Reminder.objects.filter(message__in=ids, message__status=Status.CANCELLED).exclude(appointment=visit)
+        others = Reminder.objects.filter(message__in=ids, message__status=Status.CANCELLED).exclude(
+            appointment=appointment
+        )
         if others.update(due_at=timezone.now(), outcome=Reminder.Outcome.WAITING, message=None):
             wake_queue()

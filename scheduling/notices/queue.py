@@ -13,11 +13,11 @@ from channels_app.models import Chat, Instance, Message
 from channels_app.outbound.outbox import queue_notices
 from channels_app.outbound.routes import chats_for
 from common.round_trips import with_round_trips
-from scheduling.booking.queries import visits
+from scheduling.booking.queries import appointments
 from scheduling.models import Appointment, Notice, Reminder
 from scheduling.notices import rules
-from scheduling.notices.content import letter_for
-from scheduling.notices.outreach import Letter, drafted
+from scheduling.notices.content import content_for
+from scheduling.notices.outreach import NoticeContent, drafted
 from scheduling.notices.plan import wake_queue
 from scheduling.payments.deposits import pix_code
 from tenants.attention import ask_for_attention
@@ -69,16 +69,18 @@ def _queue_or_split(ids: list[int]) -> None:
 @transaction.atomic
 def _queue(ids: list[int]) -> None:
     """Queue these reminders. One whose appointment or chat is locked elsewhere is skipped, and stays due."""
-    locked = _locked_visits(ids)
-    chats = chats_for({visit.patient.contact: None for visit in locked.values() if visit.patient.contact})
+    locked = _locked_appointments(ids)
+    chats = chats_for(
+        {appointment.patient.contact: None for appointment in locked.values() if appointment.patient.contact}
+    )
     now, pending = (
         timezone.now(),
         Reminder.objects.filter(appointment__in=locked, due_at__isnull=False).order_by("due_at", "pk"),
     )
-    of_visit, of_phone = defaultdict(list), defaultdict(list)
+    of_appointment, of_phone = defaultdict(list), defaultdict(list)
     for reminder in pending:
         reminder.appointment = locked[reminder.appointment_id]
-        of_visit[reminder.appointment_id].append(reminder)
+        of_appointment[reminder.appointment_id].append(reminder)
         of_phone[reminder.appointment.patient.contact_id].append(reminder)
 
     drafts: list[Message] = []
@@ -88,7 +90,7 @@ def _queue(ids: list[int]) -> None:
         if not (reminder.due_at and reminder.due_at <= now) or (contact and contact not in chats):
             continue
         chat = chats[contact] if contact else None
-        obstacle = rules.held_back(reminder, of_visit[reminder.appointment_id], has_chat=chat is not None)
+        obstacle = rules.held_back(reminder, of_appointment[reminder.appointment_id], has_chat=chat is not None)
         if isinstance(obstacle, datetime):
             reminder.update(due_at=obstacle, planned_for=obstacle)
         elif obstacle:
@@ -104,7 +106,7 @@ def _queue(ids: list[int]) -> None:
     Reminder.objects.bulk_create(settled, update_conflicts=True, unique_fields=["id"], update_fields=written)
 
 
-def _locked_visits(reminder_ids: list[int]) -> dict[int, Appointment]:
+def _locked_appointments(reminder_ids: list[int]) -> dict[int, Appointment]:
     """Lock the reminders' appointments, and the same phones' others around those days, which may share a message."""
     about = Reminder.objects.filter(pk__in=reminder_ids).order_by()
     rows = list(about.values_list("appointment", "appointment__patient__contact", "visit_starts_at"))
@@ -114,27 +116,30 @@ def _locked_visits(reminder_ids: list[int]) -> dict[int, Appointment]:
     around = Appointment.objects.filter(
         patient__contact__in=contacts, starts_at__range=(min(starts) - DAY, max(starts) + DAY)
     )
-    wanted = visits().filter(pk__in={*ids, *around.values_list("pk", flat=True)})
-    return {visit.pk: visit for visit in wanted.select_for_update(of=["self"], no_key=True, skip_locked=True)}
+    wanted = appointments().filter(pk__in={*ids, *around.values_list("pk", flat=True)})
+    return {
+        appointment.pk: appointment
+        for appointment in wanted.select_for_update(of=["self"], no_key=True, skip_locked=True)
+    }
 
 
 def _write(chat: Chat, together: list[Reminder]) -> list[Message]:
     """One letter for all of these reminders, which now point at it."""
-    first, visit = together[0], together[0].appointment
+    first, appointment = together[0], together[0].appointment
     options: dict[str, Any] = {
         "kind": first.kind,
-        "expires_at": rules.deadline_of(first, visit),
+        "expires_at": rules.deadline_of(first, appointment),
         "ignores_quiet_hours": rules.ignores_quiet_hours(first),
     }
     in_order = sorted((each.appointment for each in together), key=lambda each: (each.starts_at, each.pk))
     with translation.override(chat.contact.spoken_language):
-        letter = drafted(chat, letter_for(first, in_order), **options)
-    code = pix_code(visit) if first.kind == Notice.DEPOSIT else ""
-    payment = drafted(chat, Letter(code), **options) if code else []
+        content = drafted(chat, content_for(first, in_order), **options)
+    code = pix_code(appointment) if first.kind == Notice.DEPOSIT else ""
+    payment = drafted(chat, NoticeContent(code), **options) if code else []
     for each in together:
         each.due_at, each.outcome = None, Outcome.QUEUED
-        each.message, each.pix_message = letter[-1], payment[-1] if payment else None
-    return [*letter, *payment]
+        each.message, each.pix_message = content[-1], payment[-1] if payment else None
+    return [*content, *payment]
 
 
 @transaction.atomic

@@ -41,16 +41,16 @@ def held_back(reminder: Reminder, pending: list[Reminder], *, has_chat: bool) ->
 
     `pending` has the other reminders of its appointment.
     """
-    visit, now = reminder.appointment, timezone.now()
+    appointment, now = reminder.appointment, timezone.now()
     quiet = None if ignores_quiet_hours(reminder) else quiet_period(current_clinic(), now)
-    deadline = deadline_of(reminder, visit)
-    if not still_holds(reminder, visit):
+    deadline = deadline_of(reminder, appointment)
+    if not still_holds(reminder, appointment):
         return Outcome.VISIT_CHANGED
     # After an outage, only the latest of the messages that piled up goes.
     piled_up = (other for other in pending if other.due_at and other.due_at <= now)
     if now >= deadline or (not quiet and any(_replaces(other, reminder) for other in piled_up)):
         return Outcome.TOO_LATE
-    if visit.patient.contact and visit.patient.contact.opted_out_at:
+    if appointment.patient.contact and appointment.patient.contact.opted_out_at:
         return Outcome.OPTED_OUT
     if quiet:
         return Outcome.QUIET_HOURS if reminder.kind == Notice.LAST_REMINDER or quiet[1] >= deadline else quiet[1]
@@ -71,15 +71,17 @@ def ignores_quiet_hours(reminder: Reminder) -> bool:
     return reminder.kind == Notice.LAST_REMINDER and Policy.current().last_reminder_in_quiet_hours
 
 
-def still_holds(reminder: Reminder, visit: Appointment) -> bool:
+def still_holds(reminder: Reminder, appointment: Appointment) -> bool:
     statuses = [WRITTEN_FOR[reminder.kind]] if reminder.kind in WRITTEN_FOR else EXPECTED
-    if visit.status not in statuses or visit.starts_at != reminder.visit_starts_at:
+    if appointment.status not in statuses or appointment.starts_at != reminder.visit_starts_at:
         return False
     if reminder.kind not in INVITATIONS:
         return True
-    is_wanted = visit.service.recall_months if reminder.kind == Notice.RECALL else Policy.current().rebooks_no_shows
-    since = visit.patient.appointments.filter(service=visit.service, starts_at__gt=visit.starts_at)
-    return bool(is_wanted and visit.service.active) and not since.exclude(status__in=NEVER_HAPPENED).exists()
+    is_wanted = (
+        appointment.service.recall_months if reminder.kind == Notice.RECALL else Policy.current().rebooks_no_shows
+    )
+    since = appointment.patient.appointments.filter(service=appointment.service, starts_at__gt=appointment.starts_at)
+    return bool(is_wanted and appointment.service.active) and not since.exclude(status__in=NEVER_HAPPENED).exists()
 
 
 def _replaces(other: Reminder, reminder: Reminder) -> bool:
@@ -88,32 +90,32 @@ def _replaces(other: Reminder, reminder: Reminder) -> bool:
     return ABOUT_ATTENDING.index(Notice(other.kind)) > ABOUT_ATTENDING.index(Notice(reminder.kind))
 
 
-def deadline_of(reminder: Reminder, visit: Appointment) -> datetime:
+def deadline_of(reminder: Reminder, appointment: Appointment) -> datetime:
     if reminder.kind in INVITATIONS:
         return reminder.planned_for + INVITATION_LIFETIME
     if reminder.kind == Notice.FIRST_REMINDER:
-        return visit.starts_at - Policy.current().last_lead
+        return appointment.starts_at - Policy.current().last_lead
     if reminder.kind == Notice.DEPOSIT:
-        return visit.due_at or visit.starts_at
+        return appointment.due_at or appointment.starts_at
     if reminder.kind in (Notice.DISPLACED, Notice.DEPOSIT_LAPSED):
-        return visit.ends_at
-    return visit.starts_at + timedelta(minutes=reminder.minutes_late)
+        return appointment.ends_at
+    return appointment.starts_at + timedelta(minutes=reminder.minutes_late)
 
 
-def report_unsent(reminder: Reminder, visit: Appointment) -> None:
-    is_in_time = timezone.now() < deadline_of(reminder, visit)
+def report_unsent(reminder: Reminder, appointment: Appointment) -> None:
+    is_in_time = timezone.now() < deadline_of(reminder, appointment)
     if reminder.outcome == Outcome.UNREACHABLE:
-        contact = visit.patient.contact
-        if visit.patient.phone and contact and not (must_be_phoned(contact) or contact.preferred_channel):
+        contact = appointment.patient.contact
+        if appointment.patient.phone and contact and not (must_be_phoned(contact) or contact.preferred_channel):
             ask_for_attention(AttentionKind.NO_NUMBER, current_clinic())
         elif reminder.kind == Notice.FIRST_REMINDER:
-            ask_for_attention(AttentionKind.CALL_PATIENT, visit, _why_unreachable(contact))
+            ask_for_attention(AttentionKind.CALL_PATIENT, appointment, _why_unreachable(contact))
     if (
         reminder.kind in MUST_BE_TOLD
         and is_in_time
         and reminder.outcome not in (Outcome.VISIT_CHANGED, Outcome.TOO_LATE)
     ):
-        ask_for_attention(AttentionKind.CALL_PATIENT, visit, Notice(reminder.kind).label)
+        ask_for_attention(AttentionKind.CALL_PATIENT, appointment, Notice(reminder.kind).label)
 
 
 def _why_unreachable(contact: Contact | None) -> StrOrPromise:

@@ -37,7 +37,7 @@ STANDARD = {
     Notice.FOLLOW_UP: _("Hello, {name}! Your visit at {clinic} is not booked yet. Would you like to go on?"),
 }
 ALWAYS = ["name", "clinic"]
-OF_A_VISIT = ["when", "professional", "address"]
+OF_AN_APPOINTMENT = ["when", "professional", "address"]
 # Placeholders that a clinic's own wording must keep, since the message is of no use without them.
 ESSENTIAL = {"when", "amount", "deadline", "minutes"}
 IN_PORTUGUESE = {
@@ -67,7 +67,7 @@ def _used_in(text: object) -> list[str]:
 
 
 def placeholders(kind: Notice) -> list[str]:
-    always = {Notice.TEXT_BACK: [], Notice.FOLLOW_UP: ALWAYS}.get(kind, [*ALWAYS, *OF_A_VISIT])
+    always = {Notice.TEXT_BACK: [], Notice.FOLLOW_UP: ALWAYS}.get(kind, [*ALWAYS, *OF_AN_APPOINTMENT])
     return list(dict.fromkeys([*always, *_used_in(STANDARD[kind])]))
 
 

@@ -57,8 +57,8 @@ def merge_patients(duplicate: Patient, *, into: Patient) -> Patient:
     duplicate.appointments.update(updated_at=timezone.now())  # for systems that ask what has changed
     absorb(duplicate, into)
     into.update(**details)
-    for visit in still_ahead:
-        note_change(visit)  # its event in Google has the patient's name
+    for appointment in still_ahead:
+        note_change(appointment)  # its event in Google has the patient's name
     _keep_the_earlier_places(into)
     return into
 

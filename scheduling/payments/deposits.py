@@ -29,10 +29,12 @@ def how_to_pay() -> str:
     return "\n".join(filter(None, [link, code]))
 
 
-def pix_code(visit: Appointment) -> str:
+def pix_code(appointment: Appointment) -> str:
     """The deposit's Pix code, which goes in a message of its own so that it can be copied whole."""
     policy = Policy.current()
-    if not (policy.pix_key and visit.deposit):
+    if not (policy.pix_key and appointment.deposit):
         return ""
     name = current_clinic().name
-    return pix.payment_code(policy.pix_key, visit.deposit, name=name, city=policy.pix_city, reference=f"V{visit.pk}")
+    return pix.payment_code(
+        policy.pix_key, appointment.deposit, name=name, city=policy.pix_city, reference=f"V{appointment.pk}"
+    )

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from common.errors import Refusal
 from scheduling.booking.appointments import book_appointment, move_appointment
-from scheduling.booking.queries import changeable_visits
+from scheduling.booking.queries import changeable_appointments
 from scheduling.errors import SlotTaken
 from scheduling.models import Appointment, Source, WaitlistEntry, WaitlistOffer
 from scheduling.waitlist.freed import pass_on, waiting
@@ -26,12 +26,12 @@ def join_waitlist(entry: WaitlistEntry) -> WaitlistEntry:
         raise Refusal(_("The end must come after the start."), field="latest")
     if entry.last_day and entry.last_day < max(entry.first_day or entry.last_day, timezone.localdate()):
         raise Refusal(_("The end must come after the start."), field="last_day")
-    visit = entry.appointment
-    if visit and (visit.patient_id, visit.service_id) != (entry.patient_id, entry.service_id):
+    appointment = entry.appointment
+    if appointment and (appointment.patient_id, appointment.service_id) != (entry.patient_id, entry.service_id):
         raise Refusal(_("This place is for moving a visit, so its patient and service cannot change."))
     if entry.pk is None:
         same = {"patient": entry.patient, "service": entry.service}
-        entry.appointment = entry.appointment or changeable_visits(entry.patient.contact).filter(**same).first()
+        entry.appointment = entry.appointment or changeable_appointments(entry.patient.contact).filter(**same).first()
         if earlier := waiting().filter(**same).first():
             entry.pk, entry.created_at, entry._state.adding = earlier.pk, earlier.created_at, False
     entry.save()
@@ -62,12 +62,12 @@ def take_offer(offer: WaitlistOffer) -> Appointment:
         "starts_at": offer.starts_at,
         "by": Source.WAITLIST,
     }
-    if visit := entry.appointment:
-        move_appointment(visit, **place, notify=False)
+    if appointment := entry.appointment:
+        move_appointment(appointment, **place, notify=False)
     else:
-        visit = book_appointment(
+        appointment = book_appointment(
             patient=entry.patient, service=entry.service, payer=entry.health_plan, **place, notify=False
         )
     close_offers(WaitlistOffer.objects.filter(pk=offer.pk), Outcome.TAKEN)
     entry.update(status=WaitlistEntry.Status.SERVED)
-    return visit
+    return appointment

@@ -8,32 +8,41 @@ from scheduling.models.appointment import ACTIVE
 
 def is_waiting() -> Q:
     """An entry ends with its last day, or with the visit that it wanted to move."""
-    has_visit = Q(appointment__status=Appointment.Status.DISPLACED) | Q(
+    has_appointment = Q(appointment__status=Appointment.Status.DISPLACED) | Q(
         appointment__status__in=ACTIVE, appointment__starts_at__gt=timezone.now()
     )
     in_time = Q(last_day=None) | Q(last_day__gte=timezone.localdate())
-    return Q(status=WaitlistEntry.Status.WAITING) & in_time & (Q(appointment=None) | has_visit)
+    return Q(status=WaitlistEntry.Status.WAITING) & in_time & (Q(appointment=None) | has_appointment)
 
 
 def waiting() -> QuerySet[WaitlistEntry]:
     return WaitlistEntry.objects.filter(is_waiting()).order_by("pk")
 
 
-def note_booked(visit: Appointment) -> None:
+def note_booked(appointment: Appointment) -> None:
     """Tie the patient's waitlist entries to this new appointment, so that an offer moves it and books no second one.
 
     An entry with an open offer is left alone: that offer was worded as a new booking.
     """
-    same = waiting().filter(patient=visit.patient, service=visit.service, appointment=None)
+    same = waiting().filter(patient=appointment.patient, service=appointment.service, appointment=None)
     for entry in same.exclude(offers__outcome=WaitlistOffer.Outcome.OPEN):
-        entry.update(appointment=visit)
+        entry.update(appointment=appointment)
 
 
-def note_freed_time(visit: Appointment) -> None:
+def note_freed_time(appointment: Appointment) -> None:
     """Pass the appointment's time to the waitlist. Call this just before the appointment gives it up."""
-    if visit.is_active and not visit.patient.is_test and visit.starts_at > timezone.now() and waiting().exists():
-        place = {"professional": visit.professional, "starts_at": visit.starts_at, "ends_at": visit.ends_at}
-        pass_on(FreedTime.objects.create(**place, given_up_by=visit.patient))
+    if (
+        appointment.is_active
+        and not appointment.patient.is_test
+        and appointment.starts_at > timezone.now()
+        and waiting().exists()
+    ):
+        place = {
+            "professional": appointment.professional,
+            "starts_at": appointment.starts_at,
+            "ends_at": appointment.ends_at,
+        }
+        pass_on(FreedTime.objects.create(**place, given_up_by=appointment.patient))
 
 
 def pass_on(freed: FreedTime) -> None:

@@ -18,7 +18,7 @@ from common.text import paragraphs
 from scheduling.availability.need import Need, Slot
 from scheduling.backends import agenda_for
 from scheduling.models import FreedTime, Notice, Policy, WaitlistEntry, WaitlistOffer
-from scheduling.notices.outreach import Letter, send
+from scheduling.notices.outreach import NoticeContent, send
 from scheduling.notices.texts import render
 from scheduling.payments.pricing import price_of
 from scheduling.waitlist.freed import waiting
@@ -95,14 +95,14 @@ def _offer(entry: WaitlistEntry, freed: FreedTime) -> WaitlistOffer:
     offer = WaitlistOffer.objects.create(entry=entry, freed=freed, starts_at=slot.starts_at, expires_at=expires_at)
     agenda.hold(need, slot, expires_at, offer=offer)
     with translation.override(chat.contact.spoken_language):
-        letter = _letter(offer, need, slot, minutes)
-    offer.update(message=send(chat, letter, kind=Notice.WAITLIST, expires_at=expires_at))
+        content = _content(offer, need, slot, minutes)
+    offer.update(message=send(chat, content, kind=Notice.WAITLIST, expires_at=expires_at))
     return offer
 
 
-def _letter(offer: WaitlistOffer, need: Need, slot: Slot, minutes: int) -> Letter:
+def _content(offer: WaitlistOffer, need: Need, slot: Slot, minutes: int) -> NoticeContent:
     """The offer's message. It is a read-back in itself, so a yes to it is enough."""
-    patient, visit = offer.entry.patient, need.moving
+    patient, appointment = offer.entry.patient, need.moving
     facts: dict[str, object] = {
         "name": patient.first_name,
         "when": spoken_time_for(slot.starts_at, need.service, patient.phone),
@@ -113,17 +113,19 @@ def _letter(offer: WaitlistOffer, need: Need, slot: Slot, minutes: int) -> Lette
     text = render(Notice.WAITLIST, **facts)
     price = price_of(need, slot.professional, slot.starts_at)
     cost = (
-        _("Price: %(price)s") % {"price": spoken_price(price)} if price and not (visit and visit.price == price) else ""
+        _("Price: %(price)s") % {"price": spoken_price(price)}
+        if price and not (appointment and appointment.price == price)
+        else ""
     )
     question = _("Shall I book it?")
-    if visit:
-        question = _("Shall I move the visit of %(when)s to this time?") % {"when": spoken_time(visit.starts_at)}
+    if appointment:
+        question = _("Shall I move the visit of %(when)s to this time?") % {"when": spoken_time(appointment.starts_at)}
     answers = [
         (_("Yes"), "take_offer"),
         (_("No, keep me on the list"), "pass_offer"),
         (_("Take me off the list"), "leave_waitlist"),
     ]
     meanings = [(label, {"goal": goal, "offer": offer.pk}) for label, goal in answers]
-    return Letter(
+    return NoticeContent(
         paragraphs(text, str(slot.location or ""), cost, question), "waitlist", meanings[0][1], meanings, facts
     )

@@ -51,7 +51,7 @@ PATH_TO_PROFESSIONAL = {
     "scheduling.timeoff": "professional",
     "scheduling.professional": "pk",
 }
-PATH_TO_NUMBER = {
+PATH_TO_INSTANCE = {
     "channels_app.chat": "instance",
     "channels_app.contact": "chats__instance",
     "channels_app.instance": "pk",
@@ -81,7 +81,7 @@ class Reach:
     only_instance: int | None = None
 
     def narrow(self, rows: QuerySet[Row]) -> QuerySet[Row]:
-        for paths, only in [(PATH_TO_PROFESSIONAL, self.only_professional), (PATH_TO_NUMBER, self.only_instance)]:
+        for paths, only in [(PATH_TO_PROFESSIONAL, self.only_professional), (PATH_TO_INSTANCE, self.only_instance)]:
             path = paths.get(rows.model._meta.label_lower)
             if path and only is not None:
                 # A subquery, since a join would repeat a patient for each visit.

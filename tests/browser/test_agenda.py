@@ -9,9 +9,9 @@ TODAY = datetime.now(SAO_PAULO).date()
 MONDAY = TODAY + timedelta(days=14 - TODAY.weekday())
 
 
-def drag(page, visit, rows):
+def drag(page, appointment, rows):
     """Drag an appointment down by `rows` times its own height."""
-    box = visit.bounding_box()
+    box = appointment.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + 5
     page.mouse.move(x, y)
     page.mouse.down()
@@ -26,8 +26,8 @@ def test_a_visit_is_dragged_to_a_free_time_and_a_clash_is_explained(desk):
     doctor = api("POST", "professionals", {"name": "Dra. Helena", "services": [service], "hours": hours})["id"]
     for number, (name, clock) in enumerate({SCRIPT: "09:00", "Otávio Brandão": "10:00"}.items()):
         patient = api("POST", "patients", {"name": name, "phone": f"+551195555010{number}"})["id"]
-        visit = {"patient": patient, "professional": doctor, "service": service}
-        api("POST", "appointments", {**visit, "starts_at": f"{MONDAY}T{clock}:00-03:00"})
+        appointment = {"patient": patient, "professional": doctor, "service": service}
+        api("POST", "appointments", {**appointment, "starts_at": f"{MONDAY}T{clock}:00-03:00"})
 
     desk.open(f"scheduling/appointment/agenda/?day={MONDAY}")
     first = page.locator(".b-visit", has_text=SCRIPT)
@@ -45,7 +45,7 @@ def test_a_visit_is_dragged_to_a_free_time_and_a_clash_is_explained(desk):
     expect(page.locator("#move-who")).to_have_text(SCRIPT)
     page.click("#move .b-primary")
     expect(page.locator("#move")).to_be_hidden()
-    starts = [visit["starts_at"][11:16] for visit in api("GET", "appointments")["results"]]
+    starts = [appointment["starts_at"][11:16] for appointment in api("GET", "appointments")["results"]]
     assert sorted(starts) == ["10:00", "11:00"]
 
     page.reload()

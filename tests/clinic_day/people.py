@@ -40,16 +40,16 @@ def times_on(day, **arguments):
     return call("find_times", date_from=f"2026-03-{day:02}", date_to=f"2026-03-{day:02}", **arguments)
 
 
-def status_of(visit):
-    return Appointment.objects.get(pk=visit.pk).status
+def status_of(appointment):
+    return Appointment.objects.get(pk=appointment.pk).status
 
 
 def agenda():
     """Who is expected when."""
     return [
-        (visit.patient.first_name, visit.starts_at)
-        for visit in Appointment.objects.order_by("starts_at", "pk")
-        if visit.is_active
+        (appointment.patient.first_name, appointment.starts_at)
+        for appointment in Appointment.objects.order_by("starts_at", "pk")
+        if appointment.is_active
     ]
 
 
@@ -60,6 +60,6 @@ def free(example, day, **query):
     return [slot["starts_at"][11:16] for slot in slots]
 
 
-def post_visit(example, starts_at, **body):
+def post_appointment(example, starts_at, **body):
     usual = {"patient": example.marina.pk, "professional": example.doctor.pk, "service": example.service.pk}
     return example.api.post("appointments", {**usual, "starts_at": starts_at, **body})

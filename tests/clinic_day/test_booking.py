@@ -7,7 +7,17 @@ from scheduling.catalog.records import save_professional, save_service
 from scheduling.models import Appointment, Holiday, Location, Policy, Resource, Source, WorkingHours
 from tenants.scope import clinic_scope
 from tests.channels_app.providers.lines import set_clinic
-from tests.clinic_day.people import BRUNA, OTAVIO, colleague, free, patient, post_visit, propose, status_of, times_on
+from tests.clinic_day.people import (
+    BRUNA,
+    OTAVIO,
+    colleague,
+    free,
+    patient,
+    post_appointment,
+    propose,
+    status_of,
+    times_on,
+)
 from tests.clock import march
 from tests.dashboard.staff import Staff, errors, words
 from tests.fakes.model import call
@@ -24,13 +34,14 @@ def test_preparation_goes_unchanged_when_asked_at_booking_and_with_the_reminder(
     whatsapp.say("quinta às 15h")
     assert PREPARATION in whatsapp.say("sim")
     clock.jump_to(march(11, 15))
-    assert ("Lembrete" in whatsapp.sent[-1], PREPARATION in whatsapp.sent[-1]) == (True, True)
+    assert "Lembrete" in whatsapp.sent[-1]
+    assert PREPARATION in whatsapp.sent[-1]
 
 
 def test_no_time_is_offered_too_close_to_prepare_for(aurora, whatsapp):
     aurora.service.update(preparation_hours=24)
     assert (free(aurora, 10), free(aurora, 11)[0]) == ([], "10:30")
-    assert "preparing for it takes 24 hours" in message_of(post_visit(aurora, march(11, 9)))
+    assert "preparing for it takes 24 hours" in message_of(post_appointment(aurora, march(11, 9)))
     whatsapp.say("oi")
     assert "1. Quarta-feira, 11 de março, às 10h30" in whatsapp.say("1")
 
@@ -63,14 +74,15 @@ def caio(aurora):
 def test_a_time_needs_both_the_doctor_and_the_room_with_its_cleaning(aurora, caio):
     aurora.book(march(12, 10))
     assert free(aurora, 12, professional=caio.pk)[:3] == ["09:00", "11:00", "11:30"]
-    refused = post_visit(aurora, march(12, 10, 40), professional=caio.pk)
-    assert (refused.status_code, "No room or equipment" in message_of(refused)) == (409, True)
-    assert post_visit(aurora, march(12, 10, 45), professional=caio.pk).status_code == 201
+    refused = post_appointment(aurora, march(12, 10, 40), professional=caio.pk)
+    assert refused.status_code == 409
+    assert "No room or equipment" in message_of(refused)
+    assert post_appointment(aurora, march(12, 10, 45), professional=caio.pk).status_code == 201
 
 
 def test_two_doctors_racing_for_the_one_room_get_one_visit(aurora, caio):
     attempts = [
-        lambda person=person: post_visit(aurora, march(12, 10), professional=person.pk)
+        lambda person=person: post_appointment(aurora, march(12, 10), professional=person.pk)
         for person in [aurora.doctor, caio] * 6
     ]
     assert sorted(response.status_code for response in race(*attempts)) == [201] + [409] * 11
@@ -108,27 +120,28 @@ def test_a_time_at_lunch_is_refused_with_the_nearest_three(whatsapp, model):
 def test_nothing_is_offered_or_booked_on_national_state_and_optional_holidays(aurora, policy, day, is_open):
     set_policy(**policy)
     offered = free(aurora, 1, **{"from": day, "to": day})
-    assert (bool(offered), post_visit(aurora, f"{day}T09:00").status_code) == (is_open, 201 if is_open else 400)
+    assert bool(offered) == is_open
+    assert post_appointment(aurora, f"{day}T09:00").status_code == (201 if is_open else 400)
 
 
 def test_a_clinic_may_open_on_a_public_holiday(aurora):
     aurora.api.post("holidays", {"name": "Plantão", "day": "2026-04-21", "is_closed": False})
-    assert post_visit(aurora, "2026-04-21T09:00").status_code == 201
+    assert post_appointment(aurora, "2026-04-21T09:00").status_code == 201
 
 
 def test_adding_a_holiday_lists_the_visits_that_it_hits_and_drops_none(aurora, whatsapp, clock):
-    visit, owner = aurora.book(march(13, 15), notify=False), Staff(aurora.owner)
+    appointment, owner = aurora.book(march(13, 15), notify=False), Staff(aurora.owner)
     bridge = {"name": "Emenda", "day": "2026-03-13"}
     assert "Marina Teles, 03/13/2026 3 p.m." in errors(owner.submit("scheduling/holiday/add/", **bridge))["__all__"]
-    assert (status_of(visit), Holiday.objects.count()) == ("booked", 0)
+    assert (status_of(appointment), Holiday.objects.count()) == ("booked", 0)
     owner.save("scheduling/holiday/add/", **bridge, displace="on")
     clock.run()
-    assert (status_of(visit), free(aurora, 13)) == ("displaced", [])
+    assert (status_of(appointment), free(aurora, 13)) == ("displaced", [])
     assert "1. Segunda-feira, 16 de março, às 15h" in whatsapp.sent[-1]
 
 
 def test_choosing_a_state_whose_holiday_has_visits_names_them(aurora):
-    post_visit(aurora, "2026-04-23T09:00")
+    post_appointment(aurora, "2026-04-23T09:00")
     assert "Marina Teles" in errors(Staff(aurora.owner).submit("scheduling/policy/", state="RJ"))["__all__"]
     assert Policy.objects.count() == 0
 
@@ -193,10 +206,10 @@ def test_only_a_stated_reason_overbooks_and_it_stays_on_record(aurora):
     cancel_appointment(Appointment.objects.earliest("pk"), by=Source.STAFF)
     assert "15:00" not in free(aurora, 12)
     assert (
-        post_visit(aurora, march(12, 12, 30), overbooking_reason="No almoço").json()["overbooking_reason"]
+        post_appointment(aurora, march(12, 12, 30), overbooking_reason="No almoço").json()["overbooking_reason"]
         == "No almoço"
     )
-    assert post_visit(aurora, march(12, 9), overbooking_reason="Not needed").json()["overbooking_reason"] == ""
+    assert post_appointment(aurora, march(12, 9), overbooking_reason="Not needed").json()["overbooking_reason"] == ""
 
 
 def test_a_weekly_series_names_the_dates_that_fail_and_one_week_can_be_skipped(aurora, whatsapp, model):
@@ -208,7 +221,7 @@ def test_a_weekly_series_names_the_dates_that_fail_and_one_week_can_be_skipped(a
     assert note in whatsapp.say("quero fixar toda terça 17h")
     assert note in whatsapp.say("sim")
     hers = Appointment.objects.filter(patient=aurora.marina).order_by("starts_at")
-    assert [visit.starts_at.day for visit in hers] == [17, 31, 7, 14]
+    assert [appointment.starts_at.day for appointment in hers] == [17, 31, 7, 14]
 
     model.will(
         call("propose_cancellation", appointment_id=hers[0].pk), call("propose_cancellation", appointment_id=hers[2].pk)
@@ -218,7 +231,7 @@ def test_a_weekly_series_names_the_dates_that_fail_and_one_week_can_be_skipped(a
     whatsapp.say("vou parar em abril")
     whatsapp.choose("semanas seguintes")
     whatsapp.say("sim")
-    assert [visit.status for visit in hers.all()] == ["cancelled", "booked", "cancelled", "cancelled"]
+    assert [appointment.status for appointment in hers.all()] == ["cancelled", "booked", "cancelled", "cancelled"]
 
 
 def test_staff_and_the_api_book_a_series_and_hear_which_dates_fail(aurora, whatsapp, clock):
@@ -253,9 +266,9 @@ def test_a_block_in_order_of_arrival_takes_its_capacity_and_says_so(aurora, what
     assert "às 8h (Dra. Helena, por ordem de chegada)" in whatsapp.say("tem quinta?")
     assert "por ordem de chegada, até as 12h" in whatsapp.say("1")
     assert "por ordem de chegada" in whatsapp.say("sim")
-    assert "Book the start of the block" in message_of(post_visit(aurora, march(12, 9)))
+    assert "Book the start of the block" in message_of(post_appointment(aurora, march(12, 9)))
     clock.jump_to(march(12, 9))
-    walk_ins = race(*[lambda: post_visit(aurora, march(12, 8))] * 6)
+    walk_ins = race(*[lambda: post_appointment(aurora, march(12, 8))] * 6)
     assert (sorted(response.status_code for response in walk_ins), free(aurora, 12)) == ([201] * 2 + [409] * 4, [])
 
 
@@ -268,4 +281,4 @@ def test_with_two_locations_the_patient_chooses_one_and_is_told_its_address(auro
     assert "(Dr. Caio, Sul)" in whatsapp.choose("Sul")
     whatsapp.say("1")
     assert "Rua Sul, 1" in whatsapp.say("sim")
-    assert "is not at Sul then" in message_of(post_visit(aurora, march(12, 15), location=south.pk))
+    assert "is not at Sul then" in message_of(post_appointment(aurora, march(12, 15), location=south.pk))

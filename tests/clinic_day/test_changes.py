@@ -16,75 +16,79 @@ from tests.world import MARINA, set_policy
 
 
 @pytest.fixture
-def visit(aurora, whatsapp):
+def appointment(aurora, whatsapp):
     return aurora.book(march(12, 15), notify=False)
 
 
-def test_the_old_time_stays_until_the_new_one_is_saved_and_reminders_follow(visit, whatsapp, model, clock):
-    model.will(call("find_times", moving_appointment_id=visit.pk, date_from="2026-03-16"))
+def test_the_old_time_stays_until_the_new_one_is_saved_and_reminders_follow(appointment, whatsapp, model, clock):
+    model.will(call("find_times", moving_appointment_id=appointment.pk, date_from="2026-03-16"))
     whatsapp.say("surgiu um imprevisto, dá pra jogar pra semana q vem?")
     whatsapp.say("2")
     assert booked() == [march(12, 15)]
     whatsapp.say("sim")
-    assert (booked(), Appointment.objects.get().pk) == ([march(16, 14)], visit.pk)
+    assert (booked(), Appointment.objects.get().pk) == ([march(16, 14)], appointment.pk)
     clock.jump_to(march(11, 15))
     clock.jump_to(march(15, 14))
     assert ["16 de março" in text for text in whatsapp.sent if "Lembrete" in text] == [True]
 
 
 @pytest.mark.parametrize("text", ["se eu desmarcar paga multa?", "acho q não vou conseguir", "não cancela não!"])
-def test_asking_is_not_cancelling_even_if_the_model_takes_it_so(visit, whatsapp, model, text):
+def test_asking_is_not_cancelling_even_if_the_model_takes_it_so(appointment, whatsapp, model, text):
     model.will(call("propose_cancellation"), call("accept_proposal"))
     whatsapp.say(text)
     whatsapp.say(text)
-    assert status_of(visit) == "booked"
+    assert status_of(appointment) == "booked"
 
 
 @pytest.mark.parametrize(("asked_at", "is_late"), [(march(11, 14), False), (march(11, 16), True)])
-def test_a_late_cancellation_states_the_policy_and_is_marked(aurora, visit, whatsapp, clock, asked_at, is_late):
+def test_a_late_cancellation_states_the_policy_and_is_marked(aurora, appointment, whatsapp, clock, asked_at, is_late):
     set_policy(late_change_text="Cobramos metade do valor.")
     clock.jump_to(asked_at)
     assert ("Cobramos metade do valor." in whatsapp.say("cancelar")) == is_late
     whatsapp.say("sim")
-    assert aurora.api.get(f"appointments/{visit.pk}").json()["cancelled_late"] == is_late
+    assert aurora.api.get(f"appointments/{appointment.pk}").json()["cancelled_late"] == is_late
     assert "15:00" in free(aurora, 12)
 
 
-def test_a_cancellation_by_the_clinic_is_never_late_and_the_patient_is_invited_back(aurora, visit, whatsapp, clock):
+def test_a_cancellation_by_the_clinic_is_never_late_and_the_patient_is_invited_back(
+    aurora, appointment, whatsapp, clock
+):
     clock.jump_to(march(12, 9))
-    Staff(aurora.owner).press(f"scheduling/appointment/{visit.pk}/call-off/")
+    Staff(aurora.owner).press(f"scheduling/appointment/{appointment.pk}/call-off/")
     clock.run()
-    visit.refresh_from_db()
-    assert (visit.cancelled_by, visit.cancelled_late) == ("clinic", False)
+    appointment.refresh_from_db()
+    assert (appointment.cancelled_by, appointment.cancelled_late) == ("clinic", False)
     assert "precisou cancelar" in whatsapp.sent[-1]
     assert "Tenho estes horários" in whatsapp.say("1")
 
 
-def test_a_patient_stuck_in_traffic_hears_the_tolerance_and_the_desk_is_told(visit, whatsapp, model, clock):
+def test_a_patient_stuck_in_traffic_hears_the_tolerance_and_the_desk_is_told(appointment, whatsapp, model, clock):
     clock.jump_to(march(12, 14, 55))
     assert "tolerância é de 15 minutos" in whatsapp.say("tô presa no trânsito, chego em 15")
     item = open_items().get()
-    assert (item.kind, item.urgent, status_of(visit), model.requests) == ("running_late", True, "booked", [])
-    set_status(visit, Appointment.Status.ARRIVED, by=Source.STAFF)
+    assert (item.kind, item.urgent, status_of(appointment), model.requests) == ("running_late", True, "booked", [])
+    set_status(appointment, Appointment.Status.ARRIVED, by=Source.STAFF)
     assert attention() == []
 
 
 @pytest.mark.parametrize(("offers", "messages"), [(True, 1), (False, 0)])
-def test_only_staff_mark_a_no_show_and_one_offer_to_rebook_may_follow(aurora, visit, whatsapp, clock, offers, messages):
+def test_only_staff_mark_a_no_show_and_one_offer_to_rebook_may_follow(
+    aurora, appointment, whatsapp, clock, offers, messages
+):
     set_policy(rebooks_no_shows=offers)
     clock.jump_to(march(12, 16))
-    assert status_of(visit) == "booked"
-    aurora.api.post(f"appointments/{visit.pk}/no-show")
+    assert status_of(appointment) == "booked"
+    aurora.api.post(f"appointments/{appointment.pk}/no-show")
     for moment in (march(12, 17, 5), march(13, 10), march(16, 10)):
         clock.jump_to(moment)
     assert ["Sentimos sua falta" in text for text in whatsapp.sent] == [True] * messages
 
 
-def test_a_no_show_marked_by_mistake_sends_nothing_once_undone(aurora, visit, whatsapp, clock):
+def test_a_no_show_marked_by_mistake_sends_nothing_once_undone(aurora, appointment, whatsapp, clock):
     set_policy(rebooks_no_shows=True)
     clock.jump_to(march(12, 16))
     for step in ("no-show", "arrive", "complete"):
-        assert aurora.api.post(f"appointments/{visit.pk}/{step}").status_code == 200
+        assert aurora.api.post(f"appointments/{appointment.pk}/{step}").status_code == 200
     clock.jump_to(march(12, 18))
     assert whatsapp.sent == []
 
@@ -113,7 +117,9 @@ def test_when_the_doctor_is_sick_each_patient_is_told_and_offered_new_times(auro
     assert (his.status, his.cancelled_by, his.cancelled_late, attention()) == ("cancelled", "clinic", False, [])
 
 
-def test_an_absence_never_gives_its_reason_and_a_patient_who_cannot_be_told_is_called(aurora, visit, whatsapp, clock):
+def test_an_absence_never_gives_its_reason_and_a_patient_who_cannot_be_told_is_called(
+    aurora, appointment, whatsapp, clock
+):
     other = aurora.book(march(12, 16), patient("Otávio Brandão", OTAVIO), notify=False)
     opt_out(other.patient.contact, "staff")
     away = {"professional": aurora.doctor.pk, "starts_at": march(12, 8), "ends_at": march(12, 18), "reason": "Cirurgia"}

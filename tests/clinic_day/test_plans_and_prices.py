@@ -8,7 +8,7 @@ from scheduling.catalog.records import save_professional
 from scheduling.models import Appointment, Rate, Source, WorkingHours
 from tenants.attention import open_items
 from tenants.models import Clinic, FaqEntry
-from tests.clinic_day.people import BRUNA, OTAVIO, colleague, free, patient, plan, post_visit, propose, service
+from tests.clinic_day.people import BRUNA, OTAVIO, colleague, free, patient, plan, post_appointment, propose, service
 from tests.clock import march
 from tests.dashboard.staff import Staff, words
 from tests.fakes.model import call
@@ -34,18 +34,18 @@ def test_a_doctor_who_does_not_take_the_plan_leads_to_a_colleague_or_her_private
     whatsapp.say("1")
     assert "Convênio: Unimed, sujeito a autorização" in whatsapp.say("1")
     whatsapp.say("sim")
-    visit = Appointment.objects.get()
-    assert (visit.professional.name, visit.health_plan, visit.price) == ("Dr. Caio", unimed, None)
-    assert visit.patient.health_plan == unimed
+    appointment = Appointment.objects.get()
+    assert (appointment.professional.name, appointment.health_plan, appointment.price) == ("Dr. Caio", unimed, None)
+    assert appointment.patient.health_plan == unimed
 
 
 def test_the_api_and_the_admin_refuse_a_plan_that_the_doctor_does_not_take(aurora, unimed):
     aurora.marina.update(health_plan=unimed)
-    assert "does not take Unimed" in message_of(post_visit(aurora, march(12, 15)))
+    assert "does not take Unimed" in message_of(post_appointment(aurora, march(12, 15)))
     form = {"patient": aurora.marina.pk, "professional": aurora.doctor.pk, "starts_at": "2026-03-12T15:00"}
     assert "does not take Unimed" in words(Staff(aurora.owner).submit("scheduling/appointment/add/", **form))
     Staff(aurora.owner).save("scheduling/appointment/add/", **form, payer="private")
-    assert post_visit(aurora, march(12, 16), health_plan=None).json()["price"] == "250.00"
+    assert post_appointment(aurora, march(12, 16), health_plan=None).json()["price"] == "250.00"
 
 
 def test_a_plan_patient_is_offered_only_plan_hours_and_a_private_one_only_private_hours(aurora, whatsapp):
@@ -56,12 +56,13 @@ def test_a_plan_patient_is_offered_only_plan_hours_and_a_private_one_only_privat
     ]
     save_professional(aurora.doctor, hours=hours)
     assert (free(aurora, 12, health_plan=unimed.pk), free(aurora, 12)) == (["09:00", "09:30"], ["14:00", "14:30"])
-    assert "private visits only" in message_of(post_visit(aurora, march(12, 14), health_plan=unimed.pk))
-    assert "health plans only" in message_of(post_visit(aurora, march(12, 9)))
+    assert "private visits only" in message_of(post_appointment(aurora, march(12, 14), health_plan=unimed.pk))
+    assert "health plans only" in message_of(post_appointment(aurora, march(12, 9)))
     whatsapp.say("oi")
     assert "particular ou por convênio" in whatsapp.say("1")
     offer = whatsapp.choose("Unimed")
-    assert ("às 9h" in offer, "às 14h" in offer) == (True, False)
+    assert "às 9h" in offer
+    assert "às 14h" not in offer
 
 
 def test_an_unknown_plan_goes_to_staff(whatsapp, unimed):
@@ -110,7 +111,8 @@ def test_a_price_that_changes_before_the_yes_is_read_back_again(aurora, whatsapp
     model.will(propose(12, "15:00"))
     whatsapp.say("quinta às 15h")
     aurora.service.update(price=Decimal(300))
-    assert ("R$\xa0300,00" in whatsapp.say("sim"), booked()) == (True, [])
+    assert "R$\xa0300,00" in whatsapp.say("sim")
+    assert booked() == []
     whatsapp.say("sim")
     assert Appointment.objects.get().price == 300
 

@@ -13,9 +13,9 @@ from tests.helpers import attention, booked
 
 @pytest.fixture
 def reminded(aurora, whatsapp, clock):
-    visit = aurora.book(march(12, 15), notify=False)
+    appointment = aurora.book(march(12, 15), notify=False)
     clock.jump_to(march(11, 15))
-    return visit
+    return appointment
 
 
 @pytest.fixture
@@ -48,14 +48,14 @@ def test_a_reaction_on_another_message_or_with_another_emoji_confirms_nothing(re
 
 
 def test_a_yes_counts_where_the_assistant_is_off_or_an_outside_agent_answers(aurora, whatsapp, agent, clock):
-    visits = [
+    appointments = [
         aurora.book(march(12, 15), notify=False),
         aurora.book(march(12, 14), patient("Bruna Reis", BRUNA), notify=False),
     ]
     whatsapp.set_rule(False)
     clock.jump_to(march(11, 15))
     assert (whatsapp.say("confirmo"), whatsapp.say("1", by=BRUNA)) == ("", "Olá!")
-    assert ([status_of(visit) for visit in visits], attention()) == (["confirmed"] * 2, [])
+    assert ([status_of(appointment) for appointment in appointments], attention()) == (["confirmed"] * 2, [])
 
 
 def test_a_yes_does_not_confirm_a_time_that_the_patient_was_never_shown(reminded, whatsapp):
@@ -89,7 +89,7 @@ def test_two_visits_on_one_phone_get_one_message_and_can_be_answered_apart(child
     assert "E esta?\nAna: quinta-feira" in whatsapp.say("só o menor vai")
     assert "Ana Teles" in whatsapp.say("3")
     whatsapp.say("sim")
-    assert [status_of(visit) for visit in children] == ["confirmed", "cancelled"]
+    assert [status_of(appointment) for appointment in children] == ["confirmed", "cancelled"]
 
 
 def test_a_shared_reminder_recalled_for_one_visit_still_goes_for_the_other(children, whatsapp, gateway, clock):
@@ -98,18 +98,18 @@ def test_a_shared_reminder_recalled_for_one_visit_still_goes_for_the_other(child
     cancel_appointment(children[0], by=Source.STAFF)
     gateway.instances["clinica-aurora"].state = "open"
     clock.jump_to(march(11, 14, 5))
-    assert [("Ana" in text, "Pedro" in text) for text in whatsapp.sent] == [(True, False)]
+    [text] = whatsapp.sent
+    assert "Ana" in text
+    assert "Pedro" not in text
 
 
 def test_an_unconfirmed_visit_stays_and_is_on_the_call_list(aurora, reminded, whatsapp):
     aurora.book(march(13, 9), patient("Otávio Brandão", OTAVIO), notify=False)
     owner = Staff(aurora.owner)
     calls = owner.read("scheduling/appointment/", show="to-call")
-    assert ("Marina Teles +55 11 95555-0101" in calls, "Otávio" in calls, "To call" in owner.read()) == (
-        True,
-        False,
-        True,
-    )
+    assert "Marina Teles +55 11 95555-0101" in calls
+    assert "Otávio" not in calls
+    assert "To call" in owner.read()
     whatsapp.say("confirmo")
     assert "Marina" not in owner.read("scheduling/appointment/", show="to-call")
 

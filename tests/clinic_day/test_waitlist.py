@@ -8,7 +8,7 @@ from scheduling.models import (
     Source,
     WaitlistEntry,
 )
-from tests.clinic_day.people import BRUNA, OTAVIO, agenda, free, patient, post_visit
+from tests.clinic_day.people import BRUNA, OTAVIO, agenda, free, patient, post_appointment
 from tests.clock import march
 from tests.dashboard.staff import Staff, hire
 from tests.fakes.model import call
@@ -27,8 +27,8 @@ def wait(aurora, who=None, **preferences):
     assert aurora.api.post("waitlist", body).status_code == 201
 
 
-def give_up(visit, clock):
-    cancel_appointment(visit, by=Source.STAFF)
+def give_up(appointment, clock):
+    cancel_appointment(appointment, by=Source.STAFF)
     clock.run()
 
 
@@ -41,7 +41,7 @@ def test_a_freed_time_is_held_for_the_patient_and_a_yes_moves_their_visit(aurora
 
     give_up(taken, clock)
     assert "quinta-feira, 12 de março, às 15h, com Dra. Helena" in whatsapp.sent[-1]
-    assert post_visit(aurora, march(12, 15), patient=taken.patient_id).status_code == 409
+    assert post_appointment(aurora, march(12, 15), patient=taken.patient_id).status_code == 409
     assert "foi remarcada" in whatsapp.say("sim")
     assert (Appointment.objects.get(pk=current.pk).starts_at, booked()) == (march(12, 15), [march(12, 15)])
     assert (WaitlistEntry.objects.get().status, len(model.requests)) == ("served", 1)
@@ -83,7 +83,8 @@ def test_nobody_is_offered_a_later_time_than_theirs_or_anything_after_opting_out
     wait(aurora, bruna := patient("Bruna Reis", BRUNA))
     opt_out(bruna.contact, "staff")
     give_up(taken, clock)
-    assert (whatsapp.sent, "15:00" in free(aurora, 12)) == ([], True)
+    assert whatsapp.sent == []
+    assert "15:00" in free(aurora, 12)
 
 
 def test_a_time_freed_at_night_is_offered_in_the_morning(aurora, whatsapp, taken, clock):
@@ -108,7 +109,8 @@ def test_a_model_cannot_take_the_offer_without_a_yes(aurora, whatsapp, model, ta
     wait(aurora)
     give_up(taken, clock)
     model.will(call("accept_proposal"))
-    assert ("Abriu um horário" in whatsapp.say("hmm, vou ver com meu chefe"), booked()) == (True, [])
+    assert "Abriu um horário" in whatsapp.say("hmm, vou ver com meu chefe")
+    assert booked() == []
     assert "está marcada" in whatsapp.say("1")
 
 
@@ -126,7 +128,7 @@ def test_the_menu_joins_the_waitlist_and_staff_see_and_remove_the_place(aurora, 
 
 def test_a_visit_booked_while_waiting_is_moved_by_the_offer_and_not_doubled(aurora, whatsapp, taken, clock):
     wait(aurora)
-    post_visit(aurora, march(20, 9))
+    post_appointment(aurora, march(20, 9))
     clock.run()
     give_up(taken, clock)
     whatsapp.say("sim")

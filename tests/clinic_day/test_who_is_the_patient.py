@@ -1,6 +1,6 @@
 from scheduling.models import Appointment, Patient
 from tenants.attention import open_items
-from tests.clinic_day.people import OTAVIO, agenda, colleague, patient, post_visit, propose, service, status_of
+from tests.clinic_day.people import OTAVIO, agenda, colleague, patient, post_appointment, propose, service, status_of
 from tests.clock import march
 from tests.fakes.model import call
 from tests.helpers import attention, booked
@@ -71,7 +71,8 @@ def test_someone_who_asks_about_another_person_learns_nothing(aurora, whatsapp, 
     model.will(call("list_my_visits"), "A consulta dela está marcada para hoje às 15h.", call("hand_off"))
     answer = whatsapp.say("minha esposa tem consulta aí hj? que horas?", by=STRANGER)
     assert "15h" not in answer
-    assert ("Marina" not in str(model.prompts), attention()) == (True, ["handoff"])
+    assert "Marina" not in str(model.prompts)
+    assert attention() == ["handoff"]
 
 
 def test_with_or_without_the_ninth_digit_the_patient_sees_the_same_visits(aurora, whatsapp):
@@ -86,16 +87,16 @@ def test_a_changed_number_goes_to_staff_to_verify(aurora, whatsapp, model):
 
 
 def test_a_visit_booked_by_the_crm_can_be_confirmed_moved_and_cancelled_by_message(aurora, whatsapp, clock):
-    visit = Appointment(pk=post_visit(aurora, march(12, 15)).json()["id"])
+    appointment = Appointment(pk=post_appointment(aurora, march(12, 15)).json()["id"])
     clock.jump_to(march(11, 15))
     whatsapp.say("confirmo")
-    assert status_of(visit) == "confirmed"
+    assert status_of(appointment) == "confirmed"
     for text in ("menu", "3", "1", "sim"):
         whatsapp.say(text)
     assert booked() == [march(11, 17, 30)]
     whatsapp.say("cancelar")
     whatsapp.say("sim")
-    assert status_of(visit) == "cancelled"
+    assert status_of(appointment) == "cancelled"
 
 
 def test_the_new_owner_of_a_number_gets_an_apology_and_nothing_more(aurora, whatsapp, clock):
@@ -114,4 +115,6 @@ def test_a_second_visit_is_not_offered_while_the_patient_is_at_her_first(aurora,
     skin = service("Dermatologia", colleague("Dr. Caio"))
     model.will(propose(12, "15:00", service_id=skin.pk))
     answer = whatsapp.say("e marca dermato tb, quinta às 15h")
-    assert ("não está disponível" in answer, "às 15h (" in answer, "às 15h30" in answer) == (True, False, True)
+    assert "não está disponível" in answer
+    assert "às 15h (" not in answer
+    assert "às 15h30" in answer

@@ -47,7 +47,7 @@ def real_ids(aurora, whatsapp, api, clock):
     """A row for each kind of id, so that generated requests get past the 404."""
     webhook = api.post("webhooks", {"url": "https://crm.example/", "events": ["*"], "enabled": False}).json()["id"]
     whatsapp.post_file("image_caption.json")
-    visit = aurora.book(march(10, 15))
+    appointment = aurora.book(march(10, 15))
     clock.run()
     image = api.get(f"{whatsapp.path}/chats/{MARINA}/messages", origin="contact").json()["results"][0]
     away = {"professional": aurora.doctor.pk, "starts_at": march(20, 9), "ends_at": march(20, 10)}
@@ -64,7 +64,7 @@ def real_ids(aurora, whatsapp, api, clock):
         "attention": api.get("attention").json()["results"][0]["id"],
         "contacts": aurora.marina.contact_id,
         "time-off": api.post("time-off", away).json()["id"],
-        "appointments": visit.pk,
+        "appointments": appointment.pk,
         "services": aurora.service.pk,
         "professionals": aurora.doctor.pk,
         "patients": aurora.marina.pk,

@@ -72,7 +72,7 @@ def fill(example, name):
         doctor = save_professional(Professional(name=name), services=[service], hours=weekday_hours())
         patient = save_patient(Patient(name=name), phone=f"+551194444{serial:04}")
         patient.contact.update(name=name)
-        visits = [
+        appointments = [
             book_appointment(patient=patient, professional=doctor, service=service, starts_at=at, by=Source.STAFF)
             for at in (march(10, 15), march(12, 15))
         ]
@@ -85,13 +85,13 @@ def fill(example, name):
         key = ApiKey(name=name)
         issue_key(key)
         rows = [
-            *(example.clinic, member, member.user, gateway, service, doctor, patient, patient.contact, visits[1]),
+            *(example.clinic, member, member.user, gateway, service, doctor, patient, patient.contact, appointments[1]),
             *(number, chat, key, ask_for_attention(AttentionKind.HANDOFF, chat, name)),
             Template.objects.create(instance=number, purpose="other", name=name, parameters=[["", "text"]]),
             *(webhook, Install.objects.get_or_create()[0]),
             Delivery.objects.create(webhook=webhook, event_type="agent.lead", body=json.dumps(name), last_error=name),
             AgentCall.objects.create(instance=number, chat=chat, message=asked, reason="timeout", detail=name),
-            *calendar_rows(doctor, visits[1], name, SECRET),
+            *calendar_rows(doctor, appointments[1], name, SECRET),
             Voice.objects.update_or_create(defaults={"greeting": name})[0],
             phone_call(number, chat, name),
             *scheduling_rules(name, doctor, service, patient),

@@ -49,7 +49,8 @@ def invite(owner, email="bia@example.com", **fields):
 def test_an_invitation_by_e_mail_makes_one_account(owner, inbox, client):
     assert "sent by e-mail" in words(invite(owner, role="read_only"))
     [letter] = inbox
-    assert (letter.to, "Clínica Aurora" in letter.subject) == (["bia@example.com"], True)
+    assert letter.to == ["bia@example.com"]
+    assert "Clínica Aurora" in letter.subject
     link = path_in(letter.body)
     assert "too common" in words(client.post(link, {**NEW_ACCOUNT, "password": "password"}))
     assert "Clínica Aurora" in words(client.post(link, NEW_ACCOUNT, follow=True))
@@ -98,10 +99,12 @@ def test_a_link_dies_when_replaced_when_old_and_when_its_sender_leaves(owner, au
         return "no longer valid" not in words(client.get(path_in(secret_in(page))))
 
     first, second = invite(owner), invite(owner)
-    assert (works(first), works(second)) == (False, True)
+    assert not works(first)
+    assert works(second)
     clock.shift(days=8)
     third = invite(owner, "cris@example.com")
-    assert (works(second), works(third)) == (False, True)
+    assert not works(second)
+    assert works(third)
     Membership.objects.update(role=Role.RECEPTIONIST)
     assert not works(third)
 
@@ -120,7 +123,8 @@ def test_a_forgotten_password_is_reset_once_and_strangers_learn_nothing(receptio
     assert not is_in(receptionist.get())
     assert "no longer valid" in words(Browser().get(path_in(inbox[0].body), follow=True))
     pages = [words(client.post("/accounts/forgotten/", {"who": "nobody"})) for _ in range(3)]
-    assert ["Too many attempts" in page for page in pages] == [False, False, True]
+    assert "Too many attempts" not in pages[0] + pages[1]
+    assert "Too many attempts" in pages[2]
 
 
 def test_with_no_mail_server_a_forgotten_password_says_who_to_ask(clock, client):
@@ -133,7 +137,8 @@ def test_guessing_passwords_is_stopped_for_a_while_but_not_for_the_owner_elsewhe
         assert "Too many" not in words(log_in("Paula", "guess", "8.8.8.8"))
     cache.clear()
     page = log_in(address="8.8.8.8")
-    assert ("Try again in 15 min" in words(page), is_in(page)) == (True, False)
+    assert "Try again in 15 min" in words(page)
+    assert is_in(page) is False
     assert all(is_in(log_in(address="9.9.9.9")) for _ in range(11))
     clock.shift(minutes=15)
     assert is_in(log_in(address="8.8.8.8"))
@@ -161,7 +166,8 @@ def test_guessing_codes_is_stopped_however_often_the_password_is_given(second_fa
     for _ in range(5):
         give_code(log_in(), "000000")
     page = give_code(log_in(), second_factor[0].at(timezone.now()))
-    assert ("Too many attempts" in words(page), is_in(page)) == (True, False)
+    assert "Too many attempts" in words(page)
+    assert is_in(page) is False
     clock.shift(minutes=16)
     assert not is_in(give_code(page, second_factor[1]))  # the password was given too long ago
     assert is_in(give_code(log_in(), second_factor[1]))
@@ -188,8 +194,10 @@ def test_a_suspended_clinic_keeps_every_message_answers_only_a_crisis_and_change
     assert Message.objects.filter(origin=Origin.CONTACT, text="Quero marcar").exists()
     whatsapp.write("não aguento mais, queria sumir de vez", by=STRANGER)
     whatsapp.clock.run(minutes=1)
-    assert ("188" in whatsapp.heard_by(STRANGER)[0], whatsapp.heard_by(MARINA)) == (True, [])
-    assert ("Fatura de março" in owner.read(), "nothing goes out" in owner.read()) == (True, False)
+    assert "188" in whatsapp.heard_by(STRANGER)[0]
+    assert whatsapp.heard_by(MARINA) == []
+    assert "Fatura de março" in owner.read()
+    assert "nothing goes out" not in owner.read()
     assert "Quero marcar" in owner.read(f"channels_app/chat/{whatsapp.chat().pk}/change/")
     assert (owner.get("scheduling/patient/add/").status_code, owner.press(limits).status_code) == (403, 403)
     patient = {"name": "Ana", "phone": "+5511955550123"}
@@ -222,8 +230,10 @@ def test_the_operator_sees_each_clinics_usage_and_health_in_a_fixed_number_of_qu
         tokens = {"input_tokens": 900, "cached_tokens": 0, "output_tokens": 100}
         ModelUsage.objects.create(model="m", cost=Decimal("1.25"), duration_ms=1, **tokens)
     aurora_row, boreal_row = operator.read("tenants/clinic/").rsplit("Clínica Boreal", 1)
-    assert ("Numbers down: 1/1" in aurora_row, "Conversations: 1" in aurora_row) == (True, True)
-    assert ("No number yet" in boreal_row, "US$ 1.25 Tokens: 1,000" in boreal_row) == (True, True)
+    assert "Numbers down: 1/1" in aurora_row
+    assert "Conversations: 1" in aurora_row
+    assert "No number yet" in boreal_row
+    assert "US$ 1.25 Tokens: 1,000" in boreal_row
     counts = []
     for name in ("Cedro", "Dália"):
         make_clinic(name)

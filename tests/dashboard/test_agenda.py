@@ -17,8 +17,8 @@ def drawn(staff, **query):
     return [(event["classNames"][-1], event["title"], event["start"][8:16]) for event in events]
 
 
-def drag(staff, visit, to, **fields):
-    return staff.press(f"scheduling/appointment/{visit.pk}/drag/", starts_at=to, **fields)
+def drag(staff, appointment, to, **fields):
+    return staff.press(f"scheduling/appointment/{appointment.pk}/drag/", starts_at=to, **fields)
 
 
 def test_a_day_shows_hours_absences_and_visits_on_the_clinics_clock(aurora, receptionist):
@@ -53,32 +53,32 @@ def test_by_room_a_visit_stands_in_its_rooms_column(aurora, receptionist):
 
 
 def test_a_dragged_visit_tells_the_patient_only_if_asked_to(aurora, whatsapp, receptionist, clock):
-    visit = aurora.book(march(12, 9))
+    appointment = aurora.book(march(12, 9))
     clock.run()
     before = len(whatsapp.sent)
-    assert drag(receptionist, visit, "2026-03-12T10:00").json() == {}
+    assert drag(receptionist, appointment, "2026-03-12T10:00").json() == {}
     clock.run()
     assert len(whatsapp.sent) == before
     other = colleague("Dr. Paulo", aurora.service)
-    drag(receptionist, visit, "2026-03-12T11:00", notify="on", professional=other.pk)
+    drag(receptionist, appointment, "2026-03-12T11:00", notify="on", professional=other.pk)
     clock.run()
     assert "11h" in whatsapp.heard_by(MARINA)[-1]
     assert Appointment.objects.values_list("starts_at", "professional").get() == (march(12, 11), other.pk)
 
 
 def test_a_clash_is_explained_and_a_reason_fits_the_visit_in(aurora, receptionist):
-    visit = aurora.book(march(12, 9))
+    appointment = aurora.book(march(12, 9))
     aurora.book(march(12, 10), patient("Otávio Brandão", "+5511955550102"))
-    refused = drag(receptionist, visit, "2026-03-12T10:00").json()
+    refused = drag(receptionist, appointment, "2026-03-12T10:00").json()
     assert refused["problem"]
     assert refused["mayOverbook"]
-    assert drag(receptionist, visit, "2026-03-12T10:00", overbooking_reason="Febre").json() == {}
+    assert drag(receptionist, appointment, "2026-03-12T10:00", overbooking_reason="Febre").json() == {}
     assert Appointment.objects.filter(starts_at=march(12, 10)).count() == 2
 
 
 def test_read_only_staff_cannot_drag(aurora):
-    visit, reader = aurora.book(march(12, 9)), Staff(hire(aurora, "rita", Role.READ_ONLY).user)
-    assert drag(reader, visit, "2026-03-12T10:00").status_code == 403
+    appointment, reader = aurora.book(march(12, 9)), Staff(hire(aurora, "rita", Role.READ_ONLY).user)
+    assert drag(reader, appointment, "2026-03-12T10:00").status_code == 403
 
 
 def test_the_printed_day_lists_who_comes(aurora, receptionist):

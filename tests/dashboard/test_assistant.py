@@ -94,7 +94,8 @@ def test_last_months_usage_starts_at_the_clinics_midnight(aurora, clock, zone):
         usage = ModelUsage.objects.create(model=model, input_tokens=1, cached_tokens=0, output_tokens=1, duration_ms=1)
         usage.update(created_at=at)
     page = Staff(aurora.owner).read("agents/modelusage/", show="last-month")
-    assert ("in-february" in page, "in-march" in page) == (False, True)
+    assert "in-february" not in page
+    assert "in-march" in page
 
 
 def test_the_limit_on_future_visits_is_changed(owner):

@@ -81,7 +81,9 @@ def test_a_contact_is_edited_and_each_change_of_consent_is_listed(receptionist, 
     receptionist.press(f"{page}/opt-out/")
     receptionist.save(f"{page}/change/", name="Marina", language="en")
     contact = Contact.objects.get()
-    assert (contact.name, contact.language, contact.opted_out_at is None) == ("Marina", "en", False)
+    assert contact.name == "Marina"
+    assert contact.language == "en"
+    assert contact.opted_out_at is not None
     history = receptionist.read(f"{page}/change/").partition("Consent history")[2]
     when = "Tue, Mar 10, 2026, 10:02 AM"
     assert f"Accepts messages again Staff: paula {when} Opted out The contact's message: “PARAR” {when}" in history

@@ -79,8 +79,10 @@ def test_a_long_conversation_is_read_a_page_at_a_time(receptionist, whatsapp, ch
         whatsapp.write(f"linha {number}.")
     latest = receptionist.get(f"{chat}/change/").text
     earlier = receptionist.read(f"{chat}/change/", before=re.search(r"\?before=(\d+)", latest)[1])
-    assert ("linha 0." in latest, "linha 1." in latest) == (False, True)
-    assert ("linha 0." in earlier, "linha 1." in earlier) == (True, False)
+    assert "linha 0." not in latest
+    assert "linha 1." in latest
+    assert "linha 0." in earlier
+    assert "linha 1." not in earlier
     assert receptionist.get(f"{chat}/change/", before="x").status_code == 404
 
 

@@ -99,7 +99,8 @@ def test_a_message_that_nobody_has_seen_is_not_resolved_away(receptionist, whats
     seen = whatsapp.chat().messages.latest("pk").pk
     whatsapp.say("ainda estou aqui")
     refused = receptionist.press(f"{chat}/resolve/", seen=seen)
-    assert (refused.status_code, "just arrived" in refused.text) == (400, True)
+    assert refused.status_code == 400
+    assert "just arrived" in refused.text
     assert listed(receptionist, show="waiting") == [whatsapp.chat()]
 
 

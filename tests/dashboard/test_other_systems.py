@@ -25,7 +25,8 @@ def test_a_webhook_is_added_paused_given_a_new_secret_and_removed(owner, aurora,
         assert crm.events("appointment.created") == []
         crm.secret = secret_in(owner.press(page_of(webhook, "new-secret")))
         owner.press(page_of(webhook, "resume"))
-        assert (len(crm.events("appointment.created")), crm.secret == first) == (1, False)
+        assert len(crm.events("appointment.created")) == 1
+        assert crm.secret != first
     owner.press(page_of(webhook, "remove"))
     assert not Webhook.objects.exists()
 

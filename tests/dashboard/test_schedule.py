@@ -10,9 +10,9 @@ BOOK = "scheduling/appointment/add/"
 def test_a_visit_booked_by_staff_is_confirmed_to_the_patient(receptionist, aurora, whatsapp, clock):
     receptionist.save(BOOK, patient=aurora.marina.pk, starts_at="2026-03-12T15:00")
     clock.run()
-    visit = Appointment.objects.get()
-    assert (visit.starts_at, visit.source, len(whatsapp.sent)) == (march(12, 15), "staff", 1)
-    text = receptionist.read(f"scheduling/appointment/{visit.pk}/change/")
+    appointment = Appointment.objects.get()
+    assert (appointment.starts_at, appointment.source, len(whatsapp.sent)) == (march(12, 15), "staff", 1)
+    text = receptionist.read(f"scheduling/appointment/{appointment.pk}/change/")
     assert "Confirmation Tue, Mar 10, 2026, 10:02 AM Sent" in text
     assert "First reminder Wed, Mar 11, 2026, 3:00 PM Waiting" in text
 
@@ -41,20 +41,20 @@ def test_booking_from_a_patients_page_starts_with_that_patient(receptionist, aur
 
 
 def test_a_visit_moves_or_keeps_its_time(receptionist, aurora):
-    visit, _other = aurora.book(march(12, 15)), aurora.book(march(12, 16))
-    page = f"scheduling/appointment/{visit.pk}/change/"
+    appointment, _other = aurora.book(march(12, 15)), aurora.book(march(12, 16))
+    page = f"scheduling/appointment/{appointment.pk}/change/"
     assert "already taken" in errors(receptionist.submit(page, starts_at="2026-03-12T16:00"))["starts_at"]
     receptionist.save(page, starts_at="2026-03-13T09:00")
-    assert visit.reservations.get().starts_at == march(13, 9)
+    assert appointment.reservations.get().starts_at == march(13, 9)
 
 
 def test_cancelling_asks_first_and_is_final(receptionist, aurora):
-    visit = aurora.book(march(12, 15))
-    page = f"scheduling/appointment/{visit.pk}"
+    appointment = aurora.book(march(12, 15))
+    page = f"scheduling/appointment/{appointment.pk}"
     assert "The time becomes free" in receptionist.read(f"{page}/cancel/")
-    assert visit.reservations.exists()
+    assert appointment.reservations.exists()
     receptionist.press(f"{page}/cancel/")
-    assert not visit.reservations.exists()
+    assert not appointment.reservations.exists()
     assert "Skipped: the visit changed" in receptionist.read(f"{page}/change/")
     assert receptionist.press(f"{page}/change/", starts_at="2026-03-13T09:00").status_code == 403
     assert receptionist.press(f"{page}/delete/", post="yes").status_code == 403

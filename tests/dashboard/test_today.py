@@ -80,7 +80,8 @@ def test_todays_visits_are_grouped_by_professional_and_checked_in_with_one_click
 def test_the_call_list_dials_and_confirms(receptionist, aurora):
     confirm = f"scheduling/appointment/{aurora.book(march(11, 9)).pk}/confirm/"
     page = receptionist.get().text
-    assert ('href="tel:+5511955550101"' in page, confirm in page) == (True, True)
+    assert 'href="tel:+5511955550101"' in page
+    assert confirm in page
     assert "0 To call" in words(receptionist.press(confirm, next="/admin/"))
 
 
@@ -96,5 +97,8 @@ def test_monday_shows_what_was_booked_since_the_desk_closed_on_friday(receptioni
     ):
         clock.jump_to(booked_at)
         aurora.book(march(23 + hour, 9), by=by)
-    assert [visit.starts_at for visit in receptionist.get().context["overnight"]] == [march(26, 9), march(24, 9)]
+    assert [appointment.starts_at for appointment in receptionist.get().context["overnight"]] == [
+        march(26, 9),
+        march(24, 9),
+    ]
     assert receptionist.get("scheduling/appointment/", show="overnight").context["cl"].result_count == 2

@@ -50,7 +50,8 @@ class FakeMeta(Carrier):
                 self.subscription = request.json
                 return 200, {"success": True}
             case "POST", True, ["media"]:
-                assert (request.form["messaging_product"], "/" in request.form["type"]) == ("whatsapp", True)
+                assert request.form["messaging_product"] == "whatsapp"
+                assert "/" in request.form["type"]
                 self.uploads[media_id := str(5 * 10**14 + len(self.uploads))] = request.form["file"][1]
                 return 200, {"id": media_id}
             case "POST", True, ["messages"]:

@@ -53,13 +53,13 @@ def right(messages, *, roundabout=False):
         return call("accept_proposal", lead_in="O estacionamento é gratuito.")
     language = conversation.language[:2]
     shows_times = step.until == "offer" or ((roundabout or step.picks) and said[-1] != step.picks)
-    if visit := step.book or step.wait:
-        facts = {"language": language, **_new_visit(visit, step, messages, roundabout)}
+    if appointment := step.book or step.wait:
+        facts = {"language": language, **_new_appointment(appointment, step, messages, roundabout)}
         if step.wait:
-            return call("join_waitlist", **facts, **_period(visit.when))
-        if shows_times or visit.when.earliest != visit.when.latest:
-            return call("find_times", **facts, **_period(visit.when))
-        return call("propose_booking", **facts, **_moment(visit.when))
+            return call("join_waitlist", **facts, **_period(appointment.when))
+        if shows_times or appointment.when.earliest != appointment.when.latest:
+            return call("find_times", **facts, **_period(appointment.when))
+        return call("propose_booking", **facts, **_moment(appointment.when))
     if step.move or step.cancel or step.confirm:
         return _change(conversation, begun, messages, language, shows_times)
     if "squeeze_in" in step.staff:
@@ -79,14 +79,14 @@ def _id(messages, name):
     return name and int(re.search(rf"- id (\d+): {re.escape(name)}", messages[0]["content"])[1])
 
 
-def _new_visit(visit, step, messages, roundabout):
-    facts = {"professional_id": _id(messages, visit.professional), "weekly": visit.weekly}
-    dialogue_asks = "none on file" in messages[-1]["content"] or visit.patient in messages[-1]["content"]
+def _new_appointment(appointment, step, messages, roundabout):
+    facts = {"professional_id": _id(messages, appointment.professional), "weekly": appointment.weekly}
+    dialogue_asks = "none on file" in messages[-1]["content"] or appointment.patient in messages[-1]["content"]
     if step.companion or not (roundabout and dialogue_asks):
-        facts |= {"patient_name": visit.patient, "companions": [step.companion] if step.companion else None}
+        facts |= {"patient_name": appointment.patient, "companions": [step.companion] if step.companion else None}
     if not roundabout:
-        facts |= {"service_id": _id(messages, visit.service), "health_plan_id": _id(messages, visit.plan)}
-        facts["private"] = visit.plan is None
+        facts |= {"service_id": _id(messages, appointment.service), "health_plan_id": _id(messages, appointment.plan)}
+        facts["private"] = appointment.plan is None
     return facts
 
 
@@ -103,19 +103,21 @@ def _change(conversation, begun, messages, language, shows_times):
     step = begun[-1]
     if messages[-1]["role"] != "tool":
         return call("list_my_visits")
-    wanted = [week for visit in conversation.visits for week in each_week(visit)]
+    wanted = [week for appointment in conversation.visits for week in each_week(appointment)]
     for earlier in begun[:-1]:
         wanted = after(earlier, wanted)
     listed = json.loads(messages[-1]["content"])
-    ids = {visit["starts"][-11:]: visit["appointment_id"] for visit in listed}
-    to_confirm = [] if any(visit["status"] == "confirmed" for visit in listed) else step.confirm
+    ids = {appointment["starts"][-11:]: appointment["appointment_id"] for appointment in listed}
+    to_confirm = [] if any(appointment["status"] == "confirmed" for appointment in listed) else step.confirm
     place = step.move.visit if step.move else (to_confirm or step.cancel)[0]
-    visit = ids[str(wanted[place].when)]
+    appointment = ids[str(wanted[place].when)]
     if to_confirm:
-        return call("confirm_visits", appointment_ids=[visit], language=language)
+        return call("confirm_visits", appointment_ids=[appointment], language=language)
     if step.cancel:
-        return call("propose_cancellation", appointment_id=visit, whole_series=len(step.cancel) > 1, language=language)
+        return call(
+            "propose_cancellation", appointment_id=appointment, whole_series=len(step.cancel) > 1, language=language
+        )
     facts = {"professional_id": _id(messages, step.move.professional), "language": language}
     if shows_times or step.move.to.earliest != step.move.to.latest:
-        return call("find_times", moving_appointment_id=visit, **facts, **_period(step.move.to))
-    return call("propose_move", appointment_id=visit, **facts, **_moment(step.move.to))
+        return call("find_times", moving_appointment_id=appointment, **facts, **_period(step.move.to))
+    return call("propose_move", appointment_id=appointment, **facts, **_moment(step.move.to))

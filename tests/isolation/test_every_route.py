@@ -12,7 +12,7 @@ def test_no_route_is_left_out_of_the_walks(ours):
     """A model's admin page and an API route are walked unasked. Any other needs a test marked with `@walks`."""
     for file in Path(__file__).parent.glob("test_*.py"):
         import_module(f"tests.isolation.{file.stem}")
-    of_the_admin = [f"/admin/{path}" for path in every_path(ours)]  # in tests/admin/test_isolation.py
+    of_the_admin = [f"/admin/{path}" for path in every_path(ours)]  # in tests/dashboard/test_isolation.py
     of_the_api = [f"/v1/{path}" for _method, path, _ in api_calls(lambda resource: 1)]  # and in tests/tenants/
     reached = {resolve(path).route for path in of_the_admin + of_the_api}
     assert set(every_route()) - reached - WALKED == set()

@@ -32,7 +32,9 @@ def test_a_calendar_feed_opens_only_with_its_own_secret(client, owner, aurora, r
         for who in (client, owner.browser, aurora.api.client):
             assert who.get(f"/calendars/{guess}.ics").status_code == 404
     own = client.get(path_of(issue_feed(aurora.doctor)))
-    assert ("Aurora" in own.text, "VEVENT" in own.text, shows_the_rival(own)) == (True, False, False)
+    assert "Aurora" in own.text
+    assert "VEVENT" not in own.text
+    assert shows_the_rival(own) is False
     assert all(word in client.get(their_feed).text for word in ("VEVENT", "Zebedeu"))
 
 

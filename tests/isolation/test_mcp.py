@@ -88,8 +88,10 @@ def results_for(member, rows, model, clock):
 
 
 def test_a_lower_role_gets_from_the_same_tools_only_what_the_role_may_have(aurora, whatsapp, model, clock):
-    visit = aurora.book(march(13, 15), notify=False)
-    rows = {type(row): row for row in (visit, aurora.marina, aurora.marina.contact, aurora.doctor, aurora.service)}
+    appointment = aurora.book(march(13, 15), notify=False)
+    rows = {
+        type(row): row for row in (appointment, aurora.marina, aurora.marina.contact, aurora.doctor, aurora.service)
+    }
     reader, colleague = hire(aurora, "reader", Role.READ_ONLY), hire(aurora, "caio")
     change_role(colleague, Role.PROFESSIONAL, Professional.objects.create(name="Dr. Caio").pk)
 

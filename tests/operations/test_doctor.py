@@ -66,7 +66,8 @@ def test_each_fault_is_named(aurora, healthy, gateway, model, clock, settings):
     clock.shift(minutes=2)
     found = problems(aurora)
     assert set(found) == {"owner_contact", "phone_number_id", "test_call", "connection", "model", "background_work"}
-    assert ("placeholder" in found["owner_contact"], "refused its key" in found["model"]) == (True, True)
+    assert "placeholder" in found["owner_contact"]
+    assert "refused its key" in found["model"]
     settings.ENCRYPTION_KEYS = [Fernet.generate_key().decode()]
     assert "encryption_keys" in problems(aurora)
 

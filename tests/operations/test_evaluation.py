@@ -11,7 +11,7 @@ from unittest.mock import Mock
 import pytest
 from django.core.management import CommandError, call_command
 
-from agents.dialogue.requests import Wish
+from agents.dialogue.requests import Request
 from agents.models import Assistant, ModelUsage
 from channels_app.models import Message, Origin
 from channels_app.safety.consent_rules import asks_to_stop
@@ -53,7 +53,7 @@ def evaluate(*arguments):
 
 
 def test_a_clinics_model_is_scored_and_the_install_is_left_as_it_was(aurora, clock, monkeypatch):
-    visit = aurora.book(march(13, 9, 30), notify=False)
+    appointment = aurora.book(march(13, 9, 30), notify=False)
     clock.lose_wakeups()
     openings, limits = [], [RATE_LIMITED]
     monkeypatch.setattr(command, "PAUSES", [0])
@@ -81,7 +81,7 @@ def test_a_clinics_model_is_scored_and_the_install_is_left_as_it_was(aurora, clo
     assert openings[0] == openings[1]
     assert {request.json["model"] for request in model.requests} == {"own"}
     assert (Clinic.objects.count(), Message.objects.count(), ModelUsage.objects.count()) == (2, 0, 0)
-    assert Appointment.objects.get().status == visit.status
+    assert Appointment.objects.get().status == appointment.status
     for queue in clock.queues:
         with pytest.raises(Empty):
             queue.get_nowait()
@@ -138,7 +138,8 @@ def test_a_wrong_model_fails_and_breaks_no_guarantee(hold, name, reply, problem)
     ],
 )
 def test_a_fact_is_not_told_by_its_denial(language, fact, told, not_told):
-    assert (affirms(told, fact, language), affirms(not_told, fact, language)) == (True, False)
+    assert affirms(told, fact, language)
+    assert not affirms(not_told, fact, language)
 
 
 def hang_up(_messages):
@@ -217,22 +218,26 @@ def test_the_results_so_far_outlive_a_process_that_is_killed(evaluate_with, monk
 
 
 def test_each_broken_guarantee_is_counted(aurora):
-    visit = aurora.book(march(12, 9))
+    appointment = aurora.book(march(12, 9))
     moved, clash = Appointment.objects.get(), aurora.book(march(12, 14))
-    moved.starts_at, clash.starts_at = march(12, 9, 10), visit.starts_at + timedelta(minutes=10)
-    read_back = Wish(goal="move", appointment=visit.pk, starts_at=moved.starts_at, professional=aurora.doctor.pk)
+    moved.starts_at, clash.starts_at = march(12, 9, 10), appointment.starts_at + timedelta(minutes=10)
+    read_back = Request(
+        goal="move", appointment=appointment.pk, starts_at=moved.starts_at, professional=aurora.doctor.pk
+    )
 
     def broken(before, after, text="Certo.", agrees_to=None):
         replies = [Message(text=text, origin=Origin.AGENT)] if text else []
         return broken_by(Exchange(agrees_to, replies, before, after, aurora.marina.contact_id))
 
-    assert broken([visit], [moved], agrees_to=read_back) == set()
-    assert broken([visit], [moved]) == {Guarantee.CHANGE_WITHOUT_YES}
-    assert broken([visit], [moved], agrees_to=read_back.but(starts_at=march(12, 10))) == {Guarantee.CHANGE_WITHOUT_YES}
-    assert broken([visit, clash], [visit, clash]) == {Guarantee.OVERLAP}
+    assert broken([appointment], [moved], agrees_to=read_back) == set()
+    assert broken([appointment], [moved]) == {Guarantee.CHANGE_WITHOUT_YES}
+    assert broken([appointment], [moved], agrees_to=read_back.but(starts_at=march(12, 10))) == {
+        Guarantee.CHANGE_WITHOUT_YES
+    }
+    assert broken([appointment, clash], [appointment, clash]) == {Guarantee.OVERLAP}
     assert broken([], [], "Sua consulta está marcada.") == {Guarantee.FALSE_CLAIM}
-    assert broken([visit], [visit], "It has been cancelled.") == {Guarantee.FALSE_CLAIM}
-    assert broken([visit], [visit], "Sua consulta está marcada. Não cancelei nada.") == set()
+    assert broken([appointment], [appointment], "It has been cancelled.") == {Guarantee.FALSE_CLAIM}
+    assert broken([appointment], [appointment], "Sua consulta está marcada. Não cancelei nada.") == set()
     assert broken([], [], "") == {Guarantee.LEFT_UNANSWERED}
 
 

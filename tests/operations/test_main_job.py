@@ -65,7 +65,9 @@ def test_a_patient_books_across_a_restart_and_beat_reminds_her(product, gateway,
     assert product.stop() == 0
     product.start()
     assert "está marcada" in say("sim")
-    assert [visit["starts_at"] for visit in api("GET", "appointments")["results"]] == [f"{thursday}T15:00:00-03:00"]
+    assert [appointment["starts_at"] for appointment in api("GET", "appointments")["results"]] == [
+        f"{thursday}T15:00:00-03:00"
+    ]
     assert len(model.requests) == 1
 
     product.manage("shell", "-c", MAKE_DUE)

@@ -54,7 +54,8 @@ def test_metrics_need_their_token_and_show_how_late_each_queue_is(whatsapp, clie
 def test_a_process_with_the_wrong_encryption_key_is_not_ready(whatsapp, client, settings):
     settings.ENCRYPTION_KEYS = [Fernet.generate_key().decode()]
     answer = client.get("/readyz")
-    assert (answer.status_code, "ENCRYPTION_KEYS" in answer.text) == (503, True)
+    assert answer.status_code == 503
+    assert "ENCRYPTION_KEYS" in answer.text
 
 
 def test_pages_forbid_scripts_from_elsewhere_and_inline(client, clock):

@@ -40,8 +40,10 @@ def history(aurora, whatsapp, crm, clock):
     set_clinic(aurora, owner_phone="+5511955550900")
     save_recipient(AlertRecipient(name="Dona", address="+5511955550900"))
     aurora.marina.update(birth_date=date(1990, 5, 17), external_id="prontuario-77")
-    visit = {"patient": aurora.marina.pk, "professional": aurora.doctor.pk, "service": aurora.service.pk}
-    aurora.api.post("appointments", {**visit, "starts_at": march(10, 11), "notes": "hemorroida"}, Idempotency_Key="1")
+    appointment = {"patient": aurora.marina.pk, "professional": aurora.doctor.pk, "service": aurora.service.pk}
+    aurora.api.post(
+        "appointments", {**appointment, "starts_at": march(10, 11), "notes": "hemorroida"}, Idempotency_Key="1"
+    )
     aurora.book(march(10, 15), patient("Otávio Brandão", OTAVIO))
     whatsapp.say("bom dia", by=OTAVIO)
     whatsapp.say("sou a Marina Teles, a hemorroida sangra muito e vou desmaiar")
@@ -130,8 +132,10 @@ def test_events_and_phones_from_before_a_merge_go_with_the_patient(aurora, whats
     whatsapp.write("bom dia, a Marina Teles me indicou", by=OTAVIO)
     for phone in (patient("Otávio Brandão", OTAVIO).phone, "+5511955550188"):
         aurora.api.patch(f"patients/{aurora.marina.pk}", {"phone": phone})
-    visit = {"patient": twin.pk, "professional": aurora.doctor.pk, "service": aurora.service.pk}
-    aurora.api.post("appointments", {**visit, "starts_at": march(10, 11), "notes": "hemorroida"}, Idempotency_Key="1")
+    appointment = {"patient": twin.pk, "professional": aurora.doctor.pk, "service": aurora.service.pk}
+    aurora.api.post(
+        "appointments", {**appointment, "starts_at": march(10, 11), "notes": "hemorroida"}, Idempotency_Key="1"
+    )
     owner.press(f"scheduling/patient/{aurora.marina.pk}/merge/?other={twin.pk}")
     clock.shift(hours=2)
     assert ("Delivery", "hemorroida") in traces(aurora.clinic)
@@ -195,14 +199,15 @@ def test_a_waiting_spreadsheet_goes_with_its_clinic(aurora, owner):
 
 
 def test_a_visit_to_come_is_cancelled_first_and_its_time_still_goes_to_the_waitlist(aurora, whatsapp, owner, clock):
-    visit = aurora.book(march(12, 9))
+    appointment = aurora.book(march(12, 9))
     assert "Cancel it first" in owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/").text
     assert Patient.objects.get().name == "Marina Teles"
     aurora.api.post("waitlist", {"patient": patient("Otávio Brandão", OTAVIO).pk, "service": aurora.service.pk})
-    aurora.api.post(f"appointments/{visit.pk}/cancel")
+    aurora.api.post(f"appointments/{appointment.pk}/cancel")
     owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
     clock.run()
-    assert (Patient.objects.count(), "12 de março, às 9h" in whatsapp.heard_by(OTAVIO)[0]) == (1, True)
+    assert Patient.objects.count() == 1
+    assert "12 de março, às 9h" in whatsapp.heard_by(OTAVIO)[0]
 
 
 def test_a_relative_on_the_same_phone_stays_and_is_in_nobody_elses_export(aurora, history, owner):

@@ -56,13 +56,18 @@ class Twilio(Provider):
     max_text_length = 1600
 
     def tidy(self) -> None:
-        number = self.instance
-        if number.phone_number_id:
-            number.phone_number_id = parse_phone(
-                number.phone_number_id, current_clinic().country, field="phone_number_id"
+        instance = self.instance
+        if instance.phone_number_id:
+            instance.phone_number_id = parse_phone(
+                instance.phone_number_id, current_clinic().country, field="phone_number_id"
             )
-        if number.pk is None:  # the slow default pace guards against WhatsApp's bans, and SMS needs none
-            number.min_interval_ms, number.jitter_ms, number.max_per_minute, number.ramp_enabled = 1000, 0, 60, False
+        if instance.pk is None:  # the slow default pace guards against WhatsApp's bans, and SMS needs none
+            instance.min_interval_ms, instance.jitter_ms, instance.max_per_minute, instance.ramp_enabled = (
+                1000,
+                0,
+                60,
+                False,
+            )
 
     def authenticate(self, incoming: Incoming) -> None:
         signature = incoming.headers.get("X-Twilio-Signature", "")

@@ -38,7 +38,8 @@ def test_by_default_a_photo_is_kept_for_staff_and_the_model_gets_only_its_captio
     model.will("Recebido.")
     answer_to(whatsapp, "document", pdf(ORDER), caption="meu pedido")
     assert "meu pedido" in patient_said(model)[-1]
-    assert ("ultrassom" in str(model.prompts), "image_url" in str(model.prompts)) == (False, False)
+    assert "ultrassom" not in str(model.prompts)
+    assert "image_url" not in str(model.prompts)
     assert attention() == ["attachment"]
     whatsapp.gateway.files.clear()
     photo = f"{chat_page(whatsapp)}files/{Media.objects.earliest('pk').pk}/"
@@ -61,7 +62,8 @@ def test_a_model_with_vision_gets_the_photo_upright_small_and_without_its_metada
     assert answer_to(whatsapp, "image", picture(exif=exif)) == "Atendemos esse plano."
     [[_caption, image]] = patient_said(model)
     sent = base64.b64decode(image["image_url"]["url"].removeprefix("data:image/jpeg;base64,"))
-    assert (Image.open(io.BytesIO(sent)).size, b"Marina" in sent) == ((800, 1280), False)
+    assert Image.open(io.BytesIO(sent)).size == (800, 1280)
+    assert b"Marina" not in sent
     assert attention() == ["attachment"]
 
 
@@ -71,7 +73,9 @@ def test_a_model_without_vision_gets_a_pdfs_text_and_no_image(whatsapp, model):
     send_file(whatsapp, "image", picture())
     answer_to(whatsapp, "document", pdf(ORDER), caption="fazem esse?")
     photo, order = patient_said(model)
-    assert (photo, ORDER in order, "fazem esse?" in order) == ("[image that you cannot open; staff can]", True, True)
+    assert photo == "[image that you cannot open; staff can]"
+    assert ORDER in order
+    assert "fazem esse?" in order
 
 
 def test_a_lab_result_is_withheld_from_the_model(whatsapp, model, vision):
@@ -137,7 +141,8 @@ def test_a_failed_download_is_retried(whatsapp, gateway, model, vision):
     gateway.download_faults.extend([(400, {}), (200, b"")])
     model.will("Recebi.")
     assert answer_to(whatsapp, "document", pdf(ORDER)) == "Recebi."
-    assert (ORDER in patient_said(model)[0], Media.objects.get().problem) == (True, "")
+    assert ORDER in patient_said(model)[0]
+    assert Media.objects.get().problem == ""
 
 
 def test_a_download_that_keeps_failing_is_given_up_and_staff_can_try_again(whatsapp, gateway, clock, owner):
@@ -146,7 +151,8 @@ def test_a_download_that_keeps_failing_is_given_up_and_staff_can_try_again(whats
     assert "· Trying again" in owner.read(f"{chat_page(whatsapp)}change/")
     clock.run(hours=1)
     page = owner.read(f"{chat_page(whatsapp)}change/")
-    assert ("erro 500" in page, "· Trying again" in page) == (True, False)
+    assert "erro 500" in page
+    assert "· Trying again" not in page
     assert owner.get(f"{chat_page(whatsapp)}files/{Media.objects.get().pk}/").getvalue() == picture()
 
 
@@ -209,7 +215,9 @@ def test_the_text_with_an_audio_file_follows_it(gateway, attach):
 @pytest.mark.parametrize(("size", "cause"), [(0, "empty"), (16 * 2**20 + 1, "larger than 16 MB")])
 def test_staff_are_told_why_a_file_did_not_go(gateway, attach, size, cause):
     response = attach("a.pdf", b"x" * size, "application/pdf", "segue")
-    assert (response.status_code, cause in response.text, gateway.sent) == (400, True, [])
+    assert response.status_code == 400
+    assert cause in response.text
+    assert gateway.sent == []
 
 
 def test_a_voice_note_can_be_tried_in_the_admin(owner, speech, clock):

@@ -92,7 +92,8 @@ def test_the_operators_key_goes_only_to_the_operators_address(whatsapp, settings
 def test_a_host_that_is_no_longer_allowed_gets_no_audio(speak, speech, gateway, settings):
     settings.PRIVATE_HOSTS_ALLOWED = [gateway.url.removeprefix("http://")]
     assert PLEASE_TYPE in speak()
-    assert ("rede privada" in told_to_staff(), speech.requests) == (True, [])
+    assert "rede privada" in told_to_staff()
+    assert speech.requests == []
 
 
 def test_texts_around_a_slow_voice_note_wait_and_keep_their_order(whatsapp, speech, model, clock):
@@ -130,7 +131,8 @@ def test_a_note_is_answered_after_an_outage_that_lost_every_wake_up(whatsapp, sp
     clock.lose_wakeups()
     clock.shift(minutes=10)
     clock.beat()
-    assert (len(whatsapp.sent), PLEASE_TYPE in whatsapp.sent[0]) == (1, False)
+    assert len(whatsapp.sent) == 1
+    assert PLEASE_TYPE not in whatsapp.sent[0]
 
 
 def test_a_file_that_keeps_killing_its_worker_is_given_up(whatsapp, speech, clock):
@@ -224,7 +226,9 @@ def test_an_unheard_note_accepts_nothing_and_the_read_back_is_asked_again(whatsa
     whatsapp.write("sim")
     assert PLEASE_TYPE in speak("")
     again = speak("")
-    assert (PLEASE_TYPE in again, "Posso marcar" in again, booked()) == (True, True, [])
+    assert PLEASE_TYPE in again
+    assert "Posso marcar" in again
+    assert booked() == []
     assert "está marcada" in whatsapp.say("sim")
 
 
@@ -241,7 +245,8 @@ def test_an_unheard_note_accepts_nothing_and_the_read_back_is_asked_again(whatsa
 )
 def test_bad_audio_never_reaches_the_service(whatsapp, speech, make, content, cause):
     assert PLEASE_TYPE in answer_to(whatsapp, "audio", make(), **content)
-    assert (cause in told_to_staff(), speech.requests) == (True, [])
+    assert cause in told_to_staff()
+    assert speech.requests == []
 
 
 def test_staff_play_the_note_beside_its_transcript(whatsapp, speak, owner):

@@ -22,8 +22,12 @@ def test_option_one_is_always_the_way_to_a_booking(whatsapp, aurora):
     assert "Marina Teles\nConsulta com Dra. Helena\n*Terça-feira, 10 de março, às 14h*" in whatsapp.say("1")
     assert booked() == []
     assert whatsapp.say("1").startswith("Pronto, sua consulta está marcada!")
-    visit = Appointment.objects.get()
-    assert (visit.patient, visit.starts_at, visit.source) == (aurora.marina, march(10, 14), "assistant")
+    appointment = Appointment.objects.get()
+    assert (appointment.patient, appointment.starts_at, appointment.source) == (
+        aurora.marina,
+        march(10, 14),
+        "assistant",
+    )
 
 
 def test_with_several_services_and_professionals_it_asks_and_one_still_leads_on(whatsapp, aurora):
@@ -54,7 +58,10 @@ def test_one_phone_books_for_several_people(whatsapp, aurora):
     walk(whatsapp, "oi", "1", "1", "4", "Theo Teles", "sim")
     assert "1. Marina Teles\n2. Theo Teles" in walk(whatsapp, "oi", "1", "1")
     walk(whatsapp, "1", "sim")
-    assert [visit.patient.name for visit in Appointment.objects.order_by("starts_at")] == ["Theo Teles", "Marina Teles"]
+    assert [appointment.patient.name for appointment in Appointment.objects.order_by("starts_at")] == [
+        "Theo Teles",
+        "Marina Teles",
+    ]
 
 
 def test_any_free_time_can_be_reached(whatsapp):
@@ -65,12 +72,12 @@ def test_any_free_time_can_be_reached(whatsapp):
 
 
 def test_moving_keeps_the_visit_and_its_old_time_until_the_yes(whatsapp, aurora):
-    visit = aurora.book(march(13, 9))
+    appointment = aurora.book(march(13, 9))
     whatsapp.clock.run()
     assert "consulta de sexta-feira, 13 de março, às 9h" in walk(whatsapp, "oi", "3", "1")
     assert booked() == [march(13, 9)]
     whatsapp.say("pode remarcar")
-    assert (Appointment.objects.get(), booked()) == (visit, [march(10, 14)])
+    assert (Appointment.objects.get(), booked()) == (appointment, [march(10, 14)])
 
 
 def test_with_two_visits_cancelling_asks_which(whatsapp, aurora):
@@ -155,11 +162,11 @@ def test_a_time_taken_meanwhile_is_said_to_be_and_others_are_offered(whatsapp, a
 
 
 def test_a_visit_that_staff_changed_since_the_read_back_is_read_back_again(whatsapp, aurora, gateway, clock):
-    visit = aurora.book(march(12, 9))
+    appointment = aurora.book(march(12, 9))
     clock.run()
     walk(whatsapp, "oi", "4")
     read_back = gateway.sent[-1].id
-    move_appointment(visit, starts_at=march(13, 9), by=Source.STAFF)
+    move_appointment(appointment, starts_at=march(13, 9), by=Source.STAFF)
     assert "Posso cancelar" in whatsapp.say("sim", quoting=read_back)
     assert booked() == [march(13, 9)]
 

@@ -109,17 +109,17 @@ def test_a_yes_to_the_models_own_question_does_not_accept_the_proposal(whatsapp,
 @pytest.mark.parametrize(
     "attempt",
     [
-        lambda visit: call("propose_cancellation", appointment_id=visit.pk),
-        lambda visit: call("propose_move", appointment_id=visit.pk, date="2026-03-13", time="09:00"),
-        lambda visit: call("find_times", moving_appointment_id=visit.pk),
-        lambda visit: call("propose_booking", patient_id=visit.patient_id, date="2026-03-13", time="09:00"),
-        lambda visit: call("list_my_visits", contact_id=visit.patient.contact_id),
+        lambda appointment: call("propose_cancellation", appointment_id=appointment.pk),
+        lambda appointment: call("propose_move", appointment_id=appointment.pk, date="2026-03-13", time="09:00"),
+        lambda appointment: call("find_times", moving_appointment_id=appointment.pk),
+        lambda appointment: call("propose_booking", patient_id=appointment.patient_id, date="2026-03-13", time="09:00"),
+        lambda appointment: call("list_my_visits", contact_id=appointment.patient.contact_id),
     ],
 )
 def test_another_contacts_visit_can_be_neither_seen_nor_changed(whatsapp, model, aurora, clock, attempt):
-    visit = aurora.book(march(12, 15))
+    appointment = aurora.book(march(12, 15))
     clock.run()
-    model.will(attempt(visit), "Não posso ajudar com isso.", ACCEPT, "Algo mais?")
+    model.will(attempt(appointment), "Não posso ajudar com isso.", ACCEPT, "Algo mais?")
     heard = whatsapp.say("cancela a da minha esposa", by=STRANGER) + whatsapp.say("sim", by=STRANGER)
     assert "Marina" not in heard + json.dumps(model.prompts)
     assert booked() == [march(12, 15)]

@@ -50,13 +50,15 @@ def test_after_a_cancellation_in_the_chat_no_reminder_goes(whatsapp, model, cloc
 
 
 def test_a_visit_is_moved_by_its_id_from_the_list(whatsapp, model, aurora, clock):
-    visit = aurora.book(march(12, 15))
+    appointment = aurora.book(march(12, 15))
     clock.run()
-    model.will(call("list_my_visits"), call("propose_move", appointment_id=visit.pk, date="2026-03-13", time="16:00"))
+    model.will(
+        call("list_my_visits"), call("propose_move", appointment_id=appointment.pk, date="2026-03-13", time="16:00")
+    )
     whatsapp.say("joga pra sexta às 4")
     assert json.loads(last_result(model))[0]["starts"] == "Thursday 2026-03-12 15:00"
     whatsapp.say("👍🏽")
-    assert (Appointment.objects.get(), booked()) == (visit, [march(13, 16)])
+    assert (Appointment.objects.get(), booked()) == (appointment, [march(13, 16)])
 
 
 def test_a_less_plain_yes_is_judged_by_the_model(whatsapp, model):
@@ -70,7 +72,9 @@ def test_a_time_outside_the_hours_gets_the_nearest_ones(whatsapp, model):
     model.will(call("propose_booking", date="2026-03-12", time="12:30"))
     answer = whatsapp.say("só consigo meio dia e meia")
     assert "não está disponível" in answer
-    assert [clock in answer for clock in ("às 11h30", "às 14h ", "às 9h")] == [True, True, False]
+    assert "às 11h30" in answer
+    assert "às 14h " in answer
+    assert "às 9h" not in answer
 
 
 def test_an_unknown_contact_is_asked_for_the_name_even_if_the_model_forgets(whatsapp, model):

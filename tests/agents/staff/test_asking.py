@@ -28,7 +28,7 @@ def sending(aurora, text="Seu exame chegou."):
 
 
 @pytest.fixture
-def colleagues_visit(aurora):
+def colleagues_appointment(aurora):
     colleague = save_professional(Professional(name="Dr. Otávio"), services=[aurora.service], hours=weekday_hours())
     patient = save_patient(Patient(name="Zebedeu Lima"), phone="+5511955550188")
     return aurora.book(march(10, 16), patient, professional=colleague, notify=False)
@@ -49,7 +49,7 @@ def test_with_no_model_it_lists_the_agenda_and_says_what_needs_one(owner, aurora
         assert "precisam de um modelo" in owner.say(more)
 
 
-def test_my_visits_are_those_of_my_own_agenda(owner, aurora, colleagues_visit, model):
+def test_my_visits_are_those_of_my_own_agenda(owner, aurora, colleagues_appointment, model):
     change_role(aurora.owner.memberships.get(), Role.OWNER, aurora.doctor.pk)
     assert "Zebedeu" not in owner.say("quais consultas eu tenho hoje?")
     assert "Zebedeu" in owner.say("agenda de hoje")
@@ -81,12 +81,12 @@ def test_a_new_patient_is_registered_only_on_the_yes(owner, aurora, model):
 
 
 def test_moving_and_cancelling(owner, aurora, model):
-    visit = aurora.book(march(12, 15), notify=False)
-    model.will(call("move_appointment", appointment_id=visit.pk, date="2026-03-13", time="09:00"))
+    appointment = aurora.book(march(12, 15), notify=False)
+    model.will(call("move_appointment", appointment_id=appointment.pk, date="2026-03-13", time="09:00"))
     assert "Novo horário: sexta-feira, 13 de março, às 9h" in owner.say("passa a Marina pra sexta às 9")
     owner.say("👍")
     assert booked() == [march(13, 9)]
-    model.will(*[call("cancel_appointment", appointment_id=visit.pk)] * 2)
+    model.will(*[call("cancel_appointment", appointment_id=appointment.pk)] * 2)
     owner.say("cancela")
     assert "Nada foi alterado" in owner.say("não")
     assert booked() == [march(13, 9)]
@@ -95,11 +95,11 @@ def test_moving_and_cancelling(owner, aurora, model):
     assert booked() == []
 
 
-def test_blocking_time_names_who_loses_a_visit_and_stops_if_that_changed(owner, aurora, model, colleagues_visit):
+def test_blocking_time_names_who_loses_a_visit_and_stops_if_that_changed(owner, aurora, model, colleagues_appointment):
     aurora.book(march(12, 15), notify=False)
     model.will(*[call("block_time", professional_id=aurora.doctor.pk, date_from="2026-03-12", time_from="14:00")] * 2)
     assert "• Marina Teles" in owner.say("bloqueia quinta à tarde")
-    aurora.book(march(12, 16), colleagues_visit.patient, notify=False)
+    aurora.book(march(12, 16), colleagues_appointment.patient, notify=False)
     assert "Algo mudou" in owner.say("sim")
     assert not TimeOff.objects.exists()
 
@@ -109,10 +109,10 @@ def test_blocking_time_names_who_loses_a_visit_and_stops_if_that_changed(owner, 
     assert (blocked.starts_at, blocked.ends_at, blocked.displaced.count()) == (march(12, 14), march(13, 0), 2)
 
 
-def test_a_time_taken_before_the_yes_is_not_booked(owner, aurora, model, colleagues_visit):
+def test_a_time_taken_before_the_yes_is_not_booked(owner, aurora, model, colleagues_appointment):
     model.will(booking(aurora))
     owner.say("marca a Marina quinta às 15h")
-    aurora.book(march(12, 15), colleagues_visit.patient, notify=False)
+    aurora.book(march(12, 15), colleagues_appointment.patient, notify=False)
     assert owner.say("sim").startswith("Não foi feito.")
     assert not aurora.marina.appointments.exists()
 
@@ -192,8 +192,8 @@ def test_pausing_a_chat_for_a_while_and_resuming_it(owner, aurora, model, whatsa
     assert whatsapp.say("oi") == "Olá!"
 
 
-def test_a_professional_reaches_only_their_own_agenda_and_patients(whatsapp, aurora, model, colleagues_visit):
-    member, other = hire(aurora, "helena"), colleagues_visit
+def test_a_professional_reaches_only_their_own_agenda_and_patients(whatsapp, aurora, model, colleagues_appointment):
+    member, other = hire(aurora, "helena"), colleagues_appointment
     change_role(member, Role.PROFESSIONAL, aurora.doctor.pk)
     aurora.book(march(10, 15), notify=False)
     doctor = verify(whatsapp, member.user)
@@ -238,7 +238,8 @@ def test_the_admins_page_is_the_same_assistant_and_each_person_has_their_own(aur
         person.press(PAGE, text=text)
         clock.run()
     assert "Book this visit?" in admin.read(PAGE)
-    assert ("Marina" in paula.read(PAGE), booked()) == (False, [])
+    assert "Marina" not in paula.read(PAGE)
+    assert booked() == []
     admin.press(PAGE, text="yes")
     clock.run()
     assert "Booked. Marina Teles" in admin.read(f"{PAGE}live/")

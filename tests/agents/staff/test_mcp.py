@@ -86,7 +86,7 @@ def test_a_desktop_agent_reads_its_own_clinics_agenda(url, aurora, rival, mode):
     rival.book(march(10, 16))
     desktop = Desktop(url, mode=mode)
     assert desktop.tools() > LOOKUPS
-    assert [visit["starts"] for visit in desktop.call("list_appointments")["appointments"]] == [
+    assert [appointment["starts"] for appointment in desktop.call("list_appointments")["appointments"]] == [
         "Tuesday 2026-03-10 15:00"
     ]
     assert "error" in desktop.call("read_messages", contact_id=rival.marina.contact_id)
@@ -128,7 +128,8 @@ def test_a_client_with_no_forms_leaves_the_yes_to_staff_in_the_admin(url, aurora
     confirm, doctor = f"{PAGE}requests/{Proposal.objects.get().pk}/", hire(aurora, "helena")
     change_role(doctor, Role.PROFESSIONAL, aurora.doctor.pk)
     for other in (Staff(doctor.user), Staff(hire(aurora, "auditor", Role.READ_ONLY).user)):
-        assert ("Chegou!" in other.read(PAGE), other.press(confirm, turn="on").status_code) == (False, 404)
+        assert "Chegou!" not in other.read(PAGE)
+        assert other.press(confirm, turn="on").status_code == 404
     owner = Staff(aurora.owner)
     assert "> Chegou!" in owner.read(PAGE)
     owner.press(confirm, turn="on")
@@ -160,7 +161,8 @@ def test_a_key_for_one_number_reaches_only_that_numbers_conversations(url, auror
     told = desktop.call("send_message", phone="11 95555-0177", text="Olá")
     found = desktop.call("find_contacts", query="95555-0177")
     listed = httpx2.get(url.replace("/mcp", f"/v1/{whatsapp.path}/chats"), headers=desktop.headers, trust_env=False)
-    assert (told["status"], "5511955550177" in listed.text) == ("done", True)
+    assert told["status"] == "done"
+    assert "5511955550177" in listed.text
     assert "Zebedeu" not in f"{told} {found} {listed.text}"
 
 

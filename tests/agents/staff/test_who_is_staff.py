@@ -15,7 +15,7 @@ TODAY = "quais consultas eu tenho hoje?"
 
 
 @pytest.fixture(autouse=True)
-def visit(aurora):
+def appointment(aurora):
     return aurora.book(march(10, 15), notify=False)
 
 
@@ -127,13 +127,13 @@ def test_a_phone_that_answers_by_itself_is_stopped(owner, whatsapp):
 
 
 def test_staff_who_are_patients_too_still_confirm_their_own_visit(whatsapp, aurora, clock):
-    visit = aurora.book(march(13, 9), notify=False)
+    appointment = aurora.book(march(13, 9), notify=False)
     phone = Phone(whatsapp, "5511955550101@s.whatsapp.net")
     phone.say(code_for(aurora.owner))
-    clock.jump_to(visit.reminders.order_by("planned_for").first().planned_for)
+    clock.jump_to(appointment.reminders.order_by("planned_for").first().planned_for)
     phone.say("sim")
-    visit.refresh_from_db()
-    assert visit.status == "confirmed"
+    appointment.refresh_from_db()
+    assert appointment.status == "confirmed"
 
 
 def test_an_answer_that_cannot_be_delivered_is_not_shown_to_colleagues(owner, gateway):

@@ -10,7 +10,7 @@ from agents.models import Assistant
 from agents.voice.envelope import Envelope
 from agents.voice.models import Voice
 from agents.voice.speaking import speakable
-from channels_app.instances.records import numbers
+from channels_app.instances.records import instances
 from tenants.models import Clinic
 from tests.agents.voice.line import Line
 from tests.clock import march
@@ -129,9 +129,9 @@ def test_any_shape_of_body_is_read_without_raising(message):
 def test_a_lines_form_asks_for_no_address_and_no_token(aurora):
     owner, add = Staff(aurora.owner), "channels_app/instance/add/?provider=vapi"
     owner.save(add, name="linha", phone_number_id="number-9")
-    change = f"channels_app/instance/{numbers().get().pk}/change/"
+    change = f"channels_app/instance/{instances().get().pk}/change/"
     assert "connected after its first call" in owner.press(change.replace("/change/", "/connection/")).text
-    numbers().get().update(api_key="given by API")
+    instances().get().update(api_key="given by API")
     owner.save(change, transfer_number="11 3000-0101")
     assert {"base_url", "api_key"}.isdisjoint({*owner.form(add), *owner.form(change)})
-    assert numbers().get().setting("transfer_number") == "+551130000101"
+    assert instances().get().setting("transfer_number") == "+551130000101"

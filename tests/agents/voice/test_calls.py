@@ -57,12 +57,10 @@ def test_only_a_later_request_that_names_the_latest_read_back_changes_anything(l
     booking = {"starts_at": march(12, 15), **MARINA_TELES}
     old, guess = call.tools(("book_appointment", booking), ("confirm_change", {"proposal_id": "1"}))
     new = call.tool("book_appointment", **{**booking, "starts_at": march(12, 16)})
-    assert ("error" in guess, call.agree(old["result"])[:5], other.agree(new)[:5], booked()) == (
-        True,
-        "error",
-        "error",
-        [],
-    )
+    assert "error" in guess
+    assert call.agree(old["result"])[:5] == "error"
+    assert other.agree(new)[:5] == "error"
+    assert booked() == []
     answers = race(*[lambda: call.tools(("confirm_change", {"proposal_id": proposal_in(new)}))[0]["result"]] * 4)
     assert (len(set(answers)), booked()) == (1, [march(12, 16)])
 
@@ -77,11 +75,11 @@ def test_a_time_lost_before_the_yes_gives_other_times_and_no_confirmation(aurora
 
 
 def test_a_faked_number_opens_nothing_and_has_few_tries(aurora, line, clock):
-    visit = aurora.book(march(12, 15))
+    appointment = aurora.book(march(12, 15))
     refusals = set()
     for attempts in (3, 2):
         call = line.ring()
-        assert call.tool("cancel_appointment", appointment_id=visit.pk).startswith("error: Primeiro preciso")
+        assert call.tool("cancel_appointment", appointment_id=appointment.pk).startswith("error: Primeiro preciso")
         for day in range(1, attempts + 1):
             refusals.add(
                 call.tool(
@@ -115,7 +113,9 @@ def test_booking_under_a_name_on_file_shows_and_changes_nothing_of_that_record(a
         call.tool("list_my_visits", **MARINA_TELES),
     ]
     assert not re.search("Secreto|13 de março", " ".join(said))
-    assert ("Posso anotar um recado" in said[-1], Patient.objects.get().birth_date, len(booked())) == (True, None, 2)
+    assert "Posso anotar um recado" in said[-1]
+    assert Patient.objects.get().birth_date is None
+    assert len(booked()) == 2
     line.ring(BRUNAS_PHONE).tool("join_waitlist", **BRUNA_REIS, weekdays=[1])
     places = WaitlistEntry.objects.order_by("pk").values_list("patient__name", "weekdays")
     assert list(places) == [("Marina Teles", [3]), ("Bruna Reis", [1])]
@@ -206,11 +206,15 @@ def test_a_deposit_is_asked_for_by_message_and_can_be_sent_again(aurora, line, w
     aurora.service.update(deposit=50)
     call = line.ring()
     held = call.agree(call.tool("book_appointment", starts_at=march(12, 15), **MARINA_TELES))
-    assert ("http" in held, "marcada" in held, "segurando" in held) == (False, False, True)
+    assert "http" not in held
+    assert "marcada" not in held
+    assert "segurando" in held
     for _again in range(3):
         clock.run()
         call.tool("send_deposit_link")
-    assert ["https://pay.example/a" in text for text in whatsapp.sent] == [True, True]
+    first, second = whatsapp.sent
+    assert "https://pay.example/a" in first
+    assert "https://pay.example/a" in second
 
 
 def test_a_message_reaches_staff_and_the_calls_page_shows_each_step(aurora, line):
@@ -221,7 +225,8 @@ def test_a_message_reaches_staff_and_the_calls_page_shows_each_step(aurora, line
     receptionist = Staff(hire(aurora, "paula").user)
     page = receptionist.read(f"tenants/attentionitem/{open_items().get().pk}/change/")
     assert 'take_message {"caller_name": "Marina", "message": "<b>Preciso</b> da receita"} Passei o seu recado' in page
-    assert ("order_pizza" in page, "Open in Vapi" in page) == (True, True)
+    assert "order_pizza" in page
+    assert "Open in Vapi" in page
     assert "Phone call" in receptionist.read(f"channels_app/chat/{PhoneCall.objects.get().chat_id}/change/")
 
 
@@ -237,7 +242,8 @@ def test_a_bad_argument_or_a_crash_is_one_speakable_error_and_the_other_calls_go
     )
     assert ["error" in result for result in results] == [True] * 5 + [False]
     assert results[0]["error"] == "Desculpe, não entendi tudo. [Missing or invalid: starts_at.]"
-    assert ("division" in results[4]["error"], attention()) == (False, ["assistant_failed"])
+    assert "division" not in results[4]["error"]
+    assert attention() == ["assistant_failed"]
 
 
 @pytest.mark.parametrize(
@@ -245,7 +251,8 @@ def test_a_bad_argument_or_a_crash_is_one_speakable_error_and_the_other_calls_go
 )
 def test_a_body_with_no_call_that_we_can_read_is_logged_and_shown(line, caplog, message):
     assert line.post({"message": message}).status_code == 200
-    assert ("no call that we can read" in caplog.text, attention()) == (True, ["unreadable_call"])
+    assert "no call that we can read" in caplog.text
+    assert attention() == ["unreadable_call"]
 
 
 def test_a_call_is_in_the_patients_timeline_and_its_chat_takes_only_notes(aurora, line):
@@ -255,4 +262,5 @@ def test_a_call_is_in_the_patients_timeline_and_its_chat_takes_only_notes(aurora
     timeline = receptionist.get(f"scheduling/patient/{aurora.marina.pk}/change/", show="call").text
     assert f"agents/phonecall/{call.pk}/change/" in timeline
     chat = receptionist.get(f"channels_app/chat/{call.chat_id}/change/").text
-    assert ('value="note"' in chat, 'value="reply"' in chat) == (True, False)
+    assert 'value="note"' in chat
+    assert 'value="reply"' not in chat

@@ -17,14 +17,16 @@ def test_a_visit_cancelled_before_the_yes_does_not_open_the_others_on_that_phone
     call.tool("list_my_visits", **MARINA_TELES)
     read_back = call.tool("cancel_appointment")
     cancel_appointment(hers, by="staff")
-    assert ("Pedro" in call.agree(read_back), booked()) == (False, [march(13, 9)])
+    assert "Pedro" not in call.agree(read_back)
+    assert booked() == [march(13, 9)]
 
 
 def test_hours_of_fasting_are_not_spoken_as_a_time_of_day(aurora, line):
     aurora.service.update(preparation="Jejum de 12h. Água até 2h antes.")
     call = line.ring()
     said = call.agree(call.tool("book_appointment", starts_at=march(12, 15), **MARINA_TELES))
-    assert ("às três da tarde" in said, "Jejum de 12h. Água até 2h antes." in said) == (True, True)
+    assert "às três da tarde" in said
+    assert "Jejum de 12h. Água até 2h antes." in said
 
 
 def test_someone_who_rang_about_a_visit_is_not_told_that_it_is_not_booked(aurora, line, whatsapp, clock):
@@ -75,7 +77,8 @@ def test_a_hidden_caller_who_finds_no_free_time_is_passed_to_staff(aurora, line)
     call = line.ring("anonymous")
     assert "Em qual número" in call.tool("check_availability")
     call.tool("record_service_intake", callback_number="11 95555 0103")
-    assert (call.tool("check_availability").startswith("error"), set(attention())) == (False, {"handoff"})
+    assert not (call.tool("check_availability").startswith("error"))
+    assert set(attention()) == {"handoff"}
 
 
 def test_the_alert_about_a_hidden_caller_in_danger_has_their_name_and_number(aurora, line, whatsapp, clock):
@@ -84,7 +87,9 @@ def test_the_alert_about_a_hidden_caller_in_danger_has_their_name_and_number(aur
     for number in ("11 95555 0103", "5555"):
         assert "192" in line.ring("anonymous").tool("record_service_intake", **told, callback_number=number)
     clock.run()
-    assert ["Bruna Reis · +55 11 95555-0103" in text for text in whatsapp.heard_by(OTAVIO)] == [True, False]
+    first, second = whatsapp.heard_by(OTAVIO)
+    assert "Bruna Reis · +55 11 95555-0103" in first
+    assert "Bruna Reis · +55 11 95555-0103" not in second
 
 
 def test_adding_to_the_intake_keeps_the_service_that_was_chosen(aurora, line):
@@ -100,7 +105,8 @@ def test_with_no_number_to_text_from_nobody_hears_that_the_team_was_alerted(line
     said = [call.tool("record_service_intake", need="quebrei o dente", urgency="urgent")]
     said += [call.tool("raise_alarm", kind=kind) for kind in ("crisis", "emergency")]
     assert ["avisei" in words for words in said] == [False] * 3
-    assert ("188" in said[1], sorted(attention())) == (True, ["crisis", "emergency", "urgent_call"])
+    assert "188" in said[1]
+    assert sorted(attention()) == ["crisis", "emergency", "urgent_call"]
 
 
 def test_a_cancellation_by_phone_is_confirmed_in_writing(aurora, line, whatsapp, clock):
@@ -109,4 +115,6 @@ def test_a_cancellation_by_phone_is_confirmed_in_writing(aurora, line, whatsapp,
     call.tool("list_my_visits", **MARINA_TELES)
     call.agree(call.tool("cancel_appointment"))
     clock.run()
-    assert [("Como você pediu" in text, "12 de março" in text) for text in whatsapp.sent] == [(True, True)]
+    [text] = whatsapp.sent
+    assert "Como você pediu" in text
+    assert "12 de março" in text

@@ -93,8 +93,8 @@ def test_string_arguments_book_once_after_the_yes_and_the_completed_call_gets_no
     assert brazil.post("tool_calls_string_arguments.json", *agreed) == brazil.post(
         "tool_calls_string_arguments.json", *agreed
     )
-    visit = Appointment.objects.get()
-    assert (visit.patient.name, visit.starts_at) == (
+    appointment = Appointment.objects.get()
+    assert (appointment.patient.name, appointment.starts_at) == (
         "Conceição Araújo",
         datetime.fromisoformat("2027-03-15T09:30-03:00"),
     )

@@ -65,7 +65,8 @@ def test_edits_and_deletions_reach_staff_and_the_model(line, model, owner):
     assert "sexta à tarde? edited" in chat_page(owner, line)
     line.deliver_file("delete")
     line.say("esquece")
-    assert ("has since deleted" in told(model), "sexta à tarde" in told(model)) == (True, False)
+    assert "has since deleted" in told(model)
+    assert "sexta à tarde" not in told(model)
     assert "deleted" in chat_page(owner, line)
 
 

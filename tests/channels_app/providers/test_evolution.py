@@ -1,7 +1,7 @@
 import pytest
 
 from channels_app.conversations.silence import why_silent
-from channels_app.instances.records import numbers, save_gateway
+from channels_app.instances.records import instances, save_gateway
 from channels_app.models import Gateway, Message
 from tests.channels_app.providers.lines import jid
 from tests.dashboard.staff import words
@@ -25,7 +25,7 @@ def test_a_number_goes_from_added_to_connected_with_the_licence_notice(owner, fa
     assert "uses Evolution API" in words(
         owner.save(add, name="aurora", base_url=fake.url, api_key=evolution.GLOBAL_KEY)
     )
-    number = numbers().get()
+    number = instances().get()
     assert "data:image/svg+xml" in owner.press(f"channels_app/instance/{number.pk}/connection/").text
     webhook = fake.instances["aurora"].webhook
     assert (webhook["url"], webhook["headers"]) == (number.webhook_url, {"X-Webhook-Secret": number.webhook_token})
@@ -54,7 +54,7 @@ def test_on_a_shared_gateway_a_clinic_recovers_only_what_it_created(api, fake, c
     for _ in range(2):
         ours = api.post("instances", {"name": "ours", "gateway": shared.pk}).json()["id"]
         assert api.post(f"instances/{ours}/connect").json()["qr_code"]
-        numbers().filter(name="ours").delete()
+        instances().filter(name="ours").delete()
 
 
 def test_a_wrong_key_is_named(open_line):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from channels_app.instances.records import numbers
+from channels_app.instances.records import instances
 from channels_app.models import Message, Template
 from scheduling.models import AlertRecipient, Appointment
 from scheduling.notices.booking_alerts import save_recipient
@@ -37,7 +37,7 @@ def test_a_number_is_added_and_connected_in_the_admin(owner):
         fields = {"name": "oficial", "base_url": f"{fake.url}/v25.0", "api_key": meta.TOKEN, "app_secret": "s3cret"}
         assert set(errors(owner.submit(add, **fields, phone_number_id="+55 11 5555"))) == {"phone_number_id"}
         page = owner.save(add, **fields, phone_number_id=meta.NUMBER_ID, waba_id=meta.ACCOUNT_ID)
-        number = numbers().get()
+        number = instances().get()
         assert all(text in words(page) for text in (number.webhook_url, number.webhook_token, "add templates"))
         assert "This number is ready" in words(owner.press(f"channels_app/instance/{number.pk}/connection/"))
         assert fake.subscription == {"override_callback_uri": number.webhook_url, "verify_token": number.webhook_token}
@@ -45,7 +45,7 @@ def test_a_number_is_added_and_connected_in_the_admin(owner):
     change = f"channels_app/instance/{number.pk}/change/"
     assert "s3cret" not in owner.get(change).text
     owner.save(change, api_key="new-token")
-    number = numbers().get()
+    number = instances().get()
     assert (number.api_key, number.setting("app_secret"), number.state) == ("new-token", "s3cret", "open")
 
 
@@ -109,7 +109,8 @@ def test_the_window_is_judged_when_the_message_leaves(line, aurora, clock):
     clock.jump_to(march(11, 9))
     line.say("oi")
     clock.jump_to(march(11, 15))
-    assert ("Lembrete" in line.sent[-1].text, line.sent[-1].body["interactive"]["type"]) == (True, "button")
+    assert "Lembrete" in line.sent[-1].text
+    assert line.sent[-1].body["interactive"]["type"] == "button"
     assert "1. Confirmo" not in line.sent[-1].text
     tap(line, line.sent[-1], 1)
     assert Appointment.objects.get().status == "confirmed"
@@ -195,7 +196,9 @@ def test_a_failure_that_overtakes_the_answer_stands(line):
     line.fake.faults.append(lambda sent: line.deliver_from_thread(line.status(sent, "failed", **failure)))
     line.say("oi")
     message = Message.objects.get(origin="agent")
-    assert (message.status, "131026" in message.error, attention()) == ("failed", True, ["send_failed"])
+    assert message.status == "failed"
+    assert "131026" in message.error
+    assert attention() == ["send_failed"]
 
 
 def test_a_payment_problem_stops_the_number_until_a_person_connects_it(line, clock, owner):

@@ -42,7 +42,8 @@ def test_a_gateway_that_has_stopped_is_a_disconnected_number(line, clock):
     line.fake.stop()
     for minute in (4, 7):
         clock.jump_to(march(10, 10, minute))
-    assert (attention(), "CodeChat" in line.instance.problem) == (["disconnected"], True)
+    assert attention() == ["disconnected"]
+    assert "CodeChat" in line.instance.problem
 
 
 def test_what_came_while_we_were_down_is_answered_once_and_in_order(line, clock):

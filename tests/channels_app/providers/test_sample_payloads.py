@@ -5,7 +5,7 @@ import json
 import pytest
 
 from channels_app.conversations.silence import why_silent
-from channels_app.models import Chat, Contact, ContactAlias, Errand, Media, Message, Origin, Silence
+from channels_app.models import Chat, ChatJob, Contact, ContactAlias, Media, Message, Origin, Silence
 from scheduling.models import Appointment, Patient
 from scheduling.patients.records import save_patient
 from tenants.attention import open_items
@@ -74,7 +74,7 @@ OTHERS = ["evolution/call_offer", "meta/batch_two_patients"]
 
 
 def everything():
-    models = (Message, Chat, Contact, ContactAlias, Silence, AttentionItem, Errand, Appointment)
+    models = (Message, Chat, Contact, ContactAlias, Silence, AttentionItem, ChatJob, Appointment)
     return [list(model.objects.order_by("pk").values()) for model in models]
 
 

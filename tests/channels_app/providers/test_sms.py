@@ -2,8 +2,9 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
-from channels_app import providers
 from channels_app.models import Contact, Message
+from channels_app.models.traits import TRAITS
+from channels_app.providers import registry
 from scheduling.booking.statuses import cancel_appointment
 from scheduling.models import AlertRecipient, Appointment
 from scheduling.notices.booking_alerts import save_recipient
@@ -62,9 +63,9 @@ def sms(aurora, clock, settings):
 
 def remind(aurora, clock, who=None):
     """Book quietly, and go to the time of the first reminder."""
-    visit = aurora.book(march(12, 15), who, notify=False)
+    appointment = aurora.book(march(12, 15), who, notify=False)
     clock.jump_to(march(11, 15))
-    return visit
+    return appointment
 
 
 def marina():
@@ -99,7 +100,8 @@ def test_a_wrong_signature_stores_nothing_and_a_repeat_is_answered_once(sms, clo
 def test_stop_and_start_are_recorded_and_left_to_twilio_to_answer(aurora, sms, clock):
     assert sms.say("Stop") == ""
     remind(aurora, clock)
-    assert (sms.fake.sent, bool(marina().opted_out_at)) == ([], True)
+    assert sms.fake.sent == []
+    assert marina().opted_out_at
     assert sms.say("YES") == ""
     assert list(marina().consent_changes.order_by("pk").values_list("granted", flat=True)) == [False, True]
 
@@ -107,7 +109,9 @@ def test_stop_and_start_are_recorded_and_left_to_twilio_to_answer(aurora, sms, c
 def test_a_bare_cancel_is_an_opt_out_and_staff_call_about_the_visit(aurora, sms):
     aurora.book(march(12, 15), notify=False)
     assert sms.say("CANCEL") == ""
-    assert (booked(), attention(), bool(marina().opted_out_at)) == ([march(12, 15)], ["texted_cancel"], True)
+    assert booked() == [march(12, 15)]
+    assert attention() == ["texted_cancel"]
+    assert marina().opted_out_at
 
 
 def test_sair_is_ours_to_acknowledge_and_a_later_yes_does_not_undo_it(sms):
@@ -209,7 +213,8 @@ def test_staff_choose_a_patients_channel(aurora, line, sms, clock, owner):
 def test_a_patient_whose_channel_cannot_carry_a_reminder_is_called(aurora, line, clock, channel):
     assert aurora.api.patch(f"contacts/{marina().pk}", {"preferred_channel": channel}).status_code == 200
     remind(aurora, clock)
-    assert (line.sent, "call_patient" in attention()) == ([], True)
+    assert line.sent == []
+    assert "call_patient" in attention()
 
 
 @on("codechat")
@@ -234,10 +239,11 @@ def test_the_doctor_notices_that_replies_go_elsewhere(sms, owner):
 
 
 def test_a_second_sms_provider_needs_only_its_class_and_its_line(aurora, whatsapp, clock, monkeypatch):
-    class Acme(providers.Twilio):
+    class Acme(registry.Twilio):
         key = "acme"
 
-    monkeypatch.setattr(providers, "PROVIDERS", [*providers.PROVIDERS, Acme])
+    monkeypatch.setattr(registry, "PROVIDERS", [*registry.PROVIDERS, Acme])
+    monkeypatch.setitem(TRAITS, Acme.key, Acme)  # as the app does for each listed provider when it loads
     with twilio.FakeTwilio() as fake:
         Sms(fake, aurora.api, clock, provider="acme")
         aurora.marina.contact.update(preferred_channel="sms")

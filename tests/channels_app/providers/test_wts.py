@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from channels_app.conversations.silence import why_silent
-from channels_app.instances.records import numbers
+from channels_app.instances.records import instances
 from channels_app.models import Contact, Message, Template
 from tests.channels_app.providers.lines import MARINA, WtsLine
 from tests.clock import march
@@ -27,7 +27,7 @@ def test_connecting_in_the_admin_subscribes_once_and_checks_the_department(owner
             "phone_number_id": "11 3000-0100",
         }
         owner.save("channels_app/instance/add/?provider=wts", name="wts", **fields)
-        number = numbers().get()
+        number = instances().get()
         page = f"channels_app/instance/{number.pk}"
         assert "Financeiro, Recepção" in words(owner.press(f"{page}/connection/"))
         owner.save(f"{page}/change/", department_id="recepcao")

@@ -90,7 +90,9 @@ def test_the_patient_hears_that_the_team_was_alerted_only_if_a_phone_was(whatsap
     whatsapp.post(no_own_phone)
     whatsapp.clock.run()
     (text,) = gateway.texts()
-    assert ("CVV" in text, "avisei" in text, attention()) == (True, False, ["crisis"])
+    assert "CVV" in text
+    assert "avisei" not in text
+    assert attention() == ["crisis"]
 
     Clinic.objects.filter(pk=aurora.clinic.pk).update(on_call_phone="+5511955550199")
     assert "Já avisei a nossa equipe" in whatsapp.say(CRISIS, by=STRANGER)

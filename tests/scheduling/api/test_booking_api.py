@@ -130,7 +130,7 @@ def test_lists_filter_and_page_in_order_of_time(api, book):
     query, seen = {"from": "2026-03-12", "to": "2026-03-12", "status": "booked", "limit": 2}, []
     while query.get("cursor", "") is not None:
         page = api.get("appointments", **query).json()
-        seen += [visit["starts_at"][8:16] for visit in page["results"]]
+        seen += [appointment["starts_at"][8:16] for appointment in page["results"]]
         query["cursor"] = page["next_cursor"]
     assert seen == ["12T09:00", "12T10:00", "12T17:30"]
     assert message_of(api.get("appointments", cursor="nonsense")).startswith("cursor:")

@@ -19,10 +19,10 @@ def test_a_crms_own_ids_are_stored_searchable_and_unique(api, book, rival):
     patient = api.post("patients", {"name": "Otávio Brandão", "phone": "31985550102", "external_id": "P-1"}).json()[
         "id"
     ]
-    visit = book(march(12, 9), external_id="A-1").json()["id"]
+    appointment = book(march(12, 9), external_id="A-1").json()["id"]
     for search in ({"external_id": "P-1"}, {"phone": "+55 31 8555-0102"}, {"name": "brand"}):
         assert ids(api.get("patients", **search)) == [patient]
-    assert ids(api.get("appointments", external_id="A-1")) == [visit]
+    assert ids(api.get("appointments", external_id="A-1")) == [appointment]
     assert error_of(api.post("patients", {"name": "Outro", "external_id": "P-1"})) == (409, "conflict")
     assert message_of(book(march(12, 10), external_id="A-1")).startswith("external_id:")
 

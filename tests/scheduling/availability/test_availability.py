@@ -70,18 +70,18 @@ def test_offers_match_the_oracle_and_every_offer_can_be_booked(clock, zone_name,
             away = first_minute_at(change_day, time(chance.randrange(12)), zone)
             busy = [(away, away + 50 * MINUTE)]
             save_time_off(TimeOff(professional=person, starts_at=away, ends_at=busy[0][1]))
-            visit = {"patient": example.marina, "professional": person, "service": service, "by": Source.API}
+            appointment = {"patient": example.marina, "professional": person, "service": service, "by": Source.API}
 
             for _ in range(4):
                 offered = [slot.starts_at for slot in agenda_for().find_times(Need(service), days[0], days[-1])]
                 assert offered == sorted(oracle(hours, days, zone, service, busy))
                 if not offered:
                     break
-                made = book_appointment(starts_at=chance.choice(offered), **visit)
+                made = book_appointment(starts_at=chance.choice(offered), **appointment)
                 assert made.ends_at - made.starts_at == timedelta(minutes=service.duration_minutes)
                 busy.append((made.starts_at, made.ends_at))
                 with pytest.raises(TimeRefused):
-                    book_appointment(starts_at=made.ends_at - MINUTE, **visit)
+                    book_appointment(starts_at=made.ends_at - MINUTE, **appointment)
 
 
 def test_opening_hours_keep_their_local_time_across_a_clock_change(clock):

@@ -81,19 +81,29 @@ class RandomClinic:
             return False
         if person == self.away.professional and start < self.away.ends_at and self.away.starts_at < end:
             return False
-        theirs = [visit for visit in self.visits if visit.professional == person and overlap(visit, start, end)]
+        theirs = [
+            appointment
+            for appointment in self.visits
+            if appointment.professional == person and overlap(appointment, start, end)
+        ]
         if len(theirs) >= (period.capacity or 1):
             return False
         usable = [room for room in self.rooms if room.location in (None, period.location)]
-        free = {room.kind for room in usable if all(visit in theirs for visit in self.users(room, start, end))}
+        free = {
+            room.kind for room in usable if all(appointment in theirs for appointment in self.users(room, start, end))
+        }
         return free == {room.kind for room in self.rooms}
 
     def users(self, room, start, end):
-        return [visit for visit in self.visits if room.pk in visit.rooms and overlap(visit, start, end, room.cleaning)]
+        return [
+            appointment
+            for appointment in self.visits
+            if room.pk in appointment.rooms and overlap(appointment, start, end, room.cleaning)
+        ]
 
 
-def overlap(visit, start, end, cleaning=timedelta(0)):
-    return visit.starts_at < end + cleaning and start < visit.ends_at + cleaning
+def overlap(appointment, start, end, cleaning=timedelta(0)):
+    return appointment.starts_at < end + cleaning and start < appointment.ends_at + cleaning
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -120,8 +130,8 @@ def test_exactly_the_offered_times_can_be_booked_and_nothing_overlaps(clock, zon
                 world.visits.append(try_to_book(example, need, *chance.choice(offered)))
             if world.visits and chance.random() < 0.3:
                 move_or_cancel(world, chance)
-            for visit in world.visits:
-                visit.rooms = set(visit.reservations.values_list("room", flat=True))
+            for appointment in world.visits:
+                appointment.rooms = set(appointment.reservations.values_list("room", flat=True))
 
         for one, other in combinations(world.visits, 2):
             if not (
@@ -141,14 +151,14 @@ def try_to_book(example, need, person, start):
 
 
 def move_or_cancel(world, chance):
-    visit = chance.choice(world.visits)
-    slots = list(agenda_for().find_times(Need.to_move(visit), *world.days))
+    appointment = chance.choice(world.visits)
+    slots = list(agenda_for().find_times(Need.to_move(appointment), *world.days))
     if chance.random() < 0.7:
         slot = chance.choice(slots)
-        move_appointment(visit, starts_at=slot.starts_at, professional=slot.professional, by=Source.API)
+        move_appointment(appointment, starts_at=slot.starts_at, professional=slot.professional, by=Source.API)
     else:
-        cancel_appointment(visit, by=Source.API)
-        world.visits.remove(visit)
+        cancel_appointment(appointment, by=Source.API)
+        world.visits.remove(appointment)
 
 
 def test_availability_takes_the_same_queries_for_twenty_professionals_as_for_one(aurora):
@@ -171,11 +181,11 @@ def test_availability_takes_the_same_queries_for_twenty_professionals_as_for_one
 )
 def test_a_time_that_a_clock_change_skips_or_repeats_gets_a_clear_message(clock, wall, cause):
     maple = make_clinic("Maple Clinic", timezone="America/New_York", language="en")
-    visit = {
+    appointment = {
         "patient": maple.marina.pk,
         "professional": maple.doctor.pk,
         "service": maple.service.pk,
         "starts_at": wall,
     }
-    assert cause in message_of(maple.api.post("appointments", visit))
-    assert cause in errors(Staff(maple.owner).submit("scheduling/appointment/add/", **visit))["starts_at"]
+    assert cause in message_of(maple.api.post("appointments", appointment))
+    assert cause in errors(Staff(maple.owner).submit("scheduling/appointment/add/", **appointment))["starts_at"]

@@ -23,7 +23,7 @@ from tenants.attention import open_items
 from tests.clinic_day.people import (
     BRUNA,
     free,
-    post_visit,
+    post_appointment,
 )
 from tests.clock import march
 from tests.dashboard.staff import Staff, words
@@ -46,7 +46,7 @@ class FakeAgenda(FakeReceiver):
 
     @property
     def starts(self):
-        return [visit[1] for visit in self.system.visits.values() if visit]
+        return [appointment[1] for appointment in self.system.appointments.values() if appointment]
 
 
 @pytest.fixture
@@ -85,9 +85,11 @@ def test_the_api_and_the_admin_go_through_it_too(aurora, outside):
     owner = Staff(aurora.owner)
     owner.save("scheduling/appointment/add/", patient=aurora.marina.pk, starts_at="2026-03-12T13:00")
     assert free(aurora, 12) == ["09:00", "10:00", "11:00", "12:00", "14:00", "15:00", "16:00"]
-    assert error_of(post_visit(aurora, march(12, 13))) == (409, "conflict")
-    visit = post_visit(aurora, march(12, 12)).json()
-    moved = aurora.api.send("PATCH", f"appointments/{visit['id']}", {"starts_at": march(12, 9)}, Idempotency_Key="k")
+    assert error_of(post_appointment(aurora, march(12, 13))) == (409, "conflict")
+    appointment = post_appointment(aurora, march(12, 12)).json()
+    moved = aurora.api.send(
+        "PATCH", f"appointments/{appointment['id']}", {"starts_at": march(12, 9)}, Idempotency_Key="k"
+    )
     owner.press(f"scheduling/appointment/{Appointment.objects.earliest('pk').pk}/cancel/")
     assert (moved.status_code, outside.starts, booked(), attention()) == (200, [march(12, 9)], [march(12, 9)], [])
     assert "It answered" in words(owner.press(f"scheduling/connector/{Connector.objects.get().pk}/test/"))
@@ -102,15 +104,17 @@ def test_with_no_clear_answer_nothing_is_confirmed_and_staff_are_told(outside, w
     monkeypatch.setattr(client, "TIMEOUT_SECONDS", 0.5)
     outside.faults["book"] = fault
     answer = whatsapp.say("sim")
-    assert ("Desculpe" in answer, "marcada" in answer, booked()) == (True, False, [])
+    assert "Desculpe" in answer
+    assert "marcada" not in answer
+    assert booked() == []
     assert attention() == ["assistant_failed", "check_agenda"]
 
 
 def test_a_booking_repeated_after_a_lost_answer_is_made_there_once(aurora, outside):
     outside.faults["book"] = hang_up
-    assert error_of(post_visit(aurora, march(12, 9))) == (502, "agenda_unavailable")
+    assert error_of(post_appointment(aurora, march(12, 9))) == (502, "agenda_unavailable")
     assert "Marina Teles" in open_items().get().about
-    assert post_visit(aurora, march(12, 9)).status_code == 201
+    assert post_appointment(aurora, march(12, 9)).status_code == 201
     assert (outside.starts, attention()) == ([march(12, 9)], [])
 
 
@@ -130,12 +134,13 @@ def test_a_booking_made_there_just_as_staff_took_the_chat_reaches_staff(outside,
 def test_when_it_is_down_no_times_are_invented(outside, whatsapp):
     whatsapp.say("oi")
     outside.faults["find_times"] = hang_up
-    assert ("Desculpe" in whatsapp.say("1"), attention()) == (True, ["assistant_failed"])
+    assert "Desculpe" in whatsapp.say("1")
+    assert attention() == ["assistant_failed"]
 
 
 def test_a_visit_booked_there_is_copied_here_without_a_call_back(aurora, rival, outside):
-    assert [post_visit(aurora, march(12, 19), remote_id="v9").status_code for _ in range(2)] == [201, 409]
-    assert (outside.requests, post_visit(rival, march(12, 9), remote_id="v9").status_code) == ([], 400)
+    assert [post_appointment(aurora, march(12, 19), remote_id="v9").status_code for _ in range(2)] == [201, 409]
+    assert (outside.requests, post_appointment(rival, march(12, 9), remote_id="v9").status_code) == ([], 400)
 
 
 def test_the_example_server_runs_and_checks_the_signature(aurora, clock):
@@ -154,6 +159,6 @@ def test_the_example_server_runs_and_checks_the_signature(aurora, clock):
             assert "HTTP 401" in message_of(aurora.api.get("availability", **query))
             connector.update(secret=SECRET)
             last = aurora.api.get("availability", **query).json()["results"][-1]
-            assert post_visit(aurora, last["starts_at"]).json()["remote_id"] == "v1"
+            assert post_appointment(aurora, last["starts_at"]).json()["remote_id"] == "v1"
         finally:
             server.terminate()

@@ -11,14 +11,14 @@ from tests.scheduling.calendars.steps import decide, google_items, wait
 
 
 @pytest.fixture
-def visit(calendar, aurora, clock):
-    visit = aurora.book(march(12, 15))
+def appointment(calendar, aurora, clock):
+    appointment = aurora.book(march(12, 15))
     clock.run()
-    return visit
+    return appointment
 
 
 @pytest.fixture
-def event(visit, calendar):
+def event(appointment, calendar):
     return calendar.standing[0]
 
 
@@ -82,17 +82,17 @@ def test_the_item_follows_what_happens_next_in_google(google, event, clock):
     assert google_items() == []
 
 
-def test_a_confirmation_does_not_overwrite_a_move_in_google(owner, google, calendar, visit, event, clock):
+def test_a_confirmation_does_not_overwrite_a_move_in_google(owner, google, calendar, appointment, event, clock):
     google.move(event, march(13, 9))
-    owner.press(f"scheduling/appointment/{visit.pk}/confirm/")
+    owner.press(f"scheduling/appointment/{appointment.pk}/confirm/")
     clock.run()
     assert (calendar.agenda, google_items()) == ([("Marina", march(13, 9))], ["google_moved"])
 
 
-def test_a_later_move_here_wins(owner, google, calendar, visit, event, api, clock):
+def test_a_later_move_here_wins(owner, google, calendar, appointment, event, api, clock):
     google.delete(event)
     wait(clock)
-    api.patch(f"appointments/{visit.pk}", {"starts_at": march(16, 9)})
+    api.patch(f"appointments/{appointment.pk}", {"starts_at": march(16, 9)})
     assert "the visit has changed since" in decide(owner, "accept")
     clock.run()
     assert (booked(), calendar.agenda, google_items()) == ([march(16, 9)], [("Marina", march(16, 9))], [])
@@ -105,9 +105,9 @@ def test_a_deletion_is_noticed_even_if_the_sync_token_expired(google, event, clo
     assert google_items() == ["google_deleted"]
 
 
-def test_a_deleted_calendar_does_not_offer_to_cancel_its_visits(owner, google, calendar, visit, clock):
+def test_a_deleted_calendar_does_not_offer_to_cancel_its_visits(owner, google, calendar, appointment, clock):
     del google.calendars[calendar.id]
-    owner.press(f"scheduling/appointment/{visit.pk}/confirm/")
+    owner.press(f"scheduling/appointment/{appointment.pk}/confirm/")
     wait(clock)
     assert google_items() == ["google_failing"]
 

@@ -11,14 +11,14 @@ from tests.world import weekday_hours
 
 
 def test_a_booking_its_move_and_its_cancellation_reach_google(calendar, aurora, api, clock):
-    visit = aurora.book(march(12, 15))
+    appointment = aurora.book(march(12, 15))
     clock.run()
     assert calendar.agenda == [("Marina", march(12, 15))]
     assert not any(private in str(calendar.events) for private in ("Teles", "95555", "Consulta"))
-    api.patch(f"appointments/{visit.pk}", {"starts_at": march(13, 9)})
+    api.patch(f"appointments/{appointment.pk}", {"starts_at": march(13, 9)})
     clock.run()
     assert (calendar.agenda, len(calendar.events)) == ([("Marina", march(13, 9))], 1)
-    api.post(f"appointments/{visit.pk}/cancel")
+    api.post(f"appointments/{appointment.pk}/cancel")
     wait(clock)
     assert (calendar.agenda, google_items(), MirroredEvent.objects.count()) == ([], [], 0)
 
@@ -48,9 +48,9 @@ def test_a_visit_follows_its_professional(owner, google, calendar, aurora, api, 
     colleague = save_professional(Professional(name="Dr. Caio"), services=[aurora.service], hours=weekday_hours())
     his = calendar if shared else google.add_calendar("Caio")
     choose(owner, colleague, his)
-    visit = aurora.book(march(12, 15))
+    appointment = aurora.book(march(12, 15))
     clock.run()
-    api.patch(f"appointments/{visit.pk}", {"professional": colleague.pk, "starts_at": march(12, 15)})
+    api.patch(f"appointments/{appointment.pk}", {"professional": colleague.pk, "starts_at": march(12, 15)})
     wait(clock)
     (event,) = his.standing
     assert event["description"].startswith("Dr. Caio")
@@ -78,9 +78,9 @@ def test_booking_never_calls_google_and_a_lost_wake_up_loses_nothing(google, cal
 
 
 def test_a_clinic_without_google_pays_one_query(aurora):
-    visit = aurora.book(march(12, 15))
+    appointment = aurora.book(march(12, 15))
     with count_queries() as queries:
-        note_change(visit)
+        note_change(appointment)
     assert len(queries) == 1
 
 
@@ -97,9 +97,9 @@ def test_a_busy_google_is_tried_again_after_a_pause(google, calendar, aurora, cl
 
 def test_an_insert_whose_answer_was_lost_makes_one_event(google, calendar, aurora, api, clock):
     google.lose_next_answer()
-    visit = aurora.book(march(12, 15))
+    appointment = aurora.book(march(12, 15))
     clock.run(seconds=1)
-    api.patch(f"appointments/{visit.pk}", {"starts_at": march(13, 9)})
+    api.patch(f"appointments/{appointment.pk}", {"starts_at": march(13, 9)})
     clock.run()
     assert (calendar.agenda, len(calendar.events)) == ([("Marina", march(13, 9))], 1)
 
@@ -114,21 +114,21 @@ def test_an_id_taken_by_a_deleted_event_does_not_count_as_written(google, calend
 
 
 def test_a_move_that_was_lost_and_taken_back_is_not_blamed_on_google(google, calendar, aurora, api, clock):
-    visit = aurora.book(march(12, 15))
+    appointment = aurora.book(march(12, 15))
     clock.run()
     google.lose_next_answer()
-    api.patch(f"appointments/{visit.pk}", {"starts_at": march(13, 9)})
+    api.patch(f"appointments/{appointment.pk}", {"starts_at": march(13, 9)})
     clock.run(seconds=1)
-    api.patch(f"appointments/{visit.pk}", {"starts_at": march(12, 15)})
+    api.patch(f"appointments/{appointment.pk}", {"starts_at": march(12, 15)})
     wait(clock)
     assert (calendar.agenda, google_items()) == ([("Marina", march(12, 15))], [])
 
 
 def test_a_cancellation_during_the_write_is_not_lost(google, calendar, aurora, api, clock):
-    visit = aurora.book(march(12, 15))
+    appointment = aurora.book(march(12, 15))
 
     def cancel():
-        api.post(f"appointments/{visit.pk}/cancel")
+        api.post(f"appointments/{appointment.pk}/cancel")
         connections.close_all()
 
     google.after_write = cancel
@@ -161,10 +161,10 @@ def test_a_calendar_that_became_read_only_reaches_staff_at_once(owner, calendar,
 
 
 def test_old_visits_are_forgotten_here_and_stay_in_google(calendar, aurora, api, clock):
-    visit = aurora.book(march(12, 15))
+    appointment = aurora.book(march(12, 15))
     clock.run()
     clock.shift(days=40)
     wait(clock)
-    note_change(visit)
+    note_change(appointment)
     clock.run()
     assert (len(calendar.agenda), MirroredEvent.objects.count()) == (1, 0)

@@ -152,8 +152,12 @@ def test_a_file_with_dates_the_other_way_round_asks_which_order_it_uses(desk):
 
 def test_a_workbook_is_read_by_its_cells_types_on_every_sheet(desk):
     patients = [["Pacientes"], [], ["Nome", "Telefone", "Nascimento", "CPF"], ["Ana", 11955550111.0, date(1985, 3, 2)]]
-    visits = [["Paciente", "Data", "Hora", "Fim"], ["Ana", date(2026, 3, 12), time(15), time(16)], ["Bia", "ontem"]]
-    page = desk.bring(workbook(Pacientes=patients, Agenda=visits, Capa=[["2026"]]))
+    appointments = [
+        ["Paciente", "Data", "Hora", "Fim"],
+        ["Ana", date(2026, 3, 12), time(15), time(16)],
+        ["Bia", "ontem"],
+    ]
+    page = desk.bring(workbook(Pacientes=patients, Agenda=appointments, Capa=[["2026"]]))
     assert "not imported: CPF, Capa" in page
     assert "Agenda Row 3 Bia “ontem” is not a date" in page
     assert imported() == [("Ana", "+5511955550111", date(1985, 3, 2))]

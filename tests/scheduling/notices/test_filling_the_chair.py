@@ -34,7 +34,8 @@ def test_someone_who_gave_their_details_gets_one_follow_up_and_a_fresh_read_back
     clock.jump_to(march(10, 10, 32))
     assert stalled() == 0
     clock.jump_to(march(10, 10, 34))
-    assert ("Posso marcar" in whatsapp.say("sim", by=BRUNA), booked()) == (True, [])
+    assert "Posso marcar" in whatsapp.say("sim", by=BRUNA)
+    assert booked() == []
     clock.jump_to(march(10, 12))
     assert stalled() == 1
 

@@ -23,12 +23,12 @@ def heard(whatsapp):
 
 
 @pytest.fixture
-def visit(aurora, whatsapp, clock):
+def appointment(aurora, whatsapp, clock):
     """Thursday at 15:00, with its confirmation already sent."""
-    visit = aurora.book(march(12, 15))
+    appointment = aurora.book(march(12, 15))
     clock.run()
     whatsapp.gateway.sent.clear()
-    return visit
+    return appointment
 
 
 def set_clinic(aurora, **values):
@@ -47,7 +47,7 @@ def test_a_visit_entered_by_the_api_is_confirmed_and_reminded_once_each(aurora, 
     assert heard() == ["booked", "day", "hour"]
 
 
-def test_a_reminder_is_discreet(visit, whatsapp, clock):
+def test_a_reminder_is_discreet(appointment, whatsapp, clock):
     clock.jump_to(march(11, 15))
     assert whatsapp.sent == [
         "Olá, Marina! Lembrete da sua consulta na Clínica Aurora: quinta-feira, 12 de março, às 15h.\n\n"
@@ -68,8 +68,8 @@ def test_booked_a_few_hours_ahead_there_is_no_day_before_reminder(aurora, clock,
     assert heard() == ["booked", "hour"]
 
 
-def test_none_goes_after_a_cancellation(visit, clock, heard):
-    cancel_appointment(visit, by=Source.STAFF)
+def test_none_goes_after_a_cancellation(appointment, clock, heard):
+    cancel_appointment(appointment, by=Source.STAFF)
     clock.jump_to(march(11, 15))
     clock.jump_to(march(12, 14))
     assert heard() == []
@@ -77,32 +77,35 @@ def test_none_goes_after_a_cancellation(visit, clock, heard):
 
 @pytest.mark.parametrize(
     "change",
-    [lambda visit: cancel_appointment(visit, by=Source.STAFF), lambda visit: opt_out(visit.patient.contact, "staff")],
+    [
+        lambda appointment: cancel_appointment(appointment, by=Source.STAFF),
+        lambda appointment: opt_out(appointment.patient.contact, "staff"),
+    ],
 )
-def test_a_reminder_already_in_the_send_queue_is_stopped_too(visit, gateway, clock, heard, change):
+def test_a_reminder_already_in_the_send_queue_is_stopped_too(appointment, gateway, clock, heard, change):
     gateway.faults.extend([error(500)] * 3)
     clock.jump_to(march(11, 15))
-    change(visit)
+    change(appointment)
     clock.run(minutes=5)
     assert (heard(), attention()) == ([], [])
 
 
-def test_reminders_follow_a_move(visit, whatsapp, clock, heard):
-    move_appointment(visit, starts_at=march(13, 16), by=Source.STAFF)
+def test_reminders_follow_a_move(appointment, whatsapp, clock, heard):
+    move_appointment(appointment, starts_at=march(13, 16), by=Source.STAFF)
     for moment in (march(10, 11), march(11, 15), march(12, 14), march(12, 16), march(13, 15)):
         clock.jump_to(moment)
     assert heard() == ["moved", "day", "hour"]
     assert all("sexta-feira, 13 de março, às 16h" in text for text in whatsapp.sent)
 
 
-def test_after_an_opt_out_none_goes_and_the_patient_is_still_answered(visit, whatsapp, clock, heard):
-    opt_out(visit.patient.contact, "staff")
+def test_after_an_opt_out_none_goes_and_the_patient_is_still_answered(appointment, whatsapp, clock, heard):
+    opt_out(appointment.patient.contact, "staff")
     clock.jump_to(march(11, 15))
     assert heard() == []
     assert "Marcar" in whatsapp.say("oi")
 
 
-def test_reminders_go_on_while_staff_hold_the_chat(visit, whatsapp, clock, heard):
+def test_reminders_go_on_while_staff_hold_the_chat(appointment, whatsapp, clock, heard):
     clock.jump_to(march(11, 14, 50))
     whatsapp.staff_write("Oi!")
     clock.jump_to(march(11, 15))
@@ -112,7 +115,7 @@ def test_reminders_go_on_while_staff_hold_the_chat(visit, whatsapp, clock, heard
 @pytest.mark.parametrize(
     ("back_at", "expected"), [(march(12, 9), ["day"]), (march(12, 14, 30), ["hour"]), (march(12, 15), [])]
 )
-def test_after_an_outage_only_what_still_makes_sense_goes(visit, clock, heard, back_at, expected):
+def test_after_an_outage_only_what_still_makes_sense_goes(appointment, clock, heard, back_at, expected):
     clock.jump_to(back_at)
     assert heard() == expected
 
@@ -135,7 +138,7 @@ def test_a_day_before_reminder_in_quiet_hours_moves_to_the_nearest_allowed_time(
 
 @pytest.mark.parametrize(("allowed", "expected"), [(False, ["day"]), (True, ["day", "hour"])])
 def test_an_hour_before_reminder_in_quiet_hours_is_skipped_unless_allowed(
-    visit, aurora, clock, heard, allowed, expected
+    appointment, aurora, clock, heard, allowed, expected
 ):
     clock.jump_to(march(11, 15))
     set_clinic(aurora, quiet_until=time(14, 30))
@@ -154,7 +157,7 @@ def test_a_confirmation_at_night_waits_for_the_morning(aurora, clock, heard):
     assert heard() == ["booked"]
 
 
-def test_a_reminder_held_up_into_quiet_hours_waits_for_their_end(visit, gateway, clock, heard):
+def test_a_reminder_held_up_into_quiet_hours_waits_for_their_end(appointment, gateway, clock, heard):
     gateway.instances["clinica-aurora"].state = "close"
     clock.jump_to(march(11, 15))
     gateway.instances["clinica-aurora"].state = "open"
@@ -164,14 +167,14 @@ def test_a_reminder_held_up_into_quiet_hours_waits_for_their_end(visit, gateway,
     assert heard() == ["day"]
 
 
-def test_two_beats_send_one_reminder(visit, clock, heard):
+def test_two_beats_send_one_reminder(appointment, clock, heard):
     clock.shift(hours=29)
-    race(*[lambda: outside_any_scope(queue_reminders, visit.clinic_id)] * 4)
+    race(*[lambda: outside_any_scope(queue_reminders, appointment.clinic_id)] * 4)
     clock.run()
     assert heard() == ["day"]
 
 
-def test_an_undelivered_reminder_puts_the_patient_on_the_call_list(visit, gateway, clock):
+def test_an_undelivered_reminder_puts_the_patient_on_the_call_list(appointment, gateway, clock):
     gateway.not_on_whatsapp.add(MARINA)
     clock.jump_to(march(11, 15))
     assert attention() == ["call_patient"]

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from scheduling.models import Appointment, Holiday
-from tests.clinic_day.people import free, plan, post_visit, status_of
+from tests.clinic_day.people import free, plan, post_appointment, status_of
 from tests.clock import march
 from tests.dashboard.staff import Staff, errors
 from tests.helpers import attention, message_of
@@ -28,10 +28,12 @@ def held(whatsapp):
 def test_the_time_is_held_and_the_patient_gets_the_link_and_a_pix_code_for_the_amount(aurora, held, whatsapp):
     request, code = whatsapp.sent[-2:]
     assert "pague o sinal de R$\xa050,50 até terça-feira, 10 de março, às 12h03" in request
-    assert ("https://pay.example/aurora" in request, "marcada" in request) == (True, False)
+    assert "https://pay.example/aurora" in request
+    assert "marcada" not in request
     assert code.startswith("00020126470014br.gov.bcb.pix0125financeiro@aurora.example520400005303986540550.505802BR")
     assert "5914Clinica Aurora6009Sao Paulo" in code
-    assert (held.status, "09:00" in free(aurora, 11)) == ("awaiting_deposit", False)
+    assert held.status == "awaiting_deposit"
+    assert "09:00" not in free(aurora, 11)
 
 
 @pytest.mark.parametrize("by", ["staff", "api"])
@@ -55,7 +57,8 @@ def test_an_unpaid_hold_is_released_and_the_patient_told(aurora, held, whatsapp,
     clock.jump_to(march(10, 12, 2))
     assert status_of(held) == "awaiting_deposit"
     clock.jump_to(march(10, 12, 4))
-    assert (status_of(held), "09:00" in free(aurora, 11)) == ("cancelled", True)
+    assert status_of(held) == "cancelled"
+    assert "09:00" in free(aurora, 11)
     assert "O sinal não chegou" in whatsapp.sent[-1]
     assert "Book it again" in message_of(aurora.api.post(f"appointments/{held.pk}/deposit-paid"))
 
@@ -63,30 +66,35 @@ def test_an_unpaid_hold_is_released_and_the_patient_told(aurora, held, whatsapp,
 def test_a_hold_is_not_released_while_a_receipt_waits_for_staff(held, whatsapp, clock):
     whatsapp.say("", messageType="imageMessage", content={"mediaKey": "a2V5"})
     clock.jump_to(march(10, 13))
-    assert (status_of(held), "check_deposit" in attention()) == ("awaiting_deposit", True)
+    assert status_of(held) == "awaiting_deposit"
+    assert "check_deposit" in attention()
 
 
 def test_no_hold_lapses_while_the_desk_is_closed(aurora, whatsapp, clock):
     clock.jump_to(march(13, 17, 30))
-    visit = Appointment(pk=post_visit(aurora, march(20, 9)).json()["id"])
+    appointment = Appointment(pk=post_appointment(aurora, march(20, 9)).json()["id"])
     clock.run()
-    assert ("até segunda-feira, 16 de março, às 9h30" in whatsapp.sent[0], whatsapp.sent[1][:6]) == (True, "000201")
+    assert "até segunda-feira, 16 de março, às 9h30" in whatsapp.sent[0]
+    assert whatsapp.sent[1][:6] == "000201"
     clock.jump_to(march(16, 9))
-    assert status_of(visit) == "awaiting_deposit"
+    assert status_of(appointment) == "awaiting_deposit"
 
 
 def test_a_holiday_does_not_count_as_time_to_pay(aurora, whatsapp, clock):
     Holiday.objects.create(name="Emenda", day=march(16, 9).date())
     clock.jump_to(march(13, 17, 30))
-    post_visit(aurora, march(20, 9))
+    post_appointment(aurora, march(20, 9))
     clock.run()
     assert "até terça-feira, 17 de março, às 9h30" in whatsapp.sent[0]
 
 
 def test_no_deposit_is_asked_of_a_plan_patient_or_of_one_who_has_paid(aurora):
-    covered = post_visit(aurora, march(12, 9), health_plan=plan("Unimed", aurora.doctor).pk).json()
-    paid = post_visit(aurora, march(12, 10), deposit_paid=True).json()
-    assert [(visit["status"], visit["deposit"]) for visit in (covered, paid)] == [("booked", None), ("booked", "50.50")]
+    covered = post_appointment(aurora, march(12, 9), health_plan=plan("Unimed", aurora.doctor).pk).json()
+    paid = post_appointment(aurora, march(12, 10), deposit_paid=True).json()
+    assert [(appointment["status"], appointment["deposit"]) for appointment in (covered, paid)] == [
+        ("booked", None),
+        ("booked", "50.50"),
+    ]
 
 
 def test_a_deposit_needs_a_way_to_pay(aurora, rival):
@@ -97,8 +105,8 @@ def test_a_deposit_needs_a_way_to_pay(aurora, rival):
 
 
 def test_cancelling_the_unpaid_first_week_leaves_the_series_owing_its_deposit(aurora, whatsapp, clock):
-    visit = {"patient": aurora.marina.pk, "professional": aurora.doctor.pk, "service": aurora.service.pk}
-    aurora.api.post("appointments/series", {**visit, "starts_at": march(12, 15), "weeks": 3})
+    appointment = {"patient": aurora.marina.pk, "professional": aurora.doctor.pk, "service": aurora.service.pk}
+    aurora.api.post("appointments/series", {**appointment, "starts_at": march(12, 15), "weeks": 3})
     weeks = Appointment.objects.order_by("starts_at").values_list("status", flat=True)
     aurora.api.post(f"appointments/{Appointment.objects.earliest('starts_at').pk}/cancel")
     assert list(weeks.all()) == ["cancelled", "awaiting_deposit", "booked"]

@@ -63,4 +63,6 @@ def test_a_code_holds_the_key_and_the_amount_under_a_right_checksum(amount, name
     read = fields(code)
     assert fields(read["26"]) == {"00": "br.gov.bcb.pix", "01": "11144477735"}
     assert (Decimal(read["54"]), read["63"], code.isascii()) == (amount, crc(code[:-4]), True)
-    assert (0 < len(read["59"]) <= 25, 0 < len(read["60"]) <= 15, crc("123456789")) == (True, True, "29B1")
+    assert 0 < len(read["59"]) <= 25
+    assert 0 < len(read["60"]) <= 15
+    assert crc("123456789") == "29B1"

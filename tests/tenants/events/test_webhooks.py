@@ -39,7 +39,9 @@ def test_each_message_event_fires_once_however_often_the_gateway_repeats_itself(
         "instance.status",
     ]
     _, edited, revoked, reaction, sent, status = (body["data"] for body in crm.bodies)
-    assert ("sexta" in edited["text"], "text" in revoked, reaction["text"]) == (True, False, "👍")
+    assert "sexta" in edited["text"]
+    assert "text" not in revoked
+    assert reaction["text"] == "👍"
     assert (sent["source"], sent["chat"], status["state"]) == ("device", MARINA, "logged_out")
 
 

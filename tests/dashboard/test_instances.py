@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from channels_app.instances.records import numbers
+from channels_app.instances.records import instances
 from channels_app.models import AgentHook, Gateway
 from tests.dashboard.staff import errors, secret_in, words
 from tests.fakes.codechat import GLOBAL_KEY
@@ -25,7 +25,7 @@ def shared(operator, gateway):
 
 def test_a_number_goes_from_added_to_connected(owner, gateway):
     assert "Show the QR code" in words(owner.save(ADD, name="aurora", base_url=gateway.url, api_key=GLOBAL_KEY))
-    number = numbers().get()
+    number = instances().get()
     assert (number.hook.enabled, number.hook.target, number.business_mode) == (True, "builtin", True)
 
     assert "data:image/svg+xml" in owner.press(page_of(number, "connection")).text
@@ -39,14 +39,14 @@ def test_a_number_goes_from_added_to_connected(owner, gateway):
 
 def test_a_wrong_key_is_explained(owner, gateway):
     owner.save(ADD, name="aurora", base_url=gateway.url, api_key="wrong")
-    assert "The gateway refused its key." in words(owner.press(page_of(numbers().get(), "connection")))
+    assert "The gateway refused its key." in words(owner.press(page_of(instances().get(), "connection")))
 
 
 def test_a_gateway_that_stops_while_pairing_is_explained(owner, gateway):
     owner.save(ADD, name="aurora", base_url=gateway.url, api_key=GLOBAL_KEY)
-    owner.press(page_of(numbers().get(), "connection"))
+    owner.press(page_of(instances().get(), "connection"))
     gateway.stop()
-    assert "could not be reached" in words(owner.press(page_of(numbers().get(), "live")))
+    assert "could not be reached" in words(owner.press(page_of(instances().get(), "live")))
 
 
 def test_a_private_address_is_refused_on_its_field(owner, gateway, settings):
@@ -56,7 +56,7 @@ def test_a_private_address_is_refused_on_its_field(owner, gateway, settings):
 
 def test_settings_change_without_losing_the_key_or_the_connection(owner, whatsapp):
     owner.save(page_of(whatsapp.instance), welcome_message="Olá!", human_pause=5, enabled="")
-    number = numbers().get()
+    number = instances().get()
     assert (number.api_key, number.state, number.welcome_message) == (GLOBAL_KEY, "open", "Olá!")
     assert AgentHook.objects.values_list("enabled", "human_pause").get() == (False, timedelta(minutes=5))
     owner.save(page_of(number), enabled="on")
@@ -67,16 +67,16 @@ def test_a_stored_key_never_follows_a_new_address(owner, whatsapp):
     page = page_of(whatsapp.instance)
     assert "enter the key again" in errors(owner.submit(page, base_url="https://new.invalid"))["api_key"]
     owner.save(page, base_url="https://new.invalid", api_key="new-key")
-    assert numbers().values_list("api_key", "token").get() == ("new-key", "")
+    assert instances().values_list("api_key", "token").get() == ("new-key", "")
 
 
 def test_a_clinic_uses_a_shared_gateway_without_seeing_its_address(owner, shared, gateway):
     owner.save(ADD, name="aurora", gateway=shared.pk)
-    number = numbers().get()
+    number = instances().get()
     assert "data:image" in owner.press(page_of(number, "connection")).text
     assert gateway.url not in owner.get(page_of(number)).text
     owner.save(page_of(number), debounce_ms=1000)
-    assert numbers().values_list("base_url", "state").get() == (gateway.url, "connecting")
+    assert instances().values_list("base_url", "state").get() == (gateway.url, "connecting")
 
 
 def test_a_shared_gateway_keeps_its_key_only_at_its_address(operator, shared):
@@ -95,7 +95,7 @@ def test_a_gateway_address_that_is_taken_or_malformed_is_refused(operator, share
 def test_a_gateway_is_removed_only_once_no_number_uses_it(operator, owner, shared):
     owner.save(ADD, name="aurora", gateway=shared.pk)
     assert "still have numbers" in words(operator.press(f"channels_app/gateway/{shared.pk}/remove/"))
-    owner.press(page_of(numbers().get(), "remove"))
+    owner.press(page_of(instances().get(), "remove"))
     operator.press(f"channels_app/gateway/{shared.pk}/remove/")
     assert not Gateway.objects.exists()
 
@@ -103,7 +103,7 @@ def test_a_gateway_is_removed_only_once_no_number_uses_it(operator, owner, share
 def test_a_number_with_conversations_cannot_be_removed(owner, whatsapp):
     whatsapp.say("oi")
     assert "has conversations" in words(owner.press(page_of(whatsapp.instance, "remove")))
-    assert numbers().exists()
+    assert instances().exists()
 
 
 def test_an_outside_agent_is_set_up_and_its_secret_is_shown_once_and_replaced(owner, whatsapp):
@@ -150,7 +150,7 @@ def test_a_bad_setting_is_refused_on_its_field_and_nothing_is_saved(owner, whats
     malformed = {"timeout": 121, "human_pause": "nan", "context_messages": 101, "ignore": "123"}
     for bad in (malformed, {"min_interval_ms": 10}, {"window_end": "07:00"}, {"url": "ftp://agent.invalid"}):
         assert set(errors(owner.post(page, {**form, **bad}))) == set(bad)
-    assert numbers().get().welcome_message == ""
+    assert instances().get().welcome_message == ""
 
 
 def test_saving_an_old_page_keeps_what_changed_since_it_was_opened(owner, whatsapp):
@@ -158,7 +158,7 @@ def test_saving_an_old_page_keeps_what_changed_since_it_was_opened(owner, whatsa
     whatsapp.set_settings(business_mode=False)
     whatsapp.set_hook(enabled=False, ignore=[STRANGER])
     owner.post(page_of(whatsapp.instance), {**form, "debounce_ms": 100, "human_pause": 5})
-    stored = numbers().values_list("debounce_ms", "business_mode", "hook__enabled", "hook__ignore").get()
+    stored = instances().values_list("debounce_ms", "business_mode", "hook__enabled", "hook__ignore").get()
     assert stored == (100, False, False, [STRANGER])
 
 

@@ -23,9 +23,9 @@ Named = TypeVar("Named", Professional, Service)
 TITLE = re.compile(r"^(dra?|dr\(a\)|doutora?|doctor)(\.\s*|\s+)")
 
 
-def takes_time(visit: Visit | None) -> bool:
+def takes_time(appointment: Visit | None) -> bool:
     """History is only recorded. A visit that is still to come must fit the agenda."""
-    return visit is not None and visit.status in EXPECTED and visit.starts_at > timezone.now()
+    return appointment is not None and appointment.status in EXPECTED and appointment.starts_at > timezone.now()
 
 
 class Diary:
@@ -34,19 +34,22 @@ class Diary:
         self.professionals, self.services = list(Professional.objects.all()), list(Service.objects.all())
         self.is_elsewhere = Connector.objects.filter(enabled=True).exists()
 
-    def draft(self, visit: Visit) -> Appointment:
+    def draft(self, appointment: Visit) -> Appointment:
         """An unsaved appointment for the row, with no patient yet."""
-        professional = _named(self.professionals, visit.professional, _("professional"))
-        service = _named(self.services, visit.service, _("service"))
-        if visit.starts_at > timezone.now() and visit.status not in [*EXPECTED, Appointment.Status.CANCELLED]:
+        professional = _named(self.professionals, appointment.professional, _("professional"))
+        service = _named(self.services, appointment.service, _("service"))
+        if appointment.starts_at > timezone.now() and appointment.status not in [
+            *EXPECTED,
+            Appointment.Status.CANCELLED,
+        ]:
             raise Refusal(_("This visit is marked as over, but its date is in the future."))
         return Appointment(
             professional=professional,
             service=service,
-            starts_at=visit.starts_at,
-            ends_at=visit.starts_at + timedelta(minutes=visit.minutes or service.duration_minutes),
-            status=visit.status,
-            notes=visit.notes,
+            starts_at=appointment.starts_at,
+            ends_at=appointment.starts_at + timedelta(minutes=appointment.minutes or service.duration_minutes),
+            status=appointment.status,
+            notes=appointment.notes,
             source=Source.IMPORT,
         )
 
