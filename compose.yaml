@@ -1,4 +1,4 @@
-# Put DOMAIN and POSTGRES_PASSWORD in .env, with any setting from docs/configuration.md.
+# Put DOMAIN and POSTGRES_PASSWORD in .env, with any setting from docs/operator/configuration.md.
 name: balcao
 
 x-balcao: &balcao

@@ -100,7 +100,7 @@ class Clinic:
 def run() -> dict[str, Any]:
     url = os.environ.get("WHISPER_URL")
     if not url or not shutil.which("espeak-ng"):
-        sys.exit("This needs espeak-ng, and a whisper.cpp server's address in WHISPER_URL. See docs/media.md.")
+        sys.exit("This needs espeak-ng, and a whisper.cpp server at WHISPER_URL. See docs/contributor/performance.md.")
     allowed = f"127.0.0.1,{urlsplit(url).hostname}"
     environment = {"PRIVATE_HOSTS_ALLOWED": allowed, "OPENAI_API_KEY": "", "OPENAI_BASE_URL": ""}
     with (

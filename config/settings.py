@@ -1,4 +1,4 @@
-"""Settings. Everything an operator may change comes from the environment: see docs/configuration.md."""
+"""Settings. Everything an operator may change comes from the environment: see docs/operator/configuration.md."""
 
 import json
 from decimal import Decimal

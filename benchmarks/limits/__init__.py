@@ -1,4 +1,4 @@
-"""Each limit of docs/limits.md, tried just under and well past, on the real product under a memory and a time cap."""
+"""Each limit of docs/operator/limits.md, tried just under and well past, on the real product with capped resources."""
 
 import json
 import re

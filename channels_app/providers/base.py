@@ -1,4 +1,4 @@
-"""What a provider declares and does. docs/providers.md walks through it."""
+"""What a provider declares and does. docs/contributor/providers.md walks through it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence

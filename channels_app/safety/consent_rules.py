@@ -1,4 +1,4 @@
-"""Recognising "stop writing to me" and its reverse. docs/safety.md has their measured errors."""
+"""Recognising "stop writing to me" and its reverse. docs/contributor/safety-rules.md has the measured errors."""
 
 from channels_app.safety.normalise import clauses
 from channels_app.safety.vocabulary import consent_en, consent_pt

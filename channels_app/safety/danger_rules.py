@@ -1,4 +1,4 @@
-"""Recognising a crisis or a medical emergency, in Portuguese and English. docs/safety.md has their measured errors."""
+"""Recognising a crisis or a medical emergency. docs/contributor/safety-rules.md has the measured errors."""
 
 from enum import StrEnum
 

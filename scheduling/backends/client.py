@@ -1,4 +1,4 @@
-"""The signed calls to another system's agenda. docs/outside-agenda.md is their contract."""
+"""The signed calls to another system's agenda. docs/integrator/outside-agenda.md is their contract."""
 
 import hashlib
 import json

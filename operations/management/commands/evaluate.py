@@ -24,7 +24,7 @@ VERDICTS = {True: "passed", False: "failed", None: "not scored"}
 
 
 class Command(BaseCommand):
-    help = "Score a model on scripted patients, in a made-up clinic apart from this install. See docs/evaluation.md."
+    help = "Score a model on scripted patients, leaving this install untouched. See docs/operator/evaluation.md."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
