@@ -9,6 +9,7 @@ from agents.voice.models import CallStep, PhoneCall, Voice
 from channels_app.models import Chat, Instance, Message
 from common.fields import EncryptedField, money_field, within
 from tenants.models import ApiKey, ClinicOwned, User
+from tenants.models.compiled import compiled
 
 __all__ = ["CallStep", "PhoneCall", "Voice"]  # Django finds an app's models through this module
 
@@ -74,7 +75,12 @@ class Assistant(ClinicOwned):
 
     @classmethod
     def current(cls) -> "Assistant":
-        return cls.objects.first() or cls()
+        return _assistants().first() or cls()
+
+
+@compiled
+def _assistants() -> models.QuerySet[Assistant]:
+    return Assistant.objects.all()
 
 
 class Transcriber(models.TextChoices):

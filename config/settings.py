@@ -142,10 +142,15 @@ TEMPLATES = [
 ]
 
 if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db("DATABASE_URL", engine="common.postgresql")}
+    from common.postgresql import Cursor
+
+    DATABASES = {"default": {**env.db("DATABASE_URL"), "CONN_HEALTH_CHECKS": True}}
     DATABASES["default"]["OPTIONS"] = {
         "pool": {"min_size": 1, "max_size": env.int("DATABASE_POOL_SIZE", 10)},
+        # Prepared statements halve PostgreSQL's work for a message.
         "server_side_binding": True,
+        "prepare_threshold": 3,
+        "cursor_factory": Cursor,
         "keepalives_idle": 60,
         **DATABASES["default"].get("OPTIONS", {}),
     }

@@ -3,11 +3,10 @@
 from django.db.models import Exists, QuerySet
 from django.utils import timezone
 
-from common.queries import Fixed
 from tenants.models import Install
 from tenants.scope import active_clinic
 
-IS_HALTED = Fixed(Exists(QuerySet(Install).filter(sending_suspended=True)))
+IS_HALTED = Exists(QuerySet(Install).filter(sending_suspended=True))
 
 
 def is_all_sending_suspended(*, urgent: bool = False) -> bool:

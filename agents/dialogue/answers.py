@@ -1,9 +1,9 @@
 """Which question a message answers, and what a plain answer to it means."""
 
 from collections.abc import Sequence
-from datetime import time, timedelta
+from datetime import datetime, time, timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from agents.dialogue.requests import Request
@@ -11,6 +11,7 @@ from agents.models import Question
 from agents.reader import phrases
 from channels_app.models import Kind, Message, Origin, Status
 from tenants.clinics.hours import instant
+from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
 
 QUESTION_LIFETIME = timedelta(hours=24)
@@ -18,16 +19,25 @@ DAYTIME = range(7, 22)
 MAY_HAVE_BEEN_READ = [Status.IN_FLIGHT, Status.UNKNOWN, Status.SENT, Status.DELIVERED, Status.READ]
 
 
+def _ours_before(chat_id: int, message_id: int) -> QuerySet[Message]:
+    ours = Message.objects.filter(~Q(origin=Origin.CONTACT), chat=chat_id, pk__lt=message_id)
+    return ours.filter(status__in=MAY_HAVE_BEEN_READ).exclude(kind=Kind.REACTION).select_related("question")
+
+
+@compiled
+def _ours_sent_by(chat_id: int, message_id: int, moment: datetime) -> QuerySet[Message]:
+    return _ours_before(chat_id, message_id).filter(sent_at__lte=moment).order_by("-pk")
+
+
 def message_answered(message: Message) -> Message | None:
-    """The message of ours that `message` answers: the one it quotes, else the last sent before it was written."""
-    ours = Message.objects.filter(~Q(origin=Origin.CONTACT), chat=message.chat_id, pk__lt=message.pk)
-    ours = ours.filter(status__in=MAY_HAVE_BEEN_READ).exclude(kind=Kind.REACTION).select_related("question")
+    """The one of ours that it quotes, else the last that was sent before it was written."""
     if message.refers_to:
+        ours = _ours_before(message.chat_id, message.pk)
         asked = ours.filter(instance=message.instance_id, provider_id=message.refers_to).first()
     else:
         # WhatsApp stamps whole seconds, so the time of arrival settles the order within one.
         written_by = min(message.written_at + timedelta(seconds=1), message.created_at)
-        asked = ours.filter(sent_at__lte=written_by).order_by("-pk").first()
+        asked = _ours_sent_by(message.chat_id, message.pk, written_by).first()
     return None if asked is None or asked.deleted_at else asked
 
 

@@ -18,7 +18,7 @@ from channels_app.models import Chat
 from common.text import paragraphs
 from scheduling.availability.need import Need, Slot
 from scheduling.booking.appointments import book_appointment
-from scheduling.booking.queries import upcoming_appointments
+from scheduling.booking.queries import list_upcoming_appointments, upcoming_appointments
 from scheduling.booking.series import book_series, dates_that_fail
 from scheduling.models import Patient, Policy
 from scheduling.models.appointment import BY_PATIENT
@@ -163,6 +163,6 @@ def on_file(need: Need) -> Patient:
 
 def _holds_too_many(chat: Chat, more: int) -> bool:
     """Whether `more` appointments would pass the contact's limit of future ones. A weekly series counts as one."""
-    held = upcoming_appointments(chat.contact).filter(source__in=BY_PATIENT).values_list("series", "pk")
-    count = len({(series, None if series else pk) for series, pk in held}) + more
+    held = [each for each in list_upcoming_appointments(chat.contact) if each.source in BY_PATIENT]
+    count = len({(each.series_id, None if each.series_id else each.pk) for each in held}) + more
     return count > 1 and count > Assistant.current().max_future_visits

@@ -17,7 +17,7 @@ from scheduling.availability.rules import last_bookable_day
 from scheduling.availability.timelines import Taken, Timeline
 from scheduling.backends import agenda_for
 from scheduling.backends.base import Agenda, Times
-from scheduling.booking.queries import upcoming_appointments
+from scheduling.booking.queries import list_upcoming_appointments
 from scheduling.booking.reservations import release_holds
 from scheduling.models import Policy
 from tenants.clinics.hours import DAY
@@ -86,8 +86,8 @@ class Search:
 
     @cached_property
     def _other_appointments(self) -> list[Timeline]:
-        ahead = upcoming_appointments(self.chat.contact).filter(in_arrival_order=False)
-        others = list(ahead.exclude(pk=self.need.moving.pk if self.need.moving else 0))
+        ahead = list_upcoming_appointments(self.chat.contact)
+        others = [each for each in ahead if not each.in_arrival_order and each != self.need.moving]
         return [
             Timeline(
                 Taken(appointment.starts_at, appointment.ends_at)

@@ -9,7 +9,7 @@ from agents.models import Question
 from channels_app.models import Contact
 from common.text import fold
 from scheduling.models import Patient
-from scheduling.patients.records import patient_named
+from scheduling.patients.records import patient_named, patients_of
 
 INTRODUCTION = re.compile(
     r"^(?:(?:o )?(?:meu )?nome(?: completo)?(?: del[ae])?(?: [ée]|:)|me chamo|(?:eu )?sou(?: [oa])?"
@@ -49,7 +49,7 @@ def known_patient(contact: Contact, request: Request) -> Patient | None:
         return None
     if request.patient_name:
         return patient_named(contact, request.patient_name)
-    patients = list(contact.patients.all())
+    patients = list(patients_of(contact.pk))
     if request.patient is None:
         return patients[0] if len(patients) == 1 and not request.for_someone_else else None
     return next((patient for patient in patients if patient.pk == request.patient), None)

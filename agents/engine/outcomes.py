@@ -33,14 +33,14 @@ def say(chat: Chat, reply: Reply) -> Message:
         is_proposal = reply.asks == Question.Kind.READ_BACK
         if is_proposal:
             chat.questions.filter(is_open=True).update(is_open=False)
-        Question.objects.create(
+        Question(
             chat=chat,
             message=message,
             kind=reply.asks,
             request=reply.request.stored(),
             options=[option.stored() for option in reply.options],
             is_open=is_proposal,
-        )
+        ).insert_compiled()
     return message
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
@@ -23,7 +24,7 @@ from agents.staff import responder as staff
 from channels_app.conversations.chats import lock_chat, relock
 from channels_app.conversations.silence import CHAT_HAS_SILENCES
 from channels_app.inbound.turns_due import schedule_turn
-from channels_app.models import AgentHook, Chat
+from channels_app.models import AgentHook, Chat, Message
 from channels_app.outbound.outbox import SEND_TASK
 from channels_app.providers.base import ProviderError
 from channels_app.providers.registry import provider_for
@@ -32,6 +33,7 @@ from common.round_trips import with_round_trips
 from common.wakeups import followed_by, wake
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
+from tenants.models.compiled import compiled
 
 logger = logging.getLogger(__name__)
 
@@ -73,12 +75,22 @@ def _may_have_failed(chat: Chat) -> bool:
     return bool(chat.attempts or (chat.due_at and timezone.now() - chat.due_at > SUSPICIOUSLY_LATE))
 
 
+@compiled
+def _unanswered(chat_id: int) -> QuerySet[Message]:
+    waiting = Message.objects.filter(chat=chat_id, awaits_turn=True).select_related("media")
+    return waiting.annotate(has_silences=CHAT_HAS_SILENCES).order_by("-pk")
+
+
+@compiled
+def _unanswered_up_to(chat_id: int, message_id: int) -> QuerySet[Message]:
+    return Message.objects.filter(chat=chat_id, awaits_turn=True, pk__lte=message_id)
+
+
 def _claim(chat: Chat) -> Turn | None:
     now = timezone.now()
     if chat.due_at is None or chat.due_at > now:
         return None
-    unanswered = chat.messages.filter(awaits_turn=True).select_related("media").annotate(has_silences=CHAT_HAS_SILENCES)
-    waiting: list[Any] = list(unanswered.order_by("-pk")[:BURST_LIMIT])[::-1]
+    waiting: list[Any] = _unanswered(chat.pk).at_most(BURST_LIMIT)[::-1]
     # Attempts are counted here, so that a message which kills its worker, or even the apology, ends with a person.
     if waiting and chat.attempts > MAX_ATTEMPTS:
         ask_for_attention(AttentionKind.ASSISTANT_FAILED, chat, INTERNAL_ERROR)
@@ -90,7 +102,7 @@ def _claim(chat: Chat) -> Turn | None:
         return None
     hook = AgentHook.of(chat.instance)
     until = now + LEASE + (hook.timeout if hook.is_outside else timedelta(0))
-    chat.update(
+    chat.update_compiled(
         lease_token=uuid.uuid4(), lease_until=until, due_at=until, waiting_since=None, attempts=chat.attempts + 1
     )
     return Turn(chat, waiting, may_have_silences=waiting[0].has_silences)
@@ -160,9 +172,9 @@ def _burst_changed(turn: Turn) -> bool:
 
 
 def _settle(turn: Turn) -> None:
-    turn.call.save()
+    turn.call.insert_compiled()
     note("turn.ended", chat=turn.chat.pk, status=turn.call.status, reason=turn.call.reason, ms=turn.call.duration_ms)
-    turn.chat.messages.filter(awaits_turn=True, pk__lte=turn.newest.pk).update(awaits_turn=False)
+    _unanswered_up_to(turn.chat.pk, turn.newest.pk).update(awaits_turn=False)
     _release(turn.chat, has_more=turn.chat.waiting_since is not None)
 
 

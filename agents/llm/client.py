@@ -121,7 +121,8 @@ def metered(endpoint: Endpoint, chat: Chat | None) -> Iterator[Callable[..., Ans
     try:
         yield ask
     finally:
-        ModelUsage.objects.insert(used)
+        for record in used:
+            record.insert_compiled()
         if endpoint.has_budget and (cost := sum(record.cost for record in used if record.cost)):
             budget.spend(cost)
 

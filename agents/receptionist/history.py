@@ -4,10 +4,13 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from django.db.models import QuerySet
+
 from agents.engine.state import Turn
 from agents.media.showing import shown_to_the_model, with_file
 from channels_app.inbound.synced_history import history_of, live_messages
 from channels_app.models import Chat, Kind, Media, Message, Origin, Status
+from tenants.models.compiled import compiled
 
 # The window grows from STEP to twice STEP messages and then jumps, so its start stays put for the provider's cache.
 STEP = 20
@@ -25,15 +28,19 @@ BACKGROUND = {
 }
 
 
+@compiled
+def _latest(chat_id: int) -> QuerySet[Message]:
+    return live_messages(chat_id).select_related("tool_steps", "question", "media").defer(*UNREAD).order_by("-pk")
+
+
 def history(turn: Turn) -> list[dict[str, Any]]:
     chat, newest = turn.chat, turn.burst[-1]
-    window = live_messages(chat).select_related("tool_steps", "question", "media").defer(*UNREAD).order_by("-pk")
-    window = window[: STEP + chat.message_count % STEP]
+    window = _latest(chat.pk).at_most(STEP + chat.message_count % STEP) if turn.has_a_past else []
     waiting = {message.pk for message in turn.burst}
     # A reply is stored after whatever arrived while it was being written, so the burst is moved to the end.
     past = [
         message
-        for message in reversed(list(window) if turn.has_a_past else [])
+        for message in reversed(window)
         if message.pk not in waiting and not (message.awaits_turn and message.pk > newest.pk) and _was_seen(message)
     ]
     past = _without_settled_requests(past)

@@ -11,6 +11,7 @@ from agents.engine.state import Turn
 from agents.models import Assistant, Question
 from agents.receptionist.clinic_data import WEEKDAYS, clinic_data
 from agents.receptionist.history import history
+from scheduling.patients.records import patients_of
 from tenants.clinics.hours import DAY
 from tenants.scope import current_clinic
 
@@ -73,7 +74,7 @@ def _situation(turn: Turn) -> str:
     now, written = timezone.localtime(), timezone.localtime(turn.burst[-1].written_at)
     patients = [
         _given({"patient_id": patient.pk, "name": patient.name, "health_plan_id": patient.health_plan_id})
-        for patient in turn.chat.contact.patients.all()
+        for patient in patients_of(turn.chat.contact_id)
     ]
     lines = [
         *calendar_lines(now),

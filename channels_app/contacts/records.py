@@ -10,6 +10,7 @@ from channels_app.conversations.chats import locked_chats, open_chat
 from channels_app.models import Access, Chat, Contact, ContactAlias, Instance, Message
 from channels_app.providers.events import Party
 from common.phones import InvalidNumber, parse_phone, spellings_of
+from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
 
 MOST_WORDS = 6
@@ -96,15 +97,21 @@ def chat_with(instance: Instance, party: Party) -> Chat:
     return Chat.objects.create(instance=instance, contact=_create(party), address=party.address)
 
 
-def _usual_chat(instance: Instance, party: Party) -> Chat | None:
-    """The common case: the chat of a contact who already has every address that `party` shows."""
+@compiled
+def _locked_chats_at(instance_id: int, phone: str | None, alias: str | None) -> models.QuerySet[Chat]:
     lookups: dict[str, Any] = {}
-    # Each lookup also names the clinic, because the indexes begin with that column.
-    if party.phone:
-        lookups.update(contact__phone=party.phone, contact__clinic=instance.clinic_id)
-    if party.alias:
-        lookups.update(contact__aliases__value=party.alias, contact__aliases__clinic=instance.clinic_id)
-    chat = locked_chats().filter(instance=instance, **lookups).first() if lookups else None
+    # Each address comes with its clinic, which leads its index.
+    if phone:
+        lookups.update(contact__phone=phone, contact__clinic=current_clinic())
+    if alias:
+        lookups.update(contact__aliases__value=alias, contact__aliases__clinic=current_clinic())
+    return locked_chats().filter(instance=instance_id, **lookups)
+
+
+def _usual_chat(instance: Instance, party: Party) -> Chat | None:
+    """The chat of a contact who already has every address that `party` shows."""
+    phone, alias = party.phone or None, party.alias or None
+    chat = _locked_chats_at(instance.pk, phone, alias).first() if phone or alias else None
     if chat:
         chat.instance = instance
     return chat

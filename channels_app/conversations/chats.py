@@ -10,17 +10,24 @@ from django.utils import timezone
 from channels_app.models import Chat, Contact, Instance, Kind, Message, Origin
 from common.logs import note
 from common.wakeups import wake
+from tenants.models.compiled import compiled
 
 # Columns deferred when a chat is locked, as they are costly to decrypt or parse. Leaving them out also makes the query
 # short enough for psycopg to cache.
 SELDOM_READ = [
     f"instance__{name}" for name in ("caught_up_ids", "recent_sends", "qr_code", "webhook_secret", "webhook_token")
 ]
+COLUMNS = [field.attname for field in Chat._meta.concrete_fields]
 
 
 def lock_chat(chat_id: int) -> Chat | None:
     """Load a chat with its contact, number and hook, holding its row until the transaction ends."""
-    return locked_chats().select_related("instance__hook").defer(*SELDOM_READ).filter(pk=chat_id).first()
+    return _locked_with_instance(chat_id).first()
+
+
+@compiled
+def _locked_with_instance(chat_id: int) -> QuerySet[Chat]:
+    return locked_chats().select_related("instance__hook").defer(*SELDOM_READ).filter(pk=chat_id)
 
 
 def locked_chats() -> QuerySet[Chat]:
@@ -30,8 +37,15 @@ def locked_chats() -> QuerySet[Chat]:
 def relock(chat: Chat) -> None:
     """Lock a chat that was loaded earlier, and bring it up to date."""
     chat.write_updates()
-    columns = [field.attname for field in Chat._meta.concrete_fields]
-    chat.__dict__.update(Chat.objects.select_for_update(no_key=True).values(*columns).get(pk=chat.pk))
+    values = _locked_columns(chat.pk).first()
+    if values is None:
+        raise Chat.DoesNotExist
+    vars(chat).update(zip(COLUMNS, values, strict=True))
+
+
+@compiled
+def _locked_columns(chat_id: int) -> QuerySet[Chat, tuple[Any, ...]]:
+    return Chat.objects.select_for_update(no_key=True).filter(pk=chat_id).values_list(*COLUMNS)
 
 
 def open_chat(instance: Instance, contact: Contact, *, address: str = "") -> Chat:
@@ -50,7 +64,7 @@ def add_message(chat: Chat, **values: Any) -> Message:
 def store_message(message: Message) -> Message:
     """Save a message in its locked chat. The lock is what makes ids follow the order of arrival."""
     chat = message.chat
-    message.save(force_insert=True)
+    message.insert_compiled()
     changes: dict[str, Any] = {"message_count": chat.message_count + 1, "last_message_at": message.created_at}
     if message.origin == Origin.HUMAN:
         changes["unread_count"] = 0

@@ -13,7 +13,6 @@ from channels_app.inbound.turns_due import schedule_turn
 from channels_app.models import Access, AgentHook, Chat, Instance, Lane, Message, Origin, Silence, SilenceReason
 from channels_app.outbound.outbox import SendingSuspended, queue_message, withdraw
 from channels_app.providers.registry import provider_for
-from common.queries import Fixed
 from tenants.attention import open_items, resolve
 from tenants.install import is_all_sending_suspended
 from tenants.models import AttentionKind, User
@@ -28,7 +27,7 @@ WAITING_FOR_A_PERSON = [
 ]
 LONGEST_FIRST = F("until").desc(nulls_first=True)
 # An annotation for queries of messages. It lets `why_silent` skip its query in the many chats with no silence.
-CHAT_HAS_SILENCES = Fixed(Exists(QuerySet(Silence).filter(chat=OuterRef("chat"))))
+CHAT_HAS_SILENCES = Exists(QuerySet(Silence).filter(chat=OuterRef("chat")))
 COMMANDS = {"/pause": "pause", "/pausar": "pause", "/resume": "resume", "/retomar": "resume"}
 
 

@@ -3,6 +3,7 @@
 import re
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
@@ -14,6 +15,7 @@ from channels_app.outbound.outbox import queue_message
 from channels_app.providers.events import Written
 from common.phones import match_key
 from tenants.models import Membership, Role, User
+from tenants.models.compiled import compiled
 
 CODE_LIFETIME = timedelta(minutes=10)
 # The alphabet leaves out look-alike characters. A code of ten cannot be guessed within its lifetime.
@@ -49,6 +51,11 @@ def _is_own_number(instance: Instance, phone: str) -> bool:
     return bool(instance.own_address) and phone == match_key(instance.own_digits)
 
 
+@compiled
+def _staff_phones(contact_id: int) -> QuerySet[StaffPhone]:
+    return StaffPhone.objects.filter(contact=contact_id).select_related("member__user")
+
+
 def staff_in(chat: Chat) -> User | None:
     """Who the staff assistant takes its orders from in this chat, if anyone."""
     active = User.objects.filter(is_active=True)
@@ -56,7 +63,7 @@ def staff_in(chat: Chat) -> User | None:
         return active.filter(pk=chat.address.removesuffix(PAGE)).first() if chat.address.endswith(PAGE) else None
     if not chat.instance.traits.proves_sender:
         return None
-    linked = StaffPhone.objects.filter(contact=chat.contact_id).select_related("member__user").first()
+    linked = _staff_phones(chat.contact_id).first()
     if linked:
         return linked.member.user if linked.member.user.is_active else None
     return _owner(chat.instance) if _is_own_number(chat.instance, chat.contact.phone) else None

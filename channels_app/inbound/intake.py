@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from django.db import IntegrityError, OperationalError, transaction
+from django.db.models import QuerySet
 
 from channels_app.contacts.consent import opt_out
 from channels_app.contacts.records import chat_with, find_contact
@@ -35,6 +36,7 @@ from channels_app.safety.reflexes import react
 from common.phones import display_phone
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
+from tenants.models.compiled import compiled
 
 TRIES = 3
 NOT_SENT_BY_US = (Origin.CONTACT, Origin.HISTORY)
@@ -78,8 +80,13 @@ def _apply(instance: Instance, event: Event) -> None:
             instance.update(own_address=event.address)
 
 
+@compiled
+def _known_as(instance_id: int, provider_id: str) -> QuerySet[Message]:
+    return Message.objects.select_for_update(no_key=True).filter(instance=instance_id, provider_id=provider_id)
+
+
 def _locked_message(instance: Instance, provider_id: str) -> Message | None:
-    return Message.objects.select_for_update(no_key=True).filter(instance=instance, provider_id=provider_id).first()
+    return _known_as(instance.pk, provider_id).first()
 
 
 def _note_status(instance: Instance, event: StatusChanged) -> None:

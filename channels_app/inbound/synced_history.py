@@ -50,8 +50,8 @@ def store_history(instance: Instance, event: Written) -> None:
     )
 
 
-def live_messages(chat: Chat) -> QuerySet[Message]:
-    return chat.messages.exclude(origin=Origin.HISTORY)
+def live_messages(chat: Chat | int) -> QuerySet[Message]:
+    return Message.objects.filter(chat=chat).exclude(origin=Origin.HISTORY)
 
 
 def history_of(chat: Chat, limit: int = KEPT_PER_CHAT) -> list[Message]:

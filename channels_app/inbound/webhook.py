@@ -1,4 +1,7 @@
+from typing import Any
+
 from django.conf import settings
+from django.db.models import BigIntegerField, QuerySet
 from django.http import HttpResponse
 from django.utils import translation
 from django.utils.crypto import constant_time_compare
@@ -14,7 +17,8 @@ from channels_app.providers.registry import provider_for
 from common.json_input import read_body
 from common.text import storable
 from tenants.events.emitting import CLINIC_HAS_WEBHOOKS
-from tenants.scope import all_clinics, clinic_scope
+from tenants.models.compiled import compiled_across_clinics
+from tenants.scope import clinic_scope
 
 
 @extend_schema(exclude=True)
@@ -40,10 +44,14 @@ class WebhookView(APIView):
         return provider.acknowledge()
 
 
+@compiled_across_clinics
+def _instance(instance_id: int) -> QuerySet[Instance]:
+    instances = Instance.objects.select_related("clinic", "hook").defer("caught_up_ids")
+    return instances.annotate(has_webhooks=CLINIC_HAS_WEBHOOKS).filter(pk=instance_id)
+
+
 def _provider_at(instance_id: int, secret: str) -> Provider:
-    with all_clinics():
-        numbers = Instance.objects.select_related("clinic", "hook").defer("caught_up_ids")
-        instance = numbers.annotate(has_webhooks=CLINIC_HAS_WEBHOOKS).filter(pk=instance_id).first()
+    instance: Any = _instance(instance_id).first() if instance_id <= BigIntegerField.MAX_BIGINT else None
     if instance is None or not constant_time_compare(storable(secret), instance.webhook_secret):
         raise PermissionDenied("Unknown webhook address.")
     instance.clinic.has_webhooks = instance.has_webhooks

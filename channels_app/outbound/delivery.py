@@ -1,9 +1,10 @@
 """One attempt at a claimed message, and settling an attempt whose outcome is unknown."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -25,6 +26,7 @@ from channels_app.providers.base import (
 from channels_app.providers.events import Connection
 from channels_app.providers.registry import provider_for
 from common import http
+from tenants.models.compiled import compiled
 
 MAX_ATTEMPTS = 5
 FIRST_RETRY = timedelta(seconds=5)
@@ -83,11 +85,16 @@ def _send(provider: Provider, message: Message) -> str:
     return provider.send_template(message, chat.address, template)
 
 
+@compiled
+def _resting_less(instance_id: int, until: datetime) -> QuerySet[Instance]:
+    return Instance.objects.filter(pk=instance_id, next_send_at__lt=until)
+
+
 def _rest_after(instance: Instance) -> None:
     """Restart the number's minimum interval now that the send is over, so that a slow send cannot shorten it."""
     rested = timezone.now() + timedelta(milliseconds=instance.min_interval_ms)
     if instance.min_interval_ms and instance.next_send_at and instance.next_send_at < rested:
-        Instance.objects.filter(pk=instance.pk, next_send_at__lt=rested).update(next_send_at=rested)
+        _resting_less(instance.pk, rested).update(next_send_at=rested)
         instance.next_send_at = rested
 
 
@@ -128,11 +135,16 @@ def _still_ours(message: Message) -> bool:
     return (message.status, message.due_at) == claimed
 
 
+@compiled
+def _in_flight(message_id: int, due_at: datetime | None) -> QuerySet[Message]:
+    return Message.objects.filter(pk=message_id, status=Status.IN_FLIGHT, due_at=due_at)
+
+
 def _record_plainly_sent(message: Message, provider_id: str) -> bool:
     """Mark the message sent in one statement, if it is unchanged since its claim and no webhook wants the event."""
     if provider_id != message.provider_id or may_be_announced(message):
         return False
-    as_claimed = Message.objects.filter(pk=message.pk, status=Status.IN_FLIGHT, due_at=message.due_at)
+    as_claimed = _in_flight(message.pk, message.due_at)
     if is_recorded := bool(as_claimed.update(status=Status.SENT, **OUT_OF_THE_QUEUE, updated_at=timezone.now())):
         message.status = Status.SENT
     return is_recorded

@@ -30,7 +30,7 @@ def count_send(instance: Instance, now: datetime) -> None:
     rest = pause_after_send(instance)
     if len(recent) >= instance.max_per_minute:
         rest = max(rest, timedelta(seconds=recent[-instance.max_per_minute] + 60 - now.timestamp()))
-    instance.update(recent_sends=recent, next_send_at=now + rest)
+    instance.update_compiled(recent_sends=recent, next_send_at=now + rest)
 
 
 def may_write_first(chat: Chat) -> bool:

@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 
 from channels_app.conversations.chats import locked_chats
 from channels_app.instances.connection import refresh_connection
-from channels_app.models import ConnectionState, Instance, Lane, Message, Status
+from channels_app.models import Chat, ConnectionState, Instance, Lane, Message, Status
 from channels_app.outbound.delivery import attempt, settle
 from channels_app.outbound.outbox import cancel, fail, fall_back, wake_sender
 from channels_app.outbound.routes import sms_instance
 from channels_app.outbound.send_rules import count_send, count_toward_ramp, held_until, lacks_consent
 from channels_app.providers.base import Disconnected, ProviderError
 from common.logs import note, tracing
-from common.queries import Fixed
+from tenants.models.compiled import CompiledQuery, compiled
 from tenants.scope import current_clinic
 
 EXPIRED = "message_expired"
@@ -28,15 +28,14 @@ WAIT_BEFORE_SMS = timedelta(minutes=10)
 # How many messages one claim looks at, which bounds how long it holds the number's lock.
 CANDIDATES = 20
 _ahead = Q(chat=OuterRef("chat"), due_at__isnull=False, pk__lt=OuterRef("pk"), lane__lte=OuterRef("lane"))
-FIRST_IN_ITS_CHAT = Fixed(~Exists(QuerySet(Message).filter(_ahead)))
+FIRST_IN_ITS_CHAT = ~Exists(QuerySet(Message).filter(_ahead))
 
 
 def send_next(instance_id: int) -> None:
     """Do the next thing that this number's queue needs."""
     with transaction.atomic():
         # Every worker takes this lock to claim a message, which is what makes the pace hold across them.
-        instances = Instance.objects.select_for_update(of=["self"], no_key=True).select_related("gateway")
-        instance = instances.defer("caught_up_ids").filter(pk=instance_id).first()
+        instance = _locked_instance(instance_id).first()
         if instance is None:
             return
         if _rests_until(instance):
@@ -65,9 +64,10 @@ def _wake_for_next(instance: Instance) -> None:
 
     While the number rests, one timer serves its whole queue; another is set only for a more urgent lane.
     """
-    lane, at = _ready(instance).values_list("lane", flat=True).first(), _rests_until(instance)
-    if lane is None:
+    following, at = _ready(instance).first(), _rests_until(instance)
+    if following is None:
         return
+    _message_id, _chat_id, lane = following
     untimed = Instance.objects.filter(pk=instance.pk).exclude(wake_at=at, wake_lane__lte=lane)
     if at is None or untimed.update(wake_at=at, wake_lane=lane):
         wake_sender(instance, at, lane=lane)
@@ -86,21 +86,42 @@ def _hold_queue(instance: Instance) -> None:
             fall_back(message, _("The number was disconnected."), Disconnected.code)
 
 
-def _ready(instance: Instance) -> QuerySet[Message]:
-    due = Message.objects.filter(instance=instance, due_at__lte=timezone.now())
-    if current_clinic().suspended:  # a suspended clinic still sends a crisis reply and its alert
-        due = due.filter(lane=Lane.URGENT)
-    return due.filter(FIRST_IN_ITS_CHAT).order_by("lane", "pk")
+def _ready(instance: Instance) -> CompiledQuery[tuple[int, int, int]]:
+    # A suspended clinic still sends the answer to a crisis, and its alert.
+    return _due(instance.pk, timezone.now(), only_urgent=current_clinic().suspended)
+
+
+@compiled
+def _due(instance_id: int, now: datetime, *, only_urgent: bool) -> QuerySet[Message, tuple[int, int, int]]:
+    due = Message.objects.filter(FIRST_IN_ITS_CHAT, instance=instance_id, due_at__lte=now)
+    due = due.filter(lane=Lane.URGENT) if only_urgent else due
+    return due.order_by("lane", "pk").values_list("pk", "chat_id", "lane")
+
+
+@compiled
+def _locked_instance(instance_id: int) -> QuerySet[Instance]:
+    instances = Instance.objects.select_for_update(of=["self"], no_key=True).select_related("gateway")
+    return instances.defer("caught_up_ids").filter(pk=instance_id)
+
+
+@compiled
+def _locked_chat(chat_id: int) -> QuerySet[Chat]:
+    return locked_chats().filter(pk=chat_id)
+
+
+@compiled
+def _locked_if_due(message_id: int, now: datetime) -> QuerySet[Message]:
+    return Message.objects.select_for_update(no_key=True).filter(pk=message_id, due_at__lte=now)
 
 
 def _claim(instance: Instance) -> Message | None:
     """Mark the next message as ours to send or settle. Anything that may no longer go is dealt with on the way."""
-    candidates = list(_ready(instance).values_list("pk", "chat_id")[:CANDIDATES])
-    for message_id, chat_id in candidates:
+    candidates = _ready(instance).at_most(CANDIDATES)
+    for message_id, chat_id, _lane in candidates:
         # Takeover and opt-out hold this lock too, so no send begins after either has committed.
-        chat = locked_chats().filter(pk=chat_id).first()
+        chat = _locked_chat(chat_id).first()
         now = timezone.now()
-        message = Message.objects.select_for_update(no_key=True).filter(pk=message_id, due_at__lte=now).first()
+        message = _locked_if_due(message_id, now).first()
         if chat is None or message is None:
             continue
         message.chat, message.instance = chat, instance
@@ -110,7 +131,7 @@ def _claim(instance: Instance) -> Message | None:
         if _may_go(message, now):
             sent_at = now if chat.address and not message.typing_ms else None
             lease = {"attempts": message.attempts + 1, "due_at": now + ATTEMPT_LEASE}
-            message.update(status=Status.IN_FLIGHT, sent_at=sent_at, **lease)
+            message.update_compiled(status=Status.IN_FLIGHT, sent_at=sent_at, **lease)
             if sent_at:
                 count_send(instance, now)
                 count_toward_ramp(message)

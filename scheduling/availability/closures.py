@@ -5,10 +5,12 @@ from datetime import date
 from functools import lru_cache
 
 import holidays
+from django.db.models import QuerySet
 from django.utils.translation import get_language
 
 from scheduling.models import Holiday, Policy
 from tenants.clinics.hours import days_between
+from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
 
 
@@ -52,11 +54,15 @@ def public_holidays(first_day: date, last_day: date) -> dict[date, str]:
     }
 
 
+@compiled
+def _own_holidays(first_day: date, last_day: date) -> QuerySet[Holiday]:
+    return Holiday.objects.filter(day__gte=first_day, day__lte=last_day).order_by("is_closed")
+
+
 class Closures:
     def __init__(self, first_day: date, last_day: date) -> None:
         self.public = public_holidays(first_day, last_day)
-        own = Holiday.objects.filter(day__gte=first_day, day__lte=last_day).order_by("is_closed")
-        self.own = {(holiday.day, holiday.location_id): holiday for holiday in own}
+        self.own = {(holiday.day, holiday.location_id): holiday for holiday in _own_holidays(first_day, last_day)}
 
     def reason(self, day: date, location_id: int | None) -> str | None:
         """The holiday's name, or None if it is open. The clinic's own word outranks the public calendar."""

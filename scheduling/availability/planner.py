@@ -7,6 +7,7 @@ from functools import cache
 from itertools import count
 from operator import attrgetter
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,15 +16,26 @@ from scheduling.availability.closures import Closures
 from scheduling.availability.need import Need, Slot
 from scheduling.availability.timelines import Interval, Timeline
 from scheduling.errors import SlotTaken, TimeRefused
-from scheduling.models import Professional, Resource, WorkingHours
+from scheduling.models import Professional, Resource, Service, WorkingHours
 from scheduling.wording import spoken_clock
 from tenants.clinics.hours import DAY, day_start, days_between, instant
+from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
 
 
 def window(day: date, start: time, end: time) -> Interval:
     zone = current_clinic().zone
     return instant(day, start, zone), instant(day, end, zone)
+
+
+@compiled
+def _hours_of(professional_ids: list[int]) -> QuerySet[WorkingHours]:
+    return WorkingHours.objects.filter(professional__pk__in=professional_ids).select_related("location")
+
+
+@compiled
+def _rooms_for(service_id: int) -> QuerySet[Resource]:
+    return Resource.objects.filter(pk__in=Service.objects.filter(pk=service_id).values("resources"))
 
 
 class Planner:
@@ -33,9 +45,9 @@ class Planner:
         self.need, self.first_day, self.last_day = need, first_day, last_day
         self.professionals = rules.candidates(need)
         self.hours: dict[tuple[int, int], list[WorkingHours]] = defaultdict(list)
-        for period in WorkingHours.objects.filter(professional__in=self.professionals).select_related("location"):
+        for period in _hours_of([person.pk for person in self.professionals]):
             self.hours[period.professional_id, period.weekday].append(period)
-        rooms = list(need.service.resources.all())
+        rooms = list(_rooms_for(need.service.pk))
         self.rooms_by_kind = [
             group for kind in Resource.Kind if (group := [room for room in rooms if room.kind == kind])
         ]

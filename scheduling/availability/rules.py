@@ -11,24 +11,31 @@ from scheduling.availability.need import Need
 from scheduling.errors import TimeRefused
 from scheduling.models import Appointment, HealthPlan, Policy, Professional, Rate, Service
 from tenants.clinics.hours import DAY
+from tenants.models.compiled import compiled
 
 
 def bookable_services() -> QuerySet[Service]:
     return Service.objects.filter(active=True, professionals__active=True).distinct()
 
 
-def providers_of(service: Service, plan: HealthPlan | None = None) -> QuerySet[Professional]:
+def providers_of(service: Service | int, plan: HealthPlan | int | None = None) -> QuerySet[Professional]:
     people = Professional.objects.filter(services=service, active=True)
     return people.filter(pk__in=rates_for(service).filter(plan=plan).values("professional")) if plan else people
 
 
-def rates_for(service: Service) -> QuerySet[Rate]:
+def rates_for(service: Service | int) -> QuerySet[Rate]:
     return Rate.objects.filter(Q(service=service) | Q(service=None), Q(plan=None) | Q(plan__active=True))
 
 
+@compiled
+def _providers(service_id: int, plan_id: int | None, professional_id: int | None) -> QuerySet[Professional]:
+    people = providers_of(service_id, plan_id)
+    return people.filter(pk=professional_id) if professional_id else people
+
+
 def candidates(need: Need) -> list[Professional]:
-    people = providers_of(need.service, need.plan) if need.service.active else Professional.objects.none()
-    return list(people.filter(pk=need.professional.pk) if need.professional else people)
+    plan_id, professional_id = (row.pk if row else None for row in (need.plan, need.professional))
+    return list(_providers(need.service.pk, plan_id, professional_id)) if need.service.active else []
 
 
 def why_not(need: Need, professional: Professional) -> Refusal:

@@ -6,15 +6,16 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Q, TextField
+from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
 from scheduling.availability.need import Need
 from scheduling.calendars.busy import busy_intervals
 from scheduling.models import Professional, Reservation, TimeOff
+from tenants.models.compiled import compiled
 
 Interval = tuple[datetime, datetime]
 AS_TEXT = [Cast(name, TextField()) for name in ("starts_at", "ends_at")]
@@ -49,30 +50,41 @@ class Timeline:
         return [item for item in self.taken if item.starts_at < end and start < item.ends_at]
 
 
-def reserved(resources: Sequence[str], span: Interval, need: Need) -> dict[str, Timeline]:
-    """All reservations but lapsed holds, the asker's own holds and the visit being moved."""
+@compiled
+def _reservations(
+    resources: list[str], start: datetime, end: datetime, now: datetime, holder_id: int | None, moving_id: int | None
+) -> QuerySet[Reservation, tuple[Any, ...]]:
     rows = Reservation.objects.filter(
-        Q(held_until=None) | Q(held_until__gt=timezone.now()),
-        resource__in=resources,
-        ends_at__gt=span[0],
-        starts_at__lt=span[1],
+        Q(held_until=None) | Q(held_until__gt=now), resource__in=resources, ends_at__gt=start, starts_at__lt=end
     )
-    if need.holder:
-        rows = rows.exclude(held_for=need.holder)
-    if need.moving:
-        rows = rows.exclude(appointment=need.moving)
+    if holder_id:
+        rows = rows.exclude(held_for=holder_id)
+    if moving_id:
+        rows = rows.exclude(appointment=moving_id)
+    return rows.values_list("resource", *AS_TEXT, "seat", "professional")
+
+
+def reserved(resources: list[str], span: Interval, need: Need) -> dict[str, Timeline]:
+    """All reservations but lapsed holds, the asker's own holds and the appointment being moved."""
+    holder_id, moving_id = (row.pk if row else None for row in (need.holder, need.moving))
+    rows = _reservations(resources, *span, timezone.now(), holder_id, moving_id)
     # Thousands of rows share few distinct times, and the ORM would convert each one anew.
     moment = cache(lambda text: datetime.fromisoformat(text).replace(tzinfo=UTC))
     taken = defaultdict(list)
-    for resource, start, end, seat, professional_id in rows.values_list("resource", *AS_TEXT, "seat", "professional"):
+    for resource, start, end, seat, professional_id in rows:
         taken[resource].append(Taken(moment(start), moment(end), seat, professional_id))
     return {resource: Timeline(taken[resource]) for resource in resources}
 
 
+@compiled
+def _time_off(professional_ids: list[int], start: datetime, end: datetime) -> QuerySet[TimeOff, tuple[Any, ...]]:
+    time_off = TimeOff.objects.filter(professional__pk__in=professional_ids, ends_at__gt=start, starts_at__lt=end)
+    return time_off.values_list("professional", "starts_at", "ends_at")
+
+
 def away(professionals: Sequence[Professional], span: Interval) -> dict[int, Timeline]:
-    time_off = TimeOff.objects.filter(professional__in=professionals, ends_at__gt=span[0], starts_at__lt=span[1])
     taken = defaultdict(list)
-    for professional_id, start, end in time_off.values_list("professional", "starts_at", "ends_at"):
+    for professional_id, start, end in _time_off([person.pk for person in professionals], *span):
         taken[professional_id].append(Taken(start, end, is_time_off=True))
     for professional_id, start, end in busy_intervals(professionals, *span):
         taken[professional_id].append(Taken(start, end))

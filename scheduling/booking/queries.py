@@ -9,6 +9,7 @@ from channels_app.models import Contact
 from scheduling.models import Appointment, Source
 from scheduling.models.appointment import ACTIVE, EXPECTED
 from tenants.clinics.hours import DAY, after_working_time, day_start
+from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
 
 Status = Appointment.Status
@@ -24,19 +25,28 @@ def lock_appointment(appointment: Appointment) -> None:
     appointment.refresh_from_db(from_queryset=appointments().select_for_update(of=["self"], no_key=True))
 
 
-def _ahead() -> Q:
-    now = timezone.now()
+def _ahead(now: datetime) -> Q:
     return Q(status__in=ACTIVE) & (Q(starts_at__gt=now) | Q(in_arrival_order=True, ends_at__gt=now))
 
 
 def upcoming_appointments(contact: Contact) -> QuerySet[Appointment]:
-    return appointments().filter(_ahead(), patient__contact=contact)
+    return appointments().filter(_ahead(timezone.now()), patient__contact=contact)
+
+
+@compiled
+def _upcoming(contact_id: int, now: datetime) -> QuerySet[Appointment]:
+    return appointments().filter(_ahead(now), patient__contact=contact_id)
+
+
+def list_upcoming_appointments(contact: Contact) -> list[Appointment]:
+    """`upcoming_appointments` for each step of a booking, which reads them all."""
+    return list(_upcoming(contact.pk, timezone.now()))
 
 
 def changeable_appointments(*contacts: Contact) -> QuerySet[Appointment]:
     """The contacts' upcoming appointments, and those for which the clinic owes a new time."""
     owed = Q(status=Status.DISPLACED, starts_at__gt=timezone.now() - STILL_OWED_FOR)
-    return appointments().filter(_ahead() | owed, patient__contact__in=contacts)
+    return appointments().filter(_ahead(timezone.now()) | owed, patient__contact__in=contacts)
 
 
 def expected_today() -> QuerySet[Appointment]:

@@ -4,13 +4,16 @@ import logging
 import time
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from common.round_trips import round_trip
 from scheduling.calendars.errors import PASSING
 from scheduling.calendars.sync import sync
 from scheduling.models import BusyTime, GoogleAccount, LinkedCalendar, Professional
+from tenants.models.compiled import compiled
 
 logger = logging.getLogger(__name__)
 
@@ -22,10 +25,14 @@ def busy_intervals(
     professionals: Iterable[Professional], start: datetime, end: datetime
 ) -> list[tuple[int, datetime, datetime]]:
     """(professional's id, start, end) of all that overlaps the span, from our copy. They may overlap each other."""
-    overlapping = BusyTime.objects.filter(
-        calendar__professional__in=professionals, ends_at__gt=start, starts_at__lt=end
-    )
-    return list(overlapping.values_list("calendar__professional", "starts_at", "ends_at"))
+    return list(_overlapping([person.pk for person in professionals], start, end))
+
+
+@compiled
+def _overlapping(professional_ids: list[int], start: datetime, end: datetime) -> QuerySet[BusyTime, tuple[Any, ...]]:
+    theirs = BusyTime.objects.filter(calendar__professional__pk__in=professional_ids)
+    overlapping = theirs.filter(ends_at__gt=start, starts_at__lt=end)
+    return overlapping.values_list("calendar__professional", "starts_at", "ends_at")
 
 
 def refresh_before_proposal(professionals: Iterable[Professional]) -> None:

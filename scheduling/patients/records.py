@@ -1,5 +1,5 @@
 from django.db import transaction
-from django.db.models import RestrictedError
+from django.db.models import QuerySet, RestrictedError
 from django.utils.translation import gettext as _
 
 from channels_app.contacts.records import contact_with_phone
@@ -10,6 +10,7 @@ from common.text import fold
 from scheduling.external_ids import unique_external_id
 from scheduling.models import EarlierPhone, Patient
 from tenants.accounts.acting import rows_written
+from tenants.models.compiled import compiled
 
 
 @transaction.atomic
@@ -43,6 +44,11 @@ def remove_patient(patient: Patient) -> None:
         patient.delete()
     except RestrictedError as error:
         raise Conflict(_("This patient has appointments, which must be kept.")) from error
+
+
+@compiled
+def patients_of(contact_id: int) -> QuerySet[Patient]:
+    return Patient.objects.filter(contact=contact_id)
 
 
 def patient_named(contact: Contact, name: str) -> Patient | None:

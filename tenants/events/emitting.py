@@ -9,7 +9,6 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from ulid import ULID
 
-from common.queries import Fixed
 from common.wakeups import wake
 from tenants.api.ids import public_id
 from tenants.models import Delivery, Webhook
@@ -40,7 +39,7 @@ ACCEPTED = [
 SUBSCRIBABLE = {"*", *EMITTED, *ACCEPTED, *(f"{name.partition('.')[0]}.*" for name in EMITTED + ACCEPTED)}
 # Whether the clinic has any webhook: one annotation for a query of clinics, one for a query of a clinic's rows.
 HAS_WEBHOOKS, CLINIC_HAS_WEBHOOKS = (
-    Fixed(Exists(QuerySet(Webhook).filter(clinic=OuterRef(clinic)))) for clinic in ("pk", "clinic")
+    Exists(QuerySet(Webhook).filter(clinic=OuterRef(clinic))) for clinic in ("pk", "clinic")
 )
 
 

@@ -1,23 +1,22 @@
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from django.db import models
-from django.db.models.base import ModelState
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 from django_scopes import ScopedManager, ScopeError
 
-from common.queries import RecipeManager, insert
 from tenants.models.clinic import Clinic
+from tenants.models.compiled import insert_row, update_row
 
 Row = TypeVar("Row", bound="ClinicOwned")
 
 if TYPE_CHECKING:
     _Scoped = models.Manager
 else:
-    _Scoped = type(ScopedManager(RecipeManager, clinic="clinic"))
+    _Scoped = type(ScopedManager(clinic="clinic"))
 
 
 class ClinicManager(_Scoped[Row]):
@@ -27,13 +26,6 @@ class ClinicManager(_Scoped[Row]):
             row.bind_to_scope()
         return super().bulk_create(rows, *args, **kwargs)
 
-    def insert(self, rows: Sequence[Row]) -> None:
-        """Insert a few rows that are not read again, without the transaction that `bulk_create` opens."""
-        for row in rows:
-            row.bind_to_scope()
-        if rows:
-            insert(rows, [field for field in self.model._meta.concrete_fields if not field.primary_key])
-
 
 class ClinicOwned(models.Model):
     """A row of one clinic. django-scopes guards the reads; `bind_to_scope` guards the writes that it leaves open."""
@@ -42,7 +34,7 @@ class ClinicOwned(models.Model):
 
     objects: ClassVar[ClinicManager[Self]] = ClinicManager()
     # The base manager, which Django uses to save a row and to follow a foreign key.
-    _unscoped = RecipeManager()
+    _unscoped = models.Manager()
     _unwritten: set[str] | None = None
 
     class Meta:
@@ -52,14 +44,6 @@ class ClinicOwned(models.Model):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.bind_to_scope(kwargs.get("update_fields"))
         super().save(*args, **kwargs)
-
-    @classmethod
-    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any], **_: Any) -> Self:
-        """In a third of Django's time, by leaving out `__init__` and its signals, which none of our models uses."""
-        row = cls.__new__(cls)
-        row.__dict__.update(zip(field_names, values, strict=True), _state=ModelState())
-        row._state.adding, row._state.db = False, db
-        return row
 
     def bind_to_scope(self, written: Iterable[str] | None = None) -> None:
         """Give a new row to the clinic in scope, and refuse one that belongs to or points at another."""
@@ -78,29 +62,40 @@ class ClinicOwned(models.Model):
         for name, value in values.items():
             setattr(self, name, value)
         if self._unwritten is None:
-            self._write(values)
+            self.save(update_fields=self._with_derived(values))
         else:
             self._unwritten.update(values)
 
+    def insert_compiled(self) -> None:
+        """`save` for a new row on a message's path: see `tenants.models.compiled`."""
+        self.bind_to_scope()
+        insert_row(self)
+
+    def update_compiled(self, **values: Any) -> None:
+        """`update` on a message's path: see `tenants.models.compiled`."""
+        with self.updating_once():
+            self.update(**values)
+
     @contextmanager
     def updating_once(self) -> Iterator[None]:
-        """Make one statement, at the end, of the block's updates. The row must be locked and not read again."""
-        self._unwritten = set()
+        """Make one compiled statement, at the end, of the block's updates. The row must not be read again meanwhile."""
+        outer, self._unwritten = self._unwritten, self._unwritten or set()
         try:
             yield
             self.write_updates()
         finally:
-            self._unwritten = None
+            self._unwritten = outer
 
     def write_updates(self) -> None:
         if self._unwritten:
-            self._write(self._unwritten)
+            self.bind_to_scope(self._unwritten)
+            update_row(self, self._with_derived(self._unwritten))
             self._unwritten.clear()
 
-    def _write(self, names: Collection[str]) -> None:
+    def _with_derived(self, names: Collection[str]) -> list[str]:
         stamped = ["updated_at"] if hasattr(self, "updated_at") else []
         folded = ["folded_name"] if "name" in names and hasattr(self, "folded_name") else []
-        self.save(update_fields=[*names, *stamped, *folded])
+        return [*names, *stamped, *folded]
 
 
 @cache

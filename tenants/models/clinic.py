@@ -1,7 +1,6 @@
 import uuid
 from datetime import time
 from functools import cache
-from typing import ClassVar, Self
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
@@ -11,7 +10,6 @@ from django_scopes import ScopeError, get_scope
 from phonenumbers import SUPPORTED_REGIONS
 
 from common.fields import money_field, within
-from common.queries import RecipeManager
 
 
 @cache
@@ -112,7 +110,6 @@ class Clinic(models.Model):
     revision = models.UUIDField(default=uuid.uuid4, editable=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
-    objects: ClassVar[models.Manager[Self]] = RecipeManager()
     # Annotations that tasks load with the row, to save a query each. None means "not loaded".
     has_webhooks: bool | None = None
     is_halted: bool | None = None
@@ -148,8 +145,6 @@ class Install(models.Model):
     )
     # When a worker last ran beat's heartbeat task, which shows that both are alive.
     heartbeat_at = models.DateTimeField(null=True, editable=False)
-
-    objects: ClassVar[models.Manager[Self]] = RecipeManager()
 
     class Meta:
         verbose_name = _("operator settings")

@@ -6,11 +6,13 @@ from typing import Any
 
 from celery import shared_task
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import translation
 
 from tenants.events.emitting import HAS_WEBHOOKS
 from tenants.install import IS_HALTED
 from tenants.models import Clinic
+from tenants.models.compiled import compiled_across_clinics
 from tenants.scope import clinic_scope
 from tenants.work.shares import Shares
 
@@ -35,8 +37,13 @@ def batch_task(work: Work) -> Any:
     return _register(work, Shares(lambda: 1), _computing)
 
 
+@compiled_across_clinics
+def _clinic(clinic_id: int) -> QuerySet[Clinic]:
+    return Clinic.objects.annotate(**READ_ALONG).filter(pk=clinic_id)
+
+
 def clinic_for_a_task(clinic_id: int) -> Clinic | None:
-    return Clinic.objects.annotate(**READ_ALONG).filter(pk=clinic_id).first()
+    return _clinic(clinic_id).first()
 
 
 def _register(work: Work, each_clinics: Shares, everyones: Shares | None = None) -> Any:

@@ -1,0 +1,71 @@
+"""The managers are Django's own, with scopes, and so is the database backend."""
+
+import copy
+import pickle
+
+import psycopg
+import pytest
+from django.apps import apps
+from django.db import connection
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+from django.db.models.signals import post_init
+from django.utils.connection import ConnectionDoesNotExist
+
+from channels_app.models import Contact
+from scheduling.models import Patient
+from tenants.models import Clinic, ClinicOwned
+from tenants.models.compiled import compiled
+
+
+def test_every_manager_gives_djangos_own_queryset(aurora):
+    models = [model for model in apps.get_models() if issubclass(model, ClinicOwned | Clinic)]
+    assert {type(manager.all()) for model in models for manager in model._meta.managers} == {QuerySet}
+
+
+def test_using_names_the_database(aurora):
+    with pytest.raises(ConnectionDoesNotExist):
+        list(Patient.objects.using("replica"))
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda rows: pickle.loads(pickle.dumps(rows))])
+def test_a_used_queryset_can_be_copied(aurora, duplicate):
+    patients = Patient.objects.filter(name="Marina Teles")
+    assert list(patients) == [aurora.marina]
+    assert list(duplicate(patients).all()) == [aurora.marina]
+
+
+def test_a_new_row_may_take_an_expression(aurora):
+    contact = Contact.objects.create(name="Otávio Reis", opted_out_at=Now())
+    assert Contact.objects.get(opted_out_at__isnull=False) == contact
+
+
+def test_no_number_is_special(aurora):
+    patient = Patient.objects.create(pk=31_000, name="Otávio Reis")
+    query = compiled(lambda other: Patient.objects.filter(pk=31_000).exclude(pk=other))
+    assert list(query(aurora.marina.pk)) == list(query.__wrapped__(aurora.marina.pk)) == [patient]
+
+
+def test_reading_a_row_runs_its_init(aurora):
+    read = []
+
+    def note(instance, **_signal):
+        read.append(instance)
+
+    post_init.connect(note, Patient)
+    Patient.objects.get()
+    post_init.disconnect(note, Patient)
+    assert read == [aurora.marina]
+
+
+def test_a_list_may_be_longer_than_postgresqls_limit_on_parameters(aurora):
+    assert Patient.objects.filter(pk__in=range(aurora.marina.pk, aurora.marina.pk + 66_000)).get() == aurora.marina
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL has a pool")
+def test_a_connection_that_the_server_dropped_is_not_lent(aurora):
+    connection.close()
+    with psycopg.connect(**connection.get_connection_params()) as other:
+        ours = "datname = current_database() AND pid <> pg_backend_pid()"
+        assert other.execute(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {ours}").fetchall()
+    assert Patient.objects.get() == aurora.marina
