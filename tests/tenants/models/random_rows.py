@@ -10,12 +10,12 @@ from tenants.scope import clinic_scope
 from tests.clock import START
 
 ZONES = ["America/Sao_Paulo", "Asia/Tokyo", "Europe/Lisbon"]
-# Each table uses these ids, and each clinic has every third one.
-IDS = range(1, 37)
+# Each table uses these ids, which no sequence has reached. Each clinic has every third one.
+IDS = range(10**6, 10**6 + 36)
 POOLS = {
     int: IDS,
     bool: [True, False],
-    str: ["a", "100%' é", "31000"],
+    str: ["a", "%'é", "31000"],
     datetime: [START + timedelta(hours=hours) for hours in (-20, 0, 1, 30)],
     date: [START.date() + timedelta(days) for days in range(3)],
 }
@@ -33,7 +33,7 @@ BY_FIELD_TYPE = {
 
 def random_clinics(models, chance):
     """Three clinics with rows of `models`, which come after those that they point at."""
-    clinics = [Clinic.objects.create(pk=pk, name="Aurora", timezone=zone) for pk, zone in enumerate(ZONES, 1)]
+    clinics = [Clinic.objects.create(pk=pk, name="Aurora", timezone=zone) for pk, zone in zip(IDS, ZONES, strict=False)]
     for start, clinic in enumerate(clinics):
         ids = IDS[start :: len(clinics)]
         made = {Clinic: [clinic], User: [User.objects.create(username=f"user{pk}") for pk in ids]}
