@@ -1,1 +1,1 @@
-"""The phone. Vapi hears and speaks; we are its server, and the same dialogue as in a chat does the work."""
+"""Phone calls, in which Vapi hears and speaks while the same dialogue as in a chat does the work."""

@@ -1,1 +1,1 @@
-"""How the front desk did over some days. Try it and imported visits count for nothing here."""
+"""How the front desk did over some days, leaving out Try it and imported appointments."""

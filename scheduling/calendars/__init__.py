@@ -1,1 +1,1 @@
-"""Google Calendar and iCalendar feeds. Our database owns the agenda: these mirror it, and bring in busy time."""
+"""Mirroring our agenda to Google Calendar and iCalendar feeds, and bringing in Google's busy time."""
