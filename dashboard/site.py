@@ -44,7 +44,7 @@ class BalcaoAdminSite(UnfoldAdminSite):
         # Imported late: the apps' admin packages need this site to exist.
         from agents.admin import try_it
         from agents.staff import page as staff
-        from dashboard import checklist
+        from dashboard import checklist, held_notices
         from dashboard.reports import page as reports
         from dashboard.today import today
         from tenants.accounts import own_pages
@@ -55,6 +55,11 @@ class BalcaoAdminSite(UnfoldAdminSite):
             path("account/email/", self.admin_view(own_pages.email_page), name="own_email"),
             path("account/two-factor/", self.admin_view(own_pages.two_factor_page), name="two_factor"),
             path("switch-clinic/", self.admin_view(switch_clinic), name="switch_clinic"),
+            path(
+                "release-notices/",
+                guarded(self.admin_view(held_notices.release), lambda request: held_notices.may_release(request.user)),
+                name="release_notices",
+            ),
             path("reports/", guarded(self.admin_view(reports.page), reports.may_read), name="reports"),
             path("setup/", guarded(self.admin_view(checklist.page), checklist.may_set_up), name="setup"),
             *(path(route, guarded(self.admin_view(view), may), name=name) for route, view, may, name in _added_pages),
@@ -82,10 +87,13 @@ class BalcaoAdminSite(UnfoldAdminSite):
         return LogIn.as_view(extra_context={**context, "username": request.user.get_username()})(request)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        from dashboard.held_notices import may_release
+
         context, clinic = super().each_context(request), active_clinic()
         if clinic is not None and isinstance(request.user, User):
             others = list(clinics_of(request.user).exclude(pk=clinic.pk)[:CLINICS_IN_SWITCHER])
             context.update(clinic=clinic, site_header=clinic.name, site_subheader="Balcão", site_dropdown=others)
+            context["may_release_notices"] = clinic.notices_held_since and may_release(request.user)
         return context
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:

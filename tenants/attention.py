@@ -35,6 +35,12 @@ def ask_for_attention(
     return item
 
 
+def report_after_restore(subject: models.Model, line: str, *, urgent: bool = False) -> None:
+    """Add `line` to the one item that lists what a restore left in doubt about `subject`."""
+    earlier = open_items(subject).filter(kind=AttentionKind.RESTORED).values_list("detail", flat=True)
+    ask_for_attention(AttentionKind.RESTORED, subject, "\n".join([*earlier, line]), urgent=urgent)
+
+
 def resolve(items: models.QuerySet[AttentionItem], *, by: User | None = None) -> int:
     return items.filter(resolved_at__isnull=True).update(resolved_at=timezone.now(), resolved_by=by, due_at=None)
 

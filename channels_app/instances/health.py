@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from channels_app.inbound.before_restore import store_those_before_restore
 from channels_app.inbound.intake import receive_all
 from channels_app.instances.connection import alert_owner_once, poll_connection
 from channels_app.instances.records import instances
@@ -57,9 +58,8 @@ def _catch_up(provider: Provider) -> None:
     known = set(settled.values_list("provider_id", flat=True))
     listed = Instance.objects.filter(pk=instance.pk).values_list("caught_up_ids", flat=True)
     known.update(listed.get())  # read last, since an erasure may have run while we asked
-    receive_all(
-        instance, [event for event in events if not (isinstance(event, Written) and event.provider_id in known)]
-    )
+    missed = [event for event in events if not (isinstance(event, Written) and event.provider_id in known)]
+    receive_all(instance, store_those_before_restore(instance, missed))
     with transaction.atomic():
         erased_meanwhile = set(listed.select_for_update(no_key=True).get()) - listed_before
         instance.update(caught_up_at=now, caught_up_ids=sorted({*ids, *erased_meanwhile}))

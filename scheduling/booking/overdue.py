@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from channels_app.models import Kind, Message, Origin
 from common.phones import display_phone
@@ -12,9 +13,10 @@ from scheduling.booking.queries import appointments
 from scheduling.booking.series import cancel_following
 from scheduling.errors import AgendaUnavailable
 from scheduling.models import Appointment, Notice, Source
-from scheduling.notices.plan import plan_notice
-from tenants.attention import ask_for_attention
+from scheduling.notices.plan import drop_notices, plan_notice
+from tenants.attention import ask_for_attention, report_after_restore
 from tenants.models import AttentionKind
+from tenants.scope import current_clinic
 
 
 @with_round_trips
@@ -29,6 +31,10 @@ def settle_overdue(appointment_id: int) -> None:
     appointment.update(due_at=None)
     if appointment.status == Appointment.Status.DISPLACED:
         ask_for_attention(AttentionKind.NEEDS_NEW_TIME, appointment, display_phone(appointment.patient.phone))
+    elif current_clinic().notices_held_since:
+        # It may have been paid since the backup, or its request may be among the held notices.
+        drop_notices(appointment, Notice.DEPOSIT)
+        report_after_restore(appointment, _("The deposit's deadline has passed. Mark it paid, or cancel the visit."))
     elif _sent_a_file(appointment):
         ask_for_attention(AttentionKind.CHECK_DEPOSIT, appointment)
     else:

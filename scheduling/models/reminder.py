@@ -55,6 +55,7 @@ class Reminder(ClinicOwned):
         QUIET_HOURS = "quiet_hours", _("Skipped: quiet hours")
         OPTED_OUT = "opted_out", _("Skipped: the patient opted out")
         UNREACHABLE = "unreachable", _("Skipped: no way to reach the patient")
+        RESTORED = "restored", _("Skipped: it fell due before a restore")
 
     appointment = models.ForeignKey(Appointment, on_delete=models.CASCADE, related_name="reminders")
     kind = models.CharField(_("message"), max_length=16, choices=Notice.choices)

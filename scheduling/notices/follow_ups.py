@@ -66,7 +66,16 @@ def send_follow_up(follow_up_id: int) -> None:
     if follow_up is None or follow_up.due_at is None:
         return
     quiet, is_text_back = quiet_period(current_clinic(), now), follow_up.kind == Notice.TEXT_BACK
-    if chat is None or chat.contact.opted_out_at or _is_with_staff(chat) or now - follow_up.due_at > LIFETIME:
+    is_held = current_clinic().notices_held_since is not None
+    if is_held and not is_text_back:  # a caller cannot wait for the release, so staff ring back
+        return
+    if (
+        is_held
+        or chat is None
+        or chat.contact.opted_out_at
+        or _is_with_staff(chat)
+        or now - follow_up.due_at > LIFETIME
+    ):
         follow_up.update(due_at=None)
         if is_text_back:
             ask_for_attention(AttentionKind.MISSED_CALL, follow_up.contact, display_phone(follow_up.contact.phone))

@@ -23,6 +23,7 @@ from scheduling.payments.deposits import pix_code
 from tenants.attention import ask_for_attention
 from tenants.clinics.hours import DAY
 from tenants.models import AttentionKind
+from tenants.scope import current_clinic
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +50,12 @@ def queue_displaced_notices() -> None:
 
 
 def _due() -> QuerySet[Reminder, int]:
-    return Reminder.objects.filter(due_at__lte=timezone.now()).order_by("due_at", "pk").values_list("pk", flat=True)
+    due = Reminder.objects.filter(due_at__lte=timezone.now())
+    return (
+        (due.none() if current_clinic().notices_held_since else due)
+        .order_by("due_at", "pk")
+        .values_list("pk", flat=True)
+    )
 
 
 def _queue_or_split(ids: list[int]) -> None:

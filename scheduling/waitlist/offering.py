@@ -46,6 +46,8 @@ def close_offers(offers: QuerySet[WaitlistOffer], outcome: WaitlistOffer.Outcome
 
 
 def offer_freed_time(freed_id: int) -> None:
+    if current_clinic().notices_held_since:
+        return
     now = timezone.now()
     # A lease and not a lock, because a turn that holds a chat may be about to pass this time on.
     if not FreedTime.objects.filter(pk=freed_id, due_at__lte=now).update(due_at=now + LEASE):

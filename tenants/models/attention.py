@@ -46,6 +46,7 @@ class AttentionKind(models.TextChoices):
     DISCONNECTED = "disconnected", _("A number is disconnected")
     TRANSFER_FAILED = "transfer_failed", _("The conversation could not be transferred to the team")
     NEW_NUMBER = "new_number", _("Moved to another WhatsApp number")
+    RESTORED = "restored", _("Check this: a backup was restored")
 
 
 class AttentionItem(ClinicOwned):

@@ -108,6 +108,9 @@ class Clinic(models.Model):
     suspension_note = models.CharField(_("what its staff are told meanwhile"), max_length=300, blank=True)
     # Changes with anything that the clinic says of itself, so that a description of it can be kept until then.
     revision = models.UUIDField(default=uuid.uuid4, editable=False)
+    restored_at = models.DateTimeField(null=True, editable=False)
+    # Set by a restore. Notices wait until someone has checked the agenda and released them.
+    notices_held_since = models.DateTimeField(null=True, editable=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
     # Annotations that tasks load with the row, to save a query each. None means "not loaded".

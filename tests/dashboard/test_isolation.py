@@ -88,7 +88,7 @@ def test_a_lower_role_reaches_only_the_daily_work(aurora, role):
                     assert staff.press(path, name="Changed").status_code == 403, path
     assert all_rows() == before
     assert "API keys" not in staff.read()
-    everyones = ("account/", "switch-clinic/", "staff-assistant/", "try-it/")
+    everyones = ("account/", "release-notices/", "switch-clinic/", "staff-assistant/", "try-it/")
     others = [path for path in site_paths() if not path.startswith(everyones)]
     assert [path for path in others if staff.get(path).status_code != 403] == [""]
 

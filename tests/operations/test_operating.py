@@ -118,7 +118,7 @@ def test_an_embedded_install_moves_whole_to_another_database(tmp_path, gateway):
             Product(tmp_path, **servers).manage("restore", tmp_path / "old.zip")
         assert "ENCRYPTION_KEYS" in refused.value.stderr
         new = Product(tmp_path, ENCRYPTION_KEYS=(tmp_path / "old/data/encryption.key").read_text(), **servers)
-        new.manage("restore", tmp_path / "old.zip")
+        new.manage("restore", tmp_path / "old.zip", "--moving")
         new.manage("backup", tmp_path / "new.zip")
         assert rows_in(tmp_path / "new.zip") == rows_in(tmp_path / "old.zip")
         with new:

@@ -4,6 +4,8 @@ from contextlib import ExitStack, closing, contextmanager
 import psycopg
 import pytest
 from django.contrib.contenttypes.models import ContentType
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import connection
 
 from channels_app.models import Instance
@@ -58,6 +60,21 @@ def blank_database(clock, tmp_path):
             _using(direct.info.dbname),
         ):
             yield direct.execute
+
+
+@pytest.fixture
+def as_it_was_left(released, blank_database):
+    blank_database((released.folder / f"{connection.vendor}.sql").read_text())
+    for name, data in released.files.items():
+        default_storage.save(name, ContentFile(data))
+
+
+@pytest.fixture
+def migrated_database(clock, tmp_path, migrated_servers):
+    """A copy of the tests' own empty database takes its place, since a restore replaces the content types."""
+    url = migrated_servers.get("DATABASE_URL")
+    with _using(url.rpartition("/")[2] if url else tmp_path / "data/balcao.sqlite3"):
+        yield
 
 
 @pytest.fixture

@@ -24,6 +24,8 @@ STOPPED_AT = datetime(2026, 3, 10, 13, 5, tzinfo=UTC)
 MARINA = "5511955550101@s.whatsapp.net"
 OTAVIO, RITA, DAVI, LIA, NUNO, BIA, IVO, EVA = (f"551195555020{place}@s.whatsapp.net" for place in range(8))
 OWNER, MANAGER = "5511955550900@s.whatsapp.net", "5511955550901@s.whatsapp.net"
+# Values that a later migration changes on purpose. Each needs a test of what it is for.
+REWRITTEN = {("sessions.session", "session_data")}
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ def differences(released):
                 continue
             for name, written in row["fields"].items():
                 then, now = _then_and_now(model._meta.get_field(name), written, today)
-                if then != now:
+                if then != now and (row["model"], name) not in REWRITTEN:
                     found.append((f"{row['model']} {row['pk']} {name}", then, now))
     for name, then in released.files.items():
         with default_storage.open(name) as file:

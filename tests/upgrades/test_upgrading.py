@@ -5,10 +5,7 @@ from io import StringIO
 import pytest
 from django.apps import apps
 from django.contrib.sessions.models import Session
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.core.management import call_command
-from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from django_celery_beat.models import PeriodicTask
@@ -27,10 +24,7 @@ POLLED = (Instance, LinkedCalendar)
 
 
 @pytest.fixture
-def upgraded(released, blank_database):
-    blank_database((released.folder / f"{connection.vendor}.sql").read_text())
-    for name, data in released.files.items():
-        default_storage.save(name, ContentFile(data))
+def upgraded(released, as_it_was_left):
     call_command("migrate", verbosity=0)
     return released
 

@@ -1,3 +1,4 @@
+import signal
 from pathlib import Path
 from typing import Any
 
@@ -5,7 +6,7 @@ from cryptography.fernet import InvalidToken
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from operations.backups import back_up
+from operations.backups.writing import back_up
 
 
 class Command(BaseCommand):
@@ -15,12 +16,12 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the unfinished zip is removed
         try:
             missing = back_up(file)
         except OSError as error:
-            raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
+            raise CommandError(f"Cannot write {file}: {error.strerror or error}.") from error
         except InvalidToken as error:
-            file.unlink()
             raise CommandError("A stored secret cannot be read. Set ENCRYPTION_KEYS as the server has it.") from error
         for name in missing:
             self.stderr.write(f"The storage has no file {name}.")

@@ -29,4 +29,6 @@ def continue_from(last_ids: dict[str, int]) -> None:
                 cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
                 cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, last])
             else:
-                cursor.execute(f"SELECT setval({SEQUENCE}, %s)", [table, last])
+                # Never backwards, since a rollback does not undo this.
+                highest = f"GREATEST(%s, pg_sequence_last_value({SEQUENCE}))"
+                cursor.execute(f"SELECT setval({SEQUENCE}, {highest})", [table, last, table])
