@@ -38,7 +38,7 @@ def ask_for_attention(
 def report_after_restore(subject: models.Model, line: str, *, urgent: bool = False) -> None:
     """Add `line` to the one item that lists what a restore left in doubt about `subject`."""
     earlier = open_items(subject).filter(kind=AttentionKind.RESTORED).values_list("detail", flat=True)
-    ask_for_attention(AttentionKind.RESTORED, subject, "\n".join([*earlier, line]), urgent=urgent)
+    ask_for_attention(AttentionKind.RESTORED, subject, " · ".join([*earlier, line]), urgent=urgent)
 
 
 def resolve(items: models.QuerySet[AttentionItem], *, by: User | None = None) -> int:

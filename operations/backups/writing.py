@@ -21,6 +21,8 @@ from operations.backups import schema
 from operations.backups.archive import FILES, MANIFEST, ROWS, Manifest
 from operations.backups.sequences import last_ids
 
+ROWS_AT_ONCE = 2000
+
 
 class ExactEncoder(DjangoJSONEncoder):
     """Keeps microseconds, which order messages. Django's own encoder drops them."""
@@ -52,8 +54,8 @@ def _write(file: IO[bytes]) -> list[str]:
         # The tables as they stand: a new release may be installed and not yet have migrated.
         models = schema.models_after(migrations)
         with io.TextIOWrapper(archive.open(ROWS, "w", force_zip64=True), encoding="utf-8") as out:
-            tables = (model._base_manager.order_by("pk").iterator(2000) for model in schema.tables_of(models))
-            serializers.serialize("jsonl", (row for rows in tables for row in rows), stream=out, cls=ExactEncoder)
+            rows = (row for model in schema.tables_of(models) for row in _rows_of(model))
+            serializers.serialize("jsonl", rows, stream=out, cls=ExactEncoder)
         for name in schema.file_names(models):
             try:
                 with default_storage.open(name) as source, archive.open(FILES + name, "w") as copy:
@@ -63,6 +65,14 @@ def _write(file: IO[bytes]) -> list[str]:
                 missing.append(name)
         archive.writestr(MANIFEST, Manifest(migrations=migrations, last_ids=last_ids(), files=copied).model_dump_json())
     return missing
+
+
+def _rows_of(model: Any) -> Iterator[Any]:
+    """A page at a time. `iterator` would leave its cursor open past the rollback when a row cannot be read."""
+    left = rows = model._base_manager.order_by("pk")
+    while page := list(left[:ROWS_AT_ONCE]):
+        yield from page
+        left = rows.filter(pk__gt=page[-1].pk)
 
 
 def _migrations() -> list[str]:

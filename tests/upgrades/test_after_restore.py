@@ -29,7 +29,7 @@ RELEASE = "release-notices/"
 
 def left_for_staff():
     items = open_items().filter(kind="restored")
-    return "\n".join(f"{item.about}: {line}" for item in items for line in item.detail.splitlines())
+    return "\n".join(f"{item.about}: {line}" for item in items for line in item.detail.split(" · "))
 
 
 @pytest.fixture

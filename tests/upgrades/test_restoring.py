@@ -1,6 +1,5 @@
 """Backups of every released format, restored by today's code. Also those that must be refused."""
 
-import gc
 import json
 from io import StringIO
 from zipfile import ZipFile
@@ -125,7 +124,10 @@ def test_damaged_rows_are_refused_and_none_stays(released, migrated_database, tm
     assert list(User.objects.all()) == []
 
 
-def test_an_install_is_backed_up_as_it_stands_before_the_new_release_migrates(released, as_it_was_left, tmp_path):
+def test_an_install_is_backed_up_as_it_stands_before_the_new_release_migrates(
+    released, as_it_was_left, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("operations.backups.writing.ROWS_AT_ONCE", 50)
     manage("backup", tmp_path / "before.zip")
     with ZipFile(tmp_path / "before.zip") as archive:
         written = json.loads(archive.read("manifest.json"))
@@ -149,7 +151,6 @@ def test_a_failed_backup_leaves_no_file_and_harms_no_other(released, as_it_was_l
     assert "Input/output error" in refusal("backup", folder / "monday.zip")
     settings.ENCRYPTION_KEYS = [Fernet.generate_key().decode()]
     assert "ENCRYPTION_KEYS" in refusal("backup", folder / "monday.zip")
-    gc.collect()  # closes the cursor that the failure left, while its database is still open
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == {"sunday.zip": b"an earlier backup"}
 
 

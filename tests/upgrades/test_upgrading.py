@@ -10,10 +10,13 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from django_celery_beat.models import PeriodicTask
 
-from channels_app.models import Instance
+from agents.voice.models import PhoneCall
+from channels_app.models import Chat, Instance
 from config.celery import app
 from scheduling.models import Appointment, Import, LinkedCalendar
-from tenants.models import ClinicOwned, Delivery
+from tenants.admin.pages import admin_url
+from tenants.models import Clinic, ClinicOwned, Delivery
+from tenants.scope import clinic_scope
 from tests.clock import march
 from tests.helpers import attention
 from tests.upgrades.released import BIA, DAVI, FORMATS, LIA, MANAGER, MARINA, OTAVIO, OWNER, RITA, differences
@@ -62,6 +65,9 @@ def test_everything_is_still_there_and_its_logins_and_keys_work(upgraded, client
     assert api.post("patients", {"name": "Teo Braga"}).json()["id"] > removed
     client.cookies["sessionid"] = Session.objects.get().pk
     assert "Clínica Aurora" in client.get("/admin/").text
+    with clinic_scope(Clinic.objects.get(name="Clínica Aurora")):
+        rows = [row for model in (Chat, PhoneCall, Appointment) for row in model.objects.all()]
+    assert {client.get(admin_url(row, "change", row.pk)).status_code for row in rows} == {200}
 
 
 def test_the_work_that_it_had_queued_is_finished(upgraded, outside, gateway, clock):

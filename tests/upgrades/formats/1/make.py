@@ -162,7 +162,8 @@ def fill_the_other_tables(aurora, whatsapp, clock):
     call.booked.add(visit)
     agents.Assistant.objects.update_or_create(defaults={"instructions": "Seja breve."})
     agents.MediaSettings.objects.update_or_create(defaults={"api_key": "transcriber-key"})
-    agents.ToolSteps.objects.create(message=reply, steps=[{"name": "find_times", "arguments": {}, "result": "9h"}])
+    step = {"id": "call_1", "name": "find_times", "arguments": '{"date_from": "2026-03-11"}', "result": "{}"}
+    agents.ToolSteps.objects.create(message=reply, steps=[step])
     agents.Proposal.objects.create(
         user=owner, tool="cancel_visit", arguments={"visit": visit.pk}, read_back="Cancelar?", language="pt-br"
     )
