@@ -6,7 +6,7 @@ import yaml
 
 NAMES = [
     *("availability", "booking", "chaos", "embedded", "guards", "imports", "intake", "limits", "load", "pages"),
-    *("reminders", "safety", "speech", "turn", "voice", "wide"),
+    *("message", "reminders", "safety", "speech", "turn", "voice", "wide"),
 ]
 
 parser = argparse.ArgumentParser(prog="bin/bench", description="Run one benchmark.")
