@@ -16,8 +16,9 @@ from agents.models import Proposal, ToolSteps
 from agents.voice.models import CallStep, PhoneCall
 from channels_app.contacts.records import addresses_of, written_in_groups
 from channels_app.instances.health import never_catch_up
-from channels_app.models import Chat, Contact, Media, Message, Note
+from channels_app.models import Chat, Contact, Instance, Media, Message, Note
 from common.errors import Conflict
+from common.locks import lock_rows
 from common.phones import display_phone, spellings_of
 from privacy.audit import record
 from privacy.models import AuditEntry
@@ -60,6 +61,7 @@ def erase_contact(contact: Contact) -> None:
     if contact.patients.exists():
         raise Conflict(_("This phone belongs to patients. Erase or anonymise them, and it goes with the last one."))
     record(AuditEntry.Action.ERASED, contact)
+    lock_rows(Instance.objects.all(), contact.chats.all())
     _forget_answers(_blank_copies(_names_of(contact)), _quoted(addresses_of(contact)))
     _remove_conversations([contact])
     _remove_contact(contact)
@@ -72,6 +74,7 @@ def _remove_traces(patient: Patient) -> None:
     present = [patient.contact] if patient.contact else []
     earlier = Contact.objects.filter(earlier_holders__patient=patient)
     phones = list(dict.fromkeys([*present, *earlier]))
+    lock_rows(Instance.objects.all(), Chat.objects.filter(contact__in=phones), appointments)
     unshared = [contact for contact in phones if not contact.patients.exclude(pk=patient.pk).exists()]
     # A shared phone's conversation cannot be split by whom it speaks of. But an earlier phone that is now another
     # patient's may have been a typing mistake, so its conversation only loses the name.
@@ -119,7 +122,7 @@ def _remove_conversations(contacts: list[Contact]) -> None:
     chats = Chat.objects.filter(contact__in=contacts)
     in_groups = [message for contact in contacts for message in written_in_groups(contact)]
     messages = Message.objects.filter(Q(chat__in=chats) | Q(pk__in=[message.pk for message in in_groups]))
-    never_catch_up(messages)  # before the rest, because numbers come first in the lock order
+    never_catch_up(messages)
     list(chats.select_for_update(of=["self"]))
     if quoted := [json.dumps(address) for contact in contacts for address in addresses_of(contact)]:
         events = Delivery.objects.exclude(event_type__startswith="appointment.")

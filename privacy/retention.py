@@ -8,10 +8,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from agents.voice.models import PhoneCall
-from channels_app.models import Chat, Media, Message, Note
+from channels_app.models import Chat, Instance, Media, Message, Note
+from common.locks import lock_rows
 from privacy.models import AuditEntry, Retention
 from scheduling.calendars.account import disconnect
-from scheduling.models import Appointment, GoogleAccount
+from scheduling.models import Appointment, GoogleAccount, Professional, Resource
 from tenants.models import AttentionItem, Membership, User
 from tenants.scope import all_clinics, current_clinic
 
@@ -45,7 +46,9 @@ def delete_clinic() -> None:
     for model in (AuditEntry, Message, Appointment):  # Django's cascade would load them all at once
         _delete_in_batches(model.objects.all())
     staff = list(Membership.objects.values_list("user", flat=True))
+    in_lock_order = [model.objects.all() for model in (Instance, Chat, Professional, Resource)]
     with transaction.atomic(), all_clinics():
+        lock_rows(*in_lock_order)
         clinic.delete()
         elsewhere = Membership.objects.filter(user=OuterRef("pk"))
         User.objects.filter(~Exists(elsewhere), pk__in=staff, is_superuser=False).delete()

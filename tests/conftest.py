@@ -5,11 +5,13 @@ from itertools import compress
 import pytest
 import time_machine
 from django.db import connection, transaction
+from django.db.backends.signals import connection_created
 from django.test import TransactionTestCase
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
 from tenants.scope import clinic_scope
+from tests import lock_order
 from tests.clock import START, Clock
 from tests.fakes.codechat import FakeCodeChat
 from tests.fakes.model import KEY, FakeModel
@@ -19,6 +21,7 @@ from tests.world import Browser, WhatsApp, make_clinic
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+connection_created.connect(lock_order.watch_locks)
 
 
 @cache
@@ -57,6 +60,13 @@ def pytest_collection_finish():
 def _forget_language():
     yield
     translation.deactivate()
+
+
+@pytest.fixture(autouse=True)
+def _keep_the_lock_order():
+    yield
+    breaches, lock_order.breaches[:] = lock_order.breaches[:], []
+    assert breaches == []
 
 
 @pytest.fixture

@@ -30,6 +30,18 @@ def _locked_with_instance(chat_id: int) -> QuerySet[Chat]:
     return locked_chats().select_related("instance__hook").defer(*SELDOM_READ).filter(pk=chat_id)
 
 
+def lock_chat_of(message_id: int) -> None:
+    """Call it before locking a message: what becomes of the message may change its chat, and chats are locked first."""
+    # A merge may move the message to another chat while we wait for this one.
+    while not _locked_chat_of(message_id).first() and Message.objects.filter(pk=message_id).exists():
+        pass
+
+
+@compiled
+def _locked_chat_of(message_id: int) -> QuerySet[Chat, tuple[int]]:
+    return Chat.objects.select_for_update(of=["self"], no_key=True).filter(messages=message_id).values_list("pk")
+
+
 def locked_chats() -> QuerySet[Chat]:
     return Chat.objects.select_for_update(of=["self"], no_key=True).select_related("contact")
 

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from channels_app.contacts.consent import opt_out
 from channels_app.contacts.records import chat_with, find_contact
 from channels_app.conversations import staff_chats
-from channels_app.conversations.chats import add_message, lock_chat
+from channels_app.conversations.chats import add_message, lock_chat, lock_chat_of, locked_chats
 from channels_app.conversations.payloads import announce
 from channels_app.conversations.silence import obey_staff_command, take_over
 from channels_app.conversations.transfers import end_handoff_if_closed
@@ -81,12 +81,17 @@ def _apply(instance: Instance, event: Event) -> None:
 
 
 @compiled
-def _known_as(instance_id: int, provider_id: str) -> QuerySet[Message]:
-    return Message.objects.select_for_update(no_key=True).filter(instance=instance_id, provider_id=provider_id)
+def _known_as(instance_id: int, provider_id: str, *, locked: bool) -> QuerySet[Message]:
+    known = Message.objects.filter(instance=instance_id, provider_id=provider_id)
+    return known.select_for_update(no_key=True) if locked else known
 
 
 def _locked_message(instance: Instance, provider_id: str) -> Message | None:
-    return _known_as(instance.pk, provider_id).first()
+    known = _known_as(instance.pk, provider_id, locked=False).first()
+    if known is None:
+        return None
+    lock_chat_of(known.pk)
+    return _known_as(instance.pk, provider_id, locked=True).first()
 
 
 def _note_status(instance: Instance, event: StatusChanged) -> None:
@@ -176,10 +181,12 @@ def _adopt_echo(instance: Instance, event: Written) -> Message | None:
         return None
     if is_text and provider_for(instance).keeps_our_ids:
         return None
-    on_their_way = Message.objects.select_for_update(of=["self"], no_key=True).filter(
+    chat = locked_chats().filter(instance=instance, contact=find_contact(event.party)).first()
+    if chat is None:
+        return None
+    on_their_way = chat.messages.select_for_update(no_key=True).filter(
         instance=instance,
         due_at__isnull=False,
-        chat__contact=find_contact(event.party),
         kind=event.content.kind,
         status__in=[Status.IN_FLIGHT, Status.UNKNOWN],
     )

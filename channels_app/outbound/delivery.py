@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from channels_app.contacts.consent import opt_out
+from channels_app.conversations.chats import lock_chat_of
 from channels_app.conversations.payloads import may_be_announced
 from channels_app.instances.connection import record_connection
 from channels_app.models import ConsentSource, Instance, Message, Status
@@ -128,6 +129,7 @@ def settle(message: Message) -> None:
 def _still_ours(message: Message) -> bool:
     """Lock the message, and say whether it is as we claimed it: an echo or another worker may have moved it on."""
     claimed = (message.status, message.due_at)
+    lock_chat_of(message.pk)
     message.refresh_from_db(
         fields=["status", "due_at", "withdrawn", "error_code"],
         from_queryset=Message.objects.select_for_update(no_key=True),

@@ -138,7 +138,7 @@ def record_status(message: Message, status: Status, reason: str = "") -> None:
     elif PROGRESS.index(status) > reached and not (status == Status.SENT and message.error_code == UNDELIVERABLE):
         if message.status == Status.UNKNOWN:
             wake_sender(message.instance)  # later messages of the chat were waiting for this answer
-        message.update(status=status, **OUT_OF_THE_QUEUE, sent_at=message.sent_at or timezone.now())
+        message.update_compiled(status=status, **OUT_OF_THE_QUEUE, sent_at=message.sent_at or timezone.now())
         if reached < 0:
             announce("message.reaction" if message.kind == Kind.REACTION else "message.sent", message)
         announce("message.status", message, status=status)

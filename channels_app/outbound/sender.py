@@ -16,6 +16,7 @@ from channels_app.outbound.outbox import cancel, fail, fall_back, wake_sender
 from channels_app.outbound.routes import sms_instance
 from channels_app.outbound.send_rules import count_send, count_toward_ramp, held_until, lacks_consent
 from channels_app.providers.base import Disconnected, ProviderError
+from common.locks import lock_rows
 from common.logs import note, tracing
 from tenants.models.compiled import CompiledQuery, compiled
 from tenants.scope import current_clinic
@@ -77,12 +78,18 @@ def _hold_queue(instance: Instance) -> None:
     now = timezone.now()
     if instance.is_down:
         instance.update(next_send_at=now + RECHECK_CONNECTION)
-    expired = Message.objects.filter(instance=instance, due_at__isnull=False, expires_at__lte=now)
-    for message in expired.select_for_update(no_key=True).order_by("pk"):
+    queue = Message.objects.filter(instance=instance, due_at__isnull=False)
+    expired = Q(expires_at__lte=now)
+    waiting = Q(due_at__lte=now, status=Status.QUEUED)
+    is_long_down = instance.down_since and now - instance.down_since > WAIT_BEFORE_SMS
+    goes_by_sms = is_long_down and not instance.is_sms and sms_instance()
+    touched = queue.filter(expired | waiting if goes_by_sms else expired)
+    chat_ids = lock_rows(Chat.objects.filter(pk__in=touched.values("chat")))
+    locked = queue.filter(chat__in=chat_ids).select_for_update(no_key=True).order_by("pk")
+    for message in locked.filter(expired):
         fail(message, _("It expired while the number was disconnected or suspended."), EXPIRED)
-    if instance.down_since and now - instance.down_since > WAIT_BEFORE_SMS and not instance.is_sms and sms_instance():
-        waiting = Message.objects.filter(instance=instance, due_at__lte=now, status=Status.QUEUED)
-        for message in waiting.select_for_update(no_key=True).order_by("pk"):
+    if goes_by_sms:
+        for message in locked.filter(waiting):
             fall_back(message, _("The number was disconnected."), Disconnected.code)
 
 

@@ -13,7 +13,7 @@ from scheduling.availability.need import ON_FILE, Need, Payer, Slot
 from scheduling.backends import agenda_for
 from scheduling.booking.effects import record_change
 from scheduling.booking.queries import lock_appointment
-from scheduling.booking.reservations import lock_professionals, reserve
+from scheduling.booking.reservations import lock_professional_and_rooms, reserve
 from scheduling.external_ids import unique_external_id
 from scheduling.models import Appointment, Location, Notice, Patient, Professional, Series, Service, Source
 from scheduling.models.appointment import BY_PATIENT
@@ -105,7 +105,7 @@ def move_appointment(
 ) -> None:
     """Give a visit a new time in one step. It keeps its id, and its old time if the new one is refused."""
     target = professional or appointment.professional
-    lock_professionals(target)
+    lock_professional_and_rooms(target, appointment.service)
     lock_appointment(appointment)
     if not appointment.is_changeable:
         raise Conflict(_("This appointment is no longer active, so it cannot be moved."))

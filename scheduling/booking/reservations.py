@@ -8,26 +8,30 @@ from django.db import IntegrityError
 from django.utils import timezone
 
 from channels_app.models import Contact
+from common.locks import lock_rows
 from scheduling import overlap_guard
 from scheduling.availability.need import Need, Slot
 from scheduling.availability.planner import Planner
 from scheduling.availability.rules import bookable_day
 from scheduling.errors import SlotTaken
-from scheduling.models import Appointment, Professional, Reservation
+from scheduling.models import Appointment, Professional, Reservation, Service
 from tenants.scope import all_clinics
 
 
 def lock_professionals(*professionals: Professional) -> None:
     # Concurrent bookings queue on this lock. On the exclusion constraint alone they sometimes deadlock.
-    locked = Professional.objects.select_for_update(no_key=True).filter(pk__in=[row.pk for row in professionals])
-    list(locked.values_list("pk"))
+    lock_rows(Professional.objects.filter(pk__in=[row.pk for row in professionals]))
+
+
+def lock_professional_and_rooms(professional: Professional, service: Service) -> None:
+    lock_professionals(professional)
+    lock_rows(service.resources.all())
 
 
 def claim_time(need: Need, professional: Professional, starts_at: datetime) -> Slot:
     """Check that this time can be had, and keep rivals away from it until the transaction ends."""
     day = bookable_day(starts_at)
-    lock_professionals(professional)
-    list(need.service.resources.select_for_update(of=["self"], no_key=True).values_list("pk"))
+    lock_professional_and_rooms(professional, need.service)
     return Planner(replace(need, professional=professional), day, day).at(professional, starts_at)
 
 
