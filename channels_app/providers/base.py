@@ -13,12 +13,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from channels_app.models import Chat, ConnectionState, Instance, Kind, Message
+from channels_app.models import Chat, ConnectionState, Instance, Kind, Message, Origin
 from channels_app.models.traits import Traits
 from channels_app.providers.events import Connection, Event
 from channels_app.providers.reading import id_at
 from common import http
 from common.errors import Refusal
+from common.formatting import plain
 from common.json_input import parse_json_object
 
 MEGABYTE = 1024 * 1024
@@ -230,6 +231,10 @@ class Provider(Traits, ABC):
         raise ProviderError("This provider has no inbox.")
 
     # For subclasses
+
+    def plain_text(self, message: Message) -> str:
+        """For a channel with no formatting. What a person or another system typed goes as it is."""
+        return plain(message.text) if message.origin in (Origin.AGENT, Origin.AUTOMATIC) else message.text
 
     def request(self, method: str, url: str, **options: Any) -> httpx2.Response:
         """Return the response, whatever its status.

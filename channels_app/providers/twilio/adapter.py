@@ -117,7 +117,7 @@ class Twilio(Provider):
             "To": address,
             "From": self.instance.phone_number_id,
             **({"MessagingServiceSid": service} if service else {}),
-            "Body": message.text,
+            "Body": self.plain_text(message),
             # Our id comes back with each status, which settles a send whose answer was lost.
             "StatusCallback": f"{self.instance.webhook_url}?{urlencode({OUR_ID: message.provider_id})}",
             "ValidityPeriod": max(1, int(min(left, LONGEST_VALIDITY).total_seconds())),
