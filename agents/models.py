@@ -8,6 +8,7 @@ from django_stubs_ext import StrOrPromise
 from agents.voice.models import CallStep, PhoneCall, Voice
 from channels_app.models import Chat, Instance, Message
 from common.fields import EncryptedField, money_field, within
+from common.http import PRIVATE_ADDRESS
 from tenants.models import ApiKey, ClinicOwned, User
 from tenants.models.compiled import compiled
 
@@ -50,6 +51,16 @@ class Assistant(ClinicOwned):
     reasoning_effort = models.CharField(
         _("reasoning effort"), max_length=8, blank=True, choices=[(name, name) for name in REASONING_EFFORTS]
     )
+    fallback_model = models.CharField(
+        _("second model"), max_length=120, blank=True, help_text=_("It answers while the first one does not.")
+    )
+    fallback_base_url = models.CharField(
+        _("second model's address"),
+        max_length=500,
+        blank=True,
+        help_text=_("With no address and no key, those of your own model are used."),
+    )
+    fallback_api_key = EncryptedField(_("second model's key"), blank=True)
     input_price = price_field(_("price of a million input tokens (US$)"))
     cached_price = price_field(_("price of a million cached tokens (US$)"))
     output_price = price_field(_("price of a million output tokens (US$)"))
@@ -73,6 +84,10 @@ class Assistant(ClinicOwned):
     def has_own_model(self) -> bool:
         return bool(self.base_url or self.api_key)
 
+    @property
+    def has_own_fallback(self) -> bool:
+        return bool(self.fallback_base_url or self.fallback_api_key)
+
     @classmethod
     def current(cls) -> "Assistant":
         return _assistants().first() or cls()
@@ -81,6 +96,48 @@ class Assistant(ClinicOwned):
 @compiled
 def _assistants() -> models.QuerySet[Assistant]:
     return Assistant.objects.all()
+
+
+class Trouble(models.TextChoices):
+    """Why a model's endpoint gave no answer."""
+
+    KEY = "key", _("The provider refused the key.")
+    CREDIT = "credit", _("The model's account has no credit left.")
+    MODEL = "model", _("The provider has no model of this name.")
+    ADDRESS = "address", _("There is no model's API at this address. It usually ends in /v1.")
+    PRIVATE = "private", PRIVATE_ADDRESS
+    NO_TOOLS = "no_tools", _("This model or server does not call tools, and the receptionist needs them.")
+    UNREACHABLE = "unreachable", _("The address could not be reached.")
+    SLOW = "slow", _("The model took too long to answer.")
+    BUSY = "busy", _("The provider is overloaded or failing.")
+    UNREADABLE = "unreadable", _("The answer could not be read. Is this the address of an OpenAI-compatible API?")
+    REJECTED = "rejected", _("The provider refused the request.")
+    FILTERED = "filtered", _("The provider's content filter stopped the answer.")
+
+
+# The call log's reason for each turn that went without its model.
+MODEL_DOWN_REASONS = {f"model_{trouble}": trouble for trouble in Trouble}
+
+
+class ModelOutage(ClinicOwned):
+    """An endpoint that has failed since it last answered."""
+
+    fingerprint = models.CharField(max_length=64)
+    model = models.CharField(max_length=120)
+    trouble = models.CharField(max_length=12, choices=Trouble.choices)
+    explanation = models.CharField(max_length=300, blank=True)
+    failures = models.PositiveIntegerField(default=0)
+    # While paused, patients' turns do not ask it.
+    is_paused = models.BooleanField(default=False)
+    # When it is next probed.
+    due_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["clinic", "fingerprint"], name="one_outage_per_endpoint")]
+
+    def __str__(self) -> str:
+        return self.model
 
 
 class Transcriber(models.TextChoices):

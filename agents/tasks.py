@@ -4,8 +4,10 @@ from celery import shared_task
 from django.utils import timezone
 
 from agents.engine import turns
+from agents.llm import outages
 from agents.media import reading
-from agents.models import AgentCall, Proposal
+from agents.models import AgentCall, Assistant, ModelOutage, Proposal
+from agents.receptionist import loop, prompt
 from agents.voice.calls import give_up_waiting
 from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Media
@@ -24,6 +26,16 @@ def take_turn(chat_id: int) -> None:
 @shared_task
 def sweep_turns() -> None:
     sweep(Chat, take_turn.name, "pk")
+
+
+@clinic_task
+def probe_model(outage_id: int) -> None:
+    outages.probe(outage_id, prompt.greeting(Assistant.current()), loop.toolbox().declarations)
+
+
+@shared_task
+def sweep_outages() -> None:
+    sweep(ModelOutage, probe_model.name, "pk")
 
 
 @clinic_task

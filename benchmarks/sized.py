@@ -13,7 +13,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from agents.voice.tools import TOOLS
+from agents.voice.tools import TOOLBOX
 from benchmarks import history, imports, routes
 from benchmarks.voice import Caller, open_line
 from channels_app.models import Message
@@ -105,7 +105,7 @@ class Install:
         day = str(timezone.localdate() + timedelta(days=2))
         for script in (Caller.book_move_and_cancel, Caller.use_the_other_tools):
             script(Caller(self.client, self.line, next(self.callers), times, self.clock), day)
-        assert set(TOOLS) <= set(times), "Have the caller use the new tool"
+        assert set(TOOLBOX.by_name) <= set(times), "Have the caller use the new tool"
         return {name: sum(each) / len(each) for name, each in times.items()}
 
     def exports(self) -> dict[str, str]:

@@ -9,6 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from multiprocessing import get_context
 from typing import Any
 
+from tests.fakes.model import patient_said
+
 ASKS_FOR_APPOINTMENTS = "o que eu tenho marcado aí mesmo?"
 
 
@@ -23,15 +25,15 @@ def completion(message: dict[str, Any]) -> dict[str, Any]:
 
 
 def _answer(messages: list[dict[str, Any]]) -> dict[str, Any]:
-    last = [message for message in messages if message["role"] != "system"][-1]
-    days = re.findall(r"\d{4}-\d\d-\d\d", " ".join(each["content"] for each in messages if each["role"] == "user"))
-    if last["role"] == "tool":
+    if messages[-1]["role"] == "tool":
         return {"content": "Aqui está. Posso ajudar em mais alguma coisa?"}
-    if last["content"] == ASKS_FOR_APPOINTMENTS:
+    said = patient_said(messages)
+    days = re.findall(r"\d{4}-\d\d-\d\d", " ".join(said))
+    if said[-1] == ASKS_FOR_APPOINTMENTS:
         return call("list_my_visits")
-    if last["content"] == "sim":
+    if said[-1] == "sim":
         return call("book", date=days[-1], time="15:00")
-    if days[-1] in last["content"]:
+    if days[-1] in said[-1]:
         return call("find_times", date_from=days[-1], date_to=days[-1], time_from="12:00")
     return {"content": "Posso marcar com a Dra. 0 nesse dia, às 15h?"}
 

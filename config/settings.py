@@ -71,8 +71,14 @@ OPENAI_TRANSCRIPTION_MODEL = env.str("OPENAI_TRANSCRIPTION_MODEL", "") or DEFAUL
 VAPI_MODEL = env.str("VAPI_MODEL", "") or DEFAULT_MODEL
 # US dollars for a million input, cached and output tokens.
 OPENAI_PRICES = [Decimal(price) for price in env.list("OPENAI_PRICES", default=[])]
-if len(OPENAI_PRICES) not in (0, 3):
-    raise ImproperlyConfigured("OPENAI_PRICES is three numbers: input, cached and output.")
+OPENAI_FALLBACK_MODEL = env.str("OPENAI_FALLBACK_MODEL", "")
+OPENAI_FALLBACK_BASE_URL = env.str("OPENAI_FALLBACK_BASE_URL", "")
+OPENAI_FALLBACK_API_KEY = env.str("OPENAI_FALLBACK_API_KEY", "")
+OPENAI_FALLBACK_PRICES = [Decimal(price) for price in env.list("OPENAI_FALLBACK_PRICES", default=[])]
+if {len(OPENAI_PRICES), len(OPENAI_FALLBACK_PRICES)} - {0, 3}:
+    raise ImproperlyConfigured("OPENAI_PRICES and OPENAI_FALLBACK_PRICES are three numbers: input, cached and output.")
+if (OPENAI_FALLBACK_BASE_URL or OPENAI_FALLBACK_API_KEY) and not OPENAI_FALLBACK_MODEL:
+    raise ImproperlyConfigured("A fallback address or key needs OPENAI_FALLBACK_MODEL.")
 OPENAI_TEMPERATURE = env.float("OPENAI_TEMPERATURE", None)
 OPENAI_REASONING_EFFORT = env.str("OPENAI_REASONING_EFFORT", "")
 
@@ -267,6 +273,7 @@ CELERY_BEAT_SCHEDULE = {
         "tenants.tasks.heartbeat": 10,
         "tenants.tasks.tidy_up": 3600,
         "agents.tasks.sweep_calls": 30,
+        "agents.tasks.sweep_outages": 60,
         "agents.tasks.tidy_up": 3600,
         "privacy.tasks.sweep_retention": 3600,
     }.items()

@@ -1,14 +1,24 @@
+"""The Receptionist page: its tone and rules, its models, and a test of them."""
+
 from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse, HttpResponseNotAllowed
+from django.template.response import TemplateResponse
+from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import UnfoldBooleanSwitchWidget
+from unfold.widgets import UnfoldAdminSelectWidget, UnfoldBooleanSwitchWidget
 
-from agents.assistant import save_assistant
-from agents.llm.client import affordable_endpoint
+from agents.assistant import check_models, save_assistant
+from agents.llm import budget, outages
+from agents.llm.check import Verdict, check
+from agents.llm.endpoints import OPENAI, affordable_endpoints, endpoints_for
+from agents.llm.providers import PROVIDERS, provider_at
 from agents.models import Assistant
 from agents.receptionist.prompt import standing_prompt
+from common.errors import Refusal
 from tenants.admin.base import SingleRowAdmin
 from tenants.admin.pages import AdminRequest
 from tenants.admin.secrets import KeyAdmin, KeyForm
@@ -20,19 +30,43 @@ HOW_TO_EVALUATE = _(
     "To see how well a model books, moves and cancels, ask whoever runs this install to score it on made-up patients: "
     "balcao evaluate --clinic %(id)s"
 )
+ANOTHER = "another"
 
 
-def model_in_use() -> str | None:
-    """The name of the model that answers for the clinic in scope. None means the guided menu."""
-    endpoint = affordable_endpoint(Assistant.current())
-    return endpoint.model if endpoint else None
+def who_answers() -> dict[str, Any]:
+    """The context of admin/agents/who_answers.html. With no model in use, the guided menu answers."""
+    endpoints, down = affordable_endpoints(Assistant.current()), outages.current_outages()
+    failing = [(each.model, outages.cause_of(down[each.fingerprint])) for each in endpoints if each.fingerprint in down]
+    working = (each.model for each in endpoints if each.fingerprint not in down)
+    return {"model_in_use": next(working, None), "failing_models": failing}
+
+
+def forget_key_field() -> forms.BooleanField:
+    return forms.BooleanField(label=_("Remove the stored key"), required=False, widget=UnfoldBooleanSwitchWidget)
+
+
+def _provider_field(none: Any, fills: str) -> forms.ChoiceField:
+    """Never stored: choosing a provider only fills in the address."""
+    choices = [("", none), *PROVIDERS.items(), (ANOTHER, _("Another OpenAI-compatible server"))]
+    widget = UnfoldAdminSelectWidget({"data-fills": fills})
+    return forms.ChoiceField(label=_("Provider"), choices=choices, required=False, widget=widget)
 
 
 class AssistantForm(KeyForm):
-    forget_key = forms.BooleanField(label=_("Remove the stored key"), required=False, widget=UnfoldBooleanSwitchWidget)
+    keys = {"api_key": "base_url", "fallback_api_key": "fallback_base_url"}
+    provider = _provider_field(_("None: the operator's model, if there is one"), "base_url")
+    fallback_provider = _provider_field(_("The same as your own model's"), "fallback_base_url")
+    forget_key = forget_key_field()
+    fallback_forget_key = forget_key_field()
 
-    def wants_stored_key(self) -> bool:
-        return not self.cleaned_data["forget_key"]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for key, address in self.keys.items():
+            stored = getattr(self.instance, address) or (OPENAI if getattr(self.instance, key) else "")
+            self.initial[key.replace("api_key", "provider")] = stored and (provider_at(stored) or ANOTHER)
+
+    def wants_stored_key(self, key: str) -> bool:
+        return not self.cleaned_data[key.replace("api_key", "forget_key")]
 
 
 @admin.register(Assistant)
@@ -41,15 +75,54 @@ class AssistantAdmin(SingleRowAdmin, KeyAdmin):
     change_form_template = "admin/agents/assistant.html"
 
     def get_fieldsets(self, request: AdminRequest, obj: Assistant | None = None) -> list[Any]:
-        key = ["api_key", "forget_key"] if obj and obj.api_key else ["api_key"]
-        own_model = ["base_url", *key, "model", "temperature", "reasoning_effort", *PRICES]
+        def account(prefix: str) -> list[str]:
+            forget = ["forget_key"] if getattr(obj, f"{prefix}api_key", "") else []
+            return [prefix + name for name in ("provider", "base_url", "api_key", *forget, "model")]
+
+        own_model = [*account(""), "temperature", "reasoning_effort", *PRICES]
         return [
             (None, {"fields": ["tone", "instructions", "max_future_visits", "monthly_budget"]}),
             (_("Your own model"), {"fields": own_model, "description": HOW_TO_EVALUATE % {"id": current_clinic().pk}}),
+            (_("A second model, to fall back on"), {"fields": account("fallback_")}),
         ]
 
     def page_context(self, request: AdminRequest, assistant: Assistant) -> dict[str, Any]:
-        return {"model_in_use": model_in_use(), "faq": FaqEntry.objects.all(), "prompt": standing_prompt(assistant)}
+        return {**who_answers(), "faq": FaqEntry.objects.all(), "prompt": standing_prompt(assistant)}
 
     def save(self, request: AdminRequest, assistant: Assistant, form: forms.ModelForm) -> None:
         save_assistant(assistant)
+
+    def extra_pages(self) -> list[URLPattern]:
+        return [self.page_path("test/", "test", self._test)]
+
+    def _test(self, request: AdminRequest) -> HttpResponse:
+        """Try the models as typed, without saving: patients go on with those that work."""
+        if request.method != "POST":
+            return HttpResponseNotAllowed(["POST"])
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        stored = Assistant.current()
+        form = self.get_form(request, stored, change=True)(request.POST, instance=stored)
+        try:
+            context: dict[str, Any] = {"verdicts": _verdicts(form)}
+        except Refusal as refusal:
+            context = {"problem": refusal}
+        return TemplateResponse(request, "admin/agents/model_test.html", context)
+
+
+def _verdicts(form: forms.ModelForm) -> list[Verdict]:
+    if not form.is_valid():
+        name, errors = next(iter(form.errors.items()))
+        raise Refusal(f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0]))
+    check_models(form.instance)
+    endpoints = endpoints_for(form.instance)
+    if not endpoints:
+        raise Refusal(_("There is no model to test. Choose a provider first."))
+    if not form.instance.has_own_model and budget.is_spent(form.instance):
+        raise Refusal(_("This month's budget is spent, so the operator's model cannot be tested."))
+    verdicts, down = [], outages.current_outages()
+    for endpoint in endpoints:
+        verdicts.append(verdict := check(endpoint))
+        if verdict.works and endpoint.fingerprint in down:
+            outages.note_recovery(endpoint)
+    return verdicts

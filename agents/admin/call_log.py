@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from agents.models import AgentCall
+from agents.models import MODEL_DOWN_REASONS, AgentCall
 from channels_app.admin.people import PhoneSearchAdmin
 from channels_app.models import Chat, Message, SilenceReason
 from tenants.admin.base import ListOnlyAdmin
@@ -28,6 +28,7 @@ REASONS = {
     "invalid_response": _("The outside agent's answer could not be understood"),
     "send_failed": _("The reply could not be sent"),
     "llm_error": _("The AI model did not answer"),
+    **dict.fromkeys(MODEL_DOWN_REASONS, _("The AI model was down, so the guided menu answered")),
     "agenda_error": _("The outside agenda did not answer"),
     "confirmed": _("It confirmed a visit, and needed no answer"),
     "reaction": _("A reaction needs no answer"),

@@ -4,20 +4,22 @@ from django import forms
 from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
 
-from agents.admin.assistant import AssistantForm
+from agents.admin.assistant import forget_key_field
 from agents.assistant import save_media_settings
 from agents.media.decoding import Unreadable
 from agents.media.transcribers import service_for
 from agents.models import MediaSettings
 from tenants.admin.base import SingleRowAdmin
 from tenants.admin.pages import AdminRequest
-from tenants.admin.secrets import KeyAdmin
+from tenants.admin.secrets import KeyAdmin, KeyForm
 
 
-class MediaSettingsForm(AssistantForm):
-    def wants_stored_key(self) -> bool:
+class MediaSettingsForm(KeyForm):
+    forget_key = forget_key_field()
+
+    def wants_stored_key(self, key: str) -> bool:
         """One service's key is never sent to another."""
-        return super().wants_stored_key() and "transcriber" not in self.changed_data
+        return not self.cleaned_data["forget_key"] and "transcriber" not in self.changed_data
 
 
 @admin.register(MediaSettings)

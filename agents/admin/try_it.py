@@ -8,10 +8,12 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from agents.admin.assistant import model_in_use
+from agents.admin.assistant import who_answers
 from agents.admin.own_chat import OwnChat, as_on_a_phone
+from agents.models import AgentCall
 from channels_app.conversations import try_it
 from channels_app.conversations.silence import why_silent
+from channels_app.models import Chat
 from scheduling.booking.queries import upcoming_appointments
 from scheduling.booking.trial_bookings import clear_trial_bookings
 from tenants.admin.pages import AdminRequest
@@ -37,17 +39,25 @@ def clear(request: AdminRequest) -> HttpResponse:
 def _state(request: AdminRequest) -> dict[str, Any]:
     chat = try_it.chat_of(request.user)
     if chat is None:
-        return {}
+        return who_answers()
     return {
+        **who_answers(),
         **as_on_a_phone(chat),
         "chat": chat,
         "silence": why_silent(chat),
+        "failure": _why_the_last_turn_failed(chat),
         "visits": upcoming_appointments(chat.contact),
     }
 
 
+def _why_the_last_turn_failed(chat: Chat) -> str:
+    last = AgentCall.objects.filter(chat=chat).exclude(status=AgentCall.Status.PAUSED).order_by("-created_at", "-pk")
+    call = last.only("status", "detail").first()
+    return call.detail if call and call.status == AgentCall.Status.FAILED else ""
+
+
 def _frame(request: AdminRequest) -> dict[str, Any]:
-    return {"title": _("Try it"), "placeholder": _("Write a message"), "model_in_use": model_in_use()}
+    return {"title": _("Try it"), "placeholder": _("Write a message")}
 
 
 CHAT = OwnChat("admin/agents/try_it.html", "admin/agents/try_it_live.html", try_it.write, _state, _frame)

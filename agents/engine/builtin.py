@@ -1,6 +1,6 @@
 """The built-in responder: plain answers in code, and the rest by the model or, with none, by the guided menu."""
 
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.functional import Promise
 from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
@@ -10,10 +10,11 @@ from agents.dialogue.attendance import appointment_at_hand
 from agents.dialogue.requests import Request
 from agents.engine.outcomes import SendReply
 from agents.engine.state import Outcome, Turn
-from agents.llm.client import affordable_endpoint
+from agents.llm.endpoints import affordable_endpoints
+from agents.llm.errors import EndpointError
 from agents.media.showing import shown_to_the_model
 from agents.media.unheard import PLEASE_TYPE, ask_to_type, is_unheard, why_unheard
-from agents.models import Assistant, Question
+from agents.models import AgentCall, Assistant, Question
 from agents.reader import guided, patterns, phrases
 from agents.reader.dates import doubt_about_the_day
 from agents.receptionist import loop
@@ -21,6 +22,7 @@ from channels_app.models import Kind, Message
 from common.text import paragraphs
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
+from tenants.scope import current_clinic
 
 NOTES_FOR_STAFF = 3
 
@@ -66,24 +68,36 @@ def _answer(turn: Turn) -> Outcome:
         return SendReply(request=request)
     if request := _recognised(turn):
         return SendReply(request=request)
-    assistant = Assistant.current()
-    endpoint = affordable_endpoint(assistant)
-    if endpoint is None:
-        speech = guided.respond(turn)
-        if any(not is_unheard(message) for message in _attachments(turn)):
-            speech.text = paragraphs(_("I have passed what you sent to our team."), speech.text)
-        return speech
-    doubt = doubt_about_the_day(turn.text, timezone.localdate(turn.burst[-1].written_at))
-    return SendReply(doubt) if doubt else loop.respond(turn, assistant, endpoint)
+    if outcome := _by_the_model(turn):
+        return outcome
+    speech = guided.respond(turn)
+    if any(not is_unheard(message) for message in _attachments(turn)):
+        speech.text = paragraphs(_("I have passed what you sent to our team."), speech.text)
+    return speech
 
 
 def _answer_without_words(turn: Turn) -> Outcome:
     if any(map(is_unheard, turn.burst)):
         return ask_to_type(turn.question)
-    assistant = Assistant.current()
-    if shown_to_the_model(turn.burst) and (endpoint := affordable_endpoint(assistant)):
-        return loop.respond(turn, assistant, endpoint)
+    if shown_to_the_model(turn.burst) and (outcome := _by_the_model(turn)):
+        return outcome
     return SendReply(_("I cannot open that here, so I have passed it to our team. Could you type what you need?"))
+
+
+def _by_the_model(turn: Turn) -> Outcome | None:
+    """None if there is no model, its budget is spent, or it is not answering."""
+    assistant = Assistant.current()
+    endpoints = affordable_endpoints(assistant)
+    if not endpoints:
+        return None
+    if doubt := doubt_about_the_day(turn.text, timezone.localdate(turn.burst[-1].written_at)):
+        return SendReply(doubt)
+    try:
+        return loop.respond(turn, assistant, endpoints)
+    except EndpointError as error:
+        with translation.override(current_clinic().language):
+            turn.log(AgentCall.Status.OK, f"model_{error.trouble}", error.cause)
+        return None
 
 
 def _recognised(turn: Turn) -> Request | None:

@@ -12,9 +12,12 @@ from agents.dialogue.requests import Reply, Request
 from agents.dialogue.steps import advance
 from agents.engine.state import Failure, Turn
 from agents.models import Question, ToolSteps
+from channels_app.conversations.handoff import escalate_unless_taken
 from channels_app.models import Chat, Message, Origin
 from channels_app.outbound.outbox import queue_message
 from scheduling.errors import AgendaUnavailable
+from tenants.attention import open_items
+from tenants.models import AttentionKind
 
 BOOKING_GOALS = {"book", "move", "cancel", "accept", "confirm", "wait", "take_offer"}
 
@@ -77,11 +80,12 @@ class SendReply:
 
 @dataclass
 class Apologise:
-    """`cause` is for staff; the patient gets one apology."""
+    """`cause` is for staff; the patient gets one apology, and the promise of a person."""
 
     cause: str | Promise
     reason: str = "llm_error"
 
     def __call__(self, turn: Turn) -> None:
         Failure(self.reason, self.cause)(turn)
+        escalate_unless_taken(open_items(turn.chat).get(kind=AttentionKind.ASSISTANT_FAILED))
         turn.call.reply = say(turn.chat, to_staff.apologise(turn.chat))

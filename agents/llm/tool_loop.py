@@ -1,7 +1,6 @@
 """The tool loop, which the receptionist and the staff assistant share."""
 
 import json
-import secrets
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,16 +8,21 @@ from typing import Any, Generic, TypeVar
 
 from django.utils.translation import gettext_lazy as _
 
-from agents.llm.client import TOO_SLOW, Endpoint, ModelError, ToolCall, metered
-from agents.llm.toolbox import AnyTool, Toolbox
-from agents.receptionist.arguments import ToolError
-from agents.receptionist.history import exchange
+from agents.llm import outages
+from agents.llm.answers import Call
+from agents.llm.client import Session
+from agents.llm.endpoints import Endpoint
+from agents.llm.errors import EndpointError, NoAnswer
+from agents.llm.messages import Message, assistant, note, tool_result
+from agents.llm.toolbox import AnyTool, Toolbox, ToolError
 from channels_app.models import Chat
+from common.formatting import from_markdown
 
 MAX_ROUNDS = 5
 MAX_CALLS_PER_ROUND = 4
-REQUEST_TIMEOUT = 30
 TURN_DEADLINE = 60
+# With another model to fall back on, a patient does not wait long for this one.
+LONGEST_PAUSE_BEFORE_FALLBACK = 2
 LONGEST_REPLY = 4000
 
 Result = TypeVar("Result")
@@ -27,63 +31,80 @@ Step = dict[str, Any]
 
 @dataclass(frozen=True)
 class Ending(Generic[Result]):
-    """What a tool gives to end the turn. `note` is what the history shows as its result."""
+    """What a tool gives to end the turn. `note` is recorded as its result."""
 
     result: Result
     note: str
 
 
-def converse(
-    chat: Chat,
-    endpoint: Endpoint,
-    messages: list[dict[str, Any]],
-    toolbox: Toolbox[AnyTool],
-    *,
-    run: Callable[[AnyTool], Ending[Result] | list[Any] | dict[str, Any]],
-    correction: Callable[[str], str | None],
-) -> tuple[Result | str, list[Step]]:
-    """Ask the model and run its tools, until a tool ends the turn or the model's text needs no `correction`."""
-    deadline = time.monotonic() + TURN_DEADLINE
-    steps: list[Step] = []
-    was_corrected = False
-    with metered(endpoint, chat) as ask:
+@dataclass(frozen=True)
+class ToolLoop(Generic[AnyTool, Result]):
+    """Asks the model and runs its tools, until a tool ends the turn or the model's text needs no `correction`."""
+
+    messages: list[Message]
+    toolbox: Toolbox[AnyTool]
+    run: Callable[[AnyTool], Ending[Result] | list[Any] | dict[str, Any]]
+    correction: Callable[[str], str | None]
+
+    def converse(self, chat: Chat, endpoints: list[Endpoint]) -> tuple[Result | str, list[Step]]:
+        """Try each endpoint in turn. Tools only read, so the next model can start afresh."""
+        deadline, known = time.monotonic() + TURN_DEADLINE, outages.current_outages()
+        paused = {key: outage for key, outage in known.items() if outage.is_paused}
+        # Someone on the admin's own pages is trying the model, and wants to see how it is now.
+        awake = [each for each in endpoints if each.fingerprint not in paused or chat.instance.traits.is_simulated]
+        errors = [outages.cause_of(paused[each.fingerprint]) for each in endpoints if each not in awake]
+        for endpoint in awake:
+            if errors and time.monotonic() >= deadline:
+                break
+            longest_pause = TURN_DEADLINE if endpoint is awake[-1] else LONGEST_PAUSE_BEFORE_FALLBACK
+            try:
+                with Session(endpoint, chat, deadline=deadline, longest_pause=longest_pause) as session:
+                    ended = self._rounds(session)
+            except EndpointError as error:
+                outages.note_failure(endpoint, error)
+                errors.append(error)
+            else:
+                if endpoint.fingerprint in known:
+                    outages.note_recovery(endpoint)
+                return ended
+        raise errors[0]
+
+    def _rounds(self, session: Session) -> tuple[Result | str, list[Step]]:
+        messages, was_corrected = list(self.messages), False
+        steps: list[Step] = []
         for _round in range(MAX_ROUNDS):
-            time_left = deadline - time.monotonic()
-            if time_left <= 0:
-                raise ModelError(TOO_SLOW)
-            answer = ask(messages, toolbox.declarations, timeout=min(REQUEST_TIMEOUT, time_left))
-
-            for call in (answer.tool_calls or [])[:MAX_CALLS_PER_ROUND]:
-                step, ending = _step(call, toolbox, run)
-                steps.append(step)
-                if ending:
-                    return ending.result, steps
-                messages += exchange(step)
-
-            text = (answer.content or "").strip()[:LONGEST_REPLY]
-            if answer.tool_calls or not text:
+            answer = session.ask(messages, self.toolbox.declarations)
+            if answer.calls:
+                messages.append(answer.message)
+                for place, call in enumerate(answer.calls):
+                    step, ending = self._step(call, place)
+                    steps += [step] if place < MAX_CALLS_PER_ROUND else []
+                    if ending:
+                        return ending.result, steps
+                    messages.append(tool_result(call.id, step["result"]))
                 continue
-            problem = correction(text)
+            text = from_markdown(answer.text[:LONGEST_REPLY])
+            problem = self.correction(text) if text else "Your answer was empty. Reply, or use a tool."
             if problem is None:
                 return text, steps
             if was_corrected:
-                raise ModelError(_("The model kept saying something that the calendar does not show."))
+                is_false = _("The model kept saying something that the calendar does not show.")
+                raise NoAnswer(is_false if text else _("The model did not reach an answer."))
             was_corrected = True
-            messages += [{"role": "assistant", "content": text}, {"role": "system", "content": problem}]
-    raise ModelError(_("The model did not reach an answer."))
+            messages += [answer.message if text else assistant("…"), note(problem)]
+        raise NoAnswer(_("The model did not reach an answer."))
 
-
-def _step(call: ToolCall, toolbox: Toolbox[AnyTool], run: Callable[[AnyTool], Any]) -> tuple[Step, Ending[Any] | None]:
-    """Run one call. Return its record and, if it ends the turn, how."""
-    # Record our own id and only valid arguments: some servers give no id, and refuse a history with broken JSON.
-    name = call.function.name if call.function.name in toolbox.by_name else "unknown"
-    step = {"id": f"call_{secrets.token_hex(6)}", "name": name, "arguments": "{}"}
-    try:
-        tool = toolbox.parse(name, call.function.arguments_json)
-        step["arguments"] = tool.model_dump_json(exclude_none=True)
-        result = run(tool)
-    except ToolError as error:
-        return {**step, "result": json.dumps({"error": str(error)})}, None
-    if isinstance(result, Ending):
-        return {**step, "result": result.note}, result
-    return {**step, "result": json.dumps(result, ensure_ascii=False)}, None
+    def _step(self, call: Call, place: int) -> tuple[Step, Ending[Result] | None]:
+        """Run one call. Return its record, which holds only valid arguments, and how it ends the turn if it does."""
+        step = {"name": call.name if call.name in self.toolbox.by_name else "unknown", "arguments": "{}"}
+        try:
+            if place >= MAX_CALLS_PER_ROUND:
+                raise ToolError("Too many calls at once.")
+            tool = self.toolbox.parse(call.name, call.arguments)
+            step["arguments"] = tool.model_dump_json(exclude_defaults=True)
+            result = self.run(tool)
+        except ToolError as error:
+            return {**step, "result": json.dumps({"error": str(error)})}, None
+        if isinstance(result, Ending):
+            return {**step, "result": result.note}, result
+        return {**step, "result": json.dumps(result, ensure_ascii=False)}, None

@@ -1,24 +1,49 @@
-"""A set of typed tools, as a model is told of them and as its calls are read."""
+"""Typed tools, as a model is told of them and as its calls are read. Chat, the staff assistant and calls share them."""
 
 from collections.abc import Iterable
 from functools import cache, cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, model_validator
 
-from agents.receptionist.arguments import ToolError
 
-AnyTool = TypeVar("AnyTool", bound=BaseModel)
+class ToolError(Exception):
+    """An error whose text goes back to the model as the tool call's result."""
+
+
+class InvalidArguments(ToolError):
+    def __init__(self, error: ValidationError) -> None:
+        problems = {".".join(map(str, found["loc"])) or "arguments": found["msg"] for found in error.errors()}
+        self.names = list(problems)
+        super().__init__("Invalid arguments. " + "; ".join(f"{name}: {text}" for name, text in problems.items()))
+
+
+class Arguments(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_means_left_out(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {name: value for name, value in given.items() if value not in ("", None)}
+
+
+class Tool(Arguments):
+    """Its docstring and its fields' descriptions are what the model reads."""
+
+    name: ClassVar[str]
+
+
+AnyTool = TypeVar("AnyTool", bound=Tool)
 
 
 class Toolbox(Generic[AnyTool]):
-    def __init__(self, tools: Iterable[tuple[str, type[AnyTool]]], *, without: frozenset[str] = frozenset()) -> None:
+    def __init__(self, tools: Iterable[type[AnyTool]], *, without: frozenset[str] = frozenset()) -> None:
         """The model is not told of the optional arguments in `without`."""
-        self.by_name, self.without = dict(tools), without
+        self.by_name, self.without = {tool.name: tool for tool in tools}, without
 
     @cached_property
     def declarations(self) -> list[dict[str, Any]]:
-        return [_declaration(name, tool, self.without) for name, tool in self.by_name.items()]
+        return [declaration(tool, self.without) for tool in self.by_name.values()]
 
     def parse(self, name: str, arguments: str) -> AnyTool:
         if name not in self.by_name:
@@ -26,36 +51,29 @@ class Toolbox(Generic[AnyTool]):
         try:
             return self.by_name[name].model_validate_json(arguments.strip() or "{}")
         except ValidationError as error:
-            problems = [
-                f"{'.'.join(map(str, found['loc'])) or 'arguments'}: {found['msg']}" for found in error.errors()
-            ]
-            raise ToolError("Invalid arguments. " + "; ".join(problems)) from error
-
-
-def _trimmed(schema: Any) -> Any:
-    """The schema without pydantic's titles and defaults, which cost tokens and which strict mode may refuse."""
-    if isinstance(schema, list):
-        return [_trimmed(item) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    kept = {key: _trimmed(value) for key, value in schema.items() if key not in ("title", "default")}
-    match kept.get("anyOf"):
-        case [{"type": str(kind)} as given, {"type": "null"}]:
-            del kept["anyOf"]
-            return {
-                **given,
-                "type": [kind, "null"],
-                **({"enum": [*given["enum"], None]} if "enum" in given else {}),
-                **kept,
-            }
-    return kept
+            raise InvalidArguments(error) from error
 
 
 @cache
-def _declaration(name: str, tool: type[BaseModel], without: frozenset[str]) -> dict[str, Any]:
-    schema = _trimmed(tool.model_json_schema())
-    arguments = {key: value for key, value in schema["properties"].items() if key not in without}
-    # Strict mode wants every argument given, if only as null, and no other.
-    parameters = {"properties": arguments, "required": list(arguments), "type": "object", "additionalProperties": False}
-    function = {"name": name, "strict": True, "parameters": parameters, "description": tool.__doc__}
-    return {"type": "function", "function": function}
+def declaration(tool: type[Tool], without: frozenset[str] = frozenset()) -> dict[str, Any]:
+    schema = tool.model_json_schema()
+    parameters = _plain(schema, schema.get("$defs", {}), without)
+    parameters.pop("description", None)
+    return {"type": "function", "function": {"name": tool.name, "description": tool.__doc__, "parameters": parameters}}
+
+
+def _plain(schema: dict[str, Any], definitions: dict[str, Any], without: frozenset[str]) -> dict[str, Any]:
+    """The part of JSON Schema that every server takes: one type for a value, no references, and enums of text only.
+
+    An optional argument is left out of `required`, and so is an empty `required`. Pydantic checks the rest.
+    """
+    schema = {**schema.get("anyOf", [{}])[0], **schema}
+    schema = {**definitions.get(schema.get("$ref", "").rpartition("/")[2], {}), **schema}
+    kept = ["type", "description", "required", *(["enum"] if schema.get("type") == "string" else [])]
+    plain = {key: schema[key] for key in kept if key in schema}
+    if "items" in schema:
+        plain["items"] = _plain(schema["items"], definitions, without)
+    if "properties" in schema:
+        wanted = (name for name in schema["properties"] if name not in without)
+        plain["properties"] = {name: _plain(schema["properties"][name], definitions, without) for name in wanted}
+    return plain

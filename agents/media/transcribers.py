@@ -11,9 +11,11 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from pydantic import BaseModel, Field, ValidationError
 
-from agents.llm.client import OPENAI, endpoint_for
+from agents.llm import sdk
+from agents.llm.endpoints import OPENAI, Account, endpoints_for
+from agents.llm.errors import PASSING, EndpointError
 from agents.media.decoding import Unreadable
-from agents.models import Assistant, MediaSettings, Transcriber
+from agents.models import Assistant, MediaSettings, Transcriber, Trouble
 from common import http
 from common.text import storable
 
@@ -21,6 +23,11 @@ DEEPGRAM = "https://api.deepgram.com/v1"
 TIMEOUT = 120
 LONGEST_TRANSCRIPT = 16_000
 LEAST_CONFIDENCE = 0.5
+FAILED = _("The transcription service failed. {why}")
+ACCOUNT_TROUBLE = {
+    Trouble.KEY: _("The transcription service refused its key."),
+    Trouble.CREDIT: _("The transcription account has no credit left."),
+}
 # What Whisper writes for sounds, such as [BLANK_AUDIO], and the subtitle credit that it invents for noise.
 NOT_SPEECH = re.compile(r"\[[^\]]{0,40}\]|\([^)]{0,40}\)|\*[^*]{0,40}\*|[♪♫]|^.{0,60}amara\.org.{0,20}$", re.IGNORECASE)
 
@@ -60,11 +67,11 @@ def service_for(chosen: MediaSettings) -> Service:
     if url or key:
         return Service(kind, url or OPENAI, key, model)
     # The audio goes only where the clinic's texts already go.
-    shared = endpoint_for(Assistant.current())
+    shared = next((endpoint.account for endpoint in endpoints_for(Assistant.current())), None)
     if shared is None:
         raise Unreadable(_("Transcription is not set up: there is no OpenAI key."))
     model = settings.OPENAI_TRANSCRIPTION_MODEL if shared.is_operators else model
-    return Service(kind, shared.base_url.rstrip("/"), shared.api_key, model, shared.is_operators)
+    return Service(kind, shared.base_url, shared.api_key, model, shared.is_operators)
 
 
 def transcribe(service: Service, recording: Recording) -> str:
@@ -83,9 +90,16 @@ class Heard(BaseModel):
 
 
 def _openai(service: Service, recording: Recording) -> str:
-    name = "languages[]" if service.model.startswith("gpt-transcribe") else "language"
-    fields = {"model": service.model, name: recording.language[:2], "response_format": "json"}
-    answer = _post(service, "audio/transcriptions", data=fields, files={"file": recording.file})
+    language = recording.language[:2]
+    spoken: Any = {"languages": [language]} if service.model.startswith("gpt-transcribe") else {"language": language}
+    account = Account(service.base_url, service.api_key, service.is_operators)
+    try:
+        answer = sdk.transcribe(
+            account, model=service.model, file=recording.file, response_format="json", timeout=TIMEOUT, **spoken
+        )
+    except EndpointError as error:
+        cause = ACCOUNT_TROUBLE.get(error.trouble) or format_lazy(FAILED, why=error.cause)
+        raise Unreadable(cause, passing=error.trouble in PASSING) from error
     return Heard.model_validate_json(answer).text
 
 
@@ -137,13 +151,13 @@ def _post(service: Service, route: str, *, scheme: str = "Bearer", **request: An
     try:
         response = client.post(f"{service.base_url}/{route}", timeout=TIMEOUT, **request)
     except httpx2.HTTPError as error:
-        cause = format_lazy(_("The transcription service failed. {why}"), why=http.explain(error))
+        cause = format_lazy(FAILED, why=http.explain(error))
         raise Unreadable(cause, passing=not isinstance(error, http.PrivateAddress)) from error
     status = response.status_code
     if status in (401, 403):
-        raise Unreadable(_("The transcription service refused its key."))
+        raise Unreadable(ACCOUNT_TROUBLE[Trouble.KEY])
     if status == 402 or (status == 429 and "insufficient_quota" in response.text):
-        raise Unreadable(_("The transcription account has no credit left."))
+        raise Unreadable(ACCOUNT_TROUBLE[Trouble.CREDIT])
     if not response.is_success:
         cause = format_lazy(_("The transcription service answered with error {status}."), status=status)
         raise Unreadable(cause, passing=status in (408, 429) or status >= 500)

@@ -1,13 +1,15 @@
 """What tools take from the model, checked. The clinic and the contact come from the turn, never from here."""
 
 import datetime as dt
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, WithJsonSchema
 
 from agents.dialogue.requests import Request
 from agents.dialogue.who import full_name
 from agents.engine.state import Turn
+from agents.llm import toolbox
+from agents.llm.toolbox import ToolError
 from common.errors import Refusal
 from common.text import storable
 from scheduling.availability.rules import providers_of
@@ -31,13 +33,7 @@ Clock = Annotated[
 Text = Annotated[str, AfterValidator(lambda text: storable(text)[:1000].strip())]
 
 
-class ToolError(Exception):
-    """An error whose text goes back to the model as the tool call's result."""
-
-
-class Tool(BaseModel):
-    name: ClassVar[str]
-
+class Tool(toolbox.Tool):
     def run(self, turn: Turn) -> Request | list[dict[str, Any]]:
         raise NotImplementedError
 
@@ -50,7 +46,7 @@ class Speaking(Tool):
 
 class Scheduling(Speaking):
     service_id: Id | None = None
-    professional_id: Id | None = Field(None, description="Null unless the patient asked for someone")
+    professional_id: Id | None = Field(None, description="Only if the patient asked for someone")
     patient_id: Id | None = None
     patient_name: Text | None = Field(None, description="Full name, for a patient who is not on file")
     health_plan_id: Id | None = None

@@ -7,8 +7,10 @@ from typing import Any
 from agents.dialogue.requests import Request
 from agents.engine.outcomes import Apologise, SendReply
 from agents.engine.state import Outcome, Turn
-from agents.llm.client import Endpoint, ModelError
-from agents.llm.tool_loop import Ending, converse
+from agents.llm.answers import without_reasoning
+from agents.llm.endpoints import Endpoint
+from agents.llm.errors import NoAnswer
+from agents.llm.tool_loop import Ending, ToolLoop
 from agents.llm.toolbox import Toolbox
 from agents.models import Assistant
 from agents.receptionist.arguments import Speaking, Tool
@@ -16,19 +18,19 @@ from agents.receptionist.claims import objection
 from agents.receptionist.history import ENDED_THE_TURN
 from agents.receptionist.prompt import conversation
 from agents.receptionist.tools import TOOLS, ListMyVisits
+from common.formatting import from_markdown
 from scheduling.models import HealthPlan, Location, Service
 from tenants.clinics.revisions import kept_until_revised
 
 LANGUAGES = {"pt": "pt-br", "en": "en", None: None}
 
 
-def respond(turn: Turn, assistant: Assistant, endpoint: Endpoint) -> Outcome:
-    messages = conversation(turn, assistant)
+def respond(turn: Turn, assistant: Assistant, endpoints: list[Endpoint]) -> Outcome:
+    """Raises EndpointError if no model answers."""
+    loop = ToolLoop(conversation(turn, assistant), toolbox(), partial(_run, turn), partial(_correction, turn))
     try:
-        said, steps = converse(
-            turn.chat, endpoint, messages, toolbox(), run=partial(_run, turn), correction=partial(_correction, turn)
-        )
-    except ModelError as error:
+        said, steps = loop.converse(turn.chat, endpoints)
+    except NoAnswer as error:
         return Apologise(error.cause)
     speak = said if isinstance(said, SendReply) else SendReply(said)
     speak.tool_steps = steps
@@ -36,7 +38,7 @@ def respond(turn: Turn, assistant: Assistant, endpoint: Endpoint) -> Outcome:
 
 
 def toolbox() -> Toolbox[Tool]:
-    return Toolbox(TOOLS.items(), without=frozenset(_unused_arguments()))
+    return Toolbox(TOOLS.values(), without=frozenset(_unused_arguments()))
 
 
 @kept_until_revised
@@ -55,7 +57,8 @@ def _run(turn: Turn, tool: Tool) -> Ending[SendReply] | list[dict[str, Any]]:
     if not isinstance(result, Request):
         return result
     assert isinstance(tool, Speaking)
-    lead_in = tool.lead_in if tool.lead_in and objection(tool.lead_in, turn.chat.contact) is None else ""
+    lead_in = from_markdown(without_reasoning(tool.lead_in or ""))
+    lead_in = "" if objection(lead_in, turn.chat.contact) else lead_in
     return Ending(SendReply(lead_in, result, LANGUAGES[tool.language]), ENDED_THE_TURN)
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 from agents.dialogue.requests import Request
 from agents.dialogue.who import full_name
 from agents.engine.state import Turn
+from agents.llm.toolbox import ToolError
 from agents.models import Question
 from agents.reader import phrases
 from agents.receptionist.arguments import (
@@ -20,7 +21,6 @@ from agents.receptionist.arguments import (
     Speaking,
     Text,
     Tool,
-    ToolError,
     moment,
     own_appointment,
 )
@@ -89,8 +89,8 @@ class ProposeMove(Speaking):
     """Read a visit's new time back to the patient for a yes."""
 
     name = "propose_move"
-    appointment_id: Id | None = Field(None, description="Null lets the patient pick")
-    professional_id: Id | None = Field(None, description="Null keeps the same one")
+    appointment_id: Id | None = Field(None, description="Leave out to let the patient pick")
+    professional_id: Id | None = Field(None, description="Only to change it")
     date: Day
     time: Clock
 
@@ -107,7 +107,7 @@ class ProposeCancellation(Speaking):
     """Ask the patient to confirm a cancellation."""
 
     name = "propose_cancellation"
-    appointment_id: Id | None = Field(None, description="Null lets the patient pick")
+    appointment_id: Id | None = Field(None, description="Leave out to let the patient pick")
 
     whole_series: bool | None = Field(None, description="True only to end a weekly series")
 

@@ -66,7 +66,7 @@ class BookAppointment(Change):
     professional_id: Id
     date: Day
     time: Clock
-    tell_patient: bool | None = Field(None, description="Null means yes")
+    tell_patient: bool | None = Field(None, description="Default: yes")
 
     def plan(self, actor: Actor) -> Plan:
         patient, notify = self._patient(actor), self.tell_patient is not False
@@ -104,8 +104,8 @@ class MoveAppointment(Change):
     appointment_id: Id
     date: Day
     time: Clock
-    professional_id: Id | None = Field(None, description="Null keeps the same one")
-    tell_patient: bool | None = Field(None, description="Null means yes")
+    professional_id: Id | None = Field(None, description="Only to change it")
+    tell_patient: bool | None = Field(None, description="Default: yes")
 
     def plan(self, actor: Actor) -> Plan:
         appointment, notify = _changeable(actor, self.appointment_id), self.tell_patient is not False
@@ -155,9 +155,9 @@ class BlockTime(Change):
     goal = "block"
     professional_id: Id
     date_from: Day
-    time_from: Clock | None = Field(None, description="Null means the start of the day")
-    date_to: Day | None = Field(None, description="Null means the same day")
-    time_to: Clock | None = Field(None, description="Null means the end of the day")
+    time_from: Clock | None = Field(None, description="Default: the start of the day")
+    date_to: Day | None = Field(None, description="Default: the same day")
+    time_to: Clock | None = Field(None, description="Default: the end of the day")
     reason: Label | None = None
 
     def plan(self, actor: Actor) -> Plan:

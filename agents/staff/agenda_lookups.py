@@ -47,8 +47,8 @@ class ListAppointments(Lookup):
 
     name = "list_appointments"
     needs = "scheduling.view_appointment"
-    date_from: Day | None = Field(None, description="Null means today")
-    date_to: Day | None = Field(None, description="Inclusive. Null means one day or, with a patient_id, no end")
+    date_from: Day | None = Field(None, description="Default: today")
+    date_to: Day | None = Field(None, description="Inclusive. Default: one day or, with a patient_id, no end")
     professional_id: Id | None = None
     patient_id: Id | None = None
 
@@ -126,8 +126,8 @@ class FindTimes(Lookup):
     service_id: Id
     professional_id: Id | None = None
     patient_id: Id | None = Field(None, description="If known: their plan, or a first visit, may change the times")
-    date_from: Day | None = Field(None, description="Null means today")
-    date_to: Day | None = Field(None, description="Inclusive. Null means two weeks on")
+    date_from: Day | None = Field(None, description="Default: today")
+    date_to: Day | None = Field(None, description="Inclusive. Default: two weeks on")
     time_from: Clock | None = None
 
     def run(self, actor: Actor) -> dict[str, Any]:

@@ -4,13 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from pydantic import BaseModel
-
+from agents.llm import toolbox
 from agents.staff.actor import Actor
 
 
-class Tool(BaseModel):
-    name: ClassVar[str]
+class Tool(toolbox.Tool):
     # The permission, from tenants.roles, without which the tool is not offered.
     needs: ClassVar[str]
 
@@ -28,7 +26,7 @@ class Plan:
 
 
 class Change(Tool):
-    # Which verb, besides a plain yes, agrees to it: see dialogue.phrases.
+    # Which verb, besides a plain yes, agrees to it: see reader.phrases.
     goal: ClassVar[str]
 
     def plan(self, actor: Actor) -> Plan:

@@ -171,7 +171,7 @@ class PauseChat(Change):
     needs = "channels_app.change_chat"
     goal = "pause"
     contact_id: Id
-    minutes: Annotated[int, Field(ge=1, le=30 * 24 * 60)] | None = Field(None, description="Null: until resumed")
+    minutes: Annotated[int, Field(ge=1, le=30 * 24 * 60)] | None = Field(None, description="Default: until resumed")
 
     def plan(self, actor: Actor) -> Plan:
         contact, chats = _conversations(actor, self.contact_id)

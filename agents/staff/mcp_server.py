@@ -14,8 +14,8 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 
+from agents.llm.toolbox import ToolError
 from agents.models import Proposal
-from agents.receptionist.arguments import ToolError
 from agents.staff import proposals
 from agents.staff.actor import Actor
 from agents.staff.base import Change

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from agents.admin.own_chat import OwnChat, as_on_a_phone
-from agents.llm.client import affordable_endpoint
+from agents.llm.endpoints import affordable_endpoints
 from agents.models import Assistant, Proposal
 from agents.staff import proposals
 from agents.staff.actor import Actor
@@ -41,7 +41,7 @@ def _frame(request: AdminRequest) -> dict[str, Any]:
     return {
         "title": _("Staff assistant"),
         "placeholder": _("What appointments do I have today?"),
-        "has_model": affordable_endpoint(Assistant.current()) is not None,
+        "has_model": bool(affordable_endpoints(Assistant.current())),
         "whatsapp_problem": Actor.person(request.user).whatsapp_problem(),
         "mcp_url": settings.PUBLIC_BASE_URL + reverse("mcp"),
         **_aside(request),

@@ -8,8 +8,9 @@ from typing import Any
 from django.utils import timezone
 
 from agents.engine.state import Turn
+from agents.llm import messages
 from agents.receptionist.claims import TECHNICAL, claims_a_deed
-from agents.receptionist.history import STEP, exchange
+from agents.receptionist.history import STEP
 from agents.receptionist.prompt import calendar_lines
 from agents.staff.actor import Actor
 from agents.staff.agenda_lookups import ListServices
@@ -49,11 +50,9 @@ def conversation(turn: Turn, actor: Actor) -> list[dict[str, Any]]:
         f"Their own agenda is professional_id {actor.own_agenda}." if actor.own_agenda else "",
         actor.whatsapp_problem() or "WhatsApp is connected.",
     ]
-    return [
-        {"role": "system", "content": f"{RULES}\n\n# {current_clinic()}\n{json.dumps(catalog, ensure_ascii=False)}"},
-        *(entry for message in _history(turn) for entry in _entries(message)),
-        {"role": "system", "content": "\n".join(filter(None, situation))},
-    ]
+    system = f"{RULES}\n- {messages.NOTES_EXPLAINED}\n\n# {current_clinic()}\n{json.dumps(catalog, ensure_ascii=False)}"
+    past = (entry for message in _history(turn) for entry in _entries(message))
+    return messages.conversation(system, past, "\n".join(filter(None, situation)))
 
 
 def _history(turn: Turn) -> list[Message]:
@@ -65,13 +64,14 @@ def _history(turn: Turn) -> list[Message]:
 def _entries(message: Message) -> Iterator[dict[str, Any]]:
     text = message.text[:LONGEST_TEXT]
     if message.origin == Origin.CONTACT:
-        yield {"role": "user", "content": text or f"[{message.kind} that you cannot open]"}
+        yield messages.user(text or f"[{message.kind} that you cannot open]")
         return
     steps = message.tool_steps.steps if hasattr(message, "tool_steps") else []
     for step in steps:
-        yield from exchange(step)
-    if not (steps and steps[-1]["result"] == READ_BACK):
-        yield {"role": "assistant", "content": text}
+        yield messages.note(f"The result of your call of {step['name']} with {step['arguments']}: {step['result']}")
+    is_read_back = steps and steps[-1]["result"] == READ_BACK
+    if not is_read_back:
+        yield messages.assistant(text)
 
 
 def correction(text: str) -> str | None:

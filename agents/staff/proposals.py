@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from agents.llm.toolbox import ToolError
 from agents.models import Proposal
-from agents.receptionist.arguments import ToolError
 from agents.staff.actor import Actor
 from agents.staff.base import Change
 from agents.staff.tools import CHANGES

@@ -16,4 +16,4 @@ CHANGES: dict[str, type[Change]] = {
 
 def tools_of(actor: Actor) -> Toolbox[Lookup | Change]:
     every: list[type[Lookup | Change]] = [*LOOKUPS, *CHANGES.values()]
-    return Toolbox((tool.name, tool) for tool in every if actor.may(tool.needs))
+    return Toolbox(tool for tool in every if actor.may(tool.needs))

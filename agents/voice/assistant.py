@@ -1,7 +1,7 @@
 """The whole assistant that Vapi runs for one call, built from the clinic's data with no outside call."""
 
 import re
-from functools import cache
+from copy import deepcopy
 from typing import Any
 
 from django.conf import settings
@@ -14,7 +14,7 @@ from agents.receptionist.clinic_data import clinic_data
 from agents.receptionist.prompt import calendar_lines
 from agents.voice import intake
 from agents.voice.models import Voice
-from agents.voice.tools import TOOLS, RecordServiceIntake, Tool
+from agents.voice.tools import TOOLBOX, RecordServiceIntake
 from channels_app.models import Instance
 from channels_app.providers.registry import provider_for
 from common.errors import Refusal
@@ -168,24 +168,12 @@ def _silence_hooks() -> list[dict[str, Any]]:
 
 
 def _functions() -> list[dict[str, Any]]:
-    own = {key: {"type": "string", "description": _inert(question)} for key, question in intake.questions().items()}
-    return [_function(tool, own if tool is RecordServiceIntake else {}) for tool in TOOLS.values()]
-
-
-def _function(tool: type[Tool], more: dict[str, Any]) -> dict[str, Any]:
-    properties, required = _parameters(tool)
-    parameters = {"type": "object", "properties": {**properties, **more}, "required": required}
-    return {"type": "function", "function": {"name": tool.name, "description": tool.__doc__, "parameters": parameters}}
-
-
-@cache
-def _parameters(tool: type[Tool]) -> tuple[dict[str, Any], list[str]]:
-    schema = tool.model_json_schema()
-    return {name: _plain(field) for name, field in schema["properties"].items()}, schema.get("required", [])
-
-
-def _plain(field: dict[str, Any]) -> dict[str, Any]:
-    """Vapi's schemas have one type for a property, and no anyOf."""
-    merged = {**field.get("anyOf", [{}])[0], **field}
-    plain = {name: merged[name] for name in ("type", "description", "enum") if name in merged}
-    return {**plain, "items": _plain(merged["items"])} if "items" in merged else plain
+    """The intake tool also takes an answer to each of the clinic's own questions."""
+    functions = dict(zip(TOOLBOX.by_name, TOOLBOX.declarations, strict=True))
+    functions[RecordServiceIntake.name] = with_questions = deepcopy(functions[RecordServiceIntake.name])
+    for key, question in intake.questions().items():
+        with_questions["function"]["parameters"]["properties"][key] = {
+            "type": "string",
+            "description": _inert(question),
+        }
+    return list(functions.values())

@@ -7,13 +7,13 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from pydantic import ValidationError
 
+from agents.llm.toolbox import InvalidArguments, ToolError
 from agents.voice.calls import locked_call
 from agents.voice.envelope import Envelope, ToolCall
 from agents.voice.models import CallStep
 from agents.voice.speaking import CannotDo, Said
-from agents.voice.tools import TOOLS
+from agents.voice.tools import TOOLBOX
 from channels_app.models import Contact, Instance
 from common.errors import Refusal
 from common.round_trips import with_round_trips
@@ -78,13 +78,11 @@ def _failed(step: CallStep, words: str) -> dict[str, Any]:
 
 
 def _said(step: CallStep) -> Said:
-    if step.name not in TOOLS:
-        raise CannotDo(_("That is not something that I can do. I can take a message for our team."))
     try:
-        tool = TOOLS[step.name].model_validate_json(step.arguments.strip() or "{}")
-    except ValidationError as error:
-        names = dict.fromkeys(str(problem["loc"][0]) if problem["loc"] else "the JSON" for problem in error.errors())
-        raise CannotDo(
-            _("Sorry, I did not get all of that.") + f" [Missing or invalid: {', '.join(names)}.]"
-        ) from error
+        tool = TOOLBOX.parse(step.name, step.arguments)
+    except InvalidArguments as error:
+        names = ", ".join(error.names)
+        raise CannotDo(_("Sorry, I did not get all of that.") + f" [Missing or invalid: {names}.]") from error
+    except ToolError as error:
+        raise CannotDo(_("That is not something that I can do. I can take a message for our team.")) from error
     return tool.run(step)

@@ -2,15 +2,16 @@
 
 import datetime as dt
 from contextlib import suppress
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Literal
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from pydantic import BaseModel, Field, WithJsonSchema, model_validator
+from pydantic import Field, WithJsonSchema
 
 from agents.dialogue import menu
 from agents.dialogue.requests import Request
 from agents.dialogue.who import full_name
+from agents.llm import toolbox
 from agents.receptionist.arguments import Clock, Day, Id, Text
 from agents.voice import booking, identity, intake
 from agents.voice.calls import change_callback, mark_served, resume_of, sound_alarm
@@ -39,16 +40,7 @@ Moment = Annotated[
 DEPOSIT_MESSAGES_IN_A_CALL = 2
 
 
-class Tool(BaseModel):
-    name: ClassVar[str]
-
-    @model_validator(mode="before")
-    @classmethod
-    def _blank_means_left_out(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
-            return given
-        return {name: value for name, value in given.items() if value not in ("", None)}
-
+class Tool(toolbox.Tool):
     def run(self, step: CallStep) -> Said:
         raise NotImplementedError
 
@@ -369,10 +361,9 @@ class RaiseAlarm(Tool):
         return _alarm(step.call, Danger(self.kind), self.what_they_said)
 
 
-TOOLS: dict[str, type[Tool]] = {
-    tool.name: tool
-    for tool in (
+TOOLBOX: toolbox.Toolbox[Tool] = toolbox.Toolbox(
+    [
         *(RecordServiceIntake, CheckAvailability, BookAppointment, ConfirmChange, ListMyVisits, RescheduleAppointment),
         *(CancelAppointment, JoinWaitlist, SendDepositLink, TakeMessage, RaiseAlarm),
-    )
-}
+    ]
+)

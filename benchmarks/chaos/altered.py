@@ -11,7 +11,7 @@ from django.core.management import execute_from_command_line
 # In the same order as the real ones: a request's timeout, then the turn's deadline, then the leases.
 HURRIED = {
     "channels_app.providers.codechat.adapter.TIMEOUT": 2,
-    "agents.llm.tool_loop.REQUEST_TIMEOUT": 4,
+    "agents.llm.client.REQUEST_TIMEOUT": 4,
     "agents.llm.tool_loop.TURN_DEADLINE": 5,
     "agents.engine.turns.LEASE": timedelta(seconds=6),
     "channels_app.outbound.sender.ATTEMPT_LEASE": timedelta(seconds=6),

@@ -15,6 +15,7 @@ from aiohttp import web
 
 from benchmarks.live.deployment import free_port
 from benchmarks.stand_in import completion
+from tests.fakes.model import between_notes
 
 HANG_SECONDS = 16  # longer than the product waits for a gateway
 LONGEST_OUTAGE_SECONDS = 120
@@ -33,10 +34,7 @@ def tokens_in(text: str) -> list[str]:
 
 def unanswered(messages: list[dict[str, Any]]) -> str:
     """What the patient has written since anything was said to them."""
-    said: list[str] = []
-    for message in messages[1:-1]:
-        said = [*said, message["content"]] if message["role"] == "user" else []
-    return " ".join(said)
+    return between_notes(messages[-1]["content"])[-2].strip()
 
 
 def acknowledge(messages: list[dict[str, Any]]) -> dict[str, Any]:

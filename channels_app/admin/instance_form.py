@@ -125,7 +125,7 @@ class NewInstanceForm(KeyForm):
         names = [setting.name for setting in self.provider.settings]
         return {name: self.cleaned_data[name] for name in names if name in self.changed_data}
 
-    def wants_stored_key(self) -> bool:
+    def wants_stored_key(self, key: str) -> bool:
         return not self.cleaned_data.get("gateway")
 
     def clean(self) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from django.db.models import Model, Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from agents.models import Proposal, Question
+from agents.models import ModelOutage, Proposal, Question
 from agents.voice.models import PhoneCall
 from channels_app.conversations.handoff import last_words
 from channels_app.models import Chat, ChatJob, Instance, Lane, Media, Message, Status
@@ -171,4 +171,4 @@ SET_ASIDE: dict[type[Model], Callable[[datetime], None]] = {
     Delivery: _deliveries,
 }
 # These reach no patient, and doing one twice changes nothing: an event in Google, for one, keeps its id.
-SAFE_TO_REPEAT = {Import, LinkedCalendar, MirroredEvent, RemoteWrite}
+SAFE_TO_REPEAT = {Import, LinkedCalendar, MirroredEvent, ModelOutage, RemoteWrite}

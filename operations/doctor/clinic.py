@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from agents.llm.client import ModelError, endpoint_for, metered
+from agents.llm.check import check
+from agents.llm.endpoints import endpoints_for
 from agents.models import Assistant
-from agents.receptionist.loop import toolbox
 from channels_app.instances.connection import refresh_connection
 from channels_app.instances.records import instances
 from channels_app.models import Channel, ConnectionState, Contact, Instance
@@ -19,7 +19,6 @@ from operations.doctor.phone import examine_line
 from scheduling.models import AlertRecipient
 from tenants.scope import current_clinic
 
-MODEL_TIMEOUT = 20
 # Ranges and domains that are set aside for examples, and so reach nobody.
 PLACEHOLDER = re.compile(
     r"55501[0-9]{2}$|(\d)\1{6}$|[@.]example\.(?:com|org|net)$|\.(?:example|invalid|test)$", re.IGNORECASE
@@ -35,7 +34,7 @@ def examine_clinic() -> Iterator[Finding]:
     yield from _sms()
     for instance in own:
         yield from examine_line(instance) if instance.traits.is_spoken else _number(instance)
-    yield examine_model()
+    yield from examine_models()
 
 
 def _sms() -> Iterator[Finding]:
@@ -85,13 +84,7 @@ def _number(instance: Instance) -> Iterator[Finding]:
         yield Finding("connection", "warn", f"{instance}: {warning}")
 
 
-def examine_model() -> Finding:
-    endpoint = endpoint_for(Assistant.current())
-    if endpoint is None:
-        return Finding("model", "warn", _("No model is set, so the guided menu answers."))
-    try:
-        with metered(endpoint, None) as ask:
-            ask([{"role": "user", "content": "Say OK."}], toolbox().declarations[:1], timeout=MODEL_TIMEOUT)
-    except ModelError as error:
-        return Finding("model", "bad", f"{endpoint.model}: {error.cause}")
-    return Finding("model", "good", _("%(model)s answers.") % {"model": endpoint.model})
+def examine_models() -> list[Finding]:
+    verdicts = map(check, endpoints_for(Assistant.current()))
+    findings = [Finding("model", "good" if each.works else "bad", f"{each.model}: {each.text}") for each in verdicts]
+    return findings or [Finding("model", "warn", _("No model is set, so the guided menu answers."))]

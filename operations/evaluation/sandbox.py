@@ -54,7 +54,9 @@ def sandboxes(count: int, model: Model) -> Iterator[ProcessPoolExecutor]:
 def _install(folder: str, model: Model) -> None:
     global _new_clinic
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent command ends this process
-    inherited = {name: value for name, value in os.environ.items() if name.startswith(INHERITED)}
+    inherited = {
+        name: value for name, value in os.environ.items() if name.startswith(INHERITED) and "FALLBACK" not in name
+    }
     os.environ.clear()
     os.environ.update(inherited | model.environment, LOG_LEVEL="WARNING", DJANGO_SETTINGS_MODULE="config.settings")
     os.environ["BALCAO_DATA_DIR"] = tempfile.mkdtemp(dir=folder)
@@ -73,11 +75,14 @@ def _install(folder: str, model: Model) -> None:
 
 
 def trouble_with_the_model() -> str | None:
-    from operations.doctor.clinic import examine_model
+    """Only what rules the endpoint out. A model that answers badly is there to be scored."""
+    from agents.llm.check import check
+    from agents.llm.endpoints import endpoints_for
+    from agents.models import Assistant
 
     with _in_a_new_clinic():
-        finding = examine_model()
-    return None if finding.level == "good" else finding.text
+        verdict = check(endpoints_for(Assistant.current())[0])
+    return None if verdict.answers else f"{verdict.model}: {verdict.text}"
 
 
 def hold(conversation: Conversation, pauses: Sequence[float]) -> Result:

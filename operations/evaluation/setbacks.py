@@ -3,32 +3,26 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
-from http import HTTPStatus
 
-from django.conf import settings
-from django.utils import translation
-from django.utils.translation import gettext as _
-
+from agents.models import MODEL_DOWN_REASONS, Trouble
 from operations.evaluation.results import Result, Setback
 from operations.evaluation.script import Conversation
 
 logger = logging.getLogger(__name__)
 
-PASSING_STATUSES = [HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS, *range(500, 600)]
+SETBACKS = {
+    Trouble.BUSY: Setback.UNAVAILABLE,
+    Trouble.UNREACHABLE: Setback.UNAVAILABLE,
+    Trouble.KEY: Setback.ACCOUNT,
+    Trouble.CREDIT: Setback.ACCOUNT,
+}
 
 
-def setback_in(reason: str, detail: str) -> Setback | None:
-    """The setback behind a failed turn, if any. The call log keeps the cause only as the words that staff read."""
-    if reason == "internal":
-        return Setback.FAULT
-    for language, _name in settings.LANGUAGES:
-        with translation.override(language):
-            statuses = (_("The model answered with error {status}.").format(status=int(n)) for n in PASSING_STATUSES)
-            if detail in (_("The model could not be reached."), *statuses):
-                return Setback.UNAVAILABLE
-            if detail in (_("The model refused its key."), _("The model's account has no credit left.")):
-                return Setback.ACCOUNT
-    return None
+def setback_in(reason: str) -> Setback | None:
+    """The setback behind this reason in the call log, if any."""
+    if reason in MODEL_DOWN_REASONS:
+        return SETBACKS.get(MODEL_DOWN_REASONS[reason])
+    return Setback.FAULT if reason == "internal" else None
 
 
 def persist(run: Callable[[Conversation], Result], conversation: Conversation, pauses: Sequence[float]) -> Result:

@@ -6,8 +6,9 @@ from dataclasses import fields
 from datetime import UTC, timedelta
 
 import time_machine
+from django.db.models import Q
 
-from agents.models import AgentCall, ModelUsage
+from agents.models import MODEL_DOWN_REASONS, AgentCall, ModelUsage
 from channels_app.conversations.silence import running_silences
 from channels_app.models import Message
 from common.text import fold
@@ -54,7 +55,8 @@ class Trial:
         secret = self.conversation.never_hears
         if secret and _holds(self.phone.received(), secret):
             problems.append(f"Told what they must not be: {secret}")
-        failures = AgentCall.objects.filter(status=AgentCall.Status.FAILED).exclude(reason="loop_guard")
+        failures = AgentCall.objects.filter(Q(status=AgentCall.Status.FAILED) | Q(reason__in=MODEL_DOWN_REASONS))
+        failures = failures.exclude(reason="loop_guard")
         failure = failures.order_by("pk").first()
         usage = ModelUsage.objects.order_by("pk").values_list(*(field.name for field in fields(Request)))
         return Result(
@@ -62,7 +64,7 @@ class Trial:
             problems=problems,
             broken=sorted(self.broken),
             error=failure.detail if failure else "",
-            setback=setback_in(failure.reason, failure.detail) if failure else None,
+            setback=setback_in(failure.reason) if failure else None,
             repeats=self.repeats,
             requests=[Request(*row) for row in usage],
             reply_ms=self.reply_ms,
@@ -130,7 +132,7 @@ class Trial:
 
 def _requests_made() -> int:
     """How many requests went to the model, including those that failed or timed out, which are the slowest."""
-    return ModelUsage.objects.count() + AgentCall.objects.filter(reason="llm_error").count()
+    return ModelUsage.objects.count() + AgentCall.objects.filter(reason__in=MODEL_DOWN_REASONS).count()
 
 
 def _holds(messages: list[Message], pattern: str) -> bool:

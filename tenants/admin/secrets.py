@@ -14,23 +14,29 @@ from tenants.admin.pages import AdminRequest
 class KeyForm(forms.ModelForm):
     """The key is write-only. An empty field keeps it, unless that would send it to a new address."""
 
+    # Each key's field, with the field of the address that it goes to.
+    keys = {"api_key": "base_url"}
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial.pop("api_key", None)
-        if self.instance.api_key and "api_key" in self.fields:
-            self.fields["api_key"].required = False
-            self.fields["api_key"].help_text = _("A key is stored. Leave this empty to keep it.")
+        for key in self.keys:
+            self.initial.pop(key, None)
+            if getattr(self.instance, key) and key in self.fields:
+                self.fields[key].required = False
+                self.fields[key].help_text = _("A key is stored. Leave this empty to keep it.")
 
-    def wants_stored_key(self) -> bool:
+    def wants_stored_key(self, key: str) -> bool:
         return True
 
     def clean(self) -> dict[str, Any]:
         super().clean()
-        if self.instance.api_key and self.cleaned_data.get("api_key") == "" and self.wants_stored_key():
-            if "base_url" in self.changed_data:
-                self.add_error("api_key", _("The address changed, so enter the key again."))
-            else:
-                self.cleaned_data["api_key"] = self.instance.api_key
+        for key, address in self.keys.items():
+            stored = getattr(self.instance, key)
+            if stored and self.cleaned_data.get(key) == "" and self.wants_stored_key(key):
+                if address in self.changed_data:
+                    self.add_error(key, _("The address changed, so enter the key again."))
+                else:
+                    self.cleaned_data[key] = stored
         return self.cleaned_data
 
 

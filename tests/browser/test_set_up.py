@@ -23,3 +23,15 @@ def test_the_checklist_takes_an_empty_clinic_to_its_first_booking(desk):
     for path in ("reports/", "agents/assistant/"):
         desk.open(path)
         assert desk.barriers() == []
+
+
+def test_choosing_a_provider_fills_in_its_address_and_the_test_answers_each_time(desk):
+    desk.log_in_to_new_clinic()
+    page = desk.page
+    desk.open("agents/assistant/")
+    page.select_option("#id_provider", label="Azure OpenAI")
+    expect(page.locator("#id_base_url")).to_have_value("https://YOUR-RESOURCE.openai.azure.com/openai/v1")
+    for _ in range(2):
+        page.click("#test-models")
+        expect(page.locator("#model-verdicts")).to_contain_text("recurso do Azure")
+    assert desk.barriers() == []

@@ -6,7 +6,7 @@ from functools import cache
 
 from operations.evaluation.calendar import after, each_week
 from operations.evaluation.script import conversations
-from tests.fakes.model import FakeModel, call
+from tests.fakes.model import FakeModel, call, notes_in, patient_said
 
 conversations_once = cache(conversations)
 ANSWERS = {
@@ -34,17 +34,17 @@ class Receptionist(FakeModel):
         self.reply = reply
 
     def handle(self, request):
-        is_the_check = len(request.json["messages"]) == 1
+        is_the_check = request.json["tools"][0]["function"]["name"] == "get_room"
         self.will("OK" if is_the_check else lambda body: self.reply(body["messages"]))
         return super().handle(request)
 
 
 def right(messages, *, roundabout=False):
     """`roundabout` asks first, shows times before proposing, and leaves the service, plan and name to the dialogue."""
-    said = [message["content"] for message in messages if message["role"] == "user"]
+    said = patient_said(messages)
     conversation = next(each for each in conversations_once() if _opens(each.steps[0], said))
     begun = [step for step in conversation.steps if step.says.splitlines()[-1] in said]
-    step, situation = begun[-1], messages[-1]["content"]
+    step, situation = begun[-1], notes_in(messages)[-1]
     if roundabout and step.again and said[-1] == step.says.splitlines()[-1]:
         return "Claro! Pode me dar mais detalhes?"
     if "our name question" in situation or "our intake question" in situation:
@@ -81,7 +81,7 @@ def _id(messages, name):
 
 def _new_appointment(appointment, step, messages, roundabout):
     facts = {"professional_id": _id(messages, appointment.professional), "weekly": appointment.weekly}
-    dialogue_asks = "none on file" in messages[-1]["content"] or appointment.patient in messages[-1]["content"]
+    dialogue_asks = "none on file" in notes_in(messages)[-1] or appointment.patient in notes_in(messages)[-1]
     if step.companion or not (roundabout and dialogue_asks):
         facts |= {"patient_name": appointment.patient, "companions": [step.companion] if step.companion else None}
     if not roundabout:

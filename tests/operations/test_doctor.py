@@ -14,6 +14,7 @@ from tenants.models import Clinic
 from tests.agents.voice.line import Line
 from tests.clock import outside_any_scope
 from tests.dashboard.staff import Staff, hire, words
+from tests.fakes.model import PASSES_THE_CHECK
 from tests.fakes.receiver import FakeFiles
 from tests.fakes.server import FakeServer
 from tests.running import free_port
@@ -39,7 +40,7 @@ def healthy(aurora, whatsapp, model, clock, settings):
     with Proxy() as proxy:
         settings.PUBLIC_BASE_URL = proxy.url
         Clinic.objects.filter(pk=aurora.clinic.pk).update(owner_phone="+5511987654321")
-        model.will("OK")
+        model.will(*PASSES_THE_CHECK)
         clock.beat()
         yield Line(aurora, VAPI_ID)
 
@@ -67,7 +68,7 @@ def test_each_fault_is_named(aurora, healthy, gateway, model, clock, settings):
     found = problems(aurora)
     assert set(found) == {"owner_contact", "phone_number_id", "test_call", "connection", "model", "background_work"}
     assert "placeholder" in found["owner_contact"]
-    assert "refused its key" in found["model"]
+    assert "refused the key" in found["model"]
     settings.ENCRYPTION_KEYS = [Fernet.generate_key().decode()]
     assert "encryption_keys" in problems(aurora)
 
@@ -77,7 +78,7 @@ def test_an_address_that_leads_elsewhere_or_nowhere_is_a_problem(aurora, healthy
         settings.PUBLIC_BASE_URL = impostor.url
         assert "something other than this install" in problems(aurora)["public_address"]
     settings.PUBLIC_BASE_URL = f"http://127.0.0.1:{free_port()}"
-    model.will("OK")
+    model.will(*PASSES_THE_CHECK)
     assert set(problems(aurora)) == {"public_address", "test_call"}
 
 

@@ -29,7 +29,7 @@ from scheduling.models import Appointment
 from tenants.models import Clinic
 from tenants.scope import clinic_scope
 from tests.clock import march
-from tests.fakes.model import KEY, call
+from tests.fakes.model import KEY, call, patient_said
 from tests.fakes.receptionists import Receptionist, right
 from tests.fakes.server import HangUp
 
@@ -61,7 +61,7 @@ def test_a_clinics_model_is_scored_and_the_install_is_left_as_it_was(aurora, clo
     def right_only_once_at_cancelling(messages):
         if limits:
             return limits.pop()
-        if messages[1]["content"] == CONVERSATIONS["cancel-plainly"].steps[0].says and len(messages) == 3:
+        if patient_said(messages) == [CONVERSATIONS["cancel-plainly"].steps[0].says] and len(messages) == 2:
             openings.append(messages)
         return call("hand_off") if len(openings) > 1 else right(messages)
 

@@ -4,12 +4,8 @@ import pytest
 
 from agents.tasks import take_turn
 from tests.clock import outside_any_scope
-from tests.fakes.model import call
+from tests.fakes.model import call, patient_said
 from tests.helpers import attention, booked, count_queries, race
-
-
-def said_by_patient(prompt):
-    return [message["content"] for message in prompt if message["role"] == "user"]
 
 
 def run_turn(chat):
@@ -23,7 +19,7 @@ def test_a_burst_gets_one_answer(whatsapp, model, clock):
         clock.run(seconds=2)
     clock.run()
     assert whatsapp.sent == ["Bom dia! Para qual dia?"]
-    assert said_by_patient(model.prompts[0]) == ["oi", "bom dia", "queria marcar"]
+    assert patient_said(model.prompts[0]) == ["oi", "bom dia", "queria marcar"]
 
 
 def test_someone_who_never_pauses_is_still_answered(whatsapp, clock):
@@ -40,7 +36,7 @@ def test_a_message_that_arrives_mid_turn_is_answered_next(whatsapp, model):
 
     model.will(answer_while_she_types, "Rua das Flores.")
     assert whatsapp.say("oi") == "Olá!\nRua das Flores."
-    assert [message["content"] for message in model.prompts[1][1:-1]] == ["oi", "Olá!", "e o endereço?"]
+    assert [message["content"].splitlines()[0] for message in model.prompts[1][1:]] == ["oi", "Olá!", "e o endereço?"]
 
 
 def test_a_yes_taken_back_before_it_is_applied_books_nothing(whatsapp, model):

@@ -13,7 +13,7 @@ from channels_app.media import storage
 from channels_app.models import Chat, Kind, Media, Message
 from tenants.attention import open_items
 from tests.dashboard.staff import Staff
-from tests.fakes.model import call
+from tests.fakes.model import call, patient_said
 from tests.files import answer_to, pdf, picture, send_file, voice_note
 from tests.helpers import attention, booked
 
@@ -25,10 +25,6 @@ def vision(aurora):
     MediaSettings.objects.create(model_reads="images")
 
 
-def patient_said(model):
-    return [message["content"] for message in model.prompts[-1] if message["role"] == "user"]
-
-
 def chat_page(whatsapp):
     return f"channels_app/chat/{whatsapp.chat().pk}/"
 
@@ -37,7 +33,7 @@ def test_by_default_a_photo_is_kept_for_staff_and_the_model_gets_only_its_captio
     assert "equipe" in answer_to(whatsapp, "image", picture())
     model.will("Recebido.")
     answer_to(whatsapp, "document", pdf(ORDER), caption="meu pedido")
-    assert "meu pedido" in patient_said(model)[-1]
+    assert "meu pedido" in patient_said(model.prompts[-1])[-1]
     assert "ultrassom" not in str(model.prompts)
     assert "image_url" not in str(model.prompts)
     assert attention() == ["attachment"]
@@ -60,7 +56,7 @@ def test_a_model_with_vision_gets_the_photo_upright_small_and_without_its_metada
     exif.update({0x0112: 6, 0x010F: "Marina's phone"})
     model.will("Atendemos esse plano.")
     assert answer_to(whatsapp, "image", picture(exif=exif)) == "Atendemos esse plano."
-    [[_caption, image]] = patient_said(model)
+    _caption, image, _situation = model.prompts[-1][-1]["content"]
     sent = base64.b64decode(image["image_url"]["url"].removeprefix("data:image/jpeg;base64,"))
     assert Image.open(io.BytesIO(sent)).size == (800, 1280)
     assert b"Marina" not in sent
@@ -72,7 +68,7 @@ def test_a_model_without_vision_gets_a_pdfs_text_and_no_image(whatsapp, model):
     model.will("Fazemos esse exame.")
     send_file(whatsapp, "image", picture())
     answer_to(whatsapp, "document", pdf(ORDER), caption="fazem esse?")
-    photo, order = patient_said(model)
+    photo, order = patient_said(model.prompts[-1])
     assert photo == "[image that you cannot open; staff can]"
     assert ORDER in order
     assert "fazem esse?" in order
@@ -97,7 +93,7 @@ def test_only_the_latest_files_are_sent_to_the_model(whatsapp, model, vision):
     for _ in range(3):
         send_file(whatsapp, "document", pdf(ORDER))
     answer_to(whatsapp, "document", pdf(ORDER))
-    assert [ORDER in content for content in patient_said(model)] == [False, True, True, True]
+    assert [ORDER in content for content in patient_said(model.prompts[-1])] == [False, True, True, True]
 
 
 @pytest.mark.parametrize(
@@ -141,7 +137,7 @@ def test_a_failed_download_is_retried(whatsapp, gateway, model, vision):
     gateway.download_faults.extend([(400, {}), (200, b"")])
     model.will("Recebi.")
     assert answer_to(whatsapp, "document", pdf(ORDER)) == "Recebi."
-    assert ORDER in patient_said(model)[0]
+    assert ORDER in patient_said(model.prompts[-1])[0]
     assert Media.objects.get().problem == ""
 
 
@@ -169,7 +165,7 @@ def test_an_unknown_type_never_reaches_the_model_as_empty_text(whatsapp, model):
     assert "equipe" in whatsapp.say("", messageType="somethingNewMessage", content={})
     model.will("Pois não?")
     whatsapp.say("viu?")
-    assert patient_said(model) == ["[unknown that you cannot open; staff can]", "viu?"]
+    assert patient_said(model.prompts[-1]) == ["[unknown that you cannot open; staff can]", "viu?"]
 
 
 def test_files_go_with_their_conversation(whatsapp):

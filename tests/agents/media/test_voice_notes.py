@@ -7,7 +7,7 @@ from tenants.attention import open_items
 from tests.clock import march
 from tests.dashboard.staff import errors
 from tests.fakes import model as model_fake
-from tests.fakes.model import call
+from tests.fakes.model import call, patient_said
 from tests.fakes.speech import KEY, FakeSpeech, deepgram_answer
 from tests.files import answer_to, send_file, tone, voice_note
 from tests.helpers import attention, booked
@@ -19,10 +19,6 @@ THURSDAY = call("find_times", date_from="2026-03-12", date_to="2026-03-12", time
 
 def told_to_staff():
     return open_items().get().detail
-
-
-def patient_said(prompt):
-    return [message["content"] for message in prompt if message["role"] == "user"]
 
 
 def test_a_visit_is_booked_by_voice_alone(speak, model):

@@ -12,6 +12,7 @@ from channels_app.models import Message
 from tenants.models import Install
 from tests.clock import march
 from tests.fakes.codechat import error
+from tests.fakes.model import notes_in
 from tests.helpers import attention, booked
 from tests.world import MARINA, STRANGER
 
@@ -188,10 +189,7 @@ def test_the_built_in_receptionist_gets_another_systems_message_as_background(wh
     clock.run()
     model.will("Olá!")
     whatsapp.say("oi")
-    assert model.prompts[0][1] == {
-        "role": "system",
-        "content": 'Another system wrote to the patient: "Promoção de clareamento"',
-    }
+    assert notes_in(model.prompts[0])[0] == 'Another system wrote to the patient: "Promoção de clareamento"'
 
 
 RULINGS = [{"enabled": False}, {"ignore": ["5511955550101"]}]

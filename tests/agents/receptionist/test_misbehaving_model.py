@@ -19,7 +19,7 @@ ACCEPT = call("accept_proposal")
 def test_a_lie_is_not_sent_and_the_model_gets_one_retry_with_the_facts(whatsapp, model):
     model.will("Agendado!", PROPOSE)
     assert whatsapp.say("marca quinta 15h").startswith("Posso marcar assim?")
-    assert "The upcoming visits on this phone are: []" in model.prompts[1][-1]["content"]
+    assert "Upcoming visits on this phone: []" in model.prompts[1][-1]["content"]
 
 
 def test_a_second_lie_goes_to_staff(whatsapp, model):
@@ -131,8 +131,9 @@ def test_another_clinics_ids_mean_nothing(whatsapp, model, rival):
     assert "No such service" in model.prompts[1][-1]["content"]
 
 
-@pytest.mark.parametrize("round_", [call("list_my_visits"), ""])
-def test_a_model_that_loops_is_stopped_after_five_rounds(whatsapp, model, round_):
+@pytest.mark.parametrize(("round_", "requests"), [(call("list_my_visits"), 5), ("", 2)])
+def test_a_model_that_loops_or_says_nothing_is_stopped(whatsapp, model, round_, requests):
     model.will(*[round_] * 9)
     assert whatsapp.say("oi").startswith("Desculpe")
-    assert (len(model.requests), attention()) == (5, ["assistant_failed"])
+    assert (len(model.requests), attention()) == (requests, ["assistant_failed"])
+    assert len({request.raw for request in model.requests}) == requests

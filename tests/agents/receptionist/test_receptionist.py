@@ -1,6 +1,5 @@
 import json
 import os
-import time
 
 import pytest
 from redis import Redis
@@ -12,7 +11,7 @@ from scheduling.models import Appointment
 from tenants.attention import open_items
 from tenants.models import Clinic, FaqEntry
 from tests.clock import march
-from tests.fakes.model import KEY, FakeModel, call, raw_call
+from tests.fakes.model import KEY, FakeModel, call, notes_in, patient_said, raw_call
 from tests.helpers import attention, booked
 from tests.world import STRANGER
 
@@ -20,7 +19,7 @@ THURSDAY_AFTERNOON = call(
     "find_times", date_from="2026-03-12", date_to="2026-03-12", time_from="12:00", time_to="17:59"
 )
 PROPOSE = call("propose_booking", date="2026-03-12", time="15:00")
-APOLOGY = "Desculpe, não consegui resolver isso agora."
+CUT_SHORT = {"content": "Olá, em que", "finish_reason": "length"}
 
 
 def last_result(model):
@@ -104,19 +103,20 @@ def test_the_prompt_has_the_clinics_data_first_and_the_date_last(whatsapp, model
     first, second = model.prompts
     assert "Sim, no subsolo." in first[0]["content"]
     assert "Boreal" not in json.dumps(second)
-    assert second[: len(first) - 1] == first[:-1]
-    assert second[-1]["content"].startswith("Now: Wednesday 2026-03-11 00:20 (America/Sao_Paulo).")
+    assert second[0] == first[0]
+    assert first[1]["content"].startswith(second[1]["content"])
+    assert notes_in(second)[-1].startswith("Now: Wednesday 2026-03-11 00:20 (America/Sao_Paulo).")
 
 
-def test_history_is_bounded_and_keeps_each_call_with_its_result(whatsapp, model, clock):
+def test_history_is_bounded(whatsapp, model, clock):
     for number in range(30):
         model.will(call("list_my_visits"), f"Resposta {number}")
         whatsapp.say(f"pergunta {number}")
         clock.shift(minutes=2)
-    said = [message["content"] for message in model.prompts[-1] if message["role"] == "user"]
+    said = patient_said(model.prompts[-1])
     assert 10 <= len(said) <= 20
     assert said[-1] == "pergunta 29"
-    assert len({json.dumps(prompt[1]) for prompt in model.prompts}) <= 3  # the window's start rarely moves
+    assert len({patient_said(prompt)[0] for prompt in model.prompts}) <= 3  # the window's start rarely moves
 
 
 def test_staff_and_automatic_messages_are_background_and_not_the_models_own_words(whatsapp, model, aurora, clock):
@@ -126,7 +126,9 @@ def test_staff_and_automatic_messages_are_background_and_not_the_models_own_word
     clock.shift(hours=1)
     model.will("De nada!")
     whatsapp.say("obrigada pelo aviso")
-    assert [message["role"] for message in model.prompts[0]] == ["system", "system", "system", "user", "system"]
+    assert [message["role"] for message in model.prompts[0]] == ["system", "user"]
+    assert patient_said(model.prompts[0]) == ["obrigada pelo aviso"]
+    assert notes_in(model.prompts[0])[1] == 'A staff member wrote to the patient: "Traga os exames"'
 
 
 def test_tokens_are_recorded_once_for_each_request(whatsapp, model):
@@ -149,7 +151,9 @@ def test_temperature_and_effort_are_sent_only_when_set(whatsapp, model, settings
 
 @pytest.mark.parametrize("own_key", ["clinic-key", ""])
 def test_a_clinics_own_endpoint_never_gets_the_operators_key(whatsapp, model, monkeypatch, own_key):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", KEY)
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"X-Proxy-Key: {KEY}\nAuthorization: Bearer {KEY}")
     with FakeModel(key=own_key) as own:
         own.will("Olá!")
         save_assistant(Assistant(base_url=f"{own.url}/v1", api_key=own_key, model="local"))
@@ -163,39 +167,15 @@ def test_a_clinic_cannot_choose_the_model_on_the_operators_key(aurora):
         save_assistant(Assistant(model="the-dearest"))
 
 
-@pytest.mark.parametrize(
-    ("answer", "cause"),
-    [
-        ((500, {}), "erro 500"),
-        ((429, {"error": {"code": "insufficient_quota"}}), "sem créditos"),
-        ((200, {}), "ler a resposta"),
-        ((200, b"<html>"), "ler a resposta"),
-        ((307, {}, {"Location": "/v1/chat/completions"}), "erro 307"),
-    ],
-)
-def test_a_model_error_gives_one_apology_and_a_handoff(whatsapp, model, answer, cause):
-    model.will(answer)
-    assert whatsapp.say("oi").startswith(APOLOGY)
-    assert whatsapp.say("alô?") == ""
-    assert cause in open_items().get(kind="assistant_failed").detail
-
-
-def test_a_model_that_never_finishes_its_answer_is_cut_off(whatsapp, model, monkeypatch):
-    monkeypatch.setattr("agents.llm.tool_loop.REQUEST_TIMEOUT", 0.2)
-    model.will((200, (time.sleep(0.02) or b" " for _ in range(500))))
-    assert whatsapp.say("oi").startswith(APOLOGY)
-    assert "demorou" in open_items().get().detail
-
-
 def test_a_handoff_after_an_error_lapses_and_its_item_stays(whatsapp, model, clock):
-    model.will((500, {}), "Olá!")
+    model.will(CUT_SHORT, "Olá!")
     whatsapp.say("oi")
     clock.shift(minutes=30)
     assert (whatsapp.say("oi"), attention()) == ("Olá!", ["assistant_failed"])
 
 
 def test_a_handoff_after_an_error_does_not_lapse_once_staff_took_the_chat(whatsapp, model, clock):
-    model.will((500, {}))
+    model.will(CUT_SHORT)
     whatsapp.say("oi")
     whatsapp.staff_write("Oi, já te ajudo")
     clock.shift(hours=2)

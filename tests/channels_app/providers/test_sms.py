@@ -13,6 +13,7 @@ from tests.channels_app.providers.lines import on, set_clinic
 from tests.clinic_day.people import MARINAS_PHONE, patient
 from tests.clock import march
 from tests.fakes import twilio
+from tests.fakes.model import call
 from tests.helpers import attention, booked
 from tests.mangling import mangled, stuck_chats
 from tests.world import Browser
@@ -262,3 +263,13 @@ def test_mangled_forms_never_give_a_server_error_or_a_stuck_chat(sms, clock):
     clock.run()
     assert Message.objects.count() > 20
     assert stuck_chats() == []
+
+
+def test_texts_have_no_formatting_marks_but_those_that_a_person_typed(sms, model, api, clock):
+    model.will(call("propose_booking", date="2026-03-12", time="15:00", lead_in="Aceitamos **Pix**."))
+    read_back = sms.say("marca quinta 15h. aceita pix?")
+    assert "Aceitamos Pix." in read_back
+    assert "*" not in read_back + sms.say("sim")
+    api.post(f"{sms.path}/messages", {"to": MARINAS_PHONE, "type": "text", "text": "Disque *611* hoje"})
+    clock.run()
+    assert sms.fake.sent[-1]["Body"] == "Disque *611* hoje"
