@@ -1,7 +1,6 @@
 """Each clinic's share of a worker's threads, so that a flood or a dead gateway holds up only its own clinic."""
 
 import logging
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from threading import Event, Lock
@@ -13,10 +12,6 @@ logger = logging.getLogger(__name__)
 Arguments = tuple[int, ...]
 # Set on SIGTERM, so that a worker stops without first running every waiting task.
 stopping = Event()
-# An owner with more than FLOOD tasks waiting is flooded. While other owners are using a share's worth of threads,
-# its tasks start at a fixed pace, because the processor runs short long before the threads do.
-FLOOD = 32
-SECONDS_BETWEEN_FLOODED_TASKS = 1
 
 
 class Shares:
@@ -30,7 +25,6 @@ class Shares:
         self.threads, self.lock = threads, Lock()
         self.running: Counter[Hashable] = Counter()
         self.waiting: dict[Hashable, dict[Arguments, None]] = defaultdict(dict)
-        self.next_start: dict[Hashable, float] = {}
 
     def run(self, owner: Hashable, work: Callable[..., None], arguments: Arguments) -> None:
         with self.lock:
@@ -44,18 +38,9 @@ class Shares:
             while (following := self._next(owner)) is not None:
                 try:
                     close_old_connections()
-                    stopping.wait(self._rest(owner))
                     work(*following)
                 except Exception:
                     logger.exception("A task failed after waiting for its share")
-
-    def _rest(self, owner: Hashable) -> float:
-        with self.lock:
-            if len(self.waiting[owner]) <= FLOOD or self.running.total() - self.running[owner] < self.threads():
-                return 0
-            now = time.monotonic()
-            self.next_start[owner] = max(self.next_start.get(owner, now), now) + SECONDS_BETWEEN_FLOODED_TASKS
-            return self.next_start[owner] - now
 
     def _next(self, owner: Hashable) -> Arguments | None:
         with self.lock:

@@ -2,16 +2,14 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
-from types import SimpleNamespace
 
-import pytest
 from django.db import connections
 
 from agents.tasks import sweep_turns, take_turn
 from channels_app.models import Chat
 from channels_app.tasks import sweep_numbers
 from tenants.scope import all_clinics
-from tenants.work import shares, sweeps
+from tenants.work import sweeps
 from tests.clock import outside_any_scope
 from tests.running import wait_for
 from tests.world import WhatsApp
@@ -45,27 +43,6 @@ def test_another_clinic_is_answered_while_one_is_stuck_with_a_flood(whatsapp, ri
         unstuck.set()
     assert len(model.requests) == 7
     assert not Chat.objects.exclude(due_at=None).exists()
-
-
-@pytest.mark.parametrize(("others_at_work", "seconds"), [(2, [1, 2]), (1, [])])
-def test_a_flooded_clinic_keeps_to_a_pace_while_others_are_at_work(
-    whatsapp, rival, gateway, model, clock, settings, monkeypatch, others_at_work, seconds
-):
-    settings.CLINIC_THREADS, flooded, all_done, rests = 2, Event(), Event(), []
-    monkeypatch.setattr(shares, "FLOOD", 2)
-    monkeypatch.setattr(shares, "time", SimpleNamespace(monotonic=lambda: 0))
-    monkeypatch.setattr(shares.stopping, "wait", rests.append)
-    model.will(*[lambda body: (all_done if "Boreal" in str(body) else flooded).wait(20) and "Sim."] * 10)
-    flood(WhatsApp(rival.clinic, gateway, clock, "clinica-boreal"), others_at_work)
-    flood(whatsapp, 8)
-    clock.shift(seconds=3)
-    with ThreadPoolExecutor(5) as worker:
-        turns = [worker.submit(work, chat) for chat in every_chat()]
-        wait_for(lambda: len(model.requests) == 2 + others_at_work and sum(turn.done() for turn in turns) == 6)
-        flooded.set()
-        wait_for(lambda: len(model.requests) == 8 + others_at_work)
-        all_done.set()
-    assert sorted(filter(None, rests))[:2] == seconds
 
 
 def test_one_number_whose_check_fails_holds_up_no_other(whatsapp, rival, gateway, clock, monkeypatch):
