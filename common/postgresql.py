@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 import psycopg
+from django.db import connections
 
 # The protocol's limit. Django passes it when it deletes a large clinic's rows by their ids.
 MOST_PARAMETERS = 65_535
@@ -14,4 +15,10 @@ class Cursor(psycopg.Cursor[Any]):
     def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
         if params and len(params) > MOST_PARAMETERS:
             query, params = psycopg.ClientCursor(self.connection).mogrify(query, params), None
-        return super().execute(query, params, **options)
+        try:
+            return super().execute(query, params, **options)
+        except psycopg.OperationalError:
+            # After a restart every pooled connection is dead. The pool would try each, with pauses, until it timed out.
+            if self.connection.broken:
+                connections["default"].pool.drain()  # type: ignore[attr-defined]
+            raise

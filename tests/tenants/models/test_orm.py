@@ -63,8 +63,10 @@ def test_a_list_may_be_longer_than_postgresqls_limit_on_parameters(aurora):
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL has a pool")
-def test_a_connection_that_the_server_dropped_is_not_lent(aurora):
+def test_a_pool_whose_connections_were_all_dropped_recovers_at_once(aurora):
     connection.close()
+    for each in [connection.pool.getconn() for _ in range(connection.pool.max_size)]:
+        connection.pool.putconn(each)
     with psycopg.connect(**connection.get_connection_params()) as other:
         ours = "datname = current_database() AND pid <> pg_backend_pid()"
         assert other.execute(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {ours}").fetchall()
