@@ -1,0 +1,255 @@
+"""Whether an answer that was heard as a yes gives a reason to doubt it. docs/staff/receptionist.md has its errors."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from enum import StrEnum
+
+from agents.reader import agreement_words as words
+from agents.reader.mentions import mentions_in
+from common.text import fold
+
+LONGEST = 2000
+# So few words with no objection in them are taken for a yes that we have no word for. More are an excuse.
+MOST_UNKNOWN_WORDS = 3
+CLAUSE = re.compile(r"(?:[^.,;!?\n…/]|(?<=\d)[/.,](?=\d)|(?<=\bdr)\.|(?<=\bdra)\.|(?<=\bp)/)+[.,;!?…]*")
+# A voice note has no commas, so these open a clause of their own.
+NEW_CLAUSE = re.compile(
+    r"\b(?:mas|but|porque)\b|(?<!nao )(?<!\bn )(?<!nem )(?<!que )(?<!quando )(?<!\bso )(?<!\bse )(?<!voce )(?<!\bvc )"
+    r"\bpode (?:sim|(?:re|des)?marcar|agendar|cancelar)\b"
+)
+DOCTOR = re.compile(r"\b(?:dra?|doutora?|doctor) (\w+)")
+PARTS_OF_THE_DAY = {
+    re.compile(r"\b(?:manha|(?<!acordar )cedo|cedinho|mornings?|mornin)\b"): (time.min, time(12)),
+    re.compile(r"(?<!boa )(?<!mais )\b(?:tarde|tardinha)\b|(?<!good )\bafternoons?\b"): (time(12), time(19)),
+    re.compile(r"(?<!boa )\bnoite\b|(?<!good )\b(?:evenings?|night)\b|\b(?:fim|final) d[ao] (?:tarde|dia)\b"): (
+        time(16),
+        time.max,
+    ),
+}
+LATER_WEEK = re.compile(r"\b(?:semana|mes) (?:que|q) vem\b|\bproxim[ao] (?:semana|mes)\b")
+
+
+class Doubt(StrEnum):
+    REFUSAL = "refusal"
+    QUESTION = "question"
+    OTHER_TIME = "other_time"
+    OTHER_PERSON = "other_person"
+    NO_AGREEMENT = "no_agreement"
+    # The answer was not written to this read-back.
+    ELSEWHERE = "elsewhere"
+
+
+@dataclass(frozen=True)
+class Proposed:
+    """What was read back. Times are local."""
+
+    goals: frozenset[str]
+    today: date
+    starts: Sequence[datetime]
+    # The times that it gives up, if it moves something.
+    leaves: Sequence[datetime] = ()
+    professionals: Sequence[str] = ()
+    # The phone's patients whom it does not concern, and whether it concerns someone besides the writer.
+    bystanders: Sequence[str] = ()
+    is_for_another: bool = False
+    # The same message asks for more, whose days, people and verbs would pass for objections.
+    has_more: bool = False
+
+
+@dataclass(frozen=True)
+class Clause:
+    written: str
+    # As `agreement_words` spells it, and the same without its harmless phrases.
+    spelled: str
+    rest: str
+    is_a_question: bool
+
+
+def doubt_in(answer: str, proposed: Proposed) -> Doubt | None:
+    clauses = _clauses(answer[:LONGEST], proposed)
+    agreeing = [place for place, clause in enumerate(clauses) if _agrees(clause, proposed)]
+    if proposed.has_more and agreeing:
+        clauses = clauses[: agreeing[0] + 1]
+    if any(_names_someone_else(clause, proposed) for clause in clauses):
+        return Doubt.OTHER_PERSON
+    if any(_names_another_time(clause, proposed) for clause in clauses):
+        return Doubt.OTHER_TIME
+    # "Tá caro, mas pode marcar": a grumble counts for nothing once a go-ahead follows it.
+    settled = max((place for place, clause in enumerate(clauses) if _is_a_go_ahead(clause, proposed)), default=0)
+    if any(_objects(clause, proposed, is_settled=place < settled) for place, clause in enumerate(clauses)):
+        return Doubt.REFUSAL
+    is_explicit = any(_acts(clauses[place], proposed) or "sim" in clauses[place].spelled.split() for place in agreeing)
+    if not is_explicit and any(_is_an_excuse(clause, proposed) for clause in clauses[settled:]):
+        return Doubt.REFUSAL
+    if agreeing:
+        return None
+    if any(clause.is_a_question for clause in clauses):
+        return Doubt.QUESTION
+    said = " ".join(clause.spelled for clause in clauses)
+    is_a_statement = words.YES.search(said) or words.FILLER.match(said)
+    is_an_idiom = 0 < len(said.split()) <= MOST_UNKNOWN_WORDS and not is_a_statement
+    return None if is_an_idiom and "cancel" not in proposed.goals else Doubt.NO_AGREEMENT
+
+
+def _clauses(answer: str, proposed: Proposed) -> list[Clause]:
+    text = NEW_CLAUSE.sub(r", \g<0>", fold(answer))
+    found = []
+    for written in CLAUSE.findall(text):
+        plain = "".join(words.EMOJI.get(character, character) for character in re.sub("['’`´]", "", written))
+        spelled = " ".join(map(_respelled, re.findall(r"[a-z]+|\d\w*", plain)))
+        rest = _without(spelled, words.HARMLESS, *[words.HARMLESS_IN_A_CANCELLATION] * ("cancel" in proposed.goals))
+        if spelled:
+            found.append(Clause(written, spelled, rest, "?" in written or bool(words.ASKING.search(rest))))
+    return found
+
+
+def _respelled(word: str) -> str:
+    """ "Siiim", "ss" and "blzz" are "sim", "sim" and "beleza"."""
+    single = re.sub(r"([a-z])\1+", r"\1", word)
+    unstretched = re.sub(r"([a-z])\1{2,}|([aiumnkz])\2$", r"\1\2", word)
+    return words.SPELLINGS.get(single) or words.SPELLINGS.get(unstretched, unstretched)
+
+
+def _without(text: str, *patterns: re.Pattern[str]) -> str:
+    for pattern in patterns:
+        text = " ".join(pattern.sub(" ", text).split())
+    return text
+
+
+def _actions(proposed: Proposed) -> list[re.Pattern[str]]:
+    return [words.ACTION.get(goal, words.ACTION["book"]) for goal in sorted(proposed.goals)]
+
+
+def _acts(clause: Clause, proposed: Proposed) -> bool:
+    return any(action.search(clause.rest) for action in _actions(proposed))
+
+
+def _is_an_excuse(clause: Clause, proposed: Proposed) -> bool:
+    is_an_aside = clause.is_a_question or words.ASIDE.search(clause.spelled) or _explains_a_move(clause, proposed)
+    return not (is_an_aside or _says_only_yes(clause, proposed)) and bool(
+        words.EXCUSE.search(_without(clause.rest, *_actions(proposed)))
+    )
+
+
+def _says_only_yes(clause: Clause, proposed: Proposed) -> bool:
+    rest = _without(clause.rest, *_actions(proposed), words.YES, words.FILLER)
+    return set(rest.split()) <= _names(proposed.professionals)
+
+
+def _agrees(clause: Clause, proposed: Proposed) -> bool:
+    """A word such as "pode" or "bom" agrees alone, and in a longer clause only beside the verb or as its opening."""
+    text, is_asking = clause.rest, clause.is_a_question
+    acts = _acts(clause, proposed)
+    if _says_only_yes(clause, proposed):
+        has_a_tag = re.search(r"\b(?:ta|ne|viu|ok|ta bom)$", text) and acts
+        return bool((acts or words.YES.search(text) or text != clause.spelled) and (has_a_tag or not is_asking))
+    if re.match(rf"(?:(?:{words.FILLER.pattern}) ){{0,3}}?(?:sim|yes|isso|ok|pode sim|perfeito|fechado|claro)\b", text):
+        return True
+    return not is_asking and bool(
+        (acts and not words.HAS_A_SUBJECT.match(text))
+        or re.search(
+            r"\b(?:ta|fica|ficou|is|thats|sounds) (?:bom|otimo|perfeito|certo|fine|great|perfect|good)\b", text
+        )
+    )
+
+
+def _is_a_go_ahead(clause: Clause, proposed: Proposed) -> bool:
+    is_explicit = _acts(clause, proposed) or re.search(r"\b(?:pode|serve|sim|yes|tudo bem|ta bom|fine)\b", clause.rest)
+    return bool(
+        is_explicit
+        and not clause.is_a_question
+        and _says_only_yes(clause, proposed)
+        and not _has_an_objection(clause, proposed)
+    )
+
+
+def _objects(clause: Clause, proposed: Proposed, *, is_settled: bool) -> bool:
+    text = clause.rest
+    if words.CONDITION.search(text) or (words.ANOTHER.search(text) and not (is_settled and _is_a_wish(clause))):
+        return True
+    if is_settled or _explains_a_move(clause, proposed):
+        return False
+    if clause.is_a_question and not re.search(r"\b(?:nao|no|not|mas|but|antes|first|before|certeza|sure)\b", text):
+        return False
+    return _has_an_objection(clause, proposed)
+
+
+def _has_an_objection(clause: Clause, proposed: Proposed) -> bool:
+    text = _without(clause.rest, *_actions(proposed))
+    if _says_only_yes(clause, proposed):
+        text = re.sub(r"\b(?:mas|but|so)\b", "", text)
+    # In Portuguese, "no" is only "in the".
+    text = re.sub(r"\bno (?=(?:[a-z]+[aoe]|pix|dia|lugar|wpp|zap|\d+)\b)(?!thanks|please|more|sure|the\b)", "", text)
+    text = re.sub(r"\b(?:passar|passo) (?=com|em|pel)", "", text)
+    against = (words.AGAINST[goal] for goal in proposed.goals if len(proposed.goals) == 1 and goal in words.AGAINST)
+    return any(pattern.search(text) for pattern in (words.OBJECTION, *against))
+
+
+def _is_a_wish(clause: Clause) -> bool:
+    """As in "preferia de manhã", which gives way to the go-ahead after it."""
+    return bool(
+        re.search(r"\b(?:preferia|queria|preferred|id (?:have|rather)|would have|was hoping)\b", clause.spelled)
+    )
+
+
+def _explains_a_move(clause: Clause, proposed: Proposed) -> bool:
+    """As in "sexta eu não consigo mesmo", of the day that it leaves."""
+    named = mentions_in(clause.written)
+    is_a_reason = re.search(
+        r"\b(?:nao (?:consigo|posso|da|ia|vou|perco)|cant|viaj\w+|reuniao|tenho|trabalho)\b", clause.spelled
+    )
+    return bool(
+        is_a_reason
+        and named.names_a_day
+        and proposed.leaves
+        and named.days_are_among(list(proposed.leaves), proposed.today)
+    )
+
+
+def _names_another_time(clause: Clause, proposed: Proposed) -> bool:
+    if (words.ASIDE.search(clause.spelled) and not _agrees(clause, proposed)) or _is_a_wish(clause):
+        return False
+    if clause.rest != clause.spelled and not clause.rest and "cancel" in proposed.goals:
+        return False
+    named, starts = mentions_in(clause.written), list(proposed.starts)
+    if words.LEAVING.search(clause.spelled) and not _goes_back(clause, proposed):
+        starts += proposed.leaves
+    clocks = {start.time() for start in starts}
+    parts = [span for part, span in PARTS_OF_THE_DAY.items() if part.search(named.text)]
+    is_this_week = all(start.isocalendar()[:2] == proposed.today.isocalendar()[:2] for start in starts)
+    return (
+        not named.days_are_among(starts, proposed.today)
+        or any(clocks.isdisjoint(clock.readings) for clock in named.clocks)
+        or any(not any(begins <= clock < ends for clock in clocks) for begins, ends in parts)
+        or (is_this_week and bool(LATER_WEEK.search(clause.rest)))
+    )
+
+
+def _goes_back(clause: Clause, proposed: Proposed) -> bool:
+    """As in "de quinta pra sexta", when the move is from Friday."""
+    *before, destination = re.split(r"\b(?:pra|para|pro|to)\b", clause.written)
+    return bool(before) and not mentions_in(destination).days_are_among(list(proposed.starts), proposed.today)
+
+
+def _names(people: Sequence[str]) -> set[str]:
+    return {word for name in people for word in re.findall(r"[a-z]+", fold(name))}
+
+
+def _names_someone_else(clause: Clause, proposed: Proposed) -> bool:
+    ours = _names(proposed.professionals)
+    doctors = [name for name in DOCTOR.findall(clause.spelled) if _without(name, words.FILLER, words.YES)]
+    if any(not any(name[1:5] in known for known in ours) for name in doctors):
+        return True
+    stems = "|".join(_first_name_stem(name) for name in proposed.bystanders)
+    named = stems and re.search(
+        rf"\b(?:pra|d[aeo]|for|nome|e|its|so|tambem) (?:[oa] )?(?:{stems})|\b(?:{stems})\w*s\b", clause.spelled
+    )
+    return bool(named or (words.SOMEONE_ELSE.search(clause.spelled) and not proposed.is_for_another))
+
+
+def _first_name_stem(name: str) -> str:
+    """ "Pedro" gives "pedr", which finds "Pedrinho" too."""
+    first = re.sub(r"[^a-z]", "", fold(name.partition(" ")[0])) or "\\0"
+    return first[:-1] if len(first) > 4 else rf"{first}\b"

@@ -1,0 +1,210 @@
+"""The words of an answer to a read-back, in Portuguese and English, without accents or apostrophes."""
+
+import re
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S)(?:{'|'.join(patterns)})(?!\S)")
+
+
+SPELLINGS = {
+    typed: word
+    for word, spellings in {
+        "nao": "nao n naum nau num nope nops nop nah",
+        "sim": "sim s si sin sm simn cim",
+        "yes": "yes y ya yea yeah yeh yep yup yse yas aye yah",
+        "pode": "pode pd podi pde pod pide poder podes podem",
+        "ok": "ok okay okey oki okie oke okei oks okzinho",
+        "isso": "iso isu",
+        "ta": "esta tah t",
+        "estou": "tou",
+        "pra": "para p pro pras pros",
+        "voce": "vc vcs voces",
+        "depois": "dps",
+        "que": "q",
+        "tudo": "td",
+        "mesmo": "msm mesma",
+        "beleza": "blz bele belezinha belezura",
+        "certeza": "ctz",
+        "obrigada": "obrigado obg obgd obgda brigada brigado brigadao vlw valeu grata grato",
+        "thanks": "thx thank ty cheers tks",
+        "please": "pls plz pf pfv pfvr porfavor",
+    }.items()
+    for typed in spellings.split()
+}
+EMOJI = {
+    **dict.fromkeys("👍👌✅✔☑🆗🤝🤙💯🙌👏", " ok "),
+    **dict.fromkeys("👎❌🚫🙅✋⛔🛑✖", " nao "),
+    **dict.fromkeys("🤔😬🤷😕🧐", " talvez "),
+}
+
+BOOK = (
+    r"(?:mar[ck]|agend|reserv|confirm|comfirm|fech|coloc|anot|garant|inclu|encaix|bot)(?:a|ar|e|ue|ir|o)|por|poe"
+    r"|book"
+)
+MOVE = (
+    r"(?:rema(?:r)?c|reagend|mud|troc|alter|pass|antecip|pux|jog|adiant|transfer|mov)(?:a|ar|e|ir|er)|troque"
+    r"|remarque|move|switch|swap|change|reschedule|shift"
+)
+CANCEL = (
+    r"(?:can[cs]el|de[sz]mar[ck]|tir|exclu|apag|liber|derrub|desagend|suspend|anul|remov|risc|desfaz)(?:a|ar|e|ir"
+    r"|er)"
+    r"|desmarque|dar? baixa|cancel|cancle|scrap|drop|remove|delete|call it off|take (?:me|it) off"
+)
+GO_ON = (
+    r"(?:pro[cs]segu|segu|continu|finaliz|conclu|efetiv)(?:e|ir|ar|a)|faz(?:er)?|manda(?:r)? (?:ver|bala|brasa)"
+    r"|(?:toca|tocar) (?:ficha|o barco|em frente)|mete (?:marcha|bronca|ficha)|bater? o martelo"
+    r"|vai (?:fundo|em frente|esse)|go ahead|go for it|do it|please do|lock it in|proceed|put me down|sign me up"
+    r"|count me in|pencil me in|make the change"
+)
+# The verbs that agree to each kind of change.
+ACTION = {
+    "book": _any(BOOK, GO_ON),
+    "move": _any(BOOK, MOVE, GO_ON),
+    "cancel": _any(CANCEL, GO_ON.replace("|continu", ""), r"confirm[oa]r?"),
+}
+YES = _any(
+    r"(?:falei|disse) que sim|tenho certeza|certeza absoluta|sim|isso|ok|pode(?: ser| crer)?|pdc|claro|logico",
+    r"obvio|(?:com )?certeza|certamente|positivo|afirmativo|exat[oa]|exatamente|corret[oa]s?",
+    r"cert(?:o|a|os|inho|issimo)|confere|co[nm]firm(?:o|ad[oa]|adissimo|ando)|de acordo|concordo|autoriz(?:o|ado)",
+    r"aprovad[oa]|aceito|topo|topado|quero|fech(?:ado|ou|o|adissimo|adinho|amos)|combin(?:ado|adissimo)|beleza",
+    r"joia|show(?: de bola)?|top|massa|otim[oa]|perfeit[oa]|excelente|maravilh(?:a|oso)|ideal|legal|bacana|dez",
+    r"suave|firmeza|tranquil[oa]|de boa|sussa|demorou?|bora|partiu|simbora|vambora|vamos (?:nessa|la|sim)|aham",
+    r"uhum|ahan|hum hum|opa|ta (?:bo[ma]|bem|valendo)|tabom|tabem|ta|tudo bem|serve|da sim|da certo|por mim",
+    r"por favor|por gentileza|faz favor|amei|adorei|agora sim|e (?:nois|essa|esse|o jeito)|ess[ea] mesmo",
+    r"fico com ess[ea]|desse jeit\w+|bom demais|formou|ciente",
+    r"ate (?:segunda|terca|quarta|quinta|sexta|sabado|amanha)|vai ess[ea]|que seja|estarei (?:la|ai)|nos vemos",
+    r"ate (?:la|entao)|manda|marcado|pronto|resolvido|dale|de acuerdo|vale|yes|sure(?: thing)?|absolutely",
+    r"definitely|certainly|of course|indeed|correct|right|exactly|confirm(?:ed|ing)?|agreed?|perfect|great|good",
+    r"fine|lovely|brilliant|grand|awesome|excellent|wonderful|fantastic|fab|sweet|cool|ace|deal|alright[y]?",
+    r"all right|works?|suits|spot on|you bet|afraid so|please|the one|that one|ill take it|thatll do|will do",
+    r"lets do it|be there|see you|done|roger|affirmative|uh huh|totally|dokey|bring it on|k",
+)
+# Words that add nothing to a yes, and take nothing from it.
+FILLER = _any(
+    r"[aeo]s?|d[aeo]s?|n[ao]|um|uma|pra|por|com|em|ate|eu|me|mim|meu|minha|voce|ela|ele|ai|la|aqui|assim|entao|ne",
+    r"viu|ja|ess[ea]|nessa|nesse|desse|dessa|est[ae]|isto|mesmo|tudo|muito|bem|super|mais que|demais|que|bom|boa",
+    r"dia|feira|tarde|manha|noite|horario|horas?|consulta|exame|agendamento|nome|dados|estao|fica|ficou|sera|vai",
+    r"ser|sou|estou|depois de amanha|sim|logo|agora|oi|ola|alo|ah|ahn|ha|eh|ih|oh|ue|uai|so|bah|tri|oxe|vixe|nossa",
+    r"ufa|eba|hum|k|rs\w*|hah\w*|obrigada|desculpa|favor|moc[ao]|querid[ao]|amor[ae]?|anjo|flor|lind[ao]|amig[ao]",
+    r"filh[ao]|gente|man[ao]|senhora?|guria|dr|dra|doutora?|infelizmente|pois|mas|cancelamento|remarcacao|marcacao",
+    r"troca|mudanca|alteracao|semana|marco|dois|duas|ambos|ambas|march|clock|o|i|im|ill|id|it|its|is|that|thats",
+    r"this|the|a|an|to|for|my|us|you|on|at|in|of|and|then|all|very|much|just|be|lets|sounds?|looks?|seems?|would",
+    r"will|uh|well|hi|hey|hun|love|dear|mate|thanks|pm|am|one|up|x+|both|sadly|but|unfortunately|appointment|visit",
+    r"slot|time|cancellation|\d+\w*|\w+day|(?:segund|terc|quart|quint|sext)a|sabado|qui|amanha|hoje",
+)
+
+# Phrases that sound like an objection, and are none.
+HARMLESS = _any(
+    r"ja que nao tem outr[oa]",
+    r"sem (?:problemas?|crise|duvidas?|erro|stress|estresse|falta|do|pressa|galho)(?: nenhum| alguma?)?",
+    r"(?:por ?que|pq|pois) nao",
+    r"nao (?:tem|ha|vejo) (?:nenhum )?(?:problemas?|erro|duvidas?|a hora|jeito|outr[ao](?: \w+)?|o que \w+)",
+    r"mas e claro",
+    r"(?:nao|nem) (?:precisa|preciso) (?:mudar|mexer|alterar|perguntar|nem|acordar|remarcar|pensar)(?: nada"
+    r"| de novo)?",
+    r"nada (?:a|pra) \w+|(?:nao tenho )?nada contra|melhor (?:impossivel|ainda)",
+    r"nao (?:vou )?(?:falt|perc|perd|esquec)\w+|nao (?:me )?(?:atrapalha|importo|importa|incomoda)(?: em nada)?",
+    r"nao (?:podia|poderia) ser melhor|pode deixar que",
+    r"(?:se|caso) (?:eu )?(?:precis\w+|houver|der|tiver) (?:\w+ ){0,3}(?:aviso|falo|ligo|chamo)",
+    r"qualquer coisa(?: eu (?:aviso|chamo))?|(?:quanto|o quanto) antes(?: melhor)?|antes que|\d+ min\w* antes",
+    r"dia antes|se deus quiser|se (?:e|for) o (?:que tem|jeito)|fazer o que|ja que nao \w+(?: outr[oa])?",
+    r"bem melhor|(?:fica|ficou|e|ate) melhor(?: assim| mesmo)?|prefiro (?:assim|esse)|de novo|depois de amanha",
+    r"ja decidi|pra outra pessoa$|(?:era )?(?:bem )?(?:esse|isso|o) que eu queria|what i (?:wanted|needed)",
+    r"no (?:problem|probs?|worries|changes?(?: needed)?|doubt|objections?|issues?|way around it)|why not",
+    r"not a problem|cant wait|couldnt be better|(?:i )?dont (?:mind|see why not)|wont (?:miss|forget|be late)",
+    r"if thats all(?: there is| you have)?|sooner the better|(?:much|even|way|works|suits me|is) better",
+    r"nothing to \w+|never better",
+)
+HARMLESS_IN_A_CANCELLATION = _any(
+    r"nao (?:vou|vai|vamos|irei|poderei|posso|consigo|da|dara|tenho como)(?: (?:mais|mesmo|poder|conseguir|dar|ir"
+    r"|comparecer|pra))*",
+    r"nao (?:quero|preciso) mais(?! \w*cancel| desmarc)|nao (?:me )?liber\w+|(?:em )?outro lugar",
+    r"(?:pra )?outr[ao] (?:pessoa|paciente)",
+    r"depois (?:eu )?(?:remarco|marco|reagendo|agendo|vejo outr\w+(?: \w+)?|entro em contato|procuro|ligo|chamo)",
+    r"(?:remarco|marco|reagendo|procuro) (?:depois|outra hora|outro dia|mais pra frente)",
+    r"(?:mes|semana) que vem eu \w+|(?:que|uma) pena|prefiro(?= cancel| desmarc)|e melhor(?! eu| nao| ir)",
+    r"so (?=cancel|desmarc)\w+ mesmo|surgiu .*|trabalho|viagem",
+    r"(?:cant|cannot|wont|wont be able to) (?:make it|come|go|be there)|(?:dont|no longer) need it|someone else",
+    r"at work|ill (?:rebook|reschedule|book again)(?: \w+)*",
+)
+# A yes on a condition is no yes, wherever it stands.
+CONDITION = _any(
+    r"se(?! for possivel)|so se|caso|desde que|contanto|depende|senao|somente|apenas|a menos|a nao ser|a principio",
+    r"so quando|if|unless|provided|providing|as long as|so long as|only|depends|depending|assuming|once i",
+    r"on condition",
+)
+# Wanting something other than what was read back.
+ANOTHER = _any(
+    r"outr[oa]s?|mais (?:tarde|cedo|pra \w+|perto)|em vez|ao inves|no lugar d[ae]l[ea]|meu lugar|so que|menos",
+    r"exceto|contrario|errad[oa]s?|errei|engano|confundi|ta quase|na (?:verdade|vdd|real)|alias|quer dizer",
+    r"hora (?:antes|depois)|depois d[ao]s?|prefiro|preferencia|prefer\w*|online|on line|video|convenio|plano",
+    r"desconto|retorno|as duas coisas|mais uma|adiar|eu (?:pedi|falei|disse|queria)|another|other|different",
+    r"instead|rather|earlier|later|though|except|wrong|mistake|actually|i meant|i asked|i said",
+    r"next (?:week|month|\w+day)|postpone|insurance|discount|else",
+)
+OBJECTION = _any(
+    r"nao|nem|nunca|jamais|negativo|nada|nenhuma?|alguma? forma|forma alguma",
+    r"sem (?:chance|condic\w+|querer|grana|dinheiro|tempo)|mas|porem|pena|impossivel|inviavel|dificil|complica\w*",
+    r"ruim|pior(?! que)|pessimo|car[oa]|salgado|longe|fora|apertado|deixa\w*|esquec\w+|desist\w+|dispenso",
+    r"declin\w+|passo|passar dessa|proxim[ao]|ignor\w+|desconsider\w+|mentira|brincadeira|parar?|volt[ao]r?",
+    r"mudei de|pensando|pensar|penso|analis\w+|avali\w+|decid(?:ir|indo|o)|verific\w+|conferir|checar",
+    r"olh(?:ar|o|ada)|(?<!manda )(?<!mandar )ver|vejo|vendo|consultar|perguntar|pergunto|tentar|tento|pera\w*",
+    r"esper[ae]\w*|aguard\w+|calma|segura\w*",
+    r"(?:um )?(?:minut(?:o|inho)|moment(?:o|inho)|instante|segundinho|pouco)|talvez|quem sabe|sei|duvida",
+    r"provavel\w*|quase|capaz|acho|hm+|ainda|primeiro|por enquanto",
+    r"te (?:aviso|falo|digo|confirmo|respondo|retorno|chamo|ligo|dou)|depois eu|respondo|ops|ih|lembrei|apareceu",
+    r"teria|seria|adoraria|dera|plantao|viaj\w+|compromisso|ocupad[oa]|devendo|doid[oa]|louc[oa]|absurdo|sonhando",
+    r"pesquis\w+|atendente|me liga|no|not|never|dont|cant|cannot|wont|didnt|isnt|doesnt|nothing|but|wait|hold",
+    r"hang on|sec|second|moment|minute|maybe|perhaps|possibly|probably|might|unsure|think\w*|check\w*|ask\w*",
+    r"let me|let you know|get back|decid\w+|leaning|forget|scratch|ignore|pass|skip|leave it|too(?= \w)|expensive",
+    r"steep|pricey|busy|away|out|wish|still|yet|first|tonight|nvm|changed my|give me|im good|oops|stop|kidding",
+    r"joking|yeah right|yes right|shop|on reflection|clash\w*|tricky|tough",
+)
+# An excuse when it stands beside a mere "ok", and small talk beside a go-ahead.
+EXCUSE = _any(
+    r"so|falar|conversar|combinar|ler|resolvi|achei|depois|antes|em breve|aviso|queria|gostaria|tenho(?! certeza)",
+    r"trabalho|reuniao|aula|saber|recepcao|entendi|recebi|falta|preciso|vou|marido|chefe|i have|ive got|at work",
+    r"need to|have to|gotta",
+)
+# What is an objection to only one kind of change.
+KEEPING = (
+    r"mant[ei]\w*|como (?:ta|tava|estava)|jeito que (?:ta|tava|estava)|antig[oa]|original|keep\w*|stick|stay\w*"
+    r"|as it is"
+)
+AGAINST = {
+    "book": _any(CANCEL, MOVE.replace("pass|", "")),
+    "move": _any(
+        r"can[cs]el\w*|desmarc\w+|after all|both|continua valendo",
+        KEEPING.replace(r"mant[ei]\w*", r"mant(?!endo)[ei]\w*"),
+    ),
+    "cancel": _any(
+        MOVE.replace("pass|", "").replace("|shift", ""),
+        KEEPING,
+        r"vou|vamos|irei|ir|comparecer|presenca|no dia|estarei|marcad[oa]|de pe|continu\w+|fica|passa pra",
+        r"ate (?:la|\w+a)|nos vemos|atras\w+|lembrete|be there|see you|coming|come|make it|booked|rebook|reminder",
+        r"late",
+    ),
+}
+# Opens a question that has no question mark.
+ASKING = _any(
+    r"por ?que$",
+    r"^(?:e )?(?:qual|quais|quanto|quantos|quando|onde|como|quem|o que|oq|por que|pq|que (?:dia|horas?)|sera|tem"
+    r"|teria|posso|da pra|aceita\w*|precisa|preciso|voce|ela|ele|how|what|whats|when|where|which|who|why|is|are"
+    r"|do you|does|can|could|will|would that)",
+)
+# As in "o valor muda", whose verb is no order.
+HAS_A_SUBJECT = _any(r"[oa] (?!de|das?)\w+|isso \w+a$|ela|ele|the \w+")
+# Marks the time that a move leaves.
+LEAVING = _any(r"de|das|da|tira\w*|lugar|libera\w*|from|to|nao|cant|viaj\w+|perco|instead")
+# Speaks of a time that is not the visit's own.
+ASIDE = _any(
+    r"cheg\w+|lembr[ae]\w*|saio|preferia|pag[oa]r?|pix|mando|envio|levo|arriv\w+|remind\w*|get there|pay|send",
+    r"preferred",
+)
+SOMEONE_ELSE = re.compile(
+    r"\b(?:(?:pra|d[oa]|nome d[eoa]|paciente e|e|for|under|its) (?:[oa] )?(?:meu|minha|my)|^(?:yes |sim )?my) "
+    r"(?:filh|menin|marid|espos|mulher|mae|pai|vo\b|avo|irma|sogr|net[oa]|ti[oa]|bebe|amig|namorad|sobrinh|pequen|cacula|crianca"
+    r"|son|daughter|husband|wife|mum|mom|mother|dad|father|kid|child|boy|girl|partner|sister|brother|friend|gran)"
+    r"|\bpra (?:el[ea])\b|\bfor (?:him|her)\b"
+)
