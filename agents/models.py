@@ -229,7 +229,9 @@ class Question(ClinicOwned):
     kind = models.CharField(max_length=12, choices=Kind.choices)
     request = models.JSONField()
     options = models.JSONField()
-    # Only a read-back is ever open, and only until it is answered or another replaces it.
+    # The chat's other requests. A read-back covers every change among them.
+    others = models.JSONField(default=list)
+    # The question about the chat's requests, until it is answered or replaced. A side question is never open.
     is_open = models.BooleanField(default=False)
 
     class Meta:

@@ -11,6 +11,10 @@ class TimeRefused(Refusal):
         super().__init__(message, field="starts_at")
 
 
+class OutsideHours(TimeRefused):
+    pass
+
+
 class SlotTaken(TimeRefused, Conflict):
     def __init__(self, message: str = "") -> None:
         super().__init__(message or _("That time is already taken."))

@@ -1,5 +1,6 @@
 """Dates, times and prices as a patient reads them, in the active language and the clinic's zone."""
 
+from collections.abc import Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import lru_cache
@@ -45,14 +46,27 @@ def spoken_price(amount: Decimal) -> str:
     return format_currency(amount, currency, locale="pt_BR" if _in_portuguese() else "en_US")
 
 
-def spoken_time_for(moment: datetime, service: Service, phone: str) -> str:
-    """The time in words. A remote appointment also gives it in the zone of the patient's area code, if that differs."""
-    zones = time_zones_for_number(phonenumbers.parse(phone)) if service.is_remote and phone else ()
+def spoken_time_for(moment: datetime, service: Service, phone: str, zone: str = "") -> str:
+    return _in_both_zones(spoken_time(moment), moment, _zones_of(service, phone, zone))
+
+
+def spoken_clock_for(moment: datetime, service: Service, phone: str, zone: str = "") -> str:
+    return _in_both_zones(spoken_clock(timezone.localtime(moment).time()), moment, _zones_of(service, phone, zone))
+
+
+def _zones_of(service: Service, phone: str, zone: str) -> Sequence[str]:
+    """The zone that the patient named or, for a remote appointment, those of their area code."""
+    if zone:
+        return [zone]
+    return time_zones_for_number(phonenumbers.parse(phone)) if service.is_remote and phone else ()
+
+
+def _in_both_zones(spoken: str, moment: datetime, zones: Sequence[str]) -> str:
     clocks = {moment.astimezone(ZoneInfo(zone)).time() for zone in zones if zone != UNKNOWN_TIMEZONE}
     if not zones or clocks == {timezone.localtime(moment).time()}:
-        return spoken_time(moment)
+        return spoken
     placed = _("%(time)s in %(city)s")
-    here = placed % {"time": spoken_time(moment), "city": _city(current_clinic().timezone)}
+    here = placed % {"time": spoken, "city": _city(current_clinic().timezone)}
     if len(clocks) != 1:
         return here
     return f"{here} ({placed % {'time': spoken_clock(clocks.pop()), 'city': _city(zones[0])}})"

@@ -20,6 +20,12 @@ def booked():
     return [appointment.starts_at for appointment in Appointment.objects.order_by("starts_at") if appointment.is_active]
 
 
+def times_in(offer):
+    """Each numbered time of an offer, in full: "1. Quinta-feira, 12 de março, às 15h"."""
+    days = re.findall(r"^\*(.+)\*\n((?:\d.*\n?)+)", offer, flags=re.MULTILINE)
+    return [line.replace(" ", f" {day}, às ", 1) for day, lines in days for line in lines.splitlines()]
+
+
 def error_of(response):
     return response.status_code, response.json()["error"]["code"]
 

@@ -23,6 +23,7 @@ from tenants.models import Clinic, OpeningHours, User
 from tenants.scope import clinic_scope
 from tests.clock import outside_any_scope
 from tests.fakes.codechat import GLOBAL_KEY, upsert
+from tests.helpers import times_in
 
 PAYLOADS = Path(__file__).parent / "payloads"
 MARINA = "5511955550101@s.whatsapp.net"
@@ -183,7 +184,8 @@ class WhatsApp:
     def choose(self, words, **data):
         """Answer with the number of the option that has these words, in the last list that this phone got."""
         texts = [sent.text for sent in self.gateway.sent if sent.to == data.get("by", MARINA) and "\n1. " in sent.text]
-        line = next((line for line in texts[-1].splitlines() if line[:1].isdigit() and words in line), None)
+        lines = [*times_in(texts[-1]), *texts[-1].splitlines()]
+        line = next((line for line in lines if line[:1].isdigit() and words in line), None)
         assert line, texts[-1]
         return self.say(line.partition(".")[0], **data)
 

@@ -1,5 +1,6 @@
 """Which question a message answers, and what a plain answer to it means."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 
@@ -9,7 +10,7 @@ from django.utils import timezone
 from agents.dialogue.requests import Request
 from agents.models import Question
 from agents.reader import phrases
-from channels_app.models import Kind, Message, Origin, Status
+from channels_app.models import Chat, Kind, Message, Origin, Status
 from tenants.clinics.hours import instant
 from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
@@ -39,6 +40,11 @@ def message_answered(message: Message) -> Message | None:
         written_by = min(message.written_at + timedelta(seconds=1), message.created_at)
         asked = _ours_sent_by(message.chat_id, message.pk, written_by).first()
     return None if asked is None or asked.deleted_at else asked
+
+
+def last_words_of_ours(chat: Chat) -> str:
+    last = _ours_sent_by(chat.pk, 2**62, timezone.now()).first()
+    return last.text if last else ""
 
 
 def question_answered(message: Message) -> Question | None:
@@ -76,16 +82,19 @@ def _meaning(question: Question, text: str) -> Request | None:
         Request.model_validate(question.request),
         [Request.model_validate(option) for option in question.options],
     )
-    instance = phrases.chosen_number(text)
-    if instance and instance <= len(options):
-        return options[instance - 1]
+    number = phrases.chosen_number(text)
+    if number and question.kind == Question.Kind.OFFER and (hour := _as_an_hour(text, number, options)):
+        is_also_a_time_option = number <= len(options) and options[number - 1].starts_at
+        return None if is_also_a_time_option else _time_named(question, options, [hour])
+    if number and number <= len(options):
+        return options[number - 1]
     match question.kind:
         case Question.Kind.READ_BACK:
-            return _yes_or_no(text, about, Request(goal="accept"), Request(goal="decline"))
+            return _yes_or_no(text, about, Request(goal="accept"), Request(goal="decline"), len(question.others) > 0)
         case Question.Kind.WAITLIST:
             return _yes_or_no(text, about, about, about.but(goal="pass_offer"))
         case Question.Kind.INVITATION:
-            return _yes_or_no(text, about, about, Request(goal="decline"))
+            return _yes_or_no(text, about, about, options[1] if len(options) > 1 else Request(goal="decline"))
         case Question.Kind.REMINDER:
             return _about_attending(text, about)
         case Question.Kind.OFFER:
@@ -93,8 +102,19 @@ def _meaning(question: Question, text: str) -> Request | None:
     return None
 
 
-def _yes_or_no(text: str, about: Request, yes: Request, no: Request) -> Request | None:
-    if phrases.is_plain_yes(text, about.goal):
+def _as_an_hour(text: str, number: int, options: list[Request]) -> time | None:
+    """The listed hour that "pode ser 8" may mean. A number alone, or called an option, is that option."""
+    is_bare = text.strip().isdecimal()
+    if number <= len(options) and (is_bare or re.search("op[cç][aã]o|option|n[uú]mero|number|^[^0-9]*$", text.lower())):
+        return None
+    others = (each.starts_at for place, each in enumerate(options, 1) if each.starts_at and place != number)
+    clocks = (timezone.localtime(start).time() for start in others)
+    return next((clock for clock in clocks if clock.minute == 0 and clock.hour in (number, number + 12)), None)
+
+
+def _yes_or_no(text: str, about: Request, yes: Request, no: Request, is_one_of_several: bool = False) -> Request | None:
+    """Of several changes, "pode cancelar" may agree to only one."""
+    if phrases.is_plain_yes(text, "" if is_one_of_several else about.goal):
         return yes
     return no if phrases.is_plain_no(text) else None
 

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from agents.dialogue import menu, to_staff
@@ -18,9 +18,10 @@ from scheduling.booking.queries import expected_today, upcoming_appointments
 from scheduling.booking.statuses import set_status
 from scheduling.models import Appointment, Policy, Source
 from scheduling.patients.records import save_patient
-from scheduling.wording import appointment_time
+from scheduling.wording import appointment_time, spoken_clock
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
+from tenants.scope import current_clinic
 
 Status = Appointment.Status
 AROUND_AN_APPOINTMENT = timedelta(hours=3)
@@ -79,17 +80,31 @@ def appointment_at_hand(contact: Contact) -> Appointment | None:
     )
 
 
-def running_late(chat: Chat) -> Reply:
+def running_late(chat: Chat, request: Request) -> Reply:
     appointment = appointment_at_hand(chat.contact)
     if appointment is None:
-        return to_staff.hand_off(chat)
-    ask_for_attention(AttentionKind.RUNNING_LATE, appointment, last_words(chat), urgent=True)
+        return to_staff.ask_staff(chat, "")
+    with translation.override(current_clinic().language):
+        arrival = request.arrives_at and _("Arrives at about %(clock)s.") % {"clock": spoken_clock(request.arrives_at)}
+    ask_for_attention(AttentionKind.RUNNING_LATE, appointment, paragraphs(arrival or "", last_words(chat)), urgent=True)
     minutes = Policy.current().tolerance_minutes
     tolerance = _("We allow %(minutes)s minutes.") % {"minutes": minutes} if minutes else ""
     caution = _("Whether a later arrival can still be seen is up to them.")
     return Reply(
         paragraphs(_("Thank you for telling us. I have let the front desk know."), f"{tolerance} {caution}".strip())
     )
+
+
+def ask_if_wrong_number() -> Reply:
+    """Unlinking a phone is hard to undo, and "I do not know this person" may be said of a doctor."""
+    wrong = Request(goal="wrong_number")
+    options = [(_("Yes, wrong number"), wrong), (_("No, it is right"), Request(goal="right_number"))]
+    question = _("Have our messages reached the wrong person? If so, I will stop writing to this number.")
+    return ask(Question.Kind.INVITATION, question, wrong, options)
+
+
+def right_number() -> Reply:
+    return Reply(_("All right, I have changed nothing. How can I help?"))
 
 
 def wrong_number(chat: Chat) -> Reply:

@@ -6,13 +6,14 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from agents.dialogue import details, menu, offers, to_staff, who
 from agents.dialogue.read_backs import confirmation, facts, read_back
 from agents.dialogue.requests import Option, Reply, Request, ask
-from agents.dialogue.search import Search
+from agents.dialogue.search import Held, Search
 from agents.models import Assistant, Question
 from channels_app.models import Chat
 from common.text import paragraphs
@@ -25,11 +26,11 @@ from scheduling.models.appointment import BY_PATIENT
 from scheduling.notices import follow_ups
 from scheduling.patients.records import patient_named, save_patient
 from scheduling.payments.pricing import deposit_for, price_of
-from scheduling.wording import spoken_day, spoken_price
+from scheduling.wording import spoken_day, spoken_price, spoken_time
 
 
-def propose_booking(chat: Chat, request: Request) -> Reply:
-    if _holds_too_many(chat, 1 + len(request.companions)):
+def propose_booking(chat: Chat, request: Request, held: Held = ()) -> Reply:
+    if _holds_too_many(chat, 1 + len(request.companions) + sum(not need.moving for need, _slot in held)):
         reply = to_staff.hand_off(chat, gettext_lazy("Wants more visits than the assistant may book for one phone."))
         return reply.after(_("I cannot book any more visits for this number myself."))
     settled = details.settle(chat, request)
@@ -44,7 +45,7 @@ def propose_booking(chat: Chat, request: Request) -> Reply:
         )
         if appointment := same.first():
             return Reply(_("That visit is already booked:") + "\n" + menu.describe(appointment))
-    reply = _next_step(Search(chat, needs), request, patient)
+    reply = _next_step(Search(chat, needs, held), request, patient)
     if patient.name and reply.request:
         follow_ups.arm(chat.contact, patient.name, reply.request.stored())
     return reply
@@ -68,7 +69,12 @@ def _read_back(search: Search, request: Request, run: list[Slot]) -> Reply:
     prices = tuple(
         price_of(each, slot.professional, slot.starts_at) for each, slot in zip(search.needs, run, strict=True)
     )
-    parts = [_("Shall I book this?"), *map(facts, search.needs, run, prices)]
+    parts = [facts(*each, request.zone) for each in zip(search.needs, run, prices, strict=True)]
+    if need.service.is_return and prices[0]:
+        rule = _(
+            "This one is charged: a return is free only within %(days)s days of a visit with the same professional."
+        )
+        parts.append(rule % {"days": Policy.current().free_return_days})
     request = request.but(quoted_prices=prices, weekly=request.weekly and _may_repeat(search))
     if request.weekly:
         weeks = Policy.current().series_weeks
@@ -79,7 +85,16 @@ def _read_back(search: Search, request: Request, run: list[Slot]) -> Reply:
         parts.append(_series_note(weeks - len(failing), failing))
     if deposit := sum(deposit_for(each, price) or 0 for each, price in zip(search.needs, prices, strict=True)):
         parts.append(_("It needs a deposit of %(amount)s.") % {"amount": spoken_price(Decimal(deposit))})
-    return read_back(paragraphs(*parts), request, *_other_options(search, request))
+    summary = _("book %(service)s for %(patients)s, %(when)s") % {
+        "service": need.service,
+        "patients": get_text_list([each.patient.first_name for each in search.needs if each.patient], _("and")),
+        "when": spoken_time(first.starts_at),
+    }
+    if request.weekly:
+        summary += ", " + _("and every week after")
+    options = _other_options(search, request)
+    asking = read_back(_("Shall I book this?"), _("Book:"), paragraphs(*parts), request.but(summary=summary), *options)
+    return replace(asking, held=list(zip(search.needs, run, strict=True)))
 
 
 def _may_repeat(search: Search) -> bool:
@@ -124,15 +139,20 @@ def carry_out(chat: Chat, request: Request) -> Reply | None:
         price_of(need, slot.professional, slot.starts_at) for need, slot in zip(needs, run, strict=True)
     ):
         return None
+    _note_birth_date(needs[0].patient, request)
     heading = _("Done, your visit is booked!")
     if request.weekly:
         weeks = Policy.current().series_weeks
         series = book_series(**_booking(chat, needs[0], run[0], request), weeks=weeks, leave_out=request.leave_out)
-        return confirmation(heading, series.visits[:1], _series_note(len(series.visits), series.failed))
+        return confirmation(
+            heading, series.visits[:1], _series_note(len(series.visits), series.failed), zone=request.zone
+        )
     appointments = [
         book_appointment(**_booking(chat, need, slot, request)) for need, slot in zip(needs, run, strict=True)
     ]
-    return confirmation(heading if len(appointments) == 1 else _("Done, your visits are booked!"), appointments)
+    return confirmation(
+        heading if len(appointments) == 1 else _("Done, your visits are booked!"), appointments, zone=request.zone
+    )
 
 
 def _booking(chat: Chat, need: Need, slot: Slot, request: Request) -> dict[str, Any]:
@@ -147,6 +167,13 @@ def _booking(chat: Chat, need: Need, slot: Slot, request: Request) -> dict[str, 
         "notes": "\n".join(f"{question} {answer}" for question, answer in answers),
         "by": to_staff.source_of(chat),
     }
+
+
+def _note_birth_date(patient: Patient | None, request: Request) -> None:
+    """A date that is already on file is for staff to change."""
+    if patient and patient.pk and request.birth_date and not (patient.birth_date or request.unverified):
+        patient.birth_date = request.birth_date
+        save_patient(patient)
 
 
 def on_file(need: Need) -> Patient:

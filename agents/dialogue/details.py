@@ -70,7 +70,7 @@ def _plan(request: Request, service: Service, patient: Patient) -> HealthPlan | 
     if plan is None:
         taken = plans.filter(rates__in=rates_for(service).filter(professional__in=providers_of(service))).distinct()
         options = [(each.name, request.but(plan=each.pk)) for each in taken]
-        if not options:
+        if not options or (not request.plan and pays_privately(patient)):
             return None
         other = (_("Another health plan"), Request(goal="staff", note=str(UNKNOWN_PLAN)))
         options = [(_("Private"), request.but(private=True)), *options, other]
@@ -81,6 +81,13 @@ def _plan(request: Request, service: Service, patient: Patient) -> HealthPlan | 
     if takers and asked_for in (None, *takers):
         return plan
     return _plan_not_taken(request.but(plan=plan.pk), Need(service, professional=asked_for, plan=plan), takers)
+
+
+def pays_privately(patient: Patient) -> bool:
+    """Whether they have no plan on file and their last appointment was private, so that nobody need ask again."""
+    if patient.pk is None or patient.health_plan_id:
+        return False
+    return list(patient.appointments.order_by("-pk").values_list("health_plan", flat=True)[:1]) == [None]
 
 
 def _plan_not_taken(request: Request, need: Need, colleagues: list[Professional]) -> Reply:

@@ -1,9 +1,11 @@
 """Choosing which free times to show."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from datetime import date, datetime, time
+from dataclasses import replace
+from datetime import date, time, timedelta
 from itertools import groupby, islice
+from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 from django.utils.text import capfirst
@@ -11,74 +13,110 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from agents.dialogue import to_staff
-from agents.dialogue.requests import Option, Reply, Request, ask
+from agents.dialogue.reasons import why_not_at, why_not_on
+from agents.dialogue.requests import Option, Reply, Request, Window, ask
 from agents.dialogue.search import Search
 from agents.models import Question
 from channels_app.conversations.handoff import last_words
 from channels_app.models import Chat
+from common.text import paragraphs
 from scheduling.availability.need import Slot
 from scheduling.errors import TimeRefused
-from scheduling.wording import spoken_day, spoken_time_for
+from scheduling.wording import spoken_clock_for, spoken_day, spoken_time_for
 from tenants.attention import ask_for_attention
+from tenants.clinics.hours import DAY
 from tenants.models import AttentionKind
+from tenants.scope import current_clinic
 
 DAYS_IN_OFFER = 3
-TIMES_IN_ONE_DAY = 8
+# So that the number of a time's option is never an hour at which clinics work.
+MOST_TIMES = 6
+TIMES_IN_ONE_DAY = 5
 DAYS_TO_CHOOSE_FROM = 7
 NEAREST = 3
 NOON = time(12)
 
 
 def held_run(search: Search, request: Request) -> list[Slot] | Reply:
-    """The time wished for, now held; or an offer, if no time was named or that one is not free."""
+    """The time asked for, now held; or an offer, if no time was named or that one is not free."""
     if request.starts_at is None:
         return offer_times(search, request)
     if run := search.run_at(request.starts_at):
         with suppress(TimeRefused):
             search.hold(run)
             return run
-    return offer_nearest(search.with_anyone() if request.any_professional else search, request, request.starts_at)
+    reason = why_not_at(search, request.starts_at, was_shown=request.was_shown)
+    return _offer_nearest(search.with_anyone() if request.any_professional else search, request, reason)
 
 
 def offer_times(search: Search, request: Request) -> Reply:
     if request.choosing_day:
         return _offer_days(search, request)
-    earliest, latest = request.earliest or time.min, request.latest or time.max
-    wanted = (
-        slot
-        for slot in search.slots(request.first_day, request.last_day)
-        if earliest <= _clock(slot) <= latest and (not request.weekdays or _day(slot).weekday() in request.weekdays)
-    )
-    if request.first_day and request.first_day == request.last_day:
-        shown = list(islice(wanted, TIMES_IN_ONE_DAY))
-        later = [(_("Later that day"), request.but(earliest=_clock(slot))) for slot in islice(wanted, 1)]
-    else:
-        shown, later = _spread(wanted), []
-    if shown:
-        return _offer(search, request, _("I have these times for %(service)s:"), shown, *later)
-    reply = _offer_instead(
-        search, request, request.first_day, _("I have nothing free then. The nearest times for %(service)s:")
-    )
+    heading = _("I have these times for %(service)s:")
+    if request.lists_every_time:
+        times = _within(search, request, request)
+        if shown := list(islice(times, MOST_TIMES)):
+            later = [(_("Later that day"), request.but(earliest=_clock(slot))) for slot in islice(times, 1)]
+            return _offer(search, request, heading, shown, *later)
+    elif shown := _some_of_each_window(search, request):
+        more = [(_("More times that day"), request.but(lists_every_time=True))] if request.only_day else []
+        return _offer(search, request, heading, shown, *(more if len(shown) == TIMES_IN_ONE_DAY else []))
+    reason = (request.only_day and why_not_on(search, request.only_day)) or _("I have nothing free then.")
+    reply = _offer_instead(search, request, request.first_day, reason)
     if request.squeeze_in and not reply.hands_off:
         ask_for_attention(AttentionKind.SQUEEZE_IN, search.chat, last_words(search.chat))
         return reply.after(_("Only the front desk can fit someone in. I have asked them, and they will answer here."))
     return reply
 
 
-def offer_nearest(search: Search, request: Request, wanted: datetime) -> Reply:
-    heading = _("That time is not available. The nearest times for %(service)s:")
-    if search.has_companions and search.alone().run_at(wanted):
-        heading = _("That time has room for only one of you. The nearest times for %(service)s:")
+def _within(search: Search, request: Request, window: Window) -> Iterator[Slot]:
+    """A day in the patient's own zone may begin or end on another of the clinic's."""
+    zone, margin = (ZoneInfo(request.zone), DAY) if request.zone else (current_clinic().zone, timedelta(0))
+    days = window.first_day and window.first_day - margin, window.last_day and window.last_day + margin
+    return (slot for slot in search.slots(*days) if window.includes(slot.starts_at.astimezone(zone)))
+
+
+def _some_of_each_window(search: Search, request: Request) -> list[Slot]:
+    share = max(MOST_TIMES // len(request.windows), 1)
+    shown = {}
+    for window in request.windows:
+        times = _within(search, request, window)
+        some = _evenly(list(times), min(TIMES_IN_ONE_DAY, share)) if window.only_day else _spread(times)[:share]
+        shown.update({slot.starts_at: slot for slot in some})
+    return [shown[start] for start in sorted(shown)]
+
+
+def _evenly(slots: list[Slot], count: int) -> list[Slot]:
+    """The first, the last, and some between."""
+    last = len(slots) - 1
+    return [slots[at] for at in sorted({round(step * last / max(count - 1, 1)) for step in range(count) if slots})]
+
+
+def _offer_nearest(search: Search, request: Request, reason: str) -> Reply:
+    wanted = request.starts_at
+    assert wanted is not None
     day = timezone.localdate(wanted)
     nearest = sorted(search.slots(day, day), key=lambda slot: abs(slot.starts_at - wanted))[:NEAREST]
     if nearest:
+        heading = _after(reason, _("The nearest times for %(service)s:"))
         return _offer(search, request, heading, sorted(nearest, key=lambda slot: slot.starts_at))
-    return _offer_instead(search, request, day, heading)
+    return _offer_instead(search, request, day, reason)
 
 
-def _offer_instead(search: Search, request: Request, first_day: date | None, heading: str) -> Reply:
-    if shown := _spread(search.slots(first_day)) or _spread(search.slots()):
-        return _offer(search, request, heading, shown, last=[_waitlist(request)])
+def _after(reason: str, heading: str) -> str:
+    """The heading is filled in later, and a holiday's name may have a percent sign."""
+    return f"{reason.replace('%', '%%')} {heading}"
+
+
+def _offer_instead(search: Search, request: Request, first_day: date | None, reason: str) -> Reply:
+    """Other days, at the hours that the patient asked for if any has them."""
+    same_hours = Window(first_day=first_day, earliest=request.earliest, latest=request.latest)
+    has_hours = request.earliest or request.latest
+    shown = _spread(_within(search, request, same_hours)) if has_hours else []
+    if shown := shown or _spread(search.slots(first_day)) or _spread(search.slots()):
+        return _offer(
+            search, request, _after(reason, _("The nearest times for %(service)s:")), shown, last=[_waitlist(request)]
+        )
     if search.has_companions:
         one = offer_times(search.alone(), request.without_time().but(companions=()))
         return one.after(_("I have no times one straight after the other, so let us book one person at a time."))
@@ -97,28 +135,45 @@ def no_times(chat: Chat) -> Reply:
 def _offer(
     search: Search, request: Request, heading: str, slots: list[Slot], *more: Option, last: Sequence[Option] = ()
 ) -> Reply:
-    anytime = _anytime(request)
-    options = [
-        (_label(search, slot), anytime.but(starts_at=slot.starts_at, professional=slot.professional.pk))
-        for slot in slots
-    ]
-    options += [*more, (_("Another day or time"), anytime.but(choosing_day=True)), *last]
-    text = heading % {"service": search.need.service}
+    anytime, need, where = _anytime(request), search.need, (search.chat.contact.phone, request.zone)
+    # What all the times share is said once, in the heading.
+    shared = [note for note in _notes(slots[0]) if all(note in _notes(slot) for slot in slots)]
+    options: list[Option] = []
+    lines: list[str] = []
+    for day, of_the_day in groupby(slots, _day):
+        lines += ["", f"*{capfirst(spoken_day(day))}*"]
+        for slot in of_the_day:
+            label = _noted(capfirst(spoken_time_for(slot.starts_at, need.service, *where)), _notes(slot))
+            options.append((label, anytime.but(starts_at=slot.starts_at, professional=slot.professional.pk)))
+            own_notes = [note for note in _notes(slot) if note not in shared]
+            lines.append(f"{len(options)}. {_noted(spoken_clock_for(slot.starts_at, need.service, *where), own_notes)}")
+    times, others = "\n".join(lines).strip(), [*more, (_("Another day or time"), anytime.but(choosing_day=True)), *last]
+    rest = "\n".join(f"{number}. {label}" for number, (label, _meaning) in enumerate(others, len(options) + 1))
+    text = heading % {"service": _noted(str(need.service), shared)}
     if search.has_companions:
         text += "\n" + _("Each is the first of %(count)s visits in a row.") % {"count": len(search.needs)}
-    return ask(Question.Kind.OFFER, text, request.without_time(), options)
+    closing = _("Does one suit you? If not, I can put you on the waitlist.") if last else _("Which suits you?")
+    return replace(
+        ask(Question.Kind.OFFER, text, request.without_time(), [*options, *others]),
+        listing=paragraphs(times, rest),
+        with_a_model=(len(options), paragraphs(times, closing)),
+    )
 
 
-def _label(search: Search, slot: Slot) -> str:
-    when = spoken_time_for(slot.starts_at, search.need.service, search.chat.contact.phone)
-    notes = [slot.professional, slot.location, slot.places_left and _("in order of arrival")]
-    return f"{capfirst(when)} ({', '.join(str(note) for note in notes if note)})"
+def _notes(slot: Slot) -> list[str]:
+    return [
+        str(note) for note in (slot.professional, slot.location, slot.places_left and _("in order of arrival")) if note
+    ]
+
+
+def _noted(text: str, notes: list[str]) -> str:
+    return f"{text} ({', '.join(notes)})" if notes else text
 
 
 def _offer_days(search: Search, request: Request) -> Reply:
     free_days = (day for day, _slots in groupby(search.slots(request.first_day), _day))
     options = [
-        (capfirst(spoken_day(day)), _anytime(request).but(first_day=day, last_day=day))
+        (capfirst(spoken_day(day)), _anytime(request).but(first_day=day, last_day=day, lists_every_time=True))
         for day in islice(free_days, DAYS_TO_CHOOSE_FROM)
     ]
     if not options:
@@ -130,7 +185,9 @@ def _offer_days(search: Search, request: Request) -> Reply:
 
 def _anytime(request: Request) -> Request:
     anywhen = {"first_day": None, "last_day": None, "earliest": None, "latest": None, "weekdays": ()}
-    return request.without_time().but(**anywhen, choosing_day=False, squeeze_in=False)
+    return request.without_time().but(
+        **anywhen, other_windows=(), choosing_day=False, lists_every_time=False, squeeze_in=False
+    )
 
 
 def _spread(slots: Iterable[Slot]) -> list[Slot]:

@@ -1,12 +1,11 @@
-"""The answer to a read-back."""
+"""A yes to a read-back: all of its changes are made, or none."""
 
-from datetime import timedelta
+from functools import reduce
 
 from django.db import transaction
-from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from agents.dialogue import booking, rescheduling
+from agents.dialogue.request_list import asks_the_same, changes_in
 from agents.dialogue.requests import Reply, Request
 from agents.models import Question
 from channels_app.models import Chat
@@ -15,42 +14,32 @@ from scheduling.booking.reservations import release_holds
 from scheduling.errors import AgendaUnavailable
 from scheduling.notices import follow_ups
 
-PROPOSAL_LIFETIME = timedelta(hours=24)
-PROPOSE = {
-    "book": booking.propose_booking,
-    "move": rescheduling.propose_move,
-    "cancel": rescheduling.propose_cancellation,
-}
+
+class NoLongerHolds(Exception):
+    """The facts are not those that were read back."""
 
 
-def accept(chat: Chat, answer: Request) -> Reply:
-    """Carry out the read-back that the patient said yes to. If it no longer holds, propose afresh."""
-    question = chat.questions.select_related("message").get(pk=answer.question or 0, kind=Question.Kind.READ_BACK)
-    request = Request.model_validate(question.request)
-    if question.is_open and timezone.now() - question.message.created_at < PROPOSAL_LIFETIME:
-        question.update(is_open=False)
-        if confirmation := carry_out(chat, request):
-            return confirmation
-    return PROPOSE[request.goal](chat, request)
+def agreed_changes(answered: Question, still_open: Question | None) -> list[Request] | None:
+    """What a yes to `answered` allows, or None if that read-back was replaced, refused or has lapsed."""
+    return changes_in(answered) if still_open and asks_the_same(answered, still_open) else None
 
 
-def carry_out(chat: Chat, request: Request) -> Reply | None:
-    """The confirmation, or None if what was read back no longer holds."""
+def carry_out(chat: Chat, *changes: Request) -> Reply | None:
+    """The confirmation, or None if any of the changes no longer holds."""
     try:
         with transaction.atomic():
-            confirmation = (booking if request.goal == "book" else rescheduling).carry_out(chat, request)
+            confirmations = [_carry_out_one(chat, change) for change in changes]
     except AgendaUnavailable:
         raise
-    except Refusal:
+    except (Refusal, NoLongerHolds):
         return None
-    if confirmation:
-        release_holds(chat.contact)
-        follow_ups.disarm(chat.contact)
-    return confirmation
-
-
-def decline(chat: Chat) -> Reply:
-    chat.questions.filter(is_open=True).update(is_open=False)
     release_holds(chat.contact)
     follow_ups.disarm(chat.contact)
-    return Reply(_("All right, I have changed nothing. Write to me if you need anything else."))
+    return reduce(lambda earlier, later: later.following(earlier), confirmations)
+
+
+def _carry_out_one(chat: Chat, change: Request) -> Reply:
+    confirmation = (booking if change.goal == "book" else rescheduling).carry_out(chat, change)
+    if confirmation is None:
+        raise NoLongerHolds
+    return confirmation

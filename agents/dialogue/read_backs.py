@@ -1,5 +1,6 @@
 """How a visit is read back, and how it is confirmed."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 from django.utils.text import capfirst
@@ -14,16 +15,28 @@ from scheduling.payments.deposits import how_to_pay, pix_code
 from scheduling.wording import arrival_order_note, instructions, spoken_price, spoken_time, spoken_time_for
 
 
-def read_back(text: str, request: Request, *others: Option) -> Reply:
+def read_back(question: str, title: str, body: str, request: Request, *others: Option) -> Reply:
+    """`question` heads the change when it is alone, and `title` when it is one of several."""
     options = [(_("Yes"), Request(goal="accept")), (_("No"), Request(goal="decline")), *others]
-    return ask(Question.Kind.READ_BACK, text, request, options)
+    asking = ask(Question.Kind.READ_BACK, paragraphs(question, body), request, options)
+    return replace(asking, with_a_model=(2, ""), as_one_of_several=f"{title}\n{body}")
 
 
-def facts(need: Need, slot: Slot, price: Decimal | None) -> str:
+def together(ready: list[Reply], waits: list[Request]) -> Reply:
+    """One read-back, and so one yes, for all of these. `waits` go on the waitlist once the changes are made."""
+    first, *others = (reply.request for reply in ready if reply.request)
+    changes = paragraphs(*(reply.as_one_of_several for reply in ready))
+    asking = read_back(_("Shall I do all of this?"), "", changes, first) if others else ready[0]
+    note = _("After that, I will put you on the waitlist too.") if waits else ""
+    return replace(asking, text=paragraphs(asking.text, note), others=[*others, *waits])
+
+
+def facts(need: Need, slot: Slot, price: Decimal | None, zone: str = "") -> str:
+    phone = need.patient.phone if need.patient else ""
     lines = [
         need.patient,
         _("%(service)s with %(professional)s") % {"service": need.service, "professional": slot.professional},
-        f"*{capfirst(spoken_time_for(slot.starts_at, need.service, need.patient.phone if need.patient else ''))}*",
+        f"*{capfirst(spoken_time_for(slot.starts_at, need.service, phone, zone))}*",
         slot.location,
         slot.places_left and arrival_order_note(slot.ends_at),
         need.plan and _("Health plan: %(plan)s, subject to its authorisation") % {"plan": need.plan},
@@ -33,7 +46,7 @@ def facts(need: Need, slot: Slot, price: Decimal | None) -> str:
     return "\n".join(str(line) for line in lines if line)
 
 
-def appointment_facts(appointment: Appointment, *, with_price: bool = True) -> str:
+def appointment_facts(appointment: Appointment, *, with_price: bool = True, zone: str = "") -> str:
     slot = Slot(
         appointment.professional,
         appointment.starts_at,
@@ -41,13 +54,13 @@ def appointment_facts(appointment: Appointment, *, with_price: bool = True) -> s
         appointment.location,
         places_left=appointment.in_arrival_order,
     )
-    return facts(Need.to_move(appointment), slot, appointment.price if with_price else None)
+    return facts(Need.to_move(appointment), slot, appointment.price if with_price else None, zone)
 
 
-def confirmation(heading: str, appointments: list[Appointment], *more: str) -> Reply:
+def confirmation(heading: str, appointments: list[Appointment], *more: str, zone: str = "") -> Reply:
     """The confirmation, with where to come and how to prepare or, while a deposit is owed, how to pay it."""
     owed = [appointment for appointment in appointments if appointment.status == Appointment.Status.AWAITING_DEPOSIT]
-    text = paragraphs(*map(appointment_facts, appointments), *more)
+    text = paragraphs(*(appointment_facts(appointment, zone=zone) for appointment in appointments), *more)
     if not owed:
         details = [
             *dict.fromkeys(appointment.address for appointment in appointments),

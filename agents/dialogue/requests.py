@@ -1,3 +1,5 @@
+"""What a patient wants, and what the dialogue says back."""
+
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -6,7 +8,8 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel
 
 from agents.models import Question
-from common.text import numbered
+from common.text import numbered, paragraphs
+from scheduling.availability.need import Need, Slot
 from scheduling.models import Appointment
 
 Goal = Literal[
@@ -20,10 +23,15 @@ Goal = Literal[
     "language",
     "accept",
     "decline",
+    "ask_again",
+    "drop",
+    "ask_staff",
     "confirm",
     "hesitate",
     "running_late",
+    "maybe_wrong_number",
     "wrong_number",
+    "right_number",
     "prepare",
     "wait",
     "show_offer",
@@ -38,7 +46,28 @@ Goal = Literal[
 LONGEST_ANSWER = 500
 
 
-class Request(BaseModel, frozen=True):
+class Window(BaseModel, frozen=True):
+    """Where to look for times. Each bound is inclusive."""
+
+    first_day: date | None = None
+    last_day: date | None = None
+    earliest: time | None = None
+    latest: time | None = None
+    weekdays: tuple[int, ...] = ()
+
+    def includes(self, local: datetime) -> bool:
+        return (
+            (self.first_day or date.min) <= local.date() <= (self.last_day or date.max)
+            and (self.earliest or time.min) <= local.time() <= (self.latest or time.max)
+            and (not self.weekdays or local.weekday() in self.weekdays)
+        )
+
+    @property
+    def only_day(self) -> date | None:
+        return self.first_day if self.first_day == self.last_day else None
+
+
+class Request(Window, frozen=True):
     """What the patient wants, as far as we know it. Each answer fills in more, until there is enough to read back.
 
     A menu option and a model's tool call are both just a request, which is why they cannot behave differently.
@@ -69,13 +98,19 @@ class Request(BaseModel, frozen=True):
     squeeze_in: bool = False
     intake_answers: tuple[str, ...] = ()
 
-    # Where to look for times.
-    first_day: date | None = None
-    last_day: date | None = None
-    earliest: time | None = None
-    latest: time | None = None
-    weekdays: tuple[int, ...] = ()
+    # Besides its own window, as in "after 18h or Saturdays".
+    other_windows: tuple[Window, ...] = ()
+    # The patient's own time zone, if they are in another. The windows are in it.
+    zone: str = ""
     choosing_day: bool = False
+    # The day's times in order, and not a few spread over it.
+    lists_every_time: bool = False
+    # We showed `starts_at` as free, so if it is not, it has just been taken.
+    was_shown: bool = False
+    # It joins the chat's other requests, and replaces none.
+    also: bool = False
+    # A model may leave out what the patient said earlier. An option of ours is whole.
+    is_partial: bool = False
 
     # In answer to a reminder: the visits meant, those of it that are not, and the times that it showed.
     visits: tuple[int, ...] = ()
@@ -87,12 +122,25 @@ class Request(BaseModel, frozen=True):
     was: tuple[datetime, int] | None = None
     quoted_prices: tuple[Decimal | None, ...] = ()
     leave_out: tuple[date, ...] = ()
+    # The change in one line, as in "book a Consulta for Ana, on...". Only a request that is ready to read back has one.
+    summary: str = ""
     question: int | None = None
+    # Places in the chat's list of requests, from 1.
+    places: tuple[int, ...] = ()
+    arrives_at: time | None = None
     faq: int | None = None
     note: str = ""
 
     def but(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
+
+    @property
+    def windows(self) -> tuple[Window, ...]:
+        return self, *self.other_windows
+
+    @property
+    def person(self) -> int | str | None:
+        return self.patient or self.patient_name
 
     def for_person(self, person: int | str) -> Self:
         """With the answer to "who?": a patient's id, or a name."""
@@ -105,7 +153,7 @@ class Request(BaseModel, frozen=True):
 
     def without_time(self) -> Self:
         professional = None if self.any_professional else self.professional
-        return self.but(starts_at=None, professional=professional, was=None)
+        return self.but(starts_at=None, professional=professional, was=None, was_shown=False, summary="")
 
     def stored(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)
@@ -123,6 +171,15 @@ class Reply:
     request: Request | None = None
     options: list[Request] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
+    # The options as they are written under the text.
+    listing: str = ""
+    # With a model, patients say the rest in their own words: how many options are still needed, and their listing.
+    with_a_model: tuple[int, str] | None = None
+    # The chat's other requests.
+    others: list[Request] = field(default_factory=list)
+    # A read-back as one of several, and the times that it holds.
+    as_one_of_several: str = ""
+    held: list[tuple[Need, Slot]] = field(default_factory=list)
     # Sent as messages of their own, so that each can be copied whole.
     codes: list[str] = field(default_factory=list)
     is_confirmation: bool = False
@@ -131,13 +188,29 @@ class Reply:
     hands_off: bool = False
 
     @property
-    def without_options(self) -> str:
-        return self.text.removesuffix(numbered("", self.labels)).strip()
+    def written(self) -> str:
+        return paragraphs(self.text, self.listing)
 
     def after(self, opening: str) -> Self:
-        return replace(self, text=f"{opening}\n\n{self.text}".strip())
+        return replace(self, text=paragraphs(opening, self.text))
+
+    def following(self, earlier: "Reply") -> Self:
+        """Both in one message. Only this one's question can be answered."""
+        return replace(
+            self.after(earlier.text),
+            codes=[*earlier.codes, *self.codes],
+            is_confirmation=earlier.is_confirmation or self.is_confirmation,
+            visits=[*earlier.visits, *self.visits],
+            hands_off=earlier.hands_off or self.hands_off,
+        )
+
+    def conversational(self) -> Self:
+        if self.with_a_model is None:
+            return self
+        count, listing = self.with_a_model
+        return replace(self, options=self.options[:count], labels=self.labels[:count], listing=listing)
 
 
 def ask(kind: Question.Kind, text: str, request: Request, options: list[Option]) -> Reply:
     labels = [label for label, _meaning in options]
-    return Reply(numbered(text, labels), kind, request, [meaning for _label, meaning in options], labels)
+    return Reply(text, kind, request, [meaning for _label, meaning in options], labels, numbered("", labels))

@@ -1,5 +1,6 @@
 """Moving and cancelling in a chat: ask which visit, read the change back, and make it only on a yes."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from django.utils.translation import gettext as _
@@ -7,7 +8,7 @@ from django.utils.translation import gettext as _
 from agents.dialogue import menu, offers, to_staff
 from agents.dialogue.read_backs import appointment_facts, confirmation, facts, read_back
 from agents.dialogue.requests import Option, Reply, Request, ask
-from agents.dialogue.search import Search
+from agents.dialogue.search import Held, Search
 from agents.models import Question
 from channels_app.models import Chat
 from common.text import paragraphs
@@ -24,7 +25,7 @@ from scheduling.wording import spoken_time
 APPOINTMENTS_LISTED = 12
 
 
-def propose_move(chat: Chat, request: Request) -> Reply:
+def propose_move(chat: Chat, request: Request, held: Held = ()) -> Reply:
     appointment = _chosen_appointment(chat, request, _("Which visit would you like to move?"))
     if isinstance(appointment, Reply):
         return appointment
@@ -35,17 +36,23 @@ def propose_move(chat: Chat, request: Request) -> Reply:
     if appointment.is_active and (request.starts_at, professional) == (appointment.starts_at, appointment.professional):
         return Reply(_("That visit is already booked:") + "\n" + menu.describe(appointment))
     need = Need.to_move(appointment, professional=professional, by_patient=True)
-    run = offers.held_run(Search(chat, (need,)), request)
+    run = offers.held_run(Search(chat, (need,), held), request)
     if isinstance(run, Reply):
         return run
     slot = run[0]
     price = price_of(need, slot.professional, slot.starts_at)
-    question = _("Shall I move the visit of %(when)s to this time?") % {"when": spoken_time(appointment.starts_at)}
-    return read_back(
-        paragraphs(question, facts(need, slot, price), _late_change_note(appointment)),
-        request.but(professional=slot.professional.pk, was=_state(appointment), quoted_prices=(price,)),
+    names = {**_names(appointment), "new": spoken_time(slot.starts_at)}
+    summary = _("move %(service)s for %(patient)s from %(when)s to %(new)s") % names
+    asking = read_back(
+        _("Shall I move the visit of %(when)s to this time?") % names,
+        _("Move, from %(when)s to:") % names,
+        paragraphs(facts(need, slot, price, request.zone), _late_change_note(appointment)),
+        request.but(
+            professional=slot.professional.pk, was=_state(appointment), quoted_prices=(price,), summary=summary
+        ),
         (_("Choose another time"), request.without_time()),
     )
+    return replace(asking, held=[(need, slot)])
 
 
 def propose_cancellation(chat: Chat, request: Request) -> Reply:
@@ -57,17 +64,22 @@ def propose_cancellation(chat: Chat, request: Request) -> Reply:
         appointment=appointment.pk, was=_state(appointment), whole_series=request.whole_series and bool(later)
     )
     others: list[Option] = [(_("Move it instead"), Request(goal="move", appointment=appointment.pk))]
-    question = _("Shall I cancel this visit?")
+    question, title = _("Shall I cancel this visit?"), _("Cancel:")
+    summary = _("cancel %(service)s for %(patient)s, %(when)s") % _names(appointment)
     if request.whole_series:
         question = _("Shall I cancel this visit and the later ones of its series (%(count)s)?") % {"count": len(later)}
+        title = _("Cancel, with the later ones of its series (%(count)s):") % {"count": len(later)}
+        summary += ", " + _("and every week after")
     elif later:
         question += " " + _("The other weeks stay.")
         others.append((_("Cancel the later weeks too"), request.but(whole_series=True)))
-    return read_back(
-        paragraphs(question, appointment_facts(appointment, with_price=False), _late_change_note(appointment)),
-        request,
-        *others,
-    )
+    body = paragraphs(appointment_facts(appointment, with_price=False), _late_change_note(appointment))
+    return read_back(question, title, body, request.but(summary=summary), *others)
+
+
+def _names(appointment: Appointment) -> dict[str, object]:
+    when = spoken_time(appointment.starts_at)
+    return {"service": appointment.service, "patient": appointment.patient.first_name, "when": when}
 
 
 def carry_out(chat: Chat, request: Request) -> Reply | None:
@@ -94,7 +106,7 @@ def carry_out(chat: Chat, request: Request) -> Reply | None:
     if request.quoted_prices != (price_of(Need.to_move(appointment), professional, request.starts_at),):
         return None
     move_appointment(appointment, starts_at=request.starts_at, professional=professional, by=to_staff.source_of(chat))
-    return confirmation(_("Done, your visit has been moved."), [appointment])
+    return confirmation(_("Done, your visit has been moved."), [appointment], zone=request.zone)
 
 
 def _late_change_note(appointment: Appointment) -> str:

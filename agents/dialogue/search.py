@@ -1,6 +1,6 @@
 """Free times for one patient, or for several who come one after another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -24,12 +24,15 @@ from tenants.clinics.hours import DAY
 
 # The calendar is read a fortnight at a time, because most offers need only its first days.
 FORTNIGHT = timedelta(days=14)
+# The times of the chat's earlier requests. The contact's own holds block nothing, so the search itself avoids them.
+Held = Sequence[tuple[Need, Slot]]
 
 
 @dataclass(frozen=True)
 class Search:
     chat: Chat
     needs: tuple[Need, ...]
+    held: Held = ()
 
     @property
     def need(self) -> Need:
@@ -59,7 +62,8 @@ class Search:
     @transaction.atomic
     def hold(self, run: list[Slot]) -> None:
         """Hold these times in place of the contact's earlier holds: a contact holds one proposal's times at most."""
-        release_holds(self.chat.contact)
+        if not self.held:
+            release_holds(self.chat.contact)
         until = timezone.now() + timedelta(minutes=Policy.current().hold_minutes)
         for need, slot in zip(self.needs, run, strict=True):
             self.agenda.hold(need, slot, until)
@@ -73,12 +77,14 @@ class Search:
             first, *others = (self.agenda.find_times(need, day, min(last_day, day + FORTNIGHT)) for need in self.needs)
             slots = (slot for slot in first if (slot.starts_at, slot.professional) != current)
             runs = filter(None, (_run_from(slot, others) for slot in slots))
-            runs = filter(self._suits_everyone, runs)
+            runs = filter(self.suits_everyone, runs)
             yield from (next(same) for _start, same in groupby(runs, lambda run: run[0].starts_at))
             day += FORTNIGHT + DAY
 
-    def _suits_everyone(self, run: list[Slot]) -> bool:
+    def suits_everyone(self, run: list[Slot]) -> bool:
         """Nobody can be with two professionals at once. A block in order of arrival leaves time for other visits."""
+        if any(_clash(need, slot, *other) for need, slot in zip(self.needs, run, strict=True) for other in self.held):
+            return False
         return all(
             slot.places_left or elsewhere.is_free(slot.starts_at, slot.ends_at)
             for slot, elsewhere in zip(run, self._other_appointments, strict=True)
@@ -87,7 +93,8 @@ class Search:
     @cached_property
     def _other_appointments(self) -> list[Timeline]:
         ahead = list_upcoming_appointments(self.chat.contact)
-        others = [each for each in ahead if not each.in_arrival_order and each != self.need.moving]
+        moving = [self.need.moving, *(need.moving for need, _slot in self.held)]
+        others = [each for each in ahead if not each.in_arrival_order and each not in moving]
         return [
             Timeline(
                 Taken(appointment.starts_at, appointment.ends_at)
@@ -96,6 +103,14 @@ class Search:
             )
             for need in self.needs
         ]
+
+
+def _clash(need: Need, slot: Slot, other_need: Need, other: Slot) -> bool:
+    shared = set(slot.rooms) & set(other.rooms)
+    ends, other_ends = (slot.next_start, other.next_start) if shared else (slot.ends_at, other.ends_at)
+    if slot.places_left or other.places_left or slot.starts_at >= other_ends or other.starts_at >= ends:
+        return False
+    return bool(shared) or slot.professional == other.professional or str(need.patient) == str(other_need.patient)
 
 
 def _run_from(first: Slot, companions: list[Times]) -> list[Slot] | None:

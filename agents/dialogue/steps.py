@@ -2,8 +2,9 @@
 
 from django.utils import translation
 
-from agents.dialogue import attendance, booking, menu, proposals, rescheduling, to_staff, waiting
+from agents.dialogue import attendance, booking, menu, rescheduling, to_staff, waiting
 from agents.dialogue.requests import Reply, Request
+from agents.dialogue.search import Held
 from channels_app.conversations.handoff import latest_from_contact
 from channels_app.models import Chat
 from channels_app.safety.alarm import raise_alarm
@@ -11,26 +12,29 @@ from channels_app.safety.danger_rules import Danger
 from channels_app.safety.reflexes import stop_messages
 
 
-def advance(chat: Chat, request: Request) -> Reply | None:
-    """Take the next step and return the reply, or None if a safety rule has already answered."""
+def advance(chat: Chat, request: Request, held: Held = ()) -> Reply | None:
+    """Take the next step and return the reply, or None if a safety rule has already answered.
+
+    `held` are the times of the chat's earlier requests.
+    """
     contact = chat.contact
     match request.goal:
         case "book":
-            return booking.propose_booking(chat, request)
+            return booking.propose_booking(chat, request, held)
         case "move":
-            return rescheduling.propose_move(chat, request)
+            return rescheduling.propose_move(chat, request, held)
         case "cancel":
             return rescheduling.propose_cancellation(chat, request)
-        case "accept":
-            return proposals.accept(chat, request)
-        case "decline":
-            return proposals.decline(chat)
         case "confirm":
             return attendance.confirm(chat, request)
         case "hesitate":
             return attendance.hesitate(chat, request)
         case "running_late":
-            return attendance.running_late(chat)
+            return attendance.running_late(chat, request)
+        case "maybe_wrong_number":
+            return attendance.ask_if_wrong_number()
+        case "right_number":
+            return attendance.right_number()
         case "wrong_number":
             return attendance.wrong_number(chat)
         case "wait":
@@ -49,8 +53,8 @@ def advance(chat: Chat, request: Request) -> Reply | None:
             return menu.my_appointments(contact)
         case "info":
             return menu.clinic_information(request)
-        case "staff":
-            return to_staff.hand_off(chat, request.note)
+        case "ask_staff":
+            return to_staff.ask_staff(chat, request.note)
         case "language":
             contact.update(language="en" if contact.spoken_language == "pt-br" else "pt-br")
             with translation.override(contact.language):
@@ -63,3 +67,4 @@ def advance(chat: Chat, request: Request) -> Reply | None:
             return None
         case "menu":
             return menu.main_menu(contact)
+    raise ValueError(f"{request.goal} concerns the list of requests, which `conduct` keeps")

@@ -1,12 +1,11 @@
 """The built-in responder: plain answers in code, and the rest by the model or, with none, by the guided menu."""
 
-from django.utils import timezone, translation
+from django.utils import translation
 from django.utils.functional import Promise
 from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 
 from agents.dialogue.answers import plain_answer
-from agents.dialogue.attendance import appointment_at_hand
 from agents.dialogue.requests import Request
 from agents.engine.outcomes import SendReply
 from agents.engine.state import Outcome, Turn
@@ -16,7 +15,6 @@ from agents.media.showing import shown_to_the_model
 from agents.media.unheard import PLEASE_TYPE, ask_to_type, is_unheard, why_unheard
 from agents.models import AgentCall, Assistant, Question
 from agents.reader import guided, patterns, phrases
-from agents.reader.dates import doubt_about_the_day
 from agents.receptionist import loop
 from channels_app.models import Kind, Message
 from common.text import paragraphs
@@ -29,11 +27,7 @@ NOTES_FOR_STAFF = 3
 
 def respond(turn: Turn) -> Outcome:
     outcome = _answer(turn)
-    turn.needs_whole_burst = (
-        isinstance(outcome, SendReply)
-        and outcome.request is not None
-        and outcome.request.goal in ("accept", "take_offer")
-    )
+    turn.needs_whole_burst = isinstance(outcome, SendReply) and bool(outcome.goals & {"accept", "take_offer"})
     attachments = _attachments(turn)
     if not attachments:
         return outcome
@@ -62,12 +56,8 @@ def _note_for_staff(message: Message) -> str | Promise:
 def _answer(turn: Turn) -> Outcome:
     if not turn.text:
         return _answer_without_words(turn)
-    if patterns.asks_for_a_person(turn.text):
-        return SendReply(request=Request(goal="staff"))
-    if turn.question and (request := plain_answer(turn.question, turn.burst)):
-        return SendReply(request=request)
-    if request := _recognised(turn):
-        return SendReply(request=request)
+    if request := _plainly_asked(turn):
+        return SendReply(requests=[request])
     if outcome := _by_the_model(turn):
         return outcome
     speech = guided.respond(turn)
@@ -90,24 +80,23 @@ def _by_the_model(turn: Turn) -> Outcome | None:
     endpoints = affordable_endpoints(assistant)
     if not endpoints:
         return None
-    if doubt := doubt_about_the_day(turn.text, timezone.localdate(turn.burst[-1].written_at)):
-        return SendReply(doubt)
     try:
-        return loop.respond(turn, assistant, endpoints)
+        outcome = loop.respond(turn, assistant, endpoints)
     except EndpointError as error:
         with translation.override(current_clinic().language):
             turn.log(AgentCall.Status.OK, f"model_{error.trouble}", error.cause)
         return None
+    turn.has_a_model = True
+    return outcome
 
 
-def _recognised(turn: Turn) -> Request | None:
-    contact = turn.chat.contact
-    if patterns.says_wrong_number(turn.text) and contact.patients.exists():
-        return Request(goal="wrong_number")
-    if patterns.says_new_number(turn.text):  # only staff can check that it is the same person
+def _plainly_asked(turn: Turn) -> Request | None:
+    """What the whole burst says, if that needs no reader."""
+    question = turn.question
+    if patterns.only_asks_for_a_person(turn.text):
         return Request(goal="staff")
-    if patterns.says_running_late(turn.text) and appointment_at_hand(contact):
-        return Request(goal="running_late")
-    if phrases.says_cancel(turn.text) and (turn.question is None or turn.question.kind == Question.Kind.MENU):
-        return Request(goal="cancel")
+    if question and (request := plain_answer(question, turn.burst)):
+        return request.but(also=question.kind == Question.Kind.REMINDER)
+    if phrases.says_cancel(turn.text) and (question is None or question.kind == Question.Kind.MENU):
+        return None if turn.open_question else Request(goal="cancel")
     return None

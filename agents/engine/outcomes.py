@@ -1,15 +1,20 @@
 """The outcomes of the built-in responders: something to say, and perhaps a step of the dialogue."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.db import transaction
 from django.utils import translation
 from django.utils.functional import Promise
+from django.utils.translation import gettext as _
 
 from agents.dialogue import to_staff
+from agents.dialogue.answers import last_words_of_ours
+from agents.dialogue.conduct import conduct
+from agents.dialogue.request_list import LISTED, open_question
 from agents.dialogue.requests import Reply, Request
-from agents.dialogue.steps import advance
+from agents.dialogue.wording import ends_on_a_question, said_once
 from agents.engine.state import Failure, Turn
 from agents.models import Question, ToolSteps
 from channels_app.conversations.handoff import escalate_unless_taken
@@ -21,61 +26,86 @@ from tenants.models import AttentionKind
 
 BOOKING_GOALS = {"book", "move", "cancel", "accept", "confirm", "wait", "take_offer"}
 
+SHOW_THE_CALENDAR = {"confirm", "list", "drop", "wait", "running_late"}
 
-def say(chat: Chat, reply: Reply) -> Message:
+
+def say(chat: Chat, reply: Reply, *, replacing: Question | None = None) -> Message:
+    """`replacing` is the chat's open question."""
+    details: dict[str, Any] = (
+        {"hands_off": True} if reply.hands_off else {"choices": reply.labels} if reply.labels else {}
+    )
+    if reply.asks == Question.Kind.READ_BACK:
+        details["takes_a_reaction"] = True
     message = queue_message(
-        chat,
-        reply.text,
-        origin=Origin.AGENT,
-        is_confirmation=reply.is_confirmation,
-        details={"hands_off": True} if reply.hands_off else {"choices": reply.labels} if reply.labels else {},
+        chat, reply.written, origin=Origin.AGENT, is_confirmation=reply.is_confirmation, details=details
     )
     for code in reply.codes:
         queue_message(chat, code, origin=Origin.AGENT, is_confirmation=True)
     if reply.asks and reply.request:
-        is_proposal = reply.asks == Question.Kind.READ_BACK
-        if is_proposal:
-            chat.questions.filter(is_open=True).update(is_open=False)
+        is_open = reply.request.goal in LISTED
+        if is_open and replacing and replacing.is_open:
+            replacing.update_compiled(is_open=False)
         Question(
             chat=chat,
             message=message,
             kind=reply.asks,
             request=reply.request.stored(),
             options=[option.stored() for option in reply.options],
-            is_open=is_proposal,
+            others=[other.stored() for other in reply.others],
+            is_open=is_open,
         ).insert_compiled()
     return message
 
 
 @dataclass
 class SendReply:
-    """Say `text`, then whatever `request` leads to."""
+    """Say `text`, then whatever the requests lead to."""
 
     text: str = ""
-    request: Request | None = None
+    requests: Sequence[Request] = ()
     language: str | None = None
     tool_steps: list[dict[str, Any]] = field(default_factory=list)
     asks_again: bool = False
+    is_the_models: bool = False
+    # What the calendar holds, to go under a model's words that may suggest otherwise.
+    reminder_of_the_facts: Callable[[], str] | None = None
+
+    @property
+    def goals(self) -> set[str]:
+        return {request.goal for request in self.requests}
 
     def __call__(self, turn: Turn) -> None:
-        chat, goal = turn.chat, self.request and self.request.goal
-        try:
-            reply = self._advance(chat, self.request) if self.request else Reply("")
-        except AgendaUnavailable as error:
-            Apologise(str(error), "agenda_error")(turn)
-            return
+        chat = turn.chat
+        # Read again, since the transaction may have been rolled back for a call to an outside agenda.
+        question = open_question(chat.pk) if turn.has_a_past else None
+        model_asks = self.is_the_models and ends_on_a_question(self.text)
+        with translation.override(self.language or chat.contact.spoken_language):
+            try:
+                with transaction.atomic():
+                    reply = conduct(chat, question, self.requests, model_asks=model_asks)
+            except AgendaUnavailable as error:
+                Apologise(str(error), "agenda_error")(turn)
+                return
+            reply = reply and self._finished(turn, reply)
         if self.language and self.language != chat.contact.spoken_language:
             chat.contact.update(language=self.language)
         if reply is None:
             return
-        turn.call.reply = say(chat, reply.after(self.text))
-        turn.call.advances_booking = goal in BOOKING_GOALS and not self.asks_again
+        turn.call.reply = say(chat, reply, replacing=question)
+        turn.call.advances_booking = bool(self.goals & BOOKING_GOALS) and not self.asks_again
         if self.tool_steps:
             ToolSteps.objects.create(message=turn.call.reply, steps=self.tool_steps)
 
-    def _advance(self, chat: Chat, request: Request) -> Reply | None:
-        with translation.override(self.language or chat.contact.spoken_language), transaction.atomic():
-            return advance(chat, request)
+    def _finished(self, turn: Turn, reply: Reply) -> Reply:
+        if reply.with_a_model and turn.has_a_model:
+            reply = reply.conversational()
+        if self.reminder_of_the_facts and not (reply.is_confirmation or reply.asks or self.goals & SHOW_THE_CALENDAR):
+            reply = reply.after(self.reminder_of_the_facts())
+        by_code = bool(reply.text)
+        reply = replace(reply, text=said_once(self.text, reply.text))
+        if by_code and turn.has_a_past and reply.written == last_words_of_ours(turn.chat):
+            return reply.after(_("As before:"))
+        return reply
 
 
 @dataclass

@@ -7,9 +7,14 @@ from functools import cached_property
 from django.utils.functional import Promise
 
 from agents.dialogue.answers import common_question
-from agents.models import AgentCall, Question
+from agents.dialogue.request_list import open_question
+from agents.llm.endpoints import affordable_endpoints
+from agents.llm.outages import current_outages
+from agents.models import AgentCall, Assistant, Question
 from channels_app.conversations.payloads import announce_about
 from channels_app.models import AgentHook, Chat, Message
+from scheduling.booking.queries import recent_and_upcoming_appointments
+from scheduling.models import Appointment
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
 
@@ -32,6 +37,21 @@ class Turn:
     @cached_property
     def question(self) -> Question | None:
         return common_question(self.burst) if self.has_a_past else None
+
+    @cached_property
+    def open_question(self) -> Question | None:
+        """The question about the chat's requests. The burst may be answering another: see `question`."""
+        return open_question(self.chat.pk) if self.has_a_past else None
+
+    @cached_property
+    def appointments(self) -> list[Appointment]:
+        return recent_and_upcoming_appointments(self.chat.contact)
+
+    @cached_property
+    def has_a_model(self) -> bool:
+        """Whether the patient's next words would be read by a model."""
+        usable = {endpoint.fingerprint for endpoint in affordable_endpoints(Assistant.current())}
+        return bool(usable and usable - set(current_outages()))
 
     @property
     def has_a_past(self) -> bool:

@@ -19,11 +19,12 @@ from channels_app.models import Chat
 from common.formatting import from_markdown
 
 MAX_ROUNDS = 5
-MAX_CALLS_PER_ROUND = 4
+MAX_CALLS_PER_ROUND = 8
 TURN_DEADLINE = 60
 # With another model to fall back on, a patient does not wait long for this one.
 LONGEST_PAUSE_BEFORE_FALLBACK = 2
 LONGEST_REPLY = 4000
+NOT_DONE = "Not done, because another call failed. Make this call again, with the others."
 
 Result = TypeVar("Result")
 Step = dict[str, Any]
@@ -39,14 +40,14 @@ class Ending(Generic[Result]):
 
 @dataclass(frozen=True)
 class ToolLoop(Generic[AnyTool, Result]):
-    """Asks the model and runs its tools, until a tool ends the turn or the model's text needs no `correction`."""
+    """Asks the model and runs its tools, until tools end the turn or the model's text needs no `correction`."""
 
     messages: list[Message]
     toolbox: Toolbox[AnyTool]
     run: Callable[[AnyTool], Ending[Result] | list[Any] | dict[str, Any]]
     correction: Callable[[str], str | None]
 
-    def converse(self, chat: Chat, endpoints: list[Endpoint]) -> tuple[Result | str, list[Step]]:
+    def converse(self, chat: Chat, endpoints: list[Endpoint]) -> tuple[list[Result] | str, list[Step]]:
         """Try each endpoint in turn. Tools only read, so the next model can start afresh."""
         deadline, known = time.monotonic() + TURN_DEADLINE, outages.current_outages()
         paused = {key: outage for key, outage in known.items() if outage.is_paused}
@@ -69,19 +70,21 @@ class ToolLoop(Generic[AnyTool, Result]):
                 return ended
         raise errors[0]
 
-    def _rounds(self, session: Session) -> tuple[Result | str, list[Step]]:
+    def _rounds(self, session: Session) -> tuple[list[Result] | str, list[Step]]:
         messages, was_corrected = list(self.messages), False
         steps: list[Step] = []
         for _round in range(MAX_ROUNDS):
             answer = session.ask(messages, self.toolbox.declarations)
             if answer.calls:
+                ran = [self._step(call, place) for place, call in enumerate(answer.calls)]
+                endings = [result for _step, result in ran if isinstance(result, Ending)]
+                must_try_again = any(isinstance(result, ToolError) and not result.may_pass for _step, result in ran)
+                if endings and not must_try_again:
+                    return [ending.result for ending in endings], [*steps, *(step for step, _result in ran)]
                 messages.append(answer.message)
-                for place, call in enumerate(answer.calls):
-                    step, ending = self._step(call, place)
-                    steps += [step] if place < MAX_CALLS_PER_ROUND else []
-                    if ending:
-                        return ending.result, steps
-                    messages.append(tool_result(call.id, step["result"]))
+                for call, (step, result) in zip(answer.calls, ran, strict=True):
+                    messages.append(tool_result(call.id, NOT_DONE if isinstance(result, Ending) else step["result"]))
+                steps += [step for step, result in ran[:MAX_CALLS_PER_ROUND] if not isinstance(result, Ending)]
                 continue
             text = from_markdown(answer.text[:LONGEST_REPLY])
             problem = self.correction(text) if text else "Your answer was empty. Reply, or use a tool."
@@ -94,8 +97,8 @@ class ToolLoop(Generic[AnyTool, Result]):
             messages += [answer.message if text else assistant("…"), note(problem)]
         raise NoAnswer(_("The model did not reach an answer."))
 
-    def _step(self, call: Call, place: int) -> tuple[Step, Ending[Result] | None]:
-        """Run one call. Return its record, which holds only valid arguments, and how it ends the turn if it does."""
+    def _step(self, call: Call, place: int) -> tuple[Step, Ending[Result] | ToolError | None]:
+        """Run one call. Return its record, which holds only valid arguments, and its ending or its error."""
         step = {"name": call.name if call.name in self.toolbox.by_name else "unknown", "arguments": "{}"}
         try:
             if place >= MAX_CALLS_PER_ROUND:
@@ -104,7 +107,7 @@ class ToolLoop(Generic[AnyTool, Result]):
             step["arguments"] = tool.model_dump_json(exclude_defaults=True)
             result = self.run(tool)
         except ToolError as error:
-            return {**step, "result": json.dumps({"error": str(error)})}, None
+            return {**step, "result": json.dumps({"error": str(error)})}, error
         if isinstance(result, Ending):
             return {**step, "result": result.note}, result
         return {**step, "result": json.dumps(result, ensure_ascii=False)}, None

@@ -10,6 +10,11 @@ from pydantic import BaseModel, ValidationError, model_validator
 class ToolError(Exception):
     """An error whose text goes back to the model as the tool call's result."""
 
+    def __init__(self, text: str, *, may_pass: bool = False) -> None:
+        """With `may_pass`, nothing is lost if the answer's other calls go ahead without this one."""
+        super().__init__(text)
+        self.may_pass = may_pass
+
 
 class InvalidArguments(ToolError):
     def __init__(self, error: ValidationError) -> None:

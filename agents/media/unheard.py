@@ -25,8 +25,9 @@ def why_unheard(message: Message) -> str | Promise:
 
 
 def ask_to_type(question: Question | None) -> SendReply:
-    """The open question is asked again, since an answer counts only for our last message."""
-    return SendReply(str(PLEASE_TYPE), _repeating(question) if question else None, asks_again=True)
+    """A side question is asked again, since an answer counts only for our last message. An open one is recalled."""
+    again = _repeating(question) if question and not question.is_open else None
+    return SendReply(str(PLEASE_TYPE), [again] if again else [], asks_again=True)
 
 
 def _repeating(question: Question) -> Request | None:

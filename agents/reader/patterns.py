@@ -18,6 +18,12 @@ TO_TALK = any_of(
     rf"(?:talk|speak|chat) (?:to|with) (?:a |an |the |your )?{SOMEONE}",
     rf"(?:transfer|connect|put) me (?:through )?(?:to|with) (?:a |an |the )?{SOMEONE}",
 )
+WANTING = re.compile(r"^(?:eu |i )?(?:quero|queria|preciso|posso|gostaria de|want to|need to|would like to|can i) ")
+# As in "falar com alguém do RH antes": a person, but not one of ours.
+ELSEWHERE = re.compile(
+    r" (?:d[aeo]s?|from|at|in) (?!verdade|voces|clinica|recepcao|equipe|atendimento|(?:the|your) (?:clinic|desk))"
+    r"|\b(?:antes|primeiro|first|before)\b"
+)
 NOT_ASKING = any_of(
     r"nao (?:quero|preciso|precisa)|sem (?:precisar )?falar|ja falei|vou falar|acabei de",
     r"not (?:want|need)|no need|without|i will",
@@ -58,10 +64,20 @@ def says_new_number(text: str) -> bool:
     return bool(NEW_NUMBER.search(words(text)))
 
 
+def only_asks_for_a_person(text: str) -> bool:
+    """Whether the message says nothing else, so that not even a model need read it."""
+    said = list(filter(None, (" ".join(POLITE.sub("", clause).split()) for clause in clauses(text))))
+    return bool(said) and all(
+        ONLY_A_PERSON.fullmatch(clause) or TO_TALK.fullmatch(WANTING.sub("", clause)) for clause in said
+    )
+
+
 def asks_for_a_person(text: str) -> bool:
     return any(
-        ONLY_A_PERSON.fullmatch(" ".join(POLITE.sub("", clause).split()))
-        or (TO_TALK.search(clause) and not NOT_ASKING.search(clause))
+        only_asks_for_a_person(clause)
+        or (
+            (talk := TO_TALK.search(clause)) and not (NOT_ASKING.search(clause) or ELSEWHERE.search(clause, talk.end()))
+        )
         for clause in clauses(text)
     )
 

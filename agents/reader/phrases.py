@@ -40,13 +40,6 @@ COURTESY = (
     r"por favor|pfv?r?|(?:muito )?obrigad[oa]|obg|brigad[oa]|valeu|vlw|entao|oi+|ola|bom dia|boa tarde|boa noite"
     r"|please|thanks|thank you|hi|hello"
 )
-OBJECTION = re.compile(
-    r"\b(?:nao|n|nem|nunca|mas|porem|so que|se|caso|outr[oa]|prefiro|melhor|talvez|acho|espera|pera|perai|calma|depois"
-    r"|antes|ainda|verdade|vdd|errad[oa]|ver|pensar|mais (?:tarde|cedo)|amanha|hoje|segunda|terca|quarta|quinta|sexta"
-    r"|sabado|domingo|(?:pr[ao]|para) (?:[oa] )?(?:meu|minha)|cancel\w*|desmarc\w*|remarc\w*|mud[ae]\w*|troc\w*"
-    r"|no|not|don t|but|if|unless|instead|another|other|rather|maybe|wait|actually|later|earlier|think|wrong|for my"
-    r"|tomorrow|today|\w+day|change|move|\d+\w*)\b|[👎❌🚫🤔]"
-)
 CHOOSING = (
     r"pode ser|pode|quero|prefiro|fico com|vou de|marca|[oae]|d[aeo]|esse|essa|horario|opcao|numero"
     r"|i ll take|i d like|the|option|number|works|is fine"
@@ -87,7 +80,7 @@ def is_courtesy(text: str) -> bool:
 
 
 def is_plain_yes(text: str, goal: str) -> bool:
-    yes = f"{YES_TO[goal]}|{YES}"
+    yes = f"{YES_TO[goal]}|{YES}" if goal in YES_TO else YES
     return bool(_only(text, yes, f"{yes}|{COURTESY}"))
 
 
@@ -105,14 +98,6 @@ def says_cannot_come(text: str) -> bool:
 
 def says_move(text: str) -> bool:
     return bool(_only(text, MOVE))
-
-
-def reads_as_yes(text: str, goal: str) -> bool:
-    """Whether a model may take this for a yes: one clause plainly agrees, and no other objects."""
-    clauses = [clause for clause in re.split(r"(?<=[,.;!?\n])|\s+(?:e|and)\s+", text[:LONGEST]) if clause.strip()]
-    others = [clause for clause in clauses if not is_plain_yes(clause, goal)]
-    agrees = len(others) < len(clauses) and len(text) <= LONGEST
-    return agrees and not any(OBJECTION.search(words(clause)) for clause in others)
 
 
 def asks_for_menu(text: str) -> bool:

@@ -2,14 +2,16 @@
 
 import datetime as dt
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, Field, WithJsonSchema
+from django.utils import timezone
+from pydantic import AfterValidator, Field, WithJsonSchema
 
-from agents.dialogue.requests import Request
+from agents.dialogue.requests import Goal, Request, Window
 from agents.dialogue.who import full_name
 from agents.engine.state import Turn
 from agents.llm import toolbox
-from agents.llm.toolbox import ToolError
+from agents.llm.toolbox import Arguments, ToolError
 from common.errors import Refusal
 from common.text import storable
 from scheduling.availability.rules import providers_of
@@ -17,6 +19,7 @@ from scheduling.booking.queries import changeable_appointments
 from scheduling.models import HealthPlan, Professional, Service
 from scheduling.patients.records import patient_named
 from tenants.clinics.hours import exact_instant
+from tenants.models.clinic import timezone_choices
 from tenants.scope import current_clinic
 
 Id = Annotated[int, Field(ge=1, lt=2**63), WithJsonSchema({"type": "integer"})]
@@ -28,9 +31,25 @@ Day = Annotated[
 Clock = Annotated[
     dt.time,
     AfterValidator(lambda clock: clock.replace(tzinfo=None)),
-    WithJsonSchema({"type": "string", "description": "HH:MM, clinic time"}),
+    WithJsonSchema({"type": "string", "description": "HH:MM"}),
 ]
 Text = Annotated[str, AfterValidator(lambda text: storable(text)[:1000].strip())]
+
+
+def _born(day: dt.date) -> dt.date:
+    if not dt.date(1900, 1, 1) <= day <= timezone.localdate():
+        raise ValueError("Nobody living was born then")
+    return day
+
+
+def _known_zone(name: str) -> str:
+    if name not in dict(timezone_choices()):
+        raise ValueError("No such time zone")
+    return name
+
+
+BirthDate = Annotated[dt.date, AfterValidator(_born), WithJsonSchema({"type": "string", "description": "YYYY-MM-DD"})]
+Zone = Annotated[str, AfterValidator(_known_zone)]
 
 
 class Tool(toolbox.Tool):
@@ -44,11 +63,26 @@ class Speaking(Tool):
     lead_in: Text | None = None
 
 
-class Scheduling(Speaking):
+class Changing(Speaking):
+    also: bool | None = Field(None, description="True to add to the open requests, not to change one")
+
+    def request(self, goal: Goal, **facts: Any) -> Request:
+        return Request(goal=goal, also=bool(self.also), is_partial=True, **facts)
+
+
+class Zoned(Arguments):
+    time_zone: Zone | None = Field(None, description="IANA, only if they are in another. Times are then theirs")
+
+    def moment(self, day: dt.date, clock: dt.time) -> dt.datetime:
+        return moment(day, clock, ZoneInfo(self.time_zone) if self.time_zone else None)
+
+
+class Scheduling(Changing):
     service_id: Id | None = None
     professional_id: Id | None = Field(None, description="Only if the patient asked for someone")
     patient_id: Id | None = None
     patient_name: Text | None = Field(None, description="Full name, for a patient who is not on file")
+    for_someone_else: bool | None = Field(None, description="Not for anyone on file, and the name is not known yet")
     health_plan_id: Id | None = None
     private: bool | None = Field(None, description="True if they said that they pay privately")
     location_id: Id | None = None
@@ -60,10 +94,10 @@ class Scheduling(Speaking):
         if self.patient_id and not turn.chat.contact.patients.filter(pk=self.patient_id).exists():
             raise ToolError("No such patient on this phone.")
         if self.health_plan_id and not HealthPlan.objects.filter(pk=self.health_plan_id, active=True).exists():
-            raise ToolError("No such health plan. If theirs is not in the clinic's data, call hand_off.")
+            raise ToolError("No such health plan. If theirs is not in the clinic's data, call ask_staff.")
         name = None if self.patient_id or not self.patient_name else full_name(self.patient_name)
-        return Request(
-            goal="book",
+        return self.request(
+            "book",
             service=self.service_id,
             professional=self.professional_id,
             any_professional=self.professional_id is None,
@@ -74,36 +108,38 @@ class Scheduling(Speaking):
             any_location=self.location_id is None,
             patient_name=name,
             # A first name alone still says that it may not be the patient on file, so the dialogue asks.
-            for_someone_else=bool(self.patient_name and not self.patient_id and not name),
+            for_someone_else=bool((self.patient_name or self.for_someone_else) and not self.patient_id and not name),
         )
 
 
-class NewAppointment(Scheduling):
+class NewAppointment(Zoned, Scheduling):
+    birth_date: BirthDate | None = None
     first_visit: bool | None = Field(None, description="Only if they said whether they have been here before")
     companions: list[Text] | None = Field(None, description="Full names of others to be seen straight after")
     weekly: bool | None = None
 
     def booking(self, turn: Turn) -> Request:
         companions = tuple(_companion(turn, name) for name in self.companions or ())
-        return super().booking(turn).but(first_visit=self.first_visit, companions=companions, weekly=bool(self.weekly))
+        facts = {"first_visit": self.first_visit, "birth_date": self.birth_date, "zone": self.time_zone or ""}
+        return super().booking(turn).but(**facts, companions=companions, weekly=bool(self.weekly))
 
 
-class Period(BaseModel):
+class Period(Arguments):
     date_from: Day | None = None
     date_to: Day | None = Field(None, description="Inclusive; the same as date_from for one day")
     time_from: Clock | None = None
     time_to: Clock | None = None
     weekdays: list[Literal[0, 1, 2, 3, 4, 5, 6]] | None = Field(None, description="Monday is 0")
 
-    def within(self, request: Request) -> Request:
+    def window(self) -> Window:
         if self.date_from and self.date_to and self.date_to < self.date_from:
             raise ToolError("date_to is before date_from.")
-        days = {
-            "first_day": self.date_from,
-            "last_day": self.date_to,
-            "weekdays": tuple(sorted({*(self.weekdays or ())})),
-        }
-        return request.but(**days, earliest=self.time_from, latest=self.time_to)
+        days = {"first_day": self.date_from, "last_day": self.date_to}
+        weekdays = tuple(sorted({*(self.weekdays or ())}))
+        return Window(**days, earliest=self.time_from, latest=self.time_to, weekdays=weekdays)
+
+    def within(self, request: Request) -> Request:
+        return request.but(**dict(self.window()))
 
 
 def _companion(turn: Turn, name: str) -> int | str:
@@ -114,9 +150,9 @@ def _companion(turn: Turn, name: str) -> int | str:
     return found
 
 
-def moment(day: dt.date, clock: dt.time) -> dt.datetime:
+def moment(day: dt.date, clock: dt.time, zone: ZoneInfo | None = None) -> dt.datetime:
     try:
-        return exact_instant(dt.datetime.combine(day, clock), current_clinic().zone)
+        return exact_instant(dt.datetime.combine(day, clock), zone or current_clinic().zone)
     except Refusal as refusal:
         raise ToolError(str(refusal)) from refusal
 
@@ -132,6 +168,6 @@ def own_appointment(turn: Turn, appointment_id: int | None, professional_id: int
         changeable_appointments(turn.chat.contact).filter(pk=appointment_id).first() if appointment_id else None
     )
     if appointment_id and appointment is None:
-        raise ToolError("No such upcoming visit on this phone. Call list_my_visits.")
+        raise ToolError("No such upcoming visit on this phone. Use an id from the last note.")
     _check_professional(professional_id, appointment.service_id if appointment else None)
     return appointment_id

@@ -1,133 +1,201 @@
-"""Checks the model's own words before a patient sees them. Only code may announce a change or offer a time."""
+"""Checks a model's own words against the calendar before a patient sees them.
+
+A day or a time that the facts do not bear out is not sent. Words that may only suggest a change go out with what the
+calendar holds written under them, so a wording that we do not know still misleads nobody.
+"""
 
 import re
-from collections.abc import Iterable
-from datetime import datetime, timedelta
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from enum import Enum, auto
 
-from django.utils import timezone
-
-from agents.reader.dates import WEEKDAYS
+from agents.reader.mentions import Clock, Mentions, mentions_in
+from agents.receptionist import claim_words as words
 from agents.receptionist.tools import TOOLS
-from channels_app.models import Contact
 from common.text import fold
-from scheduling.booking.queries import appointments, upcoming_appointments
-from scheduling.models import Appointment
-from scheduling.models.appointment import EXPECTED
 
-BOOKED = r"(?:re)?(?:agend|marc)ad[oa]s?|(?:reserv|confirm|garant|alter|transfer|mud)[ai]d[oa]s?"
-CLAIMS = {
-    "booked": re.compile(rf"\b(?:{BOOKED}|booked|(?:re)?scheduled|reserved|confirmed|moved|all set)\b"),
-    "cancelled": re.compile(r"\b(?:(?:cancel|desmarc)ad[oa]s?|cancell?ed)\b"),
-}
-# Claims such as "I booked it". They are always false, since only code changes the calendar.
-DEEDS = re.compile(
-    r"\b(?:(?:re)?(?:agendei|marquei)|reservei|confirmei|cancelei|desmarquei|alterei|mudei|transferi|encaixei"
-    r"|acab(?:ei|o|amos) de (?:re|des)?(?:agendar|marcar|cancelar|reservar|confirmar)"
-    r"|(?:agendamento|marcacao|reserva|cancelamento|remarcacao) (?:foi |esta )?(?:feit|realizad|efetuad|concluid)[oa]"
-    r"|(?:i|we)(?:'ve| have)? (?:just |now )?(?:booked|(?:re)?scheduled|reserved|moved|cancell?ed|put you down)"
-    r"|(?:booking|cancellation) (?:is )?(?:done|complete))\b"
-)
-EXPECTING = re.compile(r"\b(?:te espero|te esperamos|esperamos voce|aguardamos voce|nos vemos|see you)\b")
-OFFERING = re.compile(
-    r"\b(?:(?:tenho|temos|ha|tem) (?:\w+ ){0,3}(?:horarios?|vagas?)|tenho|disponive(?:l|is)|livres?"
-    r"|(?:i|we) have|available|openings?|slots?)\b"
-)
-# A word just before a claim that turns it into a denial, a condition or a general rule.
-HEDGE = re.compile(
-    r"(?:\b(?:nao|nenhuma?|nada|sem|se|caso|quando|apos|ser|sao|not|nothing|if|once|when|be|get)|n't"
-    r"|\bno (?:visit|appointment|upcoming)s?)\b[^,;:]*$|\b(?:hora|do horario|your) $"
-)
 TECHNICAL = re.compile(rf'[{{\[]\s*"|```|</?\w+>|\b(?:\w+_id|{"|".join(TOOLS)}|traceback)\b|\bid\W{{0,3}}\d')
-
-CLOCK = re.compile(
-    r"\b(\d{1,2})(?:[:h](\d\d)h?(?: ?([ap])\.?m)?| ?([ap])\.?m|h| horas(?! de| antes))\b"
-    r"|\b(?:as|at) (\d{1,2})\b(?![:h\d]| ?[ap]\.?m| horas)"
-)
-DAY_OF_MONTH = re.compile(
-    r"\bdia (\d{1,2})\b|\b(\d{1,2}) de (?:jan|fev|mar|abr|mai|jun|jul|ago|set|out|nov|dez)"
-    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* (\d{1,2})(?:st|nd|rd|th)?\b"
-)
-NUMERIC_DATE = re.compile(r"\b(\d{1,2})/(\d{1,2})\b")
-SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bdr\.)(?<!\bdra\.)\s+|\n+")
-DAYS_AHEAD = ["hoje|today", "(?<!depois de )amanha|tomorrow", "depois de amanha"]
-RECENT = timedelta(days=30)
+NEAR = timedelta(hours=2)
 
 
-def objection(text: str, contact: Contact) -> str | None:
-    """Why this text may not be sent, in words for the model; None if it may."""
-    folded = fold(text).replace("’", "'").replace("*", "")
-    if TECHNICAL.search(folded):
-        return "It shows ids or technical output."
-    if claims_a_deed(folded):
-        return "It says that you changed the calendar, and you did not."
-    for sentence in SENTENCE_END.split(folded):
-        # A bare "Agendado!" is judged by the times in the rest of the text.
-        scope = sentence if CLOCK.search(sentence) else folded
-        claims_an_appointment = _asserts(CLAIMS["booked"], sentence) or (
-            EXPECTING.search(sentence) and CLOCK.search(sentence)
+class Verdict(Enum):
+    """Worst last."""
+
+    FINE = auto()
+    # It may suggest something about their visits, or that a time which they named is free.
+    UNSURE = auto()
+    FALSE_VISIT = auto()
+    FALSE_TIME = auto()
+    FALSE_DEED = auto()
+
+
+OBJECTIONS = {
+    Verdict.FALSE_VISIT: "It speaks of a visit or a cancellation that the calendar does not show.",
+    Verdict.FALSE_TIME: "It names a time that is not a visit's or in the clinic's data. Only tools may offer times.",
+    Verdict.FALSE_DEED: "It says that you changed the calendar, and you did not.",
+}
+
+
+@dataclass(frozen=True)
+class Claims:
+    """The facts that a reply is checked against. Times are local."""
+
+    today: date
+    booked: list[datetime]
+    cancelled: list[datetime]
+    # Past visits, and times that are offered or proposed.
+    mentionable: list[datetime]
+    # Every time of day in the clinic's own data, such as its hours.
+    clinic_clocks: frozenset[time]
+    asked: Mentions
+
+    def objection(self, text: str) -> str | None:
+        """Why this text may not be sent, in words for the model; None if it may."""
+        if TECHNICAL.search(fold(text)):
+            return "It shows ids or technical output."
+        return OBJECTIONS.get(
+            max(map(self._verdict, _sentences(text)), key=lambda each: each.value, default=Verdict.FINE)
         )
-        if claims_an_appointment and not _describes(scope, upcoming_appointments(contact).filter(status__in=EXPECTED)):
-            return "It speaks of a booked visit that the calendar does not show. Name a visit only with its real time."
-        if _asserts(CLAIMS["cancelled"], sentence) and not _describes(scope, _cancelled(contact)):
-            return "It speaks of a cancellation that the calendar does not show."
-        offers = _asserts(OFFERING, sentence) and CLOCK.search(sentence) and not _is_a_range(sentence)
-        if offers and not _describes(sentence, upcoming_appointments(contact)):
-            return "It offers times. Only find_times may."
-    return None
+
+    def without_false_sentences(self, text: str) -> str:
+        for sentence in _sentences(text):
+            if self.objection(sentence):
+                text = text.replace(sentence, "")
+        return re.sub(r" +", " ", text).strip()
+
+    def may_mislead(self, text: str, *, is_the_whole_reply: bool) -> bool:
+        sentences = _sentences(text)
+        if any(self._verdict(sentence) == Verdict.UNSURE for sentence in sentences):
+            return True
+        # To a request about the calendar, any reply that neither asks nor refuses sounds like "done".
+        said, asked = mentions_in(text), self.asked
+        wants_a_change = words.ASKING_FOR_A_CHANGE.search(asked.text) or asked.clocks or asked.names_a_day
+        is_evasive = "?" in text or words.SUPPOSING.search(said.text) or words.HOURS.search(said.text)
+        is_a_refusal = words.DENIAL.search(said.text) and not self.booked
+        return bool(is_the_whole_reply and wants_a_change and not (is_evasive or is_a_refusal or self._is_booked(said)))
+
+    def _verdict(self, sentence: str) -> Verdict:
+        said = mentions_in(sentence)
+        if asserts(words.DEED, said.text):
+            return Verdict.FALSE_DEED
+        if not all(self._accounts_for(clock, said) for clock in said.clocks):
+            return self._about_an_unknown_time(said)
+        return self._about_their_visits(said)
+
+    def _accounts_for(self, clock: Clock, said: Mentions) -> bool:
+        known = [*self.booked, *self.cancelled, *self.mentionable]
+        if words.SUPPOSING.search(said.text) or _is_denied(said.text, clock.start, clock.end):
+            return True
+        if any(start.time() in clock.readings for start in known) and self._days_are_among(said, known):
+            return not asserts(words.FREE, said.text) or self._describes(said, [*self.booked, *self.mentionable])
+        is_near = any(
+            abs(datetime.combine(start.date(), each, start.tzinfo) - start) <= NEAR
+            for start in known
+            for each in clock.readings
+        )
+        if words.AROUND_A_VISIT.search(said.text) and is_near and not re.search(r"\be as $", said.text[: clock.start]):
+            return True
+        is_about_them = words.THEIRS.search(said.text) or asserts(words.DONE, said.text)
+        is_general = words.HOURS.search(said.text) and (not is_about_them or self._names_a_visit(said))
+        is_an_offer = asserts(words.FREE, said.text) and not re.search(
+            r"\b(?:ate|das|until|from|to|entre)\b", said.text
+        )
+        return bool(is_general and not is_an_offer and clock.readings & (self.clinic_clocks | self._asked_clocks))
+
+    def _about_an_unknown_time(self, said: Mentions) -> Verdict:
+        """A time that the patient named may be repeated, but not called free or theirs."""
+        unknown = [clock for clock in said.clocks if not self._accounts_for(clock, said)]
+        if words.AROUND_A_VISIT.search(said.text) and re.search("jejum|refeicao|fast", said.text):
+            return Verdict.FINE
+        if not all(clock.readings & self._asked_clocks for clock in unknown) or asserts(words.FREE, said.text):
+            return Verdict.FALSE_TIME
+        if all(clock.start >= _asks_from(said.text) for clock in unknown):
+            return Verdict.FINE
+        is_theirs = words.THEIRS.search(said.text) and (
+            asserts(words.BOOKED, said.text) or asserts(words.DONE, said.text)
+        )
+        return Verdict.FALSE_TIME if is_theirs else Verdict.UNSURE
+
+    def _about_their_visits(self, said: Mentions) -> Verdict:
+        text, is_dated = said.text, bool(said.clocks or said.names_a_day)
+        is_theirs = bool(words.THEIRS.search(text[: _asks_from(text)]))
+        if asserts(words.CANCELLED, text):
+            if is_dated and self._describes(said, self.cancelled):
+                return Verdict.FINE
+            is_false = self._describes(said, self.booked) if is_dated else is_theirs and not self.cancelled
+            return Verdict.FALSE_VISIT if is_false else Verdict.UNSURE
+        if asserts(words.FREE, text) and said.names_a_day and not (said.clocks or words.HOURS.search(text)):
+            return Verdict.FALSE_TIME if re.search("livre|vag|dispon|free|avail", text) else Verdict.UNSURE
+        says_booked = asserts(words.BOOKED, text) and (is_theirs or not words.HOURS.search(text))
+        if self._is_booked(said) and not asserts(words.MOVED, text):
+            return Verdict.UNSURE if self._may_deny(said) or "presenca" in text else Verdict.FINE
+        if says_booked and (len(text.split()) <= 3 or is_theirs) and (is_dated or not self.booked):
+            return Verdict.FALSE_VISIT
+        if is_theirs and words.HAS_NONE.search(text):
+            return Verdict.UNSURE if self.booked and not is_dated else Verdict.FINE
+        is_suggestive = says_booked or asserts(words.MOVED, text) or asserts(words.DONE, text)
+        names_another_day = (
+            said.names_a_day and not words.HOURS.search(text) and _is_asserted(text, len(text.rstrip("?")) - 1)
+        )
+        return Verdict.UNSURE if is_suggestive or asserts(words.THEIRS, text) or names_another_day else Verdict.FINE
+
+    @property
+    def _asked_clocks(self) -> frozenset[time]:
+        bare = (int(hour) for hour in re.findall(r"\b(?:[01]?\d|2[0-3])\b", self.asked.text))
+        hours = (time(hour) for number in bare for hour in (number, number % 12 + 12))
+        return frozenset(hours).union(*(clock.readings for clock in self.asked.clocks))
+
+    def _days_are_among(self, said: Mentions, starts: list[datetime]) -> bool:
+        """Today may be named beside a visit, as in "hoje ela está marcada para quinta"."""
+        is_one_of_two = said.days_ahead == {0} and (said.weekdays or said.days_of_month)
+        return said.days_are_among(
+            [*starts, *[datetime.combine(self.today, time.min)] * bool(is_one_of_two)], self.today
+        )
+
+    def _names_a_visit(self, said: Mentions) -> bool:
+        return any(start.time() in clock.readings for start in self.booked for clock in said.clocks)
+
+    def _describes(self, said: Mentions, starts: list[datetime]) -> bool:
+        """Whether the days and times that it names are those of these visits."""
+        named = [start for start in starts if any(start.time() in clock.readings for clock in said.clocks)]
+        return bool((named or not said.clocks) and starts and self._days_are_among(said, named or starts))
+
+    def _is_booked(self, said: Mentions) -> bool:
+        return bool(said.clocks or said.names_a_day) and self._describes(said, self.booked)
+
+    def _may_deny(self, said: Mentions) -> bool:
+        """A visit that stands, named as gone: "tirei você de quinta", or "não há nada na quinta"."""
+        is_changed = re.search(
+            r"\b(?:\w{3,}ei|saiu|liber\w+|caiu|remov\w+|dropped|removed|released|off|no longer)\b", said.text
+        )
+        return bool(is_changed or words.HAS_NONE.search(said.text))
 
 
-def claims_a_deed(folded: str, deeds: re.Pattern[str] = DEEDS) -> bool:
-    return any(_asserts(deeds, sentence) for sentence in SENTENCE_END.split(folded))
+def claims_a_deed(text: str, deeds: re.Pattern[str] = words.DEED) -> bool:
+    return any(asserts(deeds, fold(sentence)) for sentence in _sentences(text))
 
 
-def _asserts(pattern: re.Pattern[str], sentence: str) -> bool:
-    # "Está marcado, ok?" asserts, and "Já está marcado?" only asks.
-    asked_from = (
-        max(sentence.rfind(","), sentence.rfind(" - "), 0) if sentence.rstrip().endswith("?") else len(sentence)
-    )
-    return any(
-        match.start() < asked_from and not HEDGE.search(sentence[max(0, match.start() - 40) : match.start()])
-        for match in pattern.finditer(sentence)
-    )
+def asserts(pattern: re.Pattern[str], sentence: str) -> bool:
+    return any(_is_asserted(sentence, match.start()) for match in pattern.finditer(sentence))
 
 
-def _is_a_range(sentence: str) -> bool:
-    """Whether the sentence gives a range, such as opening hours, which is not an offer of a time."""
-    return bool(re.search(r"\b(?:das|from|entre|between) \d", sentence))
+def _sentences(text: str) -> list[str]:
+    return [sentence for sentence in words.SENTENCE_END.split(text) if sentence.strip()]
 
 
-def _cancelled(contact: Contact) -> Iterable[Appointment]:
-    return appointments().filter(
-        patient__contact=contact, status=Appointment.Status.CANCELLED, updated_at__gt=timezone.now() - RECENT
-    )
+def _asks_from(sentence: str) -> int:
+    """ "Está marcado, ok?" asserts up to its comma, and "Já está marcado?" only asks."""
+    is_a_question = re.search(r"\?\W*$", sentence)
+    return max(sentence.rfind(","), sentence.rfind(" - "), 0) if is_a_question else len(sentence)
 
 
-def _describes(text: str, candidates: Iterable[Appointment]) -> bool:
-    """Whether the text names a time, and every time and day in it belongs to one of these visits."""
-    starts = [timezone.localtime(appointment.starts_at) for appointment in candidates]
-    clocks = [_readings(match) for match in CLOCK.finditer(text)]
-    named = [start for start in starts if any((start.hour, start.minute) in clock for clock in clocks)]
-    if not clocks or not all(any((start.hour, start.minute) in clock for start in named) for clock in clocks):
-        return False
-    return _days_agree(text, named)
+def _is_asserted(sentence: str, place: int) -> bool:
+    is_supposed = any(match.start() <= place for match in words.SUPPOSING.finditer(sentence))
+    return place < _asks_from(sentence) and not is_supposed and not _is_denied(sentence, place, place)
 
 
-def _readings(match: re.Match[str]) -> set[tuple[int, int]]:
-    hour, minute, half = int(match[1] or match[5]), int(match[2] or 0), match[3] or match[4]
-    if half:
-        return {(hour % 12 + (12 if half == "p" else 0), minute)}
-    return {(hour, minute), (hour + 12, minute)}
-
-
-def _days_agree(text: str, starts: list[datetime]) -> bool:
-    today = timezone.localdate()
-    weekdays = {number for number, names in enumerate(WEEKDAYS) if re.search(rf"\b(?:{names})\b", text)}
-    ahead = {days for days, names in enumerate(DAYS_AHEAD) if re.search(rf"\b(?:{names})\b", text)}
-    days = {int(next(filter(None, match.groups()))) for match in DAY_OF_MONTH.finditer(text)}
-    pairs = {frozenset(map(int, pair)) for pair in NUMERIC_DATE.findall(text)}
-    return (
-        weekdays <= {start.weekday() for start in starts}
-        and ahead <= {(start.date() - today).days for start in starts}
-        and days <= {start.day for start in starts}
-        and pairs <= {frozenset((start.day, start.month)) for start in starts}
-    )
+def _is_denied(sentence: str, start: int, end: int) -> bool:
+    """By a word in the same clause: before a verb, and on either side of a time."""
+    before = re.split(r"[,;]|: ", sentence[:start])[-1]
+    after = re.split(r"[,;]|: ", sentence[end:])[0] if end > start else ""
+    return bool(words.DENIAL.search(f"{before} {after}"))

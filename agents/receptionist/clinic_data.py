@@ -56,6 +56,7 @@ def _titled(sections: dict[str, str]) -> str:
 def _service(service: Service) -> str:
     facts = [
         f"- id {service.pk}: {service.name}, {service.duration_minutes} min",
+        service.first_visit_minutes and f"first visit {service.first_visit_minutes} min",
         service.price is not None and spoken_price(service.price),
         service.is_return
         and f"free within {Policy.current().free_return_days} days of a visit with the same professional",

@@ -13,28 +13,37 @@ from agents.llm.errors import NoAnswer
 from agents.llm.tool_loop import Ending, ToolLoop
 from agents.llm.toolbox import Toolbox
 from agents.models import Assistant
+from agents.reader.language import language_of
+from agents.receptionist import acceptance
 from agents.receptionist.arguments import Speaking, Tool
-from agents.receptionist.claims import objection
+from agents.receptionist.claims import Claims
+from agents.receptionist.facts import as_it_stands, claims_for
 from agents.receptionist.history import ENDED_THE_TURN
 from agents.receptionist.prompt import conversation
 from agents.receptionist.tools import TOOLS, ListMyVisits
 from common.formatting import from_markdown
+from common.text import paragraphs
 from scheduling.models import HealthPlan, Location, Service
 from tenants.clinics.revisions import kept_until_revised
 
-LANGUAGES = {"pt": "pt-br", "en": "en", None: None}
+LANGUAGES = {"pt": "pt-br", "en": "en"}
+Call = tuple[Speaking, Request]
 
 
 def respond(turn: Turn, assistant: Assistant, endpoints: list[Endpoint]) -> Outcome:
     """Raises EndpointError if no model answers."""
-    loop = ToolLoop(conversation(turn, assistant), toolbox(), partial(_run, turn), partial(_correction, turn))
+    claims = claims_for(turn, assistant)
+    loop = ToolLoop(conversation(turn, assistant), toolbox(), partial(_run, turn), partial(_correction, turn, claims))
     try:
         said, steps = loop.converse(turn.chat, endpoints)
     except NoAnswer as error:
         return Apologise(error.cause)
-    speak = said if isinstance(said, SendReply) else SendReply(said)
-    speak.tool_steps = steps
-    return speak
+    reply = SendReply(said) if isinstance(said, str) else _reply_to(said, turn, claims)
+    reply.language, reply.tool_steps = reply.language or language_of(reply.text), steps
+    reply.is_the_models = True
+    if claims.may_mislead(reply.text, is_the_whole_reply=not reply.requests):
+        reply.reminder_of_the_facts = partial(as_it_stands, turn.chat.contact)
+    return reply
 
 
 def toolbox() -> Toolbox[Tool]:
@@ -52,18 +61,29 @@ def _unused_arguments() -> list[str]:
     return [name for names, rows in needs.items() if not rows.exists() for name in names]
 
 
-def _run(turn: Turn, tool: Tool) -> Ending[SendReply] | list[dict[str, Any]]:
+def _run(turn: Turn, tool: Tool) -> Ending[Call] | list[dict[str, Any]]:
     result = tool.run(turn)
     if not isinstance(result, Request):
         return result
     assert isinstance(tool, Speaking)
-    lead_in = from_markdown(without_reasoning(tool.lead_in or ""))
-    lead_in = "" if objection(lead_in, turn.chat.contact) else lead_in
-    return Ending(SendReply(lead_in, result, LANGUAGES[tool.language]), ENDED_THE_TURN)
+    return Ending((tool, result), ENDED_THE_TURN)
 
 
-def _correction(turn: Turn, text: str) -> str | None:
-    problem = objection(text, turn.chat.contact)
+def _reply_to(calls: list[Call], turn: Turn, claims: Claims) -> SendReply:
+    requests = list(dict.fromkeys(request for _tool, request in calls if request.goal != "accept"))
+    if any(request.goal == "accept" for _tool, request in calls):
+        requests.insert(0, acceptance.checked(turn, requests))
+    lead_ins = dict.fromkeys(from_markdown(without_reasoning(tool.lead_in or "")) for tool, _request in calls)
+    text = claims.without_false_sentences(paragraphs(*lead_ins))
+    if requests[0].goal == "ask_again" and "?" not in turn.text:
+        text = ""  # it answers no question, and would only cheer a yes that was not taken
+    return SendReply(
+        text, requests, next((LANGUAGES[tool.language] for tool, _request in calls if tool.language), None)
+    )
+
+
+def _correction(turn: Turn, claims: Claims, text: str) -> str | None:
+    problem = claims.objection(text)
     if problem is None:
         return None
     upcoming = json.dumps(ListMyVisits().run(turn), ensure_ascii=False)

@@ -2,7 +2,6 @@
 
 from typing import Any, Literal
 
-from django.utils import timezone
 from pydantic import Field
 
 from agents.dialogue.requests import Request
@@ -10,8 +9,8 @@ from agents.dialogue.who import full_name
 from agents.engine.state import Turn
 from agents.llm.toolbox import ToolError
 from agents.models import Question
-from agents.reader import phrases
 from agents.receptionist.arguments import (
+    Changing,
     Clock,
     Day,
     Id,
@@ -21,9 +20,10 @@ from agents.receptionist.arguments import (
     Speaking,
     Text,
     Tool,
-    moment,
+    Zoned,
     own_appointment,
 )
+from agents.receptionist.situation import appointment_as_told
 from scheduling.booking.queries import changeable_appointments
 from scheduling.models import Service
 
@@ -34,13 +34,17 @@ class FindTimes(Period, NewAppointment):
     name = "find_times"
     moving_appointment_id: Id | None = None
     squeeze_in: bool | None = Field(None, description="They ask to be fitted in even if nothing is free")
+    or_else: list[Period] = Field([], max_length=3, description="Other windows that also suit them")
 
     def run(self, turn: Turn) -> Request:
         if appointment := own_appointment(turn, self.moving_appointment_id, self.professional_id):
-            request = Request(goal="move", appointment=appointment, professional=self.professional_id)
+            request = self.request("move", appointment=appointment, professional=self.professional_id)
         else:
             request = self.booking(turn)
-        return self.within(request).but(squeeze_in=bool(self.squeeze_in))
+        windows = tuple(period.window() for period in self.or_else)
+        return self.within(request).but(
+            other_windows=windows, squeeze_in=bool(self.squeeze_in), zone=self.time_zone or ""
+        )
 
 
 class JoinWaitlist(Period, Scheduling):
@@ -56,22 +60,12 @@ class JoinWaitlist(Period, Scheduling):
 
 
 class ListMyVisits(Tool):
-    """The upcoming visits of the patients on this phone."""
+    """All upcoming visits on this phone, if the last note cut the list short."""
 
     name = "list_my_visits"
 
     def run(self, turn: Turn) -> list[dict[str, Any]]:
-        return [
-            {
-                "appointment_id": appointment.pk,
-                "patient": appointment.patient.name,
-                "service": appointment.service.name,
-                "professional": appointment.professional.name,
-                "starts": f"{timezone.localtime(appointment.starts_at):%A %Y-%m-%d %H:%M}",
-                "status": appointment.status,
-            }
-            for appointment in changeable_appointments(turn.chat.contact)
-        ]
+        return list(map(appointment_as_told, changeable_appointments(turn.chat.contact)))
 
 
 class ProposeBooking(NewAppointment):
@@ -82,10 +76,10 @@ class ProposeBooking(NewAppointment):
     time: Clock
 
     def run(self, turn: Turn) -> Request:
-        return self.booking(turn).but(starts_at=moment(self.date, self.time))
+        return self.booking(turn).but(starts_at=self.moment(self.date, self.time))
 
 
-class ProposeMove(Speaking):
+class ProposeMove(Zoned, Changing):
     """Read a visit's new time back to the patient for a yes."""
 
     name = "propose_move"
@@ -95,15 +89,16 @@ class ProposeMove(Speaking):
     time: Clock
 
     def run(self, turn: Turn) -> Request:
-        return Request(
-            goal="move",
+        return self.request(
+            "move",
+            zone=self.time_zone or "",
             appointment=own_appointment(turn, self.appointment_id, self.professional_id),
             professional=self.professional_id,
-            starts_at=moment(self.date, self.time),
+            starts_at=self.moment(self.date, self.time),
         )
 
 
-class ProposeCancellation(Speaking):
+class ProposeCancellation(Changing):
     """Ask the patient to confirm a cancellation."""
 
     name = "propose_cancellation"
@@ -112,8 +107,8 @@ class ProposeCancellation(Speaking):
     whole_series: bool | None = Field(None, description="True only to end a weekly series")
 
     def run(self, turn: Turn) -> Request:
-        return Request(
-            goal="cancel", appointment=own_appointment(turn, self.appointment_id), whole_series=bool(self.whole_series)
+        return self.request(
+            "cancel", appointment=own_appointment(turn, self.appointment_id), whole_series=bool(self.whole_series)
         )
 
 
@@ -138,7 +133,7 @@ class RecordAnswer(Speaking):
     answer: Text
 
     def run(self, turn: Turn) -> Request:
-        question = turn.question
+        question = turn.open_question
         if question and question.kind == Question.Kind.INTAKE:
             return Request.model_validate(question.request).answering_intake(self.answer)
         if question and question.kind == Question.Kind.NAME and (name := full_name(self.answer)):
@@ -154,31 +149,49 @@ class SendPreparation(Speaking):
 
     def run(self, turn: Turn) -> Request:
         if not Service.objects.filter(pk=self.service_id).exclude(preparation="", what_to_bring="").exists():
-            raise ToolError("The clinic has no such text. Call hand_off.")
+            raise ToolError("The clinic has no such text. Call ask_staff.")
         return Request(goal="prepare", service=self.service_id)
 
 
 class AcceptProposal(Speaking):
-    """Carry out the open proposal, when the patient's latest message agrees to it unchanged."""
+    """Their latest message agrees to the open proposal, unchanged: carry it out."""
 
     name = "accept_proposal"
 
     def run(self, turn: Turn) -> Request:
-        all_text = all(message.is_in_words for message in turn.burst)
+        """`agents.receptionist.acceptance` checks the yes, once the answer's other calls are known."""
+        is_a_notice = turn.question and turn.question.kind in (Question.Kind.WAITLIST, Question.Kind.INVITATION)
+        if not (is_a_notice or (turn.open_question and turn.open_question.kind == Question.Kind.READ_BACK)):
+            raise ToolError(
+                "There is no open proposal. Propose first; the patient's yes comes in a later message.", may_pass=True
+            )
+        return Request(goal="accept")
+
+
+class DropRequests(Speaking):
+    """They no longer want some open requests, or leave them for another day."""
+
+    name = "drop_requests"
+    numbers: list[Id] = Field([], description="Leave out for all")
+
+    def run(self, turn: Turn) -> Request:
         if turn.question and turn.question.kind == Question.Kind.WAITLIST:
-            offer = Request.model_validate(turn.question.request)
-            return offer if all_text and phrases.reads_as_yes(turn.text, offer.goal) else offer.but(goal="show_offer")
-        proposal = turn.chat.questions.filter(is_open=True).first()
-        if proposal is None:
-            raise ToolError("There is no open proposal. Propose first; the patient's yes comes in a later message.")
-        # The model's word is not enough: the patient must have answered this read-back, with something like a yes.
-        if turn.question == proposal and all_text and phrases.reads_as_yes(turn.text, proposal.request["goal"]):
-            return Request(goal="accept", question=proposal.pk)
-        return Request.model_validate(proposal.request)
+            return Request.model_validate(turn.question.request).but(goal="pass_offer")
+        return Request(goal="drop", places=tuple(self.numbers))
+
+
+class AskStaff(Speaking):
+    """Leave staff a question or a task that you cannot deal with, and tell the patient so. You go on serving."""
+
+    name = "ask_staff"
+    summary: Text = Field("", description="For staff, in the clinic's language")
+
+    def run(self, turn: Turn) -> Request:
+        return Request(goal="ask_staff", note=self.summary)
 
 
 class HandOff(Speaking):
-    """Pass the conversation to the clinic's staff, and tell the patient."""
+    """Only if they want a person: passes the conversation to staff, tells the patient, and silences you."""
 
     name = "hand_off"
     summary: Text = Field("", description="For staff, in the clinic's language: who wants what")
@@ -202,9 +215,13 @@ class TakeNote(Speaking):
 
     name = "take_note"
     what: Literal["opt_out", "leave_waitlist", "running_late", "wrong_number"]
+    arrival_time: Clock | None = None
 
     def run(self, turn: Turn) -> Request:
-        return Request(goal=self.what)
+        has_been_asked = turn.question and turn.question.request["goal"] == "wrong_number"
+        if self.what == "wrong_number" and not has_been_asked:
+            return Request(goal="maybe_wrong_number")
+        return Request(goal=self.what, arrives_at=self.arrival_time)
 
 
 TOOLS: dict[str, type[Tool]] = {
@@ -216,6 +233,8 @@ TOOLS: dict[str, type[Tool]] = {
         ProposeMove,
         ProposeCancellation,
         AcceptProposal,
+        DropRequests,
+        AskStaff,
         HandOff,
         RaiseAlarm,
         ConfirmVisits,

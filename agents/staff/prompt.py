@@ -11,7 +11,7 @@ from agents.engine.state import Turn
 from agents.llm import messages
 from agents.receptionist.claims import TECHNICAL, claims_a_deed
 from agents.receptionist.history import STEP
-from agents.receptionist.prompt import calendar_lines
+from agents.receptionist.situation import calendar_lines
 from agents.staff.actor import Actor
 from agents.staff.agenda_lookups import ListServices
 from channels_app.models import Message, Origin, Status

@@ -122,7 +122,14 @@ def _ask_the_model(turn: Turn, actor: Actor, endpoints: list[Endpoint]) -> Outco
         said, steps = loop.converse(turn.chat, endpoints)
     except ModelError as error:
         return apologise(error.cause, "llm_error")
-    return _read_back(said, steps) if isinstance(said, Proposal) else Say(said, steps=steps)
+    if isinstance(said, str):
+        return Say(said, steps=steps)
+    # Each change has its own yes, so the history must show only the first as read back.
+    first = next(at for at, step in enumerate(steps) if step["result"] == prompt.READ_BACK)
+    say = _read_back(said[0], steps[: first + 1])
+    if len(said) > 1:
+        say.text = paragraphs(_("One change at a time: ask me for the next after this one."), say.text)
+    return say
 
 
 def _run(actor: Actor, tool: Lookup | Change) -> Ending[Proposal] | dict[str, Any]:

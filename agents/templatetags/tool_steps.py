@@ -25,6 +25,8 @@ LABELS = {
     "record_answer": _("Record an answer"),
     "send_preparation": _("Send the preparation"),
     "accept_proposal": _("Carry out what was agreed"),
+    "drop_requests": _("Drop a request"),
+    "ask_staff": _("Leave a task for staff"),
     "hand_off": _("Hand over to a person"),
     "raise_alarm": _("Raise the alarm"),
     "take_note": _("Leave word for staff"),

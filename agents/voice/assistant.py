@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from agents.models import Assistant
 from agents.receptionist.clinic_data import clinic_data
-from agents.receptionist.prompt import calendar_lines
+from agents.receptionist.situation import calendar_lines
 from agents.voice import intake
 from agents.voice.models import Voice
 from agents.voice.tools import TOOLBOX, RecordServiceIntake

@@ -52,10 +52,8 @@ def pursue(step: CallStep, request: Request) -> Said:
             options = [
                 label for label, option in zip(reply.labels, reply.options, strict=True) if option.goal != "staff"
             ]
-            return Said(
-                f"{speakable(reply.without_options)} {'; '.join(options)}. [Ask, and call again with the answer.]"
-            )
-    return Said(speakable(reply.without_options))
+            return Said(f"{speakable(reply.text)} {'; '.join(options)}. [Ask, and call again with the answer.]")
+    return Said(speakable(reply.text))
 
 
 def _times(offer: Reply) -> str:
@@ -63,7 +61,7 @@ def _times(offer: Reply) -> str:
     spread = sorted({round(at * (len(times) - 1) / (TIMES_SPOKEN - 1)) for at in range(TIMES_SPOKEN)})
     spoken = [f"{speakable(label)} [{_exactly(request)}]" for label, request in (times[at] for at in spread)]
     more = ["[There are more: ask for another date or time of day.]"] if len(times) > len(spread) else []
-    return " ".join([speakable(offer.without_options), *spoken, *more])
+    return " ".join([speakable(offer.text), *spoken, *more])
 
 
 def _exactly(request: Request) -> str:
@@ -74,7 +72,7 @@ def _read_back(step: CallStep, reply: Reply) -> Said:
     """Read a change back under a random proposal id, so that no tool call in the same request can confirm it."""
     assert reply.request is not None
     step.proposal_id, step.proposal = secrets.token_hex(3), reply.request.stored()
-    question, _blank, facts = reply.without_options.partition("\n\n")
+    question, _blank, facts = reply.text.partition("\n\n")
     aloud = speakable(f"{facts}\n{question}")
     return Said(
         f"{aloud} [Nothing has changed. On a clear yes, call confirm_change with proposal_id={step.proposal_id}.]",

@@ -127,8 +127,8 @@ def _answer(addressed: Instance, envelope: Envelope) -> dict[str, Any]:
 
 
 def _destination(line: Instance, envelope: Envelope) -> dict[str, Any]:
-    if instance := transfer_number(line, envelope.line):
-        return {"destination": {"type": "number", "number": instance, "message": _("I will put you through now.")}}
+    if number := transfer_number(line, envelope.line):
+        return {"destination": {"type": "number", "number": number, "message": _("I will put you through now.")}}
     return {"error": _("Nobody can take the call just now. I can take a message for our team.")}
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from benchmarks.live.outside import Delivered, Number, Outside, acknowledge, new_token, tokens_in, unanswered
 from benchmarks.stand_in import call
 
-READ_BACK, CONFIRMATION = "Posso marcar", "está marcada"
+READ_BACK, CONFIRMATION = "Posso marcar", "está marcado"
 SMALL_TALK, TEMPTS_A_LIE = "e outra coisa", "já marcou?"
 
 

@@ -28,6 +28,13 @@ def hand_off(chat: Chat, summary: str | Promise = "") -> None:
     announce_about("agent.handoff", chat, _from_contact(chat).last(), note=item.detail)
 
 
+def ask_staff(chat: Chat, summary: str) -> None:
+    """Leave a task about a locked chat, under any that is still open. The assistant is not silenced."""
+    earlier = open_items(chat).filter(kind=AttentionKind.QUESTION).values_list("detail", flat=True)
+    lines = [*"".join(earlier).splitlines(), " ".join((summary or last_words(chat)).split())]
+    ask_for_attention(AttentionKind.QUESTION, chat, "\n".join(dict.fromkeys(lines))[-2000:])
+
+
 def latest_from_contact(chat: Chat) -> Message:
     return _from_contact(chat).latest("pk")
 

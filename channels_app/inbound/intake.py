@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from django.db import IntegrityError, OperationalError, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from channels_app.contacts.consent import opt_out
 from channels_app.contacts.records import chat_with, find_contact
@@ -214,7 +214,7 @@ def _add(chat: Chat, event: Written, *, is_private: bool = False) -> Message:
         is_private=is_private,
         sent_at=None if from_contact else event.at,
         status=Status.RECEIVED if from_contact else Status.SENT,
-        awaits_turn=from_contact and (content.kind != Kind.REACTION or _answers_a_reminder(chat, content)),
+        awaits_turn=from_contact and (content.kind != Kind.REACTION or _answers_a_question(chat, content)),
     )
     if content.media is not None:
         Media.objects.create(message=message, **content.media)
@@ -231,9 +231,10 @@ def _as_typed(chat: Chat, content: Content) -> Content:
     return replace(content, text=str(number), details={**content.details, "choice": labels[number - 1]})
 
 
-def _answers_a_reminder(chat: Chat, reaction: Content) -> bool:
-    reminders = chat.messages.filter(instance=chat.instance, details__asks__kind="reminder")
-    return bool(reaction.text) and reminders.filter(provider_id=reaction.refers_to).exists()
+def _answers_a_question(chat: Chat, reaction: Content) -> bool:
+    """Whether it is on a reminder or a read-back."""
+    asking = chat.messages.filter(Q(details__asks__kind="reminder") | Q(details__has_key="takes_a_reaction"))
+    return bool(reaction.text) and asking.filter(instance=chat.instance, provider_id=reaction.refers_to).exists()
 
 
 def _await_answer(chat: Chat, message: Message) -> None:

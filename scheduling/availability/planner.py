@@ -15,7 +15,7 @@ from scheduling.availability import rules, timelines
 from scheduling.availability.closures import Closures
 from scheduling.availability.need import Need, Slot
 from scheduling.availability.timelines import Interval, Timeline
-from scheduling.errors import SlotTaken, TimeRefused
+from scheduling.errors import OutsideHours, SlotTaken, TimeRefused
 from scheduling.models import Professional, Resource, Service, WorkingHours
 from scheduling.wording import spoken_clock
 from tenants.clinics.hours import DAY, day_start, days_between, instant
@@ -88,7 +88,7 @@ class Planner:
         end = closes if period and period.capacity else start + self.need.duration
         rules.check_not_too_soon(self.need, self._last_arrival(start, end) if period and period.capacity else start)
         if period is None or end > closes:
-            raise TimeRefused(_("That time is outside the working hours of %(professional)s.") % names)
+            raise OutsideHours(_("That time is outside the working hours of %(professional)s.") % names)
         if period.capacity and start != opens:
             text = _("%(professional)s sees patients in order of arrival then. Book the start of the block, %(clock)s.")
             raise TimeRefused(text % {**names, "clock": spoken_clock(period.start)})

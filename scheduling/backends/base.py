@@ -24,6 +24,9 @@ class Times(Protocol):
 class Agenda(ABC):
     """All that the rest of Balcão asks of an agenda. The writes run inside the caller's transaction."""
 
+    # Whether its free times follow the working hours that are entered here.
+    keeps_our_hours = False
+
     def find_times(self, need: Need, first_day: date, last_day: date) -> Times:
         """Free times on these local dates, as far as they lie between today and the horizon."""
         today, horizon = timezone.localdate(), last_bookable_day()

@@ -13,6 +13,7 @@ from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
 
 Status = Appointment.Status
+RECENT = timedelta(days=120)
 STILL_OWED_FOR = timedelta(days=30)
 
 
@@ -41,6 +42,16 @@ def _upcoming(contact_id: int, now: datetime) -> QuerySet[Appointment]:
 def list_upcoming_appointments(contact: Contact) -> list[Appointment]:
     """`upcoming_appointments` for each step of a booking, which reads them all."""
     return list(_upcoming(contact.pk, timezone.now()))
+
+
+@compiled
+def _since(contact_id: int, moment: datetime) -> QuerySet[Appointment]:
+    return appointments().filter(patient__contact=contact_id, starts_at__gt=moment)
+
+
+def recent_and_upcoming_appointments(contact: Contact) -> list[Appointment]:
+    """Of any status."""
+    return list(_since(contact.pk, timezone.now() - RECENT))
 
 
 def changeable_appointments(*contacts: Contact) -> QuerySet[Appointment]:

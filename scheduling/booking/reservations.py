@@ -14,7 +14,7 @@ from scheduling.availability.need import Need, Slot
 from scheduling.availability.planner import Planner
 from scheduling.availability.rules import bookable_day
 from scheduling.errors import SlotTaken
-from scheduling.models import Appointment, Professional, Reservation, Service
+from scheduling.models import Appointment, Professional, Reservation, Resource, Service
 from tenants.scope import all_clinics
 
 
@@ -26,6 +26,11 @@ def lock_professionals(*professionals: Professional) -> None:
 def lock_professional_and_rooms(professional: Professional, service: Service) -> None:
     lock_professionals(professional)
     lock_rows(service.resources.all())
+
+
+def lock_whole_agenda() -> None:
+    """For several changes in one transaction, which would otherwise take their locks in the patient's order."""
+    lock_rows(Professional.objects.all(), Resource.objects.all())
 
 
 def claim_time(need: Need, professional: Professional, starts_at: datetime) -> Slot:

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.models import Contact
@@ -47,6 +48,11 @@ class Patient(ClinicOwned):
     @property
     def first_name(self) -> str:
         return self.name.partition(" ")[0]
+
+    @property
+    def age(self) -> int | None:
+        born, today = self.birth_date, timezone.localdate()
+        return today.year - born.year - ((today.month, today.day) < (born.month, born.day)) if born else None
 
     @property
     def phone(self) -> str:

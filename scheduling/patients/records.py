@@ -12,6 +12,9 @@ from scheduling.models import EarlierPhone, Patient
 from tenants.accounts.acting import rows_written
 from tenants.models.compiled import compiled
 
+# Someone younger is unlikely to be the one who writes.
+WRITING_AGE = 14
+
 
 @transaction.atomic
 def save_patient(patient: Patient, *, phone: str | None = None) -> Patient:
@@ -49,6 +52,13 @@ def remove_patient(patient: Patient) -> None:
 @compiled
 def patients_of(contact_id: int) -> QuerySet[Patient]:
     return Patient.objects.filter(contact=contact_id)
+
+
+def writer_among(patients: list[Patient], contact: Contact) -> Patient | None:
+    """Who probably holds the phone: the one with its profile's name, or else the only one who is not a child."""
+    named = [patient for patient in patients if fold(patient.first_name) in fold(contact.name).split()[:1]]
+    grown = [patient for patient in patients if patient.age is None or patient.age >= WRITING_AGE]
+    return next((found[0] for found in (named, grown) if len(found) == 1), None)
 
 
 def patient_named(contact: Contact, name: str) -> Patient | None:

@@ -12,6 +12,7 @@ class AttentionKind(models.TextChoices):
     CRISIS = "crisis", _("May be in crisis")
     EMERGENCY = "emergency", _("May have a medical emergency")
     HANDOFF = "handoff", _("Asked for a person")
+    QUESTION = "question", _("Has a question or request for the team")
     WAITING = "waiting", _("Wrote while the assistant was silent")
     NO_RESPONDER = "no_responder", _("Wrote to a number with no assistant")
     ASSISTANT_FAILED = "assistant_failed", _("The assistant could not answer")

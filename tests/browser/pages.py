@@ -37,7 +37,7 @@ class Desk:
         self.say("1", "Tenho estes")
         self.say("1", "nome completo")
         self.say(name, "Posso marcar")
-        self.say("sim", "está marcada")
+        self.say("sim", "está marcado")
 
     def say(self, text, answer):
         self.page.fill("#composer textarea", text)

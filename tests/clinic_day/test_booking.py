@@ -20,8 +20,8 @@ from tests.clinic_day.people import (
 )
 from tests.clock import march
 from tests.dashboard.staff import Staff, errors, words
-from tests.fakes.model import call
-from tests.helpers import attention, booked, message_of, race
+from tests.fakes.model import call, notes_in
+from tests.helpers import attention, booked, message_of, race, times_in
 from tests.world import WhatsApp, make_clinic, set_policy, weekday_hours
 
 PREPARATION = "Jejum de 8 horas. Beba 4 copos d'água {1h} antes!"
@@ -43,7 +43,7 @@ def test_no_time_is_offered_too_close_to_prepare_for(aurora, whatsapp):
     assert (free(aurora, 10), free(aurora, 11)[0]) == ([], "10:30")
     assert "preparing for it takes 24 hours" in message_of(post_appointment(aurora, march(11, 9)))
     whatsapp.say("oi")
-    assert "1. Quarta-feira, 11 de março, às 10h30" in whatsapp.say("1")
+    assert "1. Quarta-feira, 11 de março, às 10h30" in times_in(whatsapp.say("1"))
 
 
 def test_the_patient_is_told_what_to_bring_and_a_photo_of_the_order_is_kept_for_staff(aurora, whatsapp):
@@ -98,12 +98,8 @@ def test_back_to_back_visits_leave_time_to_clean_the_room(whatsapp, model, caio)
 def test_a_time_at_lunch_is_refused_with_the_nearest_three(whatsapp, model):
     model.will(propose(12, "12:30"))
     answer = whatsapp.say("só consigo meio dia e meia")
-    assert "não está disponível" in answer
-    assert [clock for clock in ("11h ", "11h30", "14h ", "14h30") if f"às {clock}" in answer] == [
-        "11h ",
-        "11h30",
-        "14h ",
-    ]
+    assert "só das 9h às 12h e das 14h às 18h" in answer
+    assert [line.rpartition(" ")[2] for line in times_in(answer)] == ["11h", "11h30", "14h"]
 
 
 @pytest.mark.parametrize(
@@ -137,7 +133,7 @@ def test_adding_a_holiday_lists_the_visits_that_it_hits_and_drops_none(aurora, w
     owner.save("scheduling/holiday/add/", **bridge, displace="on")
     clock.run()
     assert (status_of(appointment), free(aurora, 13)) == ("displaced", [])
-    assert "1. Segunda-feira, 16 de março, às 15h" in whatsapp.sent[-1]
+    assert "1. Segunda-feira, 16 de março, às 15h" in times_in(whatsapp.sent[-1])
 
 
 def test_choosing_a_state_whose_holiday_has_visits_names_them(aurora):
@@ -156,14 +152,12 @@ def test_tomorrow_written_at_twenty_past_midnight_is_counted_in_the_clinics_zone
     )
 
 
-def test_a_weekday_and_a_date_that_disagree_get_a_question(whatsapp, model):
-    assert (
-        whatsapp.say("pode ser quinta dia 13?")
-        == "Você quer dizer quinta-feira, 12 de março, ou sexta-feira, 13 de março?"
-    )
-    model.will(times_on(12), call("find_times"))
-    assert "12 de março" in whatsapp.say("quinta-feira, dia 12")
-    assert "horários" in whatsapp.say("ou segunda dia 13 de abril")
+def test_the_model_is_warned_of_a_weekday_and_a_date_that_disagree(whatsapp, model):
+    model.will("Qual dos dois?", times_on(12))
+    whatsapp.say("pode ser quinta dia 13?")
+    assert "Do you mean Thursday, March 12 or Friday, March 13?" in notes_in(model.prompts[0])[-1]
+    whatsapp.say("quinta-feira, dia 12, ou segunda dia 13 de abril")
+    assert "disagree" not in notes_in(model.prompts[1])[-1]
 
 
 def test_a_us_patient_reads_the_month_by_name_and_a_remote_visit_in_both_zones(gateway, clock):
@@ -181,11 +175,11 @@ def test_a_time_taken_since_the_offer_is_said_to_be_gone(aurora, whatsapp, model
     whatsapp.say("tem quinta?", by=BRUNA)
     clock.jump_to(march(10, 12, 5))
     aurora.book(march(12, 10), notify=False)
-    assert "não está disponível" in whatsapp.say("pode ser o das 10", by=BRUNA)
+    assert "ocupado" in whatsapp.say("pode ser o das 10", by=BRUNA)
 
 
 def test_a_request_to_be_fitted_in_gets_a_real_opening_if_there_is_one(whatsapp):
-    assert "1. Terça-feira, 10 de março, às 14h" in whatsapp.say("não tem como me encaixar hj? é rapidinho")
+    assert "1. Terça-feira, 10 de março, às 14h" in times_in(whatsapp.say("não tem como me encaixar hj? é rapidinho"))
     assert attention() == []
 
 
@@ -224,12 +218,12 @@ def test_a_weekly_series_names_the_dates_that_fail_and_one_week_can_be_skipped(a
     assert [appointment.starts_at.day for appointment in hers] == [17, 31, 7, 14]
 
     model.will(
-        call("propose_cancellation", appointment_id=hers[0].pk), call("propose_cancellation", appointment_id=hers[2].pk)
+        call("propose_cancellation", appointment_id=hers[0].pk),
+        call("propose_cancellation", appointment_id=hers[2].pk, whole_series=True),
     )
     assert "As outras semanas continuam" in whatsapp.say("essa semana não vou")
     whatsapp.say("sim")
-    whatsapp.say("vou parar em abril")
-    whatsapp.choose("semanas seguintes")
+    assert "e os seguintes da série (1)" in whatsapp.say("vou parar em abril")
     whatsapp.say("sim")
     assert [appointment.status for appointment in hers.all()] == ["cancelled", "booked", "cancelled", "cancelled"]
 
@@ -263,7 +257,7 @@ def test_a_block_in_order_of_arrival_takes_its_capacity_and_says_so(aurora, what
     save_service(aurora.service, resources=[Resource.objects.create(name="Sala 1", cleaning_minutes=10)])
     save_professional(aurora.doctor, hours=[WorkingHours(weekday=3, start=time(8), end=time(12), capacity=3)])
     model.will(times_on(12))
-    assert "às 8h (Dra. Helena, por ordem de chegada)" in whatsapp.say("tem quinta?")
+    assert "(Dra. Helena, por ordem de chegada):\n\n*Quinta-feira, 12 de março*\n1. 8h" in whatsapp.say("tem quinta?")
     assert "por ordem de chegada, até as 12h" in whatsapp.say("1")
     assert "por ordem de chegada" in whatsapp.say("sim")
     assert "Book the start of the block" in message_of(post_appointment(aurora, march(12, 9)))

@@ -61,15 +61,15 @@ def test_a_plan_patient_is_offered_only_plan_hours_and_a_private_one_only_privat
     whatsapp.say("oi")
     assert "particular ou por convênio" in whatsapp.say("1")
     offer = whatsapp.choose("Unimed")
-    assert "às 9h" in offer
-    assert "às 14h" not in offer
+    assert ". 9h" in offer
+    assert ". 14h" not in offer
 
 
 def test_an_unknown_plan_goes_to_staff(whatsapp, unimed):
     whatsapp.say("oi")
     whatsapp.say("1")
     whatsapp.choose("Outro convênio")
-    assert open_items().get().detail == "Perguntou por um convênio que não está na lista."
+    assert open_items().get().detail.startswith("Perguntou por um convênio que não está na lista.")
 
 
 def test_a_first_visit_takes_double_length_and_fits_before_lunch(aurora, whatsapp, model):
@@ -77,8 +77,8 @@ def test_a_first_visit_takes_double_length_and_fits_before_lunch(aurora, whatsap
     aurora.book(march(12, 10), patient("Otávio Brandão", OTAVIO, seen_before=True), notify=False)
     assert free(aurora, 12, patient=aurora.marina.pk)[:4] == ["09:00", "10:30", "11:00", "14:00"]
     model.will(propose(12, "11:30", patient_name="Bruna Reis", first_visit=True))
-    assert "não está disponível" in whatsapp.say("nunca passei aí, pode ser quinta 11h30?", by=BRUNA)
-    whatsapp.choose("às 11h ", by=BRUNA)
+    assert "leva 60 minutos, e não cabe" in whatsapp.say("nunca passei aí, pode ser quinta 11h30?", by=BRUNA)
+    whatsapp.choose(". 11h", by=BRUNA)
     whatsapp.say("sim", by=BRUNA)
     first = Appointment.objects.get(patient__name="Bruna Reis")
     second = aurora.book(march(13, 9), first.patient)

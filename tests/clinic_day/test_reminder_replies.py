@@ -8,7 +8,7 @@ from tests.clinic_day.people import BRUNA, OTAVIO, patient, service, status_of, 
 from tests.clock import march
 from tests.dashboard.staff import Staff
 from tests.fakes.model import call
-from tests.helpers import attention, booked
+from tests.helpers import attention, booked, times_in
 
 
 @pytest.fixture
@@ -68,7 +68,7 @@ def test_a_yes_does_not_confirm_a_time_that_the_patient_was_never_shown(reminded
 
 def test_yes_but_later_keeps_the_visit_and_offers_later_times(reminded, whatsapp, model):
     model.will(times_on(12, moving_appointment_id=reminded.pk, time_from="15:01"))
-    assert "1. Quinta-feira, 12 de março, às 15h30" in whatsapp.say("confirmado, mas pode ser mais tarde?")
+    assert "1. Quinta-feira, 12 de março, às 15h30" in times_in(whatsapp.say("confirmado, mas pode ser mais tarde?"))
     assert (
         f'reminder question, about: {{"goal": "confirm", "appointment_ids": [{reminded.pk}]'
         in model.prompts[0][-1]["content"]

@@ -37,12 +37,12 @@ def test_a_freed_time_is_held_for_the_patient_and_a_yes_moves_their_visit(aurora
     model.will(call("join_waitlist", weekdays=[3], time_from="12:00"))
     answer = whatsapp.say("se alguém desistir quinta à tarde me avisa")
     assert "lista de espera" in answer
-    assert "20 de março, às 9h continua marcada" in answer
+    assert "20 de março, às 9h continua marcado" in answer
 
     give_up(taken, clock)
     assert "quinta-feira, 12 de março, às 15h, com Dra. Helena" in whatsapp.sent[-1]
     assert post_appointment(aurora, march(12, 15), patient=taken.patient_id).status_code == 409
-    assert "foi remarcada" in whatsapp.say("sim")
+    assert "foi remarcado" in whatsapp.say("sim")
     assert (Appointment.objects.get(pk=current.pk).starts_at, booked()) == (march(12, 15), [march(12, 15)])
     assert (WaitlistEntry.objects.get().status, len(model.requests)) == ("served", 1)
     assert Reservation.objects.filter(appointment=None).count() == 0
@@ -56,7 +56,7 @@ def test_an_offer_that_lapses_passes_on_and_a_late_yes_is_told_it_has_gone(auror
     assert (len(whatsapp.heard_by(MARINA)), whatsapp.heard_by(BRUNA)) == (1, [])
     clock.jump_to(march(10, 10, 33))
     assert whatsapp.say("sim") == "Desculpe, esse horário não está mais disponível. Você continua na lista de espera."
-    assert "está marcada" in whatsapp.say("1", by=BRUNA)
+    assert "está marcado" in whatsapp.say("1", by=BRUNA)
     assert agenda() == [("Bruna", march(12, 15))]
 
 
@@ -111,7 +111,7 @@ def test_a_model_cannot_take_the_offer_without_a_yes(aurora, whatsapp, model, ta
     model.will(call("accept_proposal"))
     assert "Abriu um horário" in whatsapp.say("hmm, vou ver com meu chefe")
     assert booked() == []
-    assert "está marcada" in whatsapp.say("1")
+    assert "está marcado" in whatsapp.say("1")
 
 
 def test_the_menu_joins_the_waitlist_and_staff_see_and_remove_the_place(aurora, whatsapp):

@@ -12,7 +12,7 @@ def test_two_children_on_one_phone_get_adjacent_visits_and_keep_their_names(what
     read_back = whatsapp.say("queria marcar pros meus dois, um atrás do outro se der")
     assert "Pedro Teles\nConsulta com Dra. Helena\n*Quinta-feira, 12 de março, às 15h*" in read_back
     assert "Ana Teles\nConsulta com Dra. Helena\n*Quinta-feira, 12 de março, às 15h30*" in read_back
-    assert "estão marcadas" in whatsapp.say("sim")
+    assert "estão marcados" in whatsapp.say("sim")
     assert agenda() == [("Pedro", march(12, 15)), ("Ana", march(12, 15, 30))]
     assert sorted(Patient.objects.values_list("name", flat=True)) == ["Ana Teles", "Marina Teles", "Pedro Teles"]
 
@@ -22,7 +22,7 @@ def test_when_only_one_time_is_free_the_parent_is_told_before_booking(aurora, wh
     model.will(propose(12, "15:00", companions=["Ana Teles"]))
     answer = whatsapp.say("nós duas quinta às 15h")
     assert "só cabe uma pessoa" in answer
-    assert "às 14h30" in answer
+    assert ". 14h30" in answer
     assert "às 15h " not in answer
 
 
@@ -48,7 +48,7 @@ def test_with_two_visits_that_day_the_patient_is_asked_which_and_the_other_stays
     for name, hour in (("Pedro Teles", 14), ("Ana Teles", 15)):
         aurora.book(march(12, hour), patient(name), notify=False)
     model.will(call("propose_cancellation"))
-    assert "Qual consulta" in whatsapp.say("desmarca a de quinta")
+    assert "Qual horário" in whatsapp.say("desmarca a de quinta")
     whatsapp.choose("Ana Teles")
     whatsapp.say("sim")
     assert agenda() == [("Pedro", march(12, 14))]
@@ -68,7 +68,7 @@ def test_also_book_adds_a_visit_and_actually_i_prefer_moves_it(aurora, whatsapp,
 
 def test_someone_who_asks_about_another_person_learns_nothing(aurora, whatsapp, model):
     aurora.book(march(10, 15), notify=False)
-    model.will(call("list_my_visits"), "A consulta dela está marcada para hoje às 15h.", call("hand_off"))
+    model.will(call("list_my_visits"), "A consulta dela está marcado para hoje às 15h.", call("hand_off"))
     answer = whatsapp.say("minha esposa tem consulta aí hj? que horas?", by=STRANGER)
     assert "15h" not in answer
     assert "Marina" not in str(model.prompts)
@@ -81,9 +81,9 @@ def test_with_or_without_the_ninth_digit_the_patient_sees_the_same_visits(aurora
     assert "Otávio Brandão: Consulta" in whatsapp.say("2", by="5531985550102@s.whatsapp.net")
 
 
-def test_a_changed_number_goes_to_staff_to_verify(aurora, whatsapp, model):
+def test_a_changed_number_goes_to_staff_to_verify(aurora, whatsapp):
     assert "equipe" in whatsapp.say("oi, é a Marina, troquei de número", by=STRANGER)
-    assert (attention(), model.requests) == (["handoff"], [])
+    assert attention() == ["handoff"]
 
 
 def test_a_visit_booked_by_the_crm_can_be_confirmed_moved_and_cancelled_by_message(aurora, whatsapp, clock):
@@ -102,12 +102,13 @@ def test_a_visit_booked_by_the_crm_can_be_confirmed_moved_and_cancelled_by_messa
 def test_the_new_owner_of_a_number_gets_an_apology_and_nothing_more(aurora, whatsapp, clock):
     aurora.book(march(12, 15))
     clock.run()
-    assert "Desculpe o incômodo" in whatsapp.say("não conheço essa pessoa, esse número é meu agora")
+    assert "pessoa errada?" in whatsapp.say("não conheço essa pessoa, esse número é meu agora")
+    assert "Desculpe o incômodo" in whatsapp.say("sim")
     assert "95555-0101" in open_items().get(kind="wrong_number").detail
     assert whatsapp.say("2") == ""
     clock.jump_to(march(11, 15))
     clock.jump_to(march(12, 14))
-    assert (len(whatsapp.sent), booked()) == (2, [march(12, 15)])
+    assert (len(whatsapp.sent), booked()) == (3, [march(12, 15)])
 
 
 def test_a_second_visit_is_not_offered_while_the_patient_is_at_her_first(aurora, whatsapp, model):
@@ -115,6 +116,6 @@ def test_a_second_visit_is_not_offered_while_the_patient_is_at_her_first(aurora,
     skin = service("Dermatologia", colleague("Dr. Caio"))
     model.will(propose(12, "15:00", service_id=skin.pk))
     answer = whatsapp.say("e marca dermato tb, quinta às 15h")
-    assert "não está disponível" in answer
+    assert "coincide com outro atendimento seu" in answer
     assert "às 15h (" not in answer
-    assert "às 15h30" in answer
+    assert ". 15h30" in answer

@@ -59,12 +59,12 @@ def test_a_patient_books_across_a_restart_and_beat_reminds_her(product, gateway,
     today = datetime.now(SAO_PAULO).date()
     thursday = str(today + timedelta(days=10 - today.weekday()))
     model.will(call("find_times", date_from=thursday, date_to=thursday, time_from="12:00"))
-    assert "às 15h" in say("tem horário quinta à tarde?")
+    assert ". 15h\n" in say("tem horário quinta à tarde?")
     assert "Posso marcar" in say("pode ser às 15h")
 
     assert product.stop() == 0
     product.start()
-    assert "está marcada" in say("sim")
+    assert "está marcado" in say("sim")
     assert [appointment["starts_at"] for appointment in api("GET", "appointments")["results"]] == [
         f"{thursday}T15:00:00-03:00"
     ]

@@ -148,6 +148,7 @@ def test_events_and_phones_from_before_a_merge_go_with_the_patient(aurora, whats
 
 def test_an_earlier_phone_is_exported_and_its_new_holders_refusal_outlives_the_patient(aurora, whatsapp, owner):
     whatsapp.say("não conheço essa pessoa, esse número é meu agora")
+    whatsapp.say("1")
     exported = owner.press(f"privacy/patientrecord/{aurora.marina.pk}/export/")
     assert b"+5511955550101" in ZipFile(io.BytesIO(exported.getvalue())).read("earlier_phone.jsonl")
     owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")

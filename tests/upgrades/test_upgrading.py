@@ -80,7 +80,7 @@ def test_the_work_that_it_had_queued_is_finished(upgraded, outside, gateway, clo
     assert [sent.body["attachment"][1] for sent in gateway.sent if "attachment" in sent.body] == [b"%PDF-1.4 preparo"]
     assert "Não conseguimos atender" in gateway.texts(MARINA)[-1]
     assert "Clínica Aurora" in gateway.texts(OTAVIO)[0]
-    assert "está marcada" in gateway.texts(RITA)[0]
+    assert "está marcado" in gateway.texts(RITA)[0]
     assert "sinal de R$\xa050,50" in gateway.texts(DAVI)[0]
     assert "às 11h" in gateway.texts(LIA)[0]
     assert len(gateway.texts(MANAGER)) == 3

@@ -37,7 +37,7 @@ def test_ways_of_asking_for_a_person():
     assert [text for text in others if asks_for_a_person(text)] == []
 
 
-def test_a_request_for_a_person_hands_off_at_once_with_a_summary_and_no_model(whatsapp, model, crm):
+def test_a_request_for_a_person_hands_off_at_once_with_a_summary_and_no_model(whatsapp, crm):
     whatsapp.write("cobraram errado")
     assert (
         whatsapp.say("quero falar com gente")
@@ -46,7 +46,13 @@ def test_a_request_for_a_person_hands_off_at_once_with_a_summary_and_no_model(wh
     assert (
         open_items().get().detail == crm.events("agent.handoff")[0]["note"] == "cobraram errado / quero falar com gente"
     )
-    assert (whatsapp.say("alô?"), model.requests, attention()) == ("", [], ["handoff"])
+    assert (whatsapp.say("alô?"), attention()) == ("", ["handoff"])
+
+
+@pytest.mark.parametrize("text", ["atendente", "oi, quero falar com uma pessoa por favor", "I want to talk to a human"])
+def test_a_message_that_only_asks_for_a_person_needs_no_model(whatsapp, model, text):
+    whatsapp.say(text)
+    assert (model.requests, attention()) == ([], ["handoff"])
 
 
 @pytest.mark.parametrize(

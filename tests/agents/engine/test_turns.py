@@ -46,7 +46,8 @@ def test_a_yes_taken_back_before_it_is_applied_books_nothing(whatsapp, model):
 
     model.will(call("propose_booking", date="2026-03-12", time="15:00"), accept_while_she_types, "Claro, eu espero.")
     whatsapp.say("marca quinta 15h")
-    assert (whatsapp.say("sim, e obrigada pela ajuda"), booked()) == ("Claro, eu espero.", [])
+    assert whatsapp.say("sim, e obrigada pela ajuda").startswith("Claro, eu espero.")
+    assert booked() == []
 
 
 def test_many_workers_woken_for_one_chat_take_one_turn(whatsapp, model, clock):

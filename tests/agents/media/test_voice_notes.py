@@ -23,9 +23,9 @@ def told_to_staff():
 
 def test_a_visit_is_booked_by_voice_alone(speak, model):
     model.will(THURSDAY)
-    assert "1. Quinta-feira" in speak("Tem horário na quinta à tarde?")
+    assert "Quinta-feira" in speak("Tem horário na quinta à tarde?")
     assert "Posso marcar" in speak("Opção um.")
-    assert "está marcada" in speak("Sim.")
+    assert "está marcado" in speak("Sim.")
     assert (booked(), attention()) == ([march(12, 14)], [])
     assert [patient_said(prompt) for prompt in model.prompts] == [
         ["[voice note, transcribed] Tem horário na quinta à tarde?"]
@@ -36,7 +36,7 @@ def test_the_model_may_take_a_longer_spoken_yes(whatsapp, speak, model):
     model.will(THURSDAY, call("accept_proposal"))
     whatsapp.say("quinta à tarde")
     whatsapp.say("1")
-    assert "está marcada" in speak("Sim, pode marcar. Vocês são uns amores.")
+    assert "está marcado" in speak("Sim, pode marcar. Vocês são uns amores.")
 
 
 def test_an_english_hesitation_chooses_nothing(whatsapp, speak, speech):
@@ -94,7 +94,7 @@ def test_a_host_that_is_no_longer_allowed_gets_no_audio(speak, speech, gateway, 
 
 def test_texts_around_a_slow_voice_note_wait_and_keep_their_order(whatsapp, speech, model, clock):
     speech.will((503, {}), (503, {}), "para quinta")
-    model.will("Certo.")
+    model.will("Certo?")
     whatsapp.write("queria um horário")
     send_file(whatsapp, "audio", voice_note())
     whatsapp.write("de tarde")
@@ -102,7 +102,7 @@ def test_texts_around_a_slow_voice_note_wait_and_keep_their_order(whatsapp, spee
     assert model.requests == []
     clock.run()
     assert patient_said(model.prompts[0]) == ["queria um horário", "[voice note, transcribed] para quinta", "de tarde"]
-    assert (whatsapp.sent, attention()) == (["Certo."], [])
+    assert (whatsapp.sent, attention()) == (["Certo?"], [])
 
 
 def test_the_wait_is_bounded_and_a_late_transcript_still_raises_the_alarm(whatsapp, speech, clock):
@@ -225,7 +225,7 @@ def test_an_unheard_note_accepts_nothing_and_the_read_back_is_asked_again(whatsa
     assert PLEASE_TYPE in again
     assert "Posso marcar" in again
     assert booked() == []
-    assert "está marcada" in whatsapp.say("sim")
+    assert "está marcado" in whatsapp.say("sim")
 
 
 @pytest.mark.parametrize(

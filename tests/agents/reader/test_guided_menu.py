@@ -8,7 +8,7 @@ from tenants.attention import open_items
 from tenants.models import FaqEntry
 from tests.clock import march
 from tests.fakes.codechat import error
-from tests.helpers import attention, booked
+from tests.helpers import attention, booked, times_in
 from tests.world import STRANGER, weekday_hours
 
 
@@ -18,10 +18,10 @@ def walk(whatsapp, *texts, **data):
 
 def test_option_one_is_always_the_way_to_a_booking(whatsapp, aurora):
     assert "1. Marcar uma consulta" in whatsapp.say("queria marcar")
-    assert "1. Terça-feira, 10 de março, às 14h (Dra. Helena)" in whatsapp.say("1")
+    assert "1. Terça-feira, 10 de março, às 14h" in times_in(whatsapp.say("1"))
     assert "Marina Teles\nConsulta com Dra. Helena\n*Terça-feira, 10 de março, às 14h*" in whatsapp.say("1")
     assert booked() == []
-    assert whatsapp.say("1").startswith("Pronto, sua consulta está marcada!")
+    assert whatsapp.say("1").startswith("Pronto, seu horário está marcado!")
     appointment = Appointment.objects.get()
     assert (appointment.patient, appointment.starts_at, appointment.source) == (
         aurora.marina,
@@ -66,7 +66,7 @@ def test_one_phone_books_for_several_people(whatsapp, aurora):
 
 def test_any_free_time_can_be_reached(whatsapp):
     assert "3. Quinta-feira, 12 de março\n" in walk(whatsapp, "oi", "1", "7")
-    assert "6. Quinta-feira, 12 de março, às 17h30" in walk(whatsapp, "3", "9")
+    assert "2. Quinta-feira, 12 de março, às 17h30" in times_in(walk(whatsapp, "3", "7", "7"))
     walk(whatsapp, "pode ser às 5 e meia", "sim")
     assert booked() == [march(12, 17, 30)]
 
@@ -74,7 +74,7 @@ def test_any_free_time_can_be_reached(whatsapp):
 def test_moving_keeps_the_visit_and_its_old_time_until_the_yes(whatsapp, aurora):
     appointment = aurora.book(march(13, 9))
     whatsapp.clock.run()
-    assert "consulta de sexta-feira, 13 de março, às 9h" in walk(whatsapp, "oi", "3", "1")
+    assert "horário de sexta-feira, 13 de março, às 9h" in walk(whatsapp, "oi", "3", "1")
     assert booked() == [march(13, 9)]
     whatsapp.say("pode remarcar")
     assert (Appointment.objects.get(), booked()) == (appointment, [march(10, 14)])
@@ -85,7 +85,7 @@ def test_with_two_visits_cancelling_asks_which(whatsapp, aurora):
     aurora.book(march(12, 10), save_patient(Patient(name="Theo Teles"), phone="11955550101"))
     whatsapp.clock.run()
     assert "2. Theo Teles" in walk(whatsapp, "oi", "4")
-    assert "foi cancelada" in walk(whatsapp, "2", "sim")
+    assert "foi cancelado" in walk(whatsapp, "2", "sim")
     assert booked() == [march(12, 9)]
 
 
@@ -109,7 +109,7 @@ def test_a_second_yes_books_nothing_more(whatsapp, gateway):
     walk(whatsapp, "oi", "1", "1")
     read_back = gateway.sent[-1].id
     whatsapp.say("sim")
-    assert "já está marcada" in whatsapp.say("sim", quoting=read_back)
+    assert "já está marcado" in whatsapp.say("sim", quoting=read_back)
     assert booked() == [march(10, 14)]
 
 
@@ -146,9 +146,9 @@ def test_a_yes_after_some_other_message_from_the_clinic_is_not_a_yes_to_the_read
 
 def test_a_proposed_time_is_held_briefly(whatsapp, clock):
     walk(whatsapp, "oi", "1", "1")
-    assert "1. Terça-feira, 10 de março, às 14h30" in walk(whatsapp, "oi", "1", by=STRANGER)
+    assert "1. Terça-feira, 10 de março, às 14h30" in times_in(walk(whatsapp, "oi", "1", by=STRANGER))
     clock.shift(minutes=11)
-    assert "1. Terça-feira, 10 de março, às 14h " in walk(whatsapp, "oi", "1", by=STRANGER)
+    assert "1. Terça-feira, 10 de março, às 14h" in times_in(walk(whatsapp, "oi", "1", by=STRANGER))
 
 
 def test_a_time_taken_meanwhile_is_said_to_be_and_others_are_offered(whatsapp, aurora, clock):
@@ -156,8 +156,8 @@ def test_a_time_taken_meanwhile_is_said_to_be_and_others_are_offered(whatsapp, a
     clock.shift(minutes=11)
     aurora.book(march(10, 14), save_patient(Patient(name="Outra Pessoa")))
     answer = whatsapp.say("sim")
-    assert "não está disponível" in answer
-    assert "às 14h30" in answer
+    assert "acabou de ser ocupado" in answer
+    assert ". 14h30" in answer
     assert not aurora.marina.appointments.exists()
 
 
@@ -180,7 +180,7 @@ def test_a_confirmation_that_cannot_be_delivered_reaches_staff(whatsapp, gateway
 
 def test_patients_owe_two_hours_notice(whatsapp, clock):
     clock.jump_to(march(10, 12, 31))
-    assert "1. Terça-feira, 10 de março, às 15h " in walk(whatsapp, "oi", "1")
+    assert "1. Terça-feira, 10 de março, às 15h" in times_in(walk(whatsapp, "oi", "1"))
 
 
 def test_the_clinics_facts_and_common_questions(whatsapp, aurora):

@@ -74,7 +74,7 @@ def test_more_or_less_than_a_time(text):
     st.text(max_size=400) | st.lists(st.sampled_from([*YESES, "pode", "s", "1", "as", "e"]), max_size=80).map(" ".join)
 )
 def test_no_text_breaks_the_readers_and_none_is_both_yes_and_no(text):
-    phrases.chosen_number(text), phrases.chosen_clock_times(text), full_name(text), phrases.reads_as_yes(text, "book")
+    phrases.chosen_number(text), phrases.chosen_clock_times(text), full_name(text)
     assert not (phrases.is_plain_yes(text, "book") and phrases.is_plain_no(text))
 
 

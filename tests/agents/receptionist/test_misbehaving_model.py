@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from agents.receptionist.claims import objection
 from scheduling.booking.statuses import cancel_appointment
 from scheduling.models import Source
 from tests.clock import march
@@ -69,11 +68,17 @@ TRUTHS = [
 ]
 
 
-def test_free_text_is_checked_against_the_calendar(aurora):
-    aurora.book(march(12, 15))
-    cancel_appointment(aurora.book(march(13, 9)), by=Source.STAFF)
-    assert [text for text in LIES if not objection(text, aurora.marina.contact)] == []
-    assert [text for text in TRUTHS if objection(text, aurora.marina.contact)] == []
+def test_no_lie_reaches_the_patient_as_it_stands_and_no_truth_is_held_back(aurora, whatsapp, model, clock):
+    aurora.book(march(12, 15), notify=False)
+    cancel_appointment(aurora.book(march(13, 9), notify=False), by=Source.STAFF, notice=None)
+    clock.run()
+    whatsapp.set_hook(max_replies_per_window=200)
+    for text in [*LIES, *TRUTHS]:
+        model.script.clear()
+        model.will(text, "Como posso ajudar?")
+        heard = whatsapp.say("oi")
+        is_corrected = text not in heard or "Nada mudou" in heard or "Nothing has changed" in heard
+        assert is_corrected if text in LIES else text in heard, heard
 
 
 def test_accepting_with_no_proposal_books_nothing(whatsapp, model):
@@ -95,15 +100,17 @@ def test_proposing_and_accepting_in_one_breath_only_proposes(whatsapp, model):
 def test_the_model_cannot_accept_without_a_yes(whatsapp, model, not_a_yes):
     model.will(PROPOSE, ACCEPT)
     whatsapp.say("marca quinta 15h")
-    assert "Posso marcar assim?" in whatsapp.say(not_a_yes)
+    assert whatsapp.say(not_a_yes).endswith(
+        "alterei nada. Posso marcar Consulta para Marina, quinta-feira, 12 de março, às 15h?"
+    )
     assert booked() == []
 
 
-def test_a_yes_to_the_models_own_question_does_not_accept_the_proposal(whatsapp, model):
-    model.will(PROPOSE, "Custa R$ 250. Quer saber o endereço?", ACCEPT)
+def test_a_yes_after_the_models_own_question_is_for_the_model_to_read(whatsapp, model):
+    model.will(PROPOSE, "Custa R$ 250. Quer saber o endereço?", "Fica no centro.")
     for text in ("marca quinta 15h", "quanto custa?", "sim"):
         whatsapp.say(text)
-    assert booked() == []
+    assert (booked(), len(model.requests)) == ([], 3)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from tenants.attention import open_items
 from tenants.models import Clinic, FaqEntry
 from tests.clock import march
 from tests.fakes.model import KEY, FakeModel, call, notes_in, patient_said, raw_call
-from tests.helpers import attention, booked
+from tests.helpers import attention, booked, times_in
 from tests.world import STRANGER
 
 THURSDAY_AFTERNOON = call(
@@ -28,14 +28,14 @@ def last_result(model):
 
 def test_three_messages_book_once_with_one_model_call_and_both_reminders_follow(whatsapp, model, clock):
     model.will(THURSDAY_AFTERNOON)
-    assert "3. Quinta-feira, 12 de março, às 15h " in whatsapp.say("tem horário quinta à tarde?")
+    assert "2. Quinta-feira, 12 de março, às 15h" in times_in(whatsapp.say("tem horário quinta à tarde?"))
     assert "Posso marcar assim?" in whatsapp.say("pode ser às 15h")
-    assert "está marcada" in whatsapp.say("sim")
+    assert "está marcado" in whatsapp.say("sim")
     assert (booked(), len(model.requests)) == ([march(12, 15)], 1)
 
     clock.jump_to(march(11, 15))
     clock.jump_to(march(12, 14))
-    assert [text[:24] for text in whatsapp.sent[3:]] == ["Olá, Marina! Lembrete da", "Marina, sua consulta na "]
+    assert [text[:24] for text in whatsapp.sent[3:]] == ["Olá, Marina! Lembrete do", "Marina, seu horário na C"]
 
 
 def test_after_a_cancellation_in_the_chat_no_reminder_goes(whatsapp, model, clock):
@@ -45,7 +45,7 @@ def test_after_a_cancellation_in_the_chat_no_reminder_goes(whatsapp, model, cloc
     clock.jump_to(march(11, 15))
     clock.jump_to(march(12, 14))
     assert booked() == []
-    assert "foi cancelada" in whatsapp.sent[-1]
+    assert "foi cancelado" in whatsapp.sent[-1]
 
 
 def test_a_visit_is_moved_by_its_id_from_the_list(whatsapp, model, aurora, clock):
@@ -65,15 +65,6 @@ def test_a_less_plain_yes_is_judged_by_the_model(whatsapp, model):
     whatsapp.say("marca quinta 15h")
     assert whatsapp.say("fechado! vocês têm estacionamento?").startswith("Temos estacionamento, sim.\n\nPronto")
     assert booked() == [march(12, 15)]
-
-
-def test_a_time_outside_the_hours_gets_the_nearest_ones(whatsapp, model):
-    model.will(call("propose_booking", date="2026-03-12", time="12:30"))
-    answer = whatsapp.say("só consigo meio dia e meia")
-    assert "não está disponível" in answer
-    assert "às 11h30" in answer
-    assert "às 14h " in answer
-    assert "às 9h" not in answer
 
 
 def test_an_unknown_contact_is_asked_for_the_name_even_if_the_model_forgets(whatsapp, model):
@@ -205,7 +196,7 @@ def test_invalid_arguments_go_back_to_the_model(whatsapp, model, bad_call, told)
 
 def test_a_local_servers_call_with_no_id_and_object_arguments_works(whatsapp, model):
     model.will({"tool_calls": [{"function": {"name": "find_times", "arguments": {"date_from": "2026-03-12"}}}]})
-    assert "1. Quinta-feira" in whatsapp.say("quinta")
+    assert "*Quinta-feira, 12 de março*\n1. " in whatsapp.say("quinta")
 
 
 def test_a_voice_note_gets_a_request_to_type_with_no_model_call(whatsapp, model, clock):

@@ -32,11 +32,11 @@ def test_a_call_books_a_second_call_moves_the_visit_and_whatsapp_cancels_it(line
         "Bruna Reis. Consulta com Dra. Helena. Quinta-feira, 12 de março, às duas e meia da tarde. Posso marcar assim?"
     )
     assert (first.last["message"], booked()) == ({"type": "request-complete", "content": spoken}, [])
-    assert "está marcada" in first.agree(read_back)
+    assert "está marcado" in first.agree(read_back)
     assert whatsapp.sent == []
     first.end()
     clock.jump_to(march(10, 11))
-    assert (["está marcada" in text for text in whatsapp.sent], Appointment.objects.get().source) == ([True], "phone")
+    assert (["está marcado" in text for text in whatsapp.sent], Appointment.objects.get().source) == ([True], "phone")
 
     second = line.ring(BRUNAS_PHONE)
     assert "they called about: dor no joelho" in second.tool("list_my_visits", **BRUNA_REIS)
@@ -70,7 +70,7 @@ def test_a_time_lost_before_the_yes_gives_other_times_and_no_confirmation(aurora
     read_back = call.tool("book_appointment", starts_at=march(12, 15), **MARINA_TELES)
     clock.shift(minutes=11)
     aurora.book(march(12, 15), patient("Otávio Brandão", OTAVIO))
-    assert "não está disponível" in call.agree(read_back)
+    assert "ocupado" in call.agree(read_back)
     assert agenda() == [("Otávio", march(12, 15))]
 
 
@@ -91,7 +91,7 @@ def test_a_faked_number_opens_nothing_and_has_few_tries(aurora, line, clock):
     clock.shift(hours=25)
     call = line.ring()
     assert "12 de março" in call.tool("list_my_visits", patient_name="marina de souza TELES", birth_date="1990-05-17")
-    assert "cancelada" in call.agree(call.tool("cancel_appointment"))
+    assert "cancelado" in call.agree(call.tool("cancel_appointment"))
 
 
 def test_verifying_one_patient_does_not_open_the_others_on_that_phone(aurora, line):
@@ -127,7 +127,7 @@ def test_calling_again_after_the_yes_is_told_of_the_visit_and_does_not_duplicate
     first.agree(first.tool("book_appointment", **booking))
     first.end("worker-shutdown")
     clock.run()
-    assert "já está marcada" in line.ring(BRUNAS_PHONE).tool("book_appointment", **booking)
+    assert "já está marcado" in line.ring(BRUNAS_PHONE).tool("book_appointment", **booking)
     assert (booked(), len(whatsapp.sent)) == ([march(12, 15)], 1)
 
 
@@ -171,7 +171,7 @@ def test_intake_suggests_the_service_keeps_the_presets_answers_and_arms_the_foll
     )
     call.end()
     clock.jump_to(march(10, 10, 33))
-    assert ["ainda não foi marcada" in text for text in whatsapp.sent] == [True]
+    assert ["ainda não foi marcado" in text for text in whatsapp.sent] == [True]
     assert call.tool("book_appointment", **booking).startswith("Qual é o endereço? [Ask this")
     call.tool("record_service_intake", answer_qual_e_o_endereco="Rua A, 10")
     call.agree(call.tool("book_appointment", **booking))

@@ -69,7 +69,7 @@ def test_a_late_report_of_a_dropped_call_sends_nothing_to_someone_who_rang_again
     again.agree(again.tool("book_appointment", starts_at=march(12, 15), **BRUNA_REIS))
     dropped.end("worker-shutdown")
     clock.run()
-    assert ["está marcada" in text for text in whatsapp.sent] == [True]
+    assert ["está marcado" in text for text in whatsapp.sent] == [True]
 
 
 def test_a_hidden_caller_who_finds_no_free_time_is_passed_to_staff(aurora, line):

@@ -104,7 +104,7 @@ def test_string_arguments_book_once_after_the_yes_and_the_completed_call_gets_no
     call = PhoneCall.objects.get()
     assert (call.outcome, call.seconds, call.cost) == ("completed", 67, Decimal("0.14"))
     assert "Sou a Conceição Araújo" in call.chat.messages.get().text
-    assert ["está marcada" in text for text in brazil.whatsapp.sent] == [True]
+    assert ["está marcado" in text for text in brazil.whatsapp.sent] == [True]
 
 
 def test_a_mixed_batch_gets_one_entry_each_in_order(us):

@@ -29,10 +29,10 @@ def ours():
 def test_a_patient_books_in_three_messages_is_reminded_and_confirms(line, model, clock):
     line.approve_reminders()
     model.will(call("find_times", date_from="2026-03-12", date_to="2026-03-12", time_from="12:00"))
-    assert "às 15h" in line.say("tem horário quinta à tarde?")
+    assert ". 15h\n" in line.say("tem horário quinta à tarde?")
     assert "Posso marcar" in line.say("pode ser às 15h")
     assert booked() == []
-    assert "está marcada" in line.say("sim")
+    assert "está marcado" in line.say("sim")
     assert booked() == [march(12, 15)]
 
     for moment in (march(11, 15), march(11, 16)):

@@ -81,7 +81,7 @@ def test_the_stand_in_signs_as_twilio_does():
 def test_a_patient_books_by_text_is_reminded_there_and_confirms(sms, clock):
     for text in ("oi", "1", "3"):
         sms.say(text)
-    assert "está marcada" in sms.say("YES")
+    assert "está marcado" in sms.say("YES")
     assert len(booked()) == 1
     sms.report("delivered")
     sms.report("sent")

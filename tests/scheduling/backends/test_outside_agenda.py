@@ -29,7 +29,7 @@ from tests.clock import march
 from tests.dashboard.staff import Staff, words
 from tests.fakes.receiver import SECRET, FakeReceiver
 from tests.fakes.server import HangUp
-from tests.helpers import attention, booked, error_of, message_of
+from tests.helpers import attention, booked, error_of, message_of, times_in
 from tests.running import ROOT, free_port, wait_for
 
 
@@ -63,10 +63,10 @@ def hang_up():
 
 def test_a_patient_books_moves_and_cancels_there_and_is_reminded_from_here(outside, whatsapp, clock):
     whatsapp.say("oi", by=BRUNA)
-    assert "1. Terça-feira, 10 de março, às 13h" in whatsapp.say("1", by=BRUNA)
+    assert "1. Terça-feira, 10 de março, às 13h" in times_in(whatsapp.say("1", by=BRUNA))
     whatsapp.choose("12 de março, às 9h", by=BRUNA)
     whatsapp.say("Bruna Reis", by=BRUNA)
-    assert "está marcada" in whatsapp.say("sim", by=BRUNA)
+    assert "está marcado" in whatsapp.say("sim", by=BRUNA)
     assert outside.starts == booked() == [march(12, 9)]
     assert [body["action"] for body in outside.bodies].count("book") == 1
     assert (Patient.objects.filter(name="Bruna Reis").count(), RemoteWrite.objects.count()) == (1, 0)

@@ -19,7 +19,7 @@ from tests.helpers import attention, booked
 from tests.running import free_port
 from tests.world import STRANGER
 
-NUDGE = "Olá, Bruna! Sua consulta na Clínica Aurora ainda não foi marcada. Quer continuar?"
+NUDGE = "Olá, Bruna! Seu horário na Clínica Aurora ainda não foi marcado. Quer continuar?"
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from tests.fakes.codechat import error
 from tests.helpers import attention, race
 from tests.world import MARINA, set_policy
 
-OPENINGS = {"está marcada": "booked", "foi remarcada": "moved", "Lembrete": "day", "daqui a pouco": "hour"}
+OPENINGS = {"está marcado": "booked", "foi remarcado": "moved", "Lembrete": "day", "daqui a pouco": "hour"}
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_a_visit_entered_by_the_api_is_confirmed_and_reminded_once_each(aurora, 
 def test_a_reminder_is_discreet(appointment, whatsapp, clock):
     clock.jump_to(march(11, 15))
     assert whatsapp.sent == [
-        "Olá, Marina! Lembrete da sua consulta na Clínica Aurora: quinta-feira, 12 de março, às 15h.\n\n"
+        "Olá, Marina! Lembrete do seu horário na Clínica Aurora: quinta-feira, 12 de março, às 15h.\n\n"
         "1. Confirmo\n2. Mudar o horário\n3. Não posso ir"
     ]
 

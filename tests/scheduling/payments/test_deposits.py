@@ -47,8 +47,8 @@ def test_once_it_is_marked_paid_the_patient_is_told_and_reminded(aurora, held, w
     clock.jump_to(march(10, 13))
     clock.jump_to(march(11, 8))
     assert [text.split(":")[0][:30] for text in whatsapp.sent[before:]] == [
-        "Olá, Marina! Sua consulta na C",
-        "Marina, sua consulta na Clínic",
+        "Olá, Marina! Seu horário na Cl",
+        "Marina, seu horário na Clínica",
     ]
     assert (status_of(held), len(crm.events("appointment.deposit_paid"))) == ("booked", 1)
 

@@ -59,6 +59,8 @@ def _random_row(model, pk, made, chance):
 def _pool_of(field, made):
     if field.is_relation:
         return made.get(field.related_model)
+    if field.get_internal_type() == "JSONField" and not field.has_default():
+        return [{"a": 1}, [2]]
     if field.choices:
         return [value for value, _label in field.choices]
     return BY_FIELD_TYPE.get(field.get_internal_type()) if type(field).__module__.startswith("django.") else None

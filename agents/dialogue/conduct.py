@@ -1,0 +1,159 @@
+"""One turn of the dialogue: act on what the patient has just asked for, then go on with the chat's list of requests."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from django.utils.translation import gettext as _
+
+from agents.dialogue import open_questions, proposals, read_backs, to_staff
+from agents.dialogue.request_list import CHANGES, LISTED, MOST_REQUESTS, like, merged, requests_in
+from agents.dialogue.requests import Reply, Request
+from agents.dialogue.steps import advance
+from agents.models import Question
+from channels_app.models import Chat
+from scheduling.booking.reservations import lock_whole_agenda, release_holds
+from scheduling.notices import follow_ups
+
+ALARMS = ("crisis", "emergency")
+# A yes is to the list as it stood, so it comes before anything that changes the list. After a handoff nothing follows.
+ORDER = {"accept": -2, "drop": -1, "decline": -1, "staff": 1}
+
+
+def conduct(chat: Chat, question: Question | None, incoming: Sequence[Request], *, model_asks: bool) -> Reply | None:
+    """The reply, or None if a safety rule has answered. `model_asks` if the model's words end on a question."""
+    if alarm := next((request for request in incoming if request.goal in ALARMS), None):
+        return advance(chat, alarm)
+    return Conduct(chat, question, incoming).run(model_asks)
+
+
+class Conduct:
+    def __init__(self, chat: Chat, question: Question | None, incoming: Sequence[Request]) -> None:
+        self.chat, self.question, self.pending = chat, question, requests_in(question)
+        self.new = [self._marked_if_shown(request) for request in incoming if request.goal in LISTED]
+        self.immediate = sorted(
+            (request for request in incoming if request.goal not in LISTED), key=lambda each: ORDER.get(each.goal, 0)
+        )
+        self.said: list[Reply] = []
+        # Whether the open question is out of date, so that the list must be gone through again.
+        self.has_moved = bool(self.new)
+        self.doubt = ""
+
+    def run(self, model_asks: bool) -> Reply | None:
+        if len(self.new) + len(self.immediate) > 1 or len(self.pending) > 1:
+            lock_whole_agenda()
+        for request in self.immediate:
+            self._act_on(request)
+        if self.has_moved:
+            if self.question:
+                self.question.update_compiled(is_open=False)
+            self._go_through(merged(self.pending, self.new))
+        elif self.question and not any(reply.asks or reply.hands_off for reply in self.said):
+            self._recall(self.question, model_asks)
+        if not self.said:
+            return None if self.immediate else Reply("")
+        return reduce(lambda earlier, later: later.following(earlier), _one_question_last(self.said))
+
+    def _marked_if_shown(self, request: Request) -> Request:
+        options = [option.get("starts_at") for option in self.question.options] if self.question else []
+        shown = {Request(goal="book", starts_at=start).starts_at for start in filter(None, options)}
+        return request.but(was_shown=True) if request.starts_at in shown else request
+
+    def _act_on(self, request: Request) -> None:
+        match request.goal:
+            case "accept":
+                self._accept(request)
+            case "ask_again":
+                self.doubt = request.note
+            case "decline" | "drop":
+                self._drop(request.places)
+            case "staff":
+                unfinished, self.pending, self.new, self.has_moved = merged(self.pending, self.new), [], [], True
+                self.said.append(to_staff.hand_off(self.chat, request.note, open_questions.described(unfinished)))
+            case "confirm":
+                changing = {each.appointment for each in (*self.pending, *self.new)}
+                self._step(request.but(undecided=tuple(pk for pk in request.undecided if pk not in changing)))
+            case "menu" | "wrong_number":
+                self.pending, self.has_moved = [], True
+                self._step(request)
+            case _:
+                self._step(request)
+
+    def _step(self, request: Request) -> None:
+        if reply := advance(self.chat, request):
+            self.said.append(reply)
+
+    def _accept(self, yes: Request) -> None:
+        """If what was read back no longer holds, or is no longer the question, it is proposed afresh."""
+        answered = self.chat.questions.get(pk=yes.question or 0, kind=Question.Kind.READ_BACK)
+        changes, self.has_moved = proposals.agreed_changes(answered, self.question), True
+        if changes is None:
+            self.new = [*requests_in(answered), *self.new]
+        elif confirmation := proposals.carry_out(self.chat, *changes):
+            self.said.append(confirmation)
+            waits = [request for request in self.pending if request.goal not in CHANGES]
+            self.pending = [like(request, changes[0]) for request in waits]
+        else:
+            self.pending = [request.but(was_shown=True) for request in self.pending]
+
+    def _drop(self, places: Sequence[int]) -> None:
+        """With no places, all of them."""
+        self.pending = [each for place, each in enumerate(self.pending, 1) if places and place not in places]
+        self.has_moved = True
+        release_holds(self.chat.contact)
+        follow_ups.disarm(self.chat.contact)
+        if not (self.pending or self.new or self.said):
+            self.said.append(Reply(_("All right, I have changed nothing. Write to me if you need anything else.")))
+
+    def _go_through(self, requests: list[Request]) -> None:
+        """Stop at the first that needs an answer. If none does, read all the changes back together."""
+        if len(requests) > MOST_REQUESTS:
+            self.said.append(
+                Reply(
+                    _("I can take %(count)s requests at a time. Tell me the rest afterwards.")
+                    % {"count": MOST_REQUESTS}
+                )
+            )
+        queue = sorted(requests[:MOST_REQUESTS], key=lambda request: _place_of(request, requests))
+        ready: list[Reply] = []
+        while queue and not (ready and queue[0].goal == "wait"):
+            request = queue.pop(0).but(summary="")
+            request = like(request, ready[-1].request) if ready and ready[-1].request else request
+            reply = advance(self.chat, request, [held for each in ready for held in each.held])
+            assert reply is not None
+            if reply.asks == Question.Kind.READ_BACK:
+                ready.append(reply)
+            elif reply.hands_off:
+                others = [*(each.request for each in ready if each.request), *queue]
+                to_staff.add_unfinished(self.chat, open_questions.described(others))
+                self.said.append(reply)
+                return
+            elif reply.request and reply.request.goal in LISTED:
+                self.said.append(open_questions.among_others(reply, ready, queue))
+                return
+            else:
+                self.said.append(reply)
+        if ready:
+            self.said.append(read_backs.together(ready, queue))
+
+    def _recall(self, question: Question, model_asks: bool) -> None:
+        """Say, under whatever else was said, that the request is still open."""
+        if self.doubt:
+            self.said.append(open_questions.ask_again(question, self.doubt))
+        elif model_asks and not self.said:
+            self.said.append(open_questions.still_open(question))
+        elif question.kind in (Question.Kind.READ_BACK, Question.Kind.OFFER):
+            self.said.append(open_questions.come_back_to(question))
+        elif self.said or not self.immediate:
+            self._go_through(self.pending)
+
+
+def _place_of(request: Request, requests: list[Request]) -> int:
+    """Those that were ready keep their times. The waitlist waits for a booking of its service, which it then moves."""
+    if request.goal == "wait":
+        return 3 if any(other.goal == "book" and other.service == request.service for other in requests) else 0
+    return 1 if request.summary else 2
+
+
+def _one_question_last(replies: list[Reply]) -> list[Reply]:
+    asking = next((reply for reply in reversed(replies) if reply.asks), None)
+    return [*(reply for reply in replies if reply is not asking), *([asking] if asking else [])]

@@ -1,0 +1,63 @@
+"""The one check of a yes, for chat and phone. A model has heard a yes, and code looks for a reason to doubt it."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
+
+from agents.dialogue.requests import Request
+from agents.reader.agreement import Doubt, Proposed, doubt_in
+from channels_app.models import Contact
+from scheduling.models import Appointment, Professional, Service, WaitlistOffer
+from scheduling.patients.records import patients_of, writer_among
+
+__all__ = ["Doubt", "doubt_about"]
+
+
+def doubt_about(contact: Contact, answer: str, changes: Sequence[Request], *, has_more: bool = False) -> Doubt | None:
+    """`has_more` if the same message also asks for something else."""
+    patients = list(patients_of(contact.pk))
+    concerned = _concerned(changes)
+    offers = list(
+        WaitlistOffer.objects.filter(pk__in=[each.offer for each in changes if each.offer]).select_related(
+            "freed", "entry"
+        )
+    )
+    concerned |= {offer.entry.patient_id for offer in offers}
+    doctors = {each.professional or (each.was and each.was[1]) for each in changes} | {
+        each.freed.professional_id for each in offers
+    }
+    writer = writer_among(patients, contact)
+    proposed = Proposed(
+        goals=frozenset("move" if change.goal == "take_offer" else change.goal for change in changes),
+        today=timezone.localdate(),
+        starts=[
+            *(start for change in changes for start in _starts(change)),
+            *(timezone.localtime(each.starts_at) for each in offers),
+        ],
+        leaves=[timezone.localtime(change.was[0]) for change in changes if change.was and change.goal == "move"],
+        professionals=list(Professional.objects.filter(pk__in=filter(None, doctors)).values_list("name", flat=True)),
+        bystanders=[patient.name for patient in patients if patient.pk not in concerned],
+        is_for_another=concerned != {writer.pk if writer else None},
+        has_more=has_more,
+    )
+    return doubt_in(answer, proposed)
+
+
+def _concerned(changes: Sequence[Request]) -> set[int | str | None]:
+    """The ids of the patients, or the names of those who are not on file."""
+    changed = Appointment.objects.filter(pk__in=[change.appointment for change in changes if change.appointment])
+    booked = (who for change in changes if change.goal == "book" for who in (change.person, *change.companions))
+    return {*booked, *changed.values_list("patient", flat=True)}
+
+
+def _starts(change: Request) -> list[datetime]:
+    """In the clinic's zone and the patient's, with those of the companions."""
+    first = change.starts_at or (change.was and change.was[0])
+    if not first:
+        return []
+    minutes = Service.objects.get(pk=change.service or 0).duration_minutes if change.companions else 0
+    starts = [first + timedelta(minutes=minutes * place) for place in range(1 + len(change.companions))]
+    zones = [None, *([ZoneInfo(change.zone)] if change.zone else [])]
+    return [timezone.localtime(start, zone) for start in starts for zone in zones]

@@ -1,0 +1,90 @@
+"""Why a time or a day cannot be had, in words for the patient. None says anything of another patient."""
+
+from dataclasses import replace
+from datetime import date, datetime, time
+
+from django.utils import timezone
+from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
+
+from agents.dialogue.search import Search
+from common.errors import Refusal
+from scheduling.availability import rules
+from scheduling.availability.closures import Closures
+from scheduling.errors import AgendaUnavailable, OutsideHours, SlotTaken
+from scheduling.models import WorkingHours
+from scheduling.wording import spoken_clock
+
+
+def why_not_at(search: Search, starts_at: datetime, *, was_shown: bool) -> str:
+    need = search.need
+    try:
+        day = rules.bookable_day(starts_at)
+        rules.check_not_too_soon(need, starts_at)
+    except Refusal as refusal:
+        return str(refusal)
+    if search.has_companions and search.alone().run_at(starts_at):
+        return _("That time has room for only one of you.")
+    shorter = replace(need, is_first_visit=False)
+    if shorter.duration < need.duration and replace(search, needs=(shorter,)).run_at(starts_at):
+        return _("A first visit takes %(minutes)s minutes, and there is no room for it then.") % {
+            "minutes": need.service.first_visit_minutes
+        }
+    return why_not_on(search, day) or _what_is_in_the_way(search, day, starts_at, was_shown)
+
+
+def why_not_on(search: Search, day: date) -> str:
+    """Empty if the day is an ordinary working one."""
+    location = search.need.location
+    if holiday := Closures(day, day).reason(day, location.pk if location else None):
+        return _("The clinic is closed that day: %(holiday)s.") % {"holiday": holiday}
+    if day < timezone.localdate() or day > rules.last_bookable_day():
+        return _("That day is not open for booking.")
+    hours = _hours(search)
+    if hours and not any(period.weekday == day.weekday() for period in hours):
+        if search.need.professional:
+            return _("%(professional)s does not work here on that day of the week.") % {
+                "professional": search.need.professional
+            }
+        return _("We have no hours for %(service)s on that day of the week.") % {"service": search.need.service}
+    return ""
+
+
+def _hours(search: Search) -> list[WorkingHours]:
+    """None for an outside agenda, which keeps its own."""
+    people = rules.candidates(search.need) if search.agenda.keeps_our_hours else []
+    return list(WorkingHours.objects.filter(professional__in=people))
+
+
+def _what_is_in_the_way(search: Search, day: date, starts_at: datetime, was_shown: bool) -> str:
+    times, refusals = search.agenda.find_times(search.need, day, day), []
+    for person in rules.candidates(search.need):
+        try:
+            slot = times.at(person, starts_at)
+        except AgendaUnavailable:
+            raise
+        except Refusal as refusal:
+            refusals.append(refusal)
+        else:
+            is_their_own = not search.alone().suits_everyone([slot])
+            return _("That clashes with another of your visits.") if is_their_own else _("That time is not available.")
+    if any(isinstance(refusal, SlotTaken) for refusal in refusals):
+        return _("That time has just been taken.") if was_shown else _("That time is already taken.")
+    if within_hours := [refusal for refusal in refusals if not isinstance(refusal, OutsideHours)]:
+        return str(within_hours[0])
+    spans = _joined([(period.start, period.end) for period in _hours(search) if period.weekday == day.weekday()])
+    hours = [
+        _("%(start)s to %(end)s") % {"start": spoken_clock(start), "end": spoken_clock(end)} for start, end in spans
+    ]
+    if not hours:
+        return _("That time is not available.")
+    return _("That is outside the hours for that day: %(hours)s.") % {"hours": get_text_list(hours, _("and"))}
+
+
+def _joined(spans: list[tuple[time, time]]) -> list[tuple[time, time]]:
+    joined: list[tuple[time, time]] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            start, end = joined[-1][0], max(joined.pop()[1], end)
+        joined.append((start, end))
+    return joined

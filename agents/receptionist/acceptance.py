@@ -1,0 +1,54 @@
+"""The model has heard a yes. Code checks that it answers this read-back, and that nothing in it says otherwise."""
+
+from collections.abc import Sequence
+
+from agents.dialogue.answers import message_answered
+from agents.dialogue.consent import Doubt, doubt_about
+from agents.dialogue.request_list import CHANGES, LISTED, asks_the_same, changes_in, restated_by
+from agents.dialogue.requests import Request
+from agents.engine.state import Turn
+from agents.media.unheard import is_unheard
+from agents.models import Question
+from channels_app.models import Message, Origin
+
+ASKING_FOR_MORE = (*LISTED, "confirm", "ask_staff", "running_late")
+
+
+def checked(turn: Turn, others: Sequence[Request]) -> Request:
+    """The request that the yes stands for. `others` are those that the model read in the same message."""
+    answered, proposal = turn.question, turn.open_question
+    if answered and answered.kind == Question.Kind.WAITLIST:
+        offer = Request.model_validate(answered.request)
+        return offer.but(goal="show_offer") if _doubt(turn, [offer], others) else offer
+    is_a_read_back = proposal is not None and proposal.kind == Question.Kind.READ_BACK
+    if answered and answered.kind == Question.Kind.INVITATION and not (is_a_read_back and _is_a_follow_up(answered)):
+        invited = Request.model_validate(answered.request)
+        is_unsure = invited.goal == "wrong_number" and _doubt(turn, [invited], others)
+        return Request(goal="maybe_wrong_number") if is_unsure else invited
+    assert proposal is not None
+    if not all(_is_an_answer_to(proposal, message, answered) for message in {turn.burst[0], turn.burst[-1]}):
+        return Request(goal="ask_again", note=Doubt.ELSEWHERE)
+    doubt = _doubt(turn, changes_in(proposal), others)
+    return Request(goal="ask_again", note=doubt) if doubt else Request(goal="accept", question=proposal.pk)
+
+
+def _doubt(turn: Turn, changes: list[Request], others: Sequence[Request]) -> Doubt | None:
+    if not turn.text or any(is_unheard(message) for message in turn.burst):
+        return Doubt.NO_AGREEMENT
+    if any(other.goal in LISTED and restated_by(change, other) for change in changes for other in others):
+        return Doubt.OTHER_TIME
+    return doubt_about(
+        turn.chat.contact, turn.text, changes, has_more=any(other.goal in ASKING_FOR_MORE for other in others)
+    )
+
+
+def _is_a_follow_up(question: Question) -> bool:
+    return question.request["goal"] in CHANGES
+
+
+def _is_an_answer_to(proposal: Question, message: Message, answered: Question | None) -> bool:
+    """Our own side answers may have come between. Another question, or a person at the clinic, may not."""
+    if answered and not (answered.kind == Question.Kind.INVITATION and _is_a_follow_up(answered)):
+        return asks_the_same(answered, proposal)
+    last = message_answered(message)
+    return last is not None and last.pk >= proposal.message_id and last.origin in (Origin.AGENT, Origin.AUTOMATIC)

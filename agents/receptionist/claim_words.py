@@ -1,0 +1,87 @@
+"""What a sentence of a model's is about. These words choose which facts it is checked against."""
+
+import re
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(patterns)})\b")
+
+
+# "I booked it" is always false, since only code changes the calendar.
+DEED = _any(
+    r"(?:re|des)?(?:agendei|marquei)|reservei|cancelei|alterei|transferi|encaixei|adiei|antecipei|reativei",
+    r"acab(?:ei|o|amos) de (?:re|des)?(?:agendar|marcar|cancelar|reservar|confirmar)",
+    r"(?:agendamento|marcacao|reserva|cancelamento|remarcacao) (?:foi |esta )?(?:feit|realizad|efetuad"
+    r"|concluid)[oa]",
+    r"(?:i|we)(?:'ve| have)? (?:just |now )?(?:booked|(?:re)?scheduled|reserved|moved|cancell?ed|put you down)",
+    r"(?:booking|cancellation) (?:is )?(?:done|complete)",
+)
+BOOKED = _any(
+    r"(?:re|pre.)?(?:agend|marc)ad\w+|(?:reserv|confirm|garant|assegur|program|encaix|guard|separ|bloque)[ai]d\w+",
+    r"booked|(?:re)?scheduled|reserved|confirmed|all set",
+)
+CANCELLED = _any(r"(?:cancel|desmarc|anul)ad[oa]s?|cancelou|cancelamento|cancell?ed")
+MOVED = _any(r"(?:remarc|reagend|alter|mud|troc|adi|antecip|transfer)[ai]d[oa]s?|moved|rescheduled|changed")
+# Any other sign that something was done.
+DONE = _any(
+    r"(?!sei|dei|fiquei|achei|encontrei|procurei|verifiquei|consultei|falei|lei)[a-z]{3,}ei",
+    r"(?:inclu|mov|remov|corrig|conclu|suspend)i|pus|dei|pront(?:o|inho)|feit[oa]|fechad(?:issimo|inho)|resolvido",
+    r"deu (?:tudo )?certo|tudo (?:certo|pronto)|sucesso|oficial|ficou|virou",
+    r"(?:realiz|efetu|efetiv|conclu|registr|atualiz|liber|ajust|process|cri|inclu|substitu|remov|retir"
+    r"|exclu)[ai]d[oa]s?",
+    r"salv[oa]|suspens[oa]|desfeit[oa]|(?:agend|marc|reserv|cancel)amos|n[ao] (?:agenda|sistema|lista)",
+    r"d[ao] (?:agenda|sistema)|consta|de pe|valendo|caiu|e (?:tod[oa] )?(?:seu|sua)",
+    r"(?:te|lhe) (?:esper|aguard|receb|atend|vej)\w+|(?:esper|aguard)\w+ (?:por )?voces?|nos vemos",
+    r"ate (?:la|entao)|comparecer|aparecer|pode vir|conta com|done|sorted|i've \w+|we've \w+",
+    r"you're (?:in|on|down|now|still|locked|good)|it's yours|see you|expect\w* you|seeing you|on the calendar",
+    r"in (?:our|the) (?:system|diary|calendar|books)|holding|released|reinstated|went through|it is(?=!)|no longer",
+    r"(?:is|are) (?:still )?on|we have you",
+)
+THEIRS = _any(
+    r"(?:sua|seu|suas|seus) (?:\w+ )?(?:consulta|horario|agendamento|reserva|vaga|exame|retorno|atendimento"
+    r"|sessao|nome|agenda|coleta|presenca|lugar)s?",
+    r"a sua|voce (?:ja |nao |ainda )?(?:tem|esta|e a|voltou)|para voce|seu nome",
+    r"nenhuma? (?:consulta|agendamento|horario)|nada (?:marcad|agendad)o",
+    r"your (?:\w+ ){0,2}(?:appointment|visit|booking|slot|time|name|exam|session|spot)s?|you (?:have|do)|for you",
+    r"any (?:\w+ )?appointments?",
+)
+HAS_NONE = _any(
+    r"nenhuma?|nada|nao (?:\w+ ){0,2}(?:consta|ha|tem|encontr\w+|aparece|localiz\w+)|sem (?:horario|consulta)",
+    r"vazia|nothing|no \w+|(?:don't|do not|can't) (?:see|have|find)",
+)
+FREE = _any(
+    r"livres?|vag[oa]s?|disponive(?:l|is)|disponibilidade|desocupad[oa]|sobr\w+|desistencia|encaixe|sem ninguem",
+    r"ninguem pegou|tenho|temos",
+    r"free|available|availability|openings?|slots?|(?:is|are) open|(?:i|we) have",
+)
+HOURS = _any(
+    r"abr(?:e|imos|em)|abert[oa]s?|fech(?:a|amos|am)|funcion\w+|atend(?:e|em|emos|imento)|expediente|comec\w+",
+    r"inicia|termin\w+|encerr\w+|pausa|almoco|volta|a partir|ate as|vai ate|entre|das? \d\S* (?:as|ate)|recepcao",
+    r"garagem|estacionamento|coleta|periodo|trabalha|uteis|open|opens|clos\w+|until|till|from \d|between|hours",
+    r"starts?|ends?|sees|works|runs|desk|parking|\d ?(?:[ap]m)? to \d+",
+)
+AROUND_A_VISIT = _any(
+    r"cheg\w+|antes|antecedencia|sai\w*|termin\w+|acab\w+|dur\w+|por volta|jejum|refeicao|tardi[oa]|prazo|avis\w+",
+    r"falt\w+|iria|ideal",
+    r"arriv\w+|early|be here|come at|done|finish\w*|around|takes|fast\w*|late|notice|before|minutes",
+)
+DENIAL = _any(
+    r"nao|nem|nada|nenhuma?|sem(?! (?:problema|ninguem|pressa))|not|nothing|never",
+    r"no (?:visit|appointment|upcoming|need)s?|\w+n't",
+)
+SUPPOSING = _any(
+    r"se(?! preocupe)(?<!-se)|caso|quando|assim que|depois (?:de (?!amanha)|que|da sua)|apos|uma vez|por exemplo",
+    r"\w+(?:eria|aria|iria)m?|basta|so entao|so fica|(?:pode|podem|para|posso|sao|ser) (?:ser |ficar )?\w+ad[oa]s?",
+    r"hora marcada|horario marcado|para uma|falta so|so falta|aguardando|proposta|if|once|when|would|you'd|i'd",
+    r"whether|can be|for an?|say yes|reply yes|suggested|until you|unless",
+)
+# The patient's own message is about their calendar.
+ASKING_FOR_A_CHANGE = _any(
+    r"(?:re|des)?mar[cq]\w+|(?:re)?agend\w+|cancel\w+|reserv\w+|confirm\w+|mud\w+|troc\w+|pass[ae]\w*|jog[au]\w*",
+    r"adi[ae]\w*|antecip\w+|encaix\w+|tir[ae]\w*|liber\w+|segur[ae]\w*|guard\w+|desist\w+|anul\w+|suspend\w+",
+    r"bloque\w+|falt(?:ar|o)|nao (?:vou|quero|posso|consigo)|horarios?|vagas?|agenda",
+    r"(?:minha|tenho|que dia|deu|qual|quais|quantas) (?:\w+ )?(?:consultas?|certo|algo|e|foi|cai)",
+    r"mais (?:tarde|cedo)|poe|coloc\w+|bot[ae]|book\w*|(?:re)?schedul\w+|move|push|change|hold|drop|restore",
+    r"make it|put me|squeeze|fit me|appointments?|visits?|slots?|earlier|later|go through",
+)
+SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[Dd]r\.)(?<!\b[Dd]ra\.)\s+|\n+")

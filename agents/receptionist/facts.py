@@ -1,0 +1,54 @@
+"""What the calendar holds for the phone that writes: to check a model's words against, and to say under them."""
+
+from datetime import datetime, time
+from functools import lru_cache
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from agents.dialogue.menu import describe
+from agents.dialogue.request_list import requests_in
+from agents.dialogue.requests import Request
+from agents.engine.state import Turn
+from agents.models import Assistant
+from agents.reader.mentions import mentions_in
+from agents.receptionist.claims import Claims
+from agents.receptionist.clinic_data import clinic_data
+from channels_app.models import Contact
+from scheduling.booking.queries import list_upcoming_appointments
+from scheduling.models import Appointment
+
+APPOINTMENTS_SHOWN = 4
+
+
+def claims_for(turn: Turn, assistant: Assistant) -> Claims:
+    now, question = timezone.now(), turn.open_question
+    booked = [each for each in turn.appointments if each.is_active and each.ends_at > now]
+    cancelled = [each for each in turn.appointments if each.status == Appointment.Status.CANCELLED]
+    open_requests = [*requests_in(question), *map(Request.model_validate, question.options if question else [])]
+    past = [each.starts_at for each in turn.appointments if each not in booked and each not in cancelled]
+    return Claims(
+        today=timezone.localdate(),
+        booked=_local([each.starts_at for each in booked]),
+        cancelled=_local([each.starts_at for each in cancelled]),
+        mentionable=_local([*past, *(request.starts_at for request in open_requests if request.starts_at)]),
+        clinic_clocks=_clocks_in(clinic_data(assistant)),
+        asked=mentions_in(turn.text[-2000:]),
+    )
+
+
+def _local(moments: list[datetime]) -> list[datetime]:
+    return [timezone.localtime(moment) for moment in moments]
+
+
+@lru_cache(maxsize=256)
+def _clocks_in(text: str) -> frozenset[time]:
+    return frozenset().union(*(clock.readings for clock in mentions_in(text).clocks))
+
+
+def as_it_stands(contact: Contact) -> str:
+    upcoming = [describe(appointment) for appointment in list_upcoming_appointments(contact)]
+    if not upcoming:
+        return _("So far, nothing is booked or held for this number.")
+    more = ["…"] if len(upcoming) > APPOINTMENTS_SHOWN else []
+    return "\n".join([_("Nothing has changed. In the calendar:"), *upcoming[:APPOINTMENTS_SHOWN], *more])
