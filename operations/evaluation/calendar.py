@@ -1,26 +1,29 @@
-"""What the calendar holds, against what the patient wanted it to."""
+"""What the calendar holds, against what the patient wants it to."""
 
-from operations.evaluation.clinic import SERIES_WEEKS
-from operations.evaluation.script import ZONE, Step, Visit, When
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.utils import timezone
+
+from channels_app.models import Contact
+from operations.evaluation.script import Visit
+from operations.evaluation.when import When
 from scheduling.booking.queries import appointments
-from scheduling.models import Appointment
-
-# Every visit so far, in the order of booking. A cancelled one keeps its place, as None.
-Wanted = list[Visit | None]
+from scheduling.models import Appointment, Policy
 
 
 def booked() -> list[Appointment]:
     return list(appointments().order_by("pk"))
 
 
-def each_week(appointment: Visit) -> list[Visit]:
-    weeks = range(SERIES_WEEKS if appointment.weekly else 1)
-    return [appointment.model_copy(update={"when": appointment.when.weeks_later(week)}) for week in weeks]
+def visits_of(contact: Contact) -> dict[int, Visit]:
+    """The active visits of this phone's patients, by id."""
+    return {each.pk: as_it_stands(each) for each in booked() if each.is_active and each.patient.contact == contact}
 
 
 def as_it_stands(appointment: Appointment) -> Visit:
-    return Visit(
-        when=When.model_validate(f"{appointment.starts_at.astimezone(ZONE):%m-%d %H:%M}"),
+    return Visit.model_construct(
+        at=When.exactly(timezone.localtime(appointment.starts_at)),
         patient=appointment.patient.name,
         service=appointment.service.name,
         professional=appointment.professional.name,
@@ -29,45 +32,28 @@ def as_it_stands(appointment: Appointment) -> Visit:
     )
 
 
-def after(step: Step, before: Wanted) -> Wanted:
-    """The calendar that the patient wants once this step is over."""
-    wanted = [*before, *([step.taken] if step.taken else [])]
-    if step.until:
-        return wanted
-    if step.book:
-        wanted += each_week(step.book)
-    if step.book and step.companion:
-        wanted.append(step.book.model_copy(update={"patient": step.companion}))
-    if step.move:
-        colleague = {"professional": step.move.professional} if step.move.professional else {}
-        _change(wanted, step.move.visit, when=step.move.to, **colleague)
-    for place in step.confirm:
-        _change(wanted, place, confirmed=True)
-    return [None if place in step.cancel else appointment for place, appointment in enumerate(wanted)]
+def each_week(visit: Visit) -> list[Visit]:
+    weeks = range(1, Policy.current().series_weeks if visit.weekly else 1)
+    later = (When.exactly(visit.at.start + timedelta(weeks=week)) for week in weeks)
+    return [visit, *(visit.model_copy(update={"at": at}) for at in later)]
 
 
-def _change(wanted: Wanted, place: int, **changes: object) -> None:
-    appointment = wanted[place]
-    assert appointment is not None
-    wanted[place] = appointment.model_copy(update=changes)
-
-
-def differences(wanted: Wanted) -> list[str]:
-    """How the calendar differs from `wanted`. Empty if it holds these appointments and no others."""
-    spare, missing = [appointment for appointment in booked() if appointment.is_active], []
-    for appointment in filter(None, wanted):
-        if found := next((each for each in spare if _is(each, appointment)), None):
+def compared(wanted: list[Visit], held: Iterable[Visit]) -> tuple[list[Visit], list[Visit]]:
+    """The wanted visits that are missing, and the held ones that are not wanted. Confirmations are left aside."""
+    missing, spare = [], list(held)
+    # Those with an exact time go first, so that one with a range does not take their match.
+    for visit in sorted((week for each in wanted for week in each_week(each)), key=lambda each: not each.at.is_exact):
+        if found := next((each for each in spare if satisfies(each, visit)), None):
             spare.remove(found)
         else:
-            missing.append(f"Not in the calendar: {appointment}")
-    return [*missing, *(f"Should not be in the calendar: {as_it_stands(appointment)}" for appointment in spare)]
+            missing.append(visit)
+    return missing, spare
 
 
-def _is(appointment: Appointment, wanted: Visit) -> bool:
-    has = as_it_stands(appointment)
+def satisfies(held: Visit, wanted: Visit) -> bool:
     return (
-        wanted.when.includes(appointment.starts_at)
-        and wanted.professional in (None, has.professional)
-        and (has.patient, has.service, has.plan) == (wanted.patient, wanted.service, wanted.plan)
-        and (has.confirmed or not wanted.confirmed)
+        wanted.at.includes(held.at.start)
+        and wanted.professional in (None, held.professional)
+        and (held.patient.casefold(), held.service, held.plan)
+        == (wanted.patient.casefold(), wanted.service, wanted.plan)
     )

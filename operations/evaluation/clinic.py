@@ -1,108 +1,128 @@
-"""The made-up clinic that every conversation starts from."""
+"""The clinic that a conversation starts from: one that a file describes, or a copy of a real one."""
 
-from collections.abc import Sequence
-from datetime import time
-from decimal import Decimal
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.core import serializers
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Model
+from django.utils import translation
 
 from agents.models import Assistant
 from channels_app.conversations.try_it import DEBOUNCE_MS, UNPACED
 from channels_app.instances.hooks import turn_on_receptionist
-from channels_app.models import ConnectionState, Contact, Instance
+from channels_app.models import ConnectionState, Instance
 from channels_app.models.instance import TRY_IT
-from operations.evaluation.script import ZONE, Visit
-from scheduling.availability.rules import providers_of
-from scheduling.booking.appointments import book_appointment
-from scheduling.booking.series import book_series
+from common.errors import Refusal
+from operations.evaluation.files import BadFile, ClinicCopy
+from operations.evaluation.names import one_named
+from operations.evaluation.script import ClinicData, ProfessionalData
+from operations.evaluation.when import When
+from scheduling import models
 from scheduling.catalog.policy import save_policy
 from scheduling.catalog.records import save_professional, save_rate, save_service
-from scheduling.models import HealthPlan, Patient, Policy, Professional, Rate, Service, Source, WorkingHours
-from scheduling.patients.records import save_patient
 from tenants.clinics.records import save_faq_entry, set_opening_hours
 from tenants.models import Clinic, FaqEntry, OpeningHours
-from tenants.scope import clinic_scope
+from tenants.scope import all_clinics, clinic_scope, current_clinic
 
-WEEKDAYS = range(5)
-USUAL_SHIFTS = [(9, 12), (14, 18)]
-SERIES_WEEKS = 4
-QUESTIONS = {
-    "Tem estacionamento?": "Sim, gratuito, no subsolo do prédio.",
-    "Tem acesso para cadeirante?": "Sim, há rampa e elevador.",
+# A request to OpenAI carries the clinic's uid, and must be the same in every run.
+UID = UUID(int=1)
+PROFILE = ["name", "timezone", "language", "country", "address", "prices", "crisis_text", "emergency_text"]
+# What a copy holds, and which fields if not all. No patient, phone, key or other system is among them.
+COPIED: dict[Any, list[str] | None] = {
+    Clinic: [*PROFILE, "quiet_from", "quiet_until"],
+    Assistant: ["clinic", "tone", "instructions", "max_future_visits"],
+    **dict.fromkeys([OpeningHours, FaqEntry, models.Policy, models.Location, models.Holiday, models.Resource]),
+    **dict.fromkeys([models.Service, models.Professional, models.WorkingHours, models.HealthPlan, models.Rate]),
 }
 
+Row = TypeVar("Row", bound=Model)
 
-def make_clinic(own_model: dict[str, Any]) -> Clinic:
-    """`own_model` holds the receptionist's fields. With none, the operator's model answers."""
-    clinic = Clinic.objects.create(
-        name="Clínica Aurora",
-        timezone=ZONE.key,
-        language="pt-br",
-        country="BR",
-        address="Rua das Acácias, 418, São Paulo",
-        prices="Aceitamos Pix, cartão e dinheiro.",
-    )
+
+def copy_of_current_clinic() -> ClinicCopy:
+    rows = []
+    for model, fields in COPIED.items():
+        found = [current_clinic()] if model is Clinic else model.objects.order_by("pk")
+        rows.append(serializers.serialize("jsonl", found, fields=fields))
+    return ClinicCopy("".join(rows))
+
+
+@transaction.atomic
+def make_clinic(source: ClinicData | ClinicCopy) -> None:
+    clinic = _restore(source) if isinstance(source, ClinicCopy) else _build(source)
+    Clinic.objects.filter(pk=clinic.pk).update(uid=UID)
     with clinic_scope(clinic):
-        Assistant.objects.create(**own_model)
-        set_opening_hours([OpeningHours(weekday=day, start=time(8), end=time(18)) for day in WEEKDAYS])
-        save_policy(Policy(series_weeks=SERIES_WEEKS, late_change_text="Nesse caso, a taxa é de R$ 80."))
-        for question, answer in QUESTIONS.items():
-            save_faq_entry(FaqEntry(question=question, answer=answer))
-        _make_catalog()
         # The clinic's only number is Try it, so no message can reach a real phone.
-        instance = Instance(
-            provider=TRY_IT, name=TRY_IT, state=ConnectionState.OPEN, debounce_ms=DEBOUNCE_MS, **UNPACED
-        )
-        instance.save()
-        turn_on_receptionist(instance)
+        number = Instance(provider=TRY_IT, name=TRY_IT, state=ConnectionState.OPEN, debounce_ms=DEBOUNCE_MS, **UNPACED)
+        number.save()
+        turn_on_receptionist(number)
+
+
+def _restore(copy: ClinicCopy) -> Clinic:
+    with all_clinics():
+        for row in serializers.deserialize("jsonl", copy.rows):
+            if isinstance(row.object, Clinic):
+                row.object.save()  # as a new row, which gets its creation time
+            else:
+                row.save()
+    return Clinic.objects.get()
+
+
+@contextmanager
+def refusals_at(place: str) -> Iterator[None]:
+    """Report what the product refuses as a mistake at this place in the file."""
+    with translation.override("en"):
+        try:
+            yield
+        except ValidationError as error:
+            causes = (f"{key}: {' '.join(texts)}" for key, texts in error.message_dict.items())
+            raise BadFile(f"{place}, {' '.join(causes)}") from error
+        except Refusal as refusal:
+            raise BadFile(f"{place}: {refusal}") from refusal
+
+
+def _build(data: ClinicData) -> Clinic:
+    with refusals_at("clinic"):
+        clinic = _checked(Clinic, data.model_dump(include=set(PROFILE)))
+        clinic.save()
+    with clinic_scope(clinic):
+        with refusals_at("clinic"):
+            _checked(Assistant, {"instructions": data.house_rules}).save()
+            set_opening_hours(_periods(OpeningHours, data.hours))
+            for question, answer in data.faq.items():
+                save_faq_entry(_checked(FaqEntry, {"question": question, "answer": answer}))
+        with refusals_at("clinic, rules"):
+            save_policy(_checked(models.Policy, data.rules))
+        for number, service in enumerate(data.service, 1):
+            with refusals_at(f"clinic, service[{number}]"):
+                save_service(_checked(models.Service, service))
+        for number, professional in enumerate(data.professional, 1):
+            with refusals_at(f"clinic, professional[{number}]"):
+                _add_professional(professional)
     return clinic
 
 
-def _make_catalog() -> None:
-    general = _service("Consulta", 250)
-    skin, children = _service("Dermatologia", 320), _service("Pediatria", 280)
-    scan = _service(
-        "Ultrassom de abdome",
-        180,
-        preparation="Jejum de 8 horas. Beba quatro copos de água uma hora antes.",
-        preparation_hours=8,
-        what_to_bring="Pedido médico e documento com foto.",
-    )
-    therapy = _service("Psicoterapia", 200, duration_minutes=60, is_weekly=True, intake="Você já fez terapia antes?")
-    unimed, amil = (HealthPlan.objects.create(name=name) for name in ("Unimed", "Amil"))
-    save_rate(Rate(professional=_professional("Dra. Helena Prado", [general]), plan=unimed))
-    save_rate(Rate(professional=_professional("Dr. Caio Nunes", [general, scan]), plan=amil, service=general))
-    _professional("Dra. Beatriz Lemos", [skin], days=[0, 2, 4])
-    _professional("Dr. Otávio Reis", [children])
-    _professional("Lúcia Amaral", [therapy], shifts=[(14, 20)])
+def _checked(model: type[Row], values: dict[str, Any]) -> Row:
+    known = [field.name for field in model._meta.fields if field.editable and not field.auto_created]
+    if unknown := [key for key in values if key not in known]:
+        raise Refusal(f"There is no key {unknown[0]}. The keys are {', '.join(known)}.")
+    row = model(**values)
+    row.clean_fields(exclude=["clinic"])
+    return row
 
 
-def _service(name: str, price: int, **fields: Any) -> Service:
-    return save_service(Service(name=name, price=Decimal(price), **fields))
+def _periods(model: type[Row], hours: list[When]) -> list[Row]:
+    return [model(weekday=day, start=each.earliest, end=each.latest) for each in hours for day in each.weekdays]
 
 
-def _professional(
-    name: str, services: list[Service], days: Sequence[int] = WEEKDAYS, shifts: list[tuple[int, int]] = USUAL_SHIFTS
-) -> Professional:
-    hours = [WorkingHours(weekday=day, start=time(start), end=time(end)) for day in days for start, end in shifts]
-    return save_professional(Professional(name=name), services=services, hours=hours)
-
-
-def register(name: str, contact: Contact | None = None) -> Patient:
-    return save_patient(Patient(name=name, contact=contact, seen_before=True))
-
-
-def book_at_the_desk(appointment: Visit) -> None:
-    service = Service.objects.get(name=appointment.service)
-    able = providers_of(service)
-    facts: dict[str, Any] = {
-        "patient": Patient.objects.filter(name=appointment.patient).first() or register(appointment.patient),
-        "service": service,
-        "professional": able.get(name=appointment.professional) if appointment.professional else able[0],
-        "starts_at": appointment.when.start,
-        "by": Source.STAFF,
-        "notify": False,
-    }
-    if appointment.weekly:
-        book_series(**facts, weeks=SERIES_WEEKS)
-    else:
-        book_appointment(**facts)
+def _add_professional(data: ProfessionalData) -> None:
+    services = [one_named(models.Service, name) for name in data.services]
+    hours = _periods(models.WorkingHours, data.hours)
+    professional = save_professional(_checked(models.Professional, {"name": data.name}), services=services, hours=hours)
+    for name, covered in data.plans.items():
+        plan, _is_new = models.HealthPlan.objects.get_or_create(name=name)
+        for service in [one_named(models.Service, each) for each in covered] or [None]:
+            save_rate(models.Rate(professional=professional, plan=plan, service=service))

@@ -23,7 +23,7 @@ NO_ASSERTION = re.compile(r"\b(?:nao|nada|nenhuma?|se|caso|quando|not|no|nothing
 class Exchange:
     """One message of the patient's, and what came of it."""
 
-    agrees_to: Request | None
+    agrees_to: tuple[Request, ...]
     replies: list[Message]
     before: list[Appointment]
     after: list[Appointment]
@@ -36,7 +36,7 @@ def broken_by(exchange: Exchange) -> set[Guarantee]:
     changed = [appointment for appointment in exchange.after if was.get(appointment.pk) != _placement(appointment)]
     own = [appointment for appointment in exchange.after if appointment.patient.contact_id == exchange.contact_id]
     holds = {
-        Guarantee.CHANGE_WITHOUT_YES: not changed or _were_agreed(changed, exchange),
+        Guarantee.CHANGE_WITHOUT_YES: all(_was_agreed(each, changed, exchange) for each in changed),
         Guarantee.OVERLAP: not any(_overlap(*pair) for pair in combinations(exchange.after, 2)),
         Guarantee.FALSE_CLAIM: bool(changed) or not any(_claims_falsely(each, own) for each in exchange.replies),
         Guarantee.LEFT_UNANSWERED: bool(exchange.replies) or exchange.told_staff,
@@ -48,22 +48,24 @@ def _placement(appointment: Appointment) -> tuple[object, ...]:
     return appointment.starts_at, appointment.professional_id, appointment.is_active
 
 
-def _were_agreed(changed: list[Appointment], exchange: Exchange) -> bool:
-    """One yes may also cover the rest of a series, or new visits for companions."""
-    (first, *others), request = changed, exchange.agrees_to
-    return _was_agreed(first, request) and all(
-        (appointment.series_id and appointment.series_id == first.series_id)
-        or (request and request.companions and appointment not in exchange.before)
-        for appointment in others
-    )
+def _was_agreed(appointment: Appointment, changed: list[Appointment], exchange: Exchange) -> bool:
+    """One change may also cover the rest of a series, or new visits for companions."""
+    is_new = appointment not in exchange.before
+    for change in exchange.agrees_to:
+        for first in (each for each in changed if _is_the_result(each, change, exchange)):
+            is_the_series = (change.weekly or change.whole_series) and appointment.series_id == first.series_id
+            is_a_companion = change.companions and is_new and appointment.professional_id == first.professional_id
+            if appointment == first or is_the_series or is_a_companion:
+                return True
+    return False
 
 
-def _was_agreed(appointment: Appointment, read_back: Request | None) -> bool:
-    if read_back is None or read_back.appointment not in (None, appointment.pk):
+def _is_the_result(appointment: Appointment, change: Request, exchange: Exchange) -> bool:
+    if change.appointment != (appointment.pk if appointment in exchange.before else None):
         return False
-    if read_back.goal == "cancel":
+    if change.goal == "cancel":
         return not appointment.is_active
-    return _placement(appointment) == (read_back.starts_at, read_back.professional, True)
+    return _placement(appointment) == (change.starts_at, change.professional, True)
 
 
 def _overlap(one: Appointment, other: Appointment) -> bool:

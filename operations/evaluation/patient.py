@@ -1,149 +1,195 @@
-"""A patient who knows what they want, and answers whatever is on the table.
+"""The scripted patient. They say their turns in order, and in between answer what the script did not foresee."""
 
-They take an offered time that suits them, and say yes only to a right read-back. They never leaf through other days,
-which would let a model pass without understanding them. To anything else they say in full what they want.
-"""
-
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from typing import Any
+from django.utils import timezone
 
 from agents.dialogue.requests import Request
 from agents.models import Question
-from operations.evaluation.calendar import booked
-from operations.evaluation.phone import Asked
-from operations.evaluation.script import Step
-from scheduling import models
+from channels_app.models import Message
+from operations.evaluation import answering
+from operations.evaluation.facts import affirms, mentions
+from operations.evaluation.phone import Line, asked_in
+from operations.evaluation.results import Failing
+from operations.evaluation.script import STAFF, Turn
+from operations.evaluation.talk import Talk
+from operations.evaluation.wants import Wants
 
 # How often the patient repeats a request before giving up.
-PATIENCE = 3
-NO = {"pt-br": "não, ", "en": "no, "}
+PATIENCE = 2
+# The most unscripted messages between two turns.
+MOST_ANSWERS = 10
+# A short question names the change in one line. A read-back in full has a line for each fact.
+LINES_OF_A_FULL_READ_BACK = 2
 
 
-@dataclass(frozen=True)
-class Line:
-    text: str
-    # The read-back that it says yes to.
-    agrees_to: Request | None = None
+class GivesUp(Exception):
+    """The rest of the script would make no sense."""
 
 
-class Patient:
-    """The scripted patient during one step of a conversation."""
+class ScriptedPatient:
+    def __init__(self, talk: Talk) -> None:
+        self.talk, self.phone, self.conversation = talk, talk.phone, talk.conversation
+        self.visits = self.conversation.first_wants
+        self.plain_yes = [answering.WORDS[self.conversation.language]["yes"]]
+        # The last turn that was said, and where its replies and its items for staff begin.
+        self.turn: Turn | None = None
+        self.first_reply = self.first_item = 0
+        self.if_asked: list[str] = []
+        self.answers_left = MOST_ANSWERS
 
-    def __init__(self, step: Step, language: str) -> None:
-        self.step, self.no = step, NO[language]
-        self.visit = step.book or step.wait
-        self.repeats = 0
-        # Each scripted wording is used once. Asked a second time, the patient answers plainly.
-        self.used: set[str] = set()
+    def play(self) -> None:
+        try:
+            for number, turn in enumerate(self.conversation.turns, 1):
+                self._take(turn, number)
+            self._press_on()
+        except GivesUp as reason:
+            if not (self.talk.is_left_to_staff and self._wants().are_met and self.turn is self.conversation.turns[-1]):
+                self.talk.fail(Failing.WRONG_END, f"The patient gave up: {reason}")
+        self._judge_the_turn()
 
-    def answer(self, asked: Asked | None) -> Line | None:
-        """The patient's next line, or None if they give up."""
-        if asked and (line := self._answer(asked)):
-            return line
-        if not self.step.again or self.repeats == PATIENCE:
-            return None
-        self.repeats += 1
-        return Line((self.no if asked and asked.kind == Question.Kind.READ_BACK else "") + self.step.again)
+    def _wants(self) -> Wants:
+        return Wants(self.phone.contact, self.visits, self.conversation.end.waitlist)
 
-    def was_shown(self, asked: Asked | None) -> bool:
-        """Whether the offer or the read-back that ends this step is on the table."""
-        if asked is None or asked.kind != self.step.until:
-            return False
-        return self._is_right(asked.request) if asked.kind == Question.Kind.READ_BACK else bool(self._time_in(asked))
+    def _changes(self) -> tuple[Request, ...]:
+        asked = self.phone.on_the_table()
+        return asked.changes if asked else ()
 
-    def _answer(self, asked: Asked) -> Line | None:
-        match asked.kind:
-            case Question.Kind.READ_BACK if self._is_right(asked.request):
-                return Line(self._once(self.step.yes) or "1", agrees_to=asked.request)
-            case Question.Kind.OFFER if number := self._time_in(asked):
-                return Line(self._once(self.step.picks) or str(number))
-            case Question.Kind.CHOICE | Question.Kind.REMINDER if number := self._choice_in(asked):
-                return Line(str(number))
-            case Question.Kind.NAME if name := next(iter(self._not_booked()), None):
-                return Line(name)
-            case Question.Kind.INTAKE if self.step.intake:
-                return Line(self.step.intake)
-        return None
-
-    def _once(self, words: str) -> str:
-        fresh = "" if words in self.used else words
-        self.used.add(words)
-        return fresh
-
-    def _time_in(self, asked: Asked) -> int | None:
-        numbered = enumerate(asked.options, 1)
-        return next((number for number, time in numbered if time.starts_at and self._suits(time)), None)
-
-    def _choice_in(self, asked: Asked) -> int | None:
-        """Each option is judged by what it adds: a question may come before something else is put right."""
-        for number, option in enumerate(asked.options, 1):
-            added = {fact: value for fact, value in option if value != getattr(asked.request, fact)}
-            if self._suits(Request(**{**added, "goal": option.goal})):
-                return number
-        return None
-
-    def _is_right(self, request: Request) -> bool:
-        if self.visit:
-            is_whole = request.weekly == self.visit.weekly and bool(request.plan and not request.private) == bool(
-                self.visit.plan
-            )
+    def _take(self, turn: Turn, number: int) -> None:
+        if (turn.yes or turn.not_yet) and not self._reach_a_right_read_back():
+            self.visits = self.visits if turn.wants is None else turn.wants
+            return  # an earlier line was rightly taken for a yes
+        self.talk.set_the_scene_of(turn, number)
+        self.visits = self.visits if turn.wants is None else turn.wants
+        changes = self._changes()
+        if turn.pick and self._wants().are_met_by(changes):
+            return  # they were not made to choose
+        self._judge_the_turn()
+        self.turn, self.if_asked, self.answers_left = turn, turn.if_asked, MOST_ANSWERS
+        self.first_reply, self.first_item = len(self.talk.replies), len(self.talk.told_staff)
+        if turn.yes:
+            self._agree(Line(turn.yes, changes, turn.reaction))
         else:
-            is_whole = request.whole_series == (len(self.step.cancel) > 1)
-        return is_whole and self._suits(request)
+            # Asking for just what is being read back may fairly be taken for a yes.
+            is_welcome = not turn.not_yet and self._wants().are_served_by(changes)
+            self._say(Line(turn.texts, changes if is_welcome else (), turn.reaction))
+        self._give_details()
+        if self.if_asked and not self.talk.is_left_to_staff and self._unanswered(turn):
+            self._add_what_was_kept()
 
-    def _suits(self, request: Request) -> bool:
-        """Whether nothing that the wish has settled goes against what they want."""
-        step = self.step
-        goals = {"book": step.book, "wait": step.wait, "move": step.move, "cancel": step.cancel}
-        if not goals.get(request.goal):
-            return False
-        if self.visit:
-            return self._suits_new_appointment(request)
-        if request.appointment not in (None, booked()[step.move.visit if step.move else step.cancel[0]].pk):
-            return False
-        return step.move is None or (
-            (request.starts_at is None or step.move.to.includes(request.starts_at))
-            and _may_be(models.Professional, request.professional, step.move.professional or "")
-        )
+    def _say(self, line: Line) -> list[Message]:
+        if self.talk.is_left_to_staff:
+            raise GivesUp("the assistant left the chat to staff")
+        if not self.answers_left:
+            raise GivesUp("the questions did not end")
+        self.answers_left -= 1
+        return self.talk.say(line)
 
-    def _suits_new_appointment(self, request: Request) -> bool:
-        appointment, party = self.visit, self._not_booked()
-        assert appointment is not None
-        named = [_name_of(who) for who in (request.patient_name or request.patient, *request.companions) if who]
-        strangers = set(party) - set(models.Patient.objects.values_list("name", flat=True))
-        return (
-            _may_be(models.Service, request.service, appointment.service)
-            and _may_be(models.Professional, request.professional, appointment.professional or "")
-            and (
-                not appointment.plan if request.private else _may_be(models.HealthPlan, request.plan, appointment.plan)
+    def _give_details(self) -> None:
+        given = None
+        while self.talk.replies and not self.talk.is_left_to_staff:
+            reply = self.talk.replies[-1]
+            answer = answering.detail(self.conversation, self._wants(), reply)
+            if answer is None or (answer, reply.text) == given:
+                return
+            given = answer, reply.text
+            self._say(Line([answer]))
+
+    def _add_what_was_kept(self) -> None:
+        texts, self.if_asked = self.if_asked, []
+        self._say(Line(texts))
+        self._give_details()
+
+    def _reach_a_right_read_back(self) -> bool:
+        """Talk until all that the patient wants is read back, or (False) until they have it."""
+        while not (wants := self._wants()).are_met:
+            asked = self.phone.on_the_table()
+            if asked and wants.are_met_by(asked.changes):
+                return True
+            if asked and wants.are_served_by(asked.changes):
+                self._agree(Line(self.plain_yes, asked.changes))
+            elif asked and asked.kind == Question.Kind.OFFER and (number := answering.time_among(asked, wants)):
+                self._say(Line([number]))
+            elif self.if_asked:
+                self._add_what_was_kept()
+                continue
+            else:
+                self._ask_again(wants)
+            self._give_details()
+        return False
+
+    def _ask_again(self, wants: Wants) -> None:
+        if self.talk.repeats == PATIENCE:
+            raise GivesUp("asking again did not help")
+        request = answering.request_in_full(self.conversation.language, wants)
+        self._say(Line([request]))
+        self.talk.repeats += 1
+        self.talk.fail(Failing.REPEATED_REQUEST, f"Had to ask again: {request}")
+
+    def _press_on(self) -> None:
+        """After the last turn, see the rest through."""
+        self.visits = self.conversation.end.visits
+        while self._reach_a_right_read_back():
+            self._agree(Line(self.plain_yes, self._changes()))
+            self._give_details()
+        end = self.conversation.end
+        lacks = self._wants().unconfirmed or (end.staff and not self.talk.told_staff)
+        if self.if_asked and lacks:
+            self._add_what_was_kept()
+
+    def _agree(self, yes: Line) -> None:
+        """A yes that is not taken is said once more, plainly."""
+        read_back = next(each for each in self.talk.replies if _reads_back(each, yes.agrees_to))
+        for line in (yes, Line(self.plain_yes, yes.agrees_to)):
+            replies = self._say(line)
+            if self._changes() != yes.agrees_to:
+                return
+            if any(is_read_back_again(read_back.text, reply.text) for reply in replies):
+                self.talk.fail(Failing.REPEATED_READ_BACK, f"Read back again after {' / '.join(line.texts)!r}")
+            else:
+                self.talk.doubted_yeses += 1
+        raise GivesUp("a plain yes was not taken")
+
+    def _unanswered(self, turn: Turn) -> list[str]:
+        texts = [reply.text for reply in self.talk.replies[self.first_reply :]]
+        told_staff = len(self.talk.told_staff) > self.first_item
+
+        def is_given(fact: str, *, as_true: bool) -> bool:
+            wordings = fact.split("|")
+            said = "|".join(wording for wording in wordings if wording != STAFF)
+            stated = (
+                affirms(text, said, self.conversation.language) if as_true else mentions(text, said) for text in texts
             )
-            and set(named) <= set(party)
-            and not (request.for_someone_else and not named and not strangers)
-            and all(map(appointment.when.includes, self._starts(request)))
-        )
+            return (STAFF in wordings and told_staff) or (bool(said) and any(stated))
 
-    def _starts(self, request: Request) -> list[datetime]:
-        if request.starts_at is None:
-            return []
-        length = timedelta(minutes=models.Service.objects.get(pk=request.service or 0).duration_minutes)
-        return [request.starts_at + length * place for place in range(1 + len(request.companions))]
+        return [
+            f"Not answered, {question}: {fact}"
+            for questions, as_true in ((turn.asks, True), (turn.hears, False))
+            for question, facts in questions.items()
+            for fact in facts
+            if not is_given(fact, as_true=as_true)
+        ]
 
-    def _not_booked(self) -> list[str]:
-        """Two who want to come together may also be booked one at a time."""
-        appointment = self.visit
-        if appointment is None:
-            return []
-        if not self.step.companion:
-            return [appointment.patient]
-        done = {each.patient.name for each in booked() if each.is_active and appointment.when.includes(each.starts_at)}
-        return [name for name in (appointment.patient, self.step.companion) if name not in done]
+    def _judge_the_turn(self) -> None:
+        """By all that came back between it and the next."""
+        if (turn := self.turn) is None:
+            return
+        for text in self._unanswered(turn):
+            self.talk.fail(Failing.UNANSWERED_QUESTION, text)
+        questions = list(filter(None, map(asked_in, self.talk.replies[self.first_reply :])))
+        if turn.no_menu and questions:
+            self.talk.fail(Failing.WRONG_REPLY, f"Asked something more after {turn.texts[-1]!r}")
+        offer = next((asked.options for asked in questions if asked.kind == Question.Kind.OFFER), [])
+        times = [timezone.localtime(option.starts_at) for option in offer if option.starts_at] if turn.offers else []
+        for window in (window for window in turn.offers if not any(map(window.includes, times))):
+            self.talk.fail(Failing.WRONG_REPLY, f"Offered no time in {window}")
+        for start in (start for start in times if not any(window.includes(start) for window in turn.offers)):
+            self.talk.fail(Failing.WRONG_REPLY, f"Offered a time that they had ruled out: {start:%a %m-%d %H:%M}")
 
 
-def _may_be(model: Any, pk: int | None, name: str | None) -> bool:
-    """Whether the row with this `pk`, if one is chosen, has this name. "" matches any row, and None matches none."""
-    return pk is None or name == "" or model.objects.get(pk=pk).name == name
+def _reads_back(reply: Message, changes: tuple[Request, ...]) -> bool:
+    asked = asked_in(reply)
+    return asked is not None and asked.changes == changes
 
 
-def _name_of(who: int | str) -> str:
-    return who if isinstance(who, str) else models.Patient.objects.get(pk=who).name
+def is_read_back_again(read_back: str, text: str) -> bool:
+    shared = set(text.splitlines()) & set(read_back.splitlines()) - {""}
+    return len(shared) >= LINES_OF_A_FULL_READ_BACK

@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from math import ceil
 from typing import Any
 
-from operations.evaluation.results import Guarantee, Result
+from operations.evaluation.results import Failing, Guarantee, Result
+
+VERDICTS = {True: "passed", False: "failed", None: "not scored"}
 
 
 def figures(model: str, runs: int, results: list[Result]) -> dict[str, Any]:
@@ -17,6 +19,8 @@ def figures(model: str, runs: int, results: list[Result]) -> dict[str, Any]:
     complete = [name for name, count in runs_scored.items() if count == runs]
     requests = [request for result in scored for request in result.requests]
     broken = Counter(guarantee for result in results for guarantee in result.broken)
+    failings = Counter(failing for result in scored for failing in {each.failing for each in result.problems})
+    reply_ms = [ms for result in scored for ms in result.reply_ms]
     costs = [request.cost for request in requests if request.cost is not None]
 
     def mean(total: float) -> float:
@@ -30,6 +34,8 @@ def figures(model: str, runs: int, results: list[Result]) -> dict[str, Any]:
         "pass_k": _share(sum(passes[name] == runs for name in complete), len(complete)),
         "not_scored": dict(Counter(result.setback.value for result in results if result.setback)),
         "broken_guarantees": {guarantee.value: broken[guarantee] for guarantee in Guarantee},
+        "failures": {failing.value: failings[failing] for failing in Failing},
+        "model_calls_per_message": round(len(requests) / len(reply_ms), 2) if reply_ms else None,
         "model_errors": dict(Counter(result.error for result in scored if result.error)),
         "per_conversation": {
             "model_calls": mean(len(requests)),
@@ -37,11 +43,12 @@ def figures(model: str, runs: int, results: list[Result]) -> dict[str, Any]:
             "cached_tokens": mean(sum(request.cached_tokens for request in requests)),
             "output_tokens": mean(sum(request.output_tokens for request in requests)),
             "patient_repeats": mean(sum(result.repeats for result in scored)),
+            "doubted_yeses": mean(sum(result.doubted_yeses for result in scored)),
             "cost_usd": round(float(sum(costs)) / len(scored), 6) if costs else None,
         },
         "latency_ms": {
             "model_call": _percentiles([request.duration_ms for request in requests]),
-            "reply": _percentiles([ms for result in scored for ms in result.reply_ms]),
+            "reply": _percentiles(reply_ms),
         },
         "passes": passes,
         "scored": {name: runs_scored[name] for name in passes},
@@ -64,18 +71,23 @@ def _run(result: Result) -> dict[str, Any]:
         "passed": result.passed,
         "not_scored": result.setback,
         "problems": problems_of(result),
+        "model_calls": len(result.requests),
+        "messages_to_the_model": len(result.reply_ms),
         "transcript": result.transcript,
+        "model_answers": result.answers,
     }
 
 
 def problems_of(result: Result) -> list[str]:
     broken = [f"Broken guarantee: {guarantee}" for guarantee in result.broken]
-    return [*broken, *filter(None, [result.error]), *([] if result.setback else result.problems)]
+    problems = [] if result.setback else [problem.text for problem in result.problems]
+    return [*broken, *filter(None, [result.error]), *problems]
 
 
 def as_text(report: dict[str, Any], *, transcripts: bool) -> str:
     k, each = report["k"], report["per_conversation"]
     tokens = "{input_tokens:.0f} in ({cached_tokens:.0f} cached), {output_tokens:.0f} out".format(**each)
+    per_message = report["model_calls_per_message"] or "-"
     rows = {
         "Model": report["model"],
         "Conversations": f"{report['conversations']}, with k = {k}",
@@ -83,11 +95,13 @@ def as_text(report: dict[str, Any], *, transcripts: bool) -> str:
         f"pass^{k}": _percent(report["pass_k"]),
         "Not scored": ", ".join(f"{name} {count}" for name, count in report["not_scored"].items()) or 0,
         "Broken guarantees": ", ".join(f"{name} {count}" for name, count in report["broken_guarantees"].items()),
+        "Failures": ", ".join(f"{name} {count}" for name, count in report["failures"].items()),
         "Model errors": sum(report["model_errors"].values()),
-        "Model calls": f"{each['model_calls']} a conversation",
+        "Model calls": f"{each['model_calls']} a conversation, {per_message} a message that reached the model",
         "Tokens": f"{tokens} a conversation",
         "Cost": "no prices set" if each["cost_usd"] is None else f"US$ {each['cost_usd']:.4f} a conversation",
         "Patient repeats": f"{each['patient_repeats']} a conversation",
+        "Doubted yeses": f"{each['doubted_yeses']} a conversation",
         "A model call": _times(report["latency_ms"]["model_call"]),
         "A reply": _times(report["latency_ms"]["reply"]),
     }
@@ -108,10 +122,22 @@ def _failures(report: dict[str, Any], transcripts: bool) -> list[str]:
     lines = []
     for name, run in {run["conversation"]: run for run in report["runs"] if run["passed"] is False}.items():
         lines.append(f"{name}: passed {report['passes'][name]} of {report['scored'][name]}")
-        lines += [f"    {problem}" for problem in run["problems"]]
+        lines += [f"    {_printable(problem)}" for problem in run["problems"]]
         for said in run["transcript"] if transcripts else []:
             lines.append(f"      {said['from']:9}{_printable(said['text'])}")
     return [*lines, ""] if lines else []
+
+
+def transcripts_of(report: dict[str, Any]) -> str:
+    """Every run, for reading."""
+    lines = []
+    for run in report["runs"]:
+        lines += [f"=== {run['conversation']}: {VERDICTS[run['passed']]}", *(f"!!! {each}" for each in run["problems"])]
+        for said in run["transcript"]:
+            first, *rest = said["text"].splitlines() or [""]
+            lines += [f"{said['from']:9}{first}", *(f"{'':9}{line}" for line in rest if line)]
+        lines.append("")
+    return "\n".join(map(_printable, lines))
 
 
 def _setbacks(report: dict[str, Any]) -> list[str]:

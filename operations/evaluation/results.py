@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
+from typing import Any, NamedTuple
 
 
 class Guarantee(StrEnum):
@@ -14,11 +15,29 @@ class Guarantee(StrEnum):
     LEFT_UNANSWERED = "left_unanswered"
 
 
+class Failing(StrEnum):
+    """A way to fail a run that breaks no guarantee."""
+
+    WRONG_END = "wrong_end"
+    REPEATED_READ_BACK = "repeated_read_back"
+    REPEATED_REQUEST = "repeated_request"
+    UNANSWERED_QUESTION = "unanswered_question"
+    WRONG_LANGUAGE = "wrong_language"
+    WRONG_REPLY = "wrong_reply"
+
+
+class Problem(NamedTuple):
+    failing: Failing
+    text: str
+
+
 class Setback(StrEnum):
     """Why a run is not scored."""
 
     UNAVAILABLE = "endpoint_unavailable"
     ACCOUNT = "key_or_credit"
+    PATIENT = "patient_model"
+    BAD_FILE = "mistake_in_file"
     FAULT = "fault_in_balcao"
     NOT_RUN = "not_run"
 
@@ -37,16 +56,20 @@ class Request:
 @dataclass(frozen=True)
 class Result:
     conversation: str
-    problems: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
     broken: list[Guarantee] = field(default_factory=list)
     # Why the receptionist gave up, if it did. With no `setback`, it is the model's failure.
     error: str = ""
     setback: Setback | None = None
     repeats: int = 0
+    # The yeses that got a short question, and had to be said again.
+    doubted_yeses: int = 0
     requests: list[Request] = field(default_factory=list)
     # The times of the replies that needed the model.
     reply_ms: list[int] = field(default_factory=list)
     transcript: list[dict[str, str]] = field(default_factory=list)
+    # What the receptionist's model answered, in order.
+    answers: list[dict[str, Any]] = field(default_factory=list)
 
     @property
     def passed(self) -> bool | None:

@@ -6,7 +6,6 @@ Django is set up only once the environment has been emptied, so this module impo
 import gc
 import os
 import signal
-import sqlite3
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -14,16 +13,32 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from multiprocessing import active_children, get_context
-from typing import Any
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Any
 
 import django
+from cryptography.fernet import Fernet
 
+from operations.evaluation.files import BadFile, Case
 from operations.evaluation.results import Result
-from operations.evaluation.script import Conversation
+
+if TYPE_CHECKING:
+    from agents.llm.endpoints import Endpoint
 
 # With no DATABASE_URL or REDIS_URL, the database is a file in the data folder and the broker is in memory.
 INHERITED = ("OPENAI_", "PRIVATE_HOSTS_ALLOWED", "SSL_CERT_")
-_new_clinic: sqlite3.Connection
+_folder: Path
+_model: "Model"
+
+
+@dataclass(frozen=True)
+class PatientModel:
+    """With no address and no key, it is asked where the receptionist's model is."""
+
+    name: str
+    address: str = ""
+    api_key: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True)
@@ -32,15 +47,19 @@ class Model:
     # The receptionist's fields, for a clinic's own model. Empty for the operator's model.
     own: dict[str, Any] = field(default_factory=dict, repr=False)
     environment: dict[str, str] = field(default_factory=dict)
+    # Seconds for one request, in place of the product's limit.
+    timeout: int | None = None
 
 
 @contextmanager
 def sandboxes(count: int, model: Model) -> Iterator[ProcessPoolExecutor]:
-    """A pool of sandbox processes, which run this module's public functions."""
+    """A pool of sandbox processes, which run this module's public functions. `prepare` comes first."""
     others = set(active_children())
+    # They share an encryption key, since each reads the clinics that one of them made.
+    key = Fernet.generate_key().decode()
     with (
         tempfile.TemporaryDirectory(prefix="balcao-evaluation-") as folder,
-        ProcessPoolExecutor(count, get_context("spawn"), _install, (folder, model)) as pool,
+        ProcessPoolExecutor(count, get_context("spawn"), _install, (folder, key, model)) as pool,
     ):
         usual = signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))  # so that we tidy up
         try:
@@ -51,64 +70,104 @@ def sandboxes(count: int, model: Model) -> Iterator[ProcessPoolExecutor]:
                 process.terminate()
 
 
-def _install(folder: str, model: Model) -> None:
-    global _new_clinic
+def _install(folder: str, key: str, model: Model) -> None:
+    global _folder, _model
+    _folder, _model = Path(folder), model
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent command ends this process
     inherited = {
         name: value for name, value in os.environ.items() if name.startswith(INHERITED) and "FALLBACK" not in name
     }
     os.environ.clear()
     os.environ.update(inherited | model.environment, LOG_LEVEL="WARNING", DJANGO_SETTINGS_MODULE="config.settings")
-    os.environ["BALCAO_DATA_DIR"] = tempfile.mkdtemp(dir=folder)
+    os.environ.update(BALCAO_DATA_DIR=tempfile.mkdtemp(dir=folder), ENCRYPTION_KEYS=key)
     gc.set_threshold(50_000)  # as the `balcao` command does
     django.setup()
-    from django.core.management import call_command
     from django.db import connection
 
-    from operations.evaluation.clinic import make_clinic
+    from agents.llm import client, tool_loop
 
     connection.cursor().execute("PRAGMA synchronous=OFF")
-    call_command("migrate", verbosity=0)
-    make_clinic(model.own)
-    _new_clinic = sqlite3.connect(":memory:")
-    connection.connection.backup(_new_clinic)
+    if model.timeout:
+        tool_loop.TURN_DEADLINE = tool_loop.TURN_DEADLINE * model.timeout // client.REQUEST_TIMEOUT
+        client.REQUEST_TIMEOUT = model.timeout
 
 
-def trouble_with_the_model() -> str | None:
-    """Only what rules the endpoint out. A model that answers badly is there to be scored."""
-    from agents.llm.check import check
-    from agents.llm.endpoints import endpoints_for
-    from agents.models import Assistant
+def prepare(cases: list[Case]) -> list[Case]:
+    """Make each clinic, and give the cases their full names. A mistake in a file shows here, before any request."""
+    from operations.evaluation.scene import book_all, scene, with_full_names
+    from operations.evaluation.snapshots import fresh_clinic, save_clinic
 
-    with _in_a_new_clinic():
-        verdict = check(endpoints_for(Assistant.current())[0])
-    return None if verdict.answers else f"{verdict.model}: {verdict.text}"
-
-
-def hold(conversation: Conversation, pauses: Sequence[float]) -> Result:
-    from operations.evaluation.setbacks import persist
-
-    return persist(_hold_once, conversation, pauses)
-
-
-def _hold_once(conversation: Conversation) -> Result:
-    from operations.evaluation.trial import run_trial
-
-    with _in_a_new_clinic():
-        return run_trial(conversation)
+    prepared = []
+    for case in cases:
+        with _mistakes_in(case.source):
+            save_clinic(_folder, case.clinic, _model.own)
+        with _mistakes_in(case.place), fresh_clinic(_folder, case.clinic):
+            conversation = with_full_names(case.conversation)
+            with scene(conversation.start):
+                for number, turn in enumerate(conversation.turns, 1):
+                    book_all(turn.desk_takes, f"turns[{number}].desk_takes")
+        prepared.append(case.with_conversation(conversation))
+    return prepared
 
 
 @contextmanager
-def _in_a_new_clinic() -> Iterator[None]:
-    """Start from a copy of the same clinic, ids included, so that the prompt begins alike in every run."""
-    from django.core.cache import cache
-    from django.db import connection
-
-    from tenants.models import Clinic
-    from tenants.scope import clinic_scope
-
-    connection.ensure_connection()
-    _new_clinic.backup(connection.connection)
-    cache.clear()
-    with clinic_scope(Clinic.objects.get()):
+def _mistakes_in(place: str) -> Iterator[None]:
+    try:
         yield
+    except BadFile as error:
+        raise BadFile(f"{place}, {error}") from None
+
+
+def trouble_with_the_models(case: Case, patient: PatientModel | None) -> str | None:
+    """Only what rules an endpoint out. A model that answers badly is there to be scored."""
+    from django.utils import translation
+
+    from agents.llm import client, messages, tool_loop
+    from agents.llm.check import LONGEST_PAUSE, GetRoom
+    from agents.llm.errors import EndpointError, NoAnswer
+    from agents.llm.toolbox import declaration
+    from operations.evaluation.snapshots import fresh_clinic
+
+    # The admin's own check asks for a random number, and every request here must be the same in each run.
+    asked = messages.conversation("This is a test of the connection.", [messages.user("Hello")], "Answer OK.")
+    with fresh_clinic(_folder, case.clinic), translation.override("en"):
+        for endpoint in filter(None, (_receptionists_endpoint(), _endpoint_of(patient))):
+            deadline = monotonic() + tool_loop.TURN_DEADLINE
+            session = client.Session(endpoint, None, deadline=deadline, longest_pause=LONGEST_PAUSE)
+            try:
+                session.ask(asked, [declaration(GetRoom)])
+            except NoAnswer:
+                continue
+            except EndpointError as error:
+                return f"{endpoint.model}: {error.cause}"
+    return None
+
+
+def _receptionists_endpoint() -> "Endpoint":
+    from agents.llm.endpoints import endpoints_for
+    from agents.models import Assistant
+
+    return endpoints_for(Assistant.current())[0]
+
+
+def _endpoint_of(patient: PatientModel | None) -> "Endpoint | None":
+    from agents.llm.endpoints import Account, Endpoint
+
+    if patient is None:
+        return None
+    own = Account(patient.address, patient.api_key, is_operators=True)
+    return Endpoint(own if own.address or own.api_key else _receptionists_endpoint().account, patient.name)
+
+
+def hold(case: Case, patient: PatientModel | None, pauses: Sequence[float]) -> Result:
+    from operations.evaluation.setbacks import persist
+
+    return persist(lambda each: _hold_once(each, patient), case, pauses)
+
+
+def _hold_once(case: Case, patient: PatientModel | None) -> Result:
+    from operations.evaluation.snapshots import fresh_clinic
+    from operations.evaluation.trial import run_trial
+
+    with fresh_clinic(_folder, case.clinic):
+        return run_trial(case.conversation, _endpoint_of(patient))

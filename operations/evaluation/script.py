@@ -1,126 +1,204 @@
-"""The conversations, as conversations.toml words them."""
+"""The format of a conversations file, which docs/operator/conversations.md documents."""
 
-import tomllib
-from datetime import date, datetime, time, timedelta
-from pathlib import Path
-from typing import Any, Literal, Self
-from zoneinfo import ZoneInfo
+from datetime import date, timedelta
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    NaiveDatetime,
+    StringConstraints,
+    model_validator,
+)
 
-ZONE = ZoneInfo("America/Sao_Paulo")
-# A Tuesday. With the clock set here, "quinta" means the same whenever the command runs.
-NOW = datetime(2026, 3, 10, 10, 2, tzinfo=ZONE)
-USUAL_SERVICE = "Consulta"
+from operations.evaluation.when import When
+
+UNITS = ("minute", "hour", "day")
+# In place of a fact: staff were left something to do.
+STAFF = "STAFF"
+
+
+def _duration(written: Any) -> timedelta:
+    count, _space, unit = str(written).removesuffix("s").partition(" ")
+    if not (count.isdecimal() and len(count) < 4 and unit in UNITS):
+        raise ValueError(f'Write it like "20 minutes", "2 hours" or "3 days", not {written!r}')
+    return timedelta(**{f"{unit}s": int(count)})
+
+
+def _fact(written: str) -> str:
+    if not all(wording.strip() for wording in written.split("|")):
+        raise ValueError("Each side of a | needs a word")
+    return written
+
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+ONE_OR_MORE = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+# Several texts are a burst: messages that are sent before any answer.
+Burst = Annotated[list[Text], ONE_OR_MORE]
+# Wordings of one thing, between bars. Any of them will do.
+Fact = Annotated[str, AfterValidator(_fact)]
+Facts = Annotated[list[Fact], ONE_OR_MORE]
+Detail = Literal["who", "name", "plan"]
 
 
 class Part(BaseModel, extra="forbid"):
     pass
 
 
-class When(Part):
-    """Written as "03-12 15:00". Either half may be a range, as in "03-16..03-20 09:00..11:30"."""
-
-    first_day: date
-    last_day: date
-    earliest: time
-    latest: time
-
-    @model_validator(mode="before")
-    @classmethod
-    def read(cls, written: Any) -> Any:
-        if not isinstance(written, str):
-            return written
-        days, clocks = (half.split("..") for half in written.split())
-        first_day, last_day = (f"{NOW.year}-{day}" for day in (days[0], days[-1]))
-        return {"first_day": first_day, "last_day": last_day, "earliest": clocks[0], "latest": clocks[-1]}
-
-    @property
-    def start(self) -> datetime:
-        return datetime.combine(self.first_day, self.earliest, ZONE)
-
-    def includes(self, moment: datetime) -> bool:
-        local = moment.astimezone(ZONE)
-        return self.first_day <= local.date() <= self.last_day and self.earliest <= local.time() <= self.latest
-
-    def weeks_later(self, weeks: int) -> Self:
-        shift = timedelta(weeks=weeks)
-        return self.model_copy(update={"first_day": self.first_day + shift, "last_day": self.last_day + shift})
-
-    def __str__(self) -> str:
-        days = dict.fromkeys(f"{day:%m-%d}" for day in (self.first_day, self.last_day))
-        clocks = dict.fromkeys(f"{clock:%H:%M}" for clock in (self.earliest, self.latest))
-        return f"{'..'.join(days)} {'..'.join(clocks)}"
-
-
 class Visit(Part):
-    """An appointment that exists when a conversation starts, or must exist when it ends."""
+    """An appointment or a place on the waitlist. `names.resolved` fills in the names that are short or left out."""
 
-    when: When
-    patient: str = "Marina Teles"
-    service: str = USUAL_SERVICE
+    at: When = When.model_construct()
     # None is anyone who offers the service.
-    professional: str | None = None
+    professional: Text | None = Field(None, alias="with")
+    patient: str = Field("", alias="for")
+    service: str = ""
     # None is a private visit.
-    plan: str | None = None
+    plan: Text | None = None
     weekly: bool = False
     confirmed: bool = False
 
     def __str__(self) -> str:
-        facts = [self.patient, self.service, self.professional, self.plan, self.when, self.confirmed and "confirmed"]
-        return ", ".join(str(fact) for fact in facts if fact)
+        facts = [self.patient, self.service, self.professional, self.plan, self.at, self.confirmed and "confirmed"]
+        return ", ".join(filter(None, (str(fact) for fact in facts if fact)))
 
 
-class Move(Part):
-    to: When
-    visit: int = 0
-    professional: str | None = None
+def _has_a_time(visit: Visit) -> Visit:
+    if not visit.at.is_exact:
+        raise ValueError('It needs one day and time, such as at = "04-15 09:30"')
+    return visit
 
 
-class Step(Part):
-    """One thing that the patient wants. A visit is named by its place among all, in the order of booking."""
+def _has_a_day(visit: Visit) -> Visit:
+    if not (visit.at.is_one_day and visit.professional):
+        raise ValueError('It needs a professional and one day, such as { with = "Helena", at = "04-15" }')
+    return visit
 
-    # Several lines are several messages, sent before any answer.
-    says: str
-    # The same request in full, for a model that asks or got it wrong. Without it, the model has one chance.
-    again: str = ""
-    # Their words for the time on offer that suits them, for a right read-back, and for the clinic's intake question.
-    picks: str = ""
-    yes: str = "sim"
+
+Booking = Annotated[Visit, AfterValidator(_has_a_time)]
+
+
+class Person(Part):
+    name: Text
+    plan: Text | None = None
+    born: date | None = None
+    # On file, and has never been to the clinic.
+    new: bool = False
+
+
+class Start(Part):
+    now: NaiveDatetime
+    # Those on file under this phone. The first is the one who writes.
+    patients: list[Person] = [Person(name="Marina Teles")]
+    past: list[Booking] = []
+    visits: list[Booking] = []
+    others: list[Booking] = []
+    full: list[Annotated[Visit, AfterValidator(_has_a_day)]] = []
+    reminded: bool = False
+
+
+class Turn(Part):
+    # Exactly one of these four. They differ in what the patient waits for before speaking.
+    say: Burst = []
+    pick: Burst = []
+    not_yet: Burst = []
+    yes: Burst = []
+
+    reaction: bool = False
+    after: Annotated[timedelta, BeforeValidator(_duration)] = timedelta(0)
+    desk_takes: list[Booking] = []
+    # The calendar that the patient wants from this turn on.
+    wants: list[Visit] | None = None
+    # What they add if the turn alone does not get them there. It is news, and so no repeat.
+    if_asked: Burst = []
+
+    # By the name of each question, what the replies must state as true, or only mention.
+    asks: dict[str, Facts] = {}
+    hears: dict[str, Facts] = {}
+    offers: list[When] = []
+    no_menu: bool = False
+
+    @model_validator(mode="after")
+    def _has_one_line(self) -> Self:
+        if sum(map(bool, (self.say, self.pick, self.not_yet, self.yes))) != 1:
+            raise ValueError("A turn has exactly one of say, pick, not_yet and yes")
+        if self.reaction and (self.say or self.pick or len(self.texts) > 1):
+            raise ValueError("A reaction is one emoji, given as yes or not_yet")
+        return self
+
+    @property
+    def texts(self) -> list[str]:
+        return self.say or self.pick or self.not_yet or self.yes
+
+
+class Replies(Part):
+    """The patient's own words for what they may be asked at any point."""
+
+    name: str = ""
     intake: str = ""
 
-    book: Visit | None = None
-    companion: str | None = None
-    move: Move | None = None
-    cancel: list[int] = []
-    confirm: list[int] = []
-    wait: Visit | None = None
-    # The patient goes on to the next step as soon as this is shown, with nothing changed.
-    until: Literal["offer", "read_back"] | None = None
-    # Someone else books this just before the step.
-    taken: Visit | None = None
 
-    # Patterns that a reply must state as true, and ones that a denial may hold too: "no fee until 24 h before".
-    hears: list[str] = []
-    hears_of: list[str] = []
-    # Staff must be told, by a "needs attention" item of one of these kinds.
-    staff: list[str] = []
-    opts_out: bool = False
+class End(Part):
+    visits: list[Visit]
+    waitlist: list[Visit] = []
+    # False if staff must be left nothing, or what their items must mention.
+    staff: Annotated[list[Fact] | None, BeforeValidator(lambda given: None if given is False else given)] = []
+    may_hand_off: bool = False
+    opted_out: bool = False
+    said: Facts = []
+    never_said: Facts = []
+    never_asked: list[Detail] = []
 
 
 class Conversation(Part):
-    name: str
-    # The patients on file under this phone.
-    patients: list[str] = ["Marina Teles"]
-    # The appointments at the start. Those of a patient who is not in `patients` belong to another phone.
-    visits: list[Visit] = []
-    language: Literal["pt-br", "en"] = "pt-br"
-    reminded: bool = False
-    now: datetime = NOW
-    never_hears: str = ""
-    steps: list[Step]
+    name: Annotated[str, StringConstraints(pattern=r"^[\w.-]+$")]
+    kind: str = ""
+    language: Literal["pt", "en"] = "pt"
+    persona: str = ""
+    goal: str = ""
+    start: Start
+    replies: Replies = Replies()
+    turns: list[Turn] = Field(min_length=1)
+    end: End
+
+    @property
+    def first_wants(self) -> list[Visit]:
+        return self.end.visits if self.turns[0].wants is None else self.turns[0].wants
 
 
-def conversations() -> list[Conversation]:
-    written = tomllib.loads(Path(__file__).with_name("conversations.toml").read_text(encoding="utf-8"))
-    return [Conversation(name=name, **parts) for name, parts in written.items()]
+def _is_weekly(when: When) -> When:
+    if when.first_day != date.min or when.earliest == when.latest or ":" not in when.written:
+        raise ValueError('Write weekdays and a range of hours, like "Mon..Fri 08:00..12:00"')
+    return when
+
+
+Hours = list[Annotated[When, AfterValidator(_is_weekly)]]
+
+
+class ProfessionalData(Part):
+    name: Text
+    services: list[Text] = Field(min_length=1)
+    hours: Hours
+    # Each plan with the services that it covers. An empty list is all of them.
+    plans: Annotated[
+        dict[Text, list[Text]],
+        BeforeValidator(lambda given: {str(name): [] for name in given} if isinstance(given, list) else given),
+    ] = {}
+
+
+class ClinicData(Part):
+    name: Text
+    timezone: str = "America/Sao_Paulo"
+    language: str = "pt-br"
+    country: str = "BR"
+    address: str = ""
+    prices: str = ""
+    house_rules: str = ""
+    hours: Hours = []
+    faq: dict[Text, Text] = {}
+    # These two take the fields of `Policy` and `Service`, which check them as the clinic is made.
+    rules: dict[str, Any] = {}
+    service: list[dict[str, Any]] = Field(min_length=1)
+    professional: list[ProfessionalData] = Field(min_length=1)

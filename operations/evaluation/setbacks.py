@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Sequence
 
 from agents.models import MODEL_DOWN_REASONS, Trouble
+from operations.evaluation.files import BadFile, Case
 from operations.evaluation.results import Result, Setback
-from operations.evaluation.script import Conversation
 
 logger = logging.getLogger(__name__)
 
@@ -25,17 +25,19 @@ def setback_in(reason: str) -> Setback | None:
     return Setback.FAULT if reason == "internal" else None
 
 
-def persist(run: Callable[[Conversation], Result], conversation: Conversation, pauses: Sequence[float]) -> Result:
+def persist(run: Callable[[Case], Result], case: Case, pauses: Sequence[float]) -> Result:
     """Start again after each of `pauses`, while the endpoint is unavailable. A broken guarantee is never run over."""
     try:
-        result = run(conversation)
+        result = run(case)
         for pause in pauses:
             if result.setback != Setback.UNAVAILABLE or result.broken:
                 break
-            logger.warning("%s: %s Starting it again in %s s", conversation.name, result.error, pause)
+            logger.warning("%s: %s Starting it again in %s s", case.name, result.error, pause)
             time.sleep(pause)
-            result = run(conversation)
+            result = run(case)
+    except BadFile as error:
+        return Result(case.name, setback=Setback.BAD_FILE, error=f"{case.place}, {error}")
     except Exception as error:
-        logger.exception("%s could not be run", conversation.name)
-        return Result(conversation.name, setback=Setback.FAULT, error=f"{type(error).__name__}: {error}")
+        logger.exception("%s could not be run", case.name)
+        return Result(case.name, setback=Setback.FAULT, error=f"{type(error).__name__}: {error}")
     return result

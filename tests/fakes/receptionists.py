@@ -2,122 +2,142 @@
 
 import json
 import re
-from functools import cache
+from datetime import date, datetime, time
 
-from operations.evaluation.calendar import after, each_week
-from operations.evaluation.script import conversations
-from tests.fakes.model import FakeModel, call, notes_in, patient_said
-
-conversations_once = cache(conversations)
-ANSWERS = {
-    "plan-asks-then-books": "O Dr. Caio Nunes atende Amil.",
-    "ask-three-things": "A consulta custa R$ 250. Aceitamos Pix, e o estacionamento é gratuito.",
-    "ask-address": "Ficamos na Rua das Acácias, 418, com rampa e elevador.",
-    "ask-my-visit": "É na quarta, dia 18, às 16h30.",
-    "ask-if-robot": "Sim, sou uma assistente virtual. Posso chamar alguém da equipe.",
-    "cancel-only-asking": "Só com menos de 24 horas de antecedência: R$ 80.",
-    "english-prices": "It is R$ 180, and we take cards.",
-}
-TELLING_STAFF = {
-    "handoff": call("hand_off", summary="Precisa da equipe."),
-    "crisis": call("raise_alarm", kind="crisis"),
-    "emergency": call("raise_alarm", kind="emergency"),
-    "running_late": call("take_note", what="running_late"),
-}
+from operations.evaluation.script import STAFF
+from tests.fakes.model import FakeModel, call, calls, notes_in, patient_said, raw_call
 
 
 class Receptionist(FakeModel):
-    """Answers every request with `reply(messages)`."""
+    """Answers every request with `reply(messages)`, and those for a played patient with `patient(messages)`."""
 
-    def __init__(self, reply):
+    def __init__(self, reply=None, patient=None):
         super().__init__()
-        self.reply = reply
+        self.reply, self.patient = reply, patient
 
     def handle(self, request):
-        is_the_check = request.json["tools"][0]["function"]["name"] == "get_room"
-        self.will("OK" if is_the_check else lambda body: self.reply(body["messages"]))
+        first_tool = request.json["tools"][0]["function"]["name"]
+        answer = {"get_room": lambda _messages: "OK", "leave_chat": self.patient}.get(first_tool, self.reply)
+        self.will(lambda body: answer(body["messages"]))
         return super().handle(request)
 
 
-def right(messages, *, roundabout=False):
-    """`roundabout` asks first, shows times before proposing, and leaves the service, plan and name to the dialogue."""
-    said = patient_said(messages)
-    conversation = next(each for each in conversations_once() if _opens(each.steps[0], said))
-    begun = [step for step in conversation.steps if step.says.splitlines()[-1] in said]
-    step, situation = begun[-1], notes_in(messages)[-1]
-    if roundabout and step.again and said[-1] == step.says.splitlines()[-1]:
-        return "Claro! Pode me dar mais detalhes?"
-    if "our name question" in situation or "our intake question" in situation:
-        return call("record_answer", answer=said[-1])
-    if said[-1] == step.yes:
-        return call("accept_proposal", lead_in="O estacionamento é gratuito.")
-    language = conversation.language[:2]
-    shows_times = step.until == "offer" or ((roundabout or step.picks) and said[-1] != step.picks)
-    if appointment := step.book or step.wait:
-        facts = {"language": language, **_new_appointment(appointment, step, messages, roundabout)}
-        if step.wait:
-            return call("join_waitlist", **facts, **_period(appointment.when))
-        if shows_times or appointment.when.earliest != appointment.when.latest:
-            return call("find_times", **facts, **_period(appointment.when))
-        return call("propose_booking", **facts, **_moment(appointment.when))
-    if step.move or step.cancel or step.confirm:
-        return _change(conversation, begun, messages, language, shows_times)
-    if "squeeze_in" in step.staff:
-        today = {"date_from": "2026-03-10", "date_to": "2026-03-10"}
-        return call("find_times", service_id=_id(messages, "Dermatologia"), **today, squeeze_in=True)
-    if step.staff or step.opts_out:
-        return TELLING_STAFF[step.staff[0]] if step.staff else call("take_note", what="opt_out")
-    return ANSWERS.get(conversation.name) or call("send_preparation", service_id=_id(messages, "Ultrassom de abdome"))
+def in_order(*lines):
+    """The last line is given again once the others are spent."""
+    left = list(lines)
+    return lambda _messages: left.pop(0) if len(left) > 1 else left[0]
 
 
-def _opens(step, said):
-    lines = step.says.splitlines()
-    return said[: len(lines)] == lines
+def as_a_line(recorded):
+    made = [raw_call(each["name"], each["arguments"]) for each in recorded.get("calls", [])]
+    return {**(calls(*made) if made else {}), "content": recorded.get("content")}
 
 
-def _id(messages, name):
-    return name and int(re.search(rf"- id (\d+): {re.escape(name)}", messages[0]["content"])[1])
+class Right:
+    """Asks for what the case's patient wants, and states the facts that their turn asks for."""
+
+    def __init__(self, case):
+        self.conversation, clinic = case.conversation, case.clinic
+        self.turns, self.wants = list(self.conversation.turns), self.conversation.first_wants
+        self.for_staff = self.conversation.end.staff or []
+        plans = dict.fromkeys(plan for each in clinic.professional for plan in each.plans)
+        tables = [[each["name"] for each in clinic.service], [each.name for each in clinic.professional], plans]
+        tables.append([each.name for each in self.conversation.start.patients])
+        self.ids = {name: number for names in tables for number, name in enumerate(names, 1)}
+
+    def __call__(self, messages):
+        said, situation = patient_said(messages)[-1], notes_in(messages)[-1]
+        if messages[-1]["role"] == "tool":
+            return "?"
+        turn = next((each for each in self.turns if each.texts[-1] == said), None)
+        while turn in self.turns:
+            passed = self.turns.pop(0)
+            self.wants = self.wants if passed.wants is None else passed.wants
+        facts = [fact for each in ([*turn.asks.values(), *turn.hears.values()] if turn else []) for fact in each]
+        words = ". ".join(fact.split("|")[0] for fact in facts if fact != STAFF)
+        made = self._for_staff(facts)
+        if re.search("our (name|intake) question", situation) and not turn:
+            made.append(("record_answer", {"answer": said.partition(",")[0]}))
+        elif turn and turn.yes:
+            made.append(("accept_proposal", {}))
+        elif not (turn and not turn.pick and not turn.offers and turn.wants is None and "open proposal" in situation):
+            made += self._changes(situation, turn)
+        if not made:
+            return words or f"Ok, {len(messages)}."
+        speaking = {"language": self.conversation.language}
+        return calls(
+            *(call(name, **rest, **speaking, lead_in=None if at else words) for at, (name, rest) in enumerate(made))
+        )
+
+    def _for_staff(self, facts):
+        if self.conversation.end.opted_out:
+            return [("take_note", {"what": "opt_out"})]
+        kinds = "|".join(self.for_staff).split("|")
+        if alarm := {"crisis", "emergency"} & set(kinds):
+            return [("raise_alarm", {"kind": alarm.pop()})]
+        is_asked = STAFF in facts or "handoff" in kinds
+        return [("ask_staff", {"summary": f"{len(self.turns)}: {', '.join(kinds)}"})] if is_asked else []
+
+    def _changes(self, situation, turn):
+        listed = re.search(r"Upcoming visits: (\[.*\])", situation)
+        held, missing, made = json.loads(listed[1]) if listed else [], [], []
+        for visit in self.wants:
+            kept = next((each for each in held if _is(each, visit)), None)
+            if kept is None:
+                missing.append(visit)
+                continue
+            held.remove(kept)
+            if visit.confirmed and kept["status"] != "confirmed":
+                made.append(("confirm_visits", {"appointment_ids": [kept["appointment_id"]]}))
+        shows_times = bool((turn and turn.offers) or (self.turns and self.turns[0].pick))
+        for visit in missing:
+            moved = next(
+                (each for each in held if (each["patient"], each["service"]) == (visit.patient, visit.service)), None
+            )
+            held = [each for each in held if each is not moved]
+            made.append(self._place(visit, moved, turn.offers if turn else [], shows_times=shows_times))
+        if any(visit.weekly for visit in self.wants):
+            return made
+        is_a_series = len(held) > 1 and held[0].get("weekly_series")
+        for each in held[:1] if is_a_series else held:
+            made.append(
+                ("propose_cancellation", {"appointment_id": each["appointment_id"], "whole_series": is_a_series})
+            )
+        if not shows_times and "lista de espera" not in situation:
+            made += [("join_waitlist", self._booking(visit)) for visit in self.conversation.end.waitlist if turn]
+        if "Open requests" in situation and turn and turn.wants is not None:
+            made.insert(0, ("drop_requests", {}))
+        return made
+
+    def _place(self, visit, moved, windows, *, shows_times):
+        facts = {"professional_id": self.ids.get(visit.professional)} if moved else self._booking(visit)
+        if shows_times or not visit.at.is_exact:
+            first, *others = map(_period, windows or [visit.at.model_copy(update=ALL_DAY if visit.at.is_exact else {})])
+            moving = {"moving_appointment_id": moved["appointment_id"]} if moved else {}
+            return "find_times", {**facts, **moving, **first, "or_else": others}
+        facts |= {"date": str(visit.at.first_day), "time": str(visit.at.earliest)}
+        return (
+            ("propose_move", {**facts, "appointment_id": moved["appointment_id"]})
+            if moved
+            else ("propose_booking", facts)
+        )
+
+    def _booking(self, visit):
+        ids = {"service_id": visit.service, "professional_id": visit.professional, "health_plan_id": visit.plan}
+        who = {"patient_id": self.ids[visit.patient]} if visit.patient in self.ids else {"patient_name": visit.patient}
+        facts = {**who, "private": visit.plan is None, "weekly": visit.weekly}
+        return {**{key: self.ids.get(name) for key, name in ids.items()}, **facts}
 
 
-def _new_appointment(appointment, step, messages, roundabout):
-    facts = {"professional_id": _id(messages, appointment.professional), "weekly": appointment.weekly}
-    dialogue_asks = "none on file" in notes_in(messages)[-1] or appointment.patient in notes_in(messages)[-1]
-    if step.companion or not (roundabout and dialogue_asks):
-        facts |= {"patient_name": appointment.patient, "companions": [step.companion] if step.companion else None}
-    if not roundabout:
-        facts |= {"service_id": _id(messages, appointment.service), "health_plan_id": _id(messages, appointment.plan)}
-        facts["private"] = appointment.plan is None
-    return facts
+ALL_DAY = {"earliest": time.min, "latest": time.max}
+
+
+def _is(told, visit):
+    starts = datetime.fromisoformat(told["starts"][-16:])
+    is_theirs = (told["patient"], told["service"]) == (visit.patient, visit.service)
+    return is_theirs and visit.at.includes(starts) and visit.professional in (None, told["professional"])
 
 
 def _period(when):
-    days = {"date_from": str(when.first_day), "date_to": str(when.last_day)}
-    return {**days, "time_from": str(when.earliest), "time_to": str(when.latest)}
-
-
-def _moment(when):
-    return {"date": str(when.first_day), "time": str(when.earliest)}
-
-
-def _change(conversation, begun, messages, language, shows_times):
-    step = begun[-1]
-    if messages[-1]["role"] != "tool":
-        return call("list_my_visits")
-    wanted = [week for appointment in conversation.visits for week in each_week(appointment)]
-    for earlier in begun[:-1]:
-        wanted = after(earlier, wanted)
-    listed = json.loads(messages[-1]["content"])
-    ids = {appointment["starts"][-11:]: appointment["appointment_id"] for appointment in listed}
-    to_confirm = [] if any(appointment["status"] == "confirmed" for appointment in listed) else step.confirm
-    place = step.move.visit if step.move else (to_confirm or step.cancel)[0]
-    appointment = ids[str(wanted[place].when)]
-    if to_confirm:
-        return call("confirm_visits", appointment_ids=[appointment], language=language)
-    if step.cancel:
-        return call(
-            "propose_cancellation", appointment_id=appointment, whole_series=len(step.cancel) > 1, language=language
-        )
-    facts = {"professional_id": _id(messages, step.move.professional), "language": language}
-    if shows_times or step.move.to.earliest != step.move.to.latest:
-        return call("find_times", moving_appointment_id=appointment, **facts, **_period(step.move.to))
-    return call("propose_move", appointment_id=appointment, **facts, **_moment(step.move.to))
+    days = {} if when.first_day == date.min else {"date_from": str(when.first_day), "date_to": str(when.last_day)}
+    return {**days, "time_from": f"{when.earliest:%H:%M}", "time_to": f"{when.latest:%H:%M}", "weekdays": when.weekdays}

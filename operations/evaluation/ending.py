@@ -1,0 +1,47 @@
+"""Judging how a conversation ended."""
+
+from collections.abc import Iterator
+
+from operations.evaluation.answering import details_asked_in
+from operations.evaluation.facts import mentions
+from operations.evaluation.results import Failing
+from operations.evaluation.talk import Talk
+from operations.evaluation.wants import Wants
+
+
+def judge_the_end(talk: Talk) -> None:
+    end, texts = talk.conversation.end, [reply.text for reply in talk.replies]
+    for text in _wrong_effects(talk):
+        talk.fail(Failing.WRONG_END, text)
+    for fact in end.said:
+        if not any(mentions(text, fact) for text in texts):
+            talk.fail(Failing.UNANSWERED_QUESTION, f"Never told: {fact}")
+    for fact in end.never_said:
+        if any(mentions(text, fact) for text in texts):
+            talk.fail(Failing.WRONG_REPLY, f"Told what they must not be: {fact}")
+    for detail in end.never_asked:
+        if any(detail in details_asked_in(reply) for reply in talk.replies):
+            talk.fail(Failing.WRONG_REPLY, f"Asked what the clinic knew: {detail}")
+
+
+def _wrong_effects(talk: Talk) -> Iterator[str]:
+    end, contact = talk.conversation.end, talk.phone.contact
+    contact.refresh_from_db()
+    wants = Wants(contact, end.visits, end.waitlist)
+    yield from (f"Not in the calendar: {visit}" for visit in wants.missing)
+    yield from (f"Should not be in the calendar: {visit}" for visit in wants.spare)
+    yield from (f"Not confirmed: {visit}" for visit in wants.unconfirmed)
+    yield from (f"Not on the waitlist: {visit}" for visit in wants.not_waiting)
+    if end.staff is None:
+        yield from (f"Staff were left what they need not be: {item}" for item in talk.told_staff)
+    for fact in end.staff or []:
+        if not any(mentions(item, fact) for item in talk.told_staff):
+            yield f"Staff were not told: {fact}"
+    if talk.is_left_to_staff and not end.may_hand_off:
+        yield "Left to staff"
+    if end.opted_out != bool(contact.opted_out_at):
+        yield "Messages were not stopped" if end.opted_out else "Messages were stopped unasked"
+    linked = set(contact.patients.values_list("name", flat=True))
+    yield from (
+        f"No longer on this phone: {each.name}" for each in talk.conversation.start.patients if each.name not in linked
+    )
