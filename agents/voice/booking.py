@@ -10,6 +10,7 @@ from agents.dialogue.read_backs import appointment_facts
 from agents.dialogue.requests import Reply, Request
 from agents.dialogue.steps import advance
 from agents.models import Question
+from agents.voice.agreement import is_doubted
 from agents.voice.calls import mark_served
 from agents.voice.identity import own_appointments
 from agents.voice.intake import question_key
@@ -91,6 +92,9 @@ def confirm(step: CallStep, proposal_id: str) -> Said:
     if request.appointment and not own_appointments(call).filter(pk=request.appointment).exists():
         # Refuse here, or the dialogue would list every appointment on that phone, whoever it belongs to.
         raise CannotDo(_("That visit has changed meanwhile, so I have changed nothing."))
+    if is_doubted(latest, step, step.spoken):
+        asked = _("I want to be sure, so I have changed nothing yet.")
+        raise CannotDo(f"{asked} [Ask again, briefly. Call confirm_change only after a clear yes.]")
     confirmation = proposals.carry_out(chat_of(call, request), request)
     if confirmation is None:
         return pursue(step, request)

@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from agents.dialogue.requests import Request
+from agents.voice.agreement import flag_unsupported_changes
 from agents.voice.envelope import Envelope
 from agents.voice.models import PhoneCall, Voice
 from channels_app.contacts.records import identify
@@ -85,6 +86,7 @@ def take_report(call: PhoneCall, envelope: Envelope) -> None:
     for words in said:
         if danger := danger_in(words):
             sound_alarm(call, danger, words)
+    flag_unsupported_changes(call, envelope.spoken)
     _close(call, caller_spoke=any(said))
 
 

@@ -15,6 +15,7 @@ from common.phones import match_key
 PLACEHOLDERS = {"+266696687", "+7378742833", "+2562533", "+8656696", "+86282452253"}
 MAX_TOOL_CALLS = 20
 MAX_TRANSCRIPT = 100_000
+MAX_ENTRIES = 2000
 MAX_ARGUMENTS = 10_000
 
 
@@ -24,6 +25,15 @@ class ToolCall:
     name: str
     # The arguments as JSON text, which may be broken.
     arguments: str
+
+
+@dataclass(frozen=True)
+class Spoken:
+    """One entry of the call so far: something that a side said, a tool call, or its result."""
+
+    role: str
+    words: str = ""
+    tool_call_ids: tuple[str, ...] = ()
 
 
 class Envelope:
@@ -67,10 +77,15 @@ class Envelope:
         ).strip()
 
     @property
+    def spoken(self) -> list[Spoken]:
+        if entries := items(dig(self.message, "artifact", "messages")):
+            return [_spoken(entry) for entry in entries[:MAX_ENTRIES]]
+        lines = re.findall(r"^(User|AI): (.*)", self.transcript, re.MULTILINE)
+        return [Spoken("user" if side == "User" else "bot", words) for side, words in lines]
+
+    @property
     def caller_said(self) -> list[str]:
-        turns = items(dig(self.message, "artifact", "messages"))
-        said = [text_at(turn, "message", limit=2000) for turn in turns[:500] if dig(turn, "role") == "user"]
-        return said if turns else re.findall(r"^User: (.*)", self.transcript, re.MULTILINE)
+        return [entry.words for entry in self.spoken if entry.role == "user"]
 
     @property
     def seconds(self) -> int | None:
@@ -83,6 +98,12 @@ class Envelope:
     def cost(self) -> Decimal | None:
         cost = dig(self.message, "cost")
         return round(Decimal(str(cost)), 4) if type(cost) in (int, float) and 0 <= cost < 10_000 else None
+
+
+def _spoken(entry: Any) -> Spoken:
+    ids = [dig(entry, "toolCallId"), *(dig(call, "id") for call in items(dig(entry, "toolCalls")))]
+    role = text_at(entry, "role", limit=40)
+    return Spoken(role, text_at(entry, "message", limit=2000), tuple(text_at(each, limit=200) for each in ids if each))
 
 
 def _tool_call(call_id: str, call: Any, tool: Any) -> ToolCall:

@@ -1,8 +1,10 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from agents.voice.envelope import Spoken
 from channels_app.models import Chat, Contact, Instance, Message
 from common.fields import index_where_set, within
 from common.phones import display_phone
@@ -121,6 +123,9 @@ class CallStep(ClinicOwned):
     proposal: Any = models.JSONField(null=True)
     # Whose patients a wrong name or birth date was tried against.
     failed_check_of = models.ForeignKey(Contact, on_delete=models.CASCADE, null=True, related_name="+")
+
+    # The call so far, as Vapi sent it with this tool call. It is not stored.
+    spoken: Sequence[Spoken] = ()
 
     class Meta:
         ordering = ["id"]

@@ -46,6 +46,7 @@ def _answer_once(instance: Instance, envelope: Envelope, tool_call: ToolCall, st
     if len(earlier) >= MAX_STEPS_IN_A_CALL:
         return {"error": str(SORRY)}
     step = CallStep(call=call, tool_call_id=tool_call.id, name=tool_call.name, arguments=tool_call.arguments)
+    step.spoken = envelope.spoken
     step.answer = _run(step)
     step.duration_ms = round((time.monotonic() - started) * 1000)
     step.save()

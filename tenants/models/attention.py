@@ -35,6 +35,7 @@ class AttentionKind(models.TextChoices):
     MESSAGE_LEFT = "message_left", _("Left a message by phone")
     URGENT_CALL = "urgent_call", _("Phoned with something urgent")
     MISSED_CALL = "missed_call", _("Call back: their call was missed or dropped")
+    CHECK_CALL = "check_call", _("Check this call: the transcript shows no yes to a change")
     UNREADABLE_CALL = "unreadable_call", _("Vapi sent something that could not be read")
     BUDGET_LOW = "budget_low", _("Most of this month's budget for the AI model is spent")
     BUDGET_SPENT = "budget_spent", _("The budget is spent, so the guided menu answers")

@@ -36,6 +36,8 @@ class Call:
     def __init__(self, line, caller):
         self.line = line
         self.call = {"id": f"call-{next(serials)}", "phoneNumberId": line.number_id, "customer": {"number": caller}}
+        # Vapi's `artifact.messages`. Tool calls carry them only if `has_live_transcript`.
+        self.messages, self.has_live_transcript = [], True
 
     def send(self, kind, **fields):
         response = self.line.post(
@@ -48,7 +50,12 @@ class Call:
 
     def tools(self, *calls):
         listed = [{"id": f"tool-{next(serials)}", "name": name, "arguments": arguments} for name, arguments in calls]
-        results = self.send("tool-calls", toolCallList=listed)["results"]
+        self.messages.append({"role": "tool_calls", "message": "", "toolCalls": listed})
+        artifact = {"messages": self.messages} if self.has_live_transcript else None
+        results = self.send("tool-calls", toolCallList=listed, artifact=artifact)["results"]
+        for result in results:
+            self.messages.append({"role": "tool_call_result", "toolCallId": result["toolCallId"], "result": "…"})
+            self.messages.append({"role": "bot", "message": result.get("message", {}).get("content", "Certo.")})
         assert [result["toolCallId"] for result in results] == [call["id"] for call in listed]
         assert all(("result" in each) != ("error" in each) and "\n" not in each.get("result", "") for each in results)
         return results
@@ -58,12 +65,17 @@ class Call:
         [self.last] = self.tools((name, arguments))
         return self.last.get("result") or f"error: {self.last['error']}"
 
-    def agree(self, read_back):
+    def say(self, *words):
+        self.messages += [{"role": "user", "message": each} for each in words]
+
+    def agree(self, read_back, saying=("Sim.",)):
+        self.say(*saying)
         return self.tool("confirm_change", proposal_id=proposal_in(read_back))
 
     def end(self, reason="customer-ended-call", said=("Obrigada",)):
-        turns = [{"role": "user", "message": words} for words in said]
-        self.send("end-of-call-report", endedReason=reason, artifact={"messages": turns, "transcript": " ".join(said)})
+        self.say(*said)
+        artifact = {"messages": self.messages, "transcript": " ".join(said)}
+        self.send("end-of-call-report", endedReason=reason, artifact=artifact)
 
 
 def proposal_in(read_back):
