@@ -296,7 +296,7 @@ HARMLESS = Concept("""
     app/portal/link/site/line/traffic/computer ~ crash*/moving/responding, confused about/by/on/with/as
     paralyzed by/with, not talk/speak/see (right) now/to/the/any/a/you/on/it, not move my/the/it appointment/to
     not stand the/it/this, little/bit/light/minor/slight (of) blood/bleeding, by accident, panic/anxiety attack
-    slipped my mind, is dead tired, i (did/could/do) not wake, glucose/sugar/heart test*/doctor/appointment
+    not see why, slipped my mind, is dead tired, i (did/could/do) not wake, glucose/sugar/heart test*/doctor/appointment
 """)
 
 RULES = RuleSet(

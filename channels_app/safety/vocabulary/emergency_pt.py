@@ -304,6 +304,7 @@ HARMLESS = Concept(f"""
     sufoc*/afog*/atropel*/entalad* de/com/em/no/na/pelo/pela trabalh*/conta*/boleto*/divida*/prova*/rotina/servico
     exame*/coleta/tipo/teste/doacao de/do sangue, tirar/tirei/tiro/colher/coletar/doar ~ sangue, ar condicionado
     respir* (direito/bem) pelo/pela nariz/boca, tempo (nem) para/de respirar, reag* a/ao/bem/aos, parada de onibus
+    mex* em/no/na/nos/nas nada/horario*/consulta*/agenda*/exame*/retorno, mex* nisso
     acord* cedo/antes/tarde, acord* a/no/com/de tempo/horario/despertador/manha
     pronto/primeiros/dona/maria (do) socorro*, sou/aqui/chamo/nome/dra (e/a) socorro
     ataque/crise de riso/ansiedade/panico/tosse/espirro*/rinite/nervos, derrame no/articular/ocular
