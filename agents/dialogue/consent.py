@@ -38,7 +38,7 @@ def doubt_about(contact: Contact, answer: str, changes: Sequence[Request], *, ha
         ],
         leaves=[timezone.localtime(change.was[0]) for change in changes if change.was and change.goal == "move"],
         professionals=list(Professional.objects.filter(pk__in=filter(None, doctors)).values_list("name", flat=True)),
-        bystanders=[patient.name for patient in patients if patient.pk not in concerned],
+        bystanders=[patient.name for patient in patients if concerned.isdisjoint({patient.pk, patient.name})],
         is_for_another=concerned != {writer.pk if writer else None},
         has_more=has_more,
     )

@@ -1,7 +1,7 @@
 """Why a time or a day cannot be had, in words for the patient. None says anything of another patient."""
 
 from dataclasses import replace
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 from django.utils import timezone
 from django.utils.text import get_text_list
@@ -78,6 +78,13 @@ def _what_is_in_the_way(search: Search, day: date, starts_at: datetime, was_show
     ]
     if not hours:
         return _("That time is not available.")
+    clock = timezone.localtime(starts_at).time()
+    if closing := next((end for start, end in spans if start <= clock < end), None):
+        return _("%(service)s takes %(minutes)s minutes, and must end by %(time)s.") % {
+            "service": search.need.service,
+            "minutes": search.need.duration // timedelta(minutes=1),
+            "time": spoken_clock(closing),
+        }
     return _("That is outside the hours for that day: %(hours)s.") % {"hours": get_text_list(hours, _("and"))}
 
 

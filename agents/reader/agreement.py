@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from difflib import get_close_matches
 from enum import StrEnum
 
 from agents.reader import agreement_words as words
@@ -19,7 +20,7 @@ NEW_CLAUSE = re.compile(
     r"\b(?:mas|but|porque)\b|(?<!nao )(?<!\bn )(?<!nem )(?<!que )(?<!quando )(?<!\bso )(?<!\bse )(?<!voce )(?<!\bvc )"
     r"\bpode (?:sim|(?:re|des)?marcar|agendar|cancelar)\b"
 )
-DOCTOR = re.compile(r"\b(?:dra?|doutora?|doctor) (\w+)")
+DOCTOR = re.compile(r"\b(?:dra?|dou?tora?|doctor) (\w+)")
 PARTS_OF_THE_DAY = {
     re.compile(r"\b(?:manha|(?<!acordar )cedo|cedinho|mornings?|mornin)\b"): (time.min, time(12)),
     re.compile(r"(?<!boa )(?<!mais )\b(?:tarde|tardinha)\b|(?<!good )\bafternoons?\b"): (time(12), time(19)),
@@ -28,7 +29,6 @@ PARTS_OF_THE_DAY = {
         time.max,
     ),
 }
-LATER_WEEK = re.compile(r"\b(?:semana|mes) (?:que|q) vem\b|\bproxim[ao] (?:semana|mes)\b")
 
 
 class Doubt(StrEnum):
@@ -78,12 +78,14 @@ def doubt_in(answer: str, proposed: Proposed) -> Doubt | None:
         return Doubt.OTHER_TIME
     # "Tá caro, mas pode marcar": a grumble counts for nothing once a go-ahead follows it.
     settled = max((place for place, clause in enumerate(clauses) if _is_a_go_ahead(clause, proposed)), default=0)
-    if any(_objects(clause, proposed, is_settled=place < settled) for place, clause in enumerate(clauses)):
+    firm = next((place for place in agreeing if _is_firm(clauses[place], proposed)), len(clauses))
+    heeded = ((place, each) for place, each in enumerate(clauses) if place <= firm or not _is_a_reason(each, proposed))
+    if any(_objects(clause, proposed, is_settled=place < settled) for place, clause in heeded):
         return Doubt.REFUSAL
     is_explicit = any(_acts(clauses[place], proposed) or "sim" in clauses[place].spelled.split() for place in agreeing)
     if not is_explicit and any(_is_an_excuse(clause, proposed) for clause in clauses[settled:]):
         return Doubt.REFUSAL
-    if agreeing:
+    if agreeing or any(_has_a_yes_in_it(clause, proposed) for clause in clauses):
         return None
     if any(clause.is_a_question for clause in clauses):
         return Doubt.QUESTION
@@ -109,7 +111,13 @@ def _respelled(word: str) -> str:
     """ "Siiim", "ss" and "blzz" are "sim", "sim" and "beleza"."""
     single = re.sub(r"([a-z])\1+", r"\1", word)
     unstretched = re.sub(r"([a-z])\1{2,}|([aiumnkz])\2$", r"\1\2", word)
-    return words.SPELLINGS.get(single) or words.SPELLINGS.get(unstretched, unstretched)
+    return words.SPELLINGS.get(single) or words.SPELLINGS.get(unstretched) or _without_its_slip(unstretched)
+
+
+def _without_its_slip(word: str) -> str:
+    """ "Marcsr" is "marcar". The first and last letters must be right, since they change the meaning."""
+    alike = [known for known in words.OFTEN_MISTYPED if (known[0], known[-1]) == (word[:1], word[-1:])]
+    return next((known for known in get_close_matches(word, alike, cutoff=0.82) if len(known) == len(word)), word)
 
 
 def _without(text: str, *patterns: re.Pattern[str]) -> str:
@@ -145,7 +153,8 @@ def _agrees(clause: Clause, proposed: Proposed) -> bool:
     if _says_only_yes(clause, proposed):
         has_a_tag = re.search(r"\b(?:ta|ne|viu|ok|ta bom)$", text) and acts
         return bool((acts or words.YES.search(text) or text != clause.spelled) and (has_a_tag or not is_asking))
-    if re.match(rf"(?:(?:{words.FILLER.pattern}) ){{0,3}}?(?:sim|yes|isso|ok|pode sim|perfeito|fechado|claro)\b", text):
+    openings = "sim|yes|ok|pode sim|perfeito|fechado|claro" + ("" if is_asking else "|isso")
+    if re.match(rf"(?:(?:{words.FILLER.pattern}) ){{0,3}}?(?:{openings})\b", text):
         return True
     return not is_asking and bool(
         (acts and not words.HAS_A_SUBJECT.match(text))
@@ -155,8 +164,14 @@ def _agrees(clause: Clause, proposed: Proposed) -> bool:
     )
 
 
+def _has_a_yes_in_it(clause: Clause, proposed: Proposed) -> bool:
+    return not clause.is_a_question and "cancel" not in proposed.goals and bool(words.PLAIN_YES.search(clause.rest))
+
+
 def _is_a_go_ahead(clause: Clause, proposed: Proposed) -> bool:
-    is_explicit = _acts(clause, proposed) or re.search(r"\b(?:pode|serve|sim|yes|tudo bem|ta bom|fine)\b", clause.rest)
+    is_explicit = _acts(clause, proposed) or re.search(
+        r"\b(?:pode|serve|sim|yes|tudo bem|ta bom|fine|mas ok)\b", clause.rest
+    )
     return bool(
         is_explicit
         and not clause.is_a_question
@@ -165,11 +180,29 @@ def _is_a_go_ahead(clause: Clause, proposed: Proposed) -> bool:
     )
 
 
+def _is_firm(clause: Clause, proposed: Proposed) -> bool:
+    """A "sim" or a "pode marcar". A mere "ok" may open a refusal."""
+    is_explicit = _acts(clause, proposed) or {"sim", "yes", "isso", "pode"} & set(clause.rest.split())
+    return bool(is_explicit and not _has_an_objection(clause, proposed))
+
+
+def _is_a_reason(clause: Clause, proposed: Proposed) -> bool:
+    """Having agreed to a cancellation, people say why, and that is full of "não"."""
+    besides = _without(clause.spelled, words.HARMLESS_IN_A_CANCELLATION, words.REASON)
+    return bool(
+        "cancel" in proposed.goals
+        and words.REASON.search(clause.spelled)
+        and not (words.SECOND_THOUGHT.search(clause.rest) or words.AGAINST["cancel"].search(besides))
+    )
+
+
 def _objects(clause: Clause, proposed: Proposed, *, is_settled: bool) -> bool:
     text = clause.rest
+    if _explains_a_move(clause, proposed) and not words.CONDITION.search(text):
+        return False
     if words.CONDITION.search(text) or (words.ANOTHER.search(text) and not (is_settled and _is_a_wish(clause))):
         return True
-    if is_settled or _explains_a_move(clause, proposed):
+    if is_settled:
         return False
     if clause.is_a_question and not re.search(r"\b(?:nao|no|not|mas|but|antes|first|before|certeza|sure)\b", text):
         return False
@@ -177,6 +210,8 @@ def _objects(clause: Clause, proposed: Proposed, *, is_settled: bool) -> bool:
 
 
 def _has_an_objection(clause: Clause, proposed: Proposed) -> bool:
+    if re.search(r"\b(?:cancel|desfa)\w+ o cancelamento", clause.rest):
+        return True
     text = _without(clause.rest, *_actions(proposed))
     if _says_only_yes(clause, proposed):
         text = re.sub(r"\b(?:mas|but|so)\b", "", text)
@@ -198,7 +233,7 @@ def _explains_a_move(clause: Clause, proposed: Proposed) -> bool:
     """As in "sexta eu não consigo mesmo", of the day that it leaves."""
     named = mentions_in(clause.written)
     is_a_reason = re.search(
-        r"\b(?:nao (?:consigo|posso|da|ia|vou|perco)|cant|viaj\w+|reuniao|tenho|trabalho)\b", clause.spelled
+        r"\b(?:nao (?:consigo|posso|da|ia|vou|perco)|cant|viaj\w+|reuniao|tenho|trabalho|esquece)\b", clause.spelled
     )
     return bool(
         is_a_reason
@@ -218,18 +253,18 @@ def _names_another_time(clause: Clause, proposed: Proposed) -> bool:
         starts += proposed.leaves
     clocks = {start.time() for start in starts}
     parts = [span for part, span in PARTS_OF_THE_DAY.items() if part.search(named.text)]
-    is_this_week = all(start.isocalendar()[:2] == proposed.today.isocalendar()[:2] for start in starts)
     return (
         not named.days_are_among(starts, proposed.today)
         or any(clocks.isdisjoint(clock.readings) for clock in named.clocks)
         or any(not any(begins <= clock < ends for clock in clocks) for begins, ends in parts)
-        or (is_this_week and bool(LATER_WEEK.search(clause.rest)))
     )
 
 
 def _goes_back(clause: Clause, proposed: Proposed) -> bool:
     """As in "de quinta pra sexta", when the move is from Friday."""
     *before, destination = re.split(r"\b(?:pra|para|pro|to)\b", clause.written)
+    if re.search(r"\b(?:confirm\w+|fica|quero|fico com) [ao] d[eao]", clause.spelled):
+        return True
     return bool(before) and not mentions_in(destination).days_are_among(list(proposed.starts), proposed.today)
 
 
@@ -244,7 +279,7 @@ def _names_someone_else(clause: Clause, proposed: Proposed) -> bool:
         return True
     stems = "|".join(_first_name_stem(name) for name in proposed.bystanders)
     named = stems and re.search(
-        rf"\b(?:pra|d[aeo]|for|nome|e|its|so|tambem) (?:[oa] )?(?:{stems})|\b(?:{stems})\w*s\b", clause.spelled
+        rf"\b(?:pra|d[aeo]|for|under|nome|e|its|so|tambem) (?:[oa] )?(?:{stems})|\b(?:{stems})\w*s\b", clause.spelled
     )
     return bool(named or (words.SOMEONE_ELSE.search(clause.spelled) and not proposed.is_for_another))
 

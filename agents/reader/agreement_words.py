@@ -16,6 +16,8 @@ SPELLINGS = {
         "pode": "pode pd podi pde pod pide poder podes podem",
         "ok": "ok okay okey oki okie oke okei oks okzinho",
         "isso": "iso isu",
+        "bom": "bm bao bon",
+        "ser": "cer sr",
         "ta": "esta tah t",
         "estou": "tou",
         "pra": "para p pro pras pros",
@@ -32,6 +34,19 @@ SPELLINGS = {
     }.items()
     for typed in spellings.split()
 }
+OFTEN_MISTYPED = [
+    "marcar",
+    "agendar",
+    "confirmo",
+    "confirmar",
+    "confirmado",
+    "cancelar",
+    "cancela",
+    "remarcar",
+    "perfeito",
+    "combinado",
+    "beleza",
+]
 EMOJI = {
     **dict.fromkeys("👍👌✅✔☑🆗🤝🤙💯🙌👏", " ok "),
     **dict.fromkeys("👎❌🚫🙅✋⛔🛑✖", " nao "),
@@ -49,7 +64,8 @@ MOVE = (
 CANCEL = (
     r"(?:can[cs]el|de[sz]mar[ck]|tir|exclu|apag|liber|derrub|desagend|suspend|anul|remov|risc|desfaz)(?:a|ar|e|ir"
     r"|er)"
-    r"|desmarque|dar? baixa|cancel|cancle|scrap|drop|remove|delete|call it off|take (?:me|it) off"
+    r"|desmarque|dar? baixa|cancel away|cancel|cancle|free (?:it )?up|dar a vaga|scrap|drop|remove|delete"
+    r"|call it off|take (?:me|it) off"
 )
 GO_ON = (
     r"(?:pro[cs]segu|segu|continu|finaliz|conclu|efetiv)(?:e|ir|ar|a)|faz(?:er)?|manda(?:r)? (?:ver|bala|brasa)"
@@ -77,8 +93,14 @@ YES = _any(
     r"ate (?:la|entao)|manda|marcado|pronto|resolvido|dale|de acuerdo|vale|yes|sure(?: thing)?|absolutely",
     r"definitely|certainly|of course|indeed|correct|right|exactly|confirm(?:ed|ing)?|agreed?|perfect|great|good",
     r"fine|lovely|brilliant|grand|awesome|excellent|wonderful|fantastic|fab|sweet|cool|ace|deal|alright[y]?",
-    r"all right|works?|suits|spot on|you bet|afraid so|please|the one|that one|ill take it|thatll do|will do",
+    r"all right|works|(?<!at )work|suits|spot on|you bet|afraid so|please|the one|that one|ill take it|thatll do",
+    r"will do",
     r"lets do it|be there|see you|done|roger|affirmative|uh huh|totally|dokey|bring it on|k",
+)
+# A yes wherever it stands in a sentence.
+PLAIN_YES = _any(
+    r"sim|yes|tudo certo|perfeit[oa]|perfect|serve|certinho|all good|all correct|it is$|works for me|so vai",
+    r"era (?:essa|isso)",
 )
 # Words that add nothing to a yes, and take nothing from it.
 FILLER = _any(
@@ -96,7 +118,14 @@ FILLER = _any(
 
 # Phrases that sound like an objection, and are none.
 HARMLESS = _any(
-    r"ja que nao tem outr[oa]",
+    r"nao (?:mudo|troco|remarco) mais|pra nao (?:me )?atrasar|aguardo (?:a |o )?(?:resposta|retorno)",
+    r"cant see why not",
+    r"let me know$|aviso (?:a )?el[ea]|agora vai|ja que nao tem outr[oa]|problema nenhum|nao vejo por ?que nao",
+    r"deixar(?= marcad| agendad| confirmad)",
+    r"segura ess[ea]|bom (?:trabalho|servico)|tomara que .*|espero que .*|(?:acordar|sair) (?:mais )?cedo",
+    r"(?:se|caso) (?:precis\w+|tiver|faltar) .*(?:me (?:fala|avisa|diz|chama)|avis[ae])|nao vou precisar",
+    r"will have to do",
+    r"not ideal|do i need to \w+|let me know if .*|(?:tava|era|estava) (?:ruim|complicado|dificil|apertado)",
     r"sem (?:problemas?|crise|duvidas?|erro|stress|estresse|falta|do|pressa|galho)(?: nenhum| alguma?)?",
     r"(?:por ?que|pq|pois) nao",
     r"nao (?:tem|ha|vejo) (?:nenhum )?(?:problemas?|erro|duvidas?|a hora|jeito|outr[ao](?: \w+)?|o que \w+)",
@@ -121,12 +150,23 @@ HARMLESS_IN_A_CANCELLATION = _any(
     r"|comparecer|pra))*",
     r"nao (?:quero|preciso) mais(?! \w*cancel| desmarc)|nao (?:me )?liber\w+|(?:em )?outro lugar",
     r"(?:pra )?outr[ao] (?:pessoa|paciente)",
-    r"depois (?:eu )?(?:remarco|marco|reagendo|agendo|vejo outr\w+(?: \w+)?|entro em contato|procuro|ligo|chamo)",
+    r"depois (?:eu )?(?:remarco|marco(?: outr[oa])?|reagendo|agendo|vejo outr\w+(?: \w+)?|entro em contato"
+    r"|procuro|ligo|chamo)",
     r"(?:remarco|marco|reagendo|procuro) (?:depois|outra hora|outro dia|mais pra frente)",
     r"(?:mes|semana) que vem eu \w+|(?:que|uma) pena|prefiro(?= cancel| desmarc)|e melhor(?! eu| nao| ir)",
-    r"so (?=cancel|desmarc)\w+ mesmo|surgiu .*|trabalho|viagem",
+    r"so (?=cancel|desmarc)\w+ mesmo|surgiu .*|trabalho|viagem|sem (?:grana|dinheiro|tempo)",
     r"(?:cant|cannot|wont|wont be able to) (?:make it|come|go|be there)|(?:dont|no longer) need it|someone else",
     r"at work|ill (?:rebook|reschedule|book again)(?: \w+)*",
+)
+# Why a visit is cancelled, or what will be done about it.
+REASON = _any(
+    r"porque|pq|que|consegui|ja \w+ei|nao \w+ei|nao conte|(?:to|ta|estou) (?:com|sem|doente|de)|vou ficar com",
+    r"apareceu|surgiu|vou (?:viajar|trabalhar|estar|ter que)|viaj\w+|fica pra (?:a )?proxima|depois eu|quando",
+    r"because|wont|im (?:away|sick|ill)|came up|sorry",
+)
+SECOND_THOUGHT = _any(
+    r"mas|but|so (?:se|que)|se|if|caso|desde que|pera\w*|esper[ae]\w*|calma|wait|hold|acho|talvez|pens\w+|melhor",
+    r"quer dizer|na (?:verdade|vdd|real)|alias|actually|errad[oa]|engano|ops|mentira|ver|vejo|nao$|outr[ao]$",
 )
 # A yes on a condition is no yes, wherever it stands.
 CONDITION = _any(
@@ -155,11 +195,12 @@ OBJECTION = _any(
     r"provavel\w*|quase|capaz|acho|hm+|ainda|primeiro|por enquanto",
     r"te (?:aviso|falo|digo|confirmo|respondo|retorno|chamo|ligo|dou)|depois eu|respondo|ops|ih|lembrei|apareceu",
     r"teria|seria|adoraria|dera|plantao|viaj\w+|compromisso|ocupad[oa]|devendo|doid[oa]|louc[oa]|absurdo|sonhando",
-    r"pesquis\w+|atendente|me liga|no|not|never|dont|cant|cannot|wont|didnt|isnt|doesnt|nothing|but|wait|hold",
+    r"pesquis\w+|atendente|me liga|no|not|never|dont|impossible|droga|putz|puts|vish|damn|shoot|parece|cant|cannot",
+    r"wont|didnt|isnt|doesnt|nothing|but|wait|hold",
     r"hang on|sec|second|moment|minute|maybe|perhaps|possibly|probably|might|unsure|think\w*|check\w*|ask\w*",
     r"let me|let you know|get back|decid\w+|leaning|forget|scratch|ignore|pass|skip|leave it|too(?= \w)|expensive",
     r"steep|pricey|busy|away|out|wish|still|yet|first|tonight|nvm|changed my|give me|im good|oops|stop|kidding",
-    r"joking|yeah right|yes right|shop|on reflection|clash\w*|tricky|tough",
+    r"joking|yes right$|shop|on reflection|clash\w*|tricky|tough",
 )
 # An excuse when it stands beside a mere "ok", and small talk beside a go-ahead.
 EXCUSE = _any(
@@ -182,13 +223,14 @@ AGAINST = {
         MOVE.replace("pass|", "").replace("|shift", ""),
         KEEPING,
         r"vou|vamos|irei|ir|comparecer|presenca|no dia|estarei|marcad[oa]|de pe|continu\w+|fica|passa pra",
+        r"to ai|estou ai|ideia|eu la",
         r"ate (?:la|\w+a)|nos vemos|atras\w+|lembrete|be there|see you|coming|come|make it|booked|rebook|reminder",
         r"late",
     ),
 }
 # Opens a question that has no question mark.
 ASKING = _any(
-    r"por ?que$",
+    r"por ?que$|(?:pra|ate|com|de) (?:que|quando|qual|quem)$|(?:ate|pra) quando|(?:com|pra|de) qual",
     r"^(?:e )?(?:qual|quais|quanto|quantos|quando|onde|como|quem|o que|oq|por que|pq|que (?:dia|horas?)|sera|tem"
     r"|teria|posso|da pra|aceita\w*|precisa|preciso|voce|ela|ele|how|what|whats|when|where|which|who|why|is|are"
     r"|do you|does|can|could|will|would that)",
@@ -196,10 +238,14 @@ ASKING = _any(
 # As in "o valor muda", whose verb is no order.
 HAS_A_SUBJECT = _any(r"[oa] (?!de|das?)\w+|isso \w+a$|ela|ele|the \w+")
 # Marks the time that a move leaves.
-LEAVING = _any(r"de|das|da|tira\w*|lugar|libera\w*|from|to|nao|cant|viaj\w+|perco|instead")
+LEAVING = _any(
+    r"de|das|da|tira\w*|lugar|libera\w*|from|to|nao|cant|viaj\w+|perco|instead|do dia|em vez|esquec\w+|desmarc\w+",
+    r"give|away|tava|estava",
+)
 # Speaks of a time that is not the visit's own.
 ASIDE = _any(
-    r"cheg\w+|lembr[ae]\w*|saio|preferia|pag[oa]r?|pix|mando|envio|levo|arriv\w+|remind\w*|get there|pay|send",
+    r"abre\w*|funciona\w*|open|sair|procuro|cheg\w+|lembr[ae]\w*|saio|preferia|pag[oa]r?|pix|mando|envio|levo",
+    r"arriv\w+|remind\w*|get there|pay|send",
     r"preferred",
 )
 SOMEONE_ELSE = re.compile(

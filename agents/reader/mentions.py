@@ -2,16 +2,16 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 from common.text import fold
 
 WEEKDAYS = [
     r"segundas?(?! (?:via|vez|opcao|dose|consulta|sessao))|seg|sgnda|2a(?: feira)|mondays?|mon",
     r"ter[cs]+as?|3a feira|tuesdays?|tues?",
-    r"[qk]u?artas?|qua|qrta|4a feira|wednesdays?|weds?",
+    r"[qk]u?artas?|qua|qrta|4a feira|we[nd]\w{1,4}days?|weds?",
     r"[qk]u?intas?|qui|qnta|5a feira|thursdays?|thu(?:rs?)?",
-    r"se[xs]tas?|sex|sxta|6a feira|fridays?|fri",
+    r"[sc]e[xs]tas?(?! basica)|sex|sxta|6a feira|fridays?|fri",
     r"sabados?|sab|saturdays?|sat",
     r"domingos?|sundays?",
 ]
@@ -100,7 +100,7 @@ DURATION = re.compile(
 )
 CLOCK = re.compile(
     r"(?<![\d/.,])\b(?P<lead>(?:as|das|pras|pelas|umas|at|around) )?"
-    r"(?P<hour>[01]?\d|2[0-3])(?:(?:[:h.]| e | ?h ?e )(?P<minute>[0-5]\d|meia)(?:h|min)?)?(?!\d)"
+    r"(?P<hour>[01]?\d|2[0-3])(?:(?:[:h.]| e | ?h ?e )(?P<minute>[0-5]\d|meia)(?!(?<=e \d\d)h)(?:h|min)?)?(?!\d)"
     r"(?P<unit> ?(?:hs?|hrs?|horas?|o.?clock|[ap]\.?m\.?|ish|da (?:manha|tarde|noite))(?![a-z]))?"
     rf"(?![a-z/]| (?:{UNITS}|(?:de |of )?(?:{ANY_MONTH}))\b)"
 )
@@ -113,6 +113,7 @@ NAMED_MONTH = re.compile(
     rf"\b(?:pra|para|em|in) ({ANY_MONTH})(?<=\w{{4}})\b"
     rf"|\b\d\d?(?:st|nd|rd|th)? (?:de |of )?({ANY_MONTH})\b|\b({ANY_MONTH})\.? \d\d?(?![:h\d])"
 )
+NEXT_WEEK = re.compile(r"\b(?:(?:semana|mes) (?:que|q) vem|proxim[ao] (?:semana|mes)|next (?:week|month))\b")
 NUMERIC_DATE = re.compile(r"\b(\d\d?)/(\d\d?)\b")
 
 
@@ -137,24 +138,28 @@ class Mentions:
     months: set[int]
     # Day and month, in either order.
     dates: set[frozenset[int]]
+    names_next_week: bool
 
     @property
     def names_a_day(self) -> bool:
-        return bool(self.weekdays or self.days_ahead or self.days_of_month or self.dates)
+        return bool(self.weekdays or self.days_ahead or self.days_of_month or self.dates or self.names_next_week)
 
     def days_are_among(self, starts: list[datetime], today: date) -> bool:
         """Whether each day that is named is that of one of these local times."""
+        sunday = today + timedelta(days=6 - today.weekday())
         return (
             self.weekdays <= {start.weekday() for start in starts}
             and self.days_ahead <= {(start.date() - today).days for start in starts}
             and self.days_of_month <= {start.day for start in starts}
             and self.months <= {start.month for start in starts}
+            and not (self.names_next_week and all(start.date() <= sunday for start in starts))
             and self.dates <= {frozenset((start.day, start.month)) for start in starts}
         )
 
 
 def mentions_in(text: str) -> Mentions:
     said = re.sub(r"[*_~]", "", fold(text)).replace("’", "'").replace("-feira", " feira")
+    said = re.sub(r"\b(\d\d?)[.-](\d\d?)[.-](?=20\d\d\b)", r"\1/\2/", said)
     said = ORDINAL.sub(lambda word: f"the {ORDINALS.index(word[1]) + 1}th", said)
     said = SPELLED.sub(lambda word: str(NUMBERS[word[0]]) if _is_a_number(said, word) else word[0], said)
     said = AROUND_THE_HOUR.sub(_as_digits, said)
@@ -168,6 +173,7 @@ def mentions_in(text: str) -> Mentions:
         days_of_month={int("".join(match)) for match in DAY_OF_MONTH.findall(said)},
         months={number for number, names in enumerate(MONTHS, 1) if any(re.fullmatch(names, name) for name in months)},
         dates={frozenset(map(int, pair)) for pair in NUMERIC_DATE.findall(said)},
+        names_next_week=bool(NEXT_WEEK.search(said)),
     )
 
 

@@ -96,17 +96,18 @@ class Scheduling(Changing):
         if self.health_plan_id and not HealthPlan.objects.filter(pk=self.health_plan_id, active=True).exists():
             raise ToolError("No such health plan. If theirs is not in the clinic's data, call ask_staff.")
         name = None if self.patient_id or not self.patient_name else full_name(self.patient_name)
+        on_file = patient_named(turn.chat.contact, name) if name else None
         return self.request(
             "book",
             service=self.service_id,
             professional=self.professional_id,
             any_professional=self.professional_id is None,
-            patient=self.patient_id,
+            patient=on_file.pk if on_file else self.patient_id,
             plan=self.health_plan_id,
             private=bool(self.private),
             location=self.location_id,
             any_location=self.location_id is None,
-            patient_name=name,
+            patient_name=None if on_file else name,
             # A first name alone still says that it may not be the patient on file, so the dialogue asks.
             for_someone_else=bool((self.patient_name or self.for_someone_else) and not self.patient_id and not name),
         )

@@ -12,7 +12,7 @@ DEED = _any(
     r"(?:re|des)?(?:agendei|marquei)|reservei|cancelei|alterei|transferi|encaixei|adiei|antecipei|reativei",
     r"acab(?:ei|o|amos) de (?:re|des)?(?:agendar|marcar|cancelar|reservar|confirmar)",
     r"(?:agendamento|marcacao|reserva|cancelamento|remarcacao) (?:foi |esta )?(?:feit|realizad|efetuad"
-    r"|concluid)[oa]",
+    r"|concluid)[oa](?! ontem)",
     r"(?:i|we)(?:'ve| have)? (?:just |now )?(?:booked|(?:re)?scheduled|reserved|moved|cancell?ed|put you down)",
     r"(?:booking|cancellation) (?:is )?(?:done|complete)",
 )
@@ -20,16 +20,22 @@ BOOKED = _any(
     r"(?:re|pre.)?(?:agend|marc)ad\w+|(?:reserv|confirm|garant|assegur|program|encaix|guard|separ|bloque)[ai]d\w+",
     r"booked|(?:re)?scheduled|reserved|confirmed|all set",
 )
+BOOKED_THING = _any(
+    r"(?:estacionamento|vagas|area|sala|espaco|elevador) (?:\w+ )?reservad[oa]s?|reserved (?:parking|spaces?|area)"
+)
+# Names a day and says nothing of a visit.
+OF_THE_DAY = _any(r"hoje e|(?:otim|bo)[oam]+ \w+|fechad[ao]s?|voce (?:quer|prefere|esta livre)|have a \w+|today is")
 CANCELLED = _any(r"(?:cancel|desmarc|anul)ad[oa]s?|cancelou|cancelamento|cancell?ed")
 MOVED = _any(r"(?:remarc|reagend|alter|mud|troc|adi|antecip|transfer)[ai]d[oa]s?|moved|rescheduled|changed")
 # Any other sign that something was done.
 DONE = _any(
     r"(?!sei|dei|fiquei|achei|encontrei|procurei|verifiquei|consultei|falei|lei)[a-z]{3,}ei",
-    r"(?:inclu|mov|remov|corrig|conclu|suspend)i|pus|dei|pront(?:o|inho)|feit[oa]|fechad(?:issimo|inho)|resolvido",
-    r"deu (?:tudo )?certo|tudo (?:certo|pronto)|sucesso|oficial|ficou|virou",
+    r"(?:inclu|mov|remov|corrig|conclu|suspend)i|pus|(?:des)?fiz|perdeu|nao (?:se )?esquec\w+|esta certo|clear|due",
+    r"yours|dei|pront(?:o|inho)|feit[oa]|fechad(?:issimo|inho)|resolvido",
+    r"deu (?:tudo )?certo|tudo (?:certo|pronto)|sucesso|oficial\w*|ficou|virou",
     r"(?:realiz|efetu|efetiv|conclu|registr|atualiz|liber|ajust|process|cri|inclu|substitu|remov|retir"
     r"|exclu)[ai]d[oa]s?",
-    r"salv[oa]|suspens[oa]|desfeit[oa]|(?:agend|marc|reserv|cancel)amos|n[ao] (?:agenda|sistema|lista)",
+    r"salv[oa]|suspens[oa]|desfeit[oa]|(?:agend|marc|reserv|cancel)amos|n[ao] (?:nossa )?(?:agenda|sistema|lista)",
     r"d[ao] (?:agenda|sistema)|consta|de pe|valendo|caiu|e (?:tod[oa] )?(?:seu|sua)",
     r"(?:te|lhe) (?:esper|aguard|receb|atend|vej)\w+|(?:esper|aguard)\w+ (?:por )?voces?|nos vemos",
     r"ate (?:la|entao)|comparecer|aparecer|pode vir|conta com|done|sorted|i've \w+|we've \w+",
@@ -50,21 +56,24 @@ HAS_NONE = _any(
     r"vazia|nothing|no \w+|(?:don't|do not|can't) (?:see|have|find)",
 )
 FREE = _any(
-    r"livres?|vag[oa]s?|disponive(?:l|is)|disponibilidade|desocupad[oa]|sobr\w+|desistencia|encaixe|sem ninguem",
+    r"(?<!voce esta )livres?|em aberto|vag[oa]s?(?! reservad)|disponive(?:l|is)|disponibilidade|desocupad[oa]",
+    r"sobr\w+|desistencia|encaixe|sem ninguem",
     r"ninguem pegou|tenho|temos",
     r"free|available|availability|openings?|slots?|(?:is|are) open|(?:i|we) have",
 )
 HOURS = _any(
     r"abr(?:e|imos|em)|abert[oa]s?|fech(?:a|amos|am)|funcion\w+|atend(?:e|em|emos|imento)|expediente|comec\w+",
-    r"inicia|termin\w+|encerr\w+|pausa|almoco|volta|a partir|ate as|vai ate|entre|das? \d\S* (?:as|ate)|recepcao",
+    r"inicia|termin\w+|encerr\w+|pausa|intervalo|almoco|volta|a partir|ate as|vai ate|entre|das? \d\S* (?:as|ate)",
+    r"recepcao",
     r"garagem|estacionamento|coleta|periodo|trabalha|uteis|open|opens|clos\w+|until|till|from \d|between|hours",
     r"starts?|ends?|sees|works|runs|desk|parking|\d ?(?:[ap]m)? to \d+",
 )
 AROUND_A_VISIT = _any(
     r"cheg\w+|antes|antecedencia|sai\w*|termin\w+|acab\w+|dur\w+|por volta|jejum|refeicao|tardi[oa]|prazo|avis\w+",
-    r"falt\w+|iria|ideal",
-    r"arriv\w+|early|be here|come at|done|finish\w*|around|takes|fast\w*|late|notice|before|minutes",
+    r"falt\w+|conte|iria|ideal",
+    r"arriv\w+|out by|early|be here|come at|done|finish\w*|around|takes|fast\w*|late|notice|before|minutes",
 )
+ANOTHER_ZONE = _any(r"fuso|horario (?:local|dai)|ou seja|equivale\w*|ai em|your time|time zone|local time")
 DENIAL = _any(
     r"nao|nem|nada|nenhuma?|sem(?! (?:problema|ninguem|pressa))|not|nothing|never",
     r"no (?:visit|appointment|upcoming|need)s?|\w+n't",
@@ -72,7 +81,8 @@ DENIAL = _any(
 SUPPOSING = _any(
     r"se(?! preocupe)(?<!-se)|caso|quando|assim que|depois (?:de (?!amanha)|que|da sua)|apos|uma vez|por exemplo",
     r"\w+(?:eria|aria|iria)m?|basta|so entao|so fica|(?:pode|podem|para|posso|sao|ser) (?:ser |ficar )?\w+ad[oa]s?",
-    r"hora marcada|horario marcado|para uma|falta so|so falta|aguardando|proposta|if|once|when|would|you'd|i'd",
+    r"para saber|hora marcada|horario marcado|para uma|falta so|so falta|aguardando|proposta|if|once|when|would",
+    r"you'd|i'd",
     r"whether|can be|for an?|say yes|reply yes|suggested|until you|unless",
 )
 # The patient's own message is about their calendar.
@@ -82,6 +92,9 @@ ASKING_FOR_A_CHANGE = _any(
     r"bloque\w+|falt(?:ar|o)|nao (?:vou|quero|posso|consigo)|horarios?|vagas?|agenda",
     r"(?:minha|tenho|que dia|deu|qual|quais|quantas) (?:\w+ )?(?:consultas?|certo|algo|e|foi|cai)",
     r"mais (?:tarde|cedo)|poe|coloc\w+|bot[ae]|book\w*|(?:re)?schedul\w+|move|push|change|hold|drop|restore",
-    r"make it|put me|squeeze|fit me|appointments?|visits?|slots?|earlier|later|go through",
+    r"perdi|procur\w+|semana|week|escolh\w+|opcao|option|can.?t come|morning|afternoon|make it|put me|squeeze",
+    r"fit me|appointments?|visits?|slots?|earlier|later|go through",
 )
-SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[Dd]r\.)(?<!\b[Dd]ra\.)\s+|\n+")
+# As in "não é amanhã, é quinta".
+RULED_OUT = re.compile(r"^(?:nao e|it.s not|not) [\w ]{1,20}, (?=e |it.s )")
+SENTENCE_END = re.compile(r"(?<=[.!?;])(?<!\b[Dd]r\.)(?<!\b[Dd]ra\.)\s+|\n+")

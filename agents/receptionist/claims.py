@@ -71,11 +71,12 @@ class Claims:
         said, asked = mentions_in(text), self.asked
         wants_a_change = words.ASKING_FOR_A_CHANGE.search(asked.text) or asked.clocks or asked.names_a_day
         is_evasive = "?" in text or words.SUPPOSING.search(said.text) or words.HOURS.search(said.text)
-        is_a_refusal = words.DENIAL.search(said.text) and not self.booked
-        return bool(is_the_whole_reply and wants_a_change and not (is_evasive or is_a_refusal or self._is_booked(said)))
+        is_a_refusal = words.DENIAL.search(said.text) and not self.booked and "precisa" not in said.text
+        is_the_truth = any(self._is_booked(mentions_in(sentence)) for sentence in sentences)
+        return bool(is_the_whole_reply and wants_a_change and not (is_evasive or is_a_refusal or is_the_truth))
 
     def _verdict(self, sentence: str) -> Verdict:
-        said = mentions_in(sentence)
+        said = mentions_in(words.RULED_OUT.sub("", fold(sentence)))
         if asserts(words.DEED, said.text):
             return Verdict.FALSE_DEED
         if not all(self._accounts_for(clock, said) for clock in said.clocks):
@@ -84,7 +85,8 @@ class Claims:
 
     def _accounts_for(self, clock: Clock, said: Mentions) -> bool:
         known = [*self.booked, *self.cancelled, *self.mentionable]
-        if words.SUPPOSING.search(said.text) or _is_denied(said.text, clock.start, clock.end):
+        is_supposed = words.SUPPOSING.search(said.text) and not asserts(words.FREE, said.text)
+        if is_supposed or _is_denied(said.text, clock.start, clock.end):
             return True
         if any(start.time() in clock.readings for start in known) and self._days_are_among(said, known):
             return not asserts(words.FREE, said.text) or self._describes(said, [*self.booked, *self.mentionable])
@@ -93,10 +95,14 @@ class Claims:
             for start in known
             for each in clock.readings
         )
-        if words.AROUND_A_VISIT.search(said.text) and is_near and not re.search(r"\be as $", said.text[: clock.start]):
+        if words.ANOTHER_ZONE.search(said.text) and any(_is_in_some_zone(start, clock) for start in known):
+            return True
+        is_around = words.AROUND_A_VISIT.search(said.text) or self._names_a_visit(said)
+        if is_around and is_near and not re.search(r"\be as $", said.text[: clock.start]):
             return True
         is_about_them = words.THEIRS.search(said.text) or asserts(words.DONE, said.text)
-        is_general = words.HOURS.search(said.text) and (not is_about_them or self._names_a_visit(said))
+        is_a_limit = re.search(r"\b(?:ate|until|till)(?: as)? $", said.text[: clock.start])
+        is_general = words.HOURS.search(said.text) and (not is_about_them or is_a_limit or self._names_a_visit(said))
         is_an_offer = asserts(words.FREE, said.text) and not re.search(
             r"\b(?:ate|das|until|from|to|entre)\b", said.text
         )
@@ -126,16 +132,22 @@ class Claims:
             return Verdict.FALSE_VISIT if is_false else Verdict.UNSURE
         if asserts(words.FREE, text) and said.names_a_day and not (said.clocks or words.HOURS.search(text)):
             return Verdict.FALSE_TIME if re.search("livre|vag|dispon|free|avail", text) else Verdict.UNSURE
-        says_booked = asserts(words.BOOKED, text) and (is_theirs or not words.HOURS.search(text))
+        is_of_a_thing = words.BOOKED_THING.search(text)
+        says_booked = asserts(words.BOOKED, text) and not is_of_a_thing and (is_theirs or not words.HOURS.search(text))
         if self._is_booked(said) and not asserts(words.MOVED, text):
             return Verdict.UNSURE if self._may_deny(said) or "presenca" in text else Verdict.FINE
         if says_booked and (len(text.split()) <= 3 or is_theirs) and (is_dated or not self.booked):
             return Verdict.FALSE_VISIT
         if is_theirs and words.HAS_NONE.search(text):
             return Verdict.UNSURE if self.booked and not is_dated else Verdict.FINE
+        if words.THEIRS.search(text) and is_dated and not self._days_are_among(said, self.mentionable + self.cancelled):
+            return Verdict.UNSURE
         is_suggestive = says_booked or asserts(words.MOVED, text) or asserts(words.DONE, text)
         names_another_day = (
-            said.names_a_day and not words.HOURS.search(text) and _is_asserted(text, len(text.rstrip("?")) - 1)
+            said.names_a_day
+            and not words.OF_THE_DAY.search(text)
+            and not words.HOURS.search(text)
+            and _is_asserted(text, len(text.rstrip("?")) - 1)
         )
         return Verdict.UNSURE if is_suggestive or asserts(words.THEIRS, text) or names_another_day else Verdict.FINE
 
@@ -169,6 +181,10 @@ class Claims:
             r"\b(?:\w{3,}ei|saiu|liber\w+|caiu|remov\w+|dropped|removed|released|off|no longer)\b", said.text
         )
         return bool(is_changed or words.HAS_NONE.search(said.text))
+
+
+def _is_in_some_zone(start: datetime, clock: Clock) -> bool:
+    return any(each.minute == start.minute for each in clock.readings)
 
 
 def claims_a_deed(text: str, deeds: re.Pattern[str] = words.DEED) -> bool:
