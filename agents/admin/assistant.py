@@ -46,10 +46,10 @@ def forget_key_field() -> forms.BooleanField:
 
 
 def _provider_field(none: Any, fills: str) -> forms.ChoiceField:
-    """Never stored: choosing a provider only fills in the address."""
+    """Never stored. The page sends back what it showed, so that a stale one is not taken for a choice of none."""
     choices = [("", none), *PROVIDERS.items(), (ANOTHER, _("Another OpenAI-compatible server"))]
     widget = UnfoldAdminSelectWidget({"data-fills": fills})
-    return forms.ChoiceField(label=_("Provider"), choices=choices, required=False, widget=widget)
+    return forms.ChoiceField(label=_("Provider"), choices=choices, required=False, widget=widget, show_hidden_initial=True)
 
 
 class AssistantForm(KeyForm):
@@ -65,8 +65,26 @@ class AssistantForm(KeyForm):
             stored = getattr(self.instance, address) or (OPENAI if getattr(self.instance, key) else "")
             self.initial[key.replace("api_key", "provider")] = stored and (provider_at(stored) or ANOTHER)
 
+    def clean(self) -> dict[str, Any]:
+        for key, address in self.keys.items():
+            if self._leaves_provider(key):
+                self.cleaned_data[key] = ""
+            elif self.cleaned_data.get(address) == "" and self._provider(key) not in ("", OPENAI):
+                # A key with no address would go to OpenAI.
+                self.add_error(address, _("Enter the server's address."))
+        if self._leaves_provider("api_key"):
+            self.cleaned_data.update(model="", temperature=None, reasoning_effort="")
+        return super().clean()
+
     def wants_stored_key(self, key: str) -> bool:
-        return not self.cleaned_data[key.replace("api_key", "forget_key")]
+        return not (self.cleaned_data[key.replace("api_key", "forget_key")] or self._leaves_provider(key))
+
+    def _provider(self, key: str) -> str:
+        return str(self.cleaned_data.get(key.replace("api_key", "provider"), ""))
+
+    def _leaves_provider(self, key: str) -> bool:
+        has_none = not self._provider(key) and self.cleaned_data.get(self.keys[key]) == ""
+        return has_none and key.replace("api_key", "provider") in self.changed_data
 
 
 @admin.register(Assistant)

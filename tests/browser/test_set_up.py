@@ -35,3 +35,12 @@ def test_choosing_a_provider_fills_in_its_address_and_the_test_answers_each_time
         page.click("#test-models")
         expect(page.locator("#model-verdicts")).to_contain_text("recurso do Azure")
     assert desk.barriers() == []
+
+    page.fill("#id_base_url", "http://127.0.0.1:1/v1")
+    page.select_option("#id_provider", "another")
+    expect(page.locator("#id_base_url")).to_have_value("http://127.0.0.1:1/v1")
+    page.click("[name=_save]")
+    page.fill("#id_api_key", "its-key")
+    page.select_option("#id_provider", "")
+    expect(page.locator("#id_api_key")).to_have_value("")
+    expect(page.locator("#id_base_url")).to_have_value("")

@@ -78,6 +78,33 @@ def test_the_page_shows_the_provider_of_the_stored_address(owner):
     assert owner.form(PAGE)["provider"] == ["https://YOUR-RESOURCE.openai.azure.com/openai/v1"]
 
 
+def test_choosing_no_provider_goes_back_to_the_operators_model(owner, own, whatsapp, model):
+    owner.save(PAGE, **own.settings, temperature="0.2")
+    owner.save(PAGE, provider="", base_url="")
+    model.will("Olá!")
+    assert whatsapp.say("oi") == "Olá!"
+
+
+def test_the_second_model_can_go_back_to_the_first_ones_provider(owner, own):
+    owner.save(PAGE, **own.settings, fallback_model="second", fallback_base_url=own.url, fallback_api_key="its-own")
+    owner.save(PAGE, fallback_provider="", fallback_base_url="")
+    assert not Assistant.current().has_own_fallback
+    assert Assistant.current().fallback_model == "second"
+
+
+def test_a_page_from_before_the_model_was_set_does_not_remove_its_key(owner, own):
+    stale = owner.form(PAGE)
+    owner.save(PAGE, **own.settings)
+    assert "api_key" in errors(owner.post(PAGE, stale))
+    assert Assistant.current().api_key == "clinic-key"
+
+
+@pytest.mark.parametrize("prefix", ["", "fallback_"])
+def test_another_servers_key_is_not_taken_for_openais_when_its_address_is_missing(owner, prefix):
+    typed = {f"{prefix}provider": "another", f"{prefix}api_key": "theirs", f"{prefix}model": "local"}
+    assert errors(owner.submit(PAGE, **typed)) == {f"{prefix}base_url": "Enter the server's address."}
+
+
 def try_it(owner, clock, text):
     owner.press("try-it/", text=text)
     clock.run()
