@@ -8,12 +8,14 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 # A mark opens only at the start of a word, which leaves alone those inside addresses, sums and Pix codes.
-STYLED = re.compile(r"(?<![^\s(\[\"“])([*_~])(?!\s)((?:(?!\1).)+)(?<!\s)\1(?![\w*~])")
+STYLED = re.compile(r"(?<![\w*~/\\.=@&?#%+)-])([*_~])(?!\s)((?:(?!\1).)+)(?<!\s)\1(?![\w*~])")
 MAY_BE_MARKDOWN = re.compile(r"[*_~#\[<&`|\\]|^\s*[+-]", re.MULTILINE)
 HEADING = re.compile(r" {0,3}#{1,6} +")
 BULLET = re.compile(r"^(\s*)[*+] +")
 # A rule, or the line under a table's headings.
 RULE = re.compile(r"[-*_=|: ]{3,}")
+# Bold that models write and Markdown does not allow, such as "**Note: **bring".
+LOOSE_BOLD = re.compile(r"(?<!\S)\*\*([^*\s](?:[^*]*[^*\s])?)( ?)\*\*")
 MARKS = {"strong": "*", "s": "~"}
 
 
@@ -39,11 +41,11 @@ def _line(line: str) -> str:
 
 def _inline(line: str) -> str:
     text = "".join(_pieces(_parser().parseInline(line)[0].children or []))
-    return re.sub(r"(?<!\S)\*\*([^*\s](?:[^*]*[^*\s])?)\*\*", r"*\1*", text)  # from ***bold and italic***
+    return LOOSE_BOLD.sub(r"*\1*\2", text)
 
 
 def _pieces(tokens: list[Token]) -> Iterator[str]:
-    address, label = "", ""
+    address, label, bold_depth = "", "", 0
     for token in tokens:
         if token.type == "link_open":
             address, label = str(token.attrs["href"]).removeprefix("mailto:").removeprefix("tel:"), ""
@@ -54,8 +56,11 @@ def _pieces(tokens: list[Token]) -> Iterator[str]:
             label += token.content
         elif token.type == "image":
             yield str(token.attrs["src"])
+        elif token.nesting and MARKS.get(token.tag, token.markup) == "*":
+            # One asterisk stays: a model that knows the channel means it as bold. WhatsApp has no bold within bold.
+            bold_depth += token.nesting
+            yield "*" if bold_depth == max(token.nesting, 0) else ""
         else:
-            # One asterisk stays as it is: a model that knows the channel means it as bold.
             yield MARKS.get(token.tag, token.markup) if token.nesting else token.content
 
 
