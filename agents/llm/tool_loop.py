@@ -25,6 +25,7 @@ TURN_DEADLINE = 60
 LONGEST_PAUSE_BEFORE_FALLBACK = 2
 LONGEST_REPLY = 4000
 NOT_DONE = "Not done, because another call failed. Make this call again, with the others."
+UNUSABLE = "Your answer was empty or too long to send. Reply briefly, or use a tool."
 
 Result = TypeVar("Result")
 Step = dict[str, Any]
@@ -86,8 +87,8 @@ class ToolLoop(Generic[AnyTool, Result]):
                     messages.append(tool_result(call.id, NOT_DONE if isinstance(result, Ending) else step["result"]))
                 steps += [step for step, result in ran[:MAX_CALLS_PER_ROUND] if not isinstance(result, Ending)]
                 continue
-            text = from_markdown(answer.text[:LONGEST_REPLY])
-            problem = self.correction(text) if text else "Your answer was empty. Reply, or use a tool."
+            text = from_markdown(answer.text) if len(answer.text) <= LONGEST_REPLY else ""
+            problem = self.correction(text) if text else UNUSABLE
             if problem is None:
                 return text, steps
             if was_corrected:

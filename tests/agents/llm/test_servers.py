@@ -150,6 +150,11 @@ def test_the_responses_api_has_the_same_endings(whatsapp, model, serve_as, endin
     assert whatsapp.say("como pago?").startswith("Desculpe, não consegui")
 
 
+def test_an_answer_too_long_to_send_is_asked_for_again_and_never_cut(whatsapp, model):
+    model.will("Aceitamos Pix e cartão. " * 200, "Aceitamos Pix.")
+    assert whatsapp.say("como posso pagar?") == "Aceitamos Pix."
+
+
 def test_markdown_becomes_whatsapps_own_formatting(whatsapp, model):
     model.will(sample("markdown"))
     assert whatsapp.say("como pago?") == (
