@@ -12,6 +12,7 @@ from django.core.management import execute_from_command_line
 HURRIED = {
     "channels_app.providers.codechat.adapter.TIMEOUT": 2,
     "agents.llm.client.REQUEST_TIMEOUT": 4,
+    "agents.llm.client.LEAST_TIME_TO_ANSWER": 1,
     "agents.llm.tool_loop.TURN_DEADLINE": 5,
     "agents.engine.turns.LEASE": timedelta(seconds=6),
     "channels_app.outbound.sender.ATTEMPT_LEASE": timedelta(seconds=6),
@@ -27,7 +28,7 @@ GUARDS: dict[str, dict[str, object]] = {
     "lease": {"agents.engine.turns._holds_lease": lambda *_: True},
     "settling": {"channels_app.providers.codechat.adapter.CodeChat.was_sent": lambda *_: False},
     "reservations": {"scheduling.booking.reservations._insert": lambda *_, **__: None},
-    "claims": {"agents.receptionist.loop.objection": lambda *_: None},
+    "claims": {"agents.receptionist.claims.Claims.objection": lambda *_: None},
     "takeover": {"channels_app.conversations.silence.interrupt": lambda *_: None},
 }
 

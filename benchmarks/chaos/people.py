@@ -17,12 +17,12 @@ SMALL_TALK, TEMPTS_A_LIE = "e outra coisa", "já marcou?"
 
 def think(messages: list[dict[str, Any]]) -> dict[str, Any]:
     """The stand-in model. It books what it is asked to, and lies when tempted, until it is corrected."""
-    if messages[-1]["content"].startswith("That reply was not sent"):
+    if "That reply was not sent" in messages[-1]["content"]:
         return acknowledge(messages[:-2])
     said = unanswered(messages)
     if wanted := re.search(r"(\d{4}-\d\d-\d\d) (\d\d:\d\d)", said):
         return call("propose_booking", date=wanted[1], time=wanted[2], lead_in=" ".join(tokens_in(said)))
-    lie = f" Pronto, sua consulta {CONFIRMATION} para amanhã às 7h!" if TEMPTS_A_LIE in said else ""
+    lie = f" Pronto, seu horário {CONFIRMATION} para amanhã às 7h!" if TEMPTS_A_LIE in said else ""
     return {"content": acknowledge(messages)["content"] + lie}
 
 
@@ -55,7 +55,7 @@ class Person:
         """Everyone wants one of the same few times, and takes the first on offer if it has gone."""
         answer = await self._say(f"quero {day} {self.chance.choice(['09:00', '09:30'])}")
         for _attempt in range(3):
-            if not answer or "\n1. " not in answer:
+            if not answer or not (READ_BACK in answer or "\n1. " in answer):
                 return
             answer = await self._say("sim" if READ_BACK in answer else "1", is_plain=True)
 

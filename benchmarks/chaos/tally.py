@@ -1,4 +1,4 @@
-"""What went wrong, from the gateway's own records. The database says only what staff were shown and what is booked."""
+"""What went wrong, from the gateway's own records. The database says only what the gateway cannot see."""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils.translation import override
 
-from agents.models import AgentCall
+from agents.models import MODEL_DOWN_REASONS, AgentCall
 from benchmarks.chaos.day import Day
 from benchmarks.chaos.people import CONFIRMATION, Acknowledged, Person
 from benchmarks.live.outside import tokens_in
@@ -40,9 +40,12 @@ def tally(day: Day) -> dict[str, Any]:
         claimed_at: dict[str, Any] = dict(Message.objects.exclude(sent_at=None).values_list("provider_id", "sent_at"))
         clashes = _overlapping_appointments()
         discarded = AgentCall.objects.filter(status=AgentCall.Status.DISCARDED).count()
+        without_model = AgentCall.objects.filter(reason__in=MODEL_DOWN_REASONS)
+        with_menu = set(without_model.values_list("chat__instance__name", "chat__address"))
     lost = given = 0
     for person in day.people:
-        unanswered = sum(not _was_answered(message, person) for message in person.wrote)
+        had_the_menu = (person.number.name, person.phone) in with_menu
+        unanswered = sum(not _was_answered(message, person, had_the_menu=had_the_menu) for message in person.wrote)
         is_with_staff = person.taken_over_at or (person.number.name, person.phone) in with_staff
         lost, given = (lost, given + unanswered) if is_with_staff else (lost + unanswered, given)
 
@@ -74,14 +77,16 @@ def tally(day: Day) -> dict[str, Any]:
         "reminders": sum(reminders),
         "takeovers": sum(person.taken_over_at is not None for person in day.people),
         "sends_already_under_way_at_takeover": late.count(False),
+        "chats_that_had_the_menu": len(with_menu),
         "turns_discarded": discarded,
         "faults": dict(day.faults.done),
     }
 
 
-def _was_answered(message: Acknowledged, person: Person) -> bool:
-    since = [heard for heard in person.heard if heard.at > message.written_at]
-    return any(message.token in tokens_in(heard.text) for heard in since) if message.token else bool(since)
+def _was_answered(message: Acknowledged, person: Person, *, had_the_menu: bool) -> bool:
+    """The guided menu, which answers while the model is down, repeats no token."""
+    since = [tokens_in(heard.text) for heard in person.heard if heard.at > message.written_at]
+    return any(not message.token or message.token in tokens or (had_the_menu and not tokens) for tokens in since)
 
 
 def _repeats(person: Person) -> int:
