@@ -12,7 +12,7 @@ from agents.admin.try_it import may_try
 from channels_app.admin.instances import state_tag
 from channels_app.instances.records import instances
 from dashboard.checklist import may_set_up
-from scheduling.admin.appointments import from_today
+from scheduling.admin.booking.appointments import from_today
 from scheduling.booking.queries import appointments, booked_between, to_call
 from scheduling.models import Appointment, Professional
 from scheduling.wording import spoken_day

@@ -2,7 +2,6 @@
 
 from scheduling.admin import (
     absences,
-    appointments,
     approved_templates,
     calendars,
     catalog,
@@ -11,6 +10,7 @@ from scheduling.admin import (
     settings,
     waitlist,
 )
+from scheduling.admin.booking import appointments
 
 __all__ = [
     "absences",

@@ -15,8 +15,8 @@ from channels_app.models import Chat, Contact
 from common.errors import Refusal
 from common.phones import display_phone
 from common.text import storable, whole_number
+from scheduling.admin.booking.quick_booking import quick_booking
 from scheduling.admin.patient_history import timeline
-from scheduling.admin.quick_booking import quick_booking
 from scheduling.models import Patient
 from scheduling.patients.duplicates import check_mergeable, likely_duplicates, merge_patients
 from scheduling.patients.records import save_patient

@@ -1,4 +1,4 @@
-from tenants.admin.event_names import EVENT_NAMES
+from tenants.admin.events.event_names import EVENT_NAMES
 from tenants.events.emitting import EMITTED
 from tenants.models import Delivery, Webhook
 from tests.clock import march

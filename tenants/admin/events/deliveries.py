@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.buttons import button
-from tenants.admin.event_names import EVENT_NAMES
+from tenants.admin.events.event_names import EVENT_NAMES
 from tenants.admin.lists import lines, tabs_of, tag
 from tenants.admin.pages import AdminRequest
 from tenants.events import webhooks

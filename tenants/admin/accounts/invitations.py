@@ -7,10 +7,10 @@ from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from tenants.accounts.invitations import invite, mail_invitation, withdraw
+from tenants.admin.accounts.staff import MemberForm
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.pages import AdminRequest, admin_url, render_page
-from tenants.admin.staff import MemberForm
 from tenants.models import Invitation
 
 

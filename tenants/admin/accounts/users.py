@@ -14,10 +14,10 @@ from common.errors import Refusal
 from tenants.accounts import two_factor
 from tenants.accounts.roles import clinics_of
 from tenants.accounts.staff import join_clinic, save_account
+from tenants.admin.accounts.staff import PasswordForm
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.pages import AdminRequest, admin_url
-from tenants.admin.staff import PasswordForm
 from tenants.middleware import CLINIC_FIELD
 from tenants.models import Membership, User
 from tenants.scope import active_clinic

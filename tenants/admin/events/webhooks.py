@@ -11,7 +11,7 @@ from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
-from tenants.admin.event_names import EVENT_NAMES
+from tenants.admin.events.event_names import EVENT_NAMES
 from tenants.admin.lists import link, tag
 from tenants.admin.pages import AdminRequest, admin_url
 from tenants.events.emitting import EMITTED

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from common.errors import Refusal
-from scheduling.admin.agenda_events import Column, Sheet
+from scheduling.admin.booking.agenda_events import Column, Sheet
 from scheduling.booking.appointments import move_appointment
 from scheduling.booking.queries import appointments
 from scheduling.errors import TimeRefused

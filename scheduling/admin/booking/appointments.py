@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
 from common.text import whole_number
-from scheduling.admin.agenda import AgendaPages
-from scheduling.admin.booking_form import BookingForm, MoveForm
+from scheduling.admin.booking.agenda import AgendaPages
+from scheduling.admin.booking.booking_form import BookingForm, MoveForm
 from scheduling.booking import statuses
 from scheduling.booking.appointments import annotate_appointment, book_appointment, move_appointment
 from scheduling.booking.queries import booked_between, to_call

@@ -1,0 +1,1 @@
+"""The agenda, the list of appointments, and the forms that book and move them."""

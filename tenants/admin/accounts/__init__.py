@@ -1,0 +1,1 @@
+"""Pages for staff, their invitations and the accounts of the install."""

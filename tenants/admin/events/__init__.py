@@ -1,0 +1,1 @@
+"""Pages for webhooks and the delivery of their events."""
