@@ -13,7 +13,7 @@ from unfold.widgets import UnfoldAdminSelectWidget, UnfoldBooleanSwitchWidget
 
 from agents.assistant import check_models, save_assistant
 from agents.llm import budget, outages
-from agents.llm.check import Verdict, check
+from agents.llm.check import CheckResult, check
 from agents.llm.endpoints import OPENAI, affordable_endpoints, endpoints_for
 from agents.llm.providers import PROVIDERS, provider_at
 from agents.models import Assistant
@@ -49,7 +49,9 @@ def _provider_field(none: Any, fills: str) -> forms.ChoiceField:
     """Never stored. The page sends back what it showed, so that a stale one is not taken for a choice of none."""
     choices = [("", none), *PROVIDERS.items(), (ANOTHER, _("Another OpenAI-compatible server"))]
     widget = UnfoldAdminSelectWidget({"data-fills": fills})
-    return forms.ChoiceField(label=_("Provider"), choices=choices, required=False, widget=widget, show_hidden_initial=True)
+    return forms.ChoiceField(
+        label=_("Provider"), choices=choices, required=False, widget=widget, show_hidden_initial=True
+    )
 
 
 class AssistantForm(KeyForm):
@@ -128,7 +130,7 @@ class AssistantAdmin(SingleRowAdmin, KeyAdmin):
         return TemplateResponse(request, "admin/agents/model_test.html", context)
 
 
-def _verdicts(form: forms.ModelForm) -> list[Verdict]:
+def _verdicts(form: forms.ModelForm) -> list[CheckResult]:
     if not form.is_valid():
         name, errors = next(iter(form.errors.items()))
         raise Refusal(f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0]))

@@ -26,7 +26,7 @@ class ToolCall(BaseModel, extra="allow"):
     function: Function
 
 
-class Reply(BaseModel, extra="allow"):
+class AssistantMessage(BaseModel, extra="allow"):
     content: str | list[dict[str, Any]] | None = None
     refusal: str | None = None
     tool_calls: list[ToolCall] | None = None
@@ -40,7 +40,7 @@ class Reply(BaseModel, extra="allow"):
 
 
 class Choice(BaseModel):
-    message: Reply = Reply()
+    message: AssistantMessage = AssistantMessage()
     finish_reason: str | None = None
 
 

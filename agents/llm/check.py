@@ -25,7 +25,7 @@ class GetRoom(Tool):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CheckResult:
     model: str
     works: bool
     # Whether the endpoint answered at all, however badly.
@@ -33,7 +33,7 @@ class Verdict:
     text: str
 
 
-def check(endpoint: Endpoint) -> Verdict:
+def check(endpoint: Endpoint) -> CheckResult:
     started = time.monotonic()
     session = Session(endpoint, None, deadline=started + DEADLINE, longest_pause=LONGEST_PAUSE)
     try:
@@ -48,7 +48,7 @@ def check(endpoint: Endpoint) -> Verdict:
         }
     if endpoint.account.address.rstrip("/").endswith(CHAT_ROUTE):
         text += " " + _("The address should end before /chat/completions, so that part was left out.")
-    return Verdict(endpoint.model, works, bool(session.used), text)
+    return CheckResult(endpoint.model, works, bool(session.used), text)
 
 
 def _two_rounds(session: Session) -> None:

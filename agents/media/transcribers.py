@@ -33,7 +33,7 @@ NOT_SPEECH = re.compile(r"\[[^\]]{0,40}\]|\([^)]{0,40}\)|\*[^*]{0,40}\*|[♪♫]
 
 
 @dataclass(frozen=True)
-class Service:
+class SpeechService:
     kind: str
     base_url: str
     api_key: str = field(repr=False)
@@ -55,26 +55,26 @@ class Recording:
         return ("voice.ogg", self.original, "audio/ogg") if is_compact else ("voice.wav", self.wav, "audio/wav")
 
 
-def service_for(chosen: MediaSettings) -> Service:
+def service_for(chosen: MediaSettings) -> SpeechService:
     kind, url, key = chosen.transcriber, chosen.base_url.rstrip("/"), chosen.api_key
     if kind == Transcriber.OFF:
         raise Unreadable(_("Transcription is turned off."))
     if kind == Transcriber.WHISPER_CPP:
-        return Service(kind, url.removesuffix("/inference"), key, "")
+        return SpeechService(kind, url.removesuffix("/inference"), key, "")
     if kind == Transcriber.DEEPGRAM:
-        return Service(kind, url or DEEPGRAM, key, chosen.model or "nova-3")
+        return SpeechService(kind, url or DEEPGRAM, key, chosen.model or "nova-3")
     model = chosen.model or settings.DEFAULT_TRANSCRIPTION_MODEL
     if url or key:
-        return Service(kind, url or OPENAI, key, model)
+        return SpeechService(kind, url or OPENAI, key, model)
     # The audio goes only where the clinic's texts already go.
     shared = next((endpoint.account for endpoint in endpoints_for(Assistant.current())), None)
     if shared is None:
         raise Unreadable(_("Transcription is not set up: there is no OpenAI key."))
     model = settings.OPENAI_TRANSCRIPTION_MODEL if shared.is_operators else model
-    return Service(kind, shared.base_url, shared.api_key, model, shared.is_operators)
+    return SpeechService(kind, shared.base_url, shared.api_key, model, shared.is_operators)
 
 
-def transcribe(service: Service, recording: Recording) -> str:
+def transcribe(service: SpeechService, recording: Recording) -> str:
     try:
         heard = REQUESTS[service.kind](service, recording)
     except ValidationError as error:
@@ -89,7 +89,7 @@ class Heard(BaseModel):
     text: str
 
 
-def _openai(service: Service, recording: Recording) -> str:
+def _openai(service: SpeechService, recording: Recording) -> str:
     language = recording.language[:2]
     spoken: Any = {"languages": [language]} if service.model.startswith("gpt-transcribe") else {"language": language}
     account = Account(service.base_url, service.api_key, service.is_operators)
@@ -103,7 +103,7 @@ def _openai(service: Service, recording: Recording) -> str:
     return Heard.model_validate_json(answer).text
 
 
-def _whisper_cpp(service: Service, recording: Recording) -> str:
+def _whisper_cpp(service: SpeechService, recording: Recording) -> str:
     fields = {"language": recording.language[:2], "response_format": "json"}
     answer = _post(service, "inference", data=fields, files={"file": ("voice.wav", recording.wav, "audio/wav")})
     return Heard.model_validate_json(answer).text
@@ -126,7 +126,7 @@ class Listened(BaseModel):
     results: Results
 
 
-def _deepgram(service: Service, recording: Recording) -> str:
+def _deepgram(service: SpeechService, recording: Recording) -> str:
     _name, data, mime = recording.file
     language = {"pt-br": "pt-BR"}.get(recording.language, recording.language)
     query = {"model": service.model, "language": language, "smart_format": "true", "mip_opt_out": "true"}
@@ -137,14 +137,14 @@ def _deepgram(service: Service, recording: Recording) -> str:
     return best.transcript or ""
 
 
-REQUESTS: dict[str, Callable[[Service, Recording], str]] = {
+REQUESTS: dict[str, Callable[[SpeechService, Recording], str]] = {
     Transcriber.OPENAI: _openai,
     Transcriber.DEEPGRAM: _deepgram,
     Transcriber.WHISPER_CPP: _whisper_cpp,
 }
 
 
-def _post(service: Service, route: str, *, scheme: str = "Bearer", **request: Any) -> bytes:
+def _post(service: SpeechService, route: str, *, scheme: str = "Bearer", **request: Any) -> bytes:
     if service.api_key:
         request.setdefault("headers", {})["Authorization"] = f"{scheme} {service.api_key}"
     client = http.client(trusted=service.is_operators)

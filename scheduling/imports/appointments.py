@@ -13,7 +13,7 @@ from common.text import fold
 from scheduling.availability.need import Need, Slot
 from scheduling.booking.reservations import claim_time, reserve
 from scheduling.calendars.mirror import note_change
-from scheduling.imports.records import Visit
+from scheduling.imports.records import ImportedAppointment
 from scheduling.models import Appointment, Connector, Import, Patient, Professional, Service, Source
 from scheduling.models.appointment import EXPECTED
 from scheduling.notices.plan import plan_notices
@@ -23,18 +23,18 @@ Named = TypeVar("Named", Professional, Service)
 TITLE = re.compile(r"^(dra?|dr\(a\)|doutora?|doctor)(\.\s*|\s+)")
 
 
-def takes_time(appointment: Visit | None) -> bool:
+def takes_time(appointment: ImportedAppointment | None) -> bool:
     """History is only recorded. A visit that is still to come must fit the agenda."""
     return appointment is not None and appointment.status in EXPECTED and appointment.starts_at > timezone.now()
 
 
-class Diary:
+class AppointmentImporter:
     def __init__(self, job: Import) -> None:
         self.job = job
         self.professionals, self.services = list(Professional.objects.all()), list(Service.objects.all())
         self.is_elsewhere = Connector.objects.filter(enabled=True).exists()
 
-    def draft(self, appointment: Visit) -> Appointment:
+    def draft(self, appointment: ImportedAppointment) -> Appointment:
         """An unsaved appointment for the row, with no patient yet."""
         professional = _named(self.professionals, appointment.professional, _("professional"))
         service = _named(self.services, appointment.service, _("service"))

@@ -8,7 +8,7 @@ from django.db import transaction
 from common.errors import Refusal
 from common.text import fold
 from scheduling.booking.reservations import lock_professionals
-from scheduling.imports.appointments import Diary, takes_time
+from scheduling.imports.appointments import AppointmentImporter, takes_time
 from scheduling.imports.people import Register
 from scheduling.imports.records import Record
 from scheduling.models import Appointment, Import, Patient
@@ -36,7 +36,7 @@ class Saver:
     """Sets each record's `is_new` or `problem`."""
 
     def __init__(self, job: Import, *, is_preview: bool) -> None:
-        self.job, self.is_preview, self.diary = job, is_preview, Diary(job)
+        self.job, self.is_preview, self.importer = job, is_preview, AppointmentImporter(job)
         # A preview rolls each batch back, so it remembers earlier rows here to recognise their repeats.
         self.previewed: set[int] = set()
 
@@ -49,7 +49,7 @@ class Saver:
         Clinic.objects.select_for_update(no_key=True).values("pk").get(pk=self.job.clinic_id)
         records = [record for record in batch if not record.problem]
         if any(takes_time(record.visit) for record in records):
-            lock_professionals(*self.diary.professionals)
+            lock_professionals(*self.importer.professionals)
         self.register, self.history = Register(records), list[Appointment]()
         on_file = {patient.pk: patient for patients in self.register.by_name.values() for patient in patients}
         starts = {record.visit.starts_at for record in records if record.visit}
@@ -78,18 +78,18 @@ class Saver:
             self.register.take(record, known)
             record.is_new = known is None
             return
-        draft = self.diary.draft(record.visit)
+        draft = self.importer.draft(record.visit)
         if known and (id(known), draft.professional_id, draft.starts_at) in self.visits:
             self.register.take(record, known)
             return
         if takes_time(record.visit):
             plan = known.health_plan if known and known.health_plan else self.register.plan(record.plan)
             asking = Patient(contact_id=known.contact_id if known else None, health_plan=plan)
-            need, slot = self.diary.claim(draft, asking)
+            need, slot = self.importer.claim(draft, asking)
             patient = self.register.take(record, known)
             self.register.save()
             draft.patient = patient
-            self.diary.book(draft, replace(need, patient=patient), slot)
+            self.importer.book(draft, replace(need, patient=patient), slot)
         else:
             draft.patient = self.register.take(record, known)
             self.history.append(draft)

@@ -33,7 +33,7 @@ MONTH_FIRST_COUNTRIES = {"US", "PR", "PH"}
 
 
 @dataclass
-class Visit:
+class ImportedAppointment:
     starts_at: datetime
     minutes: int | None
     professional: str
@@ -51,7 +51,7 @@ class Record:
     birth_date: date | None = None
     plan: str = ""
     external_id: str = ""
-    visit: Visit | None = None
+    visit: ImportedAppointment | None = None
     problem: str = ""
     # Set when it is saved: whether the row added a patient or a visit.
     is_new: bool = False
@@ -174,7 +174,7 @@ class Row:
             raise refusals[0]
         return min(phones, key=lambda phone: phone.startswith("+55") and len(phone) == 13, default="")
 
-    def _appointment(self, day_first: bool) -> Visit | None:
+    def _appointment(self, day_first: bool) -> ImportedAppointment | None:
         if not any(map(self.text, ("day", "clock", "professional", "service"))):
             return None
         starts_at = self._start(day_first)
@@ -182,7 +182,7 @@ class Row:
         notes = self.text("notes")
         if len(notes) > 4000:
             raise refuse(_("“%(value)s…” is too long."), notes)
-        return Visit(starts_at, self._minutes(starts_at), next(names), next(names), self._status(), notes)
+        return ImportedAppointment(starts_at, self._minutes(starts_at), next(names), next(names), self._status(), notes)
 
     def _start(self, day_first: bool) -> datetime:
         day_cell, clock_cell = self.cell("day" if "day" in self.columns else "clock"), self.cell("clock")

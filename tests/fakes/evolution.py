@@ -69,7 +69,9 @@ class FakeEvolution(Carrier):
 
     def _set_webhook(self, instance, body):
         webhook = instance.webhook = body["webhook"]
-        assert (webhook["enabled"], webhook["byEvents"], webhook["base64"]) == (True, False, False)
+        assert webhook["enabled"] is True
+        assert webhook["byEvents"] is False
+        assert webhook["base64"] is False
         assert set() < set(webhook["events"]) <= KNOWN_EVENTS  # an empty list would mean all
         return 201, webhook
 
