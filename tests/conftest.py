@@ -130,7 +130,7 @@ def whatsapp(aurora, gateway, clock):
 def model(settings, monkeypatch):
     """The operator's model."""
     monkeypatch.setattr("agents.llm.client.FIRST_PAUSE", 0)
-    monkeypatch.setattr("agents.llm.dialects._learnt", {})
+    monkeypatch.setattr("agents.llm.apis.dialects._learnt", {})
     with FakeModel() as fake:
         settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY = f"{fake.url}/v1", KEY
         yield fake

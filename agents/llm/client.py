@@ -8,10 +8,11 @@ from typing import Any, Self
 import httpx2
 from pydantic import ValidationError
 
-from agents.llm import budget, chat_api, responses_api, sdk
+from agents.llm import budget
 from agents.llm.answers import FILTERED, Answer
-from agents.llm.diagnosis import error_in
-from agents.llm.dialects import Dialect, dialect_of, learn_from
+from agents.llm.apis import chat_api, responses_api, sdk
+from agents.llm.apis.diagnosis import error_in
+from agents.llm.apis.dialects import Dialect, dialect_of, learn_from
 from agents.llm.endpoints import Endpoint
 from agents.llm.errors import EndpointError, NoAnswer
 from agents.llm.messages import Message

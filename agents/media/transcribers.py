@@ -11,7 +11,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from pydantic import BaseModel, Field, ValidationError
 
-from agents.llm import sdk
+from agents.llm.apis import sdk
 from agents.llm.endpoints import OPENAI, Account, endpoints_for
 from agents.llm.errors import PASSING, EndpointError
 from agents.media.decoding import Unreadable

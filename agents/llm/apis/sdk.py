@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import httpx2
 from pydantic_core import to_json
 
-from agents.llm.diagnosis import error_in
+from agents.llm.apis.diagnosis import error_in
 from agents.llm.endpoints import Account
 from agents.llm.errors import EndpointError
 from agents.models import Trouble
