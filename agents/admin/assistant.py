@@ -127,7 +127,7 @@ class AssistantAdmin(SingleRowAdmin, KeyAdmin):
             context: dict[str, Any] = {"verdicts": _verdicts(form)}
         except Refusal as refusal:
             context = {"problem": refusal}
-        return TemplateResponse(request, "admin/agents/model_test.html", context)
+        return TemplateResponse(request, "admin/agents/model_test.html", {**context, **who_answers()})
 
 
 def _verdicts(form: forms.ModelForm) -> list[CheckResult]:

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -65,11 +65,18 @@ class ToolLoop(Generic[AnyTool, Result]):
             except EndpointError as error:
                 outages.note_failure(endpoint, error)
                 errors.append(error)
+            except NoAnswer:
+                self._note_answered(endpoint, known)
+                raise
             else:
-                if endpoint.fingerprint in known:
-                    outages.note_recovery(endpoint)
+                self._note_answered(endpoint, known)
                 return ended
         raise errors[0]
+
+    @staticmethod
+    def _note_answered(endpoint: Endpoint, failing: Container[str]) -> None:
+        if endpoint.fingerprint in failing:
+            outages.note_recovery(endpoint)
 
     def _rounds(self, session: Session) -> tuple[list[Result] | str, list[Step]]:
         messages, was_corrected = list(self.messages), False

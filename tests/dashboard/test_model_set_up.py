@@ -123,6 +123,14 @@ def test_try_it_shows_the_cause_and_works_as_soon_as_the_setting_is_fixed(owner,
     assert "refused" not in page
 
 
+def test_a_test_that_passes_ends_the_outage_and_the_page_says_so(owner, own, clock):
+    owner.save(PAGE, **own.settings)
+    own.will((402, {}), *PASSES_THE_CHECK)
+    assert "no credit left" in try_it(owner, clock, "oi")
+    assert "The AI model local answers" in press_test(owner)
+    assert attention() == []
+
+
 def test_try_it_works_again_after_an_apology_once_the_settings_are_saved(owner, own, clock):
     owner.save(PAGE, **own.settings)
     own.will({"content": "Olá, em", "finish_reason": "length"}, "Olá de novo!")

@@ -126,6 +126,13 @@ def test_lasting_trouble_is_not_retried_and_staff_get_one_item_that_explains_it(
     assert (whatsapp.say("oi"), attention()) == ("Olá!", [])
 
 
+def test_an_answer_that_cannot_be_used_still_ends_the_outage(whatsapp, model):
+    model.will((401, {}), {"content": "Olá, em que", "finish_reason": "length"})
+    whatsapp.say("oi")
+    whatsapp.say("oi")
+    assert attention() == ["assistant_failed"]
+
+
 def test_an_item_that_staff_resolved_does_not_come_back_in_the_same_outage(whatsapp, model):
     model.will(*[TOO_MANY] * 9)
     whatsapp.say("oi")
