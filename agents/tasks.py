@@ -1,16 +1,17 @@
 from datetime import timedelta
 
 from celery import shared_task
+from django.db.models import Q
 from django.utils import timezone
 
-from agents.engine import turns
+from agents.engine import beside_staff, turns
 from agents.llm import outages
 from agents.media import reading
 from agents.models import AgentCall, Assistant, ModelOutage, Proposal
 from agents.receptionist import loop, prompt
 from agents.voice.calls import give_up_waiting
 from agents.voice.models import PhoneCall
-from channels_app.models import Chat, Media
+from channels_app.models import Chat, Media, Silence
 from tenants.scope import all_clinics
 from tenants.work.clinic_tasks import clinic_task
 from tenants.work.sweeps import sweep
@@ -26,6 +27,17 @@ def take_turn(chat_id: int) -> None:
 @shared_task
 def sweep_turns() -> None:
     sweep(Chat, take_turn.name, "pk")
+
+
+@clinic_task
+def review_handoff(chat_id: int) -> None:
+    beside_staff.review_handoff(chat_id)
+
+
+@shared_task
+def sweep_handoffs() -> None:
+    may_change = Q(is_answered=False) | Q(clinic__end_handoff_after_hours__isnull=False)
+    sweep(Silence, review_handoff.name, "chat_id", only=may_change)
 
 
 @clinic_task

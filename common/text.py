@@ -1,4 +1,5 @@
 import hashlib
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import filterfalse
@@ -12,6 +13,11 @@ def storable(text: str) -> str:
 def fold(text: str) -> str:
     """Lower-case and strip accents, so that "Não" and "nao" compare equal."""
     return "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", text.casefold())))
+
+
+def words_in(text: str) -> list[str]:
+    """The folded words, with no punctuation or emoji."""
+    return re.findall(r"[^\W_]+", fold(text))
 
 
 def split_text(text: str, limit: int) -> list[str]:

@@ -11,6 +11,7 @@ from channels_app.api.contacts import ContactViewSet
 from channels_app.api.inbox import ChatViewSet, MediaViewSet
 from channels_app.api.instances import InstanceViewSet
 from channels_app.api.messages import MessageViewSet
+from channels_app.api.questions import AnswerableAttentionViewSet
 from channels_app.api.settings import SettingsViewSet
 from common.api_errors import error_body
 from scheduling.api.absences import HolidayViewSet, TimeOffViewSet
@@ -26,7 +27,6 @@ from scheduling.api.catalog import (
 )
 from scheduling.api.patients import PatientViewSet
 from scheduling.api.waitlist import WaitlistViewSet
-from tenants.api.attention import AttentionViewSet
 from tenants.api.webhooks import WebhookViewSet
 
 router = SimpleRouter(trailing_slash=False)
@@ -42,7 +42,7 @@ for route, viewset in [
     router.register(f"instances/(?P<instance_id>[^/]+){route}", viewset, viewset.__name__)
 router.register("contacts", ContactViewSet, "contact")
 router.register("webhooks", WebhookViewSet, "webhook")
-router.register("attention", AttentionViewSet, "attention")
+router.register("attention", AnswerableAttentionViewSet, "attention")
 router.register("time-off", TimeOffViewSet, "time-off")
 router.register("holidays", HolidayViewSet, "holiday")
 router.register("locations", LocationViewSet, "location")

@@ -262,6 +262,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in {
         "agents.tasks.sweep_turns": 5,
         "agents.tasks.sweep_files": 10,
+        "agents.tasks.sweep_handoffs": 60,
         "channels_app.tasks.sweep_outbox": 5,
         "scheduling.tasks.sweep_reminders": 5,
         "scheduling.tasks.sweep_deadlines": 15,

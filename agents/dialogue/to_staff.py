@@ -23,7 +23,7 @@ ERROR_HANDOFF_LAPSES = timedelta(minutes=30)
 
 
 def hand_off(chat: Chat, summary: str | Promise = "", unfinished: str = "") -> Reply:
-    handoff.hand_off(chat, summary)
+    handoff.hand_off(chat, summary, is_routine=True)
     add_unfinished(chat, unfinished)
     release_holds(chat.contact)
     return Reply(_("I have passed this conversation to our team.") + " " + _when_staff_answer(), hands_off=True)

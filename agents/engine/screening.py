@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from agents.dialogue.answers import plain_answer
 from agents.dialogue.attendance import record_confirmation
+from agents.dialogue.meanwhile import may_book_meanwhile
 from agents.engine import loop_guard
 from agents.engine.state import Turn
 from agents.models import AgentCall
@@ -14,6 +15,7 @@ from agents.reader.phrases import is_plain_no, is_plain_yes
 from channels_app.contacts.access import admit
 from channels_app.contacts.addresses import is_listed, party_named
 from channels_app.conversations.handoff import last_words
+from channels_app.conversations.quiet_handoffs import end_if_quiet
 from channels_app.conversations.silence import why_silent
 from channels_app.models import Kind, Message, Silence, SilenceReason
 from tenants.attention import ask_for_attention, open_items
@@ -30,11 +32,15 @@ OUTSIDE_STALE_AFTER = timedelta(minutes=5)
 def screen(turn: Turn) -> bool:
     """Say whether a responder should answer. If not, the burst has been dealt with or shown to staff."""
     silence = why_silent(turn.chat, may_have_silences=turn.may_have_silences)
+    if silence and silence.is_routine and end_if_quiet(turn.chat, silence):
+        silence = why_silent(turn.chat)
     if (silence or turn.hook.is_outside) and _confirms_appointments(turn) and silence:
         turn.log(SKIPPED, "confirmed")
         return False
-    if silence:
-        _leave_to_staff(turn, silence)
+    if silence and turn.text and may_book_meanwhile(turn.chat, silence):
+        turn.handoff = silence
+    elif silence:
+        leave_to_staff(turn, silence)
         return False
     if not admit(turn.chat):
         turn.log(SKIPPED, "pairing")
@@ -53,7 +59,7 @@ def _confirms_appointments(turn: Turn) -> bool:
     )
 
 
-def _leave_to_staff(turn: Turn, silence: Silence) -> None:
+def leave_to_staff(turn: Turn, silence: Silence) -> None:
     chat = turn.chat
     turn.log(AgentCall.Status.PAUSED if silence.until else SKIPPED, silence.reason)
     if silence.reason == SilenceReason.NO_RESPONDER:

@@ -12,7 +12,7 @@ from agents.llm.endpoints import affordable_endpoints
 from agents.llm.outages import current_outages
 from agents.models import AgentCall, Assistant, Question
 from channels_app.conversations.payloads import announce_about
-from channels_app.models import AgentHook, Chat, Message
+from channels_app.models import AgentHook, Chat, Message, Silence
 from scheduling.booking.queries import recent_and_upcoming_appointments
 from scheduling.models import Appointment
 from tenants.attention import ask_for_attention
@@ -33,6 +33,8 @@ class Turn:
         self.call = AgentCall(instance=chat.instance, chat=chat, message=self.newest)
         # Set before changing the calendar: if the patient has written more by then, the turn starts again.
         self.needs_whole_burst = False
+        # Set by screening when the patient waits for a person, and so is answered only about a booking.
+        self.handoff: Silence | None = None
 
     @cached_property
     def question(self) -> Question | None:

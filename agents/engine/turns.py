@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
-from agents.engine import builtin
+from agents.engine import beside_staff
 from agents.engine.outcomes import Apologise
 from agents.engine.screening import screen
 from agents.engine.state import Failure, Outcome, Turn
@@ -128,9 +128,10 @@ def _decide(turn: Turn) -> Outcome:
         return Failure("internal", INTERNAL_ERROR)
     if turn.chat.attempts > MAX_ATTEMPTS:
         return (staff.apologise if is_staffs else Apologise)(INTERNAL_ERROR, "internal")
-    _show_typing(turn.chat)
+    if turn.handoff is None:  # or there may be no answer to follow it
+        _show_typing(turn.chat)
     started = time.monotonic()
-    outcome = (staff if is_staffs else outside if is_outside else builtin).respond(turn)
+    outcome = (staff if is_staffs else outside if is_outside else beside_staff).respond(turn)
     turn.call.duration_ms = round((time.monotonic() - started) * 1000)
     return outcome
 

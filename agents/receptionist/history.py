@@ -124,7 +124,7 @@ def _entries(message: Message, texts: dict[str, str], file: Media | None) -> Ite
         return
 
     if message.details.get("hands_off"):
-        yield note("The patient was passed to staff here. Staff have dealt with it.")
+        yield note("The patient was passed to staff here. That matter is theirs, and needs no new handoff.")
         return
     steps = message.tool_steps.steps if hasattr(message, "tool_steps") else []
     by_code = (

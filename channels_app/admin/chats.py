@@ -3,6 +3,7 @@
 import hashlib
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.contrib import admin, messages
@@ -15,9 +16,10 @@ from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.admin.chat_list import ChatList
+from channels_app.admin.question import question_page
 from channels_app.admin.transcript import MessageForm, read_transcript, with_notes
 from channels_app.contacts.access import awaits_approval
-from channels_app.conversations import chats, inbox, silence
+from channels_app.conversations import chats, inbox, quiet_handoffs, silence
 from channels_app.media.responses import media_response, preview_response
 from channels_app.media.storage import MediaTooLarge, MediaUnavailable
 from channels_app.models import AgentHook, Chat, Media, SilenceReason
@@ -61,6 +63,7 @@ class ChatAdmin(ListOnlyAdmin):
         return [
             self.page_path("list/", "list", self._list),
             self.row_path("live", self._poll),
+            self.row_path("question", partial(question_page, self)),
             self.page_path("<int:pk>/files/<int:file>/", "file", self._file),
         ]
 
@@ -108,6 +111,7 @@ class ChatAdmin(ListOnlyAdmin):
             "items": list(open_items(chat)),
             "colleagues": self._colleagues(request, chat),
             "silence": why,
+            "ends_after_hours": why and quiet_handoffs.hours_to_end(chat, why),
             "is_on": why is None,
             "is_pending": is_pending,
             "is_switchable": is_switchable,

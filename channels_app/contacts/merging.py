@@ -31,6 +31,9 @@ def _merge_chats(duplicate: Chat, *, into: Chat) -> None:
         twin = Silence.objects.filter(chat=into, reason=silence.reason).first()
         if twin:
             twin.update(until=silence.until and twin.until and max(silence.until, twin.until))
+            twin.update(
+                is_routine=twin.is_routine and silence.is_routine, is_answered=twin.is_answered and silence.is_answered
+            )
             silence.delete()
     into.update(
         assignee=into.assignee or duplicate.assignee,

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.functional import Promise
+from django.utils.text import format_lazy
 
 from channels_app.conversations.chats import lock_chat
 from channels_app.conversations.payloads import announce_about
@@ -20,10 +21,16 @@ from tenants.scope import current_clinic
 MESSAGES_IN_SUMMARY = 3
 
 
-def hand_off(chat: Chat, summary: str | Promise = "") -> None:
-    """Turn the assistant off in a locked chat until staff turn it on again."""
-    silence(chat, SilenceReason.HANDOFF)
-    item = ask_for_attention(AttentionKind.HANDOFF, chat, summary or last_words(chat))
+def hand_off(chat: Chat, summary: str | Promise = "", *, is_routine: bool = False) -> None:
+    """Turn the assistant off in a locked chat until staff turn it on again or, if routine, are done with it."""
+    earlier = open_items(chat).filter(kind=AttentionKind.HANDOFF).first()
+    if earlier is None:  # forget a handoff whose task was closed while the assistant served the patient
+        chat.silences.filter(reason=SilenceReason.HANDOFF, until__isnull=False).delete()
+    silence(chat, SilenceReason.HANDOFF, is_routine=is_routine)
+    detail = summary or last_words(chat)
+    item = ask_for_attention(
+        AttentionKind.HANDOFF, chat, format_lazy("{}\n\n{}", earlier.detail[:1500], detail) if earlier else detail
+    )
     escalate_unless_taken(item)
     announce_about("agent.handoff", chat, _from_contact(chat).last(), note=item.detail)
 

@@ -20,6 +20,7 @@ from tenants.models import AttentionKind, User
 # The needs-attention items that a reply from staff resolves.
 WAITING_FOR_A_PERSON = [
     AttentionKind.HANDOFF,
+    AttentionKind.QUESTION,
     AttentionKind.WAITING,
     AttentionKind.NO_RESPONDER,
     AttentionKind.STALE,
@@ -34,7 +35,7 @@ COMMANDS = {"/pause": "pause", "/pausar": "pause", "/resume": "resume", "/retoma
 def running_silences() -> QuerySet[Silence]:
     """The silences in force, the longest first."""
     in_force = Silence.objects.filter(Q(until=None) | Q(until__gt=timezone.now()))
-    return in_force.order_by(LONGEST_FIRST)
+    return in_force.order_by(LONGEST_FIRST, "is_routine")
 
 
 def why_silent(chat: Chat, *, may_have_silences: bool = True) -> Silence | None:
@@ -75,13 +76,16 @@ def command_in(text: str) -> str | None:
     return COMMANDS.get(text.strip().lower())
 
 
-def silence(chat: Chat, reason: SilenceReason, duration: timedelta | None = None) -> None:
+def silence(chat: Chat, reason: SilenceReason, duration: timedelta | None = None, *, is_routine: bool = False) -> None:
     """Keep the assistant from starting turns in a locked chat. What it has already said still goes out."""
     until = None if duration is None else timezone.now() + duration
     is_handoff = reason in WITH_STAFF and provider_for(chat.instance).transfers
     if is_handoff and not running_silences().filter(chat=chat, reason__in=WITH_STAFF).exists():
         request_transfer(chat)
-    Silence.objects.update_or_create(chat=chat, reason=reason, defaults={"until": until})
+    # A crisis shares its silence with any handoff before or after it, and that silence is then never routine.
+    is_routine = is_routine and not chat.silences.filter(reason=reason, is_routine=False).exists()
+    afresh = {"until": until, "is_routine": is_routine, "is_answered": False, "asked_at": None, "due_at": None}
+    Silence.objects.update_or_create(chat=chat, reason=reason, defaults=afresh)
 
 
 @transaction.atomic
@@ -133,12 +137,30 @@ def take_over(chat: Chat, *, at: datetime, by: User | None = None) -> None:
         chat.update(assignee=by)
     if chat.contact.access == Access.NEW:
         chat.contact.update(access=Access.AUTHORIZED)
+    note_answer(chat, at=at, by=by)
+
+
+def note_answer(chat: Chat, *, at: datetime, by: User | None = None) -> None:
+    """Settle what waited for a person in a locked chat, now that one has written."""
     # A handoff after an error lapses only if nobody comes.
     if running_silences().filter(chat=chat, reason=SilenceReason.ERROR).exists():
-        silence(chat, SilenceReason.HANDOFF)
+        silence(chat, SilenceReason.HANDOFF, is_routine=True)
+    if handoff := chat.silences.filter(is_routine=True).first():
+        _mark_answered(chat, handoff)
     open_items(chat).update(due_at=None)
     if not (chat.last_received_at and chat.last_received_at > at):
         resolve(open_items(chat).filter(kind__in=WAITING_FOR_A_PERSON), by=by)
+
+
+def _mark_answered(chat: Chat, handoff: Silence) -> None:
+    was_serving = handoff.until is not None
+    if was_serving and not open_items(chat).filter(kind=AttentionKind.HANDOFF).exists():
+        handoff.delete()  # staff closed its task meanwhile
+        return
+    handoff.update(is_answered=True, until=None, due_at=timezone.now())
+    if was_serving:
+        withdraw(chat.messages.filter(origin=Origin.AGENT, lane=Lane.LIVE))
+        _discard_turn(chat)
 
 
 @transaction.atomic

@@ -35,6 +35,8 @@ class Chat(ClinicOwned):
     assistant_forced_on = models.BooleanField(default=False)
     resumed_at = models.DateTimeField(null=True)
     loop_guard_tripped_at = models.DateTimeField(null=True)
+    # When staff answered a question without taking the chat. Cleared by the turn that reads the contact's next words.
+    question_answered_at = models.DateTimeField(null=True)
 
     # When a turn should start. During a turn it is the lease's end, so that a sweep finds a dead worker's chat.
     due_at = models.DateTimeField(null=True)
@@ -97,10 +99,22 @@ class Silence(ClinicOwned):
 
     chat = models.ForeignKey(Chat, on_delete=models.CASCADE, related_name="silences")
     reason = models.CharField(max_length=16, choices=SilenceReason.choices)
+    # On a handoff it is set, and past, only while the assistant serves a patient who still waits for a person.
     until = models.DateTimeField(null=True)
+
+    # A handoff by the built-in receptionist, with no danger in it. No other handoff ends by itself.
+    is_routine = models.BooleanField(default=False)
+    is_answered = models.BooleanField(default=False)
+    # When the patient asked for a person, and the booking which that cut short.
+    asked_at = models.DateTimeField(null=True)
+    unfinished = models.JSONField(default=dict)
+    has_offered_booking = models.BooleanField(default=False)
+    # When to look at a routine handoff again, to offer a booking or to end it.
+    due_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["chat", "reason"], name="one_silence_per_reason")]
+        indexes = [index_where_set("due_at", "handoff_due")]
 
     def __str__(self) -> str:
         return self.get_reason_display()

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from channels_app.contacts.records import chat_with
 from channels_app.conversations.chats import relock
-from channels_app.conversations.silence import interrupt, take_over
+from channels_app.conversations.silence import interrupt, note_answer, take_over
 from channels_app.media.uploads import Upload, load_upload
 from channels_app.models import AgentHook, Chat, Instance, Kind, Lane, Message, Origin, SilenceReason
 from channels_app.outbound.outbox import SendingSuspended, queue_message
@@ -140,6 +140,7 @@ def _queue_for_api(instance: Instance, to: Party, draft: Draft, **values: Any) -
     hook = AgentHook.of(instance)
     if hook.pause_on_api_send and hook.human_pause and draft.kind != Kind.REACTION:
         interrupt(chat, SilenceReason.STAFF, hook.human_pause)
+        note_answer(chat, at=timezone.now())
     return queue_draft(
         chat,
         draft,

@@ -56,6 +56,7 @@ class ClinicAdmin(ServiceAdmin):
         (None, {"fields": ["name", "address", "prices", "hours"]}),
         (_("Place and language"), {"fields": ["timezone", "country", "language"]}),
         (_("Alerts"), {"fields": [*PHONES, "owner_email", "alerts_by_sms", "escalate_after_minutes"]}),
+        (_("Conversations handed to staff"), {"fields": ["end_handoff_after_hours"]}),
         (
             _("Crisis and emergency"),
             {

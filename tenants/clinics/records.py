@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from common.errors import Refusal
 from common.phones import parse_phone
+from common.text import words_in
 from tenants.accounts.keys import issue_key
 from tenants.accounts.staff import add_staff_member
 from tenants.clinics.hours import check_periods
@@ -86,6 +87,14 @@ def save_clinic(clinic: Clinic, *, hours: Sequence[OpeningHours]) -> None:
 
 def save_faq_entry(entry: FaqEntry) -> None:
     entry.save()
+
+
+def learn_faq(question: str, answer: str) -> None:
+    """Add a common question, or replace the answer of the one that is worded the same."""
+    same = (entry for entry in FaqEntry.objects.all() if words_in(entry.question) == words_in(question))
+    entry = next(same, None) or FaqEntry(question=question)
+    entry.answer = answer
+    save_faq_entry(entry)
 
 
 def remove_faq_entry(entry: FaqEntry) -> None:

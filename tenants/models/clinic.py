@@ -76,6 +76,17 @@ class Clinic(models.Model):
         default=15,
         validators=within(1, 24 * 60),
     )
+    end_handoff_after_hours = models.PositiveSmallIntegerField(
+        _("end an answered handoff after (hours with no message)"),
+        default=24,
+        null=True,
+        blank=True,
+        validators=within(1, 30 * 24),
+        help_text=_(
+            "The assistant comes back once staff have answered and nobody has written for this long. "
+            "It never does after a crisis. Empty means that only staff give a conversation back."
+        ),
+    )
     crisis_text = models.TextField(
         _("answer to someone in crisis"),
         max_length=1500,
