@@ -69,9 +69,10 @@ class AssistantForm(KeyForm):
 
     def clean(self) -> dict[str, Any]:
         for key, address in self.keys.items():
+            is_bare_key = self.cleaned_data.get(key) and self.cleaned_data.get(address) == ""
             if self._leaves_provider(key):
                 self.cleaned_data[key] = ""
-            elif self.cleaned_data.get(address) == "" and self._provider(key) not in ("", OPENAI):
+            elif is_bare_key and self._provider(key) not in ("", OPENAI):
                 # A key with no address would go to OpenAI.
                 self.add_error(address, _("Enter the server's address."))
         if self._leaves_provider("api_key"):
