@@ -147,6 +147,8 @@ def note_answer(chat: Chat, *, at: datetime, by: User | None = None) -> None:
         silence(chat, SilenceReason.HANDOFF, is_routine=True)
     if handoff := chat.silences.filter(is_routine=True).first():
         _mark_answered(chat, handoff)
+    if chat.question_answered_at:  # the patient's next words now go to this person anyway
+        chat.update(question_answered_at=None)
     open_items(chat).update(due_at=None)
     if not (chat.last_received_at and chat.last_received_at > at):
         resolve(open_items(chat).filter(kind__in=WAITING_FOR_A_PERSON), by=by)

@@ -196,3 +196,13 @@ def test_only_a_question_is_answered_that_way(api, whatsapp):
     whatsapp.say("atendente")
     assert api.post(f"attention/{open_items().get().pk}/answer", {"text": ANSWER}).status_code == 400
     assert attention() == ["handoff"]
+
+
+def test_a_reply_to_a_person_who_took_the_chat_is_not_a_new_question(receptionist, whatsapp, model, clock, page):
+    receptionist.submit(page, text=ANSWER)
+    clock.run()
+    whatsapp.staff_write("Mais alguma coisa?")
+    clock.shift(days=2)
+    model.will("Olá!")
+    whatsapp.say("bom dia")
+    assert attention() == []

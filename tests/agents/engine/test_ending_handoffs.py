@@ -1,13 +1,16 @@
 """A handoff ends by itself once staff have answered and the chat is quiet. A crisis never does."""
 
 import pytest
+from django.db import transaction
 
+from channels_app.contacts.merging import merge_contacts
 from channels_app.models import Silence, SilenceReason
 from tenants.attention import open_items, resolve
 from tenants.models import Clinic
 from tests.dashboard.staff import Staff, errors
 from tests.fakes.model import call
 from tests.helpers import attention
+from tests.world import STRANGER
 
 CRISIS = "quero me matar"
 
@@ -123,6 +126,16 @@ def test_a_handoff_does_not_end_while_an_earlier_crisis_is_open(whatsapp, clock)
     whatsapp.set_rule(None)
     whatsapp.say("atendente")
     whatsapp.staff_write("Estou aqui.")
+    wait(clock, days=3)
+    assert is_handed_off()
+
+
+def test_a_crisis_merged_into_an_answered_handoff_never_ends(whatsapp, clock, answered):
+    whatsapp.say(CRISIS, by=STRANGER)
+    with transaction.atomic():
+        merge_contacts(whatsapp.chat(STRANGER).contact, into=whatsapp.chat().contact)
+    whatsapp.staff_write("Estou aqui com você.")
+    resolve(open_items())
     wait(clock, days=3)
     assert is_handed_off()
 

@@ -21,7 +21,7 @@ def offers(whatsapp):
 
 def test_after_hours_the_menu_books_while_the_task_stays_open(whatsapp, evening):
     assert OFFER in whatsapp.say("atendente")
-    assert times_in(whatsapp.say("sim")) or whatsapp.choose("Marina")
+    assert times_in(whatsapp.say("sim"))
     whatsapp.say("1")
     whatsapp.say("sim")
     assert len(booked()) == 1
