@@ -118,7 +118,7 @@ def test_pause_and_resume_in_the_reply_box_are_obeyed_and_not_sent(receptionist,
     ("cause", "shown", "has_switch"),
     [
         (lambda phone: phone.say("/pause"), "Paused by the patient. It stays silent until someone", True),
-        (lambda phone: phone.say("quero um atendente"), "Handed to a person. It stays silent until someone", True),
+        (lambda phone: phone.say("quero um atendente"), "Handed to a person. It comes back once the patient", True),
         (lambda phone: phone.set_hook(enabled=False), "no assistant turned on. You can turn it on for this", True),
         (lambda phone: phone.set_hook(ignore=[MARINA]), "numbers that are never answered.", False),
         (lambda phone: phone.instance.update(suspended=True), "until the operator lifts that.", False),
