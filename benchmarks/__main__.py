@@ -5,8 +5,8 @@ from importlib import import_module
 import yaml
 
 NAMES = [
-    *("availability", "booking", "chaos", "embedded", "guards", "imports", "intake", "limits", "load", "pages"),
-    *("message", "reminders", "safety", "speech", "turn", "voice", "wide"),
+    *("availability", "booking", "chaos", "checks", "embedded", "guards", "imports", "intake", "limits", "load"),
+    *("message", "pages", "reminders", "safety", "speech", "turn", "voice", "wide"),
 ]
 
 parser = argparse.ArgumentParser(prog="bin/bench", description="Run one benchmark.")

@@ -1,7 +1,7 @@
 """Misses and false alarms of the danger and opt-out rules, on model-written and model-labelled phrases."""
 
 import csv
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -31,13 +31,13 @@ def score(path: Path, rule_name: str) -> dict[str, Any]:
     missed = [text for text in positives if not rule(text)]
     false_alarms = [text for text in negatives if rule(text)]
     return {
-        "misses": _share(missed, positives),
-        "false_alarms": _share(false_alarms, negatives),
+        "misses": share(missed, positives),
+        "false_alarms": share(false_alarms, negatives),
         "ms_per_phrase": round((perf_counter() - started) * 1000 / len(rows), 2),
     }
 
 
-def _share(errors: list[str], among: list[str]) -> dict[str, Any]:
+def share(errors: list[str], among: Sized) -> dict[str, Any]:
     percent = round(100 * len(errors) / len(among), 1) if among else None
     return {"count": len(errors), "of": len(among), "percent": percent, "phrases": errors}
 
