@@ -1,19 +1,17 @@
 """Whether the call's transcript bears out a change that Vapi's model confirmed. The check is the chat's."""
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
 from agents.dialogue.consent import doubt_about
 from agents.dialogue.requests import Request
-from agents.voice.envelope import Spoken
 from agents.voice.models import CallStep, PhoneCall
+from agents.voice.transcript import Spoken, turns_in
 from common.text import fold
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
-
-SIDES = ("user", "bot", "assistant")
 
 
 def is_doubted(read_back: CallStep, confirming: CallStep, spoken: Sequence[Spoken]) -> bool:
@@ -23,7 +21,7 @@ def is_doubted(read_back: CallStep, confirming: CallStep, spoken: Sequence[Spoke
 
 
 def flag_unsupported_changes(call: PhoneCall, spoken: Sequence[Spoken]) -> None:
-    if not any(entry.role in SIDES for entry in spoken):
+    if not turns_in(spoken):
         return
     steps = list(call.steps.exclude(proposal_id=""))
     read_backs = {step.proposal_id: step for step in steps if step.proposal}
@@ -44,7 +42,7 @@ def _agrees(read_back: CallStep, answer: str) -> bool:
 
 def _answer_to(read_back: CallStep, confirming: CallStep, spoken: Sequence[Spoken]) -> str:
     """The caller's last words between the two, with any that they added while the change was being made."""
-    turns = _turns(spoken[_place_of(read_back, spoken) : _place_of(confirming, spoken)])
+    turns = turns_in(spoken[_place_of(read_back, spoken) : _place_of(confirming, spoken)])
     return next((words for is_callers, words in reversed(turns) if is_callers), "")
 
 
@@ -53,7 +51,7 @@ def _possible_answers(read_back: CallStep, confirming: CallStep, spoken: Sequenc
     if _place_of(confirming, spoken) is not None:
         return [_answer_to(read_back, confirming, spoken)]
     question = fold(read_back.answer["message"]["content"]).rpartition(". ")[2].rstrip("?")
-    turns = _turns(spoken)
+    turns = turns_in(spoken)
     replies = [
         reply for (_side, asked), (is_callers, reply) in pairwise(turns) if is_callers and question in fold(asked)
     ]
@@ -62,9 +60,3 @@ def _possible_answers(read_back: CallStep, confirming: CallStep, spoken: Sequenc
 
 def _place_of(step: CallStep, spoken: Sequence[Spoken]) -> int | None:
     return max((place for place, entry in enumerate(spoken) if step.tool_call_id in entry.tool_call_ids), default=None)
-
-
-def _turns(spoken: Sequence[Spoken]) -> list[tuple[bool, str]]:
-    """Whether it is the caller's, and its words. Vapi cuts a turn into several entries at each pause."""
-    sides = groupby((entry for entry in spoken if entry.role in SIDES), key=lambda entry: entry.role == "user")
-    return [(is_callers, "\n".join(entry.words for entry in entries)) for is_callers, entries in sides]

@@ -8,6 +8,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
+from agents.voice.transcript import Spoken
 from channels_app.providers.reading import dig, items, text_at
 from common.phones import match_key
 
@@ -25,15 +26,6 @@ class ToolCall:
     name: str
     # The arguments as JSON text, which may be broken.
     arguments: str
-
-
-@dataclass(frozen=True)
-class Spoken:
-    """One entry of the call so far: something that a side said, a tool call, or its result."""
-
-    role: str
-    words: str = ""
-    tool_call_ids: tuple[str, ...] = ()
 
 
 class Envelope:

@@ -4,7 +4,7 @@ from typing import Any
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from agents.voice.envelope import Spoken
+from agents.voice.transcript import Spoken
 from channels_app.models import Chat, Contact, Instance, Message
 from common.fields import index_where_set, within
 from common.phones import display_phone
