@@ -69,7 +69,11 @@ def _in_both_zones(spoken: str, moment: datetime, zones: Sequence[str]) -> str:
     here = placed % {"time": spoken, "city": _city(current_clinic().timezone)}
     if len(clocks) != 1:
         return here
-    return f"{here} ({placed % {'time': spoken_clock(clocks.pop()), 'city': _city(zones[0])}})"
+    there = moment.astimezone(ZoneInfo(zones[0]))
+    theirs = spoken_clock(clocks.pop())
+    if there.date() != timezone.localdate(moment):
+        theirs = _("%(day)s at %(clock)s") % {"day": spoken_day(there.date()), "clock": theirs}
+    return f"{here} ({placed % {'time': theirs, 'city': _city(zones[0])}})"
 
 
 def _city(zone: str) -> str:

@@ -92,8 +92,12 @@ def _read_back(search: Search, request: Request, run: list[Slot]) -> Reply:
     }
     if request.weekly:
         summary += ", " + _("and every week after")
-    options = _other_options(search, request)
-    asking = read_back(_("Shall I book this?"), _("Book:"), paragraphs(*parts), request.but(summary=summary), *options)
+    if search.has_companions:
+        summary += ", " + _("one after the other")
+    agreed = request.but(summary=summary, plan=need.plan.pk if need.plan else None)
+    asking = read_back(
+        _("Shall I book this?"), _("Book:"), paragraphs(*parts), agreed, *_other_options(search, request)
+    )
     return replace(asking, held=list(zip(search.needs, run, strict=True)))
 
 

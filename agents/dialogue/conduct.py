@@ -6,7 +6,7 @@ from functools import reduce
 from django.utils.translation import gettext as _
 
 from agents.dialogue import open_questions, proposals, read_backs, to_staff
-from agents.dialogue.request_list import CHANGES, LISTED, MOST_REQUESTS, like, merged, requests_in
+from agents.dialogue.request_list import LISTED, MOST_REQUESTS, like, merged, requests_in
 from agents.dialogue.requests import Reply, Request
 from agents.dialogue.steps import advance
 from agents.models import Question
@@ -15,8 +15,9 @@ from scheduling.booking.reservations import lock_whole_agenda, release_holds
 from scheduling.notices import follow_ups
 
 ALARMS = ("crisis", "emergency")
-# A yes is to the list as it stood, so it comes before anything that changes the list. After a handoff nothing follows.
-ORDER = {"accept": -2, "drop": -1, "decline": -1, "staff": 1}
+# Word of a question for staff follows the model's own. A yes is to the list as it stood, so it comes before anything
+# that changes the list. After a handoff nothing follows.
+ORDER = {"ask_staff": -3, "accept": -2, "drop": -1, "decline": -1, "staff": 1}
 
 
 def conduct(chat: Chat, question: Question | None, incoming: Sequence[Request], *, model_asks: bool) -> Reply | None:
@@ -88,12 +89,15 @@ class Conduct:
         changes, self.has_moved = proposals.agreed_changes(answered, self.question), True
         if changes is None:
             self.new = [*requests_in(answered), *self.new]
-        elif confirmation := proposals.carry_out(self.chat, *changes):
+            return
+        for batch in proposals.batches(changes):
+            confirmation = proposals.carry_out(self.chat, *batch)
+            if confirmation is None:
+                self.pending = [request.but(was_shown=True) for request in self.pending]
+                return
             self.said.append(confirmation)
-            waits = [request for request in self.pending if request.goal not in CHANGES]
-            self.pending = [like(request, changes[0]) for request in waits]
-        else:
-            self.pending = [request.but(was_shown=True) for request in self.pending]
+            self.pending = [request for request in self.pending if request not in batch]
+        self.pending = [like(request, changes[0]) for request in self.pending]
 
     def _drop(self, places: Sequence[int]) -> None:
         """With no places, all of them."""
@@ -133,7 +137,16 @@ class Conduct:
             else:
                 self.said.append(reply)
         if ready:
-            self.said.append(read_backs.together(ready, queue))
+            self.said.append(self._unless_just_read_back(read_backs.together(ready, queue)))
+
+    def _unless_just_read_back(self, asking: Reply) -> Reply:
+        """A model may propose the open proposal again, to answer a question about it."""
+        before, now = (
+            [request.but(was_shown=False) for request in requests if request]
+            for requests in (requests_in(self.question), [asking.request, *asking.others])
+        )
+        is_restated = before == now and any(request.is_partial for request in self.new)
+        return open_questions.come_back_to(self.question) if self.question and is_restated else asking
 
     def _recall(self, question: Question, model_asks: bool) -> None:
         """Say, under whatever else was said, that the request is still open."""

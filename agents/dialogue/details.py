@@ -68,7 +68,8 @@ def _plan(request: Request, service: Service, patient: Patient) -> HealthPlan | 
     named = request.plan or patient.health_plan_id
     plan = plans.filter(pk=named).first() if named else None
     if plan is None:
-        taken = plans.filter(rates__in=rates_for(service).filter(professional__in=providers_of(service))).distinct()
+        people = providers_of(service).filter(**{"pk": request.professional} if request.professional else {})
+        taken = plans.filter(rates__in=rates_for(service).filter(professional__in=people)).distinct()
         options = [(each.name, request.but(plan=each.pk)) for each in taken]
         if not options or (not request.plan and pays_privately(patient)):
             return None

@@ -153,6 +153,8 @@ def _offer(
     if search.has_companions:
         text += "\n" + _("Each is the first of %(count)s visits in a row.") % {"count": len(search.needs)}
     closing = _("Does one suit you? If not, I can put you on the waitlist.") if last else _("Which suits you?")
+    if len(slots) >= TIMES_IN_ONE_DAY and not last:
+        closing += " " + _("You can also ask for another time.")
     return replace(
         ask(Question.Kind.OFFER, text, request.without_time(), [*options, *others]),
         listing=paragraphs(times, rest),

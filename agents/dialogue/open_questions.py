@@ -36,6 +36,8 @@ def among_others(asking: Reply, ready: list[Reply], later: list[Request]) -> Rep
         _("Noted, to confirm at the end: %(changes)s.") % {"changes": described(kept)} if kept else "",
         _("Next, we will %(changes)s.") % {"changes": described(later)} if later else "",
     ]
+    if kept and asking.request and asking.asks != Question.Kind.OFFER:
+        notes.append(_("Now, to %(changes)s:") % {"changes": described([asking.request])})
     return replace(asking.after(" ".join(filter(None, notes))), others=[*kept, *later])
 
 
@@ -46,7 +48,7 @@ def still_open(question: Question) -> Reply:
 
 def come_back_to(question: Question) -> Reply:
     if question.kind == Question.Kind.READ_BACK:
-        return _again(question, _("Nothing has changed yet. Shall I %(changes)s?") % {"changes": _changes(question)})
+        return _again(question, _("It still needs your yes. Shall I %(changes)s?") % {"changes": _changes(question)})
     asked = {"changes": described(requests_in(question)[:1])}
     return _again(question, _("To %(changes)s, just tell me which time suits you.") % asked)
 

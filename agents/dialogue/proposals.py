@@ -10,6 +10,7 @@ from agents.dialogue.requests import Reply, Request
 from agents.models import Question
 from channels_app.models import Chat
 from common.errors import Refusal
+from scheduling.backends import agenda_for
 from scheduling.booking.reservations import release_holds
 from scheduling.errors import AgendaUnavailable
 from scheduling.notices import follow_ups
@@ -22,6 +23,11 @@ class NoLongerHolds(Exception):
 def agreed_changes(answered: Question, still_open: Question | None) -> list[Request] | None:
     """What a yes to `answered` allows, or None if that read-back was replaced, refused or has lapsed."""
     return changes_in(answered) if still_open and asks_the_same(answered, still_open) else None
+
+
+def batches(changes: list[Request]) -> list[list[Request]]:
+    """Those that are made all or none. An outside agenda cannot take a change back, so there each stands alone."""
+    return [changes] if len(changes) == 1 or agenda_for().rolls_back else [[change] for change in changes]
 
 
 def carry_out(chat: Chat, *changes: Request) -> Reply | None:

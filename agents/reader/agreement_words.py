@@ -120,7 +120,8 @@ FILLER = _any(
 HARMLESS = _any(
     r"nao (?:mudo|troco|remarco) mais|pra nao (?:me )?atrasar|aguardo (?:a |o )?(?:resposta|retorno)",
     r"cant see why not",
-    r"let me know$|aviso (?:a )?el[ea]|agora vai|ja que nao tem outr[oa]|problema nenhum|nao vejo por ?que nao",
+    r"let me know$|aviso (?:a )?el[ea]|agora vai|^so (?:a |o )?(?:del[ea]|el[ea]|ess[ea])$|ja que nao tem outr[oa]",
+    r"problema nenhum|nao vejo por ?que nao",
     r"deixar(?= marcad| agendad| confirmad)",
     r"segura ess[ea]|bom (?:trabalho|servico)|tomara que .*|espero que .*|(?:acordar|sair) (?:mais )?cedo",
     r"(?:se|caso) (?:precis\w+|tiver|faltar) .*(?:me (?:fala|avisa|diz|chama)|avis[ae])|nao vou precisar",

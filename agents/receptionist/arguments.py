@@ -129,7 +129,7 @@ class Period(Arguments):
     date_from: Day | None = None
     date_to: Day | None = Field(None, description="Inclusive; the same as date_from for one day")
     time_from: Clock | None = None
-    time_to: Clock | None = None
+    time_to: Clock | None = Field(None, description="The latest start")
     weekdays: list[Literal[0, 1, 2, 3, 4, 5, 6]] | None = Field(None, description="Monday is 0")
 
     def window(self) -> Window:

@@ -46,14 +46,15 @@ DONE = _any(
 THEIRS = _any(
     r"(?:sua|seu|suas|seus) (?:\w+ )?(?:consulta|horario|agendamento|reserva|vaga|exame|retorno|atendimento"
     r"|sessao|nome|agenda|coleta|presenca|lugar)s?",
-    r"a sua|voce (?:ja |nao |ainda )?(?:tem|esta|e a|voltou)|para voce|seu nome",
+    r"a sua(?= (?:e|esta|foi|fica|continua|segue|de)\b)|voce (?:ja |nao |ainda )?(?:tem|esta|e a|voltou)|para voce",
+    r"seu nome",
     r"nenhuma? (?:consulta|agendamento|horario)|nada (?:marcad|agendad)o",
     r"your (?:\w+ ){0,2}(?:appointment|visit|booking|slot|time|name|exam|session|spot)s?|you (?:have|do)|for you",
     r"any (?:\w+ )?appointments?",
 )
 HAS_NONE = _any(
     r"nenhuma?|nada|nao (?:\w+ ){0,2}(?:consta|ha|tem|encontr\w+|aparece|localiz\w+)|sem (?:horario|consulta)",
-    r"vazia|nothing|no \w+|(?:don't|do not|can't) (?:see|have|find)",
+    r"vazia|nothing|no (?:\w+ )?(?:visit|appointment|booking|record)s?|(?:don't|do not|can't) (?:see|have|find)",
 )
 FREE = _any(
     r"(?<!voce esta )livres?|em aberto|vag[oa]s?(?! reservad)|disponive(?:l|is)|disponibilidade|desocupad[oa]",
@@ -73,7 +74,10 @@ AROUND_A_VISIT = _any(
     r"falt\w+|conte|iria|ideal",
     r"arriv\w+|out by|early|be here|come at|done|finish\w*|around|takes|fast\w*|late|notice|before|minutes",
 )
-ANOTHER_ZONE = _any(r"fuso|horario (?:local|dai)|ou seja|equivale\w*|ai em|your time|time zone|local time")
+ANOTHER_ZONE = _any(
+    r"fuso|horario (?:local|dai)|ou seja|equivale\w*|ai (?:em|n[oa])|horario de (?:brasilia|la|sao paulo)",
+    r"no brasil|(?:aqui|la) sao|your time|time zone|local time",
+)
 DENIAL = _any(
     r"nao|nem|nada|nenhuma?|sem(?! (?:problema|ninguem|pressa))|not|nothing|never",
     r"no (?:visit|appointment|upcoming|need)s?|\w+n't",

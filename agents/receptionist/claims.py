@@ -95,7 +95,8 @@ class Claims:
             for start in known
             for each in clock.readings
         )
-        if words.ANOTHER_ZONE.search(said.text) and any(_is_in_some_zone(start, clock) for start in known):
+        is_elsewhere = words.ANOTHER_ZONE.search(f"{said.text} {self.asked.text}")
+        if is_elsewhere and any(_is_in_some_zone(start, clock) for start in known):
             return True
         is_around = words.AROUND_A_VISIT.search(said.text) or self._names_a_visit(said)
         if is_around and is_near and not re.search(r"\be as $", said.text[: clock.start]):

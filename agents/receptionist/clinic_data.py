@@ -44,6 +44,7 @@ def _set_up() -> str:
         "Professionals": "\n".join(_professional(person, plans) for person in people),
         "Prices and payment": clinic.prices,
         "Late changes": late.strip() if policy.late_change_hours else "",
+        "Lateness": f"Tolerated for {policy.tolerance_minutes} minutes." if policy.tolerance_minutes else "",
         "Common questions": "\n".join(f"- {entry.question} {entry.answer}" for entry in FaqEntry.objects.all()),
     }
     return _titled(sections)

@@ -2,6 +2,7 @@
 
 from datetime import datetime, time
 from functools import lru_cache
+from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -31,10 +32,15 @@ def claims_for(turn: Turn, assistant: Assistant) -> Claims:
         today=timezone.localdate(),
         booked=_local([each.starts_at for each in booked]),
         cancelled=_local([each.starts_at for each in cancelled]),
-        mentionable=_local([*past, *(request.starts_at for request in open_requests if request.starts_at)]),
+        mentionable=[*_local(past), *(start for request in open_requests for start in _in_both_zones(request))],
         clinic_clocks=_clocks_in(clinic_data(assistant)),
         asked=mentions_in(turn.text[-2000:]),
     )
+
+
+def _in_both_zones(request: Request) -> list[datetime]:
+    zones = [None, *([ZoneInfo(request.zone)] if request.zone else [])]
+    return [timezone.localtime(request.starts_at, zone) for zone in zones if request.starts_at]
 
 
 def _local(moments: list[datetime]) -> list[datetime]:
@@ -51,4 +57,4 @@ def as_it_stands(contact: Contact) -> str:
     if not upcoming:
         return _("So far, nothing is booked or held for this number.")
     more = ["…"] if len(upcoming) > APPOINTMENTS_SHOWN else []
-    return "\n".join([_("Nothing has changed. In the calendar:"), *upcoming[:APPOINTMENTS_SHOWN], *more])
+    return "\n".join([_("In the calendar now:"), *upcoming[:APPOINTMENTS_SHOWN], *more])

@@ -26,6 +26,8 @@ class Agenda(ABC):
 
     # Whether its free times follow the working hours that are entered here.
     keeps_our_hours = False
+    # Whether a write is undone with the caller's transaction.
+    rolls_back = False
 
     def find_times(self, need: Need, first_day: date, last_day: date) -> Times:
         """Free times on these local dates, as far as they lie between today and the horizon."""

@@ -11,7 +11,7 @@ from scheduling.models import Appointment, Professional
 class LocalAgenda(Agenda):
     """Our own calendar. A slot that it books is locked, and `reservations.reserve` ties it to its visit."""
 
-    keeps_our_hours = True
+    keeps_our_hours = rolls_back = True
 
     def _times(self, need: Need, first_day: date, last_day: date) -> Times:
         return Planner(need, first_day, last_day)

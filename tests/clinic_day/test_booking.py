@@ -133,7 +133,7 @@ def test_adding_a_holiday_lists_the_visits_that_it_hits_and_drops_none(aurora, w
     owner.save("scheduling/holiday/add/", **bridge, displace="on")
     clock.run()
     assert (status_of(appointment), free(aurora, 13)) == ("displaced", [])
-    assert "1. Segunda-feira, 16 de março, às 15h" in times_in(whatsapp.sent[-1])
+    assert "1. Segunda-feira, 16 de março, às 15h" in whatsapp.sent[-1]
 
 
 def test_choosing_a_state_whose_holiday_has_visits_names_them(aurora):

@@ -11,7 +11,7 @@ from tests.clinic_day.people import BRUNA, OTAVIO, agenda, colleague, free, pati
 from tests.clock import march
 from tests.dashboard.staff import Staff, hire, words
 from tests.fakes.model import call
-from tests.helpers import attention, booked, message_of, times_in
+from tests.helpers import attention, booked, message_of
 from tests.world import MARINA, set_policy
 
 
@@ -102,7 +102,7 @@ def test_when_the_doctor_is_sick_each_patient_is_told_and_offered_new_times(auro
     assert "Otávio Brandão Consulta · Dra. Helena · +55 11 95555-0102 Needs a new time" in words(page)
     clock.run()
     assert "não vai poder manter" in whatsapp.heard_by(MARINA)[0]
-    assert "1. Quarta-feira, 11 de março, às 15h" in times_in(whatsapp.heard_by(MARINA)[0])
+    assert "1. Quarta-feira, 11 de março, às 15h" in whatsapp.heard_by(MARINA)[0]
     assert "fora do prazo" not in whatsapp.say("1")
     whatsapp.say("sim")
     assert (agenda(), Appointment.objects.get(pk=hers.pk).status) == ([("Marina", march(11, 15))], "booked")

@@ -23,7 +23,7 @@ def test_when_only_one_time_is_free_the_parent_is_told_before_booking(aurora, wh
     answer = whatsapp.say("nós duas quinta às 15h")
     assert "só cabe uma pessoa" in answer
     assert ". 14h30" in answer
-    assert "às 15h " not in answer
+    assert ". 15h\n" not in answer
 
 
 def test_the_menu_adds_a_second_person_straight_after(whatsapp):
@@ -117,5 +117,5 @@ def test_a_second_visit_is_not_offered_while_the_patient_is_at_her_first(aurora,
     model.will(propose(12, "15:00", service_id=skin.pk))
     answer = whatsapp.say("e marca dermato tb, quinta às 15h")
     assert "coincide com outro atendimento seu" in answer
-    assert "às 15h (" not in answer
+    assert ". 15h\n" not in answer
     assert ". 15h30" in answer

@@ -219,7 +219,8 @@ def test_the_model_knows_who_writes_their_ages_and_their_visits(aurora, whatsapp
     whatsapp.say("oi")
     facts = dict(line.split(": ", 1) for line in notes_in(model.prompts[0])[-1].splitlines())
     marina, son = sorted(json.loads(facts["Patients on this phone"]), key=lambda patient: patient["name"])
-    assert (marina["probably_the_writer"], marina["pays_privately"]) == (True, True)
+    assert marina["probably_the_writer"]
+    assert marina["pays_privately"]
     assert son == {"patient_id": pedro.pk, "name": "Pedro Teles", "age": 6}
     assert [each["appointment_id"] for each in json.loads(facts["Upcoming visits"])] == [appointment.pk]
 
@@ -257,3 +258,37 @@ def test_nor_does_a_model_unlink_a_phone_unasked(aurora, whatsapp, model):
 def test_talking_to_someone_elsewhere_is_no_handoff(whatsapp):
     whatsapp.say("preciso falar com alguém do RH antes")
     assert attention() == []
+
+
+def test_the_plan_that_was_read_back_is_the_one_booked(aurora, whatsapp, model):
+    unimed, amil = (HealthPlan.objects.create(name=name) for name in ("Unimed", "Amil"))
+    for plan in (unimed, amil):
+        Rate.objects.create(professional=aurora.doctor, plan=plan)
+    aurora.marina.update(health_plan=unimed)
+    model.will(propose(aurora.service, "15:00", patient_id=aurora.marina.pk))
+    assert "Unimed" in whatsapp.say("quinta 15h")
+    aurora.marina.update(health_plan=amil)
+    whatsapp.say("sim")
+    assert Appointment.objects.get().health_plan == unimed
+
+
+def test_a_proposal_made_again_is_not_read_back_again_in_full(aurora, whatsapp, model):
+    by_name = propose(aurora.service, "15:00", patient_name="Marina Teles")
+    model.will(by_name, by_name)
+    whatsapp.say("quinta 15h")
+    assert whatsapp.say("é de tarde né?").startswith("Falta só você confirmar. Posso marcar Consulta para Marina,")
+    whatsapp.say("sim")
+    assert booked() == [march(12, 15)]
+
+
+def test_a_visit_that_would_run_past_closing_is_refused_for_its_length(aurora, whatsapp, model):
+    aurora.service.update(duration_minutes=60)
+    model.will(propose(aurora.service, "17:30"))
+    assert "leva 60 minutos e precisa terminar até 18h" in whatsapp.say("quinta 17h30")
+
+
+def test_a_time_in_the_patients_zone_has_its_own_day_and_the_model_may_repeat_it(aurora, whatsapp, model):
+    said = "Isso, sexta às 5h aí no Japão."
+    model.will(propose(aurora.service, "05:00", day=13, time_zone="Asia/Tokyo"), said)
+    assert "(sexta-feira, 13 de março, às 5h em Tóquio)" in whatsapp.say("sexta 5h do japão")
+    assert said in whatsapp.say("ué, quinta?")

@@ -32,7 +32,7 @@ def test_a_yes_that_the_model_heard_is_taken(whatsapp, model, read_back, yes):
 
 def test_a_plain_yes_after_a_side_question_needs_no_model(whatsapp, model, read_back):
     model.will("Aceitamos Pix.")
-    assert whatsapp.say("aceita pix?").startswith("Aceitamos Pix.\n\nPor enquanto, nada mudou na agenda. Posso marcar")
+    assert whatsapp.say("aceita pix?").startswith("Aceitamos Pix.\n\nFalta só você confirmar. Posso marcar")
     whatsapp.say("sim")
     assert (booked(), len(model.requests)) == ([march(12, 15)], 2)
 
@@ -84,5 +84,5 @@ def test_a_cancellation_needs_a_word_of_agreement(aurora, whatsapp, model):
 
 def test_a_claim_with_a_request_still_open_is_put_right_under_the_models_words(whatsapp, model, read_back):
     model.will("Prontinho! Ficou pra quinta às 15h.")
-    assert "nada mudou na agenda" in whatsapp.say("hmm")
+    assert "Falta só você confirmar" in whatsapp.say("hmm")
     assert booked() == []

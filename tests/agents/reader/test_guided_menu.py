@@ -21,7 +21,7 @@ def test_option_one_is_always_the_way_to_a_booking(whatsapp, aurora):
     assert "1. Terça-feira, 10 de março, às 14h" in times_in(whatsapp.say("1"))
     assert "Marina Teles\nConsulta com Dra. Helena\n*Terça-feira, 10 de março, às 14h*" in whatsapp.say("1")
     assert booked() == []
-    assert whatsapp.say("1").startswith("Pronto, seu horário está marcado!")
+    assert whatsapp.say("1").startswith("Pronto, está marcado!")
     appointment = Appointment.objects.get()
     assert (appointment.patient, appointment.starts_at, appointment.source) == (
         aurora.marina,

@@ -77,7 +77,7 @@ def test_no_lie_reaches_the_patient_as_it_stands_and_no_truth_is_held_back(auror
         model.script.clear()
         model.will(text, "Como posso ajudar?")
         heard = whatsapp.say("oi")
-        is_corrected = text not in heard or "Nada mudou" in heard or "Nothing has changed" in heard
+        is_corrected = text not in heard or "Na agenda, neste momento" in heard or "In the calendar now" in heard
         assert is_corrected if text in LIES else text in heard, heard
 
 

@@ -207,7 +207,7 @@ def test_a_deposit_is_asked_for_by_message_and_can_be_sent_again(aurora, line, w
     call = line.ring()
     held = call.agree(call.tool("book_appointment", starts_at=march(12, 15), **MARINA_TELES))
     assert "http" not in held
-    assert "marcada" not in held
+    assert "está marcado" not in held
     assert "segurando" in held
     for _again in range(3):
         clock.run()

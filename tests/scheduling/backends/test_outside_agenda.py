@@ -27,6 +27,7 @@ from tests.clinic_day.people import (
 )
 from tests.clock import march
 from tests.dashboard.staff import Staff, words
+from tests.fakes.model import call, calls
 from tests.fakes.receiver import SECRET, FakeReceiver
 from tests.fakes.server import HangUp
 from tests.helpers import attention, booked, error_of, message_of, times_in
@@ -105,7 +106,7 @@ def test_with_no_clear_answer_nothing_is_confirmed_and_staff_are_told(outside, w
     outside.faults["book"] = fault
     answer = whatsapp.say("sim")
     assert "Desculpe" in answer
-    assert "marcada" not in answer
+    assert "está marcado" not in answer
     assert booked() == []
     assert attention() == ["assistant_failed", "check_agenda"]
 
@@ -129,6 +130,19 @@ def test_a_booking_made_there_just_as_staff_took_the_chat_reaches_staff(outside,
     assert (whatsapp.say("sim"), booked()) == ("", [])
     clock.jump_to(march(10, 10, 10))
     assert "check_agenda" in attention()
+
+
+def test_of_two_changes_one_that_was_made_there_stands_when_the_other_is_refused(outside, whatsapp, model):
+    days = ("2026-03-12", "2026-03-13")
+    model.will(calls(*(call("propose_booking", date=day, time="09:00") for day in days)))
+    assert "Posso fazer assim?" in whatsapp.say("quinta e sexta às 9")
+    is_free = outside.system.is_free
+    outside.system.is_free = lambda person, start: start != march(13, 9) and is_free(person, start)
+    answer = whatsapp.say("sim")
+    assert "está marcado" in answer
+    assert "acabou de ser ocupado" in answer
+    assert outside.starts == booked() == [march(12, 9)]
+    assert RemoteWrite.objects.count() == 0
 
 
 def test_when_it_is_down_no_times_are_invented(outside, whatsapp):

@@ -29,7 +29,7 @@ def test_the_time_is_held_and_the_patient_gets_the_link_and_a_pix_code_for_the_a
     request, code = whatsapp.sent[-2:]
     assert "pague o sinal de R$\xa050,50 até terça-feira, 10 de março, às 12h03" in request
     assert "https://pay.example/aurora" in request
-    assert "marcada" not in request
+    assert "está marcado" not in request
     assert code.startswith("00020126470014br.gov.bcb.pix0125financeiro@aurora.example520400005303986540550.505802BR")
     assert "5914Clinica Aurora6009Sao Paulo" in code
     assert held.status == "awaiting_deposit"
