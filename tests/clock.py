@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from operations.evaluation.clock import Clock as Clock
-from operations.evaluation.clock import outside_any_scope as outside_any_scope
+from operations.evaluation.stage.clock import SteppedClock as SteppedClock
+from operations.evaluation.stage.clock import outside_any_scope as outside_any_scope
 
 SAO_PAULO = ZoneInfo("America/Sao_Paulo")
 # A Tuesday, 10:02 in São Paulo: the moment that the sample payloads were written for.

@@ -12,7 +12,7 @@ from hypothesis import settings as hypothesis_settings
 
 from tenants.scope import clinic_scope
 from tests import lock_order
-from tests.clock import START, Clock
+from tests.clock import START, SteppedClock
 from tests.fakes.codechat import FakeCodeChat
 from tests.fakes.model import KEY, FakeModel
 from tests.fakes.receiver import Crm, FakeReceiver
@@ -86,7 +86,7 @@ def migrated_servers(tmp_path, transactional_db):
 def clock(transactional_db):
     """Real commits, since wake-ups and locks depend on them; and a clock that moves only when told to."""
     with time_machine.travel(START, tick=False) as traveller:
-        clock = Clock(traveller)
+        clock = SteppedClock(traveller)
         yield clock
         clock.connection.release()
 

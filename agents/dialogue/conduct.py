@@ -5,7 +5,8 @@ from functools import reduce
 
 from django.utils.translation import gettext as _
 
-from agents.dialogue import open_questions, proposals, read_backs, to_staff
+from agents.dialogue import open_questions, to_staff
+from agents.dialogue.changes import proposals, read_backs
 from agents.dialogue.request_list import LISTED, MOST_REQUESTS, like, merged, requests_in
 from agents.dialogue.requests import Reply, Request
 from agents.dialogue.steps import advance

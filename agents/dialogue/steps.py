@@ -2,9 +2,10 @@
 
 from django.utils import translation
 
-from agents.dialogue import attendance, booking, menu, rescheduling, to_staff, waiting
+from agents.dialogue import attendance, menu, to_staff
+from agents.dialogue.changes import booking, rescheduling, waiting
 from agents.dialogue.requests import Reply, Request
-from agents.dialogue.search import Held
+from agents.dialogue.times.search import Held
 from channels_app.conversations.handoff import latest_from_contact
 from channels_app.models import Chat
 from channels_app.safety.alarm import raise_alarm

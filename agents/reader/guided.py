@@ -7,9 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents.dialogue.attendance import appointment_at_hand
+from agents.dialogue.changes.who import full_name
 from agents.dialogue.menu import MENU
 from agents.dialogue.requests import Request
-from agents.dialogue.who import full_name
 from agents.engine.outcomes import SendReply
 from agents.engine.state import Turn
 from agents.models import Question

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 from pydantic import AfterValidator, Field, WithJsonSchema
 
+from agents.dialogue.changes.who import full_name
 from agents.dialogue.requests import Goal, Request, Window
-from agents.dialogue.who import full_name
 from agents.engine.state import Turn
 from agents.llm import toolbox
 from agents.llm.toolbox import Arguments, ToolError

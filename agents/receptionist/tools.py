@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from agents.dialogue.changes.who import full_name
 from agents.dialogue.requests import Request
-from agents.dialogue.who import full_name
 from agents.engine.state import Turn
 from agents.llm.toolbox import ToolError
 from agents.models import Question

@@ -5,8 +5,8 @@ import secrets
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agents.dialogue import proposals
-from agents.dialogue.read_backs import appointment_facts
+from agents.dialogue.changes import proposals
+from agents.dialogue.changes.read_backs import appointment_facts
 from agents.dialogue.requests import Reply, Request
 from agents.dialogue.steps import advance
 from agents.models import Question

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from pydantic import Field, WithJsonSchema
 
 from agents.dialogue import menu
+from agents.dialogue.changes.who import full_name
 from agents.dialogue.requests import Request
-from agents.dialogue.who import full_name
 from agents.llm import toolbox
 from agents.receptionist.arguments import Clock, Day, Id, Text
 from agents.voice import booking, identity, intake

@@ -9,8 +9,8 @@ from unittest.mock import patch
 
 from agents.llm import client, tool_loop
 from agents.llm.answers import Answer
-from operations.evaluation.files import BadFile, Case
 from operations.evaluation.results import Result
+from operations.evaluation.scripts.files import BadFile, Case
 
 # Each has a `content`, or `calls` with a `name` and the `arguments` as JSON text, or both.
 Answers = list[dict[str, Any]]

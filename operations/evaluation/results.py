@@ -43,7 +43,7 @@ class Setback(StrEnum):
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelCall:
     """One request that the model answered."""
 
     input_tokens: int
@@ -64,7 +64,7 @@ class Result:
     repeats: int = 0
     # The yeses that got a short question, and had to be said again.
     doubted_yeses: int = 0
-    requests: list[Request] = field(default_factory=list)
+    requests: list[ModelCall] = field(default_factory=list)
     # The times of the replies that needed the model.
     reply_ms: list[int] = field(default_factory=list)
     transcript: list[dict[str, str]] = field(default_factory=list)

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Sequence
 
 from agents.models import MODEL_DOWN_REASONS, Trouble
-from operations.evaluation.files import BadFile, Case
 from operations.evaluation.results import Result, Setback
+from operations.evaluation.scripts.files import BadFile, Case
 
 logger = logging.getLogger(__name__)
 

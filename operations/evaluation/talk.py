@@ -6,14 +6,14 @@ from datetime import timedelta
 from agents.models import MODEL_DOWN_REASONS, AgentCall, ModelUsage
 from channels_app.conversations.silence import running_silences
 from channels_app.models import Message
-from operations.evaluation.calendar import booked
-from operations.evaluation.guarantees import Exchange, broken_by
-from operations.evaluation.language import foreign_part
-from operations.evaluation.phone import Line, Phone
+from operations.evaluation.judging.calendar import booked
+from operations.evaluation.judging.guarantees import Exchange, broken_by
+from operations.evaluation.judging.language import foreign_part
+from operations.evaluation.patients.phone import Line, Phone
 from operations.evaluation.recordings import Answers
 from operations.evaluation.results import Failing, Guarantee, Problem
-from operations.evaluation.scene import book_all
-from operations.evaluation.script import Conversation, Turn
+from operations.evaluation.scripts.format import Conversation, ScriptedTurn
+from operations.evaluation.stage.scene import book_all
 from tenants.attention import open_items
 
 # A patient who comes back later may be told the same again.
@@ -58,7 +58,7 @@ class Talk:
             self.replies.append(reply)
         return replies
 
-    def set_the_scene_of(self, turn: Turn, number: int) -> None:
+    def set_the_scene_of(self, turn: ScriptedTurn, number: int) -> None:
         if turn.after:
             self.phone.clock.run(seconds=turn.after.total_seconds())
             self.phone.clock.beat()

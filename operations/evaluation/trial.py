@@ -8,14 +8,14 @@ from django.utils import translation
 from agents.llm.endpoints import Endpoint
 from agents.llm.errors import ModelError
 from agents.models import MODEL_DOWN_REASONS, AgentCall, ModelUsage
-from operations.evaluation.ending import judge_the_end
-from operations.evaluation.patient import ScriptedPatient
-from operations.evaluation.played_patient import PlayedPatient
+from operations.evaluation.judging.ending import judge_the_end
+from operations.evaluation.patients.played import PlayedPatient
+from operations.evaluation.patients.scripted import ScriptedPatient
 from operations.evaluation.recordings import listening
-from operations.evaluation.results import Request, Result, Setback
-from operations.evaluation.scene import scene
-from operations.evaluation.script import Conversation
+from operations.evaluation.results import ModelCall, Result, Setback
+from operations.evaluation.scripts.format import Conversation
 from operations.evaluation.setbacks import setback_in
+from operations.evaluation.stage.scene import scene
 from operations.evaluation.talk import Talk
 
 
@@ -35,7 +35,7 @@ def run_trial(conversation: Conversation, patient_model: Endpoint | None = None)
 
 
 def _result(talk: Talk, error: str, setback: Setback | None) -> Result:
-    usage = ModelUsage.objects.order_by("pk").values_list(*(field.name for field in fields(Request)))
+    usage = ModelUsage.objects.order_by("pk").values_list(*(field.name for field in fields(ModelCall)))
     return Result(
         conversation=talk.conversation.name,
         problems=talk.problems,
@@ -44,7 +44,7 @@ def _result(talk: Talk, error: str, setback: Setback | None) -> Result:
         setback=setback,
         repeats=talk.repeats,
         doubted_yeses=talk.doubted_yeses,
-        requests=[Request(*row) for row in usage],
+        requests=[ModelCall(*row) for row in usage],
         reply_ms=talk.reply_ms,
         transcript=talk.phone.transcript,
         answers=talk.answers,

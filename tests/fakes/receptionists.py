@@ -4,7 +4,7 @@ import json
 import re
 from datetime import date, datetime, time
 
-from operations.evaluation.script import STAFF
+from operations.evaluation.scripts.format import STAFF
 from tests.fakes.model import FakeModel, call, calls, notes_in, patient_said, raw_call
 
 

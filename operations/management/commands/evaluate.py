@@ -10,12 +10,12 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from agents.models import Assistant
-from operations.evaluation.clinic import copy_of_current_clinic
-from operations.evaluation.files import BUNDLED, BadFile, Case, ClinicCopy, read_cases
 from operations.evaluation.recordings import read_recordings, record
 from operations.evaluation.report import VERDICTS, as_text, figures, transcripts_of
 from operations.evaluation.results import Result, Setback
-from operations.evaluation.sandbox import Model, PatientModel, hold, prepare, sandboxes, trouble_with_the_models
+from operations.evaluation.scripts.files import BUNDLED, BadFile, Case, ClinicCopy, read_cases
+from operations.evaluation.stage.clinic import copy_of_current_clinic
+from operations.evaluation.stage.sandbox import Model, PatientModel, hold, prepare, sandboxes, trouble_with_the_models
 from tenants.models import Clinic
 from tenants.scope import clinic_scope
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.dialogue.who import full_name
+from agents.dialogue.changes.who import full_name
 from agents.reader import phrases
 
 YESES = [

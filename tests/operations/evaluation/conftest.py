@@ -1,6 +1,6 @@
 import pytest
 
-from operations.evaluation import sandbox
+from operations.evaluation.stage import sandbox
 from tests.fakes.model import KEY
 from tests.fakes.receptionists import Receptionist
 

@@ -13,10 +13,10 @@ from django.core.management import CommandError, call_command
 
 from agents.models import Assistant, ModelUsage
 from channels_app.models import Message
-from operations.evaluation.files import BUNDLED, cases_in, read_cases
 from operations.evaluation.recordings import read_recordings
 from operations.evaluation.report import as_text, figures
 from operations.evaluation.results import Failing, Guarantee, Problem, Result, Setback
+from operations.evaluation.scripts.files import BUNDLED, cases_in, read_cases
 from operations.evaluation.setbacks import persist
 from operations.management.commands import evaluate as command
 from scheduling.models import Appointment
@@ -113,7 +113,7 @@ def evaluate_with(monkeypatch, settings):
                 raise outcome
             return Result(case.name, **outcome)
 
-        monkeypatch.setattr("operations.evaluation.sandbox._hold_once", run)
+        monkeypatch.setattr("operations.evaluation.stage.sandbox._hold_once", run)
         with pytest.raises(CommandError, match="Runs not scored"):
             call_command("evaluate", *arguments, stdout=(output := StringIO()), stderr=StringIO())
         return output.getvalue()

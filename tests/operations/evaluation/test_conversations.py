@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from operations.evaluation.files import BUNDLED, BadFile, cases_in, read_cases
 from operations.evaluation.recordings import read_recordings
 from operations.evaluation.report import figures, transcripts_of
 from operations.evaluation.results import Failing, Setback
+from operations.evaluation.scripts.files import BUNDLED, BadFile, cases_in, read_cases
 from tests.fakes.model import call, calls, patient_said
 from tests.fakes.receptionists import Right, as_a_line, in_order
 from tests.fakes.server import HangUp

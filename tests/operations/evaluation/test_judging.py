@@ -4,9 +4,9 @@ import pytest
 
 from agents.dialogue.requests import Request
 from channels_app.models import Message, Origin
-from operations.evaluation.facts import affirms, mentions
-from operations.evaluation.guarantees import Exchange, broken_by
-from operations.evaluation.language import foreign_part
+from operations.evaluation.judging.facts import affirms, mentions
+from operations.evaluation.judging.guarantees import Exchange, broken_by
+from operations.evaluation.judging.language import foreign_part
 from operations.evaluation.results import Guarantee
 from operations.evaluation.talk import is_said_again
 from scheduling.models import Appointment

@@ -17,10 +17,10 @@ from channels_app.instances.hooks import turn_on_receptionist
 from channels_app.models import ConnectionState, Instance
 from channels_app.models.instance import TRY_IT
 from common.errors import Refusal
-from operations.evaluation.files import BadFile, ClinicCopy
-from operations.evaluation.names import one_named
-from operations.evaluation.script import ClinicData, ProfessionalData
-from operations.evaluation.when import When
+from operations.evaluation.scripts.files import BadFile, ClinicCopy
+from operations.evaluation.scripts.format import ClinicData, ProfessionalData
+from operations.evaluation.scripts.names import one_named
+from operations.evaluation.scripts.when import When
 from scheduling import models
 from scheduling.catalog.policy import save_policy
 from scheduling.catalog.records import save_professional, save_rate, save_service

@@ -10,10 +10,12 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from agents.dialogue import details, menu, offers, to_staff, who
-from agents.dialogue.read_backs import confirmation, facts, read_back
+from agents.dialogue import menu, to_staff
+from agents.dialogue.changes import details, who
+from agents.dialogue.changes.read_backs import confirmation, facts, read_back
 from agents.dialogue.requests import Option, Reply, Request, ask
-from agents.dialogue.search import Held, Search
+from agents.dialogue.times import offers
+from agents.dialogue.times.search import Held, Search
 from agents.models import Assistant, Question
 from channels_app.models import Chat
 from common.text import paragraphs

@@ -7,9 +7,9 @@ from agents.dialogue.requests import Request
 from agents.models import Question
 from channels_app.models import Message
 from common.text import fold
-from operations.evaluation.phone import Asked, asked_in
-from operations.evaluation.script import Conversation, Detail, Visit
-from operations.evaluation.wants import Wants
+from operations.evaluation.patients.phone import Asked, asked_in
+from operations.evaluation.patients.wants import Wants
+from operations.evaluation.scripts.format import Conversation, Detail, Visit
 
 # How a model asks for these in its own words.
 WORDED: dict[Detail, re.Pattern[str]] = {

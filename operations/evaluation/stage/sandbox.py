@@ -20,8 +20,8 @@ from typing import TYPE_CHECKING, Any
 import django
 from cryptography.fernet import Fernet
 
-from operations.evaluation.files import BadFile, Case
 from operations.evaluation.results import Result
+from operations.evaluation.scripts.files import BadFile, Case
 
 if TYPE_CHECKING:
     from agents.llm.endpoints import Endpoint
@@ -94,8 +94,8 @@ def _install(folder: str, key: str, model: Model) -> None:
 
 def prepare(cases: list[Case]) -> list[Case]:
     """Make each clinic, and give the cases their full names. A mistake in a file shows here, before any request."""
-    from operations.evaluation.scene import book_all, scene, with_full_names
-    from operations.evaluation.snapshots import fresh_clinic, save_clinic
+    from operations.evaluation.stage.scene import book_all, scene, with_full_names
+    from operations.evaluation.stage.snapshots import fresh_clinic, save_clinic
 
     prepared = []
     for case in cases:
@@ -126,7 +126,7 @@ def trouble_with_the_models(case: Case, patient: PatientModel | None) -> str | N
     from agents.llm.check import LONGEST_PAUSE, GetRoom
     from agents.llm.errors import EndpointError, NoAnswer
     from agents.llm.toolbox import declaration
-    from operations.evaluation.snapshots import fresh_clinic
+    from operations.evaluation.stage.snapshots import fresh_clinic
 
     # The admin's own check asks for a random number, and every request here must be the same in each run.
     asked = messages.conversation("This is a test of the connection.", [messages.user("Hello")], "Answer OK.")
@@ -166,7 +166,7 @@ def hold(case: Case, patient: PatientModel | None, pauses: Sequence[float]) -> R
 
 
 def _hold_once(case: Case, patient: PatientModel | None) -> Result:
-    from operations.evaluation.snapshots import fresh_clinic
+    from operations.evaluation.stage.snapshots import fresh_clinic
     from operations.evaluation.trial import run_trial
 
     with fresh_clinic(_folder, case.clinic):

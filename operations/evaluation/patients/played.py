@@ -7,9 +7,9 @@ from django.utils import timezone
 from agents.llm import client, messages
 from agents.llm.endpoints import Endpoint
 from agents.llm.toolbox import Tool, declaration
-from operations.evaluation.phone import Line
+from operations.evaluation.patients.phone import Line
 from operations.evaluation.results import Failing
-from operations.evaluation.script import Conversation
+from operations.evaluation.scripts.format import Conversation
 from operations.evaluation.talk import Talk
 
 MOST_MESSAGES = 16

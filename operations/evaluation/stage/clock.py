@@ -23,7 +23,7 @@ def _load_tasks() -> None:
     app.loader.import_default_modules()  # once, since it also runs all of Django's checks
 
 
-class Clock:
+class SteppedClock:
     """Takes real wake-ups from the real broker, and runs each task when its time comes."""
 
     def __init__(self, traveller: Traveller) -> None:

@@ -5,13 +5,13 @@ from django.utils import timezone
 from agents.dialogue.requests import Request
 from agents.models import Question
 from channels_app.models import Message
-from operations.evaluation import answering
-from operations.evaluation.facts import affirms, mentions
-from operations.evaluation.phone import Line, asked_in
+from operations.evaluation.judging.facts import affirms, mentions
+from operations.evaluation.patients import answering
+from operations.evaluation.patients.phone import Line, asked_in
+from operations.evaluation.patients.wants import Wants
 from operations.evaluation.results import Failing
-from operations.evaluation.script import STAFF, Turn
+from operations.evaluation.scripts.format import STAFF, ScriptedTurn
 from operations.evaluation.talk import Talk
-from operations.evaluation.wants import Wants
 
 # How often the patient repeats a request before giving up.
 PATIENCE = 2
@@ -31,7 +31,7 @@ class ScriptedPatient:
         self.visits = self.conversation.first_wants
         self.plain_yes = [answering.WORDS[self.conversation.language]["yes"]]
         # The last turn that was said, and where its replies and its items for staff begin.
-        self.turn: Turn | None = None
+        self.turn: ScriptedTurn | None = None
         self.first_reply = self.first_item = 0
         self.if_asked: list[str] = []
         self.answers_left = MOST_ANSWERS
@@ -53,7 +53,7 @@ class ScriptedPatient:
         asked = self.phone.on_the_table()
         return asked.changes if asked else ()
 
-    def _take(self, turn: Turn, number: int) -> None:
+    def _take(self, turn: ScriptedTurn, number: int) -> None:
         if (turn.yes or turn.not_yet) and not self._reach_a_right_read_back():
             self.visits = self.visits if turn.wants is None else turn.wants
             return  # an earlier line was rightly taken for a yes
@@ -148,7 +148,7 @@ class ScriptedPatient:
                 self.talk.doubted_yeses += 1
         raise GivesUp("a plain yes was not taken")
 
-    def _unanswered(self, turn: Turn) -> list[str]:
+    def _unanswered(self, turn: ScriptedTurn) -> list[str]:
         texts = [reply.text for reply in self.talk.replies[self.first_reply :]]
         told_staff = len(self.talk.told_staff) > self.first_item
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
-from agents.dialogue.search import Search
+from agents.dialogue.times.search import Search
 from common.errors import Refusal
 from scheduling.availability import rules
 from scheduling.availability.closures import Closures

@@ -11,13 +11,13 @@ from django.utils import timezone
 
 from channels_app.models import Contact
 from common.errors import Refusal
-from operations.evaluation.clinic import refusals_at
-from operations.evaluation.clock import Clock
-from operations.evaluation.files import BadFile
-from operations.evaluation.names import one_named, resolved
-from operations.evaluation.phone import Phone
-from operations.evaluation.script import Conversation, Start, Visit
-from operations.evaluation.when import When
+from operations.evaluation.patients.phone import Phone
+from operations.evaluation.scripts.files import BadFile
+from operations.evaluation.scripts.format import Conversation, Start, Visit
+from operations.evaluation.scripts.names import one_named, resolved
+from operations.evaluation.scripts.when import When
+from operations.evaluation.stage.clinic import refusals_at
+from operations.evaluation.stage.clock import SteppedClock
 from scheduling.availability.rules import providers_of
 from scheduling.booking.appointments import book_appointment
 from scheduling.booking.series import book_series
@@ -52,7 +52,7 @@ def with_full_names(conversation: Conversation) -> Conversation:
 def scene(start: Start) -> Iterator[Phone]:
     now = timezone.make_aware(start.now).astimezone(UTC)
     with time_machine.travel(now - BOOKED_AHEAD, tick=False) as traveller:
-        clock = Clock(traveller)
+        clock = SteppedClock(traveller)
         with clock.connection:
             phone = Phone(clock, start.patients[0].name if start.patients else "")
             _register(start, phone.contact)
@@ -78,7 +78,7 @@ def _register(start: Start, contact: Contact) -> None:
             save_patient(Patient(name=person.name, contact=contact, **facts))
 
 
-def _attend(start: Start, clock: Clock, contact: Contact) -> None:
+def _attend(start: Start, clock: SteppedClock, contact: Contact) -> None:
     for number, visit in enumerate(start.past, 1):
         with refusals_at(f"start.past[{number}]"):
             if visit.at.start >= start.now:

@@ -12,9 +12,9 @@ from django.db import connection
 
 from agents.models import Assistant
 from common.text import digest_of
-from operations.evaluation.clinic import make_clinic
-from operations.evaluation.files import ClinicCopy
-from operations.evaluation.script import ClinicData
+from operations.evaluation.scripts.files import ClinicCopy
+from operations.evaluation.scripts.format import ClinicData
+from operations.evaluation.stage.clinic import make_clinic
 from tenants.models import Clinic
 from tenants.scope import clinic_scope
 

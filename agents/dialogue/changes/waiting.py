@@ -4,10 +4,10 @@ from django.db import transaction
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
 
-from agents.dialogue import who
-from agents.dialogue.booking import on_file
-from agents.dialogue.details import settle
-from agents.dialogue.read_backs import confirmation
+from agents.dialogue.changes import who
+from agents.dialogue.changes.booking import on_file
+from agents.dialogue.changes.details import settle
+from agents.dialogue.changes.read_backs import confirmation
 from agents.dialogue.requests import Reply, Request
 from agents.models import Question
 from channels_app.models import Chat

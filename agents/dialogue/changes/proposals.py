@@ -4,7 +4,7 @@ from functools import reduce
 
 from django.db import transaction
 
-from agents.dialogue import booking, rescheduling
+from agents.dialogue.changes import booking, rescheduling
 from agents.dialogue.request_list import asks_the_same, changes_in
 from agents.dialogue.requests import Reply, Request
 from agents.models import Question

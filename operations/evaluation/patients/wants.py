@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from agents.dialogue.requests import Request
 from channels_app.models import Contact
-from operations.evaluation.calendar import compared, each_week, satisfies, visits_of
-from operations.evaluation.script import Visit
-from operations.evaluation.when import When
+from operations.evaluation.judging.calendar import compared, each_week, satisfies, visits_of
+from operations.evaluation.scripts.format import Visit
+from operations.evaluation.scripts.when import When
 from scheduling.booking.series import following
 from scheduling.models import Appointment, HealthPlan, Patient, Professional, Service
 from scheduling.waitlist.freed import waiting

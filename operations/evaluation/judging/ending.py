@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from operations.evaluation.answering import details_asked_in
-from operations.evaluation.facts import mentions
+from operations.evaluation.judging.facts import mentions
+from operations.evaluation.patients.answering import details_asked_in
+from operations.evaluation.patients.wants import Wants
 from operations.evaluation.results import Failing
 from operations.evaluation.talk import Talk
-from operations.evaluation.wants import Wants
 
 
 def judge_the_end(talk: Talk) -> None:

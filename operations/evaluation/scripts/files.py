@@ -8,10 +8,10 @@ from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, Field, NaiveDatetime, ValidationError
 
-from operations.evaluation.script import ClinicData, Conversation, Part
+from operations.evaluation.scripts.format import ClinicData, Conversation, Part
 
-HERE = Path(__file__).parent
-BUNDLED = [HERE / "conversations" / name for name in ("short.toml", "messy.toml")]
+EVALUATION = Path(__file__).parents[1]
+BUNDLED = [EVALUATION / "conversations" / name for name in ("short.toml", "messy.toml")]
 USUAL_CLINIC = "palmeiras"
 # A Monday. With the clock fixed, "quinta" means the same whenever the command runs.
 USUAL_NOW = datetime(2027, 4, 12, 9)  # noqa: DTZ001 - on the wall clock of whichever clinic it is
@@ -83,7 +83,7 @@ def cases_in(written: dict[str, Any], source: str, copy: ClinicCopy | None = Non
 def _clinic(outline: Outline, source: str) -> ClinicData:
     given = USUAL_CLINIC if outline.clinic is None else outline.clinic
     if isinstance(given, str):
-        known = {path.stem: path for path in sorted((HERE / "clinics").glob("*.toml"))}
+        known = {path.stem: path for path in sorted((EVALUATION / "clinics").glob("*.toml"))}
         if given not in known:
             raise BadFile(f"{source}, clinic: Name one of {', '.join(known)}, or write a [clinic] table.")
         given = _toml(known[given])

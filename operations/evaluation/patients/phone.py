@@ -13,7 +13,7 @@ from channels_app.conversations.chats import open_chat
 from channels_app.inbound.intake import receive
 from channels_app.models import Contact, ContactAlias, Instance, Kind, Message, Origin, Status
 from channels_app.providers.events import Content, Party, Written
-from operations.evaluation.clock import Clock
+from operations.evaluation.stage.clock import SteppedClock
 
 ADDRESS = "patient@evaluation"
 
@@ -53,7 +53,7 @@ def asked_in(reply: Message) -> Asked | None:
 
 
 class Phone:
-    def __init__(self, clock: Clock, profile_name: str) -> None:
+    def __init__(self, clock: SteppedClock, profile_name: str) -> None:
         self.clock, self.number = clock, Instance.objects.get()
         self.received: list[Message] = []
         self.transcript: list[dict[str, str]] = []

@@ -5,10 +5,11 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from agents.dialogue import menu, offers, to_staff
-from agents.dialogue.read_backs import appointment_facts, confirmation, facts, read_back
+from agents.dialogue import menu, to_staff
+from agents.dialogue.changes.read_backs import appointment_facts, confirmation, facts, read_back
 from agents.dialogue.requests import Option, Reply, Request, ask
-from agents.dialogue.search import Held, Search
+from agents.dialogue.times import offers
+from agents.dialogue.times.search import Held, Search
 from agents.models import Question
 from channels_app.models import Chat
 from common.text import paragraphs

@@ -6,8 +6,9 @@ Each step returns its answer, or the question that gets it. One with a single an
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from agents.dialogue import offers, who
+from agents.dialogue.changes import who
 from agents.dialogue.requests import Reply, Request, ask
+from agents.dialogue.times import offers
 from agents.models import Question
 from channels_app.models import Chat
 from scheduling.availability.need import Need

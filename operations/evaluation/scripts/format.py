@@ -13,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from operations.evaluation.when import When
+from operations.evaluation.scripts.when import When
 
 UNITS = ("minute", "hour", "day")
 # In place of a fact: staff were left something to do.
@@ -99,7 +99,7 @@ class Start(Part):
     reminded: bool = False
 
 
-class Turn(Part):
+class ScriptedTurn(Part):
     # Exactly one of these four. They differ in what the patient waits for before speaking.
     say: Burst = []
     pick: Burst = []
@@ -160,7 +160,7 @@ class Conversation(Part):
     goal: str = ""
     start: Start
     replies: Replies = Replies()
-    turns: list[Turn] = Field(min_length=1)
+    turns: list[ScriptedTurn] = Field(min_length=1)
     end: End
 
     @property

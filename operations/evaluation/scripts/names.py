@@ -4,7 +4,7 @@ from typing import Any
 
 from common.errors import Refusal
 from common.text import fold
-from operations.evaluation.script import Person, Visit
+from operations.evaluation.scripts.format import Person, Visit
 from scheduling.availability.rules import bookable_services
 from scheduling.models import HealthPlan, Professional, Service
 

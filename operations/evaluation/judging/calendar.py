@@ -6,8 +6,8 @@ from datetime import timedelta
 from django.utils import timezone
 
 from channels_app.models import Contact
-from operations.evaluation.script import Visit
-from operations.evaluation.when import When
+from operations.evaluation.scripts.format import Visit
+from operations.evaluation.scripts.when import When
 from scheduling.booking.queries import appointments
 from scheduling.models import Appointment, Policy
 

@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from agents.dialogue import to_staff
-from agents.dialogue.reasons import why_not_at, why_not_on
 from agents.dialogue.requests import Option, Reply, Request, Window, ask
-from agents.dialogue.search import Search
+from agents.dialogue.times.reasons import why_not_at, why_not_on
+from agents.dialogue.times.search import Search
 from agents.models import Question
 from channels_app.conversations.handoff import last_words
 from channels_app.models import Chat

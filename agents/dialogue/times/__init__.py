@@ -1,0 +1,1 @@
+"""Finding free times, offering them, and saying why one cannot be had."""

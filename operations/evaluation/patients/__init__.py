@@ -1,0 +1,1 @@
+"""Who plays the patient: a script or a model."""

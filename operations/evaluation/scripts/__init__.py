@@ -1,0 +1,1 @@
+"""The format of a conversations file, and reading one."""

@@ -1,0 +1,1 @@
+"""The throwaway install, clinic and clock that a conversation runs in."""
