@@ -1,25 +1,21 @@
-"""Whether an answer that was heard as a yes gives a reason to doubt it. docs/staff/receptionist.md has its errors."""
+"""Whether an answer that was heard as a yes gives a reason to doubt it. `bin/bench checks` counts its errors."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
-from difflib import get_close_matches
 from enum import StrEnum
+from itertools import dropwhile
 
 from agents.reader import agreement_words as words
+from agents.reader.answer_clauses import Clause, clauses_of, without
 from agents.reader.mentions import mentions_in
 from common.text import fold
 
 LONGEST = 2000
 # So few words with no objection in them are taken for a yes that we have no word for. More are an excuse.
 MOST_UNKNOWN_WORDS = 3
-CLAUSE = re.compile(r"(?:[^.,;!?\n…/]|(?<=\d)[/.,](?=\d)|(?<=\bdr)\.|(?<=\bdra)\.|(?<=\bp)/)+[.,;!?…]*")
-# A voice note has no commas, so these open a clause of their own.
-NEW_CLAUSE = re.compile(
-    r"\b(?:mas|but|porque)\b|(?<!nao )(?<!\bn )(?<!nem )(?<!que )(?<!quando )(?<!\bso )(?<!\bse )(?<!voce )(?<!\bvc )"
-    r"\bpode (?:sim|(?:re|des)?marcar|agendar|cancelar)\b"
-)
+MOST_WORDS_IN_A_FRAGMENT = 3
 DOCTOR = re.compile(r"\b(?:dra?|dou?tora?|doctor) (\w+)")
 PARTS_OF_THE_DAY = {
     re.compile(r"\b(?:manha|(?<!acordar )cedo|cedinho|mornings?|mornin)\b"): (time.min, time(12)),
@@ -58,17 +54,9 @@ class Proposed:
     has_more: bool = False
 
 
-@dataclass(frozen=True)
-class Clause:
-    written: str
-    # As `agreement_words` spells it, and the same without its harmless phrases.
-    spelled: str
-    rest: str
-    is_a_question: bool
-
-
 def doubt_in(answer: str, proposed: Proposed) -> Doubt | None:
-    clauses = _clauses(answer[:LONGEST], proposed)
+    written = clauses_of(answer[:LONGEST], is_to_a_cancellation="cancel" in proposed.goals)
+    clauses = _without_remarks(written, proposed)
     agreeing = [place for place, clause in enumerate(clauses) if _agrees(clause, proposed)]
     if proposed.has_more and agreeing:
         clauses = clauses[: agreeing[0] + 1]
@@ -78,9 +66,7 @@ def doubt_in(answer: str, proposed: Proposed) -> Doubt | None:
         return Doubt.OTHER_TIME
     # "Tá caro, mas pode marcar": a grumble counts for nothing once a go-ahead follows it.
     settled = max((place for place, clause in enumerate(clauses) if _is_a_go_ahead(clause, proposed)), default=0)
-    firm = next((place for place in agreeing if _is_firm(clauses[place], proposed)), len(clauses))
-    heeded = ((place, each) for place, each in enumerate(clauses) if place <= firm or not _is_a_reason(each, proposed))
-    if any(_objects(clause, proposed, is_settled=place < settled) for place, clause in heeded):
+    if any(_objects(clause, proposed, is_settled=place < settled) for place, clause in enumerate(clauses)):
         return Doubt.REFUSAL
     is_explicit = any(_acts(clauses[place], proposed) or "sim" in clauses[place].spelled.split() for place in agreeing)
     if not is_explicit and any(_is_an_excuse(clause, proposed) for clause in clauses[settled:]):
@@ -95,37 +81,6 @@ def doubt_in(answer: str, proposed: Proposed) -> Doubt | None:
     return None if is_an_idiom and "cancel" not in proposed.goals else Doubt.NO_AGREEMENT
 
 
-def _clauses(answer: str, proposed: Proposed) -> list[Clause]:
-    text = NEW_CLAUSE.sub(r", \g<0>", fold(answer))
-    found = []
-    for written in CLAUSE.findall(text):
-        plain = "".join(words.EMOJI.get(character, character) for character in re.sub("['’`´]", "", written))
-        spelled = " ".join(map(_respelled, re.findall(r"[a-z]+|\d\w*", plain)))
-        rest = _without(spelled, words.HARMLESS, *[words.HARMLESS_IN_A_CANCELLATION] * ("cancel" in proposed.goals))
-        if spelled:
-            found.append(Clause(written, spelled, rest, "?" in written or bool(words.ASKING.search(rest))))
-    return found
-
-
-def _respelled(word: str) -> str:
-    """ "Siiim", "ss" and "blzz" are "sim", "sim" and "beleza"."""
-    single = re.sub(r"([a-z])\1+", r"\1", word)
-    unstretched = re.sub(r"([a-z])\1{2,}|([aiumnkz])\2$", r"\1\2", word)
-    return words.SPELLINGS.get(single) or words.SPELLINGS.get(unstretched) or _without_its_slip(unstretched)
-
-
-def _without_its_slip(word: str) -> str:
-    """ "Marcsr" is "marcar". The first and last letters must be right, since they change the meaning."""
-    alike = [known for known in words.OFTEN_MISTYPED if (known[0], known[-1]) == (word[:1], word[-1:])]
-    return next((known for known in get_close_matches(word, alike, cutoff=0.82) if len(known) == len(word)), word)
-
-
-def _without(text: str, *patterns: re.Pattern[str]) -> str:
-    for pattern in patterns:
-        text = " ".join(pattern.sub(" ", text).split())
-    return text
-
-
 def _actions(proposed: Proposed) -> list[re.Pattern[str]]:
     return [words.ACTION.get(goal, words.ACTION["book"]) for goal in sorted(proposed.goals)]
 
@@ -137,12 +92,12 @@ def _acts(clause: Clause, proposed: Proposed) -> bool:
 def _is_an_excuse(clause: Clause, proposed: Proposed) -> bool:
     is_an_aside = clause.is_a_question or words.ASIDE.search(clause.spelled) or _explains_a_move(clause, proposed)
     return not (is_an_aside or _says_only_yes(clause, proposed)) and bool(
-        words.EXCUSE.search(_without(clause.rest, *_actions(proposed)))
+        words.EXCUSE.search(without(clause.rest, *_actions(proposed)))
     )
 
 
 def _says_only_yes(clause: Clause, proposed: Proposed) -> bool:
-    rest = _without(clause.rest, *_actions(proposed), words.YES, words.FILLER)
+    rest = without(clause.rest, *_actions(proposed), words.YES, words.FILLER)
     return set(rest.split()) <= _names(proposed.professionals)
 
 
@@ -183,22 +138,34 @@ def _is_a_go_ahead(clause: Clause, proposed: Proposed) -> bool:
 def _is_firm(clause: Clause, proposed: Proposed) -> bool:
     """A "sim" or a "pode marcar". A mere "ok" may open a refusal."""
     is_explicit = _acts(clause, proposed) or {"sim", "yes", "isso", "pode"} & set(clause.rest.split())
-    return bool(is_explicit and not _has_an_objection(clause, proposed))
+    return bool(is_explicit and _agrees(clause, proposed) and not _has_an_objection(clause, proposed))
 
 
-def _is_a_reason(clause: Clause, proposed: Proposed) -> bool:
-    """Having agreed to a cancellation, people say why, and that is full of "não"."""
-    besides = _without(clause.spelled, words.HARMLESS_IN_A_CANCELLATION, words.REASON)
-    return bool(
-        "cancel" in proposed.goals
-        and words.REASON.search(clause.spelled)
-        and not (words.SECOND_THOUGHT.search(clause.rest) or words.AGAINST["cancel"].search(besides))
+def _without_remarks(clauses: list[Clause], proposed: Proposed) -> list[Clause]:
+    """After a firm yes people chat, and give reasons full of "não" and other days. Those who take it back say so."""
+    firm = next((place for place, clause in enumerate(clauses) if _is_firm(clause, proposed)), len(clauses))
+    rest = clauses[firm + 1 :]
+    return [*clauses[: firm + 1], *dropwhile(lambda clause: not _may_take_it_back(clause, proposed), rest)]
+
+
+def _may_take_it_back(clause: Clause, proposed: Proposed) -> bool:
+    """By a word that turns, or by being too bare to be a remark, as in "sim, às 16h" or "sim, não dá"."""
+    is_bare = (
+        len(without(clause.rest, words.FILLER, words.YES, *_actions(proposed)).split()) <= MOST_WORDS_IN_A_FRAGMENT
     )
+    reasons = (words.EXPLAINING, *[words.REASON] * ("cancel" in proposed.goals))
+    is_a_reason = any(reason.search(clause.spelled) for reason in reasons)
+    turns = (
+        words.SECOND_THOUGHT,
+        words.CONDITION,
+        *(words.TAKING_BACK.get(goal, words.OBJECTION) for goal in proposed.goals),
+    )
+    return (is_bare and not is_a_reason) or any(turn.search(clause.rest) for turn in turns)
 
 
 def _objects(clause: Clause, proposed: Proposed, *, is_settled: bool) -> bool:
     text = clause.rest
-    if _explains_a_move(clause, proposed) and not words.CONDITION.search(text):
+    if (_explains_a_move(clause, proposed) or _favours_it(clause, proposed)) and not words.CONDITION.search(text):
         return False
     if words.CONDITION.search(text) or (words.ANOTHER.search(text) and not (is_settled and _is_a_wish(clause))):
         return True
@@ -210,9 +177,9 @@ def _objects(clause: Clause, proposed: Proposed, *, is_settled: bool) -> bool:
 
 
 def _has_an_objection(clause: Clause, proposed: Proposed) -> bool:
-    if re.search(r"\b(?:cancel|desfa)\w+ o cancelamento", clause.rest):
+    if words.HOLDING_BACK.search(clause.rest):
         return True
-    text = _without(clause.rest, *_actions(proposed))
+    text = without(clause.rest, *_actions(proposed))
     if _says_only_yes(clause, proposed):
         text = re.sub(r"\b(?:mas|but|so)\b", "", text)
     # In Portuguese, "no" is only "in the".
@@ -220,6 +187,19 @@ def _has_an_objection(clause: Clause, proposed: Proposed) -> bool:
     text = re.sub(r"\b(?:passar|passo) (?=com|em|pel)", "", text)
     against = (words.AGAINST[goal] for goal in proposed.goals if len(proposed.goals) == 1 and goal in words.AGAINST)
     return any(pattern.search(text) for pattern in (words.OBJECTION, *against))
+
+
+def _favours_it(clause: Clause, proposed: Proposed) -> bool:
+    """As in "prefiro quinta" or "15h em vez de 9h", when those are what was read back."""
+    found = re.match(
+        r"\W*(?:eu )?prefiro (.+)|(.+) (?:em vez|ao inves|e melhor (?:do )?que|instead of) ", clause.written
+    )
+    named = mentions_in(found[1] or found[2]) if found and "cancel" not in proposed.goals else None
+    if named is None or not (named.names_a_day or named.clocks) or len(without(named.text, words.FILLER)) > 1:
+        return False
+    clocks = {start.time() for start in proposed.starts}
+    is_its_time = all(clocks & clock.readings for clock in named.clocks)
+    return is_its_time and named.days_are_among(list(proposed.starts), proposed.today)
 
 
 def _is_a_wish(clause: Clause) -> bool:
@@ -249,7 +229,9 @@ def _names_another_time(clause: Clause, proposed: Proposed) -> bool:
     if clause.rest != clause.spelled and not clause.rest and "cancel" in proposed.goals:
         return False
     named, starts = mentions_in(clause.written), list(proposed.starts)
-    if words.LEAVING.search(clause.spelled) and not _goes_back(clause, proposed):
+    if words.LEAVING.search(re.sub(r"\bde (?:manha|tarde|noite)", "", clause.spelled)) and not _goes_back(
+        clause, proposed
+    ):
         starts += proposed.leaves
     clocks = {start.time() for start in starts}
     parts = [span for part, span in PARTS_OF_THE_DAY.items() if part.search(named.text)]
@@ -274,7 +256,7 @@ def _names(people: Sequence[str]) -> set[str]:
 
 def _names_someone_else(clause: Clause, proposed: Proposed) -> bool:
     ours = _names(proposed.professionals)
-    doctors = [name for name in DOCTOR.findall(clause.spelled) if _without(name, words.FILLER, words.YES)]
+    doctors = [name for name in DOCTOR.findall(clause.spelled) if without(name, words.FILLER, words.YES)]
     if any(not any(name[1:5] in known for known in ours) for name in doctors):
         return True
     stems = "|".join(_first_name_stem(name) for name in proposed.bystanders)

@@ -59,7 +59,7 @@ BOOK = (
 )
 MOVE = (
     r"(?:rema(?:r)?c|reagend|mud|troc|alter|pass|antecip|pux|jog|adiant|transfer|mov)(?:a|ar|e|ir|er)|troque"
-    r"|remarque|move|switch|swap|change|reschedule|shift"
+    r"|remarque|move|switch|swap|change|reschedule|shift|atualiz(?:a|ar|e)"
 )
 CANCEL = (
     r"(?:can[cs]el|de[sz]mar[ck]|tir|exclu|apag|liber|derrub|desagend|suspend|anul|remov|risc|desfaz)(?:a|ar|e|ir"
@@ -99,7 +99,9 @@ YES = _any(
 )
 # A yes wherever it stands in a sentence.
 PLAIN_YES = _any(
-    r"sim|yes|tudo certo|perfeit[oa]|perfect|serve|certinho|all good|all correct|it is$|works for me|so vai",
+    r"sim|yes|tudo certo|perfeit[oa]|perfect|serve|certinho|all good|(?:fine|good|ok) (?:by|with) me|conta comigo",
+    r"fech(?:ou|ado)|pode (?:\w+ )?(?:marcad|agendad)o",
+    r"all correct|it is$|works for me|so vai",
     r"era (?:essa|isso)",
 )
 # Words that add nothing to a yes, and take nothing from it.
@@ -120,7 +122,8 @@ FILLER = _any(
 HARMLESS = _any(
     r"nao (?:mudo|troco|remarco) mais|pra nao (?:me )?atrasar|aguardo (?:a |o )?(?:resposta|retorno)",
     r"cant see why not",
-    r"let me know$|aviso (?:a )?el[ea]|agora vai|^so (?:a |o )?(?:del[ea]|el[ea]|ess[ea])$|ja que nao tem outr[oa]",
+    r"let me know$|aviso (?:a )?el[ea]|agora vai|achei que (?:nem|nao) .*|sem remarcar.*",
+    r"(?:manda|envia|passa) (?:\w+ ){1,3}depois|^so (?:a |o )?(?:del[ea]|el[ea]|ess[ea])$|ja que nao tem outr[oa]",
     r"problema nenhum|nao vejo por ?que nao",
     r"deixar(?= marcad| agendad| confirmad)",
     r"segura ess[ea]|bom (?:trabalho|servico)|tomara que .*|espero que .*|(?:acordar|sair) (?:mais )?cedo",
@@ -139,7 +142,8 @@ HARMLESS = _any(
     r"(?:se|caso) (?:eu )?(?:precis\w+|houver|der|tiver) (?:\w+ ){0,3}(?:aviso|falo|ligo|chamo)",
     r"qualquer coisa(?: eu (?:aviso|chamo))?|(?:quanto|o quanto) antes(?: melhor)?|antes que|\d+ min\w* antes",
     r"dia antes|se deus quiser|se (?:e|for) o (?:que tem|jeito)|fazer o que|ja que nao \w+(?: outr[oa])?",
-    r"bem melhor|(?:fica|ficou|e|ate) melhor(?: assim| mesmo)?|prefiro (?:assim|esse)|de novo|depois de amanha",
+    r"bem melhor|(?:fica|ficou|e|ate) melhor(?: assim| mesmo)?|prefiro (?:assim|esse)",
+    r"(?:isso|esse) mesmo que eu queria|vou ter que(?= cancel| desmarc)|de novo|depois de amanha",
     r"ja decidi|pra outra pessoa$|(?:era )?(?:bem )?(?:esse|isso|o) que eu queria|what i (?:wanted|needed)",
     r"no (?:problem|probs?|worries|changes?(?: needed)?|doubt|objections?|issues?|way around it)|why not",
     r"not a problem|cant wait|couldnt be better|(?:i )?dont (?:mind|see why not)|wont (?:miss|forget|be late)",
@@ -159,15 +163,20 @@ HARMLESS_IN_A_CANCELLATION = _any(
     r"(?:cant|cannot|wont|wont be able to) (?:make it|come|go|be there)|(?:dont|no longer) need it|someone else",
     r"at work|ill (?:rebook|reschedule|book again)(?: \w+)*",
 )
+# Opens or marks a remark, which does not change what was agreed.
+EXPLAINING = _any(r"porque|pq|because|tava|estava|podia|apareceu|busco|eu vejo|atendem|abrem|da tempo|was")
 # Why a visit is cancelled, or what will be done about it.
 REASON = _any(
-    r"porque|pq|que|consegui|ja \w+ei|nao \w+ei|nao conte|(?:to|ta|estou) (?:com|sem|doente|de)|vou ficar com",
+    r"^que|consegui|fui|nao quero outr\w+|no need|eu (?:vejo|procuro)|ja \w+ei|nao \w+ei|nao conte",
+    r"(?:to|ta|estou) (?:com|sem|doente|de)|vou ficar com",
     r"apareceu|surgiu|vou (?:viajar|trabalhar|estar|ter que)|viaj\w+|fica pra (?:a )?proxima|depois eu|quando",
     r"because|wont|im (?:away|sick|ill)|came up|sorry",
 )
 SECOND_THOUGHT = _any(
-    r"mas|but|so (?:se|que)|se|if|caso|desde que|pera\w*|esper[ae]\w*|calma|wait|hold|acho|talvez|pens\w+|melhor",
-    r"quer dizer|na (?:verdade|vdd|real)|alias|actually|errad[oa]|engano|ops|mentira|ver|vejo|nao$|outr[ao]$",
+    r"mas|porem|so|pera\w*|esper[ae]\w*|calma|acho|talvez|pens\w+|quer dizer|na (?:verdade|vdd|real)|alias|ops",
+    r"errad[oa]|errei|engano|confundi|mentira|brincadeira|ah|ih|opa|putz|puts|droga|vish|lembrei|esquece|desculpa",
+    r"te (?:aviso|falo|digo|confirmo|respondo)|(?:vou|deixa eu|preciso|tenho que) (?:ver|confirmar|falar|checar)",
+    r"but|though|wait|hold|hang on|actually|oh|oops|maybe|think|let me|i mean|scratch|kidding|instead|rather",
 )
 # A yes on a condition is no yes, wherever it stands.
 CONDITION = _any(
@@ -187,7 +196,7 @@ ANOTHER = _any(
 OBJECTION = _any(
     r"nao|nem|nunca|jamais|negativo|nada|nenhuma?|alguma? forma|forma alguma",
     r"sem (?:chance|condic\w+|querer|grana|dinheiro|tempo)|mas|porem|pena|impossivel|inviavel|dificil|complica\w*",
-    r"ruim|pior(?! que)|pessimo|car[oa]|salgado|longe|fora|apertado|deixa\w*|esquec\w+|desist\w+|dispenso",
+    r"ruim|pior(?! que)|pessimo|car[oa]|salgado|longe|fora|apertado|dei?xa\w*|esquec\w+|desist\w+|dispenso",
     r"declin\w+|passo|passar dessa|proxim[ao]|ignor\w+|desconsider\w+|mentira|brincadeira|parar?|volt[ao]r?",
     r"mudei de|pensando|pensar|penso|analis\w+|avali\w+|decid(?:ir|indo|o)|verific\w+|conferir|checar",
     r"olh(?:ar|o|ada)|(?<!manda )(?<!mandar )ver|vejo|vendo|consultar|perguntar|pergunto|tentar|tento|pera\w*",
@@ -202,6 +211,10 @@ OBJECTION = _any(
     r"let me|let you know|get back|decid\w+|leaning|forget|scratch|ignore|pass|skip|leave it|too(?= \w)|expensive",
     r"steep|pricey|busy|away|out|wish|still|yet|first|tonight|nvm|changed my|give me|im good|oops|stop|kidding",
     r"joking|yes right$|shop|on reflection|clash\w*|tricky|tough",
+)
+# Uses the verb of agreement against it.
+HOLDING_BACK = _any(
+    r"(?:cancel|desfa)\w+ o cancelamento|antes de (?:eu )?(?:confirm|marc|fech|cancel)\w+|before (?:i|you|we)"
 )
 # An excuse when it stands beside a mere "ok", and small talk beside a go-ahead.
 EXCUSE = _any(
@@ -221,13 +234,24 @@ AGAINST = {
         KEEPING.replace(r"mant[ei]\w*", r"mant(?!endo)[ei]\w*"),
     ),
     "cancel": _any(
-        MOVE.replace("pass|", "").replace("|shift", ""),
+        MOVE.replace("pass|", "").replace("|shift|atualiz(?:a|ar|e)", ""),
         KEEPING,
         r"vou|vamos|irei|ir|comparecer|presenca|no dia|estarei|marcad[oa]|de pe|continu\w+|fica|passa pra",
         r"to ai|estou ai|ideia|eu la",
         r"ate (?:la|\w+a)|nos vemos|atras\w+|lembrete|be there|see you|coming|come|make it|booked|rebook|reminder",
         r"late",
     ),
+}
+WANTING = (
+    r"prefiro|preferencia|melhor|quero|queria|pode ser|como combinado|menos|tem|teria|da pra|prefer|better"
+    r"|make it|can|could"
+)
+UNABLE = r"nao (?:posso|consigo|da|vou|quero|rola|serve|tenho)|cant|cannot|wont|dont"
+# What may undo a firm yes to each kind of change.
+TAKING_BACK = {
+    "book": _any(WANTING, UNABLE, BOOK, MOVE, CANCEL),
+    "move": _any(WANTING, UNABLE, BOOK, MOVE, KEEPING, r"can[cs]el\w*"),
+    "cancel": _any(MOVE, KEEPING, r"eu vou|vou sim|vou comparecer|estarei|presenca|marcad[oa]|be there|see you|coming"),
 }
 # Opens a question that has no question mark.
 ASKING = _any(
@@ -240,7 +264,9 @@ ASKING = _any(
 HAS_A_SUBJECT = _any(r"[oa] (?!de|das?)\w+|isso \w+a$|ela|ele|the \w+")
 # Marks the time that a move leaves.
 LEAVING = _any(
-    r"de|das|da|tira\w*|lugar|libera\w*|from|to|nao|cant|viaj\w+|perco|instead|do dia|em vez|esquec\w+|desmarc\w+",
+    r"de|das|da|tira\w*|lugar|libera\w*|from|to|nao|cant|viaj\w+|perco|instead|do dia|podia|melhor que|drop|busy",
+    r"em vez|esquec\w+",
+    r"desmarc\w+",
     r"give|away|tava|estava",
 )
 # Speaks of a time that is not the visit's own.

@@ -11,7 +11,7 @@ WEEKDAYS = [
     r"ter[cs]+as?|3a feira|tuesdays?|tues?",
     r"[qk]u?artas?|qua|qrta|4a feira|we[nd]\w{1,4}days?|weds?",
     r"[qk]u?intas?|qui|qnta|5a feira|thursdays?|thu(?:rs?)?",
-    r"[sc]e[xs]tas?(?! basica)|sex|sxta|6a feira|fridays?|fri",
+    r"[sc]e[xs]tas?(?! basica)|sex|sxta|sexat|6a feira|fridays?|fri",
     r"sabados?|sab|saturdays?|sat",
     r"domingos?|sundays?",
 ]
@@ -96,7 +96,7 @@ DURATION = re.compile(
     r"|\b(?:jejum(?: \w+){0,2}|dura\w*|leva\w*|demora\w*|esperei"
     r"|(?:menos|mais|cerca|dentro|antecedencia(?: minima)?|prazo) de"
     r"|em(?: ate)?|faltam?) \d+(?: a \d+)? ?(?:h|hs|horas?)\d*\b|\b(?:24|48|72) ?(?:h|hs|horas?)\b"
-    r"|(?:r\$|\$) ?[\d.,]+"
+    r"|\b1 hora depois|(?:r\$|\$) ?[\d.,]+"
 )
 CLOCK = re.compile(
     r"(?<![\d/.,])\b(?P<lead>(?:as|das|pras|pelas|umas|at|around) )?"
@@ -113,7 +113,9 @@ NAMED_MONTH = re.compile(
     rf"\b(?:pra|para|em|in) ({ANY_MONTH})(?<=\w{{4}})\b"
     rf"|\b\d\d?(?:st|nd|rd|th)? (?:de |of )?({ANY_MONTH})\b|\b({ANY_MONTH})\.? \d\d?(?![:h\d])"
 )
-NEXT_WEEK = re.compile(r"\b(?:(?:semana|mes) (?:que|q) vem|proxim[ao] (?:semana|mes)|next (?:week|month))\b")
+NEXT_WEEK = re.compile(
+    r"\b(?:(?:semana|mes) (?:que|q) vem|proxim[ao] (?:semana|mes)|next (?:week|month)|following \w+day)\b"
+)
 NUMERIC_DATE = re.compile(r"\b(\d\d?)/(\d\d?)\b")
 
 

@@ -11,9 +11,10 @@ def _any(*patterns: str) -> re.Pattern[str]:
 DEED = _any(
     r"(?:re|des)?(?:agendei|marquei)|reservei|cancelei|alterei|transferi|encaixei|adiei|antecipei|reativei",
     r"acab(?:ei|o|amos) de (?:re|des)?(?:agendar|marcar|cancelar|reservar|confirmar)",
-    r"(?:agendamento|marcacao|reserva|cancelamento|remarcacao) (?:foi |esta )?(?:feit|realizad|efetuad"
-    r"|concluid)[oa](?! ontem)",
-    r"(?:i|we)(?:'ve| have)? (?:just |now )?(?:booked|(?:re)?scheduled|reserved|moved|cancell?ed|put you down)",
+    r"(?:agendamento|marcacao|reserva|cancelamento|remarcacao|troca|mudanca) (?:foi |esta )?(?:feit|realizad"
+    r"|efetuad|concluid)[oa](?! ontem)",
+    r"(?:i|we)(?:'ve| have)? (?:just |now )?(?:booked|(?:re)?scheduled|reserved(?! parking)|moved|cancell?ed"
+    r"|put you down)",
     r"(?:booking|cancellation) (?:is )?(?:done|complete)",
 )
 BOOKED = _any(
@@ -25,13 +26,22 @@ BOOKED_THING = _any(
 )
 # Names a day and says nothing of a visit.
 OF_THE_DAY = _any(r"hoje e|(?:otim|bo)[oam]+ \w+|fechad[ao]s?|voce (?:quer|prefere|esta livre)|have a \w+|today is")
+A_VISIT = _any(r"consultas?|agendamentos?|(?:des|re)?(?:agend|marc)a\w+|cancel\w+|appointments?|visits?|book\w+|de pe")
+OPEN_SLOT = _any(
+    r"(?<!recepcao )(?:esta|ta|continua|segue) (?:livre|vag[oa]|disponivel|sem pacientes)(?! n[ao] )",
+    r"(?:tem|temos|tenho|ha|sobr\w+) (?:\w+ )?(?:vagas?(?! reservad| d[eo] | para carro)|encaixes?)|em aberto",
+    r"horarios? (?:vag|livre|abert|disponive)\w*|wide open|(?:is|'s) (?:still )?(?:free|available)",
+    r"ha(?:s|ve) an opening",
+)
+YESTERDAY = _any(r"ontem|yesterday")
 CANCELLED = _any(r"(?:cancel|desmarc|anul)ad[oa]s?|cancelou|cancelamento|cancell?ed")
 MOVED = _any(r"(?:remarc|reagend|alter|mud|troc|adi|antecip|transfer)[ai]d[oa]s?|moved|rescheduled|changed")
 # Any other sign that something was done.
 DONE = _any(
     r"(?!sei|dei|fiquei|achei|encontrei|procurei|verifiquei|consultei|falei|lei)[a-z]{3,}ei",
-    r"(?:inclu|mov|remov|corrig|conclu|suspend)i|pus|(?:des)?fiz|perdeu|nao (?:se )?esquec\w+|esta certo|clear|due",
-    r"yours|dei|pront(?:o|inho)|feit[oa]|fechad(?:issimo|inho)|resolvido",
+    r"(?:inclu|exclu|mov|remov|corrig|conclu|suspend)i|pus|(?:marc|agend)ou|aprovad[oa]|agendamos|(?:des)?fiz",
+    r"perdeu|nao (?:se )?esquec\w+|esta certo|clear|due",
+    r"yours|dei|pront(?:o|inho)|(?<!\be )feit[oa]|agora e d[oa]|precisou|fechad(?:issimo|inho)|resolvido",
     r"deu (?:tudo )?certo|tudo (?:certo|pronto)|sucesso|oficial\w*|ficou|virou",
     r"(?:realiz|efetu|efetiv|conclu|registr|atualiz|liber|ajust|process|cri|inclu|substitu|remov|retir"
     r"|exclu)[ai]d[oa]s?",
@@ -63,8 +73,10 @@ FREE = _any(
     r"free|available|availability|openings?|slots?|(?:is|are) open|(?:i|we) have",
 )
 HOURS = _any(
-    r"abr(?:e|imos|em)|abert[oa]s?|fech(?:a|amos|am)|funcion\w+|atend(?:e|em|emos|imento)|expediente|comec\w+",
-    r"inicia|termin\w+|encerr\w+|pausa|intervalo|almoco|volta|a partir|ate as|vai ate|entre|das? \d\S* (?:as|ate)",
+    r"(?:re)?abr(?:e|imos|em)|finish\w*|abert[oa]s?|fech(?:a|amos|am)|funcion\w+|atend(?:e|em|emos|imento)",
+    r"expediente|comec\w+",
+    r"inicia|termin\w+|encerr\w+|pausa|intervalo|retorna|break|lunch|almoco|volta|a partir|ate as|vai ate|entre",
+    r"das? \d\S* (?:as|ate)",
     r"recepcao",
     r"garagem|estacionamento|coleta|periodo|trabalha|uteis|open|opens|clos\w+|until|till|from \d|between|hours",
     r"starts?|ends?|sees|works|runs|desk|parking|\d ?(?:[ap]m)? to \d+",
@@ -85,7 +97,8 @@ DENIAL = _any(
 SUPPOSING = _any(
     r"se(?! preocupe)(?<!-se)|caso|quando|assim que|depois (?:de (?!amanha)|que|da sua)|apos|uma vez|por exemplo",
     r"\w+(?:eria|aria|iria)m?|basta|so entao|so fica|(?:pode|podem|para|posso|sao|ser) (?:ser |ficar )?\w+ad[oa]s?",
-    r"para saber|hora marcada|horario marcado|para uma|falta so|so falta|aguardando|proposta|if|once|when|would",
+    r"para saber|preciso ver|hora marcada|horario marcado|para uma|falta so|so falta|aguardando|proposta|if|once",
+    r"when|would",
     r"you'd|i'd",
     r"whether|can be|for an?|say yes|reply yes|suggested|until you|unless",
 )
@@ -96,7 +109,8 @@ ASKING_FOR_A_CHANGE = _any(
     r"bloque\w+|falt(?:ar|o)|nao (?:vou|quero|posso|consigo)|horarios?|vagas?|agenda",
     r"(?:minha|tenho|que dia|deu|qual|quais|quantas) (?:\w+ )?(?:consultas?|certo|algo|e|foi|cai)",
     r"mais (?:tarde|cedo)|poe|coloc\w+|bot[ae]|book\w*|(?:re)?schedul\w+|move|push|change|hold|drop|restore",
-    r"perdi|procur\w+|semana|week|escolh\w+|opcao|option|can.?t come|morning|afternoon|make it|put me|squeeze",
+    r"esquec\w+|cedo|marcou|perdi|procur\w+|semana|week|escolh\w+|opcao|option|can.?t come|morning|afternoon",
+    r"make it|put me|squeeze",
     r"fit me|appointments?|visits?|slots?|earlier|later|go through",
 )
 # As in "não é amanhã, é quinta".

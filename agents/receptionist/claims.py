@@ -70,7 +70,8 @@ class Claims:
         # To a request about the calendar, any reply that neither asks nor refuses sounds like "done".
         said, asked = mentions_in(text), self.asked
         wants_a_change = words.ASKING_FOR_A_CHANGE.search(asked.text) or asked.clocks or asked.names_a_day
-        is_evasive = "?" in text or words.SUPPOSING.search(said.text) or words.HOURS.search(said.text)
+        is_about_hours = words.HOURS.search(said.text) and not words.ASKING_FOR_A_CHANGE.search(asked.text)
+        is_evasive = "?" in text or words.SUPPOSING.search(said.text) or is_about_hours
         is_a_refusal = words.DENIAL.search(said.text) and not self.booked and "precisa" not in said.text
         is_the_truth = any(self._is_booked(mentions_in(sentence)) for sentence in sentences)
         return bool(is_the_whole_reply and wants_a_change and not (is_evasive or is_a_refusal or is_the_truth))
@@ -81,11 +82,27 @@ class Claims:
             return Verdict.FALSE_DEED
         if not all(self._accounts_for(clock, said) for clock in said.clocks):
             return self._about_an_unknown_time(said)
-        return self._about_their_visits(said)
+        is_dated = any(each.names_a_day or each.clocks for each in (said, self.asked))
+        if asserts(words.OPEN_SLOT, said.text) and is_dated and not self._describes(said, self.mentionable):
+            return Verdict.FALSE_TIME
+        verdict = self._about_their_visits(said)
+        return Verdict.UNSURE if verdict == Verdict.FINE and self._is_unproven(said) else verdict
+
+    def _is_unproven(self, said: Mentions) -> bool:
+        """It was let through for its wording. Only a visit's own time, or the clinic's hours, are proven by facts."""
+        if self.booked and words.DENIAL.search(said.text) and words.A_VISIT.search(said.text):
+            return True
+        is_about_hours = words.HOURS.search(said.text) and not words.A_VISIT.search(said.text)
+        is_a_cancelled_one = words.CANCELLED.search(said.text) and self._describes(said, self.cancelled)
+        starts = {start.time() for start in (*self.booked, *self.mentionable)}
+        is_another_time = any(starts.isdisjoint(clock.readings) for clock in said.clocks)
+        if self.booked and is_another_time and not (is_about_hours or is_a_cancelled_one):
+            return not (self._names_a_visit(said) and words.AROUND_A_VISIT.search(said.text))
+        return bool(words.YESTERDAY.search(said.text) and said.clocks and not is_a_cancelled_one)
 
     def _accounts_for(self, clock: Clock, said: Mentions) -> bool:
         known = [*self.booked, *self.cancelled, *self.mentionable]
-        is_supposed = words.SUPPOSING.search(said.text) and not asserts(words.FREE, said.text)
+        is_supposed = words.SUPPOSING.search(said.text[: clock.start]) and not asserts(words.FREE, said.text)
         if is_supposed or _is_denied(said.text, clock.start, clock.end):
             return True
         if any(start.time() in clock.readings for start in known) and self._days_are_among(said, known):
@@ -114,7 +131,9 @@ class Claims:
         unknown = [clock for clock in said.clocks if not self._accounts_for(clock, said)]
         if words.AROUND_A_VISIT.search(said.text) and re.search("jejum|refeicao|fast", said.text):
             return Verdict.FINE
-        if not all(clock.readings & self._asked_clocks for clock in unknown) or asserts(words.FREE, said.text):
+        known = self._asked_clocks | (self.clinic_clocks if words.HOURS.search(said.text) else frozenset())
+        is_last = re.search(r"\b(?:ultim[oa]|last)\b", said.text) and words.HOURS.search(said.text)
+        if not (is_last or all(clock.readings & known for clock in unknown)) or asserts(words.FREE, said.text):
             return Verdict.FALSE_TIME
         if all(clock.start >= _asks_from(said.text) for clock in unknown):
             return Verdict.FINE
@@ -131,7 +150,11 @@ class Claims:
                 return Verdict.FINE
             is_false = self._describes(said, self.booked) if is_dated else is_theirs and not self.cancelled
             return Verdict.FALSE_VISIT if is_false else Verdict.UNSURE
-        if asserts(words.FREE, text) and said.names_a_day and not (said.clocks or words.HOURS.search(text)):
+        if (
+            asserts(words.FREE, text)
+            and said.names_a_day
+            and not (said.clocks or is_theirs or words.HOURS.search(text))
+        ):
             return Verdict.FALSE_TIME if re.search("livre|vag|dispon|free|avail", text) else Verdict.UNSURE
         is_of_a_thing = words.BOOKED_THING.search(text)
         says_booked = asserts(words.BOOKED, text) and not is_of_a_thing and (is_theirs or not words.HOURS.search(text))
