@@ -9,14 +9,15 @@ from itertools import dropwhile
 
 from agents.reader import agreement_words as words
 from agents.reader.answer_clauses import Clause, clauses_of, without
+from agents.reader.likeness import chance_of_yes
 from agents.reader.mentions import mentions_in
 from common.text import fold
 
 LONGEST = 2000
-# So few words with no objection in them are taken for a yes that we have no word for. More are an excuse.
-MOST_UNKNOWN_WORDS = 3
 MOST_WORDS_IN_A_FRAGMENT = 3
-DOCTOR = re.compile(r"\b(?:dra?|dou?tora?|doctor) (\w+)")
+# Likeness to known yeses: what an answer with no known word of agreement needs, and what excuses a remark after one.
+LEAST_CHANCE, OVERRULING_CHANCE = 0.75, 0.8
+DOCTOR = re.compile(r"\b(?:dra?|(?:com|pra|e|with) (?:[oa] )?(?:dou?tora?|doctor)) (\w+)")
 PARTS_OF_THE_DAY = {
     re.compile(r"\b(?:manha|(?<!acordar )cedo|cedinho|mornings?|mornin)\b"): (time.min, time(12)),
     re.compile(r"(?<!boa )(?<!mais )\b(?:tarde|tardinha)\b|(?<!good )\bafternoons?\b"): (time(12), time(19)),
@@ -59,26 +60,49 @@ def doubt_in(answer: str, proposed: Proposed) -> Doubt | None:
     clauses = _without_remarks(written, proposed)
     agreeing = [place for place, clause in enumerate(clauses) if _agrees(clause, proposed)]
     if proposed.has_more and agreeing:
-        clauses = clauses[: agreeing[0] + 1]
+        written = clauses = clauses[: agreeing[0] + 1]
     if any(_names_someone_else(clause, proposed) for clause in clauses):
         return Doubt.OTHER_PERSON
     if any(_names_another_time(clause, proposed) for clause in clauses):
         return Doubt.OTHER_TIME
-    # "Tá caro, mas pode marcar": a grumble counts for nothing once a go-ahead follows it.
-    settled = max((place for place, clause in enumerate(clauses) if _is_a_go_ahead(clause, proposed)), default=0)
-    if any(_objects(clause, proposed, is_settled=place < settled) for place, clause in enumerate(clauses)):
+    if _says_stop(written, proposed):
         return Doubt.REFUSAL
-    is_explicit = any(_acts(clauses[place], proposed) or "sim" in clauses[place].spelled.split() for place in agreeing)
-    if not is_explicit and any(_is_an_excuse(clause, proposed) for clause in clauses[settled:]):
-        return Doubt.REFUSAL
-    if agreeing or any(_has_a_yes_in_it(clause, proposed) for clause in clauses):
+    chance = chance_of_yes(written, proposed.goals)
+    if _refuses(clauses, agreeing, proposed):
+        is_a_remark = chance > OVERRULING_CHANCE and _is_only_talk_after_a_yes(clauses, agreeing, proposed)
+        return None if is_a_remark else Doubt.REFUSAL
+    if agreeing:
         return None
     if any(clause.is_a_question for clause in clauses):
         return Doubt.QUESTION
-    said = " ".join(clause.spelled for clause in clauses)
-    is_a_statement = words.YES.search(said) or words.FILLER.match(said)
-    is_an_idiom = 0 < len(said.split()) <= MOST_UNKNOWN_WORDS and not is_a_statement
-    return None if is_an_idiom and "cancel" not in proposed.goals else Doubt.NO_AGREEMENT
+    has_a_word = "cancel" not in proposed.goals or any(_acts(clause, proposed) for clause in clauses)
+    return None if has_a_word and chance > LEAST_CHANCE else Doubt.NO_AGREEMENT
+
+
+def _is_only_talk_after_a_yes(clauses: list[Clause], agreeing: list[int], proposed: Proposed) -> bool:
+    """Some clause only agrees, and none turns against it."""
+    keeping = words.TAKING_BACK["cancel"] if "cancel" in proposed.goals else words.UNWILLING
+    agrees = any(_says_only_yes(clauses[place], proposed) for place in agreeing)
+    return agrees and not any(turn.search(each.rest) for turn in (keeping, words.HOLDING_BACK) for each in clauses)
+
+
+def _says_stop(clauses: list[Clause], proposed: Proposed) -> bool:
+    """As in "não cancela", or in a last word of "espera". No likeness to other yeses outweighs these."""
+    verbs = "|".join(action.pattern for action in _actions(proposed))
+    is_forbidden = any(
+        re.search(rf"\b(?:nao|dont|do not) (?:(?:e pra|pode|quero|precisa) )?(?:{verbs})", each.rest)
+        for each in clauses
+    )
+    return is_forbidden or any(words.STOP.fullmatch(clause.rest) for clause in clauses[-1:])
+
+
+def _refuses(clauses: list[Clause], agreeing: list[int], proposed: Proposed) -> bool:
+    # "Tá caro, mas pode marcar": a grumble counts for nothing once a go-ahead follows it.
+    settled = max((place for place, clause in enumerate(clauses) if _is_a_go_ahead(clause, proposed)), default=0)
+    if any(_objects(clause, proposed, is_settled=place < settled) for place, clause in enumerate(clauses)):
+        return True
+    is_explicit = any(_acts(clauses[place], proposed) or "sim" in clauses[place].spelled.split() for place in agreeing)
+    return not is_explicit and any(_is_an_excuse(clause, proposed) for clause in clauses[settled:])
 
 
 def _actions(proposed: Proposed) -> list[re.Pattern[str]]:
@@ -119,10 +143,6 @@ def _agrees(clause: Clause, proposed: Proposed) -> bool:
     )
 
 
-def _has_a_yes_in_it(clause: Clause, proposed: Proposed) -> bool:
-    return not clause.is_a_question and "cancel" not in proposed.goals and bool(words.PLAIN_YES.search(clause.rest))
-
-
 def _is_a_go_ahead(clause: Clause, proposed: Proposed) -> bool:
     is_explicit = _acts(clause, proposed) or re.search(
         r"\b(?:pode|serve|sim|yes|tudo bem|ta bom|fine|mas ok)\b", clause.rest
@@ -144,15 +164,24 @@ def _is_firm(clause: Clause, proposed: Proposed) -> bool:
 def _without_remarks(clauses: list[Clause], proposed: Proposed) -> list[Clause]:
     """After a firm yes people chat, and give reasons full of "não" and other days. Those who take it back say so."""
     firm = next((place for place, clause in enumerate(clauses) if _is_firm(clause, proposed)), len(clauses))
-    rest = clauses[firm + 1 :]
-    return [*clauses[: firm + 1], *dropwhile(lambda clause: not _may_take_it_back(clause, proposed), rest)]
+    if firm == len(clauses):
+        return clauses
+    before = [clause for clause in clauses[:firm] if _is_bare(clause, proposed, 0) or _sets_terms(clause)]
+    after = dropwhile(lambda clause: not _may_take_it_back(clause, proposed), clauses[firm + 1 :])
+    return [*before, clauses[firm], *after]
+
+
+def _sets_terms(clause: Clause) -> bool:
+    return bool(words.TERMS.search(clause.rest) or DOCTOR.search(clause.spelled))
+
+
+def _is_bare(clause: Clause, proposed: Proposed, most_words: int) -> bool:
+    return len(without(clause.rest, words.FILLER, words.YES, *_actions(proposed)).split()) <= most_words
 
 
 def _may_take_it_back(clause: Clause, proposed: Proposed) -> bool:
     """By a word that turns, or by being too bare to be a remark, as in "sim, às 16h" or "sim, não dá"."""
-    is_bare = (
-        len(without(clause.rest, words.FILLER, words.YES, *_actions(proposed)).split()) <= MOST_WORDS_IN_A_FRAGMENT
-    )
+    is_bare = _is_bare(clause, proposed, MOST_WORDS_IN_A_FRAGMENT)
     reasons = (words.EXPLAINING, *[words.REASON] * ("cancel" in proposed.goals))
     is_a_reason = any(reason.search(clause.spelled) for reason in reasons)
     turns = (
@@ -229,9 +258,9 @@ def _names_another_time(clause: Clause, proposed: Proposed) -> bool:
     if clause.rest != clause.spelled and not clause.rest and "cancel" in proposed.goals:
         return False
     named, starts = mentions_in(clause.written), list(proposed.starts)
-    if words.LEAVING.search(re.sub(r"\bde (?:manha|tarde|noite)", "", clause.spelled)) and not _goes_back(
-        clause, proposed
-    ):
+    is_a_remark = not (named.clocks or _is_bare(clause, proposed, 0) or words.STAYING.search(clause.rest))
+    is_leaving = is_a_remark or words.LEAVING.search(re.sub(r"\bde (?:manha|tarde|noite)", "", clause.spelled))
+    if is_leaving and not _goes_back(clause, proposed):
         starts += proposed.leaves
     clocks = {start.time() for start in starts}
     parts = [span for part, span in PARTS_OF_THE_DAY.items() if part.search(named.text)]

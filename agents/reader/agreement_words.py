@@ -90,19 +90,14 @@ YES = _any(
     r"por favor|por gentileza|faz favor|amei|adorei|agora sim|e (?:nois|essa|esse|o jeito)|ess[ea] mesmo",
     r"fico com ess[ea]|desse jeit\w+|bom demais|formou|ciente",
     r"ate (?:segunda|terca|quarta|quinta|sexta|sabado|amanha)|vai ess[ea]|que seja|estarei (?:la|ai)|nos vemos",
-    r"ate (?:la|entao)|manda|marcado|pronto|resolvido|dale|de acuerdo|vale|yes|sure(?: thing)?|absolutely",
+    r"ate (?:la|entao)|manda|marcado|agendado|feito|pronto|resolvido|dale|de acuerdo|vale|yes|sure(?: thing)?",
+    r"absolutely",
     r"definitely|certainly|of course|indeed|correct|right|exactly|confirm(?:ed|ing)?|agreed?|perfect|great|good",
     r"fine|lovely|brilliant|grand|awesome|excellent|wonderful|fantastic|fab|sweet|cool|ace|deal|alright[y]?",
-    r"all right|works|(?<!at )work|suits|spot on|you bet|afraid so|please|the one|that one|ill take it|thatll do",
+    r"all right|works|(?<!at )work|suits|spot on|you bet|it is$|(?:good|fine|ok) (?:by|with) me|vamos nesse",
+    r"afraid so|please|the one|that one|ill take it|thatll do",
     r"will do",
     r"lets do it|be there|see you|done|roger|affirmative|uh huh|totally|dokey|bring it on|k",
-)
-# A yes wherever it stands in a sentence.
-PLAIN_YES = _any(
-    r"sim|yes|tudo certo|perfeit[oa]|perfect|serve|certinho|all good|(?:fine|good|ok) (?:by|with) me|conta comigo",
-    r"fech(?:ou|ado)|pode (?:\w+ )?(?:marcad|agendad)o",
-    r"all correct|it is$|works for me|so vai",
-    r"era (?:essa|isso)",
 )
 # Words that add nothing to a yes, and take nothing from it.
 FILLER = _any(
@@ -122,7 +117,8 @@ FILLER = _any(
 HARMLESS = _any(
     r"nao (?:mudo|troco|remarco) mais|pra nao (?:me )?atrasar|aguardo (?:a |o )?(?:resposta|retorno)",
     r"cant see why not",
-    r"let me know$|aviso (?:a )?el[ea]|agora vai|achei que (?:nem|nao) .*|sem remarcar.*",
+    r"let me know$|aviso (?:a )?el[ea]|agora vai|mais ou menos(?<!^mais ou menos)",
+    r"(?:ligo|chamo|volto|vejo) pra remarcar|achei que (?:nem|nao) .*|sem remarcar.*",
     r"(?:manda|envia|passa) (?:\w+ ){1,3}depois|^so (?:a |o )?(?:del[ea]|el[ea]|ess[ea])$|ja que nao tem outr[oa]",
     r"problema nenhum|nao vejo por ?que nao",
     r"deixar(?= marcad| agendad| confirmad)",
@@ -151,7 +147,7 @@ HARMLESS = _any(
     r"nothing to \w+|never better",
 )
 HARMLESS_IN_A_CANCELLATION = _any(
-    r"nao (?:vou|vai|vamos|irei|poderei|posso|consigo|da|dara|tenho como)(?: (?:mais|mesmo|poder|conseguir|dar|ir"
+    r"nao (?:vou|vai|vamos|irei|poderei|posso|consigo|da|dara|tenho como)(?: (?:mais|mesmo|pode|conseguir|dar|ir"
     r"|comparecer|pra))*",
     r"nao (?:quero|preciso) mais(?! \w*cancel| desmarc)|nao (?:me )?liber\w+|(?:em )?outro lugar",
     r"(?:pra )?outr[ao] (?:pessoa|paciente)",
@@ -160,14 +156,16 @@ HARMLESS_IN_A_CANCELLATION = _any(
     r"(?:remarco|marco|reagendo|procuro) (?:depois|outra hora|outro dia|mais pra frente)",
     r"(?:mes|semana) que vem eu \w+|(?:que|uma) pena|prefiro(?= cancel| desmarc)|e melhor(?! eu| nao| ir)",
     r"so (?=cancel|desmarc)\w+ mesmo|surgiu .*|trabalho|viagem|sem (?:grana|dinheiro|tempo)",
-    r"(?:cant|cannot|wont|wont be able to) (?:make it|come|go|be there)|(?:dont|no longer) need it|someone else",
+    r"(?:cant|cannot|wont|wont be able to) (?:make it|come|go|be there|be coming)|(?:dont|no longer) need it",
+    r"someone else",
     r"at work|ill (?:rebook|reschedule|book again)(?: \w+)*",
 )
 # Opens or marks a remark, which does not change what was agreed.
 EXPLAINING = _any(r"porque|pq|because|tava|estava|podia|apareceu|busco|eu vejo|atendem|abrem|da tempo|was")
 # Why a visit is cancelled, or what will be done about it.
 REASON = _any(
-    r"^que|consegui|fui|nao quero outr\w+|no need|eu (?:vejo|procuro)|ja \w+ei|nao \w+ei|nao conte",
+    r"^que|consegui|fui|nao quero outr\w+|pra remarcar|proxima|no need|eu (?:vejo|procuro)|ja \w+ei|nao \w+ei",
+    r"nao conte",
     r"(?:to|ta|estou) (?:com|sem|doente|de)|vou ficar com",
     r"apareceu|surgiu|vou (?:viajar|trabalhar|estar|ter que)|viaj\w+|fica pra (?:a )?proxima|depois eu|quando",
     r"because|wont|im (?:away|sick|ill)|came up|sorry",
@@ -189,7 +187,7 @@ ANOTHER = _any(
     r"outr[oa]s?|mais (?:tarde|cedo|pra \w+|perto)|em vez|ao inves|no lugar d[ae]l[ea]|meu lugar|so que|menos",
     r"exceto|contrario|errad[oa]s?|errei|engano|confundi|ta quase|na (?:verdade|vdd|real)|alias|quer dizer",
     r"hora (?:antes|depois)|depois d[ao]s?|prefiro|preferencia|prefer\w*|online|on line|video|convenio|plano",
-    r"desconto|retorno|as duas coisas|mais uma|adiar|eu (?:pedi|falei|disse|queria)|another|other|different",
+    r"desconto|retorno|mais uma|adiar|eu (?:pedi|falei|disse|queria)|another|other|different",
     r"instead|rather|earlier|later|though|except|wrong|mistake|actually|i meant|i asked|i said",
     r"next (?:week|month|\w+day)|postpone|insurance|discount|else",
 )
@@ -212,9 +210,11 @@ OBJECTION = _any(
     r"steep|pricey|busy|away|out|wish|still|yet|first|tonight|nvm|changed my|give me|im good|oops|stop|kidding",
     r"joking|yes right$|shop|on reflection|clash\w*|tricky|tough",
 )
+STOP = _any(r"nao(?: nao)?|no|(?:nao |no )?(?:pera(?: ai)?|perai|espera|calma|wait|hold on)|deixa eu (?:ver|pensar)")
 # Uses the verb of agreement against it.
 HOLDING_BACK = _any(
-    r"(?:cancel|desfa)\w+ o cancelamento|antes de (?:eu )?(?:confirm|marc|fech|cancel)\w+|before (?:i|you|we)"
+    r"(?:cancel|desfa)\w+ (?:o cancelamento|the cancel\w+)|te confirmo",
+    r"antes de (?:eu )?(?:confirm|marc|fech|cancel)\w+|before (?:i|you|we)",
 )
 # An excuse when it stands beside a mere "ok", and small talk beside a go-ahead.
 EXCUSE = _any(
@@ -230,7 +230,7 @@ KEEPING = (
 AGAINST = {
     "book": _any(CANCEL, MOVE.replace("pass|", "")),
     "move": _any(
-        r"can[cs]el\w*|desmarc\w+|after all|both|continua valendo",
+        r"can[cs]el\w*|desmarc\w+|after all|both|as duas coisas|continua valendo",
         KEEPING.replace(r"mant[ei]\w*", r"mant(?!endo)[ei]\w*"),
     ),
     "cancel": _any(
@@ -247,12 +247,27 @@ WANTING = (
     r"|make it|can|could"
 )
 UNABLE = r"nao (?:posso|consigo|da|vou|quero|rola|serve|tenho)|cant|cannot|wont|dont"
+UNWILLING = _any(
+    UNABLE,
+    KEEPING,
+    r"mas|but|so (?:que|se)|only if|hora (?:antes|depois)|mais (?:tarde|cedo)|^se|^if|calma|pera\w*|desconsider\w+",
+    r"menos|no$|trocado|desconto",
+)
 # What may undo a firm yes to each kind of change.
 TAKING_BACK = {
     "book": _any(WANTING, UNABLE, BOOK, MOVE, CANCEL),
     "move": _any(WANTING, UNABLE, BOOK, MOVE, KEEPING, r"can[cs]el\w*"),
-    "cancel": _any(MOVE, KEEPING, r"eu vou|vou sim|vou comparecer|estarei|presenca|marcad[oa]|be there|see you|coming"),
+    "cancel": _any(
+        MOVE,
+        KEEPING,
+        r"eu vou|vou sim|vou comparecer|estarei|presenca|marcad[oa]|be there|see you|coming|ate (?:la|\w+a)",
+    ),
 }
+# Before a go-ahead, these set its terms: "se for de manhã, pode marcar".
+TERMS = _any(
+    r"^(?:so )?se|caso|desde que|contanto|if|unless|provided|as long as|prefiro|quero|pra (?:[oa] )?(?:meu|minha)"
+)
+STAYING = _any(KEEPING, r"vou n[ao]|mesmo|continu\w+|melhor|prefiro|combinado|be there|see you")
 # Opens a question that has no question mark.
 ASKING = _any(
     r"por ?que$|(?:pra|ate|com|de) (?:que|quando|qual|quem)$|(?:ate|pra) quando|(?:com|pra|de) qual",
@@ -271,7 +286,8 @@ LEAVING = _any(
 )
 # Speaks of a time that is not the visit's own.
 ASIDE = _any(
-    r"abre\w*|funciona\w*|open|sair|procuro|cheg\w+|lembr[ae]\w*|saio|preferia|pag[oa]r?|pix|mando|envio|levo",
+    r"recepcao|abre\w*|funciona\w*|open|sair|procuro|cheg\w+|lembr[ae]\w*|saio|preferia|pag[oa]r?|pix|mando|envio",
+    r"levo",
     r"arriv\w+|remind\w*|get there|pay|send",
     r"preferred",
 )

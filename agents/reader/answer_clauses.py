@@ -46,7 +46,9 @@ def _respelled(word: str) -> str:
 def _without_its_slip(word: str) -> str:
     """ "Marcsr" is "marcar". The first and last letters must be right, since they change the meaning."""
     alike = [known for known in words.OFTEN_MISTYPED if (known[0], known[-1]) == (word[:1], word[-1:])]
-    return next((known for known in get_close_matches(word, alike, cutoff=0.82) if len(known) == len(word)), word)
+    return next(
+        (known for known in get_close_matches(word, alike, cutoff=0.82) if len(known) - len(word) in (0, 1)), word
+    )
 
 
 def without(text: str, *patterns: re.Pattern[str]) -> str:
