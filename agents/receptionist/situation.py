@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.utils import timezone, translation
 
@@ -112,6 +113,8 @@ def _about_what_is_open(turn: Turn) -> Iterator[str]:
 
 
 def _request(request: Request) -> dict[str, Any]:
+    """Its time is in its own zone, as the tools take it."""
+    zone = ZoneInfo(request.zone) if request.zone else None
     return _given(
         {
             "goal": request.goal,
@@ -124,11 +127,13 @@ def _request(request: Request) -> dict[str, Any]:
             "location_id": request.location,
             "companions": request.companions,
             "weekly": request.weekly,
+            "first_visit": request.first_visit,
+            "birth_date": request.birth_date and str(request.birth_date),
             "patient_id": request.patient,
             "patient_name": request.patient_name,
             "for_someone_else": request.for_someone_else and not request.person,
             "time_zone": request.zone,
-            "starts": request.starts_at and f"{timezone.localtime(request.starts_at):%Y-%m-%d %H:%M}",
+            "starts": request.starts_at and f"{timezone.localtime(request.starts_at, zone):%Y-%m-%d %H:%M}",
         }
     )
 

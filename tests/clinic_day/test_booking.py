@@ -98,7 +98,7 @@ def test_back_to_back_visits_leave_time_to_clean_the_room(whatsapp, model, caio)
 def test_a_time_at_lunch_is_refused_with_the_nearest_three(whatsapp, model):
     model.will(propose(12, "12:30"))
     answer = whatsapp.say("só consigo meio dia e meia")
-    assert "só das 9h às 12h e das 14h às 18h" in answer
+    assert "é das 9h às 12h e das 14h às 18h" in answer
     assert [line.rpartition(" ")[2] for line in times_in(answer)] == ["11h", "11h30", "14h"]
 
 

@@ -28,7 +28,7 @@ from scheduling.models.appointment import BY_PATIENT
 from scheduling.notices import follow_ups
 from scheduling.patients.records import patient_named, save_patient
 from scheduling.payments.pricing import deposit_for, price_of
-from scheduling.wording import spoken_day, spoken_price, spoken_time
+from scheduling.wording import spoken_day, spoken_price, spoken_time_for
 
 
 def propose_booking(chat: Chat, request: Request, held: Held = ()) -> Reply:
@@ -90,7 +90,7 @@ def _read_back(search: Search, request: Request, run: list[Slot]) -> Reply:
     summary = _("book %(service)s for %(patients)s, %(when)s") % {
         "service": need.service,
         "patients": get_text_list([each.patient.first_name for each in search.needs if each.patient], _("and")),
-        "when": spoken_time(first.starts_at),
+        "when": spoken_time_for(first.starts_at, need.service, "", request.zone),
     }
     if request.weekly:
         summary += ", " + _("and every week after")

@@ -21,7 +21,7 @@ from scheduling.booking.series import cancel_following, following
 from scheduling.booking.statuses import cancel_appointment
 from scheduling.models import Appointment, Notice, Policy
 from scheduling.payments.pricing import price_of
-from scheduling.wording import spoken_time
+from scheduling.wording import spoken_time, spoken_time_for
 
 APPOINTMENTS_LISTED = 12
 
@@ -42,7 +42,7 @@ def propose_move(chat: Chat, request: Request, held: Held = ()) -> Reply:
         return run
     slot = run[0]
     price = price_of(need, slot.professional, slot.starts_at)
-    names = {**_names(appointment), "new": spoken_time(slot.starts_at)}
+    names = {**_names(appointment), "new": spoken_time_for(slot.starts_at, need.service, "", request.zone)}
     summary = _("move %(service)s for %(patient)s from %(when)s to %(new)s") % names
     asking = read_back(
         _("Shall I move the visit of %(when)s to this time?") % names,

@@ -72,10 +72,10 @@ def _joined(entry: WaitlistEntry, *, on_the_phone: bool) -> str:
         " – ".join(dict.fromkeys(spoken_day(day) if day else "…" for day in (entry.first_day, entry.last_day))),
         " – ".join(dict.fromkeys(spoken_clock(clock) if clock else "…" for clock in (entry.earliest, entry.latest))),
     ]
-    appointment = entry.appointment
+    wanted, appointment = ", ".join(line for line in bounds if line.strip("…")), entry.appointment
     return paragraphs(
         text % {"patient": entry.patient, "service": entry.service},
-        "\n".join(line for line in bounds if line.strip("…")),
+        wanted and _("I will look for: %(when)s.") % {"when": wanted},
         _("The visit of %(when)s stays until then.") % {"when": spoken_time(appointment.starts_at)}
         if appointment and appointment.is_active
         else "",

@@ -138,6 +138,7 @@ ANNOYANCE = Concept(
 )
 
 HARMLESS = Concept(f"""
+    vou parar de (te/ficar) mandar/mandando/escrever/enviar/encher/incomodar
     lista/fila de/da/do espera/encaixe*/desistencia*/cancelamento*/cirurgia/hoje/amanha, contato de emergencia
     numero/contato/telefone/celular/whatsapp antigo/velho/fixo, por/pelo/via/no whatsapp/whats/mensagem
     lente* de contato, voces/eles/clinica/sistema/ninguem nao (me) mandam/enviam/avisam/avisa, chega a/o/um/uma

@@ -119,7 +119,7 @@ def test_a_read_back_repeated_after_a_yes_fails(prepare, hold):
     (case,) = prepare(case_of(CARDIOLOGIST))
     booking = {**THURSDAY, "time": "09:00", "private": True}
     result = hold(
-        case, in_order(call("propose_booking", **booking), call("propose_booking", **booking, lead_in="Vamos lá."))
+        case, in_order(call("propose_booking", **booking), call("propose_booking", **booking, first_visit=False))
     )
     assert [problem.failing for problem in result.problems] == [Failing.REPEATED_READ_BACK]
 
