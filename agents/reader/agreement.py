@@ -15,8 +15,8 @@ from common.text import fold
 
 LONGEST = 2000
 MOST_WORDS_IN_A_FRAGMENT = 3
-# Likeness to known yeses: what an answer with no known word of agreement needs, and what excuses a remark after one.
-LEAST_CHANCE, OVERRULING_CHANCE = 0.75, 0.8
+# The likeness to known yeses that an answer needs: with a word of agreement, with none, and with a seeming objection.
+NO_CHANCE, LEAST_CHANCE, OVERRULING_CHANCE = 0.1, 0.75, 0.8
 DOCTOR = re.compile(r"\b(?:dra?|(?:com|pra|e|with) (?:[oa] )?(?:dou?tora?|doctor)) (\w+)")
 PARTS_OF_THE_DAY = {
     re.compile(r"\b(?:manha|(?<!acordar )cedo|cedinho|mornings?|mornin)\b"): (time.min, time(12)),
@@ -72,7 +72,8 @@ def doubt_in(answer: str, proposed: Proposed) -> Doubt | None:
         is_a_remark = chance > OVERRULING_CHANCE and _is_only_talk_after_a_yes(clauses, agreeing, proposed)
         return None if is_a_remark else Doubt.REFUSAL
     if agreeing:
-        return None
+        is_plain = all(_says_only_yes(clause, proposed) or clause.is_a_question for clause in clauses)
+        return None if is_plain or chance > NO_CHANCE else Doubt.NO_AGREEMENT
     if any(clause.is_a_question for clause in clauses):
         return Doubt.QUESTION
     has_a_word = "cancel" not in proposed.goals or any(_acts(clause, proposed) for clause in clauses)
@@ -165,6 +166,8 @@ def _without_remarks(clauses: list[Clause], proposed: Proposed) -> list[Clause]:
     """After a firm yes people chat, and give reasons full of "não" and other days. Those who take it back say so."""
     firm = next((place for place, clause in enumerate(clauses) if _is_firm(clause, proposed)), len(clauses))
     if firm == len(clauses):
+        return clauses
+    if not _is_bare(clauses[firm], proposed, 0) and any(words.STOP.fullmatch(each.rest) for each in clauses[:firm]):
         return clauses
     before = [clause for clause in clauses[:firm] if _is_bare(clause, proposed, 0) or _sets_terms(clause)]
     after = dropwhile(lambda clause: not _may_take_it_back(clause, proposed), clauses[firm + 1 :])

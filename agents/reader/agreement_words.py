@@ -10,12 +10,13 @@ def _any(*patterns: str) -> re.Pattern[str]:
 SPELLINGS = {
     typed: word
     for word, spellings in {
-        "nao": "nao n naum nau num nope nops nop nah",
+        "nao": "nao n naum nau num nope nops nop nah sqn",
         "sim": "sim s si sin sm simn cim",
         "yes": "yes y ya yea yeah yeh yep yup yse yas aye yah",
         "pode": "pode pd podi pde pod pide poder podes podem",
         "ok": "ok okay okey oki okie oke okei oks okzinho",
         "isso": "iso isu",
+        "outro": "otro",
         "bom": "bm bao bon",
         "ser": "cer sr",
         "ta": "esta tah t",
@@ -50,7 +51,7 @@ OFTEN_MISTYPED = [
 EMOJI = {
     **dict.fromkeys("👍👌✅✔☑🆗🤝🤙💯🙌👏", " ok "),
     **dict.fromkeys("👎❌🚫🙅✋⛔🛑✖", " nao "),
-    **dict.fromkeys("🤔😬🤷😕🧐", " talvez "),
+    **dict.fromkeys("🤔😬🤷😕🧐🙄😒", " talvez "),
 }
 
 BOOK = (
@@ -122,7 +123,8 @@ HARMLESS = _any(
     r"(?:manda|envia|passa) (?:\w+ ){1,3}depois|^so (?:a |o )?(?:del[ea]|el[ea]|ess[ea])$|ja que nao tem outr[oa]",
     r"problema nenhum|nao vejo por ?que nao",
     r"deixar(?= marcad| agendad| confirmad)",
-    r"segura ess[ea]|bom (?:trabalho|servico)|tomara que .*|espero que .*|(?:acordar|sair) (?:mais )?cedo",
+    r"deixar?(?= ess[ea]$| marcad| agendad)|segura ess[ea]|bom (?:trabalho|servico)|tomara que .*|espero que .*",
+    r"(?:acordar|sair) (?:mais )?cedo",
     r"(?:se|caso) (?:precis\w+|tiver|faltar) .*(?:me (?:fala|avisa|diz|chama)|avis[ae])|nao vou precisar",
     r"will have to do",
     r"not ideal|do i need to \w+|let me know if .*|(?:tava|era|estava) (?:ruim|complicado|dificil|apertado)",
@@ -211,10 +213,12 @@ OBJECTION = _any(
     r"joking|yes right$|shop|on reflection|clash\w*|tricky|tough",
 )
 STOP = _any(r"nao(?: nao)?|no|(?:nao |no )?(?:pera(?: ai)?|perai|espera|calma|wait|hold on)|deixa eu (?:ver|pensar)")
-# Uses the verb of agreement against it.
+# Holds agreement back, whatever else is said.
 HOLDING_BACK = _any(
-    r"(?:cancel|desfa)\w+ (?:o cancelamento|the cancel\w+)|te confirmo",
-    r"antes de (?:eu )?(?:confirm|marc|fech|cancel)\w+|before (?:i|you|we)",
+    r"(?:cancel|desfa)\w+ (?:o cancelamento|the cancel\w+)",
+    r"(?:vou|preciso|tenho que|deixa eu|let me|need to|ill) confirm\w*(?! o cancel| sim)",
+    r"so (?:\w+ )?(?:quando|depois)|unless|desde que|contanto|as long as|provided|so se|only if|te confirmo",
+    r"antes de (?:eu )?(?:confirm|(?:re|des)?marc|fech|cancel|mud|troc)\w+|jeito nenhum|before (?:i|you|we)",
 )
 # An excuse when it stands beside a mere "ok", and small talk beside a go-ahead.
 EXCUSE = _any(
@@ -251,7 +255,7 @@ UNWILLING = _any(
     UNABLE,
     KEEPING,
     r"mas|but|so (?:que|se)|only if|hora (?:antes|depois)|mais (?:tarde|cedo)|^se|^if|calma|pera\w*|desconsider\w+",
-    r"menos|no$|trocado|desconto",
+    r"menos|no$|trocado|depois d[aoe]s?|desconto",
 )
 # What may undo a firm yes to each kind of change.
 TAKING_BACK = {
@@ -260,7 +264,8 @@ TAKING_BACK = {
     "cancel": _any(
         MOVE,
         KEEPING,
-        r"eu vou|vou sim|vou comparecer|estarei|presenca|marcad[oa]|be there|see you|coming|ate (?:la|\w+a)",
+        r"eu vou|vou sim|vou comparecer|continu\w+|estarei|presenca|marcad[oa]|be there|see you|coming",
+        r"ate (?:la|\w+a)",
     ),
 }
 # Before a go-ahead, these set its terms: "se for de manhã, pode marcar".
