@@ -132,8 +132,11 @@ def _agrees(clause: Clause, proposed: Proposed) -> bool:
     acts = _acts(clause, proposed)
     if _says_only_yes(clause, proposed):
         has_a_tag = re.search(r"\b(?:ta|ne|viu|ok|ta bom)$", text) and acts
-        return bool((acts or words.YES.search(text) or text != clause.spelled) and (has_a_tag or not is_asking))
-    openings = "sim|yes|ok|pode sim|perfeito|fechado|claro" + ("" if is_asking else "|isso")
+        return bool(
+            (acts or words.YES.search(text) or words.YES_BY_DENIAL.search(clause.spelled))
+            and (has_a_tag or not is_asking)
+        )
+    openings = "sim|yes|ok|pode sim|perfeito|fechado|claro" + ("" if is_asking else "|isso|fine by")
     if re.match(rf"(?:(?:{words.FILLER.pattern}) ){{0,3}}?(?:{openings})\b", text):
         return True
     return not is_asking and bool(

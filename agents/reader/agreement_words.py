@@ -95,10 +95,16 @@ YES = _any(
     r"absolutely",
     r"definitely|certainly|of course|indeed|correct|right|exactly|confirm(?:ed|ing)?|agreed?|perfect|great|good",
     r"fine|lovely|brilliant|grand|awesome|excellent|wonderful|fantastic|fab|sweet|cool|ace|deal|alright[y]?",
-    r"all right|works|(?<!at )work|suits|spot on|you bet|it is$|(?:good|fine|ok) (?:by|with) me|vamos nesse",
+    r"all right|works|(?<!at )work|suits|spot on|you bet|perfeitamente|corretissimo|beleza pura|^ja e$|ill take it",
+    r"it is$|(?:good|fine|ok) (?:by|with) me",
+    r"vamos nesse",
     r"afraid so|please|the one|that one|ill take it|thatll do",
     r"will do",
     r"lets do it|be there|see you|done|roger|affirmative|uh huh|totally|dokey|bring it on|k",
+)
+YES_BY_DENIAL = _any(
+    r"melhor impossivel|sem (?:duvidas?|problemas?)|mas e claro|why not|por ?que nao|ser melhor|pode deixar que",
+    r"nao tem problema|problema nenhum|no (?:problem|objections?)|que eu queria",
 )
 # Words that add nothing to a yes, and take nothing from it.
 FILLER = _any(
@@ -118,7 +124,12 @@ FILLER = _any(
 HARMLESS = _any(
     r"nao (?:mudo|troco|remarco) mais|pra nao (?:me )?atrasar|aguardo (?:a |o )?(?:resposta|retorno)",
     r"cant see why not",
-    r"let me know$|aviso (?:a )?el[ea]|agora vai|mais ou menos(?<!^mais ou menos)",
+    r"let me know$|aviso (?:a )?el[ea]|agora vai|so much|gostaria sim|vou nesse",
+    r"nao (?:paga|pago|tem (?:multa|taxa))(?: nada)?(?= ne$)",
+    r"(?:mas|but) (?:me (?:passa|manda|envia|lembra)|(?:can|could) you (?:send|remind))(?! .*(?:hora|dia|time|day"
+    r"|op\w+|outr|other)).*",
+    r"(?:mas )?so pra (?:saber|confirmar)|aguardo (?:a )?confirmacao",
+    r"nao vou mais (?:mexer|mudar|trocar)|com calma|nao preciso faltar|from work|mais ou menos(?<!^mais ou menos)",
     r"(?:ligo|chamo|volto|vejo) pra remarcar|achei que (?:nem|nao) .*|sem remarcar.*",
     r"(?:manda|envia|passa) (?:\w+ ){1,3}depois|^so (?:a |o )?(?:del[ea]|el[ea]|ess[ea])$|ja que nao tem outr[oa]",
     r"problema nenhum|nao vejo por ?que nao",
@@ -157,13 +168,18 @@ HARMLESS_IN_A_CANCELLATION = _any(
     r"|procuro|ligo|chamo)",
     r"(?:remarco|marco|reagendo|procuro) (?:depois|outra hora|outro dia|mais pra frente)",
     r"(?:mes|semana) que vem eu \w+|(?:que|uma) pena|prefiro(?= cancel| desmarc)|e melhor(?! eu| nao| ir)",
-    r"so (?=cancel|desmarc)\w+ mesmo|surgiu .*|trabalho|viagem|sem (?:grana|dinheiro|tempo)",
+    r"so (?=cancel|desmarc)\w+ mesmo|vou (?:ter que|estar) (?:trabalh|viaj|fora)\w*|depois eu vejo(?! isso)",
+    r"surgiu .*",
+    r"trabalho|viagem|sem (?:grana|dinheiro|tempo)",
     r"(?:cant|cannot|wont|wont be able to) (?:make it|come|go|be there|be coming)|(?:dont|no longer) need it",
     r"someone else",
     r"at work|ill (?:rebook|reschedule|book again)(?: \w+)*",
 )
 # Opens or marks a remark, which does not change what was agreed.
-EXPLAINING = _any(r"porque|pq|because|tava|estava|podia|apareceu|busco|eu vejo|atendem|abrem|da tempo|was")
+EXPLAINING = _any(
+    r"^(?:ta )?(?:e )?que (?:eu|ai|\w+a)|^assim|ja (?:troquei|mudei|anotei|risquei)|porque|pq|because|tava|estava",
+    r"podia|apareceu|busco|eu vejo|atendem|abrem|da tempo|was",
+)
 # Why a visit is cancelled, or what will be done about it.
 REASON = _any(
     r"^que|consegui|fui|nao quero outr\w+|pra remarcar|proxima|no need|eu (?:vejo|procuro)|ja \w+ei|nao \w+ei",
@@ -264,7 +280,8 @@ TAKING_BACK = {
     "cancel": _any(
         MOVE,
         KEEPING,
-        r"eu vou|vou sim|vou comparecer|continu\w+|estarei|presenca|marcad[oa]|be there|see you|coming",
+        r"eu vou(?! (?:ter|estar|viajar|trabalhar))|vou sim|vou comparecer|continu\w+|estarei|presenca|marcad[oa]",
+        r"be there|see you|coming",
         r"ate (?:la|\w+a)",
     ),
 }

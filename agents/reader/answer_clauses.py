@@ -10,7 +10,9 @@ from common.text import fold
 CLAUSE = re.compile(r"(?:[^.,;!?\n…/]|(?<=\d)[/.,](?=\d)|(?<=\bdr)\.|(?<=\bdra)\.|(?<=\bp)/)+[.,;!?…]*")
 # A voice note has no commas, so these open a clause of their own.
 NEW_CLAUSE = re.compile(
-    r"\b(?:mas|but|porque)\b|(?<!nao )(?<!\bn )(?<!nem )(?<!que )(?<!quando )(?<!\bso )(?<!\bse )(?<!voce )(?<!\bvc )"
+    r"\b(?:mas|but|porque|e que)\b|(?<=\w sim )(?=(?:ta )?(?:que|assim|depois eu|eu)\b)|(?<=[ao]do )(?=que eu\b)"
+    r"|(?<=perfect )(?=i'?ll\b)"
+    r"|(?<!nao )(?<!\bn )(?<!nem )(?<!que )(?<!quando )(?<!\bso )(?<!\bse )(?<!voce )(?<!\bvc )"
     r"\bpode (?:sim|(?:re|des)?marcar|agendar|cancelar)\b"
 )
 
