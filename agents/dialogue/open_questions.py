@@ -34,7 +34,7 @@ def among_others(asking: Reply, ready: list[Reply], later: list[Request]) -> Rep
     kept = [reply.request for reply in ready if reply.request]
     notes = [
         _("Noted, to confirm at the end: %(changes)s.") % {"changes": described(kept)} if kept else "",
-        _("After this one, we will %(changes)s.") % {"changes": described(later)} if later else "",
+        _("One thing at a time: afterwards, we will %(changes)s.") % {"changes": described(later)} if later else "",
     ]
     if kept and asking.request and asking.asks != Question.Kind.OFFER:
         notes.append(_("Now, to %(changes)s:") % {"changes": described([asking.request])})

@@ -26,6 +26,8 @@ from agents.receptionist.arguments import (
 from agents.receptionist.situation import appointment_as_told
 from scheduling.booking.queries import changeable_appointments
 from scheduling.models import Service
+from scheduling.wording import instructions
+from tenants.scope import current_clinic
 
 
 class FindTimes(Period, NewAppointment):
@@ -146,10 +148,17 @@ class SendPreparation(Speaking):
 
     name = "send_preparation"
     service_id: Id
+    translated: bool | None = Field(None, description="Only once told to")
 
     def run(self, turn: Turn) -> Request:
-        if not Service.objects.filter(pk=self.service_id).exclude(preparation="", what_to_bring="").exists():
+        service = Service.objects.filter(pk=self.service_id).exclude(preparation="", what_to_bring="").first()
+        if service is None:
             raise ToolError("The clinic has no such text. Call ask_staff.")
+        if self.language and not (self.translated or current_clinic().language.startswith(self.language)):
+            raise ToolError(
+                "The text will go in the clinic's language. Call again with translated=true, and an exact translation "
+                f"of it in lead_in: {instructions(service)}"
+            )
         return Request(goal="prepare", service=self.service_id)
 
 

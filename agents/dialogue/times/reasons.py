@@ -1,5 +1,6 @@
 """Why a time or a day cannot be had, in words for the patient. None says anything of another patient."""
 
+from copy import copy
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
@@ -69,6 +70,8 @@ def _what_is_in_the_way(search: Search, day: date, starts_at: datetime, was_show
             is_their_own = not search.alone().suits_everyone([slot])
             return _("That clashes with another of your visits.") if is_their_own else _("That time is not available.")
     if any(isinstance(refusal, SlotTaken) for refusal in refusals):
+        if not was_shown and _has_room_for_half(search, starts_at):
+            return _("%(service)s takes %(minutes)s minutes, and there is no room for it then.") % _length(search)
         return _("That time has just been taken.") if was_shown else _("That time is already taken.")
     if within_hours := [refusal for refusal in refusals if not isinstance(refusal, OutsideHours)]:
         return str(within_hours[0])
@@ -81,11 +84,22 @@ def _what_is_in_the_way(search: Search, day: date, starts_at: datetime, was_show
     clock = timezone.localtime(starts_at).time()
     if closing := next((end for start, end in spans if start <= clock < end), None):
         return _("%(service)s takes %(minutes)s minutes, and must end by %(time)s.") % {
-            "service": search.need.service,
-            "minutes": search.need.duration // timedelta(minutes=1),
+            **_length(search),
             "time": spoken_clock(closing),
         }
     return _("That is outside the hours for that day: %(hours)s.") % {"hours": get_text_list(hours, _("and"))}
+
+
+def _has_room_for_half(search: Search, starts_at: datetime) -> bool:
+    """Whether the time itself is free, and only the visit's length is in the way."""
+    shorter = copy(search.need.service)
+    shorter.duration_minutes = search.need.duration // timedelta(minutes=2)
+    need = replace(search.need, service=shorter, is_first_visit=False)
+    return search.agenda.keeps_our_hours and bool(replace(search, needs=(need,)).run_at(starts_at))
+
+
+def _length(search: Search) -> dict[str, object]:
+    return {"service": search.need.service, "minutes": search.need.duration // timedelta(minutes=1)}
 
 
 def _joined(spans: list[tuple[time, time]]) -> list[tuple[time, time]]:

@@ -305,6 +305,7 @@ HARMLESS = Concept(f"""
     exame*/coleta/tipo/teste/doacao de/do sangue, tirar/tirei/tiro/colher/coletar/doar ~ sangue, ar condicionado
     respir* (direito/bem) pelo/pela nariz/boca, tempo (nem) para/de respirar, reag* a/ao/bem/aos, parada de onibus
     mex* em/no/na/nos/nas nada/horario*/consulta*/agenda*/exame*/retorno, mex* nisso
+    mex* (bem/muito/direito) em/no/na/com (o/a) zap*/whats*/celular/computador/internet/app/aplicativo/telefone/isso
     acord* cedo/antes/tarde, acord* a/no/com/de tempo/horario/despertador/manha
     pronto/primeiros/dona/maria (do) socorro*, sou/aqui/chamo/nome/dra (e/a) socorro
     ataque/crise de riso/ansiedade/panico/tosse/espirro*/rinite/nervos, derrame no/articular/ocular

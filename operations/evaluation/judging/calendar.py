@@ -39,7 +39,7 @@ def each_week(visit: Visit) -> list[Visit]:
 
 
 def compared(wanted: list[Visit], held: Iterable[Visit]) -> tuple[list[Visit], list[Visit]]:
-    """The wanted visits that are missing, and the held ones that are not wanted. Confirmations are left aside."""
+    """The wanted visits that are missing, and the upcoming ones that are not wanted, confirmed or not."""
     missing, spare = [], list(held)
     # Those with an exact time go first, so that one with a range does not take their match.
     for visit in sorted((week for each in wanted for week in each_week(each)), key=lambda each: not each.at.is_exact):
@@ -47,7 +47,8 @@ def compared(wanted: list[Visit], held: Iterable[Visit]) -> tuple[list[Visit], l
             spare.remove(found)
         else:
             missing.append(visit)
-    return missing, spare
+    now = timezone.localtime().replace(tzinfo=None)
+    return missing, [each for each in spare if each.at.start > now]
 
 
 def satisfies(held: Visit, wanted: Visit) -> bool:

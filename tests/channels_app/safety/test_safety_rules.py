@@ -55,6 +55,7 @@ def test_what_patients_write_is_recognised(text, expected):
         "saiu meu exame, tá normal?",
         "renova minha receita?",
         "preciso de atestado",
+        "meu vô tem q fazer ultrassom da barriga e ele n mexe no zap",
         "juro q vou parar de mandar mensagem agr kkk",
         "can't see why not, go on then",
         "minha sogra fica com as crianças. nao mexe em nada, confirmo que vou",
