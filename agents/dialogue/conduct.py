@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from agents.dialogue import open_questions, to_staff
 from agents.dialogue.changes import proposals, read_backs
-from agents.dialogue.request_list import LISTED, MOST_REQUESTS, like, merged, requests_in
+from agents.dialogue.request_list import LISTED, MOST_REQUESTS, at_places, like, merged, requests_in
 from agents.dialogue.requests import Reply, Request
 from agents.dialogue.steps import advance
 from agents.models import Question
@@ -39,12 +39,16 @@ class Conduct:
         # Whether the open question is out of date, so that the list must be gone through again.
         self.has_moved = bool(self.new)
         self.doubt = ""
+        # The first change that a yes has just made. What is left of the list is for the same patient.
+        self.first_made: Request | None = None
 
     def run(self, model_asks: bool) -> Reply | None:
         if len(self.new) + len(self.immediate) > 1 or len(self.pending) > 1:
             lock_whole_agenda()
         for request in self.immediate:
             self._act_on(request)
+        if self.first_made:
+            self.pending = [like(request, self.first_made) for request in self.pending]
         if self.has_moved:
             if self.question:
                 self.question.update_compiled(is_open=False)
@@ -98,11 +102,12 @@ class Conduct:
                 return
             self.said.append(confirmation)
             self.pending = [request for request in self.pending if request not in batch]
-        self.pending = [like(request, changes[0]) for request in self.pending]
+        self.first_made = changes[0]
 
     def _drop(self, places: Sequence[int]) -> None:
-        """With no places, all of them."""
-        self.pending = [each for place, each in enumerate(self.pending, 1) if places and place not in places]
+        """The places are those of the list as the turn found it."""
+        dropped = at_places(requests_in(self.question), places)
+        self.pending = [each for each in self.pending if each not in dropped]
         self.has_moved = True
         release_holds(self.chat.contact)
         follow_ups.disarm(self.chat.contact)

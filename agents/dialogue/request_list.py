@@ -40,6 +40,11 @@ def changes_in(question: Question) -> list[Request]:
     return [request for request in requests_in(question) if request.goal in CHANGES]
 
 
+def at_places(requests: Sequence[Request], places: Sequence[int]) -> list[Request]:
+    """Places count from 1. With none, all of the requests."""
+    return [request for place, request in enumerate(requests, 1) if not places or place in places]
+
+
 def asks_the_same(one: Question, other: Question) -> bool:
     return (one.kind, one.request, one.others) == (other.kind, other.request, other.others)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agents.dialogue.answers import message_answered
 from agents.dialogue.consent import Doubt, doubt_about
-from agents.dialogue.request_list import CHANGES, LISTED, asks_the_same, changes_in, restated_by
+from agents.dialogue.request_list import CHANGES, LISTED, asks_the_same, at_places, changes_in, requests_in, restated_by
 from agents.dialogue.requests import Request
 from agents.engine.state import Turn
 from agents.media.unheard import is_unheard
@@ -37,9 +37,16 @@ def _doubt(turn: Turn, changes: list[Request], others: Sequence[Request]) -> Dou
         return Doubt.NO_AGREEMENT
     if any(other.goal in LISTED and restated_by(change, other) for change in changes for other in others):
         return Doubt.OTHER_TIME
+    if any(other.goal == "drop" and _drops_any(turn, other, changes) for other in others):
+        return Doubt.NO_AGREEMENT
     return doubt_about(
         turn.chat.contact, turn.text, changes, has_more=any(other.goal in ASKING_FOR_MORE for other in others)
     )
+
+
+def _drops_any(turn: Turn, drop: Request, changes: list[Request]) -> bool:
+    """A yes to only some of the changes makes none: the rest are read back by themselves."""
+    return any(request in changes for request in at_places(requests_in(turn.open_question), drop.places))
 
 
 def _is_a_follow_up(question: Question) -> bool:
