@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from agents.dialogue import open_questions, to_staff
 from agents.dialogue.changes import proposals, read_backs
-from agents.dialogue.request_list import LISTED, MOST_REQUESTS, at_places, like, merged, requests_in
+from agents.dialogue.request_list import LISTED, MOST_REQUESTS, at_places, changes_in, like, merged, requests_in
 from agents.dialogue.requests import Reply, Request
 from agents.dialogue.steps import advance
 from agents.models import Question
@@ -91,7 +91,12 @@ class Conduct:
     def _accept(self, yes: Request) -> None:
         """If what was read back no longer holds, or is no longer the question, it is proposed afresh."""
         answered = self.chat.questions.get(pk=yes.question or 0, kind=Question.Kind.READ_BACK)
-        changes, self.has_moved = proposals.agreed_changes(answered, self.question), True
+        changes = proposals.agreed_changes(answered, self.question)
+        if changes is None and all(proposals.is_made(self.chat, change) for change in changes_in(answered)):
+            for change in changes_in(answered):  # each says how it stands
+                self._step(change)
+            return
+        self.has_moved = True
         if changes is None:
             self.new = [*requests_in(answered), *self.new]
             return

@@ -54,7 +54,9 @@ def merged(pending: Sequence[Request], incoming: Sequence[Request]) -> list[Requ
     result, untouched = list(pending), list(range(len(pending)))
     restates: dict[int, int] = {}
     for at, request in enumerate(incoming):
-        place = next((place for place in untouched if restated_by(pending[place], request)), None)
+        fitting = [place for place in untouched if restated_by(pending[place], request)]
+        same_time = [place for place in fitting if request.starts_at and pending[place].starts_at == request.starts_at]
+        place = next(iter([*same_time, *fitting]), None)
         if place is not None:
             untouched.remove(place)
             restates[at] = place
@@ -73,7 +75,7 @@ def merged(pending: Sequence[Request], incoming: Sequence[Request]) -> list[Requ
 def restated_by(old: Request, new: Request) -> bool:
     if old.appointment and new.appointment:
         return old.appointment == new.appointment and (old.goal == "wait") == (new.goal == "wait")
-    if new.also or not new.is_partial or old.goal != new.goal:
+    if new.also or old.goal != new.goal or (new.goal != "book" and not new.is_partial):
         return False
     return _agree(old.service, new.service) and _may_be_one_person(old, new)
 

@@ -5,12 +5,14 @@ from functools import reduce
 from django.db import transaction
 
 from agents.dialogue.changes import booking, rescheduling
+from agents.dialogue.changes.who import known_patient
 from agents.dialogue.request_list import asks_the_same, changes_in
 from agents.dialogue.requests import Reply, Request
 from agents.models import Question
 from channels_app.models import Chat
 from common.errors import Refusal
 from scheduling.backends import agenda_for
+from scheduling.booking.queries import changeable_appointments
 from scheduling.booking.reservations import release_holds
 from scheduling.errors import AgendaUnavailable
 from scheduling.notices import follow_ups
@@ -23,6 +25,16 @@ class NoLongerHolds(Exception):
 def agreed_changes(answered: Question, still_open: Question | None) -> list[Request] | None:
     """What a yes to `answered` allows, or None if that read-back was replaced, refused or has lapsed."""
     return changes_in(answered) if still_open and asks_the_same(answered, still_open) else None
+
+
+def is_made(chat: Chat, change: Request) -> bool:
+    """Whether the calendar already shows this change."""
+    standing = changeable_appointments(chat.contact)
+    if change.goal == "book":
+        patient = known_patient(chat.contact, change)
+        return standing.filter(patient=patient, service=change.service, starts_at=change.starts_at).exists()
+    visit = standing.filter(pk=change.appointment or 0)
+    return visit.filter(starts_at=change.starts_at).exists() if change.goal == "move" else not visit.exists()
 
 
 def batches(changes: list[Request]) -> list[list[Request]]:

@@ -123,10 +123,12 @@ def _chosen_appointment(chat: Chat, request: Request, question: str) -> Appointm
     named = next((appointment for appointment in appointments if appointment.pk == request.appointment), None)
     if named:
         return named
+    if request.appointment:
+        return Reply(_("That visit is no longer booked."))
     appointments = [appointment for appointment in appointments if appointment.pk in request.visits] or appointments
     if not appointments:
         return menu.no_appointments(may_mean_messages=request.goal == "cancel")
-    if len(appointments) == 1 and request.appointment is None:
+    if len(appointments) == 1:
         return appointments[0]
     options = [
         (menu.describe(appointment), request.but(appointment=appointment.pk))

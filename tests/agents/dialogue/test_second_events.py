@@ -50,3 +50,45 @@ def test_a_yes_that_drops_the_waitlist_books_and_does_not_join_it(aurora, whatsa
     whatsapp.say("marca dia 20 às 15h, e me avisa se abrir antes")
     whatsapp.say("sim, pode marcar. esquece a lista")
     assert not WaitlistEntry.objects.exists()
+
+
+def test_a_yes_to_a_replaced_read_back_of_two_does_not_make_three(aurora, whatsapp, model, scan):
+    model.will(calls(propose(scan, "09:00"), propose(aurora.service, "10:00")), propose(aurora.service, "11:00"))
+    whatsapp.say("ultrassom quinta 9h e consulta 10h")
+    older = whatsapp.gateway.sent[-1]
+    whatsapp.say("a consulta às 11")
+    whatsapp.react("👍", older)
+    whatsapp.say("sim")
+    assert booked() == [march(12, 9), march(12, 10)]
+
+
+def test_a_second_yes_to_a_change_that_was_made_keeps_the_open_request(aurora, whatsapp, model):
+    model.will(propose(aurora.service, "09:00"), propose(aurora.service, "10:00", day=13))
+    whatsapp.say("quinta 9h")
+    older = whatsapp.gateway.sent[-1]
+    whatsapp.say("sim")
+    whatsapp.say("e outra sexta 10h")
+    assert "já está marcad" in whatsapp.react("👍", older)
+    whatsapp.say("sim")
+    assert booked() == [march(12, 9), march(13, 10)]
+
+
+def test_an_option_of_an_older_offer_changes_its_own_request(aurora, whatsapp, model, scan):
+    thursday = {"date_from": "2026-03-12", "date_to": "2026-03-12", "time_to": "10:00"}
+    model.will(calls(*(call("find_times", service_id=each.pk, **thursday) for each in (scan, aurora.service))))
+    whatsapp.say("ultrassom e consulta quinta cedo")
+    older = whatsapp.gateway.sent[-1]
+    whatsapp.say("1")
+    whatsapp.say("3", messageType="extendedTextMessage", content={"text": "3", "contextInfo": {"stanzaId": older.id}})
+    whatsapp.say("1")
+    whatsapp.say("sim")
+    made = Appointment.objects.order_by("starts_at").values_list("service__name", "starts_at")
+    assert list(made) == [("Consulta", march(12, 9)), ("Ultrassom", march(12, 10))]
+
+
+def test_a_yes_about_a_visit_that_staff_cancelled_does_not_turn_to_another(aurora, whatsapp, model):
+    first, _second = (aurora.book(march(day, 15), notify=False) for day in (12, 16))
+    model.will(call("propose_cancellation", appointment_id=first.pk))
+    whatsapp.say("cancela quinta")
+    cancel_appointment(first, by=Source.STAFF)
+    assert whatsapp.say("sim") == "Esse horário não está mais marcado."
