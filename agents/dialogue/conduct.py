@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from agents.dialogue import open_questions, to_staff
 from agents.dialogue.changes import proposals, read_backs
-from agents.dialogue.request_list import LISTED, MOST_REQUESTS, at_places, changes_in, like, merged, requests_in
+from agents.dialogue.request_list import LISTED, MOST_REQUESTS, at_places, changes_in, displaced, like, merged, requests_in
 from agents.dialogue.requests import Reply, Request
 from agents.dialogue.steps import advance
 from agents.models import Question
@@ -52,7 +52,9 @@ class Conduct:
         if self.has_moved:
             if self.question:
                 self.question.update_compiled(is_open=False)
-            self._go_through(merged(self.pending, self.new))
+            requests = merged(self.pending, self.new)
+            self.said += open_questions.set_aside(displaced(self.pending, requests))
+            self._go_through(requests)
         elif self.question and not any(reply.asks or reply.hands_off for reply in self.said):
             self._recall(self.question, model_asks)
         if not self.said:
@@ -79,6 +81,8 @@ class Conduct:
                 changing = {each.appointment for each in (*self.pending, *self.new)}
                 self._step(request.but(undecided=tuple(pk for pk in request.undecided if pk not in changing)))
             case "menu" | "wrong_number":
+                if request.goal == "menu" and any(each.summary for each in self.pending):
+                    self.said += open_questions.set_aside(self.pending)
                 self.pending, self.has_moved = [], True
                 self._step(request)
             case _:
@@ -136,7 +140,7 @@ class Conduct:
             reply = advance(self.chat, request, [held for each in ready for held in each.held])
             assert reply is not None
             if reply.asks == Question.Kind.READ_BACK:
-                ready.append(reply)
+                ready = self._with_one_change_a_visit(ready, reply)
             elif reply.hands_off:
                 others = [*(each.request for each in ready if each.request), *queue]
                 to_staff.add_unfinished(self.chat, open_questions.described(others))
@@ -149,6 +153,18 @@ class Conduct:
                 self.said.append(reply)
         if ready:
             self.said.append(self._unless_just_read_back(read_backs.together(ready, queue)))
+
+    def _with_one_change_a_visit(self, ready: list[Reply], newest: Reply) -> list[Reply]:
+        """Two changes to one visit cannot both be made, so the later one stands."""
+        change = newest.request
+        assert change is not None
+        same_visit = [
+            each.request
+            for each in ready
+            if each.request and change.appointment and each.request.appointment == change.appointment
+        ]
+        self.said += open_questions.set_aside([each for each in same_visit if each.summary != change.summary])
+        return [*(each for each in ready if each.request not in same_visit), newest]
 
     def _unless_just_read_back(self, asking: Reply) -> Reply:
         """A model may propose the open proposal again, to answer a question about it."""

@@ -46,6 +46,11 @@ def still_open(question: Question) -> Reply:
     return Reply(_("Still to be done: %(changes)s.") % {"changes": described(requests_in(question))})
 
 
+def set_aside(requests: Sequence[Request]) -> list[Reply]:
+    """Word of requests that leave the list although the patient did not drop them."""
+    return [Reply(_("I have set aside: %(changes)s.") % {"changes": described(requests)})] if requests else []
+
+
 def come_back_to(question: Question) -> Reply:
     if question.kind == Question.Kind.READ_BACK:
         return _again(question, _("It still needs your yes. Shall I %(changes)s?") % {"changes": _changes(question)})

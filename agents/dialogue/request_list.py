@@ -72,6 +72,17 @@ def merged(pending: Sequence[Request], incoming: Sequence[Request]) -> list[Requ
     return result
 
 
+def displaced(pending: Sequence[Request], result: Sequence[Request]) -> list[Request]:
+    """Those whose place `merged` gave to a request about something else."""
+    return [old for old, new in zip(pending, result, strict=False) if not _is_same_subject(old, new)]
+
+
+def _is_same_subject(old: Request, new: Request) -> bool:
+    if old.appointment and new.appointment:
+        return old.appointment == new.appointment
+    return new.goal in (old.goal, "wait") and _agree(old.service, new.service)
+
+
 def restated_by(old: Request, new: Request) -> bool:
     if old.appointment and new.appointment:
         return old.appointment == new.appointment and (old.goal == "wait") == (new.goal == "wait")

@@ -92,3 +92,28 @@ def test_a_yes_about_a_visit_that_staff_cancelled_does_not_turn_to_another(auror
     whatsapp.say("cancela quinta")
     cancel_appointment(first, by=Source.STAFF)
     assert whatsapp.say("sim") == "Esse horário não está mais marcado."
+
+
+@pytest.mark.parametrize("second", ["cancel", "move"])
+def test_of_two_changes_to_one_visit_the_last_is_read_back(aurora, whatsapp, model, second):
+    visit = aurora.book(march(12, 15), notify=False)
+    last = call("propose_cancellation") if second == "cancel" else move(visit, 17)
+    model.will(calls(move(visit, 16), last))
+    assert "16 de março, às 15h*" not in whatsapp.say("passa pra segunda. não, espera")
+    whatsapp.say("sim")
+    assert booked() == ([] if second == "cancel" else [march(17, 15)])
+
+
+def test_a_request_that_another_replaces_is_named(aurora, whatsapp, model):
+    visit = aurora.book(march(16, 15), notify=False)
+    model.will(propose(aurora.service, "09:00"), call("propose_cancellation", appointment_id=visit.pk))
+    whatsapp.say("quinta 9h")
+    assert "Deixei de lado: marcar Consulta para Marina" in whatsapp.say("e cancela a de segunda")
+
+
+def test_requests_that_the_menu_ends_in_an_outage_are_named(aurora, whatsapp, model, scan, settings, clock):
+    model.will(calls(propose(scan, "09:00"), propose(aurora.service, "10:00")))
+    whatsapp.say("ultrassom quinta 9h e consulta 10h")
+    settings.OPENAI_BASE_URL = settings.OPENAI_API_KEY = ""
+    clock.shift(minutes=40)
+    assert "Deixei de lado: marcar Ultrassom" in whatsapp.say("fechou, manda bala querida")
