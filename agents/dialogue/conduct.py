@@ -39,6 +39,8 @@ class Conduct:
         # Whether the open question is out of date, so that the list must be gone through again.
         self.has_moved = bool(self.new)
         self.doubt = ""
+        # Whether a yes came after the facts of its read-back had changed.
+        self.is_outdated = False
         # The first change that a yes has just made. What is left of the list is for the same patient.
         self.first_made: Request | None = None
 
@@ -108,6 +110,7 @@ class Conduct:
             confirmation = proposals.carry_out(self.chat, *batch)
             if confirmation is None:
                 self.pending = [request.but(was_shown=True) for request in self.pending]
+                self.is_outdated = True
                 return
             self.said.append(confirmation)
             self.pending = [request for request in self.pending if request not in batch]
@@ -151,6 +154,8 @@ class Conduct:
                 return
             else:
                 self.said.append(reply)
+        if ready and self.is_outdated:
+            self.said.append(Reply(_("Something has changed since I asked, so please check it again.")))
         if ready:
             self.said.append(self._unless_just_read_back(read_backs.together(ready, queue)))
 

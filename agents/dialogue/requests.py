@@ -121,6 +121,9 @@ class Request(Window, frozen=True):
     # The visit's time and professional when it was read back, to notice a change made since.
     was: tuple[datetime, int] | None = None
     quoted_prices: tuple[Decimal | None, ...] = ()
+    quoted_deposit: Decimal = Decimal(0)
+    # How many weeks a series was to run, or how many later visits were to be cancelled with this one.
+    quoted_weeks: int = 0
     leave_out: tuple[date, ...] = ()
     # The change in one line, as in "book a Consulta for Ana, on...". Only a request that is ready to read back has one.
     summary: str = ""

@@ -83,10 +83,10 @@ def _read_back(search: Search, request: Request, run: list[Slot]) -> Reply:
         failing = dates_that_fail(
             replace(need, professional=first.professional), first.professional, first.starts_at, weeks
         )
-        request = request.but(leave_out=tuple(failing))
+        request = request.but(leave_out=tuple(failing), quoted_weeks=weeks)
         parts.append(_series_note(weeks - len(failing), failing))
-    if deposit := sum(deposit_for(each, price) or 0 for each, price in zip(search.needs, prices, strict=True)):
-        parts.append(_("It needs a deposit of %(amount)s.") % {"amount": spoken_price(Decimal(deposit))})
+    if deposit := _deposit(search.needs, prices):
+        parts.append(_("It needs a deposit of %(amount)s.") % {"amount": spoken_price(deposit)})
     summary = _("book %(service)s for %(patients)s, %(when)s") % {
         "service": need.service,
         "patients": get_text_list([each.patient.first_name for each in search.needs if each.patient], _("and")),
@@ -96,11 +96,15 @@ def _read_back(search: Search, request: Request, run: list[Slot]) -> Reply:
         summary += ", " + _("and every week after")
     if search.has_companions:
         summary += ", " + _("one after the other")
-    agreed = request.but(summary=summary, plan=need.plan.pk if need.plan else None)
+    agreed = request.but(summary=summary, quoted_deposit=deposit, plan=need.plan.pk if need.plan else None)
     asking = read_back(
         _("Shall I book this?"), _("Book:"), paragraphs(*parts), agreed, *_other_options(search, request)
     )
     return replace(asking, held=list(zip(search.needs, run, strict=True)))
+
+
+def _deposit(needs: Iterable[Need], prices: Iterable[Decimal | None]) -> Decimal:
+    return sum((deposit_for(need, price) or 0 for need, price in zip(needs, prices, strict=True)), Decimal(0))
 
 
 def _may_repeat(search: Search) -> bool:
@@ -145,10 +149,14 @@ def carry_out(chat: Chat, request: Request) -> Reply | None:
         price_of(need, slot.professional, slot.starts_at) for need, slot in zip(needs, run, strict=True)
     ):
         return None
+    if request.quoted_deposit != _deposit(needs, request.quoted_prices):
+        return None
+    if request.weekly and request.quoted_weeks != Policy.current().series_weeks:
+        return None
     _note_birth_date(needs[0].patient, request)
     heading = _("Done, your visit is booked!")
     if request.weekly:
-        weeks = Policy.current().series_weeks
+        weeks = request.quoted_weeks
         series = book_series(**_booking(chat, needs[0], run[0], request), weeks=weeks, leave_out=request.leave_out)
         return confirmation(
             heading, series.visits[:1], _series_note(len(series.visits), series.failed), zone=request.zone

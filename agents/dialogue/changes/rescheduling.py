@@ -71,6 +71,7 @@ def propose_cancellation(chat: Chat, request: Request) -> Reply:
         question = _("Shall I cancel this visit and the later ones of its series (%(count)s)?") % {"count": len(later)}
         title = _("Cancel, with the later ones of its series (%(count)s):") % {"count": len(later)}
         summary += ", " + _("and every week after")
+        request = request.but(quoted_weeks=len(later))
     elif later:
         question += " " + _("The other weeks stay.")
         others.append((_("Cancel the later weeks too"), request.but(whole_series=True)))
@@ -87,6 +88,8 @@ def carry_out(chat: Chat, request: Request) -> Reply | None:
     """Make the change and word its confirmation, or return None if the facts are no longer those read back."""
     appointment = changeable_appointments(chat.contact).filter(pk=request.appointment or 0).first()
     if appointment is None or _state(appointment) != request.was:
+        return None
+    if request.whole_series and request.quoted_weeks != len(following(appointment)):
         return None
     if request.goal == "cancel":
         cancel = cancel_following if request.whole_series else cancel_appointment

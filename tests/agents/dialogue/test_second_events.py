@@ -117,3 +117,31 @@ def test_requests_that_the_menu_ends_in_an_outage_are_named(aurora, whatsapp, mo
     settings.OPENAI_BASE_URL = settings.OPENAI_API_KEY = ""
     clock.shift(minutes=40)
     assert "Deixei de lado: marcar Ultrassom" in whatsapp.say("fechou, manda bala querida")
+
+
+def test_a_yes_after_the_price_changed_says_why_it_is_asked_again(aurora, whatsapp, model):
+    model.will(propose(aurora.service, "09:00"))
+    whatsapp.say("quinta 9h")
+    aurora.service.update(price=Decimal(300))
+    assert whatsapp.say("sim").startswith("Algo mudou desde que perguntei")
+    assert booked() == []
+
+
+def test_a_yes_does_not_book_more_weeks_than_were_read_back(aurora, whatsapp, model):
+    aurora.service.update(is_weekly=True)
+    set_policy(series_weeks=3)
+    model.will(propose(aurora.service, "09:00", weekly=True))
+    whatsapp.say("toda quinta 9h")
+    set_policy(series_weeks=5)
+    whatsapp.say("sim")
+    assert booked() == []
+    whatsapp.say("sim")
+    assert len(booked()) == 5
+
+
+def test_a_yes_does_not_owe_a_deposit_that_was_not_read_back(aurora, whatsapp, model):
+    model.will(propose(aurora.service, "09:00"))
+    whatsapp.say("quinta 9h")
+    aurora.service.update(deposit=Decimal(50))
+    assert "50,00" in whatsapp.say("sim")
+    assert not Appointment.objects.exists()
