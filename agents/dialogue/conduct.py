@@ -7,7 +7,16 @@ from django.utils.translation import gettext as _
 
 from agents.dialogue import open_questions, to_staff
 from agents.dialogue.changes import proposals, read_backs
-from agents.dialogue.request_list import LISTED, MOST_REQUESTS, at_places, changes_in, displaced, like, merged, requests_in
+from agents.dialogue.request_list import (
+    LISTED,
+    MOST_REQUESTS,
+    at_places,
+    changes_in,
+    displaced,
+    like,
+    merged,
+    requests_in,
+)
 from agents.dialogue.requests import Reply, Request
 from agents.dialogue.steps import advance
 from agents.models import Question
@@ -83,7 +92,7 @@ class Conduct:
                 changing = {each.appointment for each in (*self.pending, *self.new)}
                 self._step(request.but(undecided=tuple(pk for pk in request.undecided if pk not in changing)))
             case "menu" | "wrong_number":
-                if request.goal == "menu" and any(each.summary for each in self.pending):
+                if request.goal == "menu" and (len(self.pending) > 1 or any(each.summary for each in self.pending)):
                     self.said += open_questions.set_aside(self.pending)
                 self.pending, self.has_moved = [], True
                 self._step(request)
@@ -106,15 +115,18 @@ class Conduct:
         if changes is None:
             self.new = [*requests_in(answered), *self.new]
             return
+        confirmations = []
         for batch in proposals.batches(changes):
             confirmation = proposals.carry_out(self.chat, *batch)
             if confirmation is None:
                 self.pending = [request.but(was_shown=True) for request in self.pending]
                 self.is_outdated = True
-                return
-            self.said.append(confirmation)
+                break
+            confirmations.append(confirmation)
             self.pending = [request for request in self.pending if request not in batch]
-        self.first_made = changes[0]
+        if confirmations:
+            self.said.append(read_backs.confirmed_together(confirmations))
+            self.first_made = changes[0]
 
     def _drop(self, places: Sequence[int]) -> None:
         """The places are those of the list as the turn found it."""

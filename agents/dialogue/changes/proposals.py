@@ -1,10 +1,8 @@
 """A yes to a read-back: all of its changes are made, or none."""
 
-from functools import reduce
-
 from django.db import transaction
 
-from agents.dialogue.changes import booking, rescheduling
+from agents.dialogue.changes import booking, read_backs, rescheduling
 from agents.dialogue.changes.who import known_patient
 from agents.dialogue.request_list import asks_the_same, changes_in
 from agents.dialogue.requests import Reply, Request
@@ -53,7 +51,7 @@ def carry_out(chat: Chat, *changes: Request) -> Reply | None:
         return None
     release_holds(chat.contact)
     follow_ups.disarm(chat.contact)
-    return reduce(lambda earlier, later: later.following(earlier), confirmations)
+    return read_backs.confirmed_together(confirmations)
 
 
 def _carry_out_one(chat: Chat, change: Request) -> Reply:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from decimal import Decimal
+from functools import reduce
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -19,7 +20,12 @@ def read_back(question: str, title: str, body: str, request: Request, *others: O
     """`question` heads the change when it is alone, and `title` when it is one of several."""
     options = [(_("Yes"), Request(goal="accept")), (_("No"), Request(goal="decline")), *others]
     asking = ask(Question.Kind.READ_BACK, paragraphs(question, body), request, options)
-    return replace(asking, with_a_model=(2, ""), as_one_of_several=f"{title}\n{body}")
+    return replace(asking, with_a_model=(2, ""), as_one_of_several=_one_paragraph(title, body))
+
+
+def _one_paragraph(*parts: str) -> str:
+    """A repeated paragraph is said only once, so a visit's own terms must not stand as one."""
+    return paragraphs(*parts).replace("\n\n", "\n")
 
 
 def together(ready: list[Reply], waits: list[Request]) -> Reply:
@@ -29,6 +35,13 @@ def together(ready: list[Reply], waits: list[Request]) -> Reply:
     asking = read_back(_("Shall I do all of this?"), "", changes, first) if others else ready[0]
     note = _("After that, I will put you on the waitlist too.") if waits else ""
     return replace(asking, text=paragraphs(asking.text, note), others=[*others, *waits])
+
+
+def confirmed_together(confirmations: list[Reply]) -> Reply:
+    """A heading is said only once, so the changes that share one must stand together under it."""
+    headings = [each.text.partition("\n")[0] for each in confirmations]
+    grouped = sorted(confirmations, key=lambda each: headings.index(each.text.partition("\n")[0]))
+    return reduce(lambda earlier, later: later.following(earlier), grouped)
 
 
 def facts(need: Need, slot: Slot, price: Decimal | None, zone: str = "") -> str:
@@ -60,7 +73,7 @@ def appointment_facts(appointment: Appointment, *, with_price: bool = True, zone
 def confirmation(heading: str, appointments: list[Appointment], *more: str, zone: str = "") -> Reply:
     """The confirmation, with where to come and how to prepare or, while a deposit is owed, how to pay it."""
     owed = [appointment for appointment in appointments if appointment.status == Appointment.Status.AWAITING_DEPOSIT]
-    text = paragraphs(*(appointment_facts(appointment, zone=zone) for appointment in appointments), *more)
+    text = paragraphs(*(_one_paragraph(appointment_facts(each, zone=zone), *more) for each in appointments))
     if not owed:
         details = [
             *dict.fromkeys(appointment.address for appointment in appointments),
@@ -73,7 +86,7 @@ def confirmation(heading: str, appointments: list[Appointment], *more: str, zone
     }
     request = _("I am holding this time for you. To book it, pay a deposit of %(amount)s by %(deadline)s.") % terms
     return Reply(
-        paragraphs(request, text, how_to_pay()),
+        paragraphs(f"{request}\n{text}", how_to_pay()),
         codes=list(filter(None, map(pix_code, owed))),
         is_confirmation=True,
         visits=appointments,

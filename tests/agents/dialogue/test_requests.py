@@ -292,3 +292,20 @@ def test_a_time_in_the_patients_zone_has_its_own_day_and_the_model_may_repeat_it
     model.will(propose(aurora.service, "05:00", day=13, time_zone="Asia/Tokyo"), said)
     assert "(sexta-feira, 13 de março, às 5h em Tóquio)" in whatsapp.say("sexta 5h do japão")
     assert said in whatsapp.say("ué, quinta?")
+
+
+def test_each_change_is_confirmed_under_its_own_heading(aurora, whatsapp, model):
+    first, second = (aurora.book(march(day, 15), notify=False) for day in (16, 17))
+    cancel = [call("propose_cancellation", appointment_id=each.pk) for each in (first, second)]
+    model.will(calls(cancel[0], propose(aurora.service, "09:00"), cancel[1]))
+    whatsapp.say("cancela segunda, marca quinta 9h e cancela terça")
+    cancelled, _heading, made = whatsapp.say("sim").partition("está marcado")
+    assert "17 de março" in cancelled
+    assert "17 de março" not in made
+
+
+def test_two_equal_deposits_are_both_read_back_and_both_asked_for(aurora, whatsapp, model):
+    aurora.service.update(deposit=Decimal(50))
+    model.will(calls(propose(aurora.service, "09:00"), propose(aurora.service, "09:00", day=13)))
+    assert whatsapp.say("quinta e sexta 9h").count("50,00") == 2
+    assert whatsapp.say("sim").count("50,00") == 2

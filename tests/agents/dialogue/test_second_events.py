@@ -145,3 +145,25 @@ def test_a_yes_does_not_owe_a_deposit_that_was_not_read_back(aurora, whatsapp, m
     aurora.service.update(deposit=Decimal(50))
     assert "50,00" in whatsapp.say("sim")
     assert not Appointment.objects.exists()
+
+
+def test_a_redelivered_yes_does_not_answer_the_next_read_back(aurora, whatsapp, model, clock):
+    model.will(propose(aurora.service, "09:00"), propose(aurora.service, "10:00", day=13))
+    whatsapp.say("quinta 9h")
+    yes = whatsapp.body("sim")
+    whatsapp.post(yes)
+    clock.run()
+    whatsapp.say("e outra sexta 10h")
+    whatsapp.post(yes)
+    clock.run()
+    assert booked() == [march(12, 9)]
+
+
+def test_a_read_back_left_open_by_format_1_outlives_a_side_question(aurora, whatsapp, model):
+    model.will(propose(aurora.service, "09:00"), "Aceitamos Pix.")
+    whatsapp.say("quinta 9h")
+    question = whatsapp.chat().questions.get()
+    question.update(request={name: value for name, value in question.request.items() if name != "summary"})
+    assert "Posso marcar Consulta, quinta-feira" in whatsapp.say("aceita pix?")
+    whatsapp.say("sim")
+    assert booked() == [march(12, 9)]
