@@ -74,7 +74,7 @@ def plain_answer(question: Question, burst: Sequence[Message]) -> Request | None
         return None
     meanings = {_meaning(question, message.text) for message in burst if not phrases.is_courtesy(message.text)}
     request = meanings.pop() if len(meanings) == 1 else None
-    return request.but(question=question.pk) if request and request.goal == "accept" else request
+    return request.but(question=question.pk) if request and request.goal in ("accept", "decline") else request
 
 
 def _meaning(question: Question, text: str) -> Request | None:

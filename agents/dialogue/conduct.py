@@ -83,7 +83,9 @@ class Conduct:
                 self._accept(request)
             case "ask_again":
                 self.doubt = request.note
-            case "decline" | "drop":
+            case "decline":
+                self._decline(request)
+            case "drop":
                 self._drop(request.places)
             case "staff":
                 unfinished, self.pending, self.new, self.has_moved = merged(self.pending, self.new), [], [], True
@@ -107,9 +109,7 @@ class Conduct:
         """If what was read back no longer holds, or is no longer the question, it is proposed afresh."""
         answered = self.chat.questions.get(pk=yes.question or 0, kind=Question.Kind.READ_BACK)
         changes = proposals.agreed_changes(answered, self.question)
-        if changes is None and all(proposals.is_made(self.chat, change) for change in changes_in(answered)):
-            for change in changes_in(answered):  # each says how it stands
-                self._step(change)
+        if changes is None and self._tell_if_made(answered):
             return
         self.has_moved = True
         if changes is None:
@@ -127,6 +127,23 @@ class Conduct:
         if confirmations:
             self.said.append(read_backs.confirmed_together(confirmations))
             self.first_made = changes[0]
+
+    def _decline(self, no: Request) -> None:
+        """A no to an older read-back says nothing of the requests that are open now."""
+        answered = self.chat.questions.filter(pk=no.question or 0, kind=Question.Kind.READ_BACK).first()
+        is_older = answered is not None and proposals.agreed_changes(answered, self.question) is None
+        if not (answered and is_older and (self._tell_if_made(answered) or self.question)):
+            self._drop(())
+        elif not self.said:
+            self.said.append(Reply(_("All right.")))
+
+    def _tell_if_made(self, read_back: Question) -> bool:
+        """If its changes are in the calendar already, each says how it stands."""
+        changes = changes_in(read_back)
+        are_made = all(proposals.is_made(self.chat, change) for change in changes)
+        for change in changes if are_made else ():
+            self._step(change)
+        return are_made
 
     def _drop(self, places: Sequence[int]) -> None:
         """The places are those of the list as the turn found it."""

@@ -55,8 +55,8 @@ def merged(pending: Sequence[Request], incoming: Sequence[Request]) -> list[Requ
     restates: dict[int, int] = {}
     for at, request in enumerate(incoming):
         fitting = [place for place in untouched if restated_by(pending[place], request)]
-        same_time = [place for place in fitting if request.starts_at and pending[place].starts_at == request.starts_at]
-        place = next(iter([*same_time, *fitting]), None)
+        exact = [place for place in fitting if _same_person_and_time(pending[place], request)]
+        place = next(iter([*exact, *fitting]), None)
         if place is not None:
             untouched.remove(place)
             restates[at] = place
@@ -89,6 +89,10 @@ def restated_by(old: Request, new: Request) -> bool:
     if new.also or old.goal != new.goal or (new.goal != "book" and not new.is_partial):
         return False
     return _agree(old.service, new.service) and _may_be_one_person(old, new)
+
+
+def _same_person_and_time(old: Request, new: Request) -> bool:
+    return new.starts_at is not None and (old.person, old.starts_at) == (new.person, new.starts_at)
 
 
 def _agree(one: object, other: object) -> bool:

@@ -26,6 +26,11 @@ def propose(service, clock, day=12, **more):
     return call("propose_booking", service_id=service.pk, date=f"2026-03-{day}", time=clock, **more)
 
 
+def quote(whatsapp, sent, text):
+    content = {"text": text, "contextInfo": {"stanzaId": sent.id}}
+    return whatsapp.say(text, messageType="extendedTextMessage", content=content)
+
+
 def move(appointment, day):
     return call("propose_move", appointment_id=appointment.pk, date=f"2026-03-{day}", time="15:00")
 
@@ -79,7 +84,7 @@ def test_an_option_of_an_older_offer_changes_its_own_request(aurora, whatsapp, m
     whatsapp.say("ultrassom e consulta quinta cedo")
     older = whatsapp.gateway.sent[-1]
     whatsapp.say("1")
-    whatsapp.say("3", messageType="extendedTextMessage", content={"text": "3", "contextInfo": {"stanzaId": older.id}})
+    quote(whatsapp, older, "3")
     whatsapp.say("1")
     whatsapp.say("sim")
     made = Appointment.objects.order_by("starts_at").values_list("service__name", "starts_at")
@@ -167,3 +172,21 @@ def test_a_read_back_left_open_by_format_1_outlives_a_side_question(aurora, what
     assert "Posso marcar Consulta, quinta-feira" in whatsapp.say("aceita pix?")
     whatsapp.say("sim")
     assert booked() == [march(12, 9)]
+
+
+def test_a_no_to_a_replaced_read_back_keeps_the_newer_one(aurora, whatsapp, model):
+    model.will(propose(aurora.service, "09:00"), propose(aurora.service, "10:00"))
+    whatsapp.say("quinta 9h")
+    older = whatsapp.gateway.sent[-1]
+    whatsapp.say("melhor 10h")
+    assert "às 10h?" in quote(whatsapp, older, "não")
+    whatsapp.say("sim")
+    assert booked() == [march(12, 10)]
+
+
+def test_a_no_to_a_change_that_was_made_says_that_it_stands(aurora, whatsapp, model):
+    model.will(propose(aurora.service, "09:00"))
+    whatsapp.say("quinta 9h")
+    older = whatsapp.gateway.sent[-1]
+    whatsapp.say("sim")
+    assert "já está marcad" in quote(whatsapp, older, "não")
