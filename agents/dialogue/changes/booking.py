@@ -104,7 +104,7 @@ def _read_back(search: Search, request: Request, run: list[Slot]) -> Reply:
 
 
 def _deposit(needs: Iterable[Need], prices: Iterable[Decimal | None]) -> Decimal:
-    return sum((deposit_for(need, price) or 0 for need, price in zip(needs, prices, strict=True)), Decimal(0))
+    return sum(filter(None, map(deposit_for, needs, prices)), Decimal(0))
 
 
 def _may_repeat(search: Search) -> bool:

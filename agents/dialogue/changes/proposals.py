@@ -29,10 +29,11 @@ def is_made(chat: Chat, change: Request) -> bool:
     """Whether the calendar already shows this change."""
     standing = changeable_appointments(chat.contact)
     if change.goal == "book":
-        patient = known_patient(chat.contact, change)
-        return standing.filter(patient=patient, service=change.service, starts_at=change.starts_at).exists()
-    visit = standing.filter(pk=change.appointment or 0)
-    return visit.filter(starts_at=change.starts_at).exists() if change.goal == "move" else not visit.exists()
+        visits = standing.filter(patient=known_patient(chat.contact, change), service=change.service)
+    else:
+        visits = standing.filter(pk=change.appointment or 0)
+    starts = list(visits.values_list("starts_at", flat=True))
+    return not starts if change.goal == "cancel" else change.starts_at in starts
 
 
 def batches(changes: list[Request]) -> list[list[Request]]:
