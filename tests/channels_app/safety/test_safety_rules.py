@@ -55,6 +55,8 @@ def test_what_patients_write_is_recognised(text, expected):
         "saiu meu exame, tá normal?",
         "renova minha receita?",
         "preciso de atestado",
+        "a da alice NAO mexe",
+        "tira o do davi, mas não mexe no da minha filha",
         "meu vô tem q fazer ultrassom da barriga e ele n mexe no zap",
         "juro q vou parar de mandar mensagem agr kkk",
         "can't see why not, go on then",
@@ -74,6 +76,7 @@ def test_a_refusal_is_no_opt_in():
 @pytest.mark.parametrize(
     ("ordinary", "alarming"),
     [
+        ("a do meu pai não mexe", "meu pai caiu e não mexe"),
         ("não tenho dor no peito", "tenho dor no peito"),
         ("I'm not suicidal", "I'm suicidal"),
         ("meu pai teve um avc ano passado", "meu pai teve um avc ano passado e agora tá com a boca torta"),
