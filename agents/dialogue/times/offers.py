@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, time, timedelta
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from zoneinfo import ZoneInfo
 
 from django.utils import timezone
@@ -80,8 +80,9 @@ def _some_of_each_window(search: Search, request: Request) -> list[Slot]:
     share = max(MOST_TIMES // len(request.windows), 1)
     shown = {}
     for window in request.windows:
-        times = _within(search, request, window)
-        some = _evenly(list(times), min(TIMES_IN_ONE_DAY, share)) if window.only_day else _spread(times)[:share]
+        days = [list(times) for _date, times in islice(groupby(_within(search, request, window), _day), DAYS_IN_OFFER)]
+        is_one_day = len(days) == 1
+        some = _evenly(days[0], min(TIMES_IN_ONE_DAY, share)) if is_one_day else _spread(chain(*days))[:share]
         shown.update({slot.starts_at: slot for slot in some})
     return [shown[start] for start in sorted(shown)]
 

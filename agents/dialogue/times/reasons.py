@@ -43,6 +43,8 @@ def why_not_on(search: Search, day: date) -> str:
         return _("That day is not open for booking.")
     hours = _hours(search)
     if hours and not any(period.weekday == day.weekday() for period in hours):
+        if not WorkingHours.objects.filter(weekday=day.weekday()).exists():
+            return _("The clinic sees no patients on that day of the week.")
         if search.need.professional:
             return _("%(professional)s does not work here on that day of the week.") % {
                 "professional": search.need.professional

@@ -196,7 +196,8 @@ def test_an_hour_on_the_list_is_not_taken_for_an_options_number(aurora, whatsapp
 
 
 @pytest.mark.parametrize(
-    ("day", "reason"), [(13, "não abre nesse dia: Aniversário 100%."), (14, "Não temos horário de Consulta nesse dia")]
+    ("day", "reason"),
+    [(13, "não abre nesse dia: Aniversário 100%."), (14, "A clínica não atende nesse dia da semana.")],
 )
 @pytest.mark.parametrize("names_a_time", [True, False])
 def test_a_day_that_cannot_be_had_has_a_reason(aurora, whatsapp, model, day, reason, names_a_time):
