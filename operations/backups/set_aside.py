@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from agents.models import ModelOutage, Proposal, Question
 from agents.voice.models import PhoneCall
 from channels_app.conversations.handoff import last_words
-from channels_app.models import Chat, ChatJob, Instance, Lane, Media, Message, Status
+from channels_app.models import Chat, ChatJob, Instance, Lane, Media, Message, Silence, Status
 from scheduling.booking.overdue import settle_overdue
 from scheduling.models import (
     Appointment,
@@ -82,6 +82,11 @@ def _chat_jobs(now: datetime) -> None:
             report_after_restore(job.chat, _("The conversation may not have been transferred to the team."))
         else:
             report_after_restore(job.chat, _("A missed call may not have been answered."))
+
+
+def _handoffs(now: datetime) -> None:
+    """Each waits for staff. Since the backup it may have been answered, or have turned into a crisis."""
+    Silence.objects.update(is_routine=False, due_at=None)
 
 
 def _outage_alerts(now: datetime) -> None:
@@ -160,6 +165,7 @@ SET_ASIDE: dict[type[Model], Callable[[datetime], None]] = {
     Chat: _turns,
     Media: _files,
     ChatJob: _chat_jobs,
+    Silence: _handoffs,
     Instance: _outage_alerts,
     AttentionItem: _escalations,
     PhoneCall: _phone_calls,

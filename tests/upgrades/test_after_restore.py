@@ -128,6 +128,16 @@ def test_what_the_old_install_heard_is_kept_for_staff_and_an_opt_out_in_it_count
     assert len(whatsapp.heard_by(MARINA)) == 1
 
 
+def test_a_restored_handoff_waits_for_staff(whatsapp, clock, restore):
+    whatsapp.say("atendente")
+    restore()
+    clock.jump_to(march(10, 11))
+    assert len(whatsapp.heard_by(MARINA)) == 1
+    whatsapp.staff_write("Pois não?")
+    clock.jump_to(march(12, 11))
+    assert whatsapp.say("oi") == ""
+
+
 def test_a_yes_is_not_taken_for_a_read_back_from_before_the_restore(whatsapp, restore):
     for text in ("oi", "1", "3"):
         whatsapp.say(text)
