@@ -103,9 +103,12 @@ def prepare(cases: list[Case]) -> list[Case]:
             save_clinic(_folder, case.clinic, _model.own)
         with _mistakes_in(case.place), fresh_clinic(_folder, case.clinic):
             conversation = with_full_names(case.conversation)
+            # The desk may take a time that the patient has at the start, once they have given it up.
+            theirs = [visit.at.start for visit in conversation.start.visits]
             with scene(conversation.start):
                 for number, turn in enumerate(conversation.turns, 1):
-                    book_all(turn.desk_takes, f"turns[{number}].desk_takes")
+                    taken = [visit for visit in turn.desk_takes if visit.at.start not in theirs]
+                    book_all(taken, f"turns[{number}].desk_takes")
         prepared.append(case.with_conversation(conversation))
     return prepared
 

@@ -46,6 +46,15 @@ def test_a_recorded_conversation_still_passes(prepare, hold, name):
     assert result.passed, shown(result)
 
 
+def test_the_desk_may_take_a_time_that_the_patient_gives_up(prepare):
+    visit = '[{ with = "Helena", at = "04-15 10:00" }]'
+    turns = f'[{{ say = "cancela" }}, {{ yes = "sim" }}, {{ say = "volta", desk_takes = {visit} }}]'
+    (case,) = prepare(
+        case_of(f'[[conversation]]\nname = "x"\nstart.visits = {visit}\nturns = {turns}\nend.visits = []')
+    )
+    assert case.conversation.turns[2].desk_takes
+
+
 def test_every_bundled_conversation_fits_its_clinic(prepare):
     assert len(prepare(*CASES.values())) == 172
 
