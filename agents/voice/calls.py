@@ -13,8 +13,8 @@ from agents.voice.agreement import flag_unsupported_changes
 from agents.voice.envelope import Envelope
 from agents.voice.models import PhoneCall, Voice
 from channels_app.contacts.records import identify
-from channels_app.conversations.chats import add_message, open_chat
-from channels_app.models import Contact, Instance, Kind, Origin, Status
+from channels_app.conversations.chats import add_message, lock_chat, open_chat
+from channels_app.models import Chat, Contact, Instance, Kind, Origin, Status
 from channels_app.outbound.staff_alerts import alert_on_call
 from channels_app.providers.events import Party
 from channels_app.safety.danger_rules import Danger, danger_in
@@ -165,4 +165,6 @@ def change_callback(call: PhoneCall, contact: Contact) -> None:
 @transaction.atomic
 def forget_call(instance: Instance, vapi_id: str) -> None:
     """Remove a test call, with the nameless contact that it made."""
-    Contact.objects.filter(phone="", chats__calls__instance=instance, chats__calls__vapi_id=vapi_id).delete()
+    chats = Chat.objects.filter(contact__phone="", calls__instance=instance, calls__vapi_id=vapi_id)
+    for chat in filter(None, map(lock_chat, chats.values_list("pk", flat=True))):
+        chat.contact.delete()
