@@ -55,6 +55,7 @@ def test_what_patients_write_is_recognised(text, expected):
         "saiu meu exame, tá normal?",
         "renova minha receita?",
         "preciso de atestado",
+        "o medico pediu um trem de ultrasom da barriga, abdome total",
         "a da alice NAO mexe",
         "tira o do davi, mas não mexe no da minha filha",
         "meu vô tem q fazer ultrassom da barriga e ele n mexe no zap",
