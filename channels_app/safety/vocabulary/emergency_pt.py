@@ -195,7 +195,8 @@ FAILING = Concept(
 SHOCK = Concept(
     f"""
     suor/suando, palid*, {IS}/e branc*, vista/visao ~ escur*/dupla/turva/embac*, vendo dobrado
-    coracao ~ dispar*/aceler*/estranh*/descompass*/falhando, pescoco/nuca ~ dur*/rigid*, mancha*/pint* rox*, treme*/tremo*/tremi*/tremul*
+    coracao ~ dispar*/aceler*/estranh*/descompass*/falhando, pescoco/nuca ~ dur*/rigid*, mancha*/pint* rox*
+    treme*/tremo*/tremi*/tremul*
     barriga ~ dura, moleira, babando, fraqueza, muito frac*, unha*/dedos/extremidades rox*, fezes pret*
     """,
     SIGN,
