@@ -2,13 +2,10 @@
 
 import re
 
-
-def _any(*patterns: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(patterns)})\b")
-
+from channels_app.safety.normalise import any_of
 
 # "I booked it" is always false, since only code changes the calendar.
-DEED = _any(
+DEED = any_of(
     r"(?:re|des)?(?:agendei|marquei)|reservei|cancelei|alterei|transferi|encaixei|adiei|antecipei|reativei",
     r"acab(?:ei|o|amos) de (?:re|des)?(?:agendar|marcar|cancelar|reservar|confirmar)",
     r"(?:agendamento|marcacao|reserva|cancelamento|remarcacao|troca|mudanca) (?:foi |esta )?(?:feit|realizad"
@@ -17,27 +14,29 @@ DEED = _any(
     r"|put you down)",
     r"(?:booking|cancellation) (?:is )?(?:done|complete)",
 )
-BOOKED = _any(
+BOOKED = any_of(
     r"(?:re|pre.)?(?:agend|marc)ad\w+|(?:reserv|confirm|garant|assegur|program|encaix|guard|separ|bloque)[ai]d\w+",
     r"booked|(?:re)?scheduled|reserved|confirmed|all set",
 )
-BOOKED_THING = _any(
+BOOKED_THING = any_of(
     r"(?:estacionamento|vagas|area|sala|espaco|elevador) (?:\w+ )?reservad[oa]s?|reserved (?:parking|spaces?|area)"
 )
 # Names a day and says nothing of a visit.
-OF_THE_DAY = _any(r"hoje e|(?:otim|bo)[oam]+ \w+|fechad[ao]s?|voce (?:quer|prefere|esta livre)|have a \w+|today is")
-A_VISIT = _any(r"consultas?|agendamentos?|(?:des|re)?(?:agend|marc)a\w+|cancel\w+|appointments?|visits?|book\w+|de pe")
-OPEN_SLOT = _any(
+OF_THE_DAY = any_of(r"hoje e|(?:otim|bo)[oam]+ \w+|fechad[ao]s?|voce (?:quer|prefere|esta livre)|have a \w+|today is")
+A_VISIT = any_of(
+    r"consultas?|agendamentos?|(?:des|re)?(?:agend|marc)a\w+|cancel\w+|appointments?|visits?|book\w+|de pe"
+)
+OPEN_SLOT = any_of(
     r"(?<!recepcao )(?:esta|ta|continua|segue) (?:livre|vag[oa]|disponivel|sem pacientes)(?! n[ao] )",
     r"(?:tem|temos|tenho|ha|sobr\w+) (?:\w+ )?(?:vagas?(?! reservad| d[eo] | para carro)|encaixes?)|em aberto",
     r"horarios? (?:vag|livre|abert|disponive)\w*|wide open|(?:is|'s) (?:still )?(?:free|available)",
     r"ha(?:s|ve) an opening",
 )
-YESTERDAY = _any(r"ontem|yesterday")
-CANCELLED = _any(r"(?:cancel|desmarc|anul)ad[oa]s?|cancelou|cancelamento|cancell?ed")
-MOVED = _any(r"(?:remarc|reagend|alter|mud|troc|adi|antecip|transfer)[ai]d[oa]s?|moved|rescheduled|changed")
+YESTERDAY = any_of(r"ontem|yesterday")
+CANCELLED = any_of(r"(?:cancel|desmarc|anul)ad[oa]s?|cancelou|cancelamento|cancell?ed")
+MOVED = any_of(r"(?:remarc|reagend|alter|mud|troc|adi|antecip|transfer)[ai]d[oa]s?|moved|rescheduled|changed")
 # Any other sign that something was done.
-DONE = _any(
+DONE = any_of(
     r"(?!sei|dei|fiquei|achei|encontrei|procurei|verifiquei|consultei|falei|lei)[a-z]{3,}ei",
     r"(?:inclu|exclu|mov|remov|corrig|conclu|suspend)i|pus|(?:marc|agend)ou|aprovad[oa]|agendamos|(?:des)?fiz",
     r"perdeu|nao (?:se )?esquec\w+|esta certo|clear|due",
@@ -53,7 +52,7 @@ DONE = _any(
     r"in (?:our|the) (?:system|diary|calendar|books)|holding|released|reinstated|went through|it is(?=!)|no longer",
     r"(?:is|are) (?:still )?on|we have you",
 )
-THEIRS = _any(
+THEIRS = any_of(
     r"(?:sua|seu|suas|seus) (?:\w+ )?(?:consulta|horario|agendamento|reserva|vaga|exame|retorno|atendimento"
     r"|sessao|nome|agenda|coleta|presenca|lugar)s?",
     r"a sua(?= (?:e|esta|foi|fica|continua|segue|de)\b)|voce (?:ja |nao |ainda )?(?:tem|esta|e a|voltou)|para voce",
@@ -62,17 +61,17 @@ THEIRS = _any(
     r"your (?:\w+ ){0,2}(?:appointment|visit|booking|slot|time|name|exam|session|spot)s?|you (?:have|do)|for you",
     r"any (?:\w+ )?appointments?",
 )
-HAS_NONE = _any(
+HAS_NONE = any_of(
     r"nenhuma?|nada|nao (?:\w+ ){0,2}(?:consta|ha|tem|encontr\w+|aparece|localiz\w+)|sem (?:horario|consulta)",
     r"vazia|nothing|no (?:\w+ )?(?:visit|appointment|booking|record)s?|(?:don't|do not|can't) (?:see|have|find)",
 )
-FREE = _any(
+FREE = any_of(
     r"(?<!voce esta )livres?|em aberto|vag[oa]s?(?! reservad)|disponive(?:l|is)|disponibilidade|desocupad[oa]",
     r"sobr\w+|desistencia|encaixe|sem ninguem",
     r"ninguem pegou|tenho|temos",
     r"free|available|availability|openings?|slots?|(?:is|are) open|(?:i|we) have",
 )
-HOURS = _any(
+HOURS = any_of(
     r"(?:re)?abr(?:e|imos|em)|finish\w*|abert[oa]s?|fech(?:a|amos|am)|funcion\w+|atend(?:e|em|emos|imento)",
     r"expediente|comec\w+",
     r"inicia|termin\w+|encerr\w+|pausa|intervalo|retorna|break|lunch|almoco|volta|a partir|ate as|vai ate|entre",
@@ -81,20 +80,20 @@ HOURS = _any(
     r"garagem|estacionamento|coleta|periodo|trabalha|uteis|open|opens|clos\w+|until|till|from \d|between|hours",
     r"starts?|ends?|sees|works|runs|desk|parking|\d ?(?:[ap]m)? to \d+",
 )
-AROUND_A_VISIT = _any(
+AROUND_A_VISIT = any_of(
     r"cheg\w+|antes|antecedencia|sai\w*|termin\w+|acab\w+|dur\w+|por volta|jejum|refeicao|tardi[oa]|prazo|avis\w+",
     r"falt\w+|conte|iria|ideal",
     r"arriv\w+|out by|early|be here|come at|done|finish\w*|around|takes|fast\w*|late|notice|before|minutes",
 )
-ANOTHER_ZONE = _any(
+ANOTHER_ZONE = any_of(
     r"fuso|horario (?:local|dai)|ou seja|equivale\w*|ai (?:em|n[oa])|horario de (?:brasilia|la|sao paulo)",
     r"no brasil|(?:aqui|la) sao|your time|time zone|local time",
 )
-DENIAL = _any(
+DENIAL = any_of(
     r"nao|nem|nada|nenhuma?|sem(?! (?:problema|ninguem|pressa))|not|nothing|never",
     r"no (?:visit|appointment|upcoming|need)s?|\w+n't",
 )
-SUPPOSING = _any(
+SUPPOSING = any_of(
     r"se(?! preocupe)(?<!-se)|caso|quando|assim que|depois (?:de (?!amanha)|que|da sua)|apos|uma vez|por exemplo",
     r"\w+(?:eria|aria|iria)m?|basta|so entao|so fica|(?:pode|podem|para|posso|sao|ser) (?:ser |ficar )?\w+ad[oa]s?",
     r"para saber|preciso ver|hora marcada|horario marcado|para uma|falta so|so falta|aguardando|proposta|if|once",
@@ -103,7 +102,7 @@ SUPPOSING = _any(
     r"whether|can be|for an?|say yes|reply yes|suggested|until you|unless",
 )
 # The patient's own message is about their calendar.
-ASKING_FOR_A_CHANGE = _any(
+ASKING_FOR_A_CHANGE = any_of(
     r"(?:re|des)?mar[cq]\w+|(?:re)?agend\w+|cancel\w+|reserv\w+|confirm\w+|mud\w+|troc\w+|pass[ae]\w*|jog[au]\w*",
     r"adi[ae]\w*|antecip\w+|encaix\w+|tir[ae]\w*|liber\w+|segur[ae]\w*|guard\w+|desist\w+|anul\w+|suspend\w+",
     r"bloque\w+|falt(?:ar|o)|nao (?:vou|quero|posso|consigo)|horarios?|vagas?|agenda",
