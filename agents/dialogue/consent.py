@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
@@ -59,5 +58,4 @@ def _starts(change: Request) -> list[datetime]:
         return []
     minutes = Service.objects.get(pk=change.service or 0).duration_minutes if change.companions else 0
     starts = [first + timedelta(minutes=minutes * place) for place in range(1 + len(change.companions))]
-    zones = [None, *([ZoneInfo(change.zone)] if change.zone else [])]
-    return [timezone.localtime(start, zone) for start in starts for zone in zones]
+    return [local for start in starts for local in change.in_each_zone(start)]

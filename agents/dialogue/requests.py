@@ -4,7 +4,9 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any, Literal, Self
+from zoneinfo import ZoneInfo
 
+from django.utils import timezone
 from pydantic import BaseModel
 
 from agents.models import Question
@@ -144,6 +146,10 @@ class Request(Window, frozen=True):
     @property
     def person(self) -> int | str | None:
         return self.patient or self.patient_name
+
+    def in_each_zone(self, moment: datetime) -> list[datetime]:
+        """On the clinic's clock and, if they named another zone, on the patient's."""
+        return [timezone.localtime(moment), *([moment.astimezone(ZoneInfo(self.zone))] if self.zone else [])]
 
     def for_person(self, person: int | str) -> Self:
         """With the answer to "who?": a patient's id, or a name."""

@@ -2,7 +2,6 @@
 
 from datetime import datetime, time
 from functools import lru_cache
-from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -27,20 +26,16 @@ def claims_for(turn: Turn, assistant: Assistant) -> Claims:
     booked = [each for each in turn.appointments if each.is_active and each.ends_at > now]
     cancelled = [each for each in turn.appointments if each.status == Appointment.Status.CANCELLED]
     open_requests = [*requests_in(question), *map(Request.model_validate, question.options if question else [])]
+    proposed = [local for each in open_requests if each.starts_at for local in each.in_each_zone(each.starts_at)]
     past = [each.starts_at for each in turn.appointments if each not in booked and each not in cancelled]
     return Claims(
         today=timezone.localdate(),
         booked=_local([each.starts_at for each in booked]),
         cancelled=_local([each.starts_at for each in cancelled]),
-        mentionable=[*_local(past), *(start for request in open_requests for start in _in_both_zones(request))],
+        mentionable=[*_local(past), *proposed],
         clinic_clocks=_clocks_in(clinic_data(assistant)),
         asked=mentions_in(turn.text[-2000:]),
     )
-
-
-def _in_both_zones(request: Request) -> list[datetime]:
-    zones = [None, *([ZoneInfo(request.zone)] if request.zone else [])]
-    return [timezone.localtime(request.starts_at, zone) for zone in zones if request.starts_at]
 
 
 def _local(moments: list[datetime]) -> list[datetime]:
