@@ -10,7 +10,6 @@ from agents.dialogue.meanwhile import may_book_meanwhile
 from agents.engine import loop_guard
 from agents.engine.state import Turn
 from agents.models import AgentCall
-from agents.reader.patterns import is_auto_reply
 from agents.reader.phrases import is_plain_no, is_plain_yes
 from channels_app.contacts.access import admit
 from channels_app.contacts.addresses import is_listed, party_named
@@ -18,6 +17,7 @@ from channels_app.conversations.handoff import last_words
 from channels_app.conversations.quiet_handoffs import end_if_quiet
 from channels_app.conversations.silence import why_silent
 from channels_app.models import Kind, Message, Silence, SilenceReason
+from channels_app.safety.auto_replies import is_auto_reply
 from tenants.attention import ask_for_attention, open_items
 from tenants.models import AttentionKind
 

@@ -28,13 +28,6 @@ NOT_ASKING = any_of(
     r"nao (?:quero|preciso|precisa)|sem (?:precisar )?falar|ja falei|vou falar|acabei de",
     r"not (?:want|need)|no need|without|i will",
 )
-AUTO_REPLY = any_of(
-    r"(?:esta e uma|essa e uma|isto e uma) (?:mensagem|resposta) automatica|^(?:mensagem|resposta) automatica$",
-    r"agradece (?:o |pelo )?seu contato|agradecemos (?:a |o |pela |pelo )?(?:sua mensagem|seu contato)",
-    r"(?:estamos|esta) fora do (?:nosso )?horario de (?:atendimento|funcionamento)|nao estamos disponiveis no momento",
-    r"this is an auto(?:mated|matic)? (?:reply|response|message)|^auto(?:matic)? ?reply$|thank you for contacting",
-    r"we are (?:currently )?(?:closed|unavailable|away)",
-)
 RUNNING_LATE = re.compile(
     r"\b(?:(?:vou|vamos|devo) (?:me |nos )?atrasar|(?:to|tou|estou|estamos) (?:um pouco |meio )?atrasad[oa]s?"
     r"|(?:vou|vamos) chegar (?:\w+ ){0,3}atrasad[oa]s?|(?:pres|parad)[oa]s? no transito|chego em (?:uns )?\d+"
@@ -80,8 +73,3 @@ def asks_for_a_person(text: str) -> bool:
         )
         for clause in clauses(text)
     )
-
-
-def is_auto_reply(text: str) -> bool:
-    """Another business's greeting or away message."""
-    return any(AUTO_REPLY.search(clause) for clause in clauses(text))
