@@ -9,10 +9,12 @@ from zoneinfo import ZoneInfo
 import phonenumbers
 from babel.dates import format_date, get_timezone_location
 from babel.numbers import format_currency, get_territory_currencies
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from phonenumbers.timezone import UNKNOWN_TIMEZONE, time_zones_for_number
 
+from common.languages import active_language
 from common.text import paragraphs
 from scheduling.models import Appointment, Service
 from tenants.scope import current_clinic
@@ -20,30 +22,32 @@ from tenants.scope import current_clinic
 _format_date = lru_cache(maxsize=1024)(format_date)
 
 
-def _in_portuguese() -> bool:
-    return translation.get_language() == "pt-br"
-
-
 def spoken_clock(clock: time) -> str:
-    if _in_portuguese():
+    if active_language().has_24_hour_clock:
         return f"{clock.hour}h{clock.minute:02}" if clock.minute else f"{clock.hour}h"
     return f"{clock.hour % 12 or 12}:{clock.minute:02} {'AM' if clock.hour < 12 else 'PM'}"
 
 
 def spoken_day(day: date) -> str:
     """Weekday and date. The month is spelled out, since 03/04 means two different days."""
-    pattern, locale = ("EEEE, d 'de' MMMM", "pt_BR") if _in_portuguese() else ("EEEE, MMMM d", "en_US")
-    return _format_date(day, pattern, locale)
+    language = active_language()
+    return _format_date(day, language.day_pattern, language.locale)
 
 
 def spoken_time(moment: datetime) -> str:
-    local = timezone.localtime(moment)
-    return _("%(day)s at %(clock)s") % {"day": spoken_day(local.date()), "clock": spoken_clock(local.time())}
+    return _day_at_clock(timezone.localtime(moment))
+
+
+def _day_at_clock(local: datetime) -> str:
+    parts = {"day": spoken_day(local.date()), "clock": spoken_clock(local.time())}
+    if local.hour == 1 or (local.hour == 13 and not active_language().has_24_hour_clock):
+        return pgettext("one o'clock", "%(day)s at %(clock)s") % parts  # "a la 1:00", but "a las 2:00"
+    return _("%(day)s at %(clock)s") % parts
 
 
 def spoken_price(amount: Decimal) -> str:
     currency = next(iter(get_territory_currencies(current_clinic().country)), "USD")
-    return format_currency(amount, currency, locale="pt_BR" if _in_portuguese() else "en_US")
+    return format_currency(amount, currency, locale=active_language().locale)
 
 
 def spoken_time_for(moment: datetime, service: Service, phone: str, zone: str = "") -> str:
@@ -72,16 +76,27 @@ def _in_both_zones(spoken: str, moment: datetime, zones: Sequence[str]) -> str:
     there = moment.astimezone(ZoneInfo(zones[0]))
     theirs = spoken_clock(clocks.pop())
     if there.date() != timezone.localdate(moment):
-        theirs = _("%(day)s at %(clock)s") % {"day": spoken_day(there.date()), "clock": theirs}
+        theirs = _day_at_clock(there)
     return f"{here} ({placed % {'time': theirs, 'city': _city(zones[0])}})"
 
 
 def _city(zone: str) -> str:
-    return get_timezone_location(ZoneInfo(zone), "pt_BR" if _in_portuguese() else "en_US", return_city=True)
+    return get_timezone_location(ZoneInfo(zone), active_language().locale, return_city=True)
 
 
 def appointment_time(appointment: Appointment) -> str:
     return spoken_time_for(appointment.starts_at, appointment.service, appointment.patient.phone)
+
+
+def spoken_status(appointment: Appointment) -> str:
+    # The statuses that a patient is told of are repeated here, to be in the patients' catalogues.
+    told: dict[str, str] = {
+        Appointment.Status.AWAITING_DEPOSIT: _("Awaiting deposit"),
+        Appointment.Status.ARRIVED: _("Arrived"),
+        Appointment.Status.DISPLACED: _("Needs a new time"),
+        Appointment.Status.CANCELLED: _("Cancelled"),
+    }
+    return told.get(appointment.status) or appointment.get_status_display()
 
 
 def arrival_order_note(ends_at: datetime) -> str:

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.utils import timezone, translation
+from django.utils.translation import gettext
 from django.utils.translation import gettext as _
 
 from agents.dialogue import menu, to_staff
@@ -85,7 +86,9 @@ def running_late(chat: Chat, request: Request) -> Reply:
     if appointment is None:
         return to_staff.ask_staff(chat, "")
     with translation.override(current_clinic().language):
-        arrival = request.arrives_at and _("Arrives at about %(clock)s.") % {"clock": spoken_clock(request.arrives_at)}
+        arrival = request.arrives_at and gettext("Arrives at about %(clock)s.") % {
+            "clock": spoken_clock(request.arrives_at)
+        }
     ask_for_attention(AttentionKind.RUNNING_LATE, appointment, paragraphs(arrival or "", last_words(chat)), urgent=True)
     minutes = Policy.current().tolerance_minutes
     tolerance = _("We allow %(minutes)s minutes.") % {"minutes": minutes} if minutes else ""

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.utils import timezone, translation
+from django.utils.translation import gettext
 from django.utils.translation import gettext as _
 
 from agents.dialogue.requests import Request
@@ -64,5 +65,5 @@ def start_serving(chat: Chat, handoff: Silence) -> None:
     handoff.update(until=timezone.now(), has_offered_booking=True, due_at=None)
     if item := open_items(chat).filter(kind=AttentionKind.HANDOFF).first():
         with translation.override(current_clinic().language):
-            line = _("The assistant went on with a booking meanwhile. They still wait for a person.")
+            line = gettext("The assistant went on with a booking meanwhile. They still wait for a person.")
         ask_for_attention(AttentionKind.HANDOFF, chat, paragraphs(item.detail.replace(f"\n\n{line}", ""), line))

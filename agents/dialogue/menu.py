@@ -9,12 +9,14 @@ from django.utils.translation import gettext as _
 
 from agents.dialogue.requests import Option, Reply, Request, ask
 from agents.models import Question
+from channels_app.contacts.records import choose_language
 from channels_app.models import Contact
+from common.languages import LANGUAGES
 from common.text import paragraphs
 from scheduling.booking.queries import changeable_appointments
 from scheduling.models import Appointment, HealthPlan, Location, Service
 from scheduling.models.appointment import EXPECTED
-from scheduling.wording import appointment_time, instructions, spoken_clock, spoken_price
+from scheduling.wording import appointment_time, instructions, spoken_clock, spoken_price, spoken_status
 from tenants.models import FaqEntry, OpeningHours
 from tenants.scope import current_clinic
 
@@ -28,7 +30,7 @@ def describe(appointment: Appointment) -> str:
         "professional": appointment.professional,
         "when": appointment_time(appointment),
     }
-    return line if appointment.status in EXPECTED else f"{line} ({appointment.get_status_display().lower()})"
+    return line if appointment.status in EXPECTED else f"{line} ({spoken_status(appointment).lower()})"
 
 
 def main_menu(contact: Contact) -> Reply:
@@ -40,9 +42,22 @@ def main_menu(contact: Contact) -> Reply:
         (_("Cancel a visit"), Request(goal="cancel")),
         (_("Address, hours and prices"), Request(goal="info")),
         (_("Talk to a person"), Request(goal="staff")),
-        ("English" if translation.get_language() == "pt-br" else "Português", Request(goal="language")),
+        *((LANGUAGES[code].own_name, Request(goal="language", language=code)) for code in _other_languages()),
     ]
     return ask(Question.Kind.MENU, greeting % {"clinic": current_clinic()}, MENU, options)
+
+
+def _other_languages() -> list[str]:
+    return [code for code in current_clinic().offered_languages if code != translation.get_language()]
+
+
+def change_language(contact: Contact, request: Request) -> Reply:
+    """The menu in the language asked for, if the clinic offers it. A request that names none means the next one."""
+    wanted = request.language or next(iter(_other_languages()), "")
+    if wanted in current_clinic().offered_languages:
+        choose_language(contact, wanted)
+    with translation.override(contact.spoken_language):
+        return main_menu(contact)
 
 
 def _then(text: str, *more: Option) -> Reply:

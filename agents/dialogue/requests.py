@@ -134,6 +134,8 @@ class Request(Window, frozen=True):
     places: tuple[int, ...] = ()
     arrives_at: time | None = None
     faq: int | None = None
+    # The language to go on in, as it is stored.
+    language: str = ""
     note: str = ""
 
     def but(self, **changes: Any) -> Self:

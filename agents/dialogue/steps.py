@@ -1,7 +1,5 @@
 """From a request to the next thing to say. Runs inside the turn's transaction, with the chat locked."""
 
-from django.utils import translation
-
 from agents.dialogue import attendance, menu, to_staff
 from agents.dialogue.changes import booking, rescheduling, waiting
 from agents.dialogue.requests import Reply, Request
@@ -57,9 +55,7 @@ def advance(chat: Chat, request: Request, held: Held = ()) -> Reply | None:
         case "ask_staff":
             return to_staff.ask_staff(chat, request.note)
         case "language":
-            contact.update(language="en" if contact.spoken_language == "pt-br" else "pt-br")
-            with translation.override(contact.language):
-                return menu.main_menu(contact)
+            return menu.change_language(contact, request)
         case "crisis" | "emergency":
             raise_alarm(chat, Danger(request.goal), latest_from_contact(chat))
             return None

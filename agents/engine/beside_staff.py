@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone, translation
+from django.utils.translation import gettext
 from django.utils.translation import gettext as _
 
 from agents.dialogue import meanwhile
@@ -75,7 +76,7 @@ def _after_an_answer(turn: Turn) -> Outcome:
 
 def _reply_for_staff(asked: str, reply: str) -> str:
     with translation.override(current_clinic().language):
-        return _("Replied “%(reply)s” to “%(asked)s”") % {"reply": reply[:500], "asked": asked[-200:]}
+        return gettext("Replied “%(reply)s” to “%(asked)s”") % {"reply": reply[:500], "asked": asked[-200:]}
 
 
 # While the patient waits for a person

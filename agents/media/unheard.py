@@ -2,6 +2,7 @@
 
 from django.utils import timezone
 from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from agents.dialogue.requests import Request
@@ -20,8 +21,8 @@ def is_unheard(message: Message) -> bool:
 def why_unheard(message: Message) -> str | Promise:
     media = getattr(message, "media", None)
     if media is None or not (media.file or media.locator):
-        return _("It can be played only on the clinic's phone.")
-    return media.problem or _("The transcription took too long.")
+        return gettext_lazy("It can be played only on the clinic's phone.")
+    return media.problem or gettext_lazy("The transcription took too long.")
 
 
 def ask_to_type(question: Question | None) -> SendReply:

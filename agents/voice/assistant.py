@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.core import signing
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext as _
 
 from agents.models import Assistant
@@ -79,7 +80,7 @@ def signer() -> signing.Signer:
 
 def save_voice(voice: Voice) -> None:
     if voice.voice_provider != "azure" and not voice.voice_id:
-        raise Refusal(_("Give the id of one of this provider's voices."), field="voice_id")
+        raise Refusal(gettext("Give the id of one of this provider's voices."), field="voice_id")
     voice.save()
 
 

@@ -9,15 +9,16 @@ from channels_app.models import Chat, Contact, Instance, Message
 from common.fields import index_where_set, within
 from common.phones import display_phone
 from scheduling.models import Appointment, Patient
-from tenants.models import ClinicOwned
+from tenants.models import ClinicOwned, Translated
 
 
-class Voice(ClinicOwned):
+class Voice(ClinicOwned, Translated):
     """A clinic's settings for phone calls."""
 
     answers_calls = models.BooleanField(
         _("answer calls"), default=True, help_text=_("Off: callers hear that the line is not available.")
     )
+    TRANSLATED = ("greeting",)
     greeting = models.CharField(
         _("greeting"), max_length=300, blank=True, help_text=_("Empty means ours, with the clinic's name.")
     )
@@ -64,6 +65,8 @@ class PhoneCall(ClinicOwned):
     message = models.ForeignKey(Message, on_delete=models.SET_NULL, null=True, related_name="+")
     outcome = models.CharField(_("outcome"), max_length=12, choices=Outcome.choices, default=Outcome.UNDER_WAY)
     ended_reason = models.CharField(_("reason given by Vapi"), max_length=200, blank=True)
+    # What the assistant was built to speak. Empty, as for a call from the web, means the clinic's language.
+    language = models.CharField(max_length=8, blank=True)
     has_report = models.BooleanField(default=False)
     transcript = models.TextField(_("transcript"), blank=True)
     seconds = models.PositiveIntegerField(_("duration"), null=True)

@@ -5,8 +5,8 @@ import time
 from typing import Any
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from agents.llm.toolbox import InvalidArguments, ToolError
 from agents.voice.calls import locked_call
@@ -24,7 +24,7 @@ from tenants.models import AttentionKind
 logger = logging.getLogger(__name__)
 
 MAX_STEPS_IN_A_CALL = 100
-SORRY = gettext_lazy("Sorry, I could not do that just now. I can take a message for our team.")
+SORRY = _("Sorry, I could not do that just now. I can take a message for our team.")
 
 
 def answer_tool_call(instance: Instance, envelope: Envelope, tool_call: ToolCall) -> dict[str, Any]:
@@ -64,7 +64,9 @@ def _run(step: CallStep) -> dict[str, Any]:
         return _failed(step, str(SORRY))
     except Exception:
         logger.exception("The tool %s failed in call %s", step.name, step.call_id)
-        ask_for_attention(AttentionKind.ASSISTANT_FAILED, step.call, _("An internal error stopped the answer."))
+        ask_for_attention(
+            AttentionKind.ASSISTANT_FAILED, step.call, gettext_lazy("An internal error stopped the answer.")
+        )
         return _failed(step, str(SORRY))
     aloud = {"message": {"type": "request-complete", "content": said.aloud}} if said.aloud else {}
     return {"result": " ".join(said.result.split()), **aloud}

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext as _
 
 from channels_app.conversations.chats import relock
@@ -61,9 +62,9 @@ def approve_code(code: str, *, by: User | None = None) -> Contact:
     digits = "".join(filter(str.isdigit, code))
     waiting = list(Contact.objects.filter(access=Access.PENDING, pairing_code=digits))
     if len(waiting) != 1:
-        raise Refusal(_("No contact is waiting with this code."), field="code")
+        raise Refusal(gettext("No contact is waiting with this code."), field="code")
     if not waiting[0].pairing_code_is_valid:
-        raise Refusal(_("This code has expired. The contact gets a new one by writing again."), field="code")
+        raise Refusal(gettext("This code has expired. The contact gets a new one by writing again."), field="code")
     approve(waiting[0], by=by)
     return waiting[0]
 

@@ -16,9 +16,11 @@ def merge_contacts(duplicate: Contact, *, into: Contact) -> None:
         if chat.contact_id == duplicate.pk and chat.instance_id in kept:
             _merge_chats(chat, into=kept[chat.instance_id])
     caution = [Access.NEW, Access.PENDING, Access.AUTHORIZED, Access.REJECTED]
+    speaker = max(into, duplicate, key=lambda contact: (contact.is_language_chosen, bool(contact.language)))
     into.update(
         name=into.name or duplicate.name,
-        language=into.language or duplicate.language,
+        language=speaker.language,
+        is_language_chosen=speaker.is_language_chosen,
         preferred_channel=into.preferred_channel or duplicate.preferred_channel,
         opted_out_at=into.opted_out_at or duplicate.opted_out_at,
         access=max(into.access, duplicate.access, key=lambda access: caution.index(Access(access))),

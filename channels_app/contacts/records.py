@@ -45,8 +45,15 @@ def matching_name(typed: str) -> models.Q:
 def change_contact(
     contact: Contact, *, name: str | None = None, language: str | None = None, preferred_channel: str | None = None
 ) -> None:
-    given = {"name": name, "language": language, "preferred_channel": preferred_channel}
+    if language is not None:
+        choose_language(contact, language)
+    given = {"name": name, "preferred_channel": preferred_channel}
     contact.update(**{field: value for field, value in given.items() if value is not None})
+
+
+def choose_language(contact: Contact, language: str) -> None:
+    """Record the language that the patient or staff picked. An empty one leaves it to what the patient writes."""
+    contact.update(language=language, is_language_chosen=bool(language))
 
 
 def find_contact(party: Party) -> Contact | None:

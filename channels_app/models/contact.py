@@ -1,9 +1,9 @@
-from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from common.fields import FoldedNameField
+from common.languages import language_choices
 from common.phones import display_phone
 from tenants.models import ClinicOwned, User
 from tenants.scope import current_clinic
@@ -32,9 +32,11 @@ class Contact(ClinicOwned):
         _("language"),
         max_length=8,
         blank=True,
-        choices=settings.LANGUAGES,
+        choices=language_choices,
         help_text=_("Empty means the clinic's language."),
     )
+    # The patient or staff picked it, so it takes clearer evidence to change than one that we recognised.
+    is_language_chosen = models.BooleanField(default=False, editable=False)
     preferred_channel = models.CharField(
         _("preferred channel"),
         max_length=8,
@@ -72,7 +74,9 @@ class Contact(ClinicOwned):
 
     @property
     def spoken_language(self) -> str:
-        return self.language or current_clinic().language
+        """Their language while the clinic offers it, and otherwise the clinic's."""
+        clinic = current_clinic()
+        return self.language if self.language in clinic.patient_languages else clinic.language
 
     @property
     def pairing_code_is_valid(self) -> bool:

@@ -14,7 +14,7 @@ from channels_app.models.traits import TRAITS, Traits, providers_with
 from common.fields import EncryptedField, EncryptedJSONField, within
 from common.http import NOT_A_URL
 from tenants.install import is_all_sending_suspended
-from tenants.models import ClinicOwned
+from tenants.models import ClinicOwned, Translated
 from tenants.models.clinic import timezone_choices
 from tenants.scope import current_clinic
 
@@ -64,7 +64,7 @@ class ConnectionState(models.TextChoices):
     BLOCKED = "blocked", _("Stopped by the provider")
 
 
-class Instance(ClinicOwned):
+class Instance(ClinicOwned, Translated):
     """One of the clinic's numbers: for WhatsApp, SMS or calls."""
 
     name = models.CharField(
@@ -112,6 +112,7 @@ class Instance(ClinicOwned):
         default=True,
         help_text=_("On: anyone who writes is answered. Off: a new contact waits for your approval."),
     )
+    TRANSLATED = ("welcome_message", "missed_call_text")
     welcome_message = models.TextField(
         _("welcome message"), max_length=2000, blank=True, help_text=_("Sent once to each new contact, if filled in.")
     )

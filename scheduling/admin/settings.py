@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib import admin, messages
 from django.http import HttpResponse
 from django.utils import timezone, translation
@@ -12,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
 
 from common.errors import Refusal
+from common.languages import LANGUAGES
 from scheduling.admin.base import DisplacingForm, RemovableAdmin, displace_by
 from scheduling.availability.closures import states
 from scheduling.availability.need import Need
@@ -51,7 +51,7 @@ class PolicyAdmin(SingleRowAdmin):
         save_policy(policy, displace_by=displace_by(form))
 
 
-TEXT_FIELDS = {f"{code[:2]}_{kind}": (code, kind) for code, _name in settings.LANGUAGES for kind in Notice}
+TEXT_FIELDS = {f"{code[:2]}_{kind}": (code, kind) for code in LANGUAGES for kind in Notice}
 
 
 def _standard(language: str, kind: Notice) -> str:
@@ -64,6 +64,9 @@ class _TextsForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         own = {(text.language, text.kind): text.text for text in MessageText.objects.all()}
         for name, (language, kind) in TEXT_FIELDS.items():
+            if language not in current_clinic().offered_languages:
+                del self.fields[name]  # its text stays stored
+                continue
             self.initial[name] = own.get((language, kind)) or _standard(language, kind)
             with translation.override(language):
                 self.fields[name].help_text = texts.spelled(texts.placeholders(kind))
@@ -87,13 +90,12 @@ class TextsAdmin(SingleRowAdmin):
 
     def get_fieldsets(self, request: AdminRequest, obj: MessageText | None = None) -> list[Any]:
         advice = _("Others may read a patient's phone, so name no diagnosis or exam. Empty a text to get ours back.")
-        languages = sorted(settings.LANGUAGES, key=lambda language: language[0] != current_clinic().language)
         return [
             (
-                title,
+                LANGUAGES[code].own_name,
                 {"description": advice, "fields": [name for name, field in TEXT_FIELDS.items() if field[0] == code]},
             )
-            for code, title in languages
+            for code in current_clinic().offered_languages
         ]
 
     def save(self, request: AdminRequest, row: MessageText, form: forms.ModelForm) -> None:

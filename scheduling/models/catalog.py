@@ -7,12 +7,12 @@ from django.utils.translation import gettext_lazy as _
 
 from common.fields import money_field, within
 from scheduling.models.places import Location, Resource
-from tenants.models import ClinicOwned, WeeklyPeriod
+from tenants.models import ClinicOwned, Translated, WeeklyPeriod
 
 MINUTES = within(5, 12 * 60)
 
 
-class Service(ClinicOwned):
+class Service(ClinicOwned, Translated):
     name = models.CharField(_("name"), max_length=120)
     duration_minutes = models.PositiveSmallIntegerField(_("duration (minutes)"), default=30, validators=MINUTES)
     step_minutes = models.PositiveSmallIntegerField(
@@ -45,6 +45,7 @@ class Service(ClinicOwned):
         verbose_name=_("rooms and equipment"),
         help_text=_("A visit takes one of the rooms ticked here, and one of the pieces of equipment."),
     )
+    TRANSLATED = ("preparation", "what_to_bring")
     preparation = models.TextField(
         _("preparation"),
         max_length=1500,

@@ -8,13 +8,13 @@ from django.utils.translation import gettext_lazy as _
 
 from common.fields import within
 from scheduling.models.places import Location
-from tenants.models import ClinicOwned
+from tenants.models import ClinicOwned, Translated
 from tenants.scope import forget, read_once
 
 DAY_IN_MINUTES = 24 * 60
 
 
-class Policy(ClinicOwned):
+class Policy(ClinicOwned, Translated):
     notice_minutes = models.PositiveIntegerField(
         _("minimum notice (minutes)"),
         default=120,
@@ -41,6 +41,7 @@ class Policy(ClinicOwned):
         validators=within(0, 24 * 30),
         help_text=_("A late cancellation is marked as such. Charging for it is up to you."),
     )
+    TRANSLATED = ("late_change_text",)
     late_change_text = models.CharField(
         _("what to say of late changes"), max_length=500, blank=True, help_text=_("Such as your fee, if there is one.")
     )

@@ -1,9 +1,9 @@
-from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.models import Message
 from common.fields import index_where_set
+from common.languages import language_choices
 from scheduling.models.appointment import Appointment
 from tenants.models import ClinicOwned
 
@@ -32,7 +32,7 @@ class MessageText(ClinicOwned):
     """A clinic's own wording, in place of ours."""
 
     kind = models.CharField(_("message"), max_length=16, choices=Notice.choices)
-    language = models.CharField(_("language"), max_length=8, choices=settings.LANGUAGES)
+    language = models.CharField(_("language"), max_length=8, choices=language_choices)
     text = models.TextField(_("text"), max_length=1000)
 
     class Meta:

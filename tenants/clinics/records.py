@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from babel.core import get_global
+from babel.languages import get_official_languages
 from django.conf import settings
 from django.db import transaction
 from django.utils.module_loading import import_string
@@ -13,6 +14,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
+from common.languages import code_for
 from common.phones import parse_phone
 from common.text import words_in
 from tenants.accounts.keys import issue_key
@@ -23,7 +25,8 @@ from tenants.models import ApiKey, Clinic, FaqEntry, OpeningHours, Role, User
 from tenants.models.clinic import country_choices, timezone_choices
 from tenants.scope import clinic_scope, current_clinic
 
-LANGUAGES = {"pt": "pt-br", "en": "en"}
+# What a new clinic offers beside its own language, by country. Elsewhere it is English and the official languages.
+USUAL_LANGUAGES = {"BR": ["pt-br", "en", "es"], "US": ["en", "es"]}
 
 
 @dataclass(frozen=True)
@@ -47,18 +50,24 @@ def create_clinic(name: str, *, timezone: str, language: str) -> NewClinic:
     zone = next((known for known, _label in timezone_choices() if known.lower() == timezone.strip().lower()), None)
     if zone is None:
         raise Refusal(_("Unknown time zone. Use a name such as America/Sao_Paulo."), field="timezone")
-    code = LANGUAGES.get(language.strip().lower().replace("_", "-").partition("-")[0])
-    if code is None:
+    code = code_for(language)
+    if code is None or code not in dict(settings.LANGUAGES):
         raise Refusal(_("Unknown language. Use pt-BR or en."), field="language")
     country = get_global("zone_territories").get(zone)
     if country not in dict(country_choices()):
         country = "US" if code == "en" else "BR"
+    offered = list(dict.fromkeys([code, *_usual_languages(country)]))
 
-    clinic = Clinic.objects.create(name=name, timezone=zone, language=code, country=country)
+    clinic = Clinic.objects.create(name=name, timezone=zone, language=code, country=country, patient_languages=offered)
     with clinic_scope(clinic):
         username, password = _free_username(slugify(name) or "clinic"), random_password()
         add_staff_member(User(username=username), password=password, role=Role.OWNER)
         return NewClinic(clinic, issue_key(ApiKey(name="API")), username, password)
+
+
+def _usual_languages(country: str) -> list[str]:
+    official = map(code_for, get_official_languages(country, de_facto=True))
+    return USUAL_LANGUAGES.get(country) or ["en", *filter(None, official)]
 
 
 def _free_username(wanted: str) -> str:

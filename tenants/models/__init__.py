@@ -7,6 +7,7 @@ from tenants.models.base import ClinicOwned, WeeklyPeriod
 from tenants.models.clinic import Clinic, Install
 from tenants.models.idempotency import IdempotentRequest
 from tenants.models.profile import FaqEntry, OpeningHours
+from tenants.models.translated import Translated
 from tenants.models.webhook import Delivery, Webhook
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "OpeningHours",
     "Role",
     "SecondFactor",
+    "Translated",
     "User",
     "Webhook",
     "WeeklyPeriod",

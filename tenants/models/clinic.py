@@ -10,6 +10,8 @@ from django_scopes import ScopeError, get_scope
 from phonenumbers import SUPPORTED_REGIONS
 
 from common.fields import money_field, within
+from common.languages import LANGUAGES
+from tenants.models.translated import Translated
 
 
 @cache
@@ -21,12 +23,16 @@ def country_choices() -> list[tuple[str, str]]:
     return [(code, code) for code in sorted(SUPPORTED_REGIONS)]
 
 
-class Clinic(models.Model):
+class Clinic(Translated):
+    TRANSLATED = ("crisis_text", "emergency_text")
+
     # Names the clinic to outside services, where row numbers of two installs could collide.
     uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     name = models.CharField(_("name"), max_length=120)
     timezone = models.CharField(_("time zone"), max_length=64, default="America/Sao_Paulo", choices=timezone_choices)
     language = models.CharField(_("language"), max_length=8, default="pt-br", choices=settings.LANGUAGES)
+    # Read `offered_languages`, which always has the clinic's own.
+    patient_languages = models.JSONField(_("languages for patients"), default=list, blank=True)
     country = models.CharField(
         _("country"),
         max_length=2,
@@ -143,6 +149,12 @@ class Clinic(models.Model):
         if clinic is None:
             raise ScopeError("No clinic is in scope.")
         return clinic
+
+    @property
+    def offered_languages(self) -> list[str]:
+        """The languages in which patients are served, the clinic's own first."""
+        others = (code for code in LANGUAGES if code in self.patient_languages and code != self.language)
+        return [self.language, *others]
 
     @property
     def zone(self) -> ZoneInfo:
