@@ -227,6 +227,7 @@ TURN_TASK = "agents.tasks.take_turn"
 WORKING_DAYS = "scheduling.availability.closures.days_not_closed"
 MEDIA_TASK = "agents.tasks.read_file"
 QUIET_HOURS_CHECK = "channels_app.instances.configuration.check_windows_open"
+DEATH_HOLD = "scheduling.patients.deaths.hold_notices"
 RAMP_RESERVE = "scheduling.notices.queue.first_contacts_still_due_today"
 
 if REDIS_URL:

@@ -39,7 +39,7 @@ def _appointment(appointment: Appointment) -> str:
 
 
 def _whether_told(actor: Actor, patient: Patient, notice: Notice | None) -> str:
-    if not (notice and patient.contact and patient.contact.opted_out_at is None):
+    if not (notice and patient.gets_notices and patient.contact and patient.contact.opted_out_at is None):
         return _("The patient is not sent a message about it.")
     if (chat := chat_for(patient.contact)) and is_shut_out(chat, notice):
         return _("This person has not written in the last 24 hours, and this message has no WhatsApp template.")

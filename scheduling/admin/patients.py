@@ -18,8 +18,10 @@ from common.text import storable, whole_number
 from scheduling.admin.booking.quick_booking import quick_booking
 from scheduling.admin.patient_history import timeline
 from scheduling.models import Patient
+from scheduling.patients import deaths
 from scheduling.patients.duplicates import check_mergeable, likely_duplicates, merge_patients
 from scheduling.patients.records import save_patient
+from tenants.admin.buttons import button
 from tenants.admin.pages import AdminRequest, render_page
 
 CANDIDATES_SHOWN = 20
@@ -104,6 +106,29 @@ class PatientAdmin(PhoneSearchAdmin):
             found = self.get_search_results(request, others, search)[0] if search else likely_duplicates(kept)
             context.update(search=search, candidates=found.select_related("contact")[:CANDIDATES_SHOWN])
         return render_page(request, "admin/scheduling/merge.html", **context)
+
+    @button(
+        _("Resume reminders"),
+        "notifications_active",
+        shown_if=lambda patient: not patient.gets_notices,
+        done=_("The patient gets reminders again."),
+    )
+    def resume_notices(self, request: AdminRequest, patient: Patient) -> None:
+        deaths.resume_notices(patient, by=request.user)
+
+    @button(
+        _("Mark as deceased"),
+        "person_off",
+        shown_if=lambda patient: not patient.is_deceased or bool(deaths.visits_ahead(patient)),
+        warning=_(
+            "Nothing more is sent about this patient. Their visits to come are cancelled with no message, and they "
+            "leave the waitlist."
+        ),
+        done=_("The patient is marked as deceased."),
+    )
+    def mark_deceased(self, request: AdminRequest, patient: Patient) -> HttpResponse:
+        deaths.mark_deceased(patient, by=request.user)
+        return redirect(self.landing_url(patient.pk))
 
     def choice_label(self, patient: Patient) -> str:
         return " · ".join(filter(None, [patient.name, str(_("Test")) if patient.is_test else self.number(patient)]))

@@ -31,6 +31,8 @@ class PatientSerializer(StrictModel):
             "seen_before",
             "external_id",
             "contact",
+            "death_reported_at",
+            "marked_deceased_at",
             "created_at",
             "updated_at",
         ]

@@ -22,6 +22,9 @@ class Patient(ClinicOwned):
     seen_before = models.BooleanField(
         _("has been here before"), default=False, help_text=_("Even if no visit is on record here.")
     )
+    # Someone on the patient's phone wrote of a death. It holds their notices until staff decide.
+    death_reported_at = models.DateTimeField(_("news of a death"), null=True, editable=False)
+    marked_deceased_at = models.DateTimeField(_("marked as deceased"), null=True, editable=False)
     external_id = models.CharField(_("id in another system"), max_length=128, blank=True)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     updated_at = models.DateTimeField(_("changed"), auto_now=True)
@@ -61,6 +64,14 @@ class Patient(ClinicOwned):
     @property
     def shown_phone(self) -> str:
         return display_phone(self.phone)
+
+    @property
+    def is_deceased(self) -> bool:
+        return self.marked_deceased_at is not None
+
+    @property
+    def gets_notices(self) -> bool:
+        return not (self.death_reported_at or self.is_deceased)
 
     @property
     def is_test(self) -> bool:

@@ -54,6 +54,7 @@ class Reminder(ClinicOwned):
         TOO_LATE = "too_late", _("Skipped: too late")
         QUIET_HOURS = "quiet_hours", _("Skipped: quiet hours")
         OPTED_OUT = "opted_out", _("Skipped: the patient opted out")
+        HELD = "held", _("Held: news of a death")
         UNREACHABLE = "unreachable", _("Skipped: no way to reach the patient")
         RESTORED = "restored", _("Skipped: it fell due before a restore")
 

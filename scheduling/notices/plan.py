@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from channels_app.models import Message, Status
@@ -82,7 +82,8 @@ def replan_reminders() -> None:
 def drop_notices(appointment: Appointment, kind: Notice | None = None) -> None:
     """The visit changed, so nothing written for its old state may go, even if it is already in the send queue."""
     reminders = appointment.reminders.filter(kind=kind) if kind else appointment.reminders.all()
-    reminders.filter(due_at__isnull=False).update(due_at=None, outcome=Reminder.Outcome.VISIT_CHANGED)
+    owed = reminders.filter(Q(due_at__isnull=False) | Q(outcome=Reminder.Outcome.HELD))
+    owed.update(due_at=None, outcome=Reminder.Outcome.VISIT_CHANGED)
     written = reminders.values_list("message", "pix_message")
     messages = Message.objects.filter(pk__in=[pk for pair in written for pk in pair if pk])
     messages.filter(status=Status.SENT).update(withdrawn=True)  # or a late failure would send it again by SMS

@@ -9,9 +9,9 @@ from django_stubs_ext import StrOrPromise
 from channels_app.models import Contact
 from channels_app.outbound.routes import must_be_phoned
 from scheduling.availability.need import NEVER_HAPPENED
-from scheduling.models import Appointment, Notice, Policy, Reminder
+from scheduling.models import Appointment, Notice, Patient, Policy, Reminder
 from scheduling.models.appointment import EXPECTED
-from tenants.attention import ask_for_attention
+from tenants.attention import ask_for_attention, open_items
 from tenants.clinics.hours import quiet_period
 from tenants.models import AttentionKind
 from tenants.scope import current_clinic
@@ -52,6 +52,8 @@ def held_back(reminder: Reminder, pending: list[Reminder], *, has_chat: bool) ->
         return Outcome.TOO_LATE
     if appointment.patient.contact and appointment.patient.contact.opted_out_at:
         return Outcome.OPTED_OUT
+    if not appointment.patient.gets_notices:
+        return Outcome.HELD
     if quiet:
         return Outcome.QUIET_HOURS if reminder.kind == Notice.LAST_REMINDER or quiet[1] >= deadline else quiet[1]
     return None if has_chat else Outcome.UNREACHABLE
@@ -64,7 +66,7 @@ def goes_along(other: Reminder, reminder: Reminder) -> bool:
     soon = timezone.now() + Policy.current().last_lead
     is_owed = other.due_at is not None and (other.kind != Notice.LAST_REMINDER or other.due_at <= soon)
     is_that_day = timezone.localdate(other.visit_starts_at) == timezone.localdate(reminder.visit_starts_at)
-    return is_owed and is_that_day and still_holds(other, other.appointment)
+    return is_owed and is_that_day and other.appointment.patient.gets_notices and still_holds(other, other.appointment)
 
 
 def ignores_quiet_hours(reminder: Reminder) -> bool:
@@ -103,6 +105,9 @@ def deadline_of(reminder: Reminder, appointment: Appointment) -> datetime:
 
 
 def report_unsent(reminder: Reminder, appointment: Appointment) -> None:
+    if reminder.outcome == Outcome.HELD:
+        _ask_about_death(appointment.patient)
+        return
     is_in_time = timezone.now() < deadline_of(reminder, appointment)
     if reminder.outcome == Outcome.UNREACHABLE:
         contact = appointment.patient.contact
@@ -116,6 +121,12 @@ def report_unsent(reminder: Reminder, appointment: Appointment) -> None:
         and reminder.outcome not in (Outcome.VISIT_CHANGED, Outcome.TOO_LATE)
     ):
         ask_for_attention(AttentionKind.CALL_PATIENT, appointment, Notice(reminder.kind).label)
+
+
+def _ask_about_death(patient: Patient) -> None:
+    """Ask again if the item was closed with no decision, or the hold would last unseen."""
+    if not (patient.is_deceased or open_items(patient).filter(kind=AttentionKind.DEATH).exists()):
+        ask_for_attention(AttentionKind.DEATH, patient, _("Reminders are held until you decide."))
 
 
 def _why_unreachable(contact: Contact | None) -> StrOrPromise:

@@ -13,7 +13,15 @@ from scheduling.models.appointment import CHANGEABLE
 from scheduling.patients.records import leave_phone
 from scheduling.waitlist.entries import leave_waitlist
 
-FILLED_IN = ["contact", "birth_date", "health_plan", "seen_before", "external_id"]
+FILLED_IN = [
+    "contact",
+    "birth_date",
+    "health_plan",
+    "seen_before",
+    "external_id",
+    "death_reported_at",
+    "marked_deceased_at",
+]
 
 
 def likely_duplicates(patient: Patient) -> QuerySet[Patient]:

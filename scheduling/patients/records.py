@@ -51,7 +51,7 @@ def remove_patient(patient: Patient) -> None:
 
 @compiled
 def patients_of(contact_id: int) -> QuerySet[Patient]:
-    return Patient.objects.filter(contact=contact_id)
+    return Patient.objects.filter(contact=contact_id, marked_deceased_at=None)
 
 
 def writer_among(patients: list[Patient], contact: Contact) -> Patient | None:

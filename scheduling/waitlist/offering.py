@@ -70,6 +70,7 @@ def _offer_to_next(freed: FreedTime) -> datetime | None:
     entries = waiting().filter(
         ~Exists(offers.filter(freed=freed)), patient__contact__opted_out_at=None, patient__contact__is_test=False
     )
+    entries = entries.filter(patient__death_reported_at=None, patient__marked_deceased_at=None)
     entries = entries.filter(service__professionals=freed.professional).exclude(patient=freed.given_up_by_id)
     entries = entries.annotate(is_deciding=Exists(offers.filter(outcome=Outcome.OPEN)))
     look_again = None
