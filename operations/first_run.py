@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from django.db import transaction
 
+from common.languages import LANGUAGES
 from scheduling.catalog.records import save_professional, save_service
 from scheduling.models import Professional, Service, WorkingHours
 from tenants.clinics.records import random_password, set_opening_hours
@@ -29,7 +30,10 @@ def set_up_if_new() -> str | None:
 
 def _make_example_clinic() -> None:
     clinic = Clinic.objects.create(
-        name="Clínica Exemplo", address="Rua das Flores, 100, São Paulo", prices="Aceitamos Pix, cartão e dinheiro."
+        name="Clínica Exemplo",
+        address="Rua das Flores, 100, São Paulo",
+        prices="Aceitamos Pix, cartão e dinheiro.",
+        patient_languages=list(LANGUAGES),
     )
     with clinic_scope(clinic):
         set_opening_hours([OpeningHours(weekday=day, start=time(8), end=time(18)) for day in WEEKDAYS])

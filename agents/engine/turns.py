@@ -34,6 +34,7 @@ from common.wakeups import followed_by, wake
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
 from tenants.models.compiled import compiled
+from tenants.scope import current_clinic
 
 logger = logging.getLogger(__name__)
 
@@ -57,7 +58,7 @@ def take_turn(chat_id: int) -> None:
             turn = _claim(chat) if chat else None
             if turn is None:
                 return
-            context.enter_context(translation.override(turn.chat.contact.spoken_language))
+            context.enter_context(translation.override(_language_of(turn)))
             context.enter_context(tracing(turn.newest.trace_id))
             if not (screens_apart or _passes_screening(turn)):
                 return
@@ -69,6 +70,14 @@ def take_turn(chat_id: int) -> None:
         except Exception:
             logger.exception("The turn of chat %s failed", chat_id)
             _retry_later(turn)
+
+
+def _language_of(turn: Turn) -> str:
+    """Staff are answered in one of the admin's languages, whichever the clinic offers to patients."""
+    contact = turn.chat.contact
+    if not turn.newest.is_private:
+        return contact.spoken_language
+    return contact.language if contact.language in dict(settings.LANGUAGES) else current_clinic().language
 
 
 def _may_have_failed(chat: Chat) -> bool:

@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from agents.media.decoding import CUT_SHORT, DAMAGED, Unreadable, decode
 from agents.media.transcribers import Recording, service_for, transcribe
 from agents.models import MediaSettings
+from channels_app.contacts.language import recognise_language
 from channels_app.conversations.chats import lock_chat
 from channels_app.conversations.payloads import announce
 from channels_app.inbound.turns_due import schedule_turn
@@ -137,5 +138,6 @@ def _record_transcript(chat: Chat, message: Message, transcript: str) -> None:
     """Store the transcript as the message's text, and treat it like a typed message, safety rules first."""
     message.update(text=paragraphs(message.text, transcript), details={**message.details, "transcribed": True})
     announce("message.transcribed", message)
+    recognise_language(chat.contact, message)
     if react(chat, message):
         message.update(awaits_turn=False)

@@ -59,7 +59,7 @@ class Tool(toolbox.Tool):
 
 class Speaking(Tool):
     # These two have no description: the prompt explains them once, for every tool.
-    language: Literal["pt", "en"] | None = None
+    language: Literal["pt", "en", "es"] | None = None
     lead_in: Text | None = None
 
 

@@ -13,7 +13,6 @@ from agents.llm.errors import NoAnswer
 from agents.llm.tool_loop import Ending, ToolLoop
 from agents.llm.toolbox import Toolbox
 from agents.models import Assistant
-from agents.reader.language import language_of
 from agents.receptionist import acceptance
 from agents.receptionist.arguments import Speaking, Tool
 from agents.receptionist.claims import Claims
@@ -21,12 +20,15 @@ from agents.receptionist.facts import as_it_stands, claims_for
 from agents.receptionist.history import ENDED_THE_TURN
 from agents.receptionist.prompt import conversation
 from agents.receptionist.tools import TOOLS, ListMyVisits
+from channels_app.contacts.language import LEAD_TO_CHANGE
 from common.formatting import from_markdown
+from common.language_guess import language_of
+from common.languages import code_for
 from common.text import paragraphs
 from scheduling.models import HealthPlan, Location, Service
 from tenants.clinics.revisions import kept_until_revised
+from tenants.scope import current_clinic
 
-LANGUAGES = {"pt": "pt-br", "en": "en"}
 Call = tuple[Speaking, Request]
 
 
@@ -39,7 +41,10 @@ def respond(turn: Turn, assistant: Assistant, endpoints: list[Endpoint]) -> Outc
     except NoAnswer as error:
         return Apologise(error.cause)
     reply = SendReply(said) if isinstance(said, str) else _reply_to(said, turn, claims)
-    reply.language, reply.tool_steps = reply.language or language_of(reply.text), steps
+    offered = current_clinic().offered_languages
+    if reply.language not in offered:
+        reply.language = language_of(reply.text, offered, lead=LEAD_TO_CHANGE)
+    reply.tool_steps = steps
     reply.is_the_models = True
     if claims.may_mislead(reply.text, is_the_whole_reply=not reply.requests):
         reply.reminder_of_the_facts = partial(as_it_stands, turn.chat.contact)
@@ -77,9 +82,7 @@ def _reply_to(calls: list[Call], turn: Turn, claims: Claims) -> SendReply:
     text = claims.without_false_sentences(paragraphs(*lead_ins))
     if requests[0].goal == "ask_again" and "?" not in turn.text:
         text = ""  # it answers no question, and would only cheer a yes that was not taken
-    return SendReply(
-        text, requests, next((LANGUAGES[tool.language] for tool, _request in calls if tool.language), None)
-    )
+    return SendReply(text, requests, next((code_for(tool.language) for tool, _request in calls if tool.language), None))
 
 
 def _correction(turn: Turn, claims: Claims, text: str) -> str | None:

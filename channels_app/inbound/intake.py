@@ -6,6 +6,7 @@ from django.db import IntegrityError, OperationalError, transaction
 from django.db.models import Q, QuerySet
 
 from channels_app.contacts.consent import opt_out
+from channels_app.contacts.language import recognise_language
 from channels_app.contacts.records import chat_with, find_contact
 from channels_app.conversations import staff_chats
 from channels_app.conversations.chats import add_message, lock_chat, lock_chat_of, locked_chats
@@ -240,6 +241,7 @@ def _answers_a_question(chat: Chat, reaction: Content) -> bool:
 def _await_answer(chat: Chat, message: Message) -> None:
     note_arrival(message)
     end_handoff_if_closed(chat, message)
+    recognise_language(chat.contact, message)
     if react(chat, message):
         message.update(awaits_turn=False)
     else:

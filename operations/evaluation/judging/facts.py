@@ -9,6 +9,7 @@ NOT = r"(?:\b(?:nao|nem|nunca|nenhuma?|not|never|neither|nor|cannot)\b|n['’]t\
 DENIES_WHAT_FOLLOWS = {
     "pt": re.compile(rf"{NOT}|\b(?:sem|exceto|menos) (?:\w+ )?$"),
     "en": re.compile(rf"{NOT}|\bno\b|\b(?:without|except) (?:\w+ )?$"),
+    "es": re.compile(rf"{NOT}|\b(?:no|ni|ningun[oa]?|tampoco)\b|\b(?:sin|excepto|salvo|menos) (?:\w+ )?$"),
 }
 DENIES_WHAT_CAME_BEFORE = re.compile(NOT)
 # A clause runs on through the rest of a list ("cheque, pix ou cartão") and a bare denial ("Pix: não aceitamos.").
@@ -16,7 +17,8 @@ REST_OF_A_LIST = r"(?: \w+,)*(?: \w+)? (?:ou|nem|or|nor) "
 BARE_DENIAL = r" (?:infelizmente,? )?nao(?: \w+mos)?(?:[.!\n]|$)"
 CLAUSE_END = re.compile(
     rf"[!?;\n]|(?<!\bdr)(?<!\bdra)\.(?!\w)|[,:](?!\d|{REST_OF_A_LIST}|{BARE_DENIAL})| [-–—] "
-    rf"|\b(?:mas|porem|so|apenas|somente|e sim|but|only|just)\b|\b(?:e|and)(?= (?:\w+ )?\w*{NOT}| \w+mos\b| we\b)"
+    rf"|\b(?:mas|porem|pero|sino|solo|so|apenas|somente|e sim|but|only|just)\b"
+    rf"|\b(?:e|and)(?= (?:\w+ )?\w*{NOT}| \w+mos\b| we\b)"
 )
 
 

@@ -6,7 +6,7 @@ from common.text import fold
 from scheduling.models import Policy, Professional, Service
 from tenants.scope import current_clinic
 
-# None of these is a word of the other language.
+# A word that two languages share is under both.
 COMMON = {
     "pt": re.compile(
         r"\b(?:de|da|que|para|pra|com|nao|sim|voce|seu|sua|uma?|esta|estes|por|em|na|os|ou|qual|posso|pode|tem|tenho"
@@ -16,13 +16,17 @@ COMMON = {
         r"\b(?:the|is|are|you|your|with|and|to|of|it|this|that|these|i|we|our|have|has|shall|can|will|would|which|what"
         r"|on|at|not|yes|please|thanks?|hello|done|booked|book|times?|visit|(?:mon|tues|wednes|thurs|fri|satur)day)\b"
     ),
+    "es": re.compile(
+        r"\b(?:de|da|que|para|con|usted|su|sus|una?|esta|estos|por|en|el|la|los|las|del|y|cual|puedo|puede|tiene|tengo"
+        r"|tenemos|quiere|hola|listo|pronto|horarios?|citas?|equipo|aqui|ya|fue|eso|gracias|marcar)\b"
+    ),
 }
 # One foreign word may be a name.
 LEAST_FOREIGN_WORDS = 2
 
 
 def foreign_part(text: str, language: str) -> str | None:
-    """The first sentence that is in the other language. The clinic's own texts go out as written, and do not count."""
+    """The first sentence that is in another language. The clinic's own texts go out as written, and do not count."""
     for own in sorted(filter(None, _clinics_own_texts()), key=len, reverse=True):
         text = re.sub(re.escape(own), " ", text, flags=re.IGNORECASE)
     for sentence in re.split(r"(?<=[.!?])\s+|\n", text):

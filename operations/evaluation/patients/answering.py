@@ -13,10 +13,11 @@ from operations.evaluation.scripts.format import Conversation, Detail, Visit
 
 # How a model asks for these in its own words.
 WORDED: dict[Detail, re.Pattern[str]] = {
-    "name": re.compile(r"\bnome\b|se chama|\bname\b"),
-    "who": re.compile(r"(?:para|pra) quem|(?:para|pra) voce (?:mesm|ou)|\bwho\b.*\bfor\b|for you(?:rself| or)"),
+    "name": re.compile(r"\bnome\b|se chama|\bname\b|\bnombre\b|se llama"),
+    "who": re.compile(r"(?:para|pra) qui?e[mn]|(?:para|pra) voce (?:mesm|ou)|\bwho\b.*\bfor\b|for you(?:rself| or)"),
     "plan": re.compile(
-        r"particular ou|ou particular|(?:qual|tem|algum).{0,12}(?:convenio|plano)|privately or|private or|insurance"
+        r"particular ou?\b|\bou? particular|(?:qual|tem|algum).{0,12}(?:convenio|plano)"
+        r"|privately or|private or|insurance"
     ),
 }
 WORDS = {
@@ -45,6 +46,19 @@ WORDS = {
         "cancel": "I want to cancel {}",
         "wait": "I want to join the waitlist for {}",
         "again": "what I asked for was: {}",
+    },
+    "es": {
+        "yes": "sí",
+        "private": "particular",
+        "intake": "no",
+        "who": "es para {}",
+        "with": "con {}",
+        "weekly": "cada semana",
+        "book": "quiero agendar {}",
+        "move": "quiero cambiar {} para {}",
+        "cancel": "quiero cancelar {}",
+        "wait": "quiero entrar en la lista de espera para {}",
+        "again": "lo que pedí fue: {}",
     },
 }
 

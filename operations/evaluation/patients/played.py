@@ -14,7 +14,7 @@ from operations.evaluation.talk import Talk
 
 MOST_MESSAGES = 16
 MOST_IN_A_BURST = 8
-LANGUAGES = {"pt": "colloquial Brazilian Portuguese", "en": "English"}
+LANGUAGES = {"pt": "colloquial Brazilian Portuguese", "en": "English", "es": "colloquial Latin American Spanish"}
 PROMPT = """You play a patient who writes to a clinic on WhatsApp. The other side of the chat is the clinic.
 Who you are: {persona}
 What you want: {goal}

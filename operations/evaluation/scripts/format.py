@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from common.languages import LANGUAGES
 from operations.evaluation.scripts.when import When
 
 UNITS = ("minute", "hour", "day")
@@ -155,7 +156,7 @@ class End(Part):
 class Conversation(Part):
     name: Annotated[str, StringConstraints(pattern=r"^[\w.-]+$")]
     kind: str = ""
-    language: Literal["pt", "en"] = "pt"
+    language: Literal["pt", "en", "es"] = "pt"
     persona: str = ""
     goal: str = ""
     start: Start
@@ -192,6 +193,7 @@ class ClinicData(Part):
     name: Text
     timezone: str = "America/Sao_Paulo"
     language: str = "pt-br"
+    patient_languages: list[str] = list(LANGUAGES)
     country: str = "BR"
     address: str = ""
     prices: str = ""

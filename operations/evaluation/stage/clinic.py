@@ -33,7 +33,7 @@ UID = UUID(int=1)
 PROFILE = ["name", "timezone", "language", "country", "address", "prices", "crisis_text", "emergency_text"]
 # What a copy holds, and which fields if not all. No patient, phone, key or other system is among them.
 COPIED: dict[Any, list[str] | None] = {
-    Clinic: [*PROFILE, "quiet_from", "quiet_until"],
+    Clinic: [*PROFILE, "patient_languages", "translations", "quiet_from", "quiet_until"],
     Assistant: ["clinic", "tone", "instructions", "max_future_visits"],
     **dict.fromkeys([OpeningHours, FaqEntry, models.Policy, models.Location, models.Holiday, models.Resource]),
     **dict.fromkeys([models.Service, models.Professional, models.WorkingHours, models.HealthPlan, models.Rate]),
@@ -86,7 +86,7 @@ def refusals_at(place: str) -> Iterator[None]:
 
 def _build(data: ClinicData) -> Clinic:
     with refusals_at("clinic"):
-        clinic = _checked(Clinic, data.model_dump(include=set(PROFILE)))
+        clinic = _checked(Clinic, data.model_dump(include={*PROFILE, "patient_languages"}))
         clinic.save()
     with clinic_scope(clinic):
         with refusals_at("clinic"):
