@@ -110,6 +110,8 @@ ASKING_FOR_A_CHANGE = any_of(
     r"mais (?:tarde|cedo)|poe|coloc\w+|bot[ae]|book\w*|(?:re)?schedul\w+|move|push|change|hold|drop|restore",
     r"esquec\w+|cedo|marcou|perdi|procur\w+|semana|week|escolh\w+|opcao|option|can.?t come|morning|afternoon",
     r"make it|put me|squeeze",
+    r"citas?|turnos?|cupos?|cambi\w+|mover\w*|muev\w+|(?:re)?program\w+|apart[ae]\w*|adelant\w+|pospon\w+",
+    r"no (?:voy|quiero|puedo|podre)|mas (?:tarde|temprano)",
     r"fit me|appointments?|visits?|slots?|earlier|later|go through",
 )
 # As in "não é amanhã, é quinta".

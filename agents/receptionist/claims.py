@@ -11,6 +11,7 @@ from enum import Enum, auto
 
 from agents.reader.mentions import Clock, Mentions, mentions_in
 from agents.receptionist import claim_words as words
+from agents.receptionist.claim_words_es import in_known_words
 from agents.receptionist.tools import TOOLS
 from common.text import fold
 
@@ -68,7 +69,7 @@ class Claims:
         if any(self._verdict(sentence) == Verdict.UNSURE for sentence in sentences):
             return True
         # To a request about the calendar, any reply that neither asks nor refuses sounds like "done".
-        said, asked = mentions_in(text), self.asked
+        said, asked = mentions_in(in_known_words(text)), self.asked
         wants_a_change = words.ASKING_FOR_A_CHANGE.search(asked.text) or asked.clocks or asked.names_a_day
         is_about_hours = words.HOURS.search(said.text) and not words.ASKING_FOR_A_CHANGE.search(asked.text)
         is_evasive = "?" in text or words.SUPPOSING.search(said.text) or is_about_hours
@@ -77,7 +78,7 @@ class Claims:
         return bool(is_the_whole_reply and wants_a_change and not (is_evasive or is_a_refusal or is_the_truth))
 
     def _verdict(self, sentence: str) -> Verdict:
-        said = mentions_in(words.RULED_OUT.sub("", fold(sentence)))
+        said = mentions_in(words.RULED_OUT.sub("", in_known_words(sentence)))
         if asserts(words.DEED, said.text):
             return Verdict.FALSE_DEED
         if not all(self._accounts_for(clock, said) for clock in said.clocks):
@@ -212,7 +213,7 @@ def _is_in_some_zone(start: datetime, clock: Clock) -> bool:
 
 
 def claims_a_deed(text: str, deeds: re.Pattern[str] = words.DEED) -> bool:
-    return any(asserts(deeds, fold(sentence)) for sentence in _sentences(text))
+    return any(asserts(deeds, in_known_words(sentence)) for sentence in _sentences(text))
 
 
 def asserts(pattern: re.Pattern[str], sentence: str) -> bool:
