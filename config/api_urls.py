@@ -27,6 +27,7 @@ from scheduling.api.catalog import (
 )
 from scheduling.api.patients import PatientViewSet
 from scheduling.api.waitlist import WaitlistViewSet
+from tenants.api.languages import LanguagesViewSet
 from tenants.api.webhooks import WebhookViewSet
 
 router = SimpleRouter(trailing_slash=False)
@@ -40,6 +41,7 @@ for route, viewset in [
     ("/media", MediaViewSet),
 ]:
     router.register(f"instances/(?P<instance_id>[^/]+){route}", viewset, viewset.__name__)
+router.register("clinic", LanguagesViewSet, "languages")
 router.register("contacts", ContactViewSet, "contact")
 router.register("webhooks", WebhookViewSet, "webhook")
 router.register("attention", AnswerableAttentionViewSet, "attention")

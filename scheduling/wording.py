@@ -7,6 +7,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 import phonenumbers
+from babel import localedata
 from babel.dates import format_date, get_timezone_location
 from babel.numbers import format_currency, get_territory_currencies
 from django.utils import timezone
@@ -20,6 +21,7 @@ from scheduling.models import Appointment, Service
 from tenants.scope import current_clinic
 
 _format_date = lru_cache(maxsize=1024)(format_date)
+_is_a_locale = lru_cache(maxsize=1024)(localedata.exists)
 
 
 def spoken_clock(clock: time) -> str:
@@ -46,8 +48,10 @@ def _day_at_clock(local: datetime) -> str:
 
 
 def spoken_price(amount: Decimal) -> str:
-    currency = next(iter(get_territory_currencies(current_clinic().country)), "USD")
-    return format_currency(amount, currency, locale=active_language().locale)
+    country, language = current_clinic().country, active_language()
+    currency = next(iter(get_territory_currencies(country)), "USD")
+    local = f"{language.short_code}_{country}"  # Spanish from elsewhere writes "BRL" for "R$"
+    return format_currency(amount, currency, locale=local if _is_a_locale(local) else language.locale)
 
 
 def spoken_time_for(moment: datetime, service: Service, phone: str, zone: str = "") -> str:
@@ -106,5 +110,6 @@ def arrival_order_note(ends_at: datetime) -> str:
 
 def instructions(service: Service) -> str:
     """What to bring and how to prepare, in the clinic's own words."""
-    bring = _("Please bring: %(things)s") % {"things": service.what_to_bring} if service.what_to_bring else ""
-    return paragraphs(bring, service.preparation)
+    things = service.translated("what_to_bring")
+    bring = _("Please bring: %(things)s") % {"things": things} if things else ""
+    return paragraphs(bring, service.translated("preparation"))

@@ -45,7 +45,7 @@ class OperatedClinicAdmin(ClinicAdmin):
         return listing
 
     def extra_pages(self) -> list[URLPattern]:
-        return [self.page_path("<int:pk>/limits/", "limits", self.limits)]
+        return [*super().extra_pages(), self.page_path("<int:pk>/limits/", "limits", self.limits)]
 
     def limits(self, request: AdminRequest, pk: int) -> HttpResponse:
         if not request.user.is_superuser:

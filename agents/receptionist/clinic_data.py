@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from agents.models import Assistant
+from common.languages import LANGUAGES
 from common.text import paragraphs
 from scheduling.models import HealthPlan, Location, Policy, Professional, Rate, Service
 from scheduling.wording import spoken_price
@@ -36,6 +37,7 @@ def _set_up() -> str:
     late = f"A change less than {policy.late_change_hours} hours before a visit is late. {policy.late_change_text}"
     sections = {
         "Clinic": f"{clinic.name} (language {clinic.language}, country {clinic.country}, time zone {clinic.timezone})",
+        "Languages offered": "; ".join(LANGUAGES[code].english_name for code in clinic.offered_languages),
         "Address": clinic.address,
         "Locations": "\n".join(f"- id {place.pk}: {place.name}, {place.address}" for place in Location.objects.all()),
         "Front desk hours": _weekly(OpeningHours.objects.all()),

@@ -24,6 +24,7 @@ from agents.receptionist.arguments import (
     own_appointment,
 )
 from agents.receptionist.situation import appointment_as_told
+from common.languages import code_for
 from scheduling.booking.queries import changeable_appointments
 from scheduling.models import Service
 from scheduling.wording import instructions
@@ -154,7 +155,11 @@ class SendPreparation(Speaking):
         service = Service.objects.filter(pk=self.service_id).exclude(preparation="", what_to_bring="").first()
         if service is None:
             raise ToolError("The clinic has no such text. Call ask_staff.")
-        if self.language and not (self.translated or current_clinic().language.startswith(self.language)):
+        language = code_for(self.language or "") or ""
+        is_foreign = language in current_clinic().offered_languages[1:] and not all(
+            service.translation(field, language) for field in service.TRANSLATED if getattr(service, field)
+        )
+        if is_foreign and not self.translated:
             raise ToolError(
                 "The text will go in the clinic's language. Call again with translated=true, and an exact translation "
                 f"of it in lead_in: {instructions(service)}"

@@ -20,10 +20,12 @@ from channels_app.contacts.records import change_contact
 from channels_app.conversations import exclusion
 from channels_app.models import Access, ConsentSource, Contact
 from common.errors import Refusal
+from common.languages import language_choices
 from common.phones import display_phone
 from tenants.admin.buttons import button, drawn_by_its_page, switch, wants_on
 from tenants.admin.lists import Tabs, lines, tag
 from tenants.admin.pages import AdminRequest, admin_url
+from tenants.scope import current_clinic
 
 TONES = {Access.AUTHORIZED: "good", Access.PENDING: "warn", Access.REJECTED: "bad"}
 CONSENT_CHANGES_SHOWN = 50
@@ -72,14 +74,22 @@ class ContactAdmin(PhoneSearchAdmin):
         shown = self.usable(request, extra.get(obj.access if obj else "", []))
         return ["name", "number", "language", "preferred_channel", "standing", *shown, "reminders"]
 
+    def get_form(self, request: AdminRequest, obj: Any = None, **kwargs: Any) -> type[forms.ModelForm]:
+        form = super().get_form(request, obj, **kwargs)
+        if isinstance(field := form.base_fields.get("language"), forms.ChoiceField):
+            shown = [*current_clinic().offered_languages, obj and obj.language]
+            field.choices = [("", "—"), *(choice for choice in language_choices() if choice[0] in shown)]
+            field.help_text = _("It follows what they write. Until then, empty means the clinic's language.")
+            field.show_hidden_initial = True  # a message may have set it since the page was opened
+        return form
+
     def page_context(self, request: AdminRequest, contact: Contact) -> dict[str, Any]:
         changes = contact.consent_changes.select_related("by", "message").order_by("-pk")
         return {"chats": contact.chats.select_related("instance"), "consent_changes": changes[:CONSENT_CHANGES_SHOWN]}
 
     def save(self, request: AdminRequest, contact: Contact, form: forms.ModelForm) -> None:
-        change_contact(
-            contact, name=contact.name, language=contact.language, preferred_channel=contact.preferred_channel
-        )
+        language = contact.language if "language" in form.changed_data else None
+        change_contact(contact, name=contact.name, language=language, preferred_channel=contact.preferred_channel)
 
     def extra_pages(self) -> list[URLPattern]:
         return [self.page_path("approve-code/", "approve_code", require_POST(self._approve_code))]

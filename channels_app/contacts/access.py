@@ -34,7 +34,7 @@ def admit(chat: Chat) -> bool:
     if chat.instance.business_mode:
         _decide(contact, Access.AUTHORIZED)
         if chat.instance.welcome_message:
-            queue_message(chat, chat.instance.welcome_message, origin=Origin.AUTOMATIC)
+            queue_message(chat, chat.instance.translated("welcome_message"), origin=Origin.AUTOMATIC)
         return True
     if not contact.pairing_code_is_valid:
         code, expiry = f"{secrets.randbelow(10**6):06}", timezone.now() + PAIRING_CODE_LIFETIME

@@ -13,6 +13,7 @@ from channels_app.models import ChatJob, Instance, Origin, SilenceReason
 from channels_app.outbound.outbox import queue_message
 from channels_app.providers.events import Called, CallState
 from common.wakeups import wake
+from tenants.clinics.translations import own_text
 
 # WhatsApp has stopped ringing after this long, whether or not it tells us.
 RINGS_FOR = timedelta(seconds=60)
@@ -61,7 +62,7 @@ def answer_missed_call(call: ChatJob) -> None:
     if chat.contact.opted_out_at or (silence and silence.reason in UNTOLD) or told.exists():
         return
     with translation.override(chat.contact.spoken_language):
-        text = chat.instance.missed_call_text or _(
+        text = own_text(chat.instance, "missed_call_text") or _(
             "We could not take your call. Write to us here and we will help you."
         )
     queue_message(chat, text, origin=Origin.AUTOMATIC, details={"missed_call": True})

@@ -4,21 +4,27 @@ from collections.abc import Callable
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
+from django.urls import URLPattern
 from django.utils import translation
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
+from common.languages import LANGUAGES, language_choices
 from common.phones import display_phone
 from tenants.accounts.roles import clinics_of
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.fields import WeekField
-from tenants.admin.pages import AdminRequest
+from tenants.admin.lists import link
+from tenants.admin.pages import AdminRequest, admin_url, render_page
+from tenants.admin.translations import TranslationsForm
 from tenants.clinics.records import create_clinic, remove_faq_entry, save_clinic, save_faq_entry
 from tenants.clinics.safety_texts import standard_crisis_text, standard_emergency_text
 from tenants.models import Clinic, FaqEntry, OpeningHours
@@ -28,6 +34,13 @@ PHONES = ["owner_phone", "on_call_phone"]
 
 
 class SettingsForm(forms.ModelForm):
+    patient_languages = forms.MultipleChoiceField(
+        label=_("Languages for patients"),
+        required=False,
+        choices=language_choices,
+        widget=UnfoldAdminCheckboxSelectMultipleWidget,
+        help_text=_("A patient who writes in one of these is answered in it. The clinic's own is always offered."),
+    )
     hours = WeekField(
         OpeningHours, label=_("Opening hours"), help_text=_("When a person is at the desk. Patients are told these.")
     )
@@ -35,6 +48,7 @@ class SettingsForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
+            self.initial["patient_languages"] = self.instance.offered_languages
             self.initial["hours"] = WeekField.typed(OpeningHours.objects.all())
             self.initial.update({name: display_phone(self.initial[name]) for name in PHONES})
             self._show_standard_text("crisis_text", standard_crisis_text)
@@ -52,9 +66,10 @@ class ClinicAdmin(ServiceAdmin):
     form = SettingsForm
     list_display_links = None
     search_fields = ["name"]
+    readonly_fields = ["own_texts"]
     fieldsets = [
         (None, {"fields": ["name", "address", "prices", "hours"]}),
-        (_("Place and language"), {"fields": ["timezone", "country", "language"]}),
+        (_("Place and language"), {"fields": ["timezone", "country", "language", "patient_languages", "own_texts"]}),
         (_("Alerts"), {"fields": [*PHONES, "owner_email", "alerts_by_sms", "escalate_after_minutes"]}),
         (_("Conversations handed to staff"), {"fields": ["end_handoff_after_hours"]}),
         (
@@ -88,6 +103,30 @@ class ClinicAdmin(ServiceAdmin):
         clinic.pk = made.clinic.pk
         secrets = {_("Owner's username"): made.username, _("Password"): made.password, _("API key"): made.api_key}
         return self.show_once(request, clinic.name, secrets)
+
+    def extra_pages(self) -> list[URLPattern]:
+        return [self.row_path("translations", self.translations)]
+
+    def translations(self, request: AdminRequest, clinic: Clinic) -> HttpResponse:
+        if not self.may(request, "change"):
+            raise PermissionDenied
+        others, back = clinic.offered_languages[1:], self.landing_url(clinic.pk)
+        language = request.GET.get("language") or next(iter(others), "")
+        if not others or language not in LANGUAGES:
+            messages.error(request, _("First tick another language for patients."))
+            return redirect(back)
+        form = TranslationsForm(request.POST or None, language)
+        if form.is_valid():
+            form.save()
+            messages.success(request, _("Saved."))
+            return redirect(request.get_full_path())
+        tabs = [(code, LANGUAGES[code].own_name) for code in dict.fromkeys([*others, language])]
+        context = {"title": _("Translations"), "opts": self.opts, "original": clinic, "form": form, "back": back}
+        return render_page(request, "admin/accounts/translations.html", languages=tabs, **context)
+
+    @admin.display(description=_("Translations"))
+    def own_texts(self, clinic: Clinic) -> str:
+        return link(admin_url(Clinic, "translations", clinic.pk), _("Translate the clinic's own texts"))
 
     @admin.display(description="")
     def entrance(self, clinic: Clinic) -> str:

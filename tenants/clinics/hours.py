@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.utils.module_loading import import_string
+from django.utils.translation import gettext
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
@@ -54,10 +55,10 @@ def check_periods(periods: Iterable[WeeklyPeriod]) -> None:
     ordered = sorted(periods, key=lambda period: (period.weekday, period.start))
     for period in ordered:
         if period.end <= period.start:
-            raise Refusal(_("%(period)s must end after it starts.") % {"period": period}, field="hours")
+            raise Refusal(gettext("%(period)s must end after it starts.") % {"period": period}, field="hours")
     for first, second in pairwise(ordered):
         if first.weekday == second.weekday and second.start < first.end:
-            raise Refusal(_("%(first)s overlaps %(second)s.") % {"first": first, "second": second}, field="hours")
+            raise Refusal(gettext("%(first)s overlaps %(second)s.") % {"first": first, "second": second}, field="hours")
 
 
 def quiet_period(clinic: Clinic, moment: datetime) -> tuple[datetime, datetime] | None:

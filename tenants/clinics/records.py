@@ -94,6 +94,12 @@ def save_clinic(clinic: Clinic, *, hours: Sequence[OpeningHours]) -> None:
     set_opening_hours(hours)
 
 
+def offer_languages(languages: Sequence[str]) -> None:
+    clinic = current_clinic()
+    clinic.patient_languages = list(dict.fromkeys(languages))
+    clinic.save(update_fields=["patient_languages"])
+
+
 def save_faq_entry(entry: FaqEntry) -> None:
     entry.save()
 
