@@ -23,7 +23,9 @@ from channels_app.media.storage import MAX_MEGABYTES, MediaTooLarge, fetch, keep
 from channels_app.models import Chat, Kind, Media, Message
 from channels_app.providers.base import ProviderError
 from channels_app.safety.reflexes import react
+from common.languages import LANGUAGES
 from common.text import paragraphs, storable
+from tenants.scope import current_clinic
 
 logger = logging.getLogger(__name__)
 
@@ -35,6 +37,8 @@ READING_WAITS = DOWNLOAD_WAITS[:2]
 MAX_ATTEMPTS = len(DOWNLOAD_WAITS) + 1
 # Phones round a recording's length.
 SECONDS_OF_SLACK = 2
+# In a shorter note, such as a bare "sim", a service too often detects the wrong language.
+SECONDS_TO_DETECT_LANGUAGE = 3
 INTERNAL_ERROR = _("An internal error stopped the reading of this file.")
 
 
@@ -116,7 +120,10 @@ def _listen(media: Media, data: bytes) -> str:
     if seconds + SECONDS_OF_SLACK < media.seconds:
         raise Unreadable(CUT_SHORT)
     media.update(seconds=media.seconds or round(seconds))
-    return transcribe(service, Recording(data, wav, media.message.chat.contact.spoken_language))
+    contact = media.message.chat.contact
+    is_to_detect = not contact.language and seconds >= SECONDS_TO_DETECT_LANGUAGE
+    codes = current_clinic().offered_languages if is_to_detect else [contact.spoken_language]
+    return transcribe(service, Recording(data, wav, [LANGUAGES[code] for code in codes]))
 
 
 @transaction.atomic

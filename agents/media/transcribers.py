@@ -17,6 +17,7 @@ from agents.llm.errors import PASSING, EndpointError
 from agents.media.decoding import Unreadable
 from agents.models import Assistant, MediaSettings, Transcriber, Trouble
 from common import http
+from common.languages import Language
 from common.text import storable
 
 DEEPGRAM = "https://api.deepgram.com/v1"
@@ -45,8 +46,8 @@ class SpeechService:
 class Recording:
     original: bytes
     wav: bytes
-    # The language as Django names it: "pt-br" or "en".
-    language: str
+    # What it may be in. With several, the service is asked to detect which.
+    languages: list[Language]
 
     @property
     def file(self) -> tuple[str, bytes, str]:
@@ -90,8 +91,10 @@ class Heard(BaseModel):
 
 
 def _openai(service: SpeechService, recording: Recording) -> str:
-    language = recording.language[:2]
-    spoken: Any = {"languages": [language]} if service.model.startswith("gpt-transcribe") else {"language": language}
+    codes = [language.short_code for language in recording.languages]
+    spoken: Any = {"language": codes[0]} if len(codes) == 1 else {}
+    if service.model.startswith("gpt-transcribe"):
+        spoken = {"languages": codes}
     account = Account(service.base_url, service.api_key, service.is_operators)
     try:
         answer = sdk.transcribe(
@@ -104,7 +107,8 @@ def _openai(service: SpeechService, recording: Recording) -> str:
 
 
 def _whisper_cpp(service: SpeechService, recording: Recording) -> str:
-    fields = {"language": recording.language[:2], "response_format": "json"}
+    first, *others = recording.languages
+    fields = {"language": "auto" if others else first.short_code, "response_format": "json"}
     answer = _post(service, "inference", data=fields, files={"file": ("voice.wav", recording.wav, "audio/wav")})
     return Heard.model_validate_json(answer).text
 
@@ -128,8 +132,10 @@ class Listened(BaseModel):
 
 def _deepgram(service: SpeechService, recording: Recording) -> str:
     _name, data, mime = recording.file
-    language = {"pt-br": "pt-BR"}.get(recording.language, recording.language)
-    query = {"model": service.model, "language": language, "smart_format": "true", "mip_opt_out": "true"}
+    first, *others = recording.languages
+    codes = [language.short_code for language in recording.languages]
+    spoken: Any = {"detect_language": codes} if others else {"language": first.speech_tag}
+    query = {"model": service.model, **spoken, "smart_format": "true", "mip_opt_out": "true"}
     answer = _post(service, "listen", scheme="Token", headers={"Content-Type": mime}, params=query, content=data)
     best = next(iter(Listened.model_validate_json(answer).results.channels[0].alternatives), Alternative())
     if best.transcript and best.confidence is not None and best.confidence < LEAST_CONFIDENCE:

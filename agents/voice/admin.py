@@ -24,7 +24,16 @@ URGENCIES = {"routine": _("Routine"), "soon": _("Soon"), "urgent": _("Urgent")}
 
 @admin.register(Voice)
 class VoiceAdmin(SingleRowAdmin):
-    fields = ["answers_calls", "greeting", "voice_provider", "voice_id", "max_minutes", "records_calls", "texts_back"]
+    fields = [
+        "answers_calls",
+        "greeting",
+        "voice_provider",
+        "voice_id",
+        "follows_language",
+        "max_minutes",
+        "records_calls",
+        "texts_back",
+    ]
 
     def save(self, request: AdminRequest, voice: Voice, form: forms.ModelForm) -> None:
         save_voice(voice)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from agents.dialogue.consent import doubt_about
@@ -37,7 +38,8 @@ def flag_unsupported_changes(call: PhoneCall, spoken: Sequence[Spoken]) -> None:
 
 def _agrees(read_back: CallStep, answer: str) -> bool:
     change = Request.model_validate(read_back.proposal)
-    return bool(answer) and doubt_about(read_back.call.contact, answer, [change]) is None
+    with translation.override(read_back.call.spoken_language):
+        return bool(answer) and doubt_about(read_back.call.contact, answer, [change]) is None
 
 
 def _answer_to(read_back: CallStep, confirming: CallStep, spoken: Sequence[Spoken]) -> str:
@@ -50,7 +52,7 @@ def _possible_answers(read_back: CallStep, confirming: CallStep, spoken: Sequenc
     """Where the transcript does not place the tool calls, the read-back is found by its closing question."""
     if _place_of(confirming, spoken) is not None:
         return [_answer_to(read_back, confirming, spoken)]
-    question = fold(read_back.answer["message"]["content"]).rpartition(". ")[2].rstrip("?")
+    question = fold(read_back.answer["message"]["content"]).rpartition(". ")[2].strip("¿?")
     turns = turns_in(spoken)
     replies = [
         reply for (_side, asked), (is_callers, reply) in pairwise(turns) if is_callers and question in fold(asked)

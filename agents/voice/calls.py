@@ -12,20 +12,24 @@ from agents.dialogue.requests import Request
 from agents.voice.agreement import flag_unsupported_changes
 from agents.voice.envelope import Envelope
 from agents.voice.models import PhoneCall, Voice
+from channels_app.contacts.language import LEAD_TO_CHANGE
 from channels_app.contacts.records import identify
 from channels_app.conversations.chats import add_message, lock_chat, open_chat
 from channels_app.models import Chat, Contact, Instance, Kind, Origin, Status
 from channels_app.outbound.staff_alerts import alert_on_call
 from channels_app.providers.events import Party
 from channels_app.safety.danger_rules import Danger, danger_in
+from common.language_guess import language_of
 from scheduling.booking.reservations import release_holds
 from scheduling.notices import follow_ups
 from tenants.attention import ask_for_attention, open_items
 from tenants.events.emitting import emit
 from tenants.models import AttentionKind
+from tenants.scope import current_clinic
 
 Outcome = PhoneCall.Outcome
 WAIT_FOR_REPORT = timedelta(minutes=2)
+LATEST_ENTRIES = 4
 LONGEST_CALL = timedelta(minutes=125)
 TRANSFERRED = re.compile(r"assistant-forwarded-call|returned-forwarding-phone-number|hook-executed-transfer")
 NEVER_SERVED = re.compile(
@@ -68,6 +72,16 @@ def _summary(call: PhoneCall) -> dict[str, Any]:
     return {"call": {"id": call.pk, "outcome": call.outcome, "seconds": call.seconds, "cost": cost}}
 
 
+def follow_language(call: PhoneCall, envelope: Envelope) -> None:
+    """Go on in the language of the caller's latest words, and write to them in it unless they already have one."""
+    said = " ".join(envelope.caller_said[-LATEST_ENTRIES:])
+    heard = language_of(said, current_clinic().offered_languages, lead=LEAD_TO_CHANGE)
+    if heard and heard != call.spoken_language and Voice.current().follows_language:
+        call.update(language=heard)
+    if call.spoken_language != current_clinic().language and not call.contact.language:
+        call.contact.update(language=call.language)
+
+
 def note_ending(call: PhoneCall, envelope: Envelope) -> None:
     """Note Vapi's "ended" status, and wait for its report, which says more and usually follows."""
     if call.outcome != Outcome.UNDER_WAY:
@@ -82,6 +96,7 @@ def take_report(call: PhoneCall, envelope: Envelope) -> None:
         return
     facts = {"transcript": envelope.transcript, "seconds": envelope.seconds, "cost": envelope.cost}
     call.update(has_report=True, ended_reason=envelope.ended_reason or call.ended_reason, **facts)
+    follow_language(call, envelope)
     said = envelope.caller_said
     for words in said:
         if danger := danger_in(words):

@@ -10,6 +10,7 @@ from common.fields import index_where_set, within
 from common.phones import display_phone
 from scheduling.models import Appointment, Patient
 from tenants.models import ClinicOwned, Translated
+from tenants.scope import current_clinic
 
 
 class Voice(ClinicOwned, Translated):
@@ -30,6 +31,14 @@ class Voice(ClinicOwned, Translated):
         max_length=100,
         blank=True,
         help_text=_("The provider's id. Empty means one for the clinic's language."),
+    )
+    follows_language = models.BooleanField(
+        _("follow the caller's language"),
+        default=False,
+        help_text=_(
+            "A call starts in the language on record for that number. With this on, it goes on in any of the "
+            "clinic's languages that the caller speaks. It needs a multilingual voice, and may mishear more."
+        ),
     )
     max_minutes = models.PositiveSmallIntegerField(_("longest call (minutes)"), default=15, validators=within(1, 120))
     records_calls = models.BooleanField(
@@ -65,7 +74,7 @@ class PhoneCall(ClinicOwned):
     message = models.ForeignKey(Message, on_delete=models.SET_NULL, null=True, related_name="+")
     outcome = models.CharField(_("outcome"), max_length=12, choices=Outcome.choices, default=Outcome.UNDER_WAY)
     ended_reason = models.CharField(_("reason given by Vapi"), max_length=200, blank=True)
-    # What the assistant was built to speak. Empty, as for a call from the web, means the clinic's language.
+    # Empty means the clinic's language.
     language = models.CharField(max_length=8, blank=True)
     has_report = models.BooleanField(default=False)
     transcript = models.TextField(_("transcript"), blank=True)
@@ -99,6 +108,10 @@ class PhoneCall(ClinicOwned):
     def contact(self) -> Contact:
         """Whom visits are booked under, and messages sent to."""
         return self.callback or self.chat.contact
+
+    @property
+    def spoken_language(self) -> str:
+        return self.language or current_clinic().language
 
     @property
     def contacts(self) -> list[Contact]:

@@ -5,11 +5,12 @@ import time
 from typing import Any
 
 from django.db import transaction
+from django.utils import translation
 from django.utils.translation import gettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from agents.llm.toolbox import InvalidArguments, ToolError
-from agents.voice.calls import locked_call
+from agents.voice.calls import follow_language, locked_call
 from agents.voice.envelope import Envelope, ToolCall
 from agents.voice.models import CallStep
 from agents.voice.speaking import CannotDo, Said
@@ -47,7 +48,9 @@ def _answer_once(instance: Instance, envelope: Envelope, tool_call: ToolCall, st
         return {"error": str(SORRY)}
     step = CallStep(call=call, tool_call_id=tool_call.id, name=tool_call.name, arguments=tool_call.arguments)
     step.spoken = envelope.spoken
-    step.answer = _run(step)
+    follow_language(call, envelope)
+    with translation.override(call.spoken_language):
+        step.answer = _run(step)
     step.duration_ms = round((time.monotonic() - started) * 1000)
     step.save()
     return step.answer

@@ -18,7 +18,7 @@ from rest_framework.views import APIView
 from agents.voice import calls
 from agents.voice.assistant import METADATA_NAME, build_assistant, signer, transfer_number
 from agents.voice.envelope import MAX_TOOL_CALLS, Envelope
-from agents.voice.models import Voice
+from agents.voice.models import PhoneCall, Voice
 from agents.voice.steps import SORRY, answer_tool_call
 from channels_app.instances.connection import record_connection
 from channels_app.models import Access, ConnectionState, Instance
@@ -118,7 +118,14 @@ def _answer(addressed: Instance, envelope: Envelope) -> dict[str, Any]:
             calls.take_report(call, envelope)
         elif envelope.has_ended:
             calls.note_ending(call, envelope)
+        elif envelope.type == "assistant-request":
+            call.update(language=call.chat.contact.spoken_language)
+    with translation.override(call.spoken_language):
+        return _answer_about(call, envelope)
 
+
+def _answer_about(call: PhoneCall, envelope: Envelope) -> dict[str, Any]:
+    line = call.instance
     if envelope.type == "assistant-request":
         if line.is_suspended() or call.chat.contact.access == Access.REJECTED or not Voice.current().answers_calls:
             return _cannot_serve(envelope)

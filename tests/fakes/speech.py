@@ -55,7 +55,7 @@ class FakeSpeech(FakeServer):
     def _whisper(self, request):
         with wave.open(io.BytesIO(request.form["file"][1])) as sound:
             assert (sound.getframerate(), sound.getnchannels(), sound.getsampwidth()) == (16_000, 1, 2)
-        assert len(request.form["language"]) == 2
+        assert request.form["language"] in ("pt", "en", "es", "auto")
         self.languages.append(request.form["language"])
         return lambda text: {"text": f" {text}\n"}
 

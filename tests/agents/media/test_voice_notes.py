@@ -261,3 +261,10 @@ def test_a_spoken_number_chooses_from_the_menu(whatsapp, aurora, speak, heard):
     aurora.book(march(12, 15))
     whatsapp.say("oi")
     assert "12 de março" in speak(heard)
+
+
+def test_a_first_voice_note_is_heard_in_whatever_language_it_is_in(whatsapp, speech):
+    speech.will("Hola, buenas tardes.", "Menú.")
+    assert "Hola" in answer_to(whatsapp, "audio", voice_note(seconds=4), ptt=True)
+    answer_to(whatsapp, "audio", voice_note(seconds=4), ptt=True)
+    assert speech.languages == ["auto", "es"]
