@@ -9,6 +9,7 @@ from channels_app.models import Chat, Instance, Kind, Message, Template
 from channels_app.providers.base import FilledTemplate
 from channels_app.providers.registry import PROVIDERS, provider_for
 from common.errors import Conflict, Refusal
+from common.languages import code_for
 from common.text import numbered
 from tenants.scope import current_clinic
 
@@ -45,7 +46,7 @@ def is_shut_out(chat: Chat, purpose: str) -> bool:
 
 
 def template_for(message: Message) -> FilledTemplate | None:
-    """The template for this kind of message: in the contact's language, else in any."""
+    """The template for this kind of message: in the contact's language, else in the clinic's, else in any."""
     details, contact = message.details, message.chat.contact
     purpose = details["notice"] if details.get("facts") else Template.OTHER
     if details.get("is_for_staff"):
@@ -53,7 +54,8 @@ def template_for(message: Message) -> FilledTemplate | None:
     mapped = list(Template.objects.filter(instance=message.instance, purpose=purpose))
     if not mapped or message.kind != Kind.TEXT:
         return None
-    template = next((each for each in mapped if each.language[:2] == contact.spoken_language[:2]), mapped[0])
+    theirs, clinics = contact.spoken_language, current_clinic().language
+    template = max(mapped, key=lambda each: (code_for(each.language) == theirs, code_for(each.language) == clinics))
     facts = {
         "name": contact.name,
         "clinic": current_clinic().name,

@@ -5,9 +5,11 @@ from datetime import date
 from functools import lru_cache
 
 import holidays
+from django.conf import settings
 from django.db.models import QuerySet
-from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
+from common.languages import LANGUAGES, active_language
 from scheduling.models import Holiday, Policy
 from tenants.clinics.hours import days_between
 from tenants.models.compiled import compiled
@@ -16,20 +18,24 @@ from tenants.scope import current_clinic
 
 @lru_cache(maxsize=512)
 def _public_holidays(country: str, state: str, with_optional: bool, year: int, language: str) -> dict[date, str]:
+    locale = LANGUAGES[language].holidays_locale
     try:
         calendar = holidays.country_holidays(country)
     except NotImplementedError:
         return {}
     optional = [holidays.OPTIONAL] if with_optional and holidays.OPTIONAL in calendar.supported_categories else []
-    return dict(
+    names = dict(
         holidays.country_holidays(
             country,
             subdiv=state if state in calendar.subdivisions else None,
             years=year,
             categories=(holidays.PUBLIC, *optional),
-            language="pt_BR" if language == "pt-br" else "en_US",
+            language=locale if locale in calendar.supported_languages else "en_US",
         )
     )
+    # Staff need each holiday's name, even in English. A patient is better told only that it is one.
+    is_readable = locale in calendar.supported_languages or language in dict(settings.LANGUAGES)
+    return names if is_readable else dict.fromkeys(names, _("public holiday"))
 
 
 def states() -> dict[str, str]:
@@ -49,7 +55,7 @@ def public_holidays(first_day: date, last_day: date) -> dict[date, str]:
     return {
         day: name
         for year in years
-        for day, name in sorted(_public_holidays(*place, year, get_language()).items())
+        for day, name in sorted(_public_holidays(*place, year, active_language().code).items())
         if first_day <= day <= last_day
     }
 

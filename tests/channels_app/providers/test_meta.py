@@ -238,3 +238,15 @@ def test_the_staff_assistant_promises_no_message_that_the_window_would_refuse(li
     assert "> Chegou!" in Message.objects.latest("pk").text
     ask(call("cancel_appointment", appointment_id=aurora.book(march(12, 15), notify=False).pk))
     assert "24 h" in Message.objects.latest("pk").text
+
+
+@pytest.mark.parametrize(
+    ("languages", "start"), [(["en_US", "es_MX", "pt_BR"], "es_MX"), (["en_US", "pt_BR"], "pt_BR")]
+)
+def test_a_spanish_speaker_gets_a_spanish_template_or_else_the_clinics(line, aurora, clock, languages, start):
+    for language in languages:
+        line.approve("booked", language + ": {{1}}", "when", language=language)
+    aurora.marina.contact.update(language="es")
+    aurora.book(march(12, 15))
+    clock.run()
+    assert line.sent[0].text.startswith(f"{start}: jueves")
