@@ -13,7 +13,7 @@ from channels_app.contacts.records import choose_language
 from common.language_guess import WORDS
 from common.text import words_in
 from scheduling.availability.closures import public_holidays
-from scheduling.models import Appointment, Notice, Reminder
+from scheduling.models import Appointment, Notice, Patient, Reminder
 from scheduling.notices.content import content_for
 from tenants.scope import clinic_scope
 from tests.agents.voice.line import Line
@@ -93,6 +93,17 @@ def test_a_reminder_and_its_answer(clinic, phone, clock):
     clock.jump_to(march(11, 16))
     assert "Le recordamos su cita en Aurora el jueves 12 de marzo a las" in phone.sent[-1]
     assert "confirmada" in phone.say("1")
+    assert leaks(*phone.sent) == []
+
+
+def test_an_offer_from_the_waitlist(clinic, phone, clock):
+    other = clinic.api.post("patients", {"name": "Bruna Reis"}).json()["id"]
+    visit = clinic.book(march(12, 15), Patient.objects.get(pk=other))
+    assert clinic.api.post("waitlist", {"patient": clinic.marina.pk, "service": clinic.service.pk}).status_code == 201
+    clinic.api.post(f"appointments/{visit.pk}/cancel")
+    clock.run()
+    assert "Se liberó un horario" in phone.sent[-1]
+    assert "quedó agendada" in phone.say("1")
     assert leaks(*phone.sent) == []
 
 
