@@ -26,7 +26,7 @@ class Translated(models.Model):
 
     def translation(self, field: str, language: str = "") -> str:
         """The translation, by default into the active language. It is "" once the original has changed."""
-        stored = self.stored_translation(field, language or get_language())
+        stored = self.stored_translation(field, language or get_language() or "")
         return stored["text"] if stored and stored["version"] == self.version_of(field) else ""
 
     def translated(self, field: str) -> str:
