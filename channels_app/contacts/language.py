@@ -1,7 +1,7 @@
 """Following the language that a contact writes in."""
 
 from channels_app.models import Contact, Kind, Message
-from channels_app.safety.auto_replies import is_auto_reply
+from channels_app.safety.auto_replies import is_auto_reply, is_from_a_busy_phone
 from common.language_guess import language_of
 from tenants.scope import current_clinic
 
@@ -17,5 +17,7 @@ def recognise_language(contact: Contact, message: Message) -> None:
         return
     lead = LEAD_OVER_A_CHOICE if contact.is_language_chosen else LEAD_TO_CHANGE if contact.language else LEAD_AT_FIRST
     language = language_of(message.text, current_clinic().offered_languages, lead=lead)
-    if language and language != contact.language and not is_auto_reply(message.text):
+    if language in (None, contact.language):
+        return
+    if not (is_auto_reply(message.text) or is_from_a_busy_phone(message.text)):
         contact.update(language=language, is_language_chosen=False)

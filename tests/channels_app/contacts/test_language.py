@@ -42,6 +42,11 @@ def test_a_word_or_a_name_does_not_change_it(whatsapp, text):
     assert language_after(whatsapp, "hola", text) == "es"
 
 
+def test_a_phones_automatic_reply_does_not_change_it(whatsapp):
+    driving = "I'm driving with Focus turned on. I'll see your message when I get where I'm going."
+    assert language_after(whatsapp, "hola", driving) == "es"
+
+
 def test_a_sentence_changes_it(whatsapp):
     assert language_after(whatsapp, "hi", "quiero una cita") == "es"
 
