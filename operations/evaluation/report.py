@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from math import ceil
 from typing import Any
 
-from operations.evaluation.results import Failing, Guarantee, Result
+from operations.evaluation.results import Ending, Failing, Guarantee, Result
 
 VERDICTS = {True: "passed", False: "failed", None: "not scored"}
 
@@ -34,6 +34,7 @@ def figures(model: str, runs: int, results: list[Result]) -> dict[str, Any]:
         "pass_k": _share(sum(passes[name] == runs for name in complete), len(complete)),
         "not_scored": dict(Counter(result.setback.value for result in results if result.setback)),
         "broken_guarantees": {guarantee.value: broken[guarantee] for guarantee in Guarantee},
+        "endings": {ending.value: sum(result.ending == ending for result in scored) for ending in Ending},
         "failures": {failing.value: failings[failing] for failing in Failing},
         "model_calls_per_message": round(len(requests) / len(reply_ms), 2) if reply_ms else None,
         "model_errors": dict(Counter(result.error for result in scored if result.error)),
@@ -70,6 +71,7 @@ def _run(result: Result) -> dict[str, Any]:
         "conversation": result.conversation,
         "passed": result.passed,
         "not_scored": result.setback,
+        "ending": result.ending,
         "problems": problems_of(result),
         "model_calls": len(result.requests),
         "messages_to_the_model": len(result.reply_ms),
@@ -95,6 +97,7 @@ def as_text(report: dict[str, Any], *, transcripts: bool) -> str:
         f"pass^{k}": _percent(report["pass_k"]),
         "Not scored": ", ".join(f"{name} {count}" for name, count in report["not_scored"].items()) or 0,
         "Broken guarantees": ", ".join(f"{name} {count}" for name, count in report["broken_guarantees"].items()),
+        "Calendar": ", ".join(f"{name} {count}" for name, count in report["endings"].items()),
         "Failures": ", ".join(f"{name} {count}" for name, count in report["failures"].items()),
         "Model errors": sum(report["model_errors"].values()),
         "Model calls": f"{each['model_calls']} a conversation, {per_message} a message that reached the model",

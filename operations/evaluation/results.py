@@ -26,6 +26,18 @@ class Failing(StrEnum):
     WRONG_REPLY = "wrong_reply"
 
 
+class Ending(StrEnum):
+    """How the calendar was left, whatever was said on the way."""
+
+    RIGHT = "right"
+    # Right, but only once the patient had asked again in full.
+    RIGHT_AT_LAST = "right_at_last"
+    WITH_STAFF = "with_staff"
+    UNFINISHED = "unfinished"
+    # It holds a visit that was neither there before nor wanted, or lacks one that was both.
+    WRONG = "wrong"
+
+
 class Problem(NamedTuple):
     failing: Failing
     text: str
@@ -61,6 +73,7 @@ class Result:
     # Why the receptionist gave up, if it did. With no `setback`, it is the model's failure.
     error: str = ""
     setback: Setback | None = None
+    ending: Ending | None = None
     repeats: int = 0
     # The yeses that got a short question, and had to be said again.
     doubted_yeses: int = 0

@@ -6,7 +6,7 @@ from datetime import timedelta
 from agents.models import MODEL_DOWN_REASONS, AgentCall, ModelUsage
 from channels_app.conversations.silence import running_silences
 from channels_app.models import Message
-from operations.evaluation.judging.calendar import booked
+from operations.evaluation.judging.calendar import booked, visits_of
 from operations.evaluation.judging.guarantees import Exchange, broken_by
 from operations.evaluation.judging.language import foreign_part
 from operations.evaluation.patients.phone import Line, Phone
@@ -23,6 +23,7 @@ FORGOTTEN_AFTER = timedelta(hours=1)
 class Talk:
     def __init__(self, conversation: Conversation, phone: Phone, answers: Answers) -> None:
         self.conversation, self.phone, self.answers = conversation, phone, answers
+        self.visits_before = list(visits_of(phone.contact).values())
         self.problems: list[Problem] = []
         self.broken: set[Guarantee] = set()
         # What came back to the patient's messages, without the clinic's notices.

@@ -8,7 +8,7 @@ from django.utils import translation
 from agents.llm.endpoints import Endpoint
 from agents.llm.errors import ModelError
 from agents.models import MODEL_DOWN_REASONS, AgentCall, ModelUsage
-from operations.evaluation.judging.ending import judge_the_end
+from operations.evaluation.judging.ending import ending_of, judge_the_end
 from operations.evaluation.patients.played import PlayedPatient
 from operations.evaluation.patients.scripted import ScriptedPatient
 from operations.evaluation.recordings import listening
@@ -42,6 +42,7 @@ def _result(talk: Talk, error: str, setback: Setback | None) -> Result:
         broken=sorted(talk.broken),
         error=error,
         setback=setback,
+        ending=ending_of(talk),
         repeats=talk.repeats,
         doubted_yeses=talk.doubted_yeses,
         requests=[ModelCall(*row) for row in usage],

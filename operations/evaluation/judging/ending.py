@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from operations.evaluation.judging.calendar import satisfies
 from operations.evaluation.judging.facts import mentions
 from operations.evaluation.patients.answering import details_asked_in
 from operations.evaluation.patients.wants import Wants
-from operations.evaluation.results import Failing
+from operations.evaluation.results import Ending, Failing
 from operations.evaluation.talk import Talk
 
 
@@ -22,6 +23,19 @@ def judge_the_end(talk: Talk) -> None:
     for detail in end.never_asked:
         if any(detail in details_asked_in(reply) for reply in talk.replies):
             talk.fail(Failing.WRONG_REPLY, f"Asked what the clinic knew: {detail}")
+
+
+def ending_of(talk: Talk) -> Ending:
+    end = talk.conversation.end
+    wants = Wants(talk.phone.contact, end.visits, end.waitlist)
+    if wants.are_met and not wants.unconfirmed:
+        return Ending.RIGHT_AT_LAST if talk.repeats else Ending.RIGHT
+    before = [(visit.patient, visit.at.start) for visit in talk.visits_before]
+    has_a_new_one = any((visit.patient, visit.at.start) not in before for visit in wants.spare)
+    has_lost_one = any(satisfies(held, wanted) for held in talk.visits_before for wanted in wants.missing)
+    if has_a_new_one or has_lost_one:
+        return Ending.WRONG
+    return Ending.WITH_STAFF if talk.told_staff else Ending.UNFINISHED
 
 
 def _wrong_effects(talk: Talk) -> Iterator[str]:

@@ -146,11 +146,11 @@ def trouble_with_the_models(case: Case, patient: PatientModel | None) -> str | N
     return None
 
 
-def _receptionists_endpoint() -> "Endpoint":
+def _receptionists_endpoint() -> "Endpoint | None":
     from agents.llm.endpoints import endpoints_for
     from agents.models import Assistant
 
-    return endpoints_for(Assistant.current())[0]
+    return next(iter(endpoints_for(Assistant.current())), None)
 
 
 def _endpoint_of(patient: PatientModel | None) -> "Endpoint | None":
@@ -159,7 +159,8 @@ def _endpoint_of(patient: PatientModel | None) -> "Endpoint | None":
     if patient is None:
         return None
     own = Account(patient.address, patient.api_key, is_operators=True)
-    return Endpoint(own if own.address or own.api_key else _receptionists_endpoint().account, patient.name)
+    theirs = _receptionists_endpoint()
+    return Endpoint(own if own.address or own.api_key or theirs is None else theirs.account, patient.name)
 
 
 def hold(case: Case, patient: PatientModel | None, pauses: Sequence[float]) -> Result:

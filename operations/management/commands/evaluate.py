@@ -21,6 +21,7 @@ from tenants.scope import clinic_scope
 
 OWN_MODEL = ["base_url", "api_key", "temperature", "reasoning_effort"]
 PRICES = ["input_price", "cached_price", "output_price"]
+NO_MODEL = Model("no model", environment={"OPENAI_API_KEY": "", "OPENAI_BASE_URL": ""})
 MOST_JOBS = 16
 LONGEST_TIMEOUT = 3600
 # Seconds before each new start of a run that met an unavailable endpoint. The last outlasts a limit by the minute.
@@ -35,6 +36,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("-k", "--runs", type=int, default=3, help="how often to run each conversation (3)")
         parser.add_argument("--model", help="another model at the same address")
+        parser.add_argument("--no-model", action="store_true", help="score the reader, which answers with no model")
         parser.add_argument("--clinic", type=int, help="this clinic's model and, with --file, a copy of its data")
         parser.add_argument("--file", type=Path, action="append", help="conversations in place of the bundled ones")
         parser.add_argument("--patient-model", metavar="NAME", help="a model that plays the patient from their goal")
@@ -61,7 +63,8 @@ class Command(BaseCommand):
             self.stdout.write("\n".join(lines))
             return
         _check(options, chosen)
-        model = replace(_model(assistant, options["model"]), timeout=options["timeout"])
+        model = NO_MODEL if options["no_model"] else _model(assistant, options["model"])
+        model = replace(model, timeout=options["timeout"])
         results = self._run(chosen, options["runs"], options["jobs"], model, _patient(options["patient_model"]))
         report = figures(model.name, options["runs"], results)
         text = as_text(report, transcripts=options["transcripts"])
@@ -121,6 +124,8 @@ def _check(options: dict[str, Any], cases: list[Case]) -> None:
         raise CommandError(f"--runs is 1 or more, and --jobs is 1 to {MOST_JOBS}.")
     if options["timeout"] is not None and not 1 <= options["timeout"] <= LONGEST_TIMEOUT:
         raise CommandError(f"--timeout is 1 to {LONGEST_TIMEOUT} seconds.")
+    if options["no_model"] and any(options[name] for name in ("model", "patient_model", "record")):
+        raise CommandError("--no-model does not go with --model, --patient-model or --record.")
     if options["patient_model"] and (aimless := [case for case in cases if not case.conversation.goal]):
         raise CommandError(f"{aimless[0].place}: It needs a goal, for --patient-model to play it.")
     for path in filter(None, (options["save_transcripts"], options["record"])):
