@@ -21,6 +21,7 @@ from agents.dialogue.requests import Reply, Request
 from agents.dialogue.steps import advance
 from agents.models import Question
 from channels_app.models import Chat
+from scheduling.availability.need import Need, Slot
 from scheduling.booking.reservations import lock_whole_agenda, release_holds
 from scheduling.notices import follow_ups
 
@@ -115,9 +116,10 @@ class Conduct:
         if changes is None:
             self.new = [*requests_in(answered), *self.new]
             return
-        confirmations = []
-        for batch in proposals.batches(changes):
-            confirmation = proposals.carry_out(self.chat, *batch)
+        confirmations, batches = [], proposals.batches(changes)
+        may_begin = len(batches) == 1 or self._would_all_be_read_back(changes)
+        for batch in batches:
+            confirmation = proposals.carry_out(self.chat, *batch) if may_begin else None
             if confirmation is None:
                 self.pending = [request.but(was_shown=True) for request in self.pending]
                 self.is_outdated = True
@@ -127,6 +129,16 @@ class Conduct:
         if confirmations:
             self.said.append(read_backs.confirmed_together(confirmations))
             self.first_made = changes[0]
+
+    def _would_all_be_read_back(self, changes: list[Request]) -> bool:
+        """Changes that cannot be taken back are all checked again before the first is made."""
+        held: list[tuple[Need, Slot]] = []
+        for change in changes:
+            again = advance(self.chat, change.but(summary=""), held)
+            if again is None or again.asks != Question.Kind.READ_BACK or again.request != change:
+                return False
+            held += again.held
+        return True
 
     def _decline(self, no: Request) -> None:
         """A no to an older read-back says nothing of the requests that are open now."""
@@ -211,7 +223,9 @@ class Conduct:
 
     def _recall(self, question: Question, model_asks: bool) -> None:
         """Say, under whatever else was said, that the request is still open."""
-        if self.doubt:
+        if any(request.goal == "take_time" for request in self.immediate):
+            self.said.append(open_questions.still_open(question))
+        elif self.doubt:
             self.said.append(open_questions.ask_again(question, self.doubt))
         elif model_asks and not self.said:
             self.said.append(open_questions.still_open(question))

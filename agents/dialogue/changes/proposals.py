@@ -37,8 +37,10 @@ def is_made(chat: Chat, change: Request) -> bool:
 
 
 def batches(changes: list[Request]) -> list[list[Request]]:
-    """Those that are made all or none. An outside agenda cannot take a change back, so there each stands alone."""
-    return [changes] if len(changes) == 1 or agenda_for().rolls_back else [[change] for change in changes]
+    """A batch is one transaction. An outside agenda has none, so there each goes alone, cancellations last."""
+    if len(changes) == 1 or agenda_for().rolls_back:
+        return [changes]
+    return [[change] for change in sorted(changes, key=lambda change: change.goal == "cancel")]
 
 
 def carry_out(chat: Chat, *changes: Request) -> Reply | None:

@@ -132,15 +132,29 @@ def test_a_booking_made_there_just_as_staff_took_the_chat_reaches_staff(outside,
     assert "check_agenda" in attention()
 
 
-def test_of_two_changes_one_that_was_made_there_stands_when_the_other_is_refused(outside, whatsapp, model):
+@pytest.fixture
+def two_read_back(outside, whatsapp, model):
     days = ("2026-03-12", "2026-03-13")
     model.will(calls(*(call("propose_booking", date=day, time="09:00") for day in days)))
     assert "Posso fazer assim?" in whatsapp.say("quinta e sexta às 9")
+
+
+def test_two_changes_are_both_made_there_on_one_yes(outside, whatsapp, two_read_back):
+    whatsapp.say("sim")
+    assert outside.starts == booked() == [march(12, 9), march(13, 9)]
+
+
+def test_of_two_changes_neither_is_made_there_when_one_time_has_gone(outside, whatsapp, two_read_back):
     is_free = outside.system.is_free
     outside.system.is_free = lambda person, start: start != march(13, 9) and is_free(person, start)
-    answer = whatsapp.say("sim")
-    assert "está marcado" in answer
-    assert "acabou de ser ocupado" in answer
+    assert "acabou de ser ocupado" in whatsapp.say("sim")
+    assert outside.starts == booked() == []
+
+
+def test_a_change_that_was_made_there_stands_when_the_next_is_refused_a_moment_later(outside, whatsapp, two_read_back):
+    is_free = outside.system.is_free
+    outside.system.is_free = lambda person, start: not outside.starts and is_free(person, start)
+    assert "está marcado" in whatsapp.say("sim")
     assert outside.starts == booked() == [march(12, 9)]
     assert RemoteWrite.objects.count() == 0
 
