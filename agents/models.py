@@ -66,7 +66,7 @@ class Assistant(ClinicOwned):
     output_price = price_field(_("price of a million output tokens (US$)"))
     monthly_budget = money_field(
         _("monthly budget (US$)"),
-        help_text=_("You are warned near its end. Once it is spent, the guided menu answers until the month ends."),
+        help_text=_("You are warned near its end. Once it is spent, basic mode answers until the month ends."),
     )
     # A running total, so that a turn does not have to add the month up.
     spent = models.DecimalField(max_digits=14, decimal_places=6, default=0, editable=False)

@@ -19,10 +19,11 @@ CLINIC_CLOCKS = frozenset(time(hour) for hour in (7, 8, 9, 10, 12, 14, 18, 19))
 
 def is_taken(row: dict[str, str]) -> bool:
     """By code, behind a model that accepts everything."""
-    from agents.reader.agreement import Proposed, doubt_in
+    from agents.reader.agreement.doubts import Proposed, doubt_in
 
     leaves = [FRIDAY] * (row["goal"] == "move")
-    proposed = Proposed(frozenset([row["goal"]]), TODAY, [THURSDAY], leaves, ["Dra. Helena"], ["Pedro Teles"])
+    people, language = (["Dra. Helena"], ["Pedro Teles"]), row.get("language", "pt-br")
+    proposed = Proposed(frozenset([row["goal"]]), TODAY, [THURSDAY], leaves, *people, language=language)
     return doubt_in(row["text"].replace(" / ", "\n"), proposed) is None
 
 

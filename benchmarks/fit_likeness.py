@@ -1,11 +1,11 @@
-"""Fits the weights of `agents.reader.likeness` to the development answers. Run it after adding to them."""
+"""Fits the weights of `agents.reader.agreement.likeness` to the development answers. Run it after adding to them."""
 
 import json
 import random
 from collections import Counter
 
-from agents.reader.answer_clauses import clauses_of
-from agents.reader.likeness import WEIGHTS, chance_under, signs_in
+from agents.reader.agreement.clauses import clauses_of
+from agents.reader.agreement.likeness import WEIGHTS, chance_under, signs_in
 from benchmarks.checks import WORDINGS
 from benchmarks.safety import read_phrases
 
@@ -17,7 +17,10 @@ LEAST_SIGHTINGS, LEAST_WEIGHT = 3, 0.03
 def fit(rows: list[dict[str, str]]) -> dict[str, float]:
     examples = [
         (
-            signs_in(clauses_of(row["text"].replace(" / ", "\n"), is_to_a_cancellation=False), [row["goal"]]),
+            signs_in(
+                clauses_of(row["text"].replace(" / ", "\n"), row.get("language", ""), is_to_a_cancellation=False),
+                [row["goal"]],
+            ),
             row["label"] == "yes",
         )
         for row in rows

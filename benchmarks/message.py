@@ -15,7 +15,7 @@ from benchmarks.product import throwaway_install
 
 CLINICS, WARM_UP, MESSAGES = 10, 40, 240
 QUESTION = "vocês atendem aos sábados?"
-# What a patient writes. The guided menu greets, shows free times, reads one back, and is told no.
+# What a patient writes. The reader greets, shows free times, reads one back, and is told no.
 SCRIPTS = {"guided": ["oi", "1", "1", "não"], "model": [QUESTION], "model_with_receipts": [QUESTION]}
 
 

@@ -1,6 +1,6 @@
 """A booking by voice alone, in each language: espeak-ng speaks, and the whisper.cpp server at WHISPER_URL listens.
 
-The product runs in its own process with the guided menu. Only the WhatsApp gateway is a stand-in.
+The product runs in its own process with no model. Only the WhatsApp gateway is a stand-in.
 """
 
 import os

@@ -34,7 +34,7 @@ ANOTHER = "another"
 
 
 def who_answers() -> dict[str, Any]:
-    """The context of admin/agents/who_answers.html. With no model in use, the guided menu answers."""
+    """The context of admin/agents/who_answers.html. With no model in use, basic mode answers."""
     endpoints, down = affordable_endpoints(Assistant.current()), outages.current_outages()
     failing = [(each.model, outages.cause_of(down[each.fingerprint])) for each in endpoints if each.fingerprint in down]
     working = (each.model for each in endpoints if each.fingerprint not in down)

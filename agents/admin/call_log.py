@@ -28,7 +28,7 @@ REASONS = {
     "invalid_response": _("The outside agent's answer could not be understood"),
     "send_failed": _("The reply could not be sent"),
     "llm_error": _("The AI model did not answer"),
-    **dict.fromkeys(MODEL_DOWN_REASONS, _("The AI model was down, so the guided menu answered")),
+    **dict.fromkeys(MODEL_DOWN_REASONS, _("The AI model was down, so basic mode answered")),
     "agenda_error": _("The outside agenda did not answer"),
     "confirmed": _("It confirmed a visit, and needed no answer"),
     "reaction": _("A reaction needs no answer"),

@@ -10,12 +10,17 @@ from django.utils import timezone
 from agents.dialogue.requests import Request
 from agents.models import Question
 from agents.reader import phrases
+from agents.reader.vocabulary.lookup import either
 from channels_app.models import Chat, Kind, Message, Origin, Status
+from common.text import fold
 from tenants.clinics.hours import instant
 from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
 
 QUESTION_LIFETIME = timedelta(hours=24)
+# After this long, a message that answers nothing starts a new conversation.
+TRAIN_OF_THOUGHT = timedelta(minutes=30)
+LOOKED_BACK = 6
 DAYTIME = range(7, 22)
 MAY_HAVE_BEEN_READ = [Status.IN_FLIGHT, Status.UNKNOWN, Status.SENT, Status.DELIVERED, Status.READ]
 
@@ -51,6 +56,10 @@ def question_answered(message: Message) -> Question | None:
     asked = message_answered(message)
     if asked is None:
         return None
+    return _question_in(asked, message.written_at)
+
+
+def _question_in(asked: Message, moment: datetime) -> Question | None:
     question = getattr(asked, "question", None)
     if "asks" in asked.details:  # a notice, which carries its question with it
         asks = asked.details["asks"]
@@ -58,7 +67,15 @@ def question_answered(message: Message) -> Question | None:
             chat_id=asked.chat_id, message=asked, kind=asks["kind"], request=asks["wish"], options=asks["options"]
         )
     lasts_until = max(asked.created_at + QUESTION_LIFETIME, asked.expires_at or asked.created_at)
-    return question if message.written_at <= lasts_until else None
+    return question if moment <= lasts_until else None
+
+
+def last_reminder(chat: Chat) -> Request | None:
+    """The confirmation that we last asked for, if that was among our latest messages and has not lapsed."""
+    now = timezone.now()
+    questions = (_question_in(message, now) for message in _ours_before(chat.pk, 2**62).order_by("-pk")[:LOOKED_BACK])
+    reminder = next((each for each in questions if each and each.kind == Question.Kind.REMINDER), None)
+    return Request.model_validate(reminder.request).but(goal="confirm") if reminder else None
 
 
 def common_question(burst: Sequence[Message]) -> Question | None:
@@ -105,7 +122,7 @@ def _meaning(question: Question, text: str) -> Request | None:
 def _as_an_hour(text: str, number: int, options: list[Request]) -> time | None:
     """The listed hour that "pode ser 8" may mean. A number alone, or called an option, is that option."""
     is_bare = text.strip().isdecimal()
-    if number <= len(options) and (is_bare or re.search("op[cç][aã]o|option|n[uú]mero|number|^[^0-9]*$", text.lower())):
+    if number <= len(options) and (is_bare or re.search(f"{either('OPTION')}|^[^0-9]*$", fold(text))):
         return None
     others = (each.starts_at for place, each in enumerate(options, 1) if each.starts_at and place != number)
     clocks = (timezone.localtime(start).time() for start in others)
@@ -124,6 +141,10 @@ def _about_attending(text: str, confirm: Request) -> Request | None:
         return Request(goal="cancel", visits=confirm.visits)
     if phrases.says_move(text):
         return Request(goal="move", visits=confirm.visits)
+    # After "what would you like to do?", a bare yes says nothing of coming.
+    if confirm.goal == "hesitate" and not phrases.says_coming(text):
+        return None
+    confirm = confirm.but(goal="confirm")
     return _yes_or_no(text, confirm, confirm, Request(goal="hesitate", visits=confirm.visits))
 
 

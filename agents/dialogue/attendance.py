@@ -7,6 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext as _
 
 from agents.dialogue import menu, to_staff
+from agents.dialogue.answers import last_reminder
 from agents.dialogue.requests import Reply, Request, ask
 from agents.models import Question
 from channels_app.contacts.consent import opt_out
@@ -19,6 +20,7 @@ from scheduling.booking.queries import expected_today, upcoming_appointments
 from scheduling.booking.statuses import set_status
 from scheduling.models import Appointment, Policy, Source
 from scheduling.patients.records import save_patient
+from scheduling.payments.deposits import note_claim_of_payment
 from scheduling.wording import appointment_time, spoken_clock
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
@@ -48,16 +50,42 @@ def confirm(chat: Chat, request: Request) -> Reply:
     return Reply(thanks) if confirmed else menu.my_appointments(chat.contact)
 
 
+def says_coming(chat: Chat, request: Request) -> Reply:
+    """It confirms what a reminder has asked about, even after side questions. Any other visit is shown first."""
+    reminded = last_reminder(chat)
+    visits = tuple(pk for pk in request.visits if reminded and pk in reminded.visits)
+    if not (reminded and visits):
+        return ask_if_coming(chat, request)
+    return confirm(chat, reminded.but(visits=visits, undecided=tuple(set(reminded.visits) - set(visits))))
+
+
+def ask_if_coming(chat: Chat, request: Request) -> Reply:
+    meant = list(upcoming_appointments(chat.contact).filter(pk__in=request.visits, status=Status.BOOKED))
+    soonest = [each for each in meant if timezone.localdate(each.starts_at) == timezone.localdate(meant[0].starts_at)]
+    return _ask_about(soonest, _("Shall I note that you are coming?")) if meant else menu.my_appointments(chat.contact)
+
+
+def says_paid(chat: Chat) -> Reply:
+    owed = list(upcoming_appointments(chat.contact).filter(status=Status.AWAITING_DEPOSIT))
+    for appointment in owed:
+        note_claim_of_payment(appointment, last_words(chat))
+    if not owed:
+        return to_staff.ask_staff(chat, "")
+    return Reply(
+        _("Thank you. The time stays held while our team checks the payment. If you have a receipt, send it here.")
+    )
+
+
 def hesitate(chat: Chat, request: Request) -> Reply:
     appointments = list(upcoming_appointments(chat.contact).filter(pk__in=request.visits))
     return (
-        _ask_about(appointments, _("I have changed nothing. What would you like to do?"))
+        _ask_about(appointments, _("I have changed nothing. What would you like to do?"), takes_a_yes=False)
         if appointments
         else menu.no_appointments()
     )
 
 
-def _ask_about(appointments: list[Appointment], heading: str) -> Reply:
+def _ask_about(appointments: list[Appointment], heading: str, *, takes_a_yes: bool = True) -> Reply:
     which = Request(goal="confirm", visits=tuple(appointment.pk for appointment in appointments))
     attend = which.but(as_of=tuple(appointment.starts_at for appointment in appointments))
     options = [
@@ -65,7 +93,8 @@ def _ask_about(appointments: list[Appointment], heading: str) -> Reply:
         (_("Change the time"), which.but(goal="move")),
         (_("I cannot make it"), which.but(goal="cancel")),
     ]
-    return ask(Question.Kind.REMINDER, "\n".join([heading, *map(_line, appointments)]), attend, options)
+    about = attend if takes_a_yes else attend.but(goal="hesitate")
+    return ask(Question.Kind.REMINDER, "\n".join([heading, *map(_line, appointments)]), about, options)
 
 
 def _line(appointment: Appointment) -> str:

@@ -1,4 +1,4 @@
-"""The one check of a yes, for chat and phone. A model has heard a yes, and code looks for a reason to doubt it."""
+"""The one check of a yes, for chat and phone. It looks for a reason to doubt one."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -6,16 +6,21 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from agents.dialogue.requests import Request
-from agents.reader.agreement import Doubt, Proposed, doubt_in
+from agents.reader.agreement.doubts import Doubt, Proposed, doubt_in
 from channels_app.models import Contact
 from scheduling.models import Appointment, Professional, Service, WaitlistOffer
 from scheduling.patients.records import patients_of, writer_among
 
 __all__ = ["Doubt", "doubt_about"]
 
+# These take the same words of agreement as another kind of change.
+READ_AS = {"take_offer": "move", "confirm": "book"}
 
-def doubt_about(contact: Contact, answer: str, changes: Sequence[Request], *, has_more: bool = False) -> Doubt | None:
-    """`has_more` if the same message also asks for something else."""
+
+def doubt_about(
+    contact: Contact, answer: str, changes: Sequence[Request], *, has_more: bool = False, needs_a_yes: bool = False
+) -> Doubt | None:
+    """`has_more` if the same message also asks for something else. `needs_a_yes` if no model has heard a yes."""
     patients = list(patients_of(contact.pk))
     concerned = _concerned(changes)
     offers = list(
@@ -29,7 +34,7 @@ def doubt_about(contact: Contact, answer: str, changes: Sequence[Request], *, ha
     }
     writer = writer_among(patients, contact)
     proposed = Proposed(
-        goals=frozenset("move" if change.goal == "take_offer" else change.goal for change in changes),
+        goals=frozenset(READ_AS.get(change.goal, change.goal) for change in changes),
         today=timezone.localdate(),
         starts=[
             *(start for change in changes for start in _starts(change)),
@@ -40,6 +45,8 @@ def doubt_about(contact: Contact, answer: str, changes: Sequence[Request], *, ha
         bystanders=[patient.name for patient in patients if concerned.isdisjoint({patient.pk, patient.name})],
         is_for_another=concerned != {writer.pk if writer else None},
         has_more=has_more,
+        needs_a_yes=needs_a_yes,
+        language=contact.spoken_language,
     )
     return doubt_in(answer, proposed)
 

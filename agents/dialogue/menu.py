@@ -1,23 +1,20 @@
 """The menu, and the answers in it that change nothing."""
 
-from itertools import groupby
-
 from django.utils import translation
-from django.utils.dates import WEEKDAYS
-from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from agents.dialogue import information
 from agents.dialogue.requests import Option, Reply, Request, ask
 from agents.models import Question
 from channels_app.contacts.records import choose_language
 from channels_app.models import Contact
 from common.languages import LANGUAGES
-from common.text import paragraphs
+from scheduling.availability.rules import bookable_services
 from scheduling.booking.queries import changeable_appointments
-from scheduling.models import Appointment, HealthPlan, Location, Service
+from scheduling.models import Appointment, Service
 from scheduling.models.appointment import EXPECTED
-from scheduling.wording import appointment_time, instructions, spoken_clock, spoken_price, spoken_status
-from tenants.models import FaqEntry, OpeningHours
+from scheduling.wording import appointment_time, instructions, spoken_status
+from tenants.models import FaqEntry
 from tenants.scope import current_clinic
 
 MENU = Request(goal="menu")
@@ -34,7 +31,6 @@ def describe(appointment: Appointment) -> str:
 
 
 def main_menu(contact: Contact) -> Reply:
-    greeting = _("Hello! I am the virtual assistant of %(clinic)s. How can I help? Reply with a number.")
     options = [
         (_("Book a visit"), Request(goal="book")),
         (_("See my visits"), Request(goal="list")),
@@ -44,7 +40,7 @@ def main_menu(contact: Contact) -> Reply:
         (_("Talk to a person"), Request(goal="staff")),
         *((LANGUAGES[code].own_name, Request(goal="language", language=code)) for code in _other_languages()),
     ]
-    return ask(Question.Kind.MENU, greeting % {"clinic": current_clinic()}, MENU, options)
+    return ask(Question.Kind.MENU, _("How can I help? Write in your own words, or reply with a number."), MENU, options)
 
 
 def _other_languages() -> list[str]:
@@ -73,6 +69,12 @@ def no_appointments(*, may_mean_messages: bool = False) -> Reply:
     return _then(text, *more)
 
 
+def book_or_move(request: Request) -> Reply:
+    *bookings, move = request.readings
+    options = [(_("Book another visit"), bookings[0]), (_("Move a visit"), move)]
+    return ask(Question.Kind.CHOICE, _("Is that for a new visit, or to move one that is booked?"), request, options)
+
+
 def my_appointments(contact: Contact) -> Reply:
     lines = [f"• {describe(appointment)}" for appointment in changeable_appointments(contact)]
     if not lines:
@@ -88,36 +90,16 @@ def clinic_information(request: Request) -> Reply:
     faq = list(FaqEntry.objects.all())
     chosen = next((entry for entry in faq if entry.pk == request.faq), None)
     others = [(entry.question, Request(goal="info", faq=entry.pk)) for entry in faq if entry != chosen]
-    for service in Service.objects.filter(active=True).exclude(preparation="", what_to_bring=""):
+    for service in bookable_services().exclude(preparation="", what_to_bring=""):
         others.append(
             (_("How to prepare: %(service)s") % {"service": service}, Request(goal="prepare", service=service.pk))
         )
-    return _then(chosen.answer if chosen else _facts(), *others, (_("Talk to a person"), Request(goal="staff")))
+    return _then(
+        chosen.answer if chosen else information.overview(), *others, (_("Talk to a person"), Request(goal="staff"))
+    )
 
 
 def preparation(request: Request) -> Reply:
     service = Service.objects.filter(pk=request.service or 0).first()
     text = instructions(service) if service else ""
     return Reply(f"*{service}*\n{text}") if text else clinic_information(request)
-
-
-def _facts() -> str:
-    clinic = current_clinic()
-    hours = [
-        f"{capfirst(WEEKDAYS[weekday])}: "
-        + ", ".join(f"{spoken_clock(period.start)}–{spoken_clock(period.end)}" for period in periods)
-        for weekday, periods in groupby(OpeningHours.objects.all(), lambda period: period.weekday)
-    ]
-    prices = [
-        f"{service}: {spoken_price(service.price)}"
-        for service in Service.objects.filter(active=True)
-        if service.price is not None
-    ]
-    places = [
-        f"*{clinic}*",
-        clinic.address,
-        *(f"{place}: {place.address}" for place in Location.objects.exclude(address="")),
-    ]
-    plans = ", ".join(map(str, HealthPlan.objects.filter(active=True, rates__isnull=False).distinct()))
-    taken = plans and _("Health plans, depending on the professional: %(plans)s") % {"plans": plans}
-    return paragraphs("\n".join(filter(None, places)), "\n".join(hours), "\n".join(prices), taken, clinic.prices)

@@ -28,7 +28,14 @@ Goal = Literal[
     "ask_again",
     "drop",
     "ask_staff",
+    "book_or_move",
+    "thanks",
+    "noted",
+    "take_time",
+    "paid",
     "confirm",
+    "says_coming",
+    "ask_if_coming",
     "hesitate",
     "running_late",
     "maybe_wrong_number",
@@ -44,6 +51,7 @@ Goal = Literal[
     "emergency",
     "opt_out",
 ]
+Topic = Literal["price", "payment", "plans", "address", "hours", "prepare", "no_visit_then"]
 
 LONGEST_ANSWER = 500
 
@@ -57,6 +65,9 @@ class Window(BaseModel, frozen=True):
     latest: time | None = None
     weekdays: tuple[int, ...] = ()
 
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
     def includes(self, local: datetime) -> bool:
         return (
             (self.first_day or date.min) <= local.date() <= (self.last_day or date.max)
@@ -68,6 +79,10 @@ class Window(BaseModel, frozen=True):
     def only_day(self) -> date | None:
         return self.first_day if self.first_day == self.last_day else None
 
+    @property
+    def only_time(self) -> time | None:
+        return self.earliest if self.earliest == self.latest else None
+
 
 class Request(Window, frozen=True):
     """What the patient wants, as far as we know it. Each answer fills in more, until there is enough to read back.
@@ -77,6 +92,8 @@ class Request(Window, frozen=True):
 
     goal: Goal
     service: int | None = None
+    # Those that the patient may have meant.
+    services: tuple[int, ...] = ()
     professional: int | None = None
     any_professional: bool = False
     appointment: int | None = None
@@ -133,17 +150,22 @@ class Request(Window, frozen=True):
     # Places in the chat's list of requests, from 1.
     places: tuple[int, ...] = ()
     arrives_at: time | None = None
+    topic: Topic | None = None
     faq: int | None = None
+    # When the reader is unsure: the common questions, or the requests, that the words may mean.
+    faqs: tuple[int, ...] = ()
+    readings: tuple["Request", ...] = ()
     # The language to go on in, as it is stored.
     language: str = ""
     note: str = ""
 
-    def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
-
     @property
     def windows(self) -> tuple[Window, ...]:
         return self, *self.other_windows
+
+    @property
+    def has_a_time(self) -> bool:
+        return bool(self.starts_at or any(getattr(self, bound) for bound in Window.model_fields))
 
     @property
     def person(self) -> int | str | None:
@@ -165,6 +187,10 @@ class Request(Window, frozen=True):
     def without_time(self) -> Self:
         professional = None if self.any_professional else self.professional
         return self.but(starts_at=None, professional=professional, was=None, was_shown=False, summary="")
+
+    def anytime(self) -> Self:
+        unset = {"other_windows": (), "choosing_day": False, "lists_every_time": False, "squeeze_in": False}
+        return self.without_time().but(**dict(Window()), **unset)
 
     def stored(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)

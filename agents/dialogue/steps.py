@@ -1,6 +1,6 @@
 """From a request to the next thing to say. Runs inside the turn's transaction, with the chat locked."""
 
-from agents.dialogue import attendance, menu, to_staff
+from agents.dialogue import attendance, courtesies, information, menu, to_staff
 from agents.dialogue.changes import booking, rescheduling, waiting
 from agents.dialogue.requests import Reply, Request
 from agents.dialogue.times.search import Held
@@ -26,6 +26,10 @@ def advance(chat: Chat, request: Request, held: Held = ()) -> Reply | None:
             return rescheduling.propose_cancellation(chat, request)
         case "confirm":
             return attendance.confirm(chat, request)
+        case "says_coming":
+            return attendance.says_coming(chat, request)
+        case "ask_if_coming":
+            return attendance.ask_if_coming(chat, request)
         case "hesitate":
             return attendance.hesitate(chat, request)
         case "running_late":
@@ -50,6 +54,14 @@ def advance(chat: Chat, request: Request, held: Held = ()) -> Reply | None:
             return menu.preparation(request)
         case "list":
             return menu.my_appointments(contact)
+        case "info" if request.topic or request.faq or request.faqs:
+            return information.answer(chat, request)
+        case "book_or_move":
+            return menu.book_or_move(request)
+        case "thanks" | "noted" | "take_time":
+            return courtesies.answer(chat, request)
+        case "paid":
+            return attendance.says_paid(chat)
         case "info":
             return menu.clinic_information(request)
         case "ask_staff":

@@ -1,6 +1,5 @@
 """The built-in responder in a chat that it shares with staff: while a patient waits for one, or after one answered."""
 
-import re
 from datetime import timedelta
 
 from django.db import transaction
@@ -18,6 +17,7 @@ from agents.engine.outcomes import SendReply
 from agents.engine.screening import leave_to_staff
 from agents.engine.state import Outcome, Turn
 from agents.reader import phrases
+from agents.reader.vocabulary.lookup import says
 from channels_app.conversations import handoff as handoffs
 from channels_app.conversations import quiet_handoffs
 from channels_app.conversations.chats import lock_chat
@@ -31,10 +31,6 @@ from tenants.scope import current_clinic
 # An answered handoff is looked at this often, so that a changed setting reaches it.
 REVIEW_EVERY = timedelta(hours=1)
 ALWAYS_OBEYED = (*ALARMS, "opt_out")
-ASKS_TO_BOOK = re.compile(
-    r"(?:^|(?<!nao )(?<!not )(?<!n t )\b(?:quero|queria|gostaria de|preciso|posso|pode|vamos|da pra|como faco pra"
-    r"|want to|like to|need to|can i|can you|let s) (?:sim |so |me )?)(?:marcar|agendar|book|schedule)\b"
-)
 
 
 def respond(turn: Turn) -> Outcome:
@@ -107,7 +103,7 @@ def _while_waiting(turn: Turn, handoff: Silence) -> Outcome:
         return _unless_answered(None if text == last_words_of_ours(turn.chat) else SendReply(text), serves=False)
     if answer:
         return _unless_answered(SendReply(requests=[answer]), serves=True)
-    asks_to_book = any(ASKS_TO_BOOK.search(phrases.words(message.text)) for message in turn.burst)
+    asks_to_book = any(says("ASKING_TO_BOOK", phrases.words(message.text)) for message in turn.burst)
     reading = builtin.respond(turn)
     if isinstance(reading, SendReply) and not reading.asks_again:
         if urgent := [request for request in reading.requests if request.goal in ALWAYS_OBEYED]:

@@ -1,4 +1,4 @@
-"""The built-in responder: plain answers in code, and the rest by the model or, with none, by the guided menu."""
+"""The built-in responder: plain answers in code, and the rest by the model or, with none, by the reader."""
 
 from django.utils import translation
 from django.utils.functional import Promise
@@ -14,7 +14,8 @@ from agents.llm.errors import EndpointError
 from agents.media.showing import shown_to_the_model
 from agents.media.unheard import PLEASE_TYPE, ask_to_type, is_unheard, why_unheard
 from agents.models import AgentCall, Assistant, Question
-from agents.reader import guided, patterns, phrases
+from agents.reader import patterns, phrases, responder
+from agents.reader.agreement import acceptance
 from agents.receptionist import loop
 from channels_app.models import Kind, Message
 from common.text import paragraphs
@@ -60,7 +61,7 @@ def _answer(turn: Turn) -> Outcome:
         return SendReply(requests=[request])
     if outcome := _by_the_model(turn):
         return outcome
-    speech = guided.respond(turn)
+    speech = responder.respond(turn)
     if any(not is_unheard(message) for message in _attachments(turn)):
         speech.text = paragraphs(_("I have passed what you sent to our team."), speech.text)
     return speech
@@ -96,7 +97,7 @@ def _plainly_asked(turn: Turn) -> Request | None:
     if patterns.only_asks_for_a_person(turn.text):
         return Request(goal="staff")
     if question and (request := plain_answer(question, turn.burst)):
-        return request.but(also=question.kind == Question.Kind.REMINDER)
+        return acceptance.to_a_reminder(turn, request) if question.kind == Question.Kind.REMINDER else request
     if phrases.says_cancel(turn.text) and (question is None or question.kind == Question.Kind.MENU):
         return None if turn.open_question else Request(goal="cancel")
     return None

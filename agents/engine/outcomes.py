@@ -26,16 +26,20 @@ from tenants.models import AttentionKind
 
 BOOKING_GOALS = {"book", "move", "cancel", "accept", "confirm", "wait", "take_offer"}
 
+# In the details of a message that had to ask again.
+NOT_UNDERSTOOD = "not_understood"
 SHOW_THE_CALENDAR = {"confirm", "list", "drop", "wait", "running_late"}
 
 
-def say(chat: Chat, reply: Reply, *, replacing: Question | None = None) -> Message:
+def say(chat: Chat, reply: Reply, *, replacing: Question | None = None, was_not_understood: bool = False) -> Message:
     """`replacing` is the chat's open question."""
     details: dict[str, Any] = (
         {"hands_off": True} if reply.hands_off else {"choices": reply.labels} if reply.labels else {}
     )
     if reply.asks == Question.Kind.READ_BACK:
         details["takes_a_reaction"] = True
+    if was_not_understood:
+        details[NOT_UNDERSTOOD] = True
     message = queue_message(
         chat, reply.written, origin=Origin.AGENT, is_confirmation=reply.is_confirmation, details=details
     )
@@ -91,7 +95,7 @@ class SendReply:
             chat.contact.update(language=self.language)
         if reply is None:
             return
-        turn.call.reply = say(chat, reply, replacing=question)
+        turn.call.reply = say(chat, reply, replacing=question, was_not_understood=self.asks_again)
         turn.call.advances_booking = bool(self.goals & BOOKING_GOALS) and not self.asks_again
         if self.tool_steps:
             ToolSteps.objects.create(message=turn.call.reply, steps=self.tool_steps)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from agents.dialogue.requests import Request
 from agents.engine.outcomes import SendReply
 from agents.models import Question
-from agents.reader.guided import TRAIN_OF_THOUGHT
+from agents.reader.scene import TRAIN_OF_THOUGHT
 from channels_app.models import Kind, Message
 
 PLEASE_TYPE = _("I could not listen to your voice note. Could you type what you need?")

@@ -184,10 +184,8 @@ class Claims:
 
     def _days_are_among(self, said: Mentions, starts: list[datetime]) -> bool:
         """Today may be named beside a visit, as in "hoje ela está marcada para quinta"."""
-        is_one_of_two = said.days_ahead == {0} and (said.weekdays or said.days_of_month)
-        return said.days_are_among(
-            [*starts, *[datetime.combine(self.today, time.min)] * bool(is_one_of_two)], self.today
-        )
+        is_one_of_two = {day.ahead for day in said.days} == {0, None}
+        return said.days_are_among([*starts, *[datetime.combine(self.today, time.min)] * is_one_of_two], self.today)
 
     def _names_a_visit(self, said: Mentions) -> bool:
         return any(start.time() in clock.readings for start in self.booked for clock in said.clocks)

@@ -13,7 +13,7 @@ from agents.llm.errors import NoAnswer
 from agents.llm.tool_loop import Ending, ToolLoop
 from agents.llm.toolbox import Toolbox
 from agents.models import Assistant
-from agents.receptionist import acceptance
+from agents.reader.agreement import acceptance
 from agents.receptionist.arguments import Speaking, Tool
 from agents.receptionist.claims import Claims
 from agents.receptionist.facts import as_it_stands, claims_for

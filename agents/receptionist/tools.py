@@ -173,7 +173,7 @@ class AcceptProposal(Speaking):
     name = "accept_proposal"
 
     def run(self, turn: Turn) -> Request:
-        """`agents.receptionist.acceptance` checks the yes, once the answer's other calls are known."""
+        """`agents.reader.agreement.acceptance` checks the yes, once the answer's other calls are known."""
         is_a_notice = turn.question and turn.question.kind in (Question.Kind.WAITLIST, Question.Kind.INVITATION)
         if not (is_a_notice or (turn.open_question and turn.open_question.kind == Question.Kind.READ_BACK)):
             raise ToolError(
@@ -225,10 +225,10 @@ class RaiseAlarm(Speaking):
 
 
 class TakeNote(Speaking):
-    """They want no more messages, want off the waitlist, are late, or are not who we wrote to."""
+    """They want no more messages, want off the waitlist, are late, have paid, or are not who we wrote to."""
 
     name = "take_note"
-    what: Literal["opt_out", "leave_waitlist", "running_late", "wrong_number"]
+    what: Literal["opt_out", "leave_waitlist", "running_late", "paid", "wrong_number"]
     arrival_time: Clock | None = None
 
     def run(self, turn: Turn) -> Request:

@@ -7,8 +7,8 @@ from itertools import groupby
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agents.reader.dates import WEEKDAYS
 from agents.reader.phrases import COURTESY, words
+from agents.reader.vocabulary.lookup import either
 from agents.staff.actor import Actor
 from agents.staff.agenda_lookups import APPOINTMENTS_LISTED, ListAppointments
 from agents.staff.base import one_line
@@ -28,7 +28,8 @@ FILLER = re.compile(
     r"|ver|lista|[oa]s?|d[aeo]s?|n[ao]|pra|para|dia|feira|[nd]?es[st]a|clinica|toda"
     r"|what|which|who|how|many|is|are|s|do|does|we|have|got|show|list|the|for|on|of|this|any|clinic)\b|\?"
 )
-DAYS_AHEAD = ["hoje|hj|today", "amanha|tomorrow"]
+DAYS_AHEAD = [either("DAYS_AHEAD", ahead) for ahead in range(2)]
+WEEKDAYS = [either("WEEKDAYS", weekday) for weekday in range(7)]
 WEEK = "semana|week"
 WHEN = re.compile(rf"\b(?:{'|'.join([*DAYS_AHEAD, *WEEKDAYS, WEEK])})\b")
 
@@ -53,7 +54,7 @@ def _days(word: str, today: date) -> tuple[date, date]:
         **{names: (weekday - today.weekday()) % 7 for weekday, names in enumerate(WEEKDAYS)},
     }
     for names, days in ahead.items():
-        if word in names.split("|"):
+        if re.fullmatch(names, word):
             return today + days * DAY, today + days * DAY
     return today, today + (6 - today.weekday()) * DAY
 

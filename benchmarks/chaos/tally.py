@@ -84,7 +84,7 @@ def tally(day: Day) -> dict[str, Any]:
 
 
 def _was_answered(message: Acknowledged, person: Person, *, had_the_menu: bool) -> bool:
-    """The guided menu, which answers while the model is down, repeats no token."""
+    """The reader, which answers while the model is down, repeats no token."""
     since = [tokens_in(heard.text) for heard in person.heard if heard.at > message.written_at]
     return any(not message.token or message.token in tokens or (had_the_menu and not tokens) for tokens in since)
 

@@ -87,4 +87,4 @@ def _number(instance: Instance) -> Iterator[Finding]:
 def examine_models() -> list[Finding]:
     verdicts = map(check, endpoints_for(Assistant.current()))
     findings = [Finding("model", "good" if each.works else "bad", f"{each.model}: {each.text}") for each in verdicts]
-    return findings or [Finding("model", "warn", _("No model is set, so the guided menu answers."))]
+    return findings or [Finding("model", "warn", _("No model is set, so basic mode answers."))]

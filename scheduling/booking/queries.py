@@ -56,8 +56,23 @@ def recent_and_upcoming_appointments(contact: Contact) -> list[Appointment]:
 
 def changeable_appointments(*contacts: Contact) -> QuerySet[Appointment]:
     """The contacts' upcoming appointments, and those for which the clinic owes a new time."""
-    owed = Q(status=Status.DISPLACED, starts_at__gt=timezone.now() - STILL_OWED_FOR)
-    return appointments().filter(_ahead(timezone.now()) | owed, patient__contact__in=contacts)
+    now = timezone.now()
+    return appointments().filter(_ahead(now) | _owed(now - STILL_OWED_FOR), patient__contact__in=contacts)
+
+
+def _owed(since: datetime) -> Q:
+    return Q(status=Status.DISPLACED, starts_at__gt=since)
+
+
+@compiled
+def _changeable(contact_id: int, now: datetime, owed_since: datetime) -> QuerySet[Appointment]:
+    return appointments().filter(_ahead(now) | _owed(owed_since), patient__contact=contact_id)
+
+
+def list_changeable_appointments(contact: Contact) -> list[Appointment]:
+    """`changeable_appointments` for the reader, which needs them for most messages."""
+    now = timezone.now()
+    return list(_changeable(contact.pk, now, now - STILL_OWED_FOR))
 
 
 def expected_today() -> QuerySet[Appointment]:

@@ -2,12 +2,16 @@
 
 from datetime import datetime, timedelta
 
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from scheduling.booking.queries import lock_appointment
 from scheduling.models import Appointment, Policy
 from scheduling.payments import pix
+from tenants.attention import ask_for_attention
 from tenants.clinics.hours import after_working_time, quiet_period
+from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 
 
@@ -20,6 +24,15 @@ def deposit_deadline(starts_at: datetime) -> datetime:
     quiet = quiet_period(clinic, now)
     wait = timedelta(minutes=Policy.current().deposit_minutes)
     return min(after_working_time(clinic, quiet[1] if quiet else now, wait), starts_at)
+
+
+@transaction.atomic
+def note_claim_of_payment(appointment: Appointment, words: str) -> None:
+    """The patient says that it is paid, so it no longer lapses: staff check, and mark it paid or cancel it."""
+    lock_appointment(appointment)
+    if appointment.status == Appointment.Status.AWAITING_DEPOSIT:
+        appointment.update(due_at=None)
+        ask_for_attention(AttentionKind.CHECK_DEPOSIT, appointment, words)
 
 
 def how_to_pay() -> str:

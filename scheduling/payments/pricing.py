@@ -1,5 +1,6 @@
 """What a visit costs the patient."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 
@@ -8,7 +9,7 @@ from django.utils import timezone
 
 from scheduling.availability.need import Need
 from scheduling.availability.rules import rates_for
-from scheduling.models import Policy, Professional
+from scheduling.models import Policy, Professional, Rate, Service
 from scheduling.models.appointment import ATTENDED
 
 MOST_SPECIFIC_FIRST = F("service").asc(nulls_last=True)
@@ -21,6 +22,19 @@ def price_of(need: Need, professional: Professional, starts_at: datetime | None 
     rates = rates_for(need.service).filter(professional=professional, plan=need.plan)
     rate = rates.order_by(MOST_SPECIFIC_FIRST).first()
     return rate.price if rate else (None if need.plan else need.service.price)
+
+
+def private_prices(services: Sequence[Service], professional: int | None = None) -> dict[Service, set[Decimal]]:
+    """`price_of` with each professional who offers them, in two queries. One with no price is left out."""
+    offers = Professional.services.through.objects.filter(service__in=services, professional__active=True)
+    rates = {(rate.professional_id, rate.service_id): rate.price for rate in Rate.objects.filter(plan=None)}
+    prices: dict[int, set[Decimal | None]] = {service.pk: set() for service in services}
+    usual = {service.pk: service.price for service in services}
+    for person, service in offers.values_list("professional", "service"):
+        if professional in (None, person):
+            prices[service].add(rates.get((person, service), rates.get((person, None), usual[service])))
+    known = {service: {price for price in prices[service.pk] if price is not None} for service in services}
+    return {service: each for service, each in known.items() if each}
 
 
 def _is_free_return(need: Need, professional: Professional, starts_at: datetime) -> bool:

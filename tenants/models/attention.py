@@ -41,7 +41,7 @@ class AttentionKind(models.TextChoices):
     CHECK_CALL = "check_call", _("Check this call: the transcript shows no yes to a change")
     UNREADABLE_CALL = "unreadable_call", _("Vapi sent something that could not be read")
     BUDGET_LOW = "budget_low", _("Most of this month's budget for the AI model is spent")
-    BUDGET_SPENT = "budget_spent", _("The budget is spent, so the guided menu answers")
+    BUDGET_SPENT = "budget_spent", _("The budget is spent, so basic mode answers")
     MODEL_DOWN = "model_down", _("The AI model is not answering")
     NO_NUMBER = "no_number", _("Reminders need a WhatsApp or SMS number")
     GOOGLE_MOVED = "google_moved", _("Moved in Google Calendar")

@@ -31,7 +31,7 @@ class Desk:
 
     def book_in_try_it(self, name, service=None):
         """`service` is for a clinic that has several."""
-        self.say("oi", "Marcar uma consulta")
+        self.say("oi", "Marcar um horário")
         if service:
             self.say("1", f"1. {service}")
         self.say("1", "Tenho estes")

@@ -55,14 +55,14 @@ def test_the_export_holds_no_cell_that_a_spreadsheet_would_run(aurora, owner, cl
     assert '''"'=HYPERLINK(""x"")","1"''' in owner.get("reports/", csv="").text
 
 
-def test_a_budget_warns_and_then_the_guided_menu_answers_until_the_month_ends(whatsapp, priced, owner, clock):
+def test_a_budget_warns_and_then_the_reader_answers_until_the_month_ends(whatsapp, priced, owner, clock):
     owner.save(ASSISTANT, monthly_budget="0.55")
     priced.will("Pois não.", "Claro.", "De volta.")
     assert "Pois não." in whatsapp.say("uma dúvida")
     assert "Most of this month's budget" in owner.read()
     assert "Claro." in whatsapp.say("outra dúvida")
     assert "The budget is spent" in owner.read()
-    assert "1. Marcar uma consulta" in whatsapp.say("mais uma dúvida")
+    assert "1. Marcar um horário" in whatsapp.say("mais uma dúvida")
 
     clock.shift(days=22)
     assert "De volta." in whatsapp.say("uma dúvida")

@@ -299,4 +299,4 @@ def test_after_rotation_the_old_key_can_go(whatsapp, settings, tmp_path):
     call_command("rotate_keys")
     settings.ENCRYPTION_KEYS = [new]
     assert Instance.objects.get().api_key == GLOBAL_KEY
-    assert "Marcar uma consulta" in whatsapp.say("oi")
+    assert "Marcar um horário" in whatsapp.say("oi")

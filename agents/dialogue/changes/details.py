@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from agents.dialogue.changes import who
+from agents.dialogue.information import not_taken
 from agents.dialogue.requests import Reply, Request, ask
 from agents.dialogue.times import offers
 from agents.models import Question
@@ -26,7 +27,7 @@ def settle(chat: Chat, request: Request) -> tuple[Request, tuple[Need, ...]] | R
     service = _service(chat, request)
     if isinstance(service, Reply):
         return service
-    request = request.but(service=service.pk)
+    request = request.but(service=service.pk, services=())
     people = who.party(chat.contact, request)
     if request.adding_companion or (not people[0].name and _depends_on_who(chat, request, service)):
         return who.ask_who(chat.contact, request)
@@ -49,9 +50,9 @@ def _service(chat: Chat, request: Request) -> Service | Reply:
     services = bookable_services()
     theirs = list(services.filter(professionals=request.professional)) if request.professional else []
     offered = theirs or list(services)
-    choices = [service for service in offered if service.pk == request.service] or offered
+    choices = [service for service in offered if service.pk in (request.service, *request.services)] or offered
     if len(choices) > 1:
-        options = [(service.name, request.but(service=service.pk)) for service in choices]
+        options = [(service.name, request.but(service=service.pk, services=())) for service in choices]
         return ask(CHOICE, _("What would you like to book?"), request, options)
     return choices[0] if choices else offers.no_times(chat)
 
@@ -93,12 +94,7 @@ def pays_privately(patient: Patient) -> bool:
 
 
 def _plan_not_taken(request: Request, need: Need, colleagues: list[Professional]) -> Reply:
-    names = {"professional": need.professional, "plan": need.plan, "service": need.service}
-    if need.professional:
-        text = _("%(professional)s does not take %(plan)s for %(service)s.")
-        price = price_of(Need(need.service), need.professional)
-    else:
-        text, price = _("We do not take %(plan)s for %(service)s."), need.service.price
+    price = price_of(Need(need.service), need.professional) if need.professional else need.service.price
     options = [
         (
             _("%(professional)s, who does") % {"professional": person},
@@ -107,7 +103,7 @@ def _plan_not_taken(request: Request, need: Need, colleagues: list[Professional]
         for person in colleagues
     ]
     options.append((_("Private") + (f": {spoken_price(price)}" if price else ""), request.but(private=True)))
-    return ask(CHOICE, text % names, request, [*options, (_("Talk to a person"), Request(goal="staff"))])
+    return ask(CHOICE, not_taken(need), request, [*options, (_("Talk to a person"), Request(goal="staff"))])
 
 
 def _location(request: Request, service: Service, plan: HealthPlan | None) -> Location | Reply | None:

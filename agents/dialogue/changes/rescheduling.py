@@ -118,7 +118,7 @@ def _late_change_note(appointment: Appointment) -> str:
         return ""
     policy = Policy.current()
     note = _("It is less than %(hours)s hours before the visit, so this counts as a late change.")
-    return f"{note % {'hours': policy.late_change_hours}} {policy.late_change_text}".strip()
+    return f"{note % {'hours': policy.late_change_hours}} {policy.translated('late_change_text')}".strip()
 
 
 def _chosen_appointment(chat: Chat, request: Request, question: str) -> Appointment | Reply:

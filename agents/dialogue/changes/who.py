@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from agents.dialogue.requests import Reply, Request, ask
 from agents.models import Question
+from agents.reader.vocabulary.lookup import listed
 from channels_app.models import Contact
 from common.text import fold
 from scheduling.models import Patient
@@ -13,18 +14,12 @@ from scheduling.patients.records import patient_named, patients_of
 
 INTRODUCTION = re.compile(
     r"^(?:(?:o )?(?:meu )?nome(?: completo)?(?: del[ae])?(?: [ée]|:)|me chamo|(?:eu )?sou(?: [oa])?"
-    r"|[ée] (?:pr[ao]|para)(?: [oa])?|my name is|i am|i'm|it's(?: for)?)\s+",
+    r"|[ée](?: pr[ao]| para)?(?: [oa])?|my name is|i am|i'm|it's(?: for)?|me llamo|se llama|soy|es para)\s+",
     re.IGNORECASE,
 )
 LARGEST_PARTY = 4
 NAME_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*\.?")
 PARTICLES = {"da", "das", "de", "do", "dos", "e", "van", "von", "del", "la"}
-# Words that give away a sentence typed where a name was asked for.
-NOT_IN_A_NAME = re.compile(
-    r"bom|boa|oi|ola|obrigad[oa]|sim|nao|quero|queria|prefiro|outr[oa]|horario|consulta|(?:re)?marcar|cancelar|pode|ser"
-    r"|meu|minha|filh[oa]|mim|eu|pra|para|por|favor|que|qual|quanto|tem|voce|falar|com|atendente|mesm[oa]"
-    r"|hello|hi|thanks|yes|no|want|another|other|time|book|cancel|my|me|the|for|please|what|is|it"
-)
 
 
 def full_name(typed: str) -> str | None:
@@ -32,7 +27,7 @@ def full_name(typed: str) -> str | None:
     words = INTRODUCTION.sub("", typed.strip()).rstrip(".! ").split()
     if not 2 <= len(words) <= 8 or sum(map(len, words)) > 100:
         return None
-    if not all(NAME_WORD.fullmatch(word) and not NOT_IN_A_NAME.fullmatch(fold(word)) for word in words):
+    if not all(NAME_WORD.fullmatch(word) and fold(word) not in listed("NOT_IN_A_NAME") for word in words):
         return None
     return " ".join(map(_capitalised, words))
 

@@ -136,7 +136,7 @@ def no_times(chat: Chat) -> Reply:
 def _offer(
     search: Search, request: Request, heading: str, slots: list[Slot], *more: Option, last: Sequence[Option] = ()
 ) -> Reply:
-    anytime, need, where = _anytime(request), search.need, (search.chat.contact.phone, request.zone)
+    anytime, need, where = request.anytime(), search.need, (search.chat.contact.phone, request.zone)
     # What all the times share is said once, in the heading.
     shared = [note for note in _notes(slots[0]) if all(note in _notes(slot) for slot in slots)]
     options: list[Option] = []
@@ -176,21 +176,14 @@ def _noted(text: str, notes: list[str]) -> str:
 def _offer_days(search: Search, request: Request) -> Reply:
     free_days = (day for day, _slots in groupby(search.slots(request.first_day), _day))
     options = [
-        (capfirst(spoken_day(day)), _anytime(request).but(first_day=day, last_day=day, lists_every_time=True))
+        (capfirst(spoken_day(day)), request.anytime().but(first_day=day, last_day=day, lists_every_time=True))
         for day in islice(free_days, DAYS_TO_CHOOSE_FROM)
     ]
     if not options:
-        return offer_times(search, _anytime(request))
+        return offer_times(search, request.anytime())
     options += [(_("Later days"), request.but(first_day=day)) for day in islice(free_days, 1)]
-    options += [(_("Talk to a person"), Request(goal="staff")), _waitlist(_anytime(request))]
+    options += [(_("Talk to a person"), Request(goal="staff")), _waitlist(request.anytime())]
     return ask(Question.Kind.CHOICE, _("Which day suits you?"), request, options)
-
-
-def _anytime(request: Request) -> Request:
-    anywhen = {"first_day": None, "last_day": None, "earliest": None, "latest": None, "weekdays": ()}
-    return request.without_time().but(
-        **anywhen, other_windows=(), choosing_day=False, lists_every_time=False, squeeze_in=False
-    )
 
 
 def _spread(slots: Iterable[Slot]) -> list[Slot]:

@@ -247,7 +247,7 @@ def test_a_wrong_number_is_asked_about_before_anything_is_unlinked(aurora, whats
     assert "pessoa errada?" in whatsapp.say(text)
     whatsapp.say("não")
     assert Patient.objects.get().contact is not None
-    assert "Marcar uma consulta" in whatsapp.say("oi")
+    assert "Marcar um horário" in whatsapp.say("oi")
 
 
 def test_nor_does_a_model_unlink_a_phone_unasked(aurora, whatsapp, model):

@@ -121,7 +121,7 @@ def test_requests_that_the_menu_ends_in_an_outage_are_named(aurora, whatsapp, mo
     whatsapp.say("ultrassom quinta 9h e consulta 10h")
     settings.OPENAI_BASE_URL = settings.OPENAI_API_KEY = ""
     clock.shift(minutes=40)
-    assert "Deixei de lado: marcar Ultrassom" in whatsapp.say("fechou, manda bala querida")
+    assert "Deixei de lado: marcar Ultrassom" in whatsapp.say("menu")
 
 
 def test_a_yes_after_the_price_changed_says_why_it_is_asked_again(aurora, whatsapp, model):

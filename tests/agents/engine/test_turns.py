@@ -78,7 +78,7 @@ def test_a_message_that_always_breaks_the_turn_ends_with_a_person(whatsapp, cloc
     def broken(turn):
         raise fault
 
-    monkeypatch.setattr("agents.reader.guided.respond", broken)
+    monkeypatch.setattr("agents.reader.responder.respond", broken)
     whatsapp.write("oi")
     for _ in range(5):
         clock.shift(minutes=2)

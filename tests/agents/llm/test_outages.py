@@ -16,7 +16,7 @@ from tests.helpers import attention, booked
 from tests.world import STRANGER
 
 TOO_MANY = (429, {"error": {"message": "Rate limit reached in organization org-Ab12Cd34Ef56. Try again in 20s."}})
-MENU = "1. Marcar uma consulta"
+MENU = "1. Marcar um horário"
 
 
 def outage():
@@ -62,11 +62,9 @@ def test_a_wait_beyond_the_turn_is_not_the_patients(whatsapp, model, clock, paus
 
 def test_through_ten_minutes_of_429_patients_book_and_then_the_model_answers_again(whatsapp, model, clock):
     model.will(*[TOO_MANY] * 100)
-    assert MENU in whatsapp.say("queria marcar uma consulta")
-    assert MENU in whatsapp.say("oi, tem horário?", by=STRANGER)
-    for text in ("1", "1", "sim"):
+    for text in ("queria marcar uma consulta", "quinta às 3", "sim"):
         whatsapp.say(text)
-    for text in ("1", "1", "José Lima", "sim"):
+    for text in ("oi, tem horário?", "1", "José Lima", "sim"):
         whatsapp.say(text, by=STRANGER)
     assert len(booked()) == 2
     assert sum("José" in request.raw.decode() for request in model.requests) == 0, "Nobody waits for a paused model"
@@ -85,9 +83,9 @@ def test_through_ten_minutes_of_429_patients_book_and_then_the_model_answers_aga
 def test_a_hanging_model_is_waited_for_only_twice(whatsapp, model, clock, monkeypatch):
     monkeypatch.setattr("agents.llm.client.REQUEST_TIMEOUT", 0.2)
     model.will(*[(200, (time.sleep(0.02) or b" " for _ in range(50))) for _ in range(9)])
-    for text in ("primeira", "segunda", "terceira"):
+    for text in ("oi", "olá", "bom dia"):
         assert MENU in whatsapp.say(text)
-    assert sum(b"terceira" in request.raw for request in model.requests) == 0
+    assert sum(b"bom dia" in request.raw for request in model.requests) == 0
     assert "demorou" in outage()
 
 

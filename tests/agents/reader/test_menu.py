@@ -17,7 +17,7 @@ def walk(whatsapp, *texts, **data):
 
 
 def test_option_one_is_always_the_way_to_a_booking(whatsapp, aurora):
-    assert "1. Marcar uma consulta" in whatsapp.say("queria marcar")
+    assert "1. Marcar um horário" in whatsapp.say("oi")
     assert "1. Terça-feira, 10 de março, às 14h" in times_in(whatsapp.say("1"))
     assert "Marina Teles\nConsulta com Dra. Helena\n*Terça-feira, 10 de março, às 14h*" in whatsapp.say("1")
     assert booked() == []
@@ -194,8 +194,8 @@ def test_the_clinics_facts_and_common_questions(whatsapp, aurora):
 
 def test_asking_for_a_person_after_hours_says_when_the_desk_opens(whatsapp, clock):
     clock.jump_to(march(13, 19))
-    assert "A recepção abre segunda-feira, 16 de março, às 8h" in walk(whatsapp, "meu boleto veio errado", "6")
-    assert "meu boleto veio errado" in open_items().get(kind="handoff").detail
+    assert "A recepção abre segunda-feira, 16 de março, às 8h" in walk(whatsapp, "deu tudo errado", "6")
+    assert "deu tudo errado" in open_items().get(kind="handoff").detail
     assert whatsapp.say("oi?") == ""
 
 
@@ -206,7 +206,7 @@ def test_an_empty_calendar_goes_to_staff(whatsapp, aurora):
 
 
 def test_the_patient_can_switch_to_english_and_is_reminded_in_it(whatsapp, clock):
-    assert "1. Book a visit" in walk(whatsapp, "hello", "7")
+    assert "1. Book a visit" in walk(whatsapp, "oi", "7")
     assert "*Thursday, March 12 at 2:00 PM*" in walk(whatsapp, "1", "6", "yes please")
     clock.jump_to(march(11, 14))
     assert whatsapp.sent[-1].startswith("Hello, Marina! A reminder")

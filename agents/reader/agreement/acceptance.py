@@ -1,21 +1,28 @@
-"""The model has heard a yes. Code checks that it answers this read-back, and that nothing in it says otherwise."""
+"""Whether a yes answers the open read-back, and whether anything in it says otherwise."""
 
 from collections.abc import Sequence
 
-from agents.dialogue.answers import message_answered
+from django.utils import timezone
+
+from agents.dialogue.answers import TRAIN_OF_THOUGHT, message_answered
 from agents.dialogue.consent import Doubt, doubt_about
 from agents.dialogue.request_list import CHANGES, LISTED, asks_the_same, at_places, changes_in, requests_in, restated_by
 from agents.dialogue.requests import Request
 from agents.engine.state import Turn
 from agents.media.unheard import is_unheard
 from agents.models import Question
+from agents.reader import phrases
 from channels_app.models import Message, Origin
+from scheduling.models import Appointment
 
 ASKING_FOR_MORE = (*LISTED, "confirm", "ask_staff", "running_late")
 
 
-def checked(turn: Turn, others: Sequence[Request]) -> Request:
-    """The request that the yes stands for. `others` are those that the model read in the same message."""
+def checked(turn: Turn, others: Sequence[Request], *, needs_a_yes: bool = False) -> Request:
+    """The request that the yes stands for. `others` are those that were read in the same message.
+
+    `needs_a_yes` if no model has heard one, so that the words themselves must show it.
+    """
     answered, proposal = turn.question, turn.open_question
     if answered and answered.kind == Question.Kind.WAITLIST:
         offer = Request.model_validate(answered.request)
@@ -28,20 +35,49 @@ def checked(turn: Turn, others: Sequence[Request]) -> Request:
     assert proposal is not None
     if not all(_is_an_answer_to(proposal, message, answered) for message in {turn.burst[0], turn.burst[-1]}):
         return Request(goal="ask_again", note=Doubt.ELSEWHERE)
-    doubt = _doubt(turn, changes_in(proposal), others)
+    doubt = _doubt(turn, changes_in(proposal), others, needs_a_yes)
     return Request(goal="ask_again", note=doubt) if doubt else Request(goal="accept", question=proposal.pk)
 
 
-def _doubt(turn: Turn, changes: list[Request], others: Sequence[Request]) -> Doubt | None:
+def to_a_reminder(turn: Turn, answer: Request) -> Request:
+    """A yes that may be to either of two questions confirms nothing."""
+    if answer.goal == "confirm" and _may_be_to_a_read_back(turn):
+        return Request(goal="ask_again", note=Doubt.ELSEWHERE)
+    return answer.but(also=True)
+
+
+def _may_be_to_a_read_back(turn: Turn) -> bool:
+    """Whether a reminder came between a fresh read-back and this answer, which then may be to either."""
+    answered, proposal = turn.question, turn.open_question
+    if not (answered and answered.kind == Question.Kind.REMINDER and "asks" in answered.message.details):
+        return False
+    is_plain = phrases.is_plain_yes(turn.text, "") and not any(message.refers_to for message in turn.burst)
+    is_fresh = proposal and timezone.now() - proposal.message.created_at < TRAIN_OF_THOUGHT
+    return bool(proposal and proposal.kind == Question.Kind.READ_BACK and is_fresh and is_plain)
+
+
+def agrees_to(turn: Turn, offered: list[Request]) -> bool:
+    """With no model, to what a notice offered."""
+    return _doubt(turn, offered, [], needs_a_yes=True) is None
+
+
+def says_they_are_coming(turn: Turn, visits: list[Appointment], reminder: Request) -> bool:
+    asked = [visit for visit in visits if visit.pk in reminder.visits and reminder.goal == "confirm"]
+    changes = [
+        Request(goal="confirm", appointment=each.pk, was=(each.starts_at, each.professional_id)) for each in asked
+    ]
+    return bool(changes) and agrees_to(turn, changes)
+
+
+def _doubt(turn: Turn, changes: list[Request], others: Sequence[Request], needs_a_yes: bool = False) -> Doubt | None:
     if not turn.text or any(is_unheard(message) for message in turn.burst):
         return Doubt.NO_AGREEMENT
     if any(other.goal in LISTED and restated_by(change, other) for change in changes for other in others):
         return Doubt.OTHER_TIME
     if any(other.goal == "drop" and _drops_any(turn, other, changes) for other in others):
         return Doubt.NO_AGREEMENT
-    return doubt_about(
-        turn.chat.contact, turn.text, changes, has_more=any(other.goal in ASKING_FOR_MORE for other in others)
-    )
+    has_more = any(other.goal in ASKING_FOR_MORE for other in others)
+    return doubt_about(turn.chat.contact, turn.text, changes, has_more=has_more, needs_a_yes=needs_a_yes)
 
 
 def _drops_any(turn: Turn, drop: Request, changes: list[Request]) -> bool:

@@ -7,16 +7,17 @@ from datetime import date, datetime, time
 from enum import StrEnum
 from itertools import dropwhile
 
-from agents.reader import agreement_words as words
-from agents.reader.answer_clauses import Clause, clauses_of, without
-from agents.reader.likeness import chance_of_yes
+from agents.reader.agreement import words
+from agents.reader.agreement.clauses import Clause, clauses_of, without
+from agents.reader.agreement.likeness import chance_of_yes
 from agents.reader.mentions import mentions_in
 from common.text import fold
 
 LONGEST = 2000
 MOST_WORDS_IN_A_FRAGMENT = 3
 # The likeness to known yeses that an answer needs: with a word of agreement, with none, and with a seeming objection.
-NO_CHANCE, LEAST_CHANCE, OVERRULING_CHANCE = 0.1, 0.75, 0.8
+NO_CHANCE, LEAST_CHANCE, OVERRULING_CHANCE = 0.1, 0.5, 0.8
+CHANCE_WITH_NO_MODEL = 0.97
 DOCTOR = re.compile(r"\b(?:dra?|(?:com|pra|e|with) (?:[oa] )?(?:dou?tora?|doctor)) (\w+)")
 PARTS_OF_THE_DAY = {
     re.compile(r"\b(?:manha|(?<!acordar )cedo|cedinho|mornings?|mornin)\b"): (time.min, time(12)),
@@ -53,10 +54,13 @@ class Proposed:
     is_for_another: bool = False
     # The same message asks for more, whose days, people and verbs would pass for objections.
     has_more: bool = False
+    # No model has heard a yes, so it is not enough that nothing speaks against one.
+    needs_a_yes: bool = False
+    language: str = "pt-br"
 
 
 def doubt_in(answer: str, proposed: Proposed) -> Doubt | None:
-    written = clauses_of(answer[:LONGEST], is_to_a_cancellation="cancel" in proposed.goals)
+    written = clauses_of(answer[:LONGEST], proposed.language, is_to_a_cancellation="cancel" in proposed.goals)
     clauses = _without_remarks(written, proposed)
     agreeing = [place for place, clause in enumerate(clauses) if _agrees(clause, proposed)]
     if proposed.has_more and agreeing:
@@ -71,6 +75,8 @@ def doubt_in(answer: str, proposed: Proposed) -> Doubt | None:
     if _refuses(clauses, agreeing, proposed):
         is_a_remark = chance > OVERRULING_CHANCE and _is_only_talk_after_a_yes(clauses, agreeing, proposed)
         return None if is_a_remark else Doubt.REFUSAL
+    if proposed.needs_a_yes and not _is_clearly_a_yes(clauses, agreeing, proposed, chance):
+        return Doubt.NO_AGREEMENT
     if agreeing:
         is_plain = all(_says_only_yes(clause, proposed) or clause.is_a_question for clause in clauses)
         return None if is_plain or chance > NO_CHANCE else Doubt.NO_AGREEMENT
@@ -78,6 +84,16 @@ def doubt_in(answer: str, proposed: Proposed) -> Doubt | None:
         return Doubt.QUESTION
     has_a_word = "cancel" not in proposed.goals or any(_acts(clause, proposed) for clause in clauses)
     return None if has_a_word and chance > LEAST_CHANCE else Doubt.NO_AGREEMENT
+
+
+def _is_clearly_a_yes(clauses: list[Clause], agreeing: list[int], proposed: Proposed, chance: float) -> bool:
+    """Some clause says yes and little else, or opens with a yes. Before a question, a mere "ok" may mean "I see"."""
+    verbs = "|".join(action.pattern for action in _actions(proposed))
+    opening = re.compile(rf"(?:(?:{words.FILLER.pattern}) ){{0,2}}(?:sim|yes|pode (?:sim|ser|{verbs}))")
+    clear = [clauses[at] for at in agreeing if _says_only_yes(clauses[at], proposed) or opening.match(clauses[at].rest)]
+    if any(clause.is_a_question for clause in clauses):
+        return any(_is_firm(clause, proposed) for clause in clear)
+    return bool(clear) or (bool(agreeing) and chance > CHANCE_WITH_NO_MODEL)
 
 
 def _is_only_talk_after_a_yes(clauses: list[Clause], agreeing: list[int], proposed: Proposed) -> bool:

@@ -1,4 +1,4 @@
-"""The words of an answer to a read-back, in Portuguese and English, without accents or apostrophes."""
+"""The words of an answer to a read-back, without accents or apostrophes. Spanish is first put into Portuguese."""
 
 import re
 
@@ -14,7 +14,7 @@ SPELLINGS = {
         "sim": "sim s si sin sm simn cim",
         "yes": "yes y ya yea yeah yeh yep yup yse yas aye yah",
         "pode": "pode pd podi pde pod pide poder podes podem",
-        "ok": "ok okay okey oki okie oke okei oks okzinho",
+        "ok": "ok okok okay okey oki okie oke okei oks okzinho",
         "isso": "iso isu",
         "outro": "otro",
         "bom": "bm bao bon",
@@ -55,8 +55,8 @@ EMOJI = {
 }
 
 BOOK = (
-    r"(?:mar[ck]|agend|reserv|confirm|comfirm|fech|coloc|anot|garant|inclu|encaix|bot)(?:a|ar|e|ue|ir|o)|por|poe"
-    r"|book"
+    r"(?:mar[ck]|agend|reserv|confirm|comfirm|fech|coloc|anot|garant|inclu|encaix|bot)(?:a|ar|e|ue|ir|o)"
+    r"|(?<=pode )por|poe|book"
 )
 MOVE = (
     r"(?:rema(?:r)?c|reagend|mud|troc|alter|pass|antecip|pux|jog|adiant|transfer|mov)(?:a|ar|e|ir|er)|troque"
@@ -293,6 +293,7 @@ STAYING = _any(KEEPING, r"vou n[ao]|mesmo|continu\w+|melhor|prefiro|combinado|be
 # Opens a question that has no question mark.
 ASKING = _any(
     r"por ?que$|(?:pra|ate|com|de) (?:que|quando|qual|quem)$|(?:ate|pra) quando|(?:com|pra|de) qual",
+    r"(?:por|e|fica|ta|sai) (?:quanto|qto)|^quantas|que horas",
     r"^(?:e )?(?:qual|quais|quanto|quantos|quando|onde|como|quem|o que|oq|por que|pq|que (?:dia|horas?)|sera|tem"
     r"|teria|posso|da pra|aceita\w*|precisa|preciso|voce|ela|ele|how|what|whats|when|where|which|who|why|is|are"
     r"|do you|does|can|could|will|would that)",

@@ -10,7 +10,7 @@ from itertools import pairwise
 from math import exp
 from pathlib import Path
 
-from agents.reader.answer_clauses import Clause
+from agents.reader.agreement.clauses import Clause
 
 WEIGHTS = Path(__file__).with_name("likeness.json")
 

@@ -1,10 +1,11 @@
-"""An answer to a read-back, cut into clauses and spelled as `agreement_words` spells it."""
+"""An answer to a read-back, cut into clauses and spelled as `words` spells it."""
 
 import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from agents.reader import agreement_words as words
+from agents.reader.agreement import words
+from agents.reader.vocabulary.es import AS_PORTUGUESE
 from common.text import fold
 
 CLAUSE = re.compile(r"(?:[^.,;!?\n…/]|(?<=\d)[/.,](?=\d)|(?<=\bdr)\.|(?<=\bdra)\.|(?<=\bp)/)+[.,;!?…]*")
@@ -15,19 +16,24 @@ NEW_CLAUSE = re.compile(
     r"|(?<!nao )(?<!\bn )(?<!nem )(?<!que )(?<!quando )(?<!\bso )(?<!\bse )(?<!voce )(?<!\bvc )"
     r"\bpode (?:sim|(?:re|des)?marcar|agendar|cancelar)\b"
 )
+PORTUGUESE_FOR = {spanish: word for word, wordings in AS_PORTUGUESE.items() for spanish in wordings.split("|")}
+SPANISH = re.compile(rf"\b(?:{'|'.join(sorted(PORTUGUESE_FOR, key=len, reverse=True))})\b")
+SPANISH_DATE = re.compile(
+    r"\b(?:el |((?:lunes|martes|miercoles|jueves|viernes|sabado) ))(?=\d\d?\b(?![:.]| ?[ap]m| y ))"
+)
 
 
 @dataclass(frozen=True)
 class Clause:
     written: str
-    # As `agreement_words` spells it, and the same without its harmless phrases.
+    # As `words` spells it, and the same without its harmless phrases.
     spelled: str
     rest: str
     is_a_question: bool
 
 
-def clauses_of(answer: str, *, is_to_a_cancellation: bool) -> list[Clause]:
-    text = NEW_CLAUSE.sub(r", \g<0>", fold(answer))
+def clauses_of(answer: str, language: str, *, is_to_a_cancellation: bool) -> list[Clause]:
+    text = NEW_CLAUSE.sub(r", \g<0>", _as_portuguese(answer) if language == "es" else fold(answer))
     found = []
     for written in CLAUSE.findall(text):
         plain = "".join(words.EMOJI.get(character, character) for character in re.sub("['’`´]", "", written))
@@ -36,6 +42,13 @@ def clauses_of(answer: str, *, is_to_a_cancellation: bool) -> list[Clause]:
         if spelled:
             found.append(Clause(written, spelled, rest, "?" in written or bool(words.ASKING.search(rest))))
     return found
+
+
+def _as_portuguese(answer: str) -> str:
+    """Only its accent tells "sí" from "si", which may also mean "if"."""
+    text = fold(re.sub(r"\bs+í+\b", "sim", answer, flags=re.IGNORECASE)).replace("¿", ", ").replace("¡", "")
+    text = SPANISH_DATE.sub(r"\1dia ", text)
+    return SPANISH.sub(lambda found: PORTUGUESE_FOR[found[0]], text)
 
 
 def _respelled(word: str) -> str:

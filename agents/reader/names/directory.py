@@ -1,0 +1,202 @@
+"""The clinic's services, professionals, plans, places and common questions, as a patient might name them."""
+
+import re
+from collections.abc import Collection, Iterable
+from typing import TypedDict
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from agents.reader.names.sounds import sound_of
+from agents.reader.names.terms import SYNONYM, terms_of
+from agents.reader.vocabulary.lookup import either, listed, pattern
+from common.text import words_in
+from scheduling.availability.rules import bookable_services
+from scheduling.models import HealthPlan, Location, Professional
+from tenants.clinics.revisions import kept_until_revised
+from tenants.models import FaqEntry
+from tenants.scope import current_clinic
+
+VISIT, FIRST, RETURN, CHILDREN, GENERAL = (SYNONYM + key for key in ("visit", "first", "return", "children", "general"))
+# These alone do not say which service is meant.
+VAGUE = {VISIT, FIRST, f"{SYNONYM}exam", f"{SYNONYM}session"}
+SHORTEST_GUESS = 5
+
+
+class Entry(TypedDict):
+    id: int
+    terms: list[str]
+
+
+class Person(Entry):
+    services: list[int]
+    # The minute of the day at which they first start work.
+    starts: int
+
+
+class Directory(TypedDict):
+    services: list[Entry]
+    professionals: list[Person]
+    plans: list[Entry]
+    places: list[Entry]
+    faq: list[Entry]
+    # Every word of the services' names and of the common questions, to mend a misspelling by.
+    words: list[str]
+
+
+@kept_until_revised
+def directory() -> Directory:
+    services, faq = list(bookable_services()), list(FaqEntry.objects.all())
+    people = Professional.objects.filter(active=True).prefetch_related("services", "hours")
+    texts = [*(service.name for service in services), *(entry.question for entry in faq)]
+    return {
+        "services": [_entry(service.pk, service.name) for service in services],
+        "professionals": list(map(_person, people)),
+        "plans": [{"id": plan.pk, "terms": _own_words(plan.name)} for plan in HealthPlan.objects.filter(active=True)],
+        "places": [{"id": place.pk, "terms": _own_words(place.name)} for place in Location.objects.all()],
+        "faq": [_entry(entry.pk, entry.question) for entry in faq],
+        "words": sorted({word for text in texts for word in _own_words(text) if len(word) >= SHORTEST_GUESS}),
+    }
+
+
+def _entry(pk: int, name: str) -> Entry:
+    return {"id": pk, "terms": sorted(terms_of(" ".join(words_in(name)), current_clinic().language))}
+
+
+def _person(person: Professional) -> Person:
+    names = [sound_of(word) for word in _own_words(person.name) if not pattern("TITLES").fullmatch(word)]
+    starts = min((period.start.hour * 60 + period.start.minute for period in person.hours.all()), default=0)
+    return {"id": person.pk, "terms": names, "services": [each.pk for each in person.services.all()], "starts": starts}
+
+
+def _own_words(name: str) -> list[str]:
+    return [word for word in words_in(name) if word not in listed("STOP_WORDS")]
+
+
+def terms_in(text: str) -> set[str]:
+    """Its own terms, and those of the clinic's words that it misspells or cuts short."""
+    language, known = current_clinic().language, directory()["words"]
+    guesses = [guess for word in _own_words(text) if word not in known and (guess := _nearest(word, known))]
+    terms = terms_of(text, language) | terms_of(" ".join(guesses), language)
+    return terms | {VISIT} if GENERAL in terms else terms
+
+
+def _nearest(word: str, known: list[str]) -> str | None:
+    if len(word) < SHORTEST_GUESS:
+        return None
+    most_slips = 2 if len(word) > 8 else 1 if len(word) > SHORTEST_GUESS else 0
+    if near := process.extractOne(word, known, scorer=OSA.distance, processor=sound_of, score_cutoff=most_slips):
+        return near[0]
+    longer = [each for each in known if each.startswith(word) and len(each) > len(word) + 2]
+    return longer[0] if len(longer) == 1 else None
+
+
+def is_about_a_service(terms: set[str]) -> bool:
+    return any(not (terms - VAGUE).isdisjoint(service["terms"]) for service in directory()["services"])
+
+
+def names_something(text: str) -> bool:
+    """Whether it names any of the clinic's services, professionals, plans or places."""
+    return bool(
+        is_about_a_service(terms_in(text)) or professionals_named(text, ()) or plans_named(text) or places_named(text)
+    )
+
+
+def services_named(terms: set[str]) -> list[int]:
+    """As `services_meant`, except that a word such as "consulta" names none."""
+    return services_meant(terms) if is_about_a_service(terms) else []
+
+
+def services_meant(terms: set[str], professional: int | None = None, among: Collection[int] = ()) -> list[int]:
+    """The likely ones, which are none if the terms do not narrow the choice."""
+    everything = [each for each in directory()["services"] if not among or each["id"] in among]
+    offered = next((each["services"] for each in directory()["professionals"] if each["id"] == professional), None)
+    theirs = [each for each in everything if offered is None or each["id"] in offered]
+    fitting = _best(theirs, terms - VAGUE) or _best(everything, terms - VAGUE)
+    if not fitting:
+        vague = _best([each for each in theirs if RETURN not in each["terms"]], terms & VAGUE)
+        fitting = vague if professional or among else [each for each in vague if terms.issuperset(each["terms"])]
+    if FIRST not in terms:
+        fitting = [each for each in fitting if FIRST not in each["terms"]] or fitting
+    return _in_full_if_any(_best(fitting, terms), terms)
+
+
+def _in_full_if_any(entries: list[Entry], terms: set[str]) -> list[int]:
+    """ "Unimed" is the plan of that name, and not "Unimed Nacional" too."""
+    in_full = [each for each in entries if terms.issuperset(each["terms"])]
+    return [each["id"] for each in in_full or entries]
+
+
+def offered_by(professional: int | None) -> list[int]:
+    """With no professional, every service."""
+    people = [each for each in directory()["professionals"] if professional in (None, each["id"])]
+    return [each["id"] for each in directory()["services"] if any(each["id"] in one["services"] for one in people)]
+
+
+def are_each_named(services: Collection[int], terms: set[str]) -> bool:
+    """Whether the terms name each of them by something of its own, as in "cardiologista e ultrassom"."""
+    named = [terms.intersection(each["terms"]) - VAGUE for each in directory()["services"] if each["id"] in services]
+    share_no_term = sum(map(len, named)) == len(set().union(*named))
+    return share_no_term and all(named) and {RETURN} not in named
+
+
+def are_alike(one: int, other: int) -> bool:
+    """Whether they differ only as "Consulta clínica" and "Primeira consulta clínica" do."""
+    subjects = {frozenset(each["terms"]) - VAGUE for each in directory()["services"] if each["id"] in (one, other)}
+    return len(subjects) == 1
+
+
+def services_for(term: str) -> list[int]:
+    return [each["id"] for each in directory()["services"] if term in each["terms"]]
+
+
+def _best(entries: Iterable[Entry], terms: set[str]) -> list[Entry]:
+    scored = [(len(terms.intersection(each["terms"])), each) for each in entries]
+    most = max((score for score, _each in scored), default=0)
+    return [each for score, each in scored if score == most > 0]
+
+
+def professionals_named(text: str, not_alone: Collection[str]) -> list[int]:
+    """A surname counts only after a title, and so does a name in `not_alone`, such as a patient's."""
+    titled = re.findall(rf"\b(?:{either('TITLES')}|{either('WITH')}) (?=(\w+)(?: (\w+))?)", text)
+    after_a_title = {sound_of(word) for words in titled for word in words if word not in listed("STOP_WORDS")}
+    anywhere = {sound_of(word) for word in _own_words(text) if word not in not_alone}
+    people = directory()["professionals"]
+    names = sorted({name for person in people for name in person["terms"]})
+    said = {_nearest(word, names) or word for word in after_a_title}
+    said |= anywhere & {name for person in people for name in person["terms"][:1]}
+    return [each["id"] for each in _best(people, said)]
+
+
+def earliest_start(professional: int | None, service: int | None) -> int:
+    """The minute of the day before which this visit cannot be had."""
+    people = [each for each in directory()["professionals"] if professional in (None, each["id"])]
+    return min((each["starts"] for each in people if service in (None, *each["services"])), default=0)
+
+
+def plans_named(text: str) -> list[int]:
+    return _named_among(directory()["plans"], pattern("TOPICS", "plans").sub("", text))
+
+
+def places_named(text: str) -> list[int]:
+    return _named_among(directory()["places"], text) if len(directory()["places"]) > 1 else []
+
+
+def _named_among(entries: list[Entry], text: str) -> list[int]:
+    """A name may be typed in two words, as "sul america" is, and a word such as "saude" names nothing by itself."""
+    words = _own_words(text)
+    known = sorted({word for each in entries for word in each["terms"]})
+    said = {_nearest(word, known) or word for word in (*words, *map(str.__add__, words, words[1:]))}
+    said |= {word for each in entries if "".join(each["terms"]) in said for word in each["terms"]}
+    fitting = _best(entries, said) if said.intersection(known) - listed("IN_MANY_NAMES") else []
+    return _in_full_if_any(fitting, said)
+
+
+def common_questions_like(terms: set[str]) -> tuple[list[int], bool]:
+    """The nearest, and whether that is a clear match: only one, with over half of its subject in `terms`."""
+    services = {term for service in directory()["services"] for term in service["terms"]} | VAGUE
+    faq = directory()["faq"]
+    nearest = _best([each for each in faq if terms.intersection(each["terms"]) - services], terms)
+    subject = set(nearest[0]["terms"]) - services if len(nearest) == 1 else set()
+    is_clear = 2 * len(subject & terms) > len(subject) or any(term.startswith(SYNONYM) for term in subject & terms)
+    return [each["id"] for each in nearest], is_clear

@@ -1,0 +1,1 @@
+"""The words that the reader knows, in a file for each language."""

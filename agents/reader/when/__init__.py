@@ -1,0 +1,1 @@
+"""From the words that say when, to the windows of a request."""
