@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -14,9 +15,12 @@ from agents.models import AgentCall
 from channels_app.conversations import try_it
 from channels_app.conversations.silence import why_silent
 from channels_app.models import Chat
+from scheduling.availability.rules import bookable_services
 from scheduling.booking.queries import upcoming_appointments
 from scheduling.booking.trial_bookings import clear_trial_bookings
 from tenants.admin.pages import AdminRequest
+from tenants.models import FaqEntry
+from tenants.scope import current_clinic
 
 
 def may_try(request: AdminRequest) -> bool:
@@ -57,7 +61,21 @@ def _why_the_last_turn_failed(chat: Chat) -> str:
 
 
 def _frame(request: AdminRequest) -> dict[str, Any]:
-    return {"title": _("Try it"), "placeholder": _("Write a message")}
+    return {"title": _("Try it"), "placeholder": _("Write a message"), "suggestions": _suggestions()}
+
+
+def _suggestions() -> list[str]:
+    """Things to type, about this clinic, in a language that it answers in."""
+    clinic, service = current_clinic(), bookable_services().first()
+    is_offered = translation.get_language() in clinic.offered_languages
+    with translation.override(translation.get_language() if is_offered else clinic.language):
+        about_a_service = [_("I'd like to book %(service)s on Thursday afternoon"), _("How much is %(service)s?")]
+        return [
+            *(text % {"service": service.name.lower()} for text in about_a_service if service),
+            _("Can I move my visit to next week?"),
+            _("I need to cancel"),
+            *FaqEntry.objects.values_list("question", flat=True)[:1],
+        ]
 
 
 CHAT = OwnChat("admin/agents/try_it.html", "admin/agents/try_it_live.html", try_it.write, _state, _frame)

@@ -53,7 +53,7 @@ def test_try_it_is_not_among_the_numbers(owner):
 
 
 def test_try_it_says_who_answers(owner):
-    assert "the guided menu answers" in owner.read("try-it/")
+    assert "basic mode answers" in owner.read("try-it/")
     owner.save(SETTINGS, base_url="https://model.invalid/v1", model="small-one")
     assert "The AI model small-one answers" in owner.read("try-it/")
 
@@ -105,3 +105,11 @@ def test_the_limit_on_future_visits_is_changed(owner):
 
 def test_the_operator_is_told_why_they_cannot_verify_a_phone(operator):
     assert "To join them, open your account" in operator.get("staff-assistant/").text
+
+
+def test_try_it_suggests_sentences_about_this_clinic_that_work(owner, clock):
+    suggestion = "like to book consulta on Thursday afternoon"
+    assert suggestion in owner.read("try-it/")
+    owner.press("try-it/", text=f"I'd {suggestion}")
+    clock.run()
+    assert "Thursday, March 12" in owner.read("try-it/")
