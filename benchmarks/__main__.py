@@ -6,7 +6,7 @@ import yaml
 
 NAMES = [
     *("availability", "booking", "chaos", "checks", "embedded", "guards", "imports", "intake", "limits", "load"),
-    *("message", "pages", "reminders", "safety", "speech", "turn", "voice", "wide"),
+    *("message", "pages", "reader", "reminders", "safety", "speech", "turn", "voice", "wide"),
 ]
 
 parser = argparse.ArgumentParser(prog="bin/bench", description="Run one benchmark.")
