@@ -47,10 +47,10 @@ def _is_apart_from(asked: Request, intent: Intent, scene: Scene) -> bool:
     if intent.verb not in ("move", "cancel", "cannot_come"):
         return False
     if asked.goal in ("book", "wait"):
-        # With times on the table, "pode mudar pra sexta?" is about those unless it names a booked visit.
-        has_times_open = scene.times_shown or scene.kind == Kind.READ_BACK
-        names_a_visit = intent.says("MY_VISIT") or meant.described_by
-        return bool(scene.visits and intent.verb != "cannot_come" and (names_a_visit or not has_times_open))
+        # With times on the table, "pode mudar pra sexta?" is about those, and "remarcar" about a booked visit.
+        is_about_the_times = scene.kind == Kind.READ_BACK or (scene.times_shown and intent.verb == "move")
+        names_a_visit = intent.says("MY_VISIT") or intent.says("ONLY_MOVE") or meant.described_by
+        return bool(scene.visits and intent.verb != "cannot_come" and (names_a_visit or not is_about_the_times))
     is_another_visit = meant.is_named and asked.appointment not in (None, *meant.ids)
     return is_another_visit and ("cancel" in (asked.goal, intent.verb) or intent.says("MY_VISIT"))
 

@@ -145,6 +145,15 @@ def test_a_bare_time_from_someone_with_a_visit_gets_both_readings(whatsapp, auro
     assert booked() == [march(12, 10)]
 
 
+@pytest.mark.parametrize(
+    ("typed", "asked"), [("preciso desmarcar", "cancelar"), ("remarca pra segunda 9h", "remarcar")]
+)
+def test_a_booked_visit_can_be_changed_while_times_for_another_are_on_offer(whatsapp, aurora, typed, asked):
+    aurora.book(march(13, 9))
+    whatsapp.say("quero marcar outra consulta quinta")
+    assert f"Posso {asked}" in whatsapp.say(typed)
+
+
 def test_two_changes_share_one_read_back(whatsapp, aurora, cardiology):
     aurora.book(march(13, 9))
     assert "Posso fazer assim?" in whatsapp.say("cancela a de sexta e marca o cardio segunda 10h")
