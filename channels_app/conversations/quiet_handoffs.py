@@ -22,9 +22,13 @@ FAREWELL = (
     r"(?:nao |no )?(?:muito |mto )?(?:o?brigad[oa]+|obg|grat[oa]|agradeco|valeu|vlw|thanks|thank you|thx)"
     r"(?: (?:mesmo|viu|querid[oa]|(?:pela|por) (?:ajuda|atencao|tudo)|a lot|so much|very much|for (?:your|the) help))*"
     r"|(?:nao )?(?:e |era )?so isso|that s all|tchau|bye|ate (?:mais|logo|la|breve)|abracos?|bjs?|beijos?"
+    r"|(?:muchas |mil )?gracias(?: por (?:todo|su ayuda))?|muy amable|eso es todo|adios|chao|hasta luego|saludos"
 )
 # After a question from staff these may be a yes, which they still have to act on.
-ASSENT = r"ok|okay|ta bom|ta|tudo bem|certo|beleza|blz|combinado|perfeito|otimo|entendi|great|perfect|got it|al+ ?right"
+ASSENT = (
+    r"ok|okay|ta bom|ta|tudo bem|certo|beleza|blz|combinado|perfeito|otimo|entendi|great|perfect|got it|al+ ?right"
+    r"|vale|listo|perfecto|esta bien|de acuerdo|entendido"
+)
 SIGNS_OFF = re.compile(rf"(?:(?:{FAREWELL}) )++")
 SIGNS_OFF_OR_ASSENTS = re.compile(rf"(?:(?:{FAREWELL}|{ASSENT}) )++")
 FRIENDLY_EMOJI = re.compile(r"[👍🙏😊🙂🥰😘❤💕👌🤗🏻-🏿\ufe0f\s]+")
