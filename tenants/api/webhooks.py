@@ -28,7 +28,7 @@ class WebhookSerializer(StrictModel):
 
     class Meta:
         model = Webhook
-        fields = ["id", "url", "events", "enabled", "secret", "created_at"]
+        fields = ["id", "url", "events", "enabled", "secret", "failing_since", "last_error", "created_at"]
 
 
 class DeliverySerializer(StrictModel):

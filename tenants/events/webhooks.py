@@ -22,6 +22,8 @@ TIMEOUT_SECONDS = 10
 LEASE = timedelta(seconds=30)
 LONGEST_WAIT_SECONDS = 3600
 RETRY_FOR = timedelta(hours=24)
+# A receiver that fails for less than this is probably restarting.
+BRIEF_OUTAGE = timedelta(minutes=15)
 KEPT_FOR = timedelta(days=30)
 # A worker holds a timed wake-up in memory, so longer waits are left to the sweep.
 LONGEST_TIMER = timedelta(minutes=1)
@@ -72,7 +74,6 @@ def replay_failed(webhook: Webhook) -> None:
     due_at = timezone.now() if webhook.enabled else None
     failed = webhook.deliveries.filter(status=Delivery.Status.FAILED)
     failed.update(status=Delivery.Status.PENDING, due_at=due_at, attempts=0, gives_up_at=None)
-    resolve(open_items(webhook))
     wake_courier(webhook)
 
 
@@ -126,8 +127,24 @@ def _record(delivery: Delivery, status_code: int | None, error: str) -> None:
         delivery.update(due_at=retry_at, **outcome)
         if retry_at - now <= LONGEST_TIMER:
             wake_courier(webhook, at=retry_at)
+    _note_health(webhook, error)
     if webhook.deliveries.filter(due_at__lte=now).exists():
         wake_courier(webhook)
+
+
+def _note_health(webhook: Webhook, error: str) -> None:
+    """Staff have an item while the receiver keeps failing, or lacks an event that we gave up on."""
+    now = timezone.now()
+    if error:
+        since = webhook.failing_since or now
+        webhook.update(failing_since=since, last_error=error)
+        if now - since >= BRIEF_OUTAGE:
+            ask_for_attention(AttentionKind.WEBHOOK_FAILED, webhook, error)
+        return
+    if webhook.failing_since:
+        webhook.update(failing_since=None, last_error="")
+    if open_items(webhook).exists() and not webhook.deliveries.filter(status=Delivery.Status.FAILED).exists():
+        resolve(open_items(webhook))
 
 
 def forget_old_deliveries() -> None:

@@ -16,6 +16,9 @@ class Webhook(ClinicOwned):
     only_instance = models.PositiveBigIntegerField(null=True, editable=False)
     # One delivery at a time, so that a receiver that hangs ties up one thread and no more.
     busy_until = models.DateTimeField(null=True, editable=False)
+    # Since when every attempt has failed, and how the latest did.
+    failing_since = models.DateTimeField(null=True, editable=False)
+    last_error = models.CharField(max_length=200, blank=True, editable=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
     class Meta:

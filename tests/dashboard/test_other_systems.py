@@ -55,6 +55,27 @@ def test_events_that_failed_in_an_outage_are_sent_again_one_or_all_at_once(owner
     assert "webhook_failed" not in attention()
 
 
+def test_a_webhook_that_only_fails_says_so_and_has_an_item_until_an_event_arrives(owner, aurora, api, crm, clock):
+    crm.otherwise = (500, b"")
+    aurora.book(march(20, 14))
+    clock.run()
+    assert "Not receiving events" in owner.read("tenants/webhook/")
+    assert api.get(f"webhooks/{crm.id}").json()["last_error"] == "HTTP 500"
+    assert "webhook_failed" not in attention()
+    clock.jump_to(march(10, 10, 20))
+    assert "webhook_failed" in attention()
+
+    clock.jump_to(march(11, 11))
+    owner.press(page_of(Webhook.objects.get(), "replay"))
+    clock.run()
+    assert "webhook_failed" in attention()
+    crm.otherwise = (204, b"")
+    owner.press(page_of(Delivery.objects.get(), "replay"))
+    clock.run()
+    assert "Receiving events" in owner.read("tenants/webhook/")
+    assert "webhook_failed" not in attention()
+
+
 def test_a_key_is_confined_to_reading_one_number(owner, whatsapp):
     made = owner.submit("tenants/apikey/add/", name="Painel", can_write="", only_instance=whatsapp.instance.pk)
     panel = Api(secret_in(made))

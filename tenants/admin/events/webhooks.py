@@ -4,15 +4,17 @@ from django import forms
 from django.contrib import admin
 from django.db.models import Func, OuterRef, QuerySet, Subquery
 from django.http import HttpResponse
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.text import Truncator
+from django.utils.timezone import localtime
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.events.event_names import EVENT_NAMES
-from tenants.admin.lists import link, tag
+from tenants.admin.lists import lines, link, tag
 from tenants.admin.pages import AdminRequest, admin_url
 from tenants.events.emitting import EMITTED
 from tenants.events.webhooks import remove_webhook, replay_failed, save_webhook
@@ -102,7 +104,13 @@ class WebhookAdmin(ServiceAdmin):
 
     @admin.display(description=_("status"))
     def state(self, webhook: Webhook) -> str:
-        return tag(_("Receiving events"), "good") if webhook.enabled else tag(_("Paused"), "warn")
+        if not webhook.enabled:
+            return tag(_("Paused"), "warn")
+        if webhook.failing_since is None:
+            return tag(_("Receiving events"), "good")
+        since = date_format(localtime(webhook.failing_since), "SHORT_DATETIME_FORMAT")
+        facts = {"when": since, "error": webhook.last_error}
+        return lines(tag(_("Not receiving events"), "bad"), _("Since %(when)s: %(error)s") % facts)
 
     @admin.display(description=_("event deliveries"))
     def backlog(self, webhook: Any) -> str:
