@@ -1,11 +1,13 @@
 """What a load balancer and Prometheus ask."""
 
+import secrets
 from collections.abc import Iterator
 from typing import Any
 
 from cryptography.fernet import InvalidToken
 from django.apps import apps
 from django.conf import settings
+from django.contrib.sessions.models import Session
 from django.db import DatabaseError, connection
 from django.db.models import Count, Min
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -20,6 +22,9 @@ from channels_app.models import Instance
 from tenants.attention import open_items
 from tenants.models import Install
 from tenants.scope import all_clinics
+
+# About what storing one webhook writes, with its indexes.
+PROBE_BYTES = 48 * 1024
 
 
 def proof_of(challenge: str) -> str:
@@ -43,7 +48,20 @@ def readyz(request: HttpRequest) -> JsonResponse:
         return JsonResponse({"status": "ENCRYPTION_KEYS does not open this database's secrets."}, status=503)
     except DatabaseError:
         return JsonResponse({"status": "The database is unreachable or not migrated."}, status=503)
+    try:
+        _write_and_remove()
+    except DatabaseError:
+        return JsonResponse({"status": "The database takes no writes. Its disk may be full."}, status=503)
     return JsonResponse({"status": "ok"})
+
+
+def _write_and_remove() -> None:
+    """Commit a new row, since reads and small updates still work on a full disk.
+
+    It is an expired session, so one that a crash leaves behind opens nothing.
+    """
+    filler = secrets.token_urlsafe(PROBE_BYTES)  # random, or PostgreSQL would compress it away
+    Session.objects.create(session_key=secrets.token_hex(16), session_data=filler, expire_date=timezone.now()).delete()
 
 
 class Queues(Collector):

@@ -7,6 +7,8 @@ from zipfile import ZipFile
 
 import pytest
 from cryptography.fernet import Fernet
+from django.contrib.sessions.models import Session
+from django.db import connection
 
 from channels_app.models import Media
 from common.logs import DiscreetFormatter
@@ -56,6 +58,24 @@ def test_a_process_with_the_wrong_encryption_key_is_not_ready(whatsapp, client, 
     answer = client.get("/readyz")
     assert answer.status_code == 503
     assert "ENCRYPTION_KEYS" in answer.text
+
+
+def test_a_database_that_can_store_nothing_more_is_not_ready(whatsapp, client):
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":  # the error of a full disk, at the file's present size
+            cursor.execute("VACUUM")
+            stop, restore = "PRAGMA max_page_count = 1", "PRAGMA max_page_count = 1073741823"
+        else:
+            stop, restore = "SET default_transaction_read_only = on", "RESET default_transaction_read_only"
+        cursor.execute(stop)
+        try:
+            answer = client.get("/readyz")
+        finally:
+            cursor.execute(restore)
+    assert answer.status_code == 503
+    assert "disk" in answer.text
+    assert client.get("/readyz").status_code == 200
+    assert not Session.objects.exists()
 
 
 def test_pages_forbid_scripts_from_elsewhere_and_inline(client, clock):
