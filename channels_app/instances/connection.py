@@ -1,5 +1,6 @@
 """Following a number's connection, and telling staff and the owner when it stays down."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 from channels_app.models import ConnectionState, Instance
 from channels_app.outbound.outbox import wake_sender
 from channels_app.outbound.staff_alerts import tell_owner_elsewhere
-from channels_app.providers.base import Disconnected, Provider, ProviderError, TryLater
+from channels_app.providers.base import Disconnected, OutcomeUnknown, ProviderError, TryLater
 from channels_app.providers.events import Connection
 from channels_app.providers.registry import provider_for
 from common.wakeups import wake
@@ -32,21 +33,30 @@ def connect(instance: Instance) -> None:
 
 
 def refresh_connection(instance: Instance) -> None:
-    record_connection(instance, provider_for(instance).connection())
-
-
-def poll_connection(provider: Provider) -> None:
-    """As `refresh_connection`, but a failure is news too, and an answer that changes nothing writes nothing."""
+    """Ask the provider how the number is. A failure is recorded too, and then raised."""
     try:
-        connection, instance = provider.connection(), provider.instance
-        is_as_known = connection.state == instance.state and connection.own_address in ("", instance.own_address)
-        if instance.is_down or instance.problem or connection.problem or not is_as_known:
-            record_connection(instance, connection)
-    except Disconnected as error:
-        record_connection(provider.instance, Connection(error.state, problem=str(error)))
+        connection = provider_for(instance).connection()
     except ProviderError as error:
-        if provider.is_gateway and isinstance(error, TryLater):  # with its gateway down, the number is too
-            record_connection(provider.instance, Connection(ConnectionState.CLOSED, problem=str(error)))
+        record_failure(instance, error)
+        raise
+    is_as_known = connection.state == instance.state and connection.own_address in ("", instance.own_address)
+    if instance.is_down or instance.problem or connection.problem or not is_as_known:
+        record_connection(instance, connection)
+
+
+def poll_connection(instance: Instance) -> None:
+    with suppress(ProviderError):
+        refresh_connection(instance)
+
+
+def record_failure(instance: Instance, error: ProviderError) -> None:
+    """Take the number down if this error shows that nothing can be sent."""
+    # A hosted provider may refuse its check for a permission that sending does not need. A gateway has no such case.
+    has_broken = instance.traits.is_gateway and instance.first_connected_at
+    if isinstance(error, Disconnected):
+        record_connection(instance, Connection(error.state, problem=str(error)))
+    elif isinstance(error, TryLater | OutcomeUnknown) or has_broken:
+        record_connection(instance, Connection(ConnectionState.CLOSED, problem=str(error)))
 
 
 @transaction.atomic
@@ -55,6 +65,8 @@ def record_connection(instance: Instance, connection: Connection) -> None:
     state, was, was_down, now = connection.state, instance.state, instance.is_down, timezone.now()
     if (was, state) == (ConnectionState.LOGGED_OUT, ConnectionState.CLOSED):
         return  # still logged out: this answer only leaves out why it is closed
+    if instance.awaits_reconnecting and state == ConnectionState.CLOSED:
+        return  # a closed number is polled, and its next good answer would lift the block
     is_open = state == ConnectionState.OPEN
     if state != was:
         data = {"state": state, "reason": "" if is_open else connection.problem or str(state.label)}

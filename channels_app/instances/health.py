@@ -37,8 +37,8 @@ def check(instance_id: int) -> None:
         next_check = instance.alert_at
     if not instances().filter(pk=instance_id, due_at__lte=now).update(due_at=next_check):
         return
-    if instance.state not in (ConnectionState.UNKNOWN, ConnectionState.BLOCKED):
-        poll_connection(provider)
+    if instance.state != ConnectionState.UNKNOWN and not instance.awaits_reconnecting:
+        poll_connection(instance)
     if instance.is_down:
         alert_owner_once(instance)
     elif instance.state == ConnectionState.OPEN or instance.own_address:

@@ -204,6 +204,11 @@ class Instance(ClinicOwned, Translated):
         return self.state not in (ConnectionState.OPEN, ConnectionState.UNKNOWN)
 
     @property
+    def awaits_reconnecting(self) -> bool:
+        """Whether only a person can lift its block. A hosted provider's check passes while it refuses every send."""
+        return self.state == ConnectionState.BLOCKED and not self.traits.is_gateway
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone) if self.timezone else current_clinic().zone
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from channels_app.contacts.consent import opt_out
 from channels_app.conversations.chats import lock_chat_of
 from channels_app.conversations.payloads import may_be_announced
-from channels_app.instances.connection import record_connection
+from channels_app.instances.connection import poll_connection, record_failure
 from channels_app.models import ConsentSource, Instance, Message, Status
 from channels_app.outbound.approved_templates import template_for
 from channels_app.outbound.outbox import OUT_OF_THE_QUEUE, UNSETTLED, cancel, fail, record_status, wake_sender
@@ -24,7 +24,6 @@ from channels_app.providers.base import (
     TryLater,
     WindowClosed,
 )
-from channels_app.providers.events import Connection
 from channels_app.providers.registry import provider_for
 from common import http
 from tenants.models.compiled import compiled
@@ -51,13 +50,17 @@ def attempt(message: Message) -> None:
             provider_id = _send(provider, message)
     except Disconnected as error:
         _requeue(message, timedelta(0), spent=False)
-        record_connection(message.instance, Connection(error.state, problem=str(error)))
+        record_failure(message.instance, error)
     except TryLater as error:
-        _requeue(message, FIRST_RETRY * 2 ** (message.attempts - 1), reason=str(error))
+        if _is_an_outage(message.instance):
+            _requeue(message, timedelta(0), spent=False)
+        else:
+            _requeue(message, FIRST_RETRY * 2 ** (message.attempts - 1), reason=str(error))
     except OutcomeUnknown as error:
         with transaction.atomic():
             if _still_ours(message):
                 message.update(status=Status.UNKNOWN, due_at=timezone.now() + WAIT_FOR_ECHO, error=str(error))
+        poll_connection(message.instance)  # if the provider hangs, the rest of the queue must not follow this message
     except ProviderError as error:
         _give_up(message, str(error), error.code)
         if isinstance(error, OptedOut):
@@ -66,6 +69,12 @@ def attempt(message: Message) -> None:
         if not _record_plainly_sent(message, provider_id):
             _record_sent(message, provider_id)
         _rest_after(message.instance)
+
+
+def _is_an_outage(instance: Instance) -> bool:
+    """After a failed call: whether the whole number is down, which is no fault of one message."""
+    poll_connection(instance)
+    return instance.is_down
 
 
 def _send(provider: Provider, message: Message) -> str:
@@ -110,20 +119,27 @@ def _type_first(message: Message) -> None:
 def settle(message: Message) -> None:
     """No echo came for a send whose outcome is unknown. Send again only if the provider shows that it did not go."""
     try:
-        went = provider_for(message.instance).was_sent(message, message.chat.address) if message.sent_at else False
+        went = _went(message)
     except ProviderError:
-        if message.expires_at and message.expires_at > timezone.now() and message.attempts < MAX_ATTEMPTS:
-            with transaction.atomic():
-                if _still_ours(message):
-                    message.update(attempts=message.attempts + 1, due_at=timezone.now() + WAIT_FOR_ECHO)
-            return
-        went = None
+        attempts = message.attempts - _is_an_outage(message.instance)
+        with transaction.atomic():
+            if _still_ours(message):
+                message.update(attempts=attempts, due_at=timezone.now() + WAIT_FOR_ECHO)
+        return
     if went:
         _record_sent(message, message.provider_id)
     elif went is None:
         _give_up(message, _("The provider never said whether it was sent. Check on the phone."), UNSETTLED)
     else:
+        message.attempts -= 1  # a check that got its answer is not held against the message
         _requeue(message, timedelta(0), reason=message.error)
+
+
+def _went(message: Message) -> bool | None:
+    """Each check counts as an attempt when it is claimed, so one that fails in any way is not repeated for ever."""
+    if message.attempts > MAX_ATTEMPTS + 1:  # the last send still gets one check
+        return None
+    return provider_for(message.instance).was_sent(message, message.chat.address) if message.sent_at else False
 
 
 def _still_ours(message: Message) -> bool:

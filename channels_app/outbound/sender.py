@@ -1,6 +1,5 @@
 """Takes messages out of the send queue, one at a time and in order. Waiting is a due time, never a sleep."""
 
-from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -9,13 +8,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from channels_app.conversations.chats import locked_chats
-from channels_app.instances.connection import refresh_connection
-from channels_app.models import Chat, ConnectionState, Instance, Lane, Message, Status
+from channels_app.instances.connection import poll_connection
+from channels_app.models import Chat, Instance, Lane, Message, Status
 from channels_app.outbound.delivery import attempt, settle
 from channels_app.outbound.outbox import cancel, fail, fall_back, wake_sender
 from channels_app.outbound.routes import sms_instance
 from channels_app.outbound.send_rules import count_send, count_toward_ramp, held_until, lacks_consent
-from channels_app.providers.base import Disconnected, ProviderError
+from channels_app.providers.base import Disconnected
 from common.locks import lock_rows
 from common.logs import note, tracing
 from tenants.models.compiled import CompiledQuery, compiled
@@ -45,10 +44,8 @@ def send_next(instance_id: int) -> None:
         message = None if instance.is_down or instance.is_suspended(urgent=True) else _claim(instance)
         if message is None and (instance.is_down or instance.is_suspended()):
             _hold_queue(instance)
-    if instance.is_down and instance.state != ConnectionState.BLOCKED:
-        # The gateway does not repeat a webhook that we missed, so ask.
-        with suppress(ProviderError):
-            refresh_connection(instance)
+    if instance.is_down and not instance.awaits_reconnecting:
+        poll_connection(instance)  # the gateway does not repeat a webhook that we missed, so ask
     elif message is not None:
         with tracing(message.trace_id):
             (settle if message.status == Status.UNKNOWN else attempt)(message)
@@ -133,7 +130,7 @@ def _claim(instance: Instance) -> Message | None:
             continue
         message.chat, message.instance = chat, instance
         if message.status != Status.QUEUED:
-            message.update(status=Status.UNKNOWN, due_at=now + ATTEMPT_LEASE)
+            message.update(status=Status.UNKNOWN, attempts=message.attempts + 1, due_at=now + ATTEMPT_LEASE)
             return message
         if _may_go(message, now):
             sent_at = now if chat.address and not message.typing_ms else None

@@ -24,6 +24,8 @@ from common.json_input import parse_json_object
 
 MEGABYTE = 1024 * 1024
 FILE_TIMEOUT = 45
+# A gateway answers for its state from memory. While we wait to learn that it hangs, more sends are lost in it.
+STATE_TIMEOUT = 5
 
 
 class ProviderError(Refusal):
@@ -63,7 +65,7 @@ class Disconnected(TryLater):
 
 
 class Blocked(Disconnected):
-    """The key or the account was refused, so nothing will go until a person has seen to it."""
+    """The key or the account was refused, so nothing will go until someone has seen to it."""
 
     code = "worker_error"
     status = 502
@@ -252,8 +254,10 @@ class Provider(Traits, ABC):
             raise TryLater(gettext("%(provider)s could not be reached.") % names) from error
         except http.AnswerTooLarge as error:
             raise OutcomeUnknown(gettext("The answer from %(provider)s is too large.") % names) from error
-        except httpx2.HTTPError as error:
+        except httpx2.TimeoutException as error:
             raise OutcomeUnknown(gettext("%(provider)s did not answer in time.") % names) from error
+        except httpx2.HTTPError as error:
+            raise OutcomeUnknown(gettext("The connection to %(provider)s broke before its answer.") % names) from error
 
     def read(self, response: httpx2.Response) -> Any:
         """The JSON of a successful answer."""

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from email import message_from_bytes
@@ -44,6 +45,8 @@ class FakeServer:
     def __init__(self):
         self.requests = []
         self.errors = []
+        # What every request meets instead of `handle`: "hang", "reset" or an answer.
+        self.outage = None
         fake = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -53,7 +56,7 @@ class FakeServer:
                 request = Request(self.command, url.path, dict(parse_qsl(url.query)), self.headers, raw)
                 fake.requests.append(request)
                 try:
-                    status, body, *headers = fake.handle(request)
+                    status, body, *headers = fake._meet_outage() if fake.outage else fake.handle(request)
                 except HangUp:
                     return
                 except Exception as error:  # the product would take it for an outage, so the fixture reports it
@@ -80,6 +83,14 @@ class FakeServer:
         self._server = Server(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
 
+    def _meet_outage(self):
+        outage = self.outage
+        if isinstance(outage, tuple):
+            return outage
+        while outage == self.outage == "hang":
+            time.sleep(0.01)
+        raise HangUp
+
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
         return self
@@ -90,5 +101,6 @@ class FakeServer:
             raise self.errors[0]
 
     def stop(self):
+        self.outage = None
         self._server.shutdown()
         self._server.server_close()

@@ -3,7 +3,14 @@
 from django.utils.translation import gettext as _
 
 from channels_app.models import Instance
-from channels_app.providers.base import Disconnected, NotAuthentic, NotOnWhatsApp, OutcomeUnknown, ProviderError
+from channels_app.providers.base import (
+    Blocked,
+    Disconnected,
+    NotAuthentic,
+    NotOnWhatsApp,
+    OutcomeUnknown,
+    ProviderError,
+)
 
 
 def check_name(instance: Instance, named: str) -> None:
@@ -14,6 +21,10 @@ def check_name(instance: Instance, named: str) -> None:
 
 def name_taken() -> ProviderError:
     return ProviderError(_("This instance name is taken on the shared gateway. Choose another."))
+
+
+def key_refused() -> ProviderError:
+    return Blocked(_("The gateway refused its key."))
 
 
 def not_connected() -> ProviderError:

@@ -9,10 +9,18 @@ import httpx2
 from django.utils.translation import gettext as _
 
 from channels_app.models import ConnectionState, Kind, Message
-from channels_app.providers.baileys.errors import check_name, link_lost, name_taken, not_connected, not_on_whatsapp
+from channels_app.providers.baileys.errors import (
+    check_name,
+    key_refused,
+    link_lost,
+    name_taken,
+    not_connected,
+    not_on_whatsapp,
+)
 from channels_app.providers.baileys.events import read_connection, with_own_address
 from channels_app.providers.base import (
     FILE_TIMEOUT,
+    STATE_TIMEOUT,
     Provider,
     ProviderError,
     TryLater,
@@ -60,7 +68,7 @@ class CodeChat(Provider):
         return Connection(ConnectionState.CONNECTING, qr_code=text_at(self.read(response), "code", limit=2000))
 
     def connection(self) -> Connection:
-        answer = self._call("GET", "instance/fetchInstance")
+        answer = self._call("GET", "instance/fetchInstance", timeout=STATE_TIMEOUT)
         found = read_connection(dig(answer, "Whatsapp", "connection"), id_at(answer, "ownerJid"))
         return found or Connection(ConnectionState.CLOSED)
 
@@ -173,7 +181,7 @@ class CodeChat(Provider):
         if "Connection Closed" in response.text or "Timed Out" in response.text:
             return link_lost()
         if status in (401, 403):
-            return ProviderError(_("The gateway refused its key."))
+            return key_refused()
         if status == 400 and "not connected" in response.text:
             return not_connected()
         if status == 400 and '"exists"' in response.text:

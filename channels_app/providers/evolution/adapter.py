@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 import httpx2
@@ -11,11 +12,19 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from channels_app.models import ConnectionState, Kind, Message
-from channels_app.providers.baileys.errors import check_name, link_lost, name_taken, not_connected, not_on_whatsapp
+from channels_app.providers.baileys.errors import (
+    check_name,
+    key_refused,
+    link_lost,
+    name_taken,
+    not_connected,
+    not_on_whatsapp,
+)
 from channels_app.providers.baileys.events import read_connection, with_own_address
 from channels_app.providers.base import (
     FILE_TIMEOUT,
     MEGABYTE,
+    STATE_TIMEOUT,
     Blocked,
     Incoming,
     NotAuthentic,
@@ -47,6 +56,7 @@ class Evolution(Provider):
     sendable = {Kind.TEXT, Kind.REACTION, Kind.IMAGE, Kind.VIDEO, Kind.AUDIO, Kind.DOCUMENT}
     is_gateway = shows_typing = True
     max_webhook_bytes = 4 * MEGABYTE
+    check_every = timedelta(minutes=1)  # a gateway that has stopped cannot tell us so
 
     @property
     def webhook_headers(self) -> dict[str, str]:
@@ -71,7 +81,7 @@ class Evolution(Provider):
         return read_connection(dig(answer, "instance")) or Connection(ConnectionState.CONNECTING, qr_code=code)
 
     def connection(self) -> Connection:
-        answer = self.read(self._request("GET", "instance/connectionState"))
+        answer = self.read(self._request("GET", "instance/connectionState", timeout=STATE_TIMEOUT))
         return read_connection(dig(answer, "instance")) or Connection(ConnectionState.CLOSED)
 
     def find_address(self, phone: str) -> str:
@@ -155,7 +165,9 @@ class Evolution(Provider):
         if "Timed Out" in response.text:
             return link_lost()
         if status == 401:
-            return Blocked(_("The gateway refused its key."))
+            return key_refused()
+        if status == 503 and "LICENSE_REQUIRED" in response.text:  # every route of version 2.4, until it is activated
+            return Blocked(_("Evolution API asks for its licence to be activated. Do that in its manager."))
         if status == 404:
             return Blocked(_("The gateway has no such instance. Check its address, and connect the number again."))
         if status == 400 and '"exists"' in response.text:
