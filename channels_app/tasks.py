@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from channels_app.conversations import handoff, transfers
 from channels_app.inbound import missed_calls
+from channels_app.inbound.backlog import note_downtime
 from channels_app.instances import health
 from channels_app.models import ChatJob, Instance, Lane, Message, Origin
 from channels_app.outbound import sender
@@ -29,6 +30,7 @@ def send_in_bulk(instance_id: int) -> None:
 
 @shared_task
 def sweep_outbox() -> None:
+    note_downtime()
     rested = ~Q(instance__next_send_at__gt=timezone.now())
     sweep(Message, send_next.name, "instance_id", only=rested & Q(lane__in=[Lane.URGENT, Lane.LIVE]))
     sweep(Message, send_in_bulk.name, "instance_id", only=rested & Q(lane__in=[Lane.REMINDER, Lane.BULK]), together=20)

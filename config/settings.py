@@ -227,8 +227,11 @@ TURN_TASK = "agents.tasks.take_turn"
 WORKING_DAYS = "scheduling.availability.closures.days_not_closed"
 MEDIA_TASK = "agents.tasks.read_file"
 QUIET_HOURS_CHECK = "channels_app.instances.configuration.check_windows_open"
+CLINIC_CHANGED = "scheduling.catalog.clinic_changes.follow_change"
 DEATH_HOLD = "scheduling.patients.deaths.hold_notices"
-RAMP_RESERVE = "scheduling.notices.queue.first_contacts_still_due_today"
+DOWNTIME_CHECK = "channels_app.inbound.backlog.note_downtime"
+NOTICE_FAILED = "scheduling.notices.call_list.report_failure"
+RAMP_RESERVE = "scheduling.notices.warm_up.first_contacts_still_due_today"
 
 if REDIS_URL:
     CACHES = {
@@ -267,6 +270,7 @@ CELERY_BEAT_SCHEDULE = {
         "channels_app.tasks.sweep_outbox": 5,
         "scheduling.tasks.sweep_reminders": 5,
         "scheduling.tasks.sweep_deadlines": 15,
+        "scheduling.tasks.sweep_stuck_notices": 60,
         "scheduling.tasks.tidy_up": 3600,
         "tenants.tasks.sweep_deliveries": 5,
         "scheduling.calendars.tasks.sweep_calendars": 10,

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from agents.admin.try_it import may_try
 from channels_app.admin.instances import state_tag
-from channels_app.instances.records import instances
+from channels_app.instances.records import instances_in_use
 from dashboard.checklist import may_set_up
 from scheduling.admin.booking.appointments import from_today
 from scheduling.booking.queries import appointments, booked_between, to_call
@@ -37,7 +37,7 @@ def today(request: AdminRequest) -> HttpResponse:
     if may_set_up(request) and not Professional.objects.exists():
         return redirect("admin:setup")
     day = timezone.localdate()
-    own_numbers = list(instances())
+    own_numbers = list(instances_in_use())
     return render_page(
         request,
         "admin/today.html",

@@ -1,14 +1,18 @@
 from celery import shared_task
 from django.db.models import Q
+from django.utils import timezone
 
+from channels_app.inbound.backlog import READ_BY, note_downtime
+from common.wakeups import wake
 from scheduling.backends.client import report_unrecorded
 from scheduling.booking import overdue
 from scheduling.booking.reservations import forget_lapsed_holds
 from scheduling.imports import jobs
 from scheduling.models import Appointment, BookingAlert, FollowUp, FreedTime, Import, Notice, Reminder, RemoteWrite
-from scheduling.notices import booking_alerts, follow_ups
+from scheduling.notices import booking_alerts, call_list, follow_ups
 from scheduling.notices.queue import queue_displaced_notices, queue_due_reminders
 from scheduling.waitlist import offering
+from tenants.scope import all_clinics, current_clinic
 from tenants.work.clinic_tasks import batch_task, bulk_task, clinic_task
 from tenants.work.sweeps import sweep
 
@@ -25,13 +29,27 @@ def queue_displaced() -> None:
 
 @shared_task
 def sweep_reminders() -> None:
+    note_downtime()
     sweep(Reminder, queue_reminders.name, only=~Q(kind=Notice.DISPLACED), together=20)
     sweep(Reminder, queue_displaced.name, only=Q(kind=Notice.DISPLACED))
 
 
 @clinic_task
-def settle_overdue(appointment_id: int) -> None:
-    overdue.settle_overdue(appointment_id)
+def settle_overdue(appointment_id: int, is_second_look: int = False) -> None:
+    if not (overdue.settle_overdue(appointment_id) or is_second_look):  # any later look is the sweep's
+        wake(settle_overdue.name, current_clinic().pk, appointment_id, True, at=timezone.now() + READ_BY)
+
+
+@clinic_task
+def report_stuck_notices() -> None:
+    call_list.report_stuck()
+
+
+@shared_task
+def sweep_stuck_notices() -> None:
+    with all_clinics():
+        for clinic_id in set(call_list.stuck().values_list("clinic", flat=True)):
+            wake(report_stuck_notices.name, clinic_id)
 
 
 @clinic_task
@@ -61,6 +79,7 @@ def run_import(job_id: int) -> None:
 
 @shared_task
 def sweep_deadlines() -> None:
+    note_downtime()
     sweep(Import, run_import.name, "pk")
     sweep(Appointment, settle_overdue.name, "pk")
     sweep(FreedTime, offer_freed_time.name, "pk")

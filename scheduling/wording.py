@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 import phonenumbers
 from babel import localedata
-from babel.dates import format_date, get_timezone_location
+from babel.dates import format_date, format_skeleton, get_timezone_location
 from babel.numbers import format_currency, get_territory_currencies
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -34,6 +34,11 @@ def spoken_day(day: date) -> str:
     """Weekday and date. The month is spelled out, since 03/04 means two different days."""
     language = active_language()
     return _format_date(day, language.day_pattern, language.locale)
+
+
+def spoken_date(day: date) -> str:
+    """Day and month, for a list whose weekday is already said."""
+    return format_skeleton("MMMMd", day, locale=active_language().locale)
 
 
 def spoken_time(moment: datetime) -> str:

@@ -35,10 +35,17 @@ def ask_for_attention(
     return item
 
 
+def add_to_item(kind: AttentionKind, subject: models.Model, line: str | Promise, *, urgent: bool = False) -> None:
+    """As `ask_for_attention`, but what the open item already says is kept."""
+    earlier = open_items(subject).filter(kind=kind).values_list("detail", flat=True).first() or ""
+    with translation.override(current_clinic().language):
+        lines = [earlier] if str(line) in earlier else [earlier, str(line)]
+    ask_for_attention(kind, subject, " · ".join(filter(None, lines)), urgent=urgent)
+
+
 def report_after_restore(subject: models.Model, line: str, *, urgent: bool = False) -> None:
     """Add `line` to the one item that lists what a restore left in doubt about `subject`."""
-    earlier = open_items(subject).filter(kind=AttentionKind.RESTORED).values_list("detail", flat=True)
-    ask_for_attention(AttentionKind.RESTORED, subject, " · ".join([*earlier, line]), urgent=urgent)
+    add_to_item(AttentionKind.RESTORED, subject, line, urgent=urgent)
 
 
 def resolve(items: models.QuerySet[AttentionItem], *, by: User | None = None) -> int:

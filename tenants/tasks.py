@@ -1,4 +1,6 @@
 from celery import shared_task
+from django.conf import settings
+from django.utils.module_loading import import_string
 
 from tenants.accounts import attempts, invitations, resets
 from tenants.api.idempotency import forget_old_requests
@@ -36,4 +38,5 @@ def tidy_up() -> None:
 
 @shared_task
 def heartbeat() -> None:
+    import_string(settings.DOWNTIME_CHECK)()  # first, since a new heartbeat hides the gap
     note_heartbeat()

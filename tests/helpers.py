@@ -15,6 +15,11 @@ def attention():
     return sorted(open_items().values_list("kind", flat=True))
 
 
+def item_about(subject):
+    """The one open needs-attention item about `subject`."""
+    return open_items(subject).get()
+
+
 def booked():
     """The start of each visit that stands."""
     return [appointment.starts_at for appointment in Appointment.objects.order_by("starts_at") if appointment.is_active]

@@ -31,7 +31,7 @@ def figures_of(clinics: Sequence[Clinic]) -> dict[int, dict[str, Any]]:
     for clinic in clinics:
         first = day_start(timezone.localdate(now, clinic.zone).replace(day=1), clinic.zone)
         this_month |= Q(clinic=clinic, created_at__gte=first)
-    is_down = ~Q(state__in=[ConnectionState.OPEN, ConnectionState.UNKNOWN])
+    is_down = ~Q(state__in=[ConnectionState.OPEN, ConnectionState.UNKNOWN, ConnectionState.RETIRED])
     with all_clinics():
         add(Membership.objects.all(), staff=Count("pk"))
         add(Professional.objects.filter(active=True), professionals=Count("pk"))

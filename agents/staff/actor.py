@@ -6,7 +6,7 @@ from typing import Self
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from channels_app.instances.records import instances
+from channels_app.instances.records import instances_in_use
 from channels_app.models import Instance
 from common.errors import Refusal
 from scheduling.models import Source
@@ -51,7 +51,7 @@ class Actor:
 
     def whatsapp_problem(self) -> str:
         """What is wrong with WhatsApp, or "" if every number within the actor's reach is connected."""
-        own = list(self.reach.narrow(instances()))
+        own = list(self.reach.narrow(instances_in_use()))
         if not own:
             return _("WhatsApp is not connected: the clinic has no number yet.")
         return " ".join(not_connected(instance) for instance in own if instance.is_down)

@@ -1,6 +1,7 @@
 """Changing the calendar."""
 
 import datetime as dt
+from collections.abc import Callable
 from typing import Annotated
 
 from django.utils.translation import gettext as _
@@ -21,6 +22,8 @@ from scheduling.booking.appointments import book_appointment, move_appointment
 from scheduling.booking.queries import appointments
 from scheduling.booking.statuses import cancel_appointment
 from scheduling.models import Appointment, Notice, Patient, Professional, Service, TimeOff
+from scheduling.notices.outlook import line_about, outlook_of
+from scheduling.notices.plan import noting_notices
 from scheduling.patients.records import patient_named, save_patient
 from scheduling.wording import spoken_day, spoken_time
 from tenants.clinics.hours import DAY
@@ -44,6 +47,19 @@ def _whether_told(actor: Actor, patient: Patient, notice: Notice | None) -> str:
     if (chat := chat_for(patient.contact)) and is_shut_out(chat, notice):
         return _("This person has not written in the last 24 hours, and this message has no WhatsApp template.")
     return paragraphs(_("The patient is told on WhatsApp."), actor.whatsapp_problem())
+
+
+def _with_outlooks(change: Callable[[], str]) -> Callable[[], str]:
+    """Add to the change's answer a line for each patient whose notice is not going now."""
+
+    def answer() -> str:
+        with noting_notices() as planned:
+            done = change()
+        outlooks = [(reminder, outlook_of(reminder)) for reminder in planned]
+        kept = [one_line(line_about(*pair)) for pair in outlooks if pair[1].tone != "good"]
+        return paragraphs(done, "\n".join(kept[: absences.APPOINTMENTS_NAMED]))
+
+    return answer
 
 
 def _changeable(actor: Actor, appointment_id: int) -> Appointment:
@@ -75,6 +91,7 @@ class BookAppointment(Change):
         starts_at, need = moment(self.date, self.time), Need.of(service, patient, professional=person)
         agenda_for().find_times(need, self.date, self.date).at(person, starts_at)
 
+        @_with_outlooks
         def book() -> str:
             what = {"patient": patient, "professional": person, "service": service, "starts_at": starts_at}
             appointment = book_appointment(**what, by=actor.source, user=actor.user, notify=notify)  # type: ignore[arg-type]
@@ -113,6 +130,7 @@ class MoveAppointment(Change):
         starts_at, need = moment(self.date, self.time), Need.to_move(appointment, professional=person)
         agenda_for(appointment).find_times(need, self.date, self.date).at(person, starts_at)
 
+        @_with_outlooks
         def move() -> str:
             move_appointment(
                 appointment, starts_at=starts_at, professional=person, by=actor.source, user=actor.user, notify=notify
@@ -137,6 +155,7 @@ class CancelAppointment(Change):
         appointment, by_clinic = _changeable(actor, self.appointment_id), not self.patient_asked
         notice = Notice.CANCELLED if by_clinic else None
 
+        @_with_outlooks
         def cancel() -> str:
             cancel_appointment(appointment, by=actor.source, by_clinic=by_clinic, notice=notice)
             return _("Cancelled. %(visit)s.") % {"visit": _appointment(appointment)}
@@ -172,6 +191,7 @@ class BlockTime(Change):
         what = _("%(professional)s, from %(start)s until %(end)s") % names
         hit = list(absences.appointments_during(person, starts_at, ends_at))
 
+        @_with_outlooks
         def block() -> str:
             absences.save_time_off(time_off, displace_by=actor.source if hit else None)
             return _("Blocked. %(period)s.") % {"period": what}

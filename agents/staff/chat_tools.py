@@ -14,7 +14,7 @@ from agents.staff.base import Change, Lookup, Plan, one_line
 from channels_app.contacts.records import contact_with_phone
 from channels_app.conversations import silence
 from channels_app.conversations.chats import open_chat
-from channels_app.instances.records import instances
+from channels_app.instances.records import instances_in_use
 from channels_app.models import AgentHook, Chat, Contact, Kind, Message, Origin, SilenceReason, Template
 from channels_app.outbound.approved_templates import is_shut_out
 from channels_app.outbound.composing import send_for_api
@@ -142,7 +142,7 @@ class SendMessage(Change):
         if actor.reach.only_instance is None:
             chat = chat_for(contact)
         else:
-            chat = open_chat(actor.find(instances(), actor.reach.only_instance), contact)
+            chat = open_chat(actor.find(instances_in_use(), actor.reach.only_instance), contact)
         if chat is None:
             raise Refusal(actor.whatsapp_problem() or _("This contact has no phone."))
         if chat.instance.is_down:
@@ -213,7 +213,7 @@ class ResumeChat(Change):
 def _conversations(actor: Actor, contact_id: int) -> tuple[Contact, list[Chat]]:
     """The contact and their chats, opened if there are none, so that a pause can come before their first message."""
     contact, chats = _chats(actor, contact_id)
-    chats = chats or [open_chat(number, contact) for number in actor.reach.narrow(instances())]
+    chats = chats or [open_chat(number, contact) for number in actor.reach.narrow(instances_in_use())]
     if not chats:
         raise Refusal(actor.whatsapp_problem())
     return contact, chats

@@ -21,7 +21,7 @@ from agents.staff import proposals
 from agents.staff.actor import Actor
 from agents.staff.tools import CHANGES
 from channels_app.conversations import staff_chats, try_it
-from channels_app.instances.records import instances
+from channels_app.instances.records import instances_in_use
 from channels_app.models import SilenceReason, StaffPhone
 from common.phones import display_phone
 from tenants.accounts import staff
@@ -67,7 +67,7 @@ def _aside(request: AdminRequest) -> dict[str, Any]:
     phone = StaffPhone.objects.filter(member=member).select_related("contact").first() if member else None
     requests = _requests_for(request).select_related("key").order_by("-pk")[:REQUESTS_SHOWN]
     context = {"member": member, "phone": phone, "requests": requests}
-    instance = instances().exclude(own_address="").first()
+    instance = instances_in_use().exclude(own_address="").first()
     if phone and phone.code_is_valid and instance:
         digits = instance.own_digits
         link = f"https://wa.me/{digits}?text={phone.code}"

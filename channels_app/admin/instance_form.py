@@ -46,11 +46,11 @@ GROUPS: list[tuple[Any, dict[str, Any]]] = [
             "fields": ["window_start", "window_end", "timezone"],
         },
     ),
-    (
-        _("Warm-up"),
-        {"classes": ["collapse"], "fields": ["ramp_enabled", "ramp_start_per_day", "ramp_end_per_day", "ramp_days"]},
-    ),
 ]
+WARM_UP = (
+    _("Warm-up"),
+    {"classes": ["collapse"], "fields": ["ramp_enabled", "ramp_start_per_day", "ramp_end_per_day", "ramp_days"]},
+)
 
 
 class PhoneListField(forms.CharField):

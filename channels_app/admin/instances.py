@@ -17,9 +17,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 from django_stubs_ext import StrOrPromise
 
-from channels_app.admin.instance_form import GROUPS, form_for, place_of
+from channels_app.admin.instance_form import GROUPS, WARM_UP, form_for, place_of
 from channels_app.instances import configuration, hooks, records
-from channels_app.instances.connection import connect, refresh_connection
+from channels_app.instances.connection import connect, refresh_connection, retire
 from channels_app.models import AgentHook, Channel, ConnectionState, Gateway, Instance
 from channels_app.models.instance import provider_choices
 from channels_app.providers.base import Provider
@@ -30,7 +30,12 @@ from tenants.admin.lists import link, tag
 from tenants.admin.pages import AdminRequest, admin_url, render_page
 from tenants.admin.secrets import KeyAdmin
 
-TONES = {ConnectionState.OPEN: "good", ConnectionState.UNKNOWN: "warn", ConnectionState.CONNECTING: "warn"}
+TONES = {
+    ConnectionState.RETIRED: "plain",
+    ConnectionState.OPEN: "good",
+    ConnectionState.UNKNOWN: "warn",
+    ConnectionState.CONNECTING: "warn",
+}
 # The service's refusals name a group of fields, as the API does. This gives the form field that shows each.
 FIELD_OF_GROUP: dict[str | None, str] = {"send_window": "window_end", "ramp": "ramp_end_per_day"}
 
@@ -67,7 +72,8 @@ class InstanceAdmin(KeyAdmin):
         if obj is None or not obj.traits.sends_messages:
             return [(provider.label, {"fields": place})]
         operator = [(_("Operator"), {"fields": ["suspended"]})] if request.user.is_superuser else []
-        return [*GROUPS, (provider.label, {"classes": ["collapse"], "fields": place}), *operator]
+        warm_up = [WARM_UP] if provider.is_gateway else []
+        return [*GROUPS, *warm_up, (provider.label, {"classes": ["collapse"], "fields": place}), *operator]
 
     def get_form(self, request: AdminRequest, obj: Instance | None = None, **kwargs: Any) -> type[forms.ModelForm]:
         return super().get_form(
@@ -130,6 +136,21 @@ class InstanceAdmin(KeyAdmin):
     )
     def remove(self, request: AdminRequest, instance: Instance) -> None:
         records.remove_unused_instance(instance)
+
+    @button(
+        _("Retire this number"),
+        "archive",
+        shown_if=lambda instance: (
+            instance.traits.sends_messages and not instance.is_retired and instance.chats.exists()
+        ),
+        warning=_(
+            "Its conversations are kept, and nothing more is sent from it. Its patients' notices go by the clinic's "
+            "other numbers, or to the call list. Connecting it again brings it back."
+        ),
+        done=_("The number was retired."),
+    )
+    def retire(self, request: AdminRequest, instance: Instance) -> None:
+        retire(instance)
 
     @admin.display(description=_("connection"))
     def connection(self, instance: Instance) -> str:

@@ -3,6 +3,7 @@
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -44,10 +45,15 @@ def change_settings(instance: Instance, **values: object) -> None:
         tell_owner(stored, MODE_NOTICES[stored.business_mode])
     if values.keys() - {"business_mode", "welcome_message", "debounce_ms"}:
         now = timezone.now()
-        held = Message.objects.filter(instance=stored, due_at__gt=now, status=Status.QUEUED, attempts=0)
-        held.filter(lane__gte=Lane.REMINDER).update(due_at=now)
+        judge_held_again(Message.objects.filter(instance=stored))
         stored.update(next_send_at=stored.next_send_at and min(stored.next_send_at, now + pause_after_send(stored)))
         wake_sender(stored)
+
+
+def judge_held_again(messages: QuerySet[Message]) -> None:
+    """A rule changed, so make due those that a rule is holding."""
+    now = timezone.now()
+    messages.filter(due_at__gt=now, status=Status.QUEUED, attempts=0, lane__gte=Lane.REMINDER).update(due_at=now)
 
 
 def _check_queue_rules(instance: Instance) -> None:

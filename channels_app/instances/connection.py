@@ -24,12 +24,26 @@ from tenants.scope import current_clinic
 
 # An outage shorter than this is not reported: gateways often drop their link and mend it by themselves.
 BRIEF_OUTAGE = timedelta(minutes=2)
+# WhatsApp delivers what was written meanwhile just after the link is back.
+RESYNC = timedelta(minutes=1)
 NEEDS_A_PERSON = (ConnectionState.LOGGED_OUT, ConnectionState.BLOCKED)
 
 
 def connect(instance: Instance) -> None:
     """Create or recover the instance at its gateway, register our webhook, and fetch a QR code if one is needed."""
-    record_connection(instance, provider_for(instance).connect())
+    connection = provider_for(instance).connect()
+    back_in_use = {"state": ConnectionState.UNKNOWN, "due_at": timezone.now(), "caught_up_at": timezone.now()}
+    Instance.objects.filter(pk=instance.pk, state=ConnectionState.RETIRED).update(**back_in_use)
+    record_connection(instance, connection)
+
+
+@transaction.atomic
+def retire(instance: Instance) -> None:
+    """Stop using a number and keep its conversations. The sender passes its queue to the clinic's other numbers."""
+    record_connection(instance, Connection(ConnectionState.RETIRED))
+    instance.update(due_at=None, down_since=None, alert_at=None, behind_until=None, next_send_at=None)
+    resolve(open_items(instance))
+    wake_sender(instance)
 
 
 def refresh_connection(instance: Instance) -> None:
@@ -63,6 +77,8 @@ def record_failure(instance: Instance, error: ProviderError) -> None:
 def record_connection(instance: Instance, connection: Connection) -> None:
     instance.refresh_from_db(from_queryset=Instance.objects.select_for_update(no_key=True))
     state, was, was_down, now = connection.state, instance.state, instance.is_down, timezone.now()
+    if instance.is_retired:
+        return
     if (was, state) == (ConnectionState.LOGGED_OUT, ConnectionState.CLOSED):
         return  # still logged out: this answer only leaves out why it is closed
     if instance.awaits_reconnecting and state == ConnectionState.CLOSED:
@@ -82,9 +98,11 @@ def record_connection(instance: Instance, connection: Connection) -> None:
     is_first_pairing = state == ConnectionState.CONNECTING and not instance.first_connected_at
     if is_open and (was_down or instance.down_since):
         resolve(open_items(instance).filter(kind=AttentionKind.DISCONNECTED))
+        if instance.down_since and now - instance.down_since > BRIEF_OUTAGE and instance.traits.is_gateway:
+            instance.update(behind_until=max(now + RESYNC, instance.behind_until or now))
         instance.update(next_send_at=None, down_since=None, alert_at=None)
         wake_sender(instance)
-    elif instance.is_down and state != was and not is_first_pairing:
+    elif instance.is_down and state != was and not (is_first_pairing or instance.is_retired):
         _plan_alert(instance)
 
 

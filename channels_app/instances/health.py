@@ -11,20 +11,14 @@ from channels_app.inbound.before_restore import store_those_before_restore
 from channels_app.inbound.intake import receive_all
 from channels_app.instances.connection import alert_owner_once, poll_connection
 from channels_app.instances.records import instances
-from channels_app.models import ConnectionState, Instance, Message
+from channels_app.models import ConnectionState, Instance, Lane, Message
+from channels_app.outbound.outbox import wake_sender
 from channels_app.providers.base import Provider, ProviderError
 from channels_app.providers.events import Written
 from channels_app.providers.registry import provider_for
-from tenants.scope import all_clinics
 
 # How far each catch-up reaches back past the last: clocks differ, and a gateway stores messages a little late.
 OVERLAP = timedelta(minutes=10)
-
-
-def check_all_soon() -> None:
-    """Check every number now. This runs at start-up, since webhooks may have been missed while we were down."""
-    with all_clinics():
-        Instance.objects.filter(due_at__isnull=False).update(due_at=timezone.now())
 
 
 def check(instance_id: int) -> None:
@@ -44,6 +38,9 @@ def check(instance_id: int) -> None:
     elif instance.state == ConnectionState.OPEN or instance.own_address:
         with suppress(ProviderError):
             _catch_up(provider)
+            if provider.can_catch_up and instance.behind_until:
+                instance.update(behind_until=None)
+                wake_sender(instance, lane=Lane.REMINDER)
 
 
 def _catch_up(provider: Provider) -> None:

@@ -25,6 +25,10 @@ def instances() -> QuerySet[Instance]:
     return Instance.objects.exclude(provider__in=providers_with(is_simulated=True))
 
 
+def instances_in_use() -> QuerySet[Instance]:
+    return instances().exclude(state=ConnectionState.RETIRED)
+
+
 def save_instance(instance: Instance, settings: Mapping[str, str] | None = None) -> Instance:
     """Add a number, or change how it is reached. `settings` are its provider's own. Connecting is a separate step."""
     if gateway := instance.gateway:
@@ -44,7 +48,7 @@ def save_instance(instance: Instance, settings: Mapping[str, str] | None = None)
     if stored and written and _place(stored) != _place(instance):
         # The token was issued by the old gateway or account, and must not be sent to the new one.
         instance.token, instance.qr_code, instance.state = "", "", ConnectionState.UNKNOWN
-        written += ["token", "qr_code", "state"]
+        written += ["token", "qr_code", "state", "due_at"]
     try:
         with transaction.atomic():
             instance.save(update_fields=written)

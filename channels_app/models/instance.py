@@ -1,5 +1,5 @@
 import secrets
-from datetime import time
+from datetime import time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.validators import MaxValueValidator, RegexValidator
 from django.db import models
 from django.urls import reverse
+from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.models.contact import Channel
@@ -20,6 +21,8 @@ from tenants.scope import current_clinic
 
 # The constraints below name this provider, since the database knows no traits.
 TRY_IT = "tryit"
+# After this long disconnected, a number's notices go by another of the clinic's numbers.
+LONG_OUTAGE = timedelta(minutes=10)
 
 
 def provider_choices() -> list[tuple[str, str]]:
@@ -62,6 +65,7 @@ class ConnectionState(models.TextChoices):
     CLOSED = "closed", _("Disconnected")
     LOGGED_OUT = "logged_out", _("Logged out")
     BLOCKED = "blocked", _("Stopped by the provider")
+    RETIRED = "retired", _("Retired")
 
 
 class Instance(ClinicOwned, Translated):
@@ -102,6 +106,8 @@ class Instance(ClinicOwned, Translated):
     # When the owner is told, if the number is still down. Empty once that is done.
     alert_at = models.DateTimeField(null=True, editable=False)
     caught_up_at = models.DateTimeField(null=True, editable=False)
+    # Until then, what patients wrote during an outage may still be on its way. A catch-up clears it.
+    behind_until = models.DateTimeField(null=True, editable=False)
     # Ids that a catch-up must not store: those listed at `caught_up_at`, and those of messages erased since.
     caught_up_ids = models.JSONField(default=list, editable=False)
     # When the number's next health check is due.
@@ -207,6 +213,23 @@ class Instance(ClinicOwned, Translated):
     def awaits_reconnecting(self) -> bool:
         """Whether only a person can lift its block. A hosted provider's check passes while it refuses every send."""
         return self.state == ConnectionState.BLOCKED and not self.traits.is_gateway
+
+    @property
+    def is_retired(self) -> bool:
+        return self.state == ConnectionState.RETIRED
+
+    @property
+    def is_long_down(self) -> bool:
+        return self.is_retired or (self.down_since is not None and now() - self.down_since > LONG_OUTAGE)
+
+    @property
+    def is_behind(self) -> bool:
+        return self.behind_until is not None and now() < self.behind_until
+
+    @property
+    def has_ramp(self) -> bool:
+        """Only a linked device is warmed up. An official route has its provider's own limits."""
+        return self.ramp_enabled and self.traits.is_gateway
 
     @property
     def zone(self) -> ZoneInfo:

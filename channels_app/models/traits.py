@@ -22,6 +22,8 @@ class Traits:
     sends_messages: ClassVar[bool] = True
     # False where a sender's phone can be faked, which rules out taking orders from staff.
     proves_sender: ClassVar[bool] = True
+    # Its history can be read, so the end of an outage's backlog is known. Others repeat webhooks in their own time.
+    can_catch_up: ClassVar[bool] = False
     # The name of its webhook's URL, which takes the instance's id, and its secret unless a header carries that.
     webhook_route: ClassVar[str] = "webhook"
     has_secret_in_url: ClassVar[bool] = True

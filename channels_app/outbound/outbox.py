@@ -3,25 +3,28 @@
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.functional import Promise
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 from ulid import ULID
 
 from channels_app.conversations.chats import store_message, store_notices
 from channels_app.conversations.payloads import announce, announce_about
 from channels_app.models import Chat, Instance, Kind, Lane, Message, Origin, Status
-from channels_app.outbound.sms_fallback import move_to_sms
+from channels_app.outbound.fallback import move_to_another_number
 from channels_app.providers.registry import provider_for
 from common.errors import Refusal
 from common.text import split_text, storable
 from common.wakeups import wake
-from tenants.attention import ask_for_attention
+from tenants.attention import add_to_item
 from tenants.models import AttentionKind
 
 SEND_TASK, BULK_SEND_TASK = "channels_app.tasks.send_next", "channels_app.tasks.send_in_bulk"
 UNDELIVERABLE = "undeliverable"
+EXPIRED = "message_expired"
 UNSETTLED = "worker_timeout"
 REPLY_LIFETIME = timedelta(hours=1)
 # A status only moves up this list, whatever order the provider's reports come in.
@@ -104,29 +107,31 @@ def cancel(message: Message, reason: str | Promise = "") -> None:
     message.update(status=Status.CANCELLED, due_at=None, error_code="cancelled", error=str(reason or _("Withdrawn.")))
     announce("message.status", message)
     if message.is_confirmation:
-        ask_for_attention(AttentionKind.CONFIRMATION_UNDELIVERED, message.chat, message.text)
+        add_to_item(AttentionKind.CONFIRMATION_UNDELIVERED, message.chat, message.text)
 
 
 def fall_back(message: Message, reason: str | Promise, code: str) -> bool:
-    number = move_to_sms(message, str(reason), code)
+    number = move_to_another_number(message, str(reason), code)
     if number:
         wake_sender(number)
     return number is not None
 
 
 def fail(message: Message, reason: str | Promise, code: str = "worker_error") -> None:
-    """Give up on a locked message, and hand it to staff unless it can go by SMS."""
+    """Give up on a locked message, and hand it to staff unless another number can carry it."""
     if code != UNSETTLED and fall_back(message, reason, code):  # one that may have arrived must not go twice
         return
     message.update(status=Status.FAILED, due_at=None, error_code=code, error=str(reason)[:300])
     announce("message.status", message)
     if message.origin == Origin.AGENT:
         announce_about("agent.failed", message.chat, message, reason="send_failed", error=message.error)
+    if message.lane == Lane.REMINDER and import_string(settings.NOTICE_FAILED)(message):
+        return  # staff have an item for each visit that it was about
     kind = AttentionKind.CALL_PATIENT if message.lane == Lane.REMINDER else AttentionKind.SEND_FAILED
     if message.is_confirmation:
         kind = AttentionKind.CONFIRMATION_UNDELIVERED
     detail = reason if message.is_private else f"{reason}\n{message.text}"
-    ask_for_attention(kind, message.chat, detail, urgent=message.lane == Lane.URGENT)
+    add_to_item(kind, message.chat, detail, urgent=message.lane == Lane.URGENT)
 
 
 def record_status(message: Message, status: Status, reason: str = "") -> None:

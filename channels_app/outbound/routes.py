@@ -11,8 +11,12 @@ from channels_app.models.traits import providers_with
 from common.phones import is_landline
 
 
+def _in_use() -> QuerySet[Instance]:
+    return Instance.objects.exclude(state=ConnectionState.RETIRED)
+
+
 def texting_instances() -> QuerySet[Instance]:
-    return Instance.objects.filter(provider__in=providers_with(sends_messages=True, is_simulated=False))
+    return _in_use().filter(provider__in=providers_with(sends_messages=True, is_simulated=False))
 
 
 def sms_instance() -> Instance | None:
@@ -21,6 +25,16 @@ def sms_instance() -> Instance | None:
 
 def best_instance(channel: str = "") -> Instance | None:
     return _best_of(_on_channel(texting_instances(), channel))
+
+
+def stand_in_for(instance: Instance) -> Instance | None:
+    """A working number on the same channel, for the notices of one that has long been down."""
+    return _stand_in_among(texting_instances(), instance)
+
+
+def _stand_in_among(instances: Iterable[Instance], down: Instance) -> Instance | None:
+    working = (each for each in instances if each.state == ConnectionState.OPEN and not each.suspended)
+    return next((each for each in _on_channel(working, down.channel) if not each.traits.is_simulated), None)
 
 
 def _on_channel(instances: Iterable[Instance], channel: str) -> list[Instance]:
@@ -40,6 +54,20 @@ def chat_for(contact: Contact) -> Chat | None:
     """A locked chat on the contact's preferred channel: the one in which they last wrote, or a new one."""
     instance = _instance_for(contact, list(contact.chats.all()), _instances_that_write())
     return open_chat(instance, contact) if instance else None
+
+
+def likely_chats(contacts: Collection[Contact]) -> dict[Contact, Chat]:
+    """The chats that `chat_for` would give now, with nothing locked or saved. Whoever has none is left out."""
+    numbers, theirs, found = _instances_that_write(), defaultdict(list), {}
+    for chat in Chat.objects.filter(contact__in=[contact.pk for contact in contacts]):
+        theirs[chat.contact_id].append(chat)
+    for contact in contacts:
+        if instance := _instance_for(contact, theirs[contact.pk], numbers):
+            chat = found[contact] = next(
+                (each for each in theirs[contact.pk] if each.instance_id == instance.pk), Chat()
+            )
+            chat.instance, chat.contact = instance, contact
+    return found
 
 
 def chats_for(contacts: Collection[Contact]) -> dict[Contact, Chat | None]:
@@ -63,7 +91,7 @@ def _among(locked: list[Chat], contact: Contact, instances: dict[int, Instance])
 
 
 def _instances_that_write() -> dict[int, Instance]:
-    able = Instance.objects.filter(provider__in=providers_with(sends_messages=True))
+    able = _in_use().filter(provider__in=providers_with(sends_messages=True))
     return {instance.pk: instance for instance in able}
 
 
@@ -71,7 +99,8 @@ def _instance_for(contact: Contact, chats: list[Chat], instances: dict[int, Inst
     able = {instance.pk: instance for instance in _on_channel(instances.values(), contact.preferred_channel)}
     chats = [chat for chat in chats if chat.instance_id in able]
     if written := [(chat.last_received_at, chat.instance_id) for chat in chats if chat.last_received_at]:
-        return able[max(written)[1]]  # even on a landline, which WhatsApp Business allows
+        usual = able[max(written)[1]]  # even on a landline, which WhatsApp Business allows
+        return (_stand_in_among(able.values(), usual) if usual.is_long_down and contact.phone else None) or usual
     if contact.is_test:
         return able[chats[0].instance_id] if chats else None
     real = (instance for instance in able.values() if not instance.traits.is_simulated)

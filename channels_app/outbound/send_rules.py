@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 from django.conf import settings
 from django.utils import timezone
 from django.utils.module_loading import import_string
+from django.utils.translation import gettext_lazy as _
 
 from channels_app.models import Chat, Instance, Lane, Message, Origin
 from channels_app.providers.registry import provider_for
@@ -13,6 +14,8 @@ from tenants.clinics.hours import DAY, day_start, instant, quiet_period
 from tenants.scope import current_clinic
 
 SIMULATED_TYPING_MS = 1000
+STILL_CHATTING = timedelta(minutes=15)
+OVER_RAMP = _("The number's warm-up allows no more messages today to people who never wrote to it.")
 
 
 def typing_time(instance: Instance) -> int:
@@ -39,6 +42,11 @@ def may_write_first(chat: Chat) -> bool:
     return opted_out_at is None or bool(chat.is_warm and chat.last_received_at and chat.last_received_at > opted_out_at)
 
 
+def is_chatting(chat: Chat) -> bool:
+    """Whether the contact wrote a moment ago, so that a message in quiet hours wakes nobody."""
+    return chat.last_received_at is not None and timezone.now() - chat.last_received_at < STILL_CHATTING
+
+
 def lacks_consent(message: Message) -> bool:
     if message.lane == Lane.REMINDER:
         return message.chat.contact.opted_out_at is not None
@@ -50,7 +58,7 @@ def held_until(message: Message, now: datetime) -> datetime | None:
     if message.lane not in (Lane.REMINDER, Lane.BULK):
         return None
     allowed = _next_allowed(message, now)
-    if allowed == now and _is_over_ramp(message, now):
+    if allowed == now and is_over_ramp(message, now):
         zone = message.instance.zone
         allowed = _next_allowed(message, day_start(now.astimezone(zone).date() + DAY, zone))
     return allowed if allowed > now else None
@@ -64,7 +72,8 @@ def _next_allowed(message: Message, moment: datetime) -> datetime:
         today = moment.astimezone(instance.zone).date()
         day = today if moment < instant(today, instance.window_end, instance.zone) else today + DAY
         moment = max(moment, instant(day, instance.window_start, instance.zone))
-    quiet = None if message.ignores_quiet_hours else quiet_period(current_clinic(), moment)
+    is_awaited = message.details.get("is_awaited") and is_chatting(message.chat)
+    quiet = None if message.ignores_quiet_hours or is_awaited else quiet_period(current_clinic(), moment)
     return quiet[1] if quiet else moment
 
 
@@ -77,13 +86,28 @@ def ramp_limit(instance: Instance, today: date) -> int:
 def _counts_toward_ramp(message: Message, today: date) -> bool:
     chat = message.chat
     is_initiated = message.lane in (Lane.REMINDER, Lane.BULK) and not chat.contact.is_group
-    return is_initiated and chat.last_received_at is None and chat.approached_on != today
+    return is_initiated and is_first_contact(chat, today)
 
 
-def _is_over_ramp(message: Message, now: datetime) -> bool:
+def is_first_contact(chat: Chat, today: date) -> bool:
+    return chat.last_received_at is None and chat.approached_on != today
+
+
+def room_in_ramp(instance: Instance) -> tuple[int, set[int]]:
+    """How many more first contacts the number may make today, and the chats whose queued notices have a place."""
+    today = timezone.localdate(timezone=instance.zone)
+    queued = Message.objects.filter(
+        instance=instance, lane=Lane.REMINDER, due_at__lt=day_start(today + DAY, instance.zone)
+    )
+    placed = set(queued.filter(chat__last_received_at=None).values_list("chat", flat=True))
+    placed.update(Chat.objects.filter(instance=instance, approached_on=today).values_list("pk", flat=True))
+    return max(ramp_limit(instance, today) - len(placed), 0), placed
+
+
+def is_over_ramp(message: Message, now: datetime) -> bool:
     instance = message.instance
     today = now.astimezone(instance.zone).date()
-    if not (instance.ramp_enabled and _counts_toward_ramp(message, today)):
+    if not (instance.has_ramp and _counts_toward_ramp(message, today)):
         return False
     used = Chat.objects.filter(instance=instance, approached_on=today).count()
     if message.lane == Lane.BULK:  # a morning's campaign must leave room for the afternoon's reminders

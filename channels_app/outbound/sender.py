@@ -11,20 +11,25 @@ from channels_app.conversations.chats import locked_chats
 from channels_app.instances.connection import poll_connection
 from channels_app.models import Chat, Instance, Lane, Message, Status
 from channels_app.outbound.delivery import attempt, settle
-from channels_app.outbound.outbox import cancel, fail, fall_back, wake_sender
-from channels_app.outbound.routes import sms_instance
-from channels_app.outbound.send_rules import count_send, count_toward_ramp, held_until, lacks_consent
+from channels_app.outbound.outbox import EXPIRED, cancel, fail, fall_back, wake_sender
+from channels_app.outbound.routes import sms_instance, stand_in_for
+from channels_app.outbound.send_rules import (
+    OVER_RAMP,
+    count_send,
+    count_toward_ramp,
+    held_until,
+    is_over_ramp,
+    lacks_consent,
+)
 from channels_app.providers.base import Disconnected
 from common.locks import lock_rows
 from common.logs import note, tracing
 from tenants.models.compiled import CompiledQuery, compiled
 from tenants.scope import current_clinic
 
-EXPIRED = "message_expired"
 # The lease outlasts the provider calls of one attempt, so a message still in flight after it has lost its worker.
 ATTEMPT_LEASE = timedelta(seconds=150)
 RECHECK_CONNECTION = timedelta(seconds=30)
-WAIT_BEFORE_SMS = timedelta(minutes=10)
 # How many messages one claim looks at, which bounds how long it holds the number's lock.
 CANDIDATES = 20
 _ahead = Q(chat=OuterRef("chat"), due_at__isnull=False, pk__lt=OuterRef("pk"), lane__lte=OuterRef("lane"))
@@ -44,7 +49,7 @@ def send_next(instance_id: int) -> None:
         message = None if instance.is_down or instance.is_suspended(urgent=True) else _claim(instance)
         if message is None and (instance.is_down or instance.is_suspended()):
             _hold_queue(instance)
-    if instance.is_down and not instance.awaits_reconnecting:
+    if instance.is_down and not (instance.awaits_reconnecting or instance.is_retired):
         poll_connection(instance)  # the gateway does not repeat a webhook that we missed, so ask
     elif message is not None:
         with tracing(message.trace_id):
@@ -78,27 +83,30 @@ def _hold_queue(instance: Instance) -> None:
     queue = Message.objects.filter(instance=instance, due_at__isnull=False)
     expired = Q(expires_at__lte=now)
     waiting = Q(due_at__lte=now, status=Status.QUEUED)
-    is_long_down = instance.down_since and now - instance.down_since > WAIT_BEFORE_SMS
-    goes_by_sms = is_long_down and not instance.is_sms and sms_instance()
-    touched = queue.filter(expired | waiting if goes_by_sms else expired)
+    has_a_way_round = instance.is_long_down and (stand_in_for(instance) or (not instance.is_sms and sms_instance()))
+    touched = queue if instance.is_retired else queue.filter(expired | waiting if has_a_way_round else expired)
     chat_ids = lock_rows(Chat.objects.filter(pk__in=touched.values("chat")))
     locked = queue.filter(chat__in=chat_ids).select_for_update(no_key=True).order_by("pk")
+    if instance.is_retired:
+        for message in locked.filter(status=Status.QUEUED):
+            fail(message, _("The number was retired."), Disconnected.code)
     for message in locked.filter(expired):
         fail(message, _("It expired while the number was disconnected or suspended."), EXPIRED)
-    if goes_by_sms:
+    if has_a_way_round:
         for message in locked.filter(waiting):
             fall_back(message, _("The number was disconnected."), Disconnected.code)
 
 
 def _ready(instance: Instance) -> CompiledQuery[tuple[int, int, int]]:
+    # What the clinic initiates waits for an outage's backlog, which may hold an opt-out.
+    last_lane = Lane.LIVE if instance.is_behind else Lane.BULK
     # A suspended clinic still sends the answer to a crisis, and its alert.
-    return _due(instance.pk, timezone.now(), only_urgent=current_clinic().suspended)
+    return _due(instance.pk, timezone.now(), int(Lane.URGENT if current_clinic().suspended else last_lane))
 
 
 @compiled
-def _due(instance_id: int, now: datetime, *, only_urgent: bool) -> QuerySet[Message, tuple[int, int, int]]:
-    due = Message.objects.filter(FIRST_IN_ITS_CHAT, instance=instance_id, due_at__lte=now)
-    due = due.filter(lane=Lane.URGENT) if only_urgent else due
+def _due(instance_id: int, now: datetime, last_lane: int) -> QuerySet[Message, tuple[int, int, int]]:
+    due = Message.objects.filter(FIRST_IN_ITS_CHAT, instance=instance_id, due_at__lte=now, lane__lte=last_lane)
     return due.order_by("lane", "pk").values_list("pk", "chat_id", "lane")
 
 
@@ -156,7 +164,8 @@ def _may_go(message: Message, now: datetime) -> bool:
         cancel(message, _("The contact opted out."))
     elif message.expires_at and message.expires_at <= (hold if hold and message.lane == Lane.REMINDER else now):
         # A reminder that cannot go in time fails now, while there is still time to call the patient.
-        fail(message, _("It expired before it could be sent."), EXPIRED)
+        is_ramp = hold and is_over_ramp(message, now)
+        fail(message, OVER_RAMP if is_ramp else _("It expired before it could be sent."), EXPIRED)
     elif hold:
         message.update(due_at=min(hold, message.expires_at or hold))
     else:

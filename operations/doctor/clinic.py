@@ -9,7 +9,7 @@ from agents.llm.check import check
 from agents.llm.endpoints import endpoints_for
 from agents.models import Assistant
 from channels_app.instances.connection import refresh_connection
-from channels_app.instances.records import instances
+from channels_app.instances.records import instances_in_use
 from channels_app.models import Channel, ConnectionState, Contact, Instance
 from channels_app.outbound.routes import sms_instance
 from channels_app.providers.registry import provider_for
@@ -27,7 +27,7 @@ PLACEHOLDER = re.compile(
 
 def examine_clinic() -> Iterator[Finding]:
     yield from _contacts()
-    own = list(instances())
+    own = list(instances_in_use())
     if not any(provider_for(instance).sendable for instance in own):
         text = _("No WhatsApp number and no Twilio number, so reminders, text-backs and alerts cannot go.")
         yield Finding("no_texting_number", "bad", text)

@@ -18,11 +18,13 @@ from django.utils.translation import gettext_lazy as _
 from common.errors import Refusal
 from common.text import whole_number
 from scheduling.admin.base import DisplacingForm, displace_by
+from scheduling.admin.outlooks import showing_outlooks
 from scheduling.availability.closures import public_holidays
 from scheduling.booking import absences
 from scheduling.booking.queries import appointments
 from scheduling.catalog.records import remove_row
-from scheduling.models import Holiday, Professional, Source, TimeOff
+from scheduling.models import Holiday, Notice, Professional, Reminder, Source, TimeOff
+from scheduling.notices.outlook import outlook_of
 from tenants.accounts.roles import within_role
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
@@ -54,7 +56,14 @@ class TimeOffAdmin(ServiceAdmin):
     change_form_template = "admin/scheduling/time_off.html"
 
     def page_context(self, request: AdminRequest, time_off: TimeOff) -> dict[str, Any]:
-        return {"displaced": appointments().filter(displaced_by=time_off)}
+        notices = Reminder.objects.filter(appointment__displaced_by=time_off, kind=Notice.DISPLACED).order_by("pk")
+        latest = {notice.appointment_id: notice for notice in notices.select_related("appointment__patient", "message")}
+        return {
+            "displaced": [
+                (visit, outlook_of(latest[visit.pk]) if visit.pk in latest else None)
+                for visit in appointments().filter(displaced_by=time_off)
+            ]
+        }
 
     def save(self, request: AdminRequest, time_off: TimeOff, form: forms.ModelForm) -> HttpResponse | None:
         absences.save_time_off(time_off, displace_by=displace_by(form))
@@ -92,7 +101,8 @@ class TimeOffAdmin(ServiceAdmin):
         if "absent" in request.POST:
             time_off = TimeOff(professional=professional, starts_at=timezone.now(), ends_at=_end_of_today())
             return redirect(self.landing_url(absences.save_time_off(time_off, displace_by=Source.STAFF).pk))
-        count = absences.announce_delay(professional, whole_number(request.POST.get("minutes", "").strip()))
+        with showing_outlooks(request):
+            count = absences.announce_delay(professional, whole_number(request.POST.get("minutes", "").strip()))
         messages.success(request, _("Patients being told of the delay: %(count)s.") % {"count": count})
         return redirect(request.path)
 
@@ -118,7 +128,8 @@ class HolidayAdmin(ServiceAdmin):
         return super().changelist_view(request, {"public_holidays": public_holidays(today, today + 365 * DAY)})
 
     def save(self, request: AdminRequest, holiday: Holiday, form: forms.ModelForm) -> None:
-        absences.save_holiday(holiday, displace_by=displace_by(form))
+        with showing_outlooks(request):
+            absences.save_holiday(holiday, displace_by=displace_by(form))
 
     @button(_("Remove"), "delete", verb="delete", warning=_("That day will follow the public calendar again."))
     def remove(self, request: AdminRequest, holiday: Holiday) -> None:

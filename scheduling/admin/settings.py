@@ -13,6 +13,7 @@ from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
 from common.errors import Refusal
 from common.languages import LANGUAGES
 from scheduling.admin.base import DisplacingForm, RemovableAdmin, displace_by
+from scheduling.admin.outlooks import showing_outlooks
 from scheduling.availability.closures import states
 from scheduling.availability.need import Need
 from scheduling.availability.rules import bookable_services
@@ -48,7 +49,8 @@ class PolicyAdmin(SingleRowAdmin):
     ]
 
     def save(self, request: AdminRequest, policy: Policy, form: forms.ModelForm) -> None:
-        save_policy(policy, displace_by=displace_by(form))
+        with showing_outlooks(request):
+            save_policy(policy, displace_by=displace_by(form))
 
 
 TEXT_FIELDS = {f"{code[:2]}_{kind}": (code, kind) for code in LANGUAGES for kind in Notice}

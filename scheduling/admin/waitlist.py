@@ -2,13 +2,15 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.utils import formats
 from django.utils.dates import WEEKDAYS, WEEKDAYS_ABBR
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
+from scheduling.admin.booking.booking_form import PayerField
+from scheduling.availability.need import Need
 from scheduling.models import WaitlistEntry
 from scheduling.waitlist.entries import join_waitlist, leave_waitlist
 from scheduling.waitlist.freed import is_waiting
@@ -32,12 +34,19 @@ class EntryForm(forms.ModelForm):
         widget=UnfoldAdminCheckboxSelectMultipleWidget,
         help_text=_("With none ticked, any day will do."),
     )
+    payer = PayerField()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["payer"] = PayerField.of_clinic()
+        if self.instance.pk:
+            self.initial["payer"] = self.instance.health_plan_id or PayerField.PRIVATE
 
 
 @admin.register(WaitlistEntry)
 class WaitlistAdmin(ServiceAdmin):
     form = EntryForm
-    list_display = ["patient", "wants", "when", "created_at", "status"]
+    list_display = ["patient", "wants", "when", "created_at", "standing"]
     list_filter = [WaitingOrOver, "service", "professional"]
     search_fields = ["patient__folded_name"]
     autocomplete_fields = ["patient"]
@@ -46,7 +55,7 @@ class WaitlistAdmin(ServiceAdmin):
         "patient",
         "service",
         "professional",
-        "health_plan",
+        "payer",
         "weekdays",
         ("earliest", "latest"),
         ("first_day", "last_day"),
@@ -54,12 +63,19 @@ class WaitlistAdmin(ServiceAdmin):
     change_form_template = "admin/scheduling/waitlist_entry.html"
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[WaitlistEntry]:
-        return super().get_queryset(request).select_related("patient", "service", "professional")
+        entries = super().get_queryset(request).select_related("patient", "service", "professional")
+        return entries.annotate(is_waiting=ExpressionWrapper(is_waiting(), BooleanField()))
+
+    def get_fields(self, request: AdminRequest, obj: Any = None) -> list[Any]:
+        """Those who may only read get the stored plan, since the form's own field has no value to show."""
+        may_edit = self.may(request, "change" if obj else "add")
+        return [name if may_edit or name != "payer" else "health_plan" for name in super().get_fields(request, obj)]
 
     def page_context(self, request: AdminRequest, entry: WaitlistEntry) -> dict[str, Any]:
         return {"offers": entry.offers.select_related("freed__professional").order_by("-pk")}
 
     def save(self, request: AdminRequest, entry: WaitlistEntry, form: forms.ModelForm) -> None:
+        entry.health_plan = Need.of(entry.service, entry.patient, payer=form.cleaned_data["payer"]).plan
         join_waitlist(entry)
 
     @button(
@@ -67,6 +83,11 @@ class WaitlistAdmin(ServiceAdmin):
     )
     def leave(self, request: AdminRequest, entry: WaitlistEntry) -> None:
         leave_waitlist(entry)
+
+    @admin.display(description=_("status"), ordering="status")
+    def standing(self, entry: Any) -> object:
+        has_run_out = entry.status == WaitlistEntry.Status.WAITING and not entry.is_waiting
+        return _("No longer waiting") if has_run_out else entry.get_status_display()
 
     @admin.display(description=_("service"))
     def wants(self, entry: WaitlistEntry) -> str:

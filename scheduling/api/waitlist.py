@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 
 from scheduling.api.base import RemovableViewSet
+from scheduling.availability.need import Need
 from scheduling.models import HealthPlan, Patient, Professional, Service, WaitlistEntry
 from scheduling.waitlist.entries import join_waitlist, leave_waitlist
 from scheduling.waitlist.freed import waiting
@@ -14,7 +15,9 @@ class WaitlistEntrySerializer(StrictModel):
     patient = Id(Patient)
     service = Id(Service)
     professional = Id(Professional, required=False, allow_null=True)
-    health_plan = Id(HealthPlan, required=False, allow_null=True)
+    health_plan = Id(
+        HealthPlan, required=False, allow_null=True, help_text="Left out: the patient's own. Null: private"
+    )
     appointment = serializers.IntegerField(source="appointment_id", read_only=True, allow_null=True)
     weekdays = ShortList(child=serializers.IntegerField(min_value=0, max_value=6), required=False, max_length=7)
     earliest = ClockField(required=False, allow_null=True)
@@ -37,6 +40,8 @@ class WaitlistViewSet(RemovableViewSet):
         return waiting()
 
     def save(self, row: WaitlistEntry, values: dict[str, Any]) -> WaitlistEntry:
+        if row.pk is None and "health_plan" not in values:
+            row.health_plan = Need.of(values["service"], values["patient"]).plan
         return join_waitlist(assign(row, values))
 
     def remove(self, row: WaitlistEntry) -> None:

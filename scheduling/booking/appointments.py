@@ -18,11 +18,12 @@ from scheduling.external_ids import unique_external_id
 from scheduling.models import Appointment, Location, Notice, Patient, Professional, Series, Service, Source
 from scheduling.models.appointment import BY_PATIENT
 from scheduling.notices import booking_alerts, follow_ups
-from scheduling.notices.plan import drop_notices, plan_notices
+from scheduling.notices.plan import drop_notices, plan_notice_of_move, plan_notices
 from scheduling.payments.deposits import deposit_deadline
 from scheduling.payments.pricing import deposit_for, price_of
 from scheduling.waitlist.freed import note_booked, note_freed_time
-from tenants.models import User
+from tenants.attention import open_items
+from tenants.models import AttentionKind, User
 
 Status = Appointment.Status
 
@@ -118,20 +119,24 @@ def move_appointment(
     if not slot.remote_id:
         reserve(slot, appointment)
 
-    previous = timezone.localtime(appointment.starts_at).isoformat()
+    was_at, has_new_professional = appointment.starts_at, appointment.professional_id != target.pk
     # A move drops the patient's confirmation, which was for the old time.
     is_owed = bool(appointment.deposit and not appointment.deposit_paid_at)
     was_running = appointment.due_at if appointment.status == Status.AWAITING_DEPOSIT else None
+    is_in_doubt = is_owed and open_items(appointment).filter(kind=AttentionKind.CHECK_DEPOSIT).exists()
+    is_running = is_owed and not is_in_doubt  # it may have been paid, so a move must not restart its clock
     appointment.update(
         **_placement(slot, overbooking_reason, user),
         status=Status.AWAITING_DEPOSIT if is_owed else Status.BOOKED,
-        due_at=min(was_running or slot.starts_at, deposit_deadline(slot.starts_at)) if is_owed else None,
+        due_at=min(was_running or slot.starts_at, deposit_deadline(slot.starts_at)) if is_running else None,
         price=price_of(need, target, slot.starts_at),
         confirmed_at=None,
     )
     drop_notices(appointment)
-    plan_notices(appointment, (Notice.DEPOSIT if is_owed else Notice.MOVED) if _tells(by, notify) else None)
-    record_change("rescheduled", appointment, by, previous_starts_at=previous)
+    if _tells(by, notify) and not is_running:
+        plan_notice_of_move(appointment, was_at=was_at, has_new_professional=has_new_professional)
+    plan_notices(appointment, Notice.DEPOSIT if is_running and _tells(by, notify) else None)
+    record_change("rescheduled", appointment, by, previous_starts_at=timezone.localtime(was_at).isoformat())
 
 
 def annotate_appointment(appointment: Appointment, **values: str) -> None:

@@ -17,6 +17,8 @@ ABOUT_AN_APPOINTMENT = [
 
 def record_change(change: str, appointment: Appointment, by: Source, **facts: object) -> None:
     if change != "created":
-        resolve(open_items(appointment).filter(kind__in=ABOUT_AN_APPOINTMENT))
+        is_owed = appointment.status == Appointment.Status.AWAITING_DEPOSIT
+        items = open_items(appointment).filter(kind__in=ABOUT_AN_APPOINTMENT)
+        resolve(items.exclude(kind=AttentionKind.CHECK_DEPOSIT) if is_owed else items)
     note_change(appointment)
     announce(change, appointment, by, **facts)

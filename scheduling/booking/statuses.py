@@ -11,13 +11,16 @@ from common.errors import Conflict
 from common.round_trips import with_round_trips
 from scheduling.availability.rules import is_late_change
 from scheduling.backends import agenda_for
-from scheduling.booking.effects import record_change
+from scheduling.booking.effects import ABOUT_AN_APPOINTMENT, record_change
 from scheduling.booking.queries import lock_appointment
 from scheduling.models import Appointment, Notice, Policy, Source, TimeOff
 from scheduling.models.appointment import ACTIVE, CHANGEABLE, EXPECTED
 from scheduling.notices.plan import drop_notices, plan_notice, plan_notices
-from scheduling.waitlist.freed import note_freed_time
+from scheduling.payments.deposits import deposit_deadline
+from scheduling.waitlist.freed import note_cancelled, note_freed_time
+from tenants.attention import ask_for_attention, open_items, resolve
 from tenants.clinics.hours import after_working_time
+from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 
 Status = Appointment.Status
@@ -92,6 +95,7 @@ def cancel_appointment(
         return
     agenda_for(appointment).cancel(appointment)
     note_freed_time(appointment)
+    note_cancelled(appointment)
     if appointment.status == Status.AWAITING_DEPOSIT and appointment.series_id:
         _pass_deposit_on(appointment)
     who = Source.CLINIC if by_clinic or appointment.status == Status.DISPLACED else by
@@ -111,6 +115,8 @@ def _pass_deposit_on(appointment: Appointment) -> None:
         heir.update(status=Status.AWAITING_DEPOSIT, deposit=appointment.deposit, due_at=appointment.due_at)
         drop_notices(heir)
         plan_notices(heir, Notice.DEPOSIT)
+        if heir.due_at is None:  # staff have the deposit in hand
+            ask_for_attention(AttentionKind.CHECK_DEPOSIT, heir)
 
 
 @transaction.atomic
@@ -128,6 +134,19 @@ def mark_deposit_paid(appointment: Appointment, *, by: Source) -> None:
     else:
         appointment.update(deposit_paid_at=timezone.now())
         record_change("deposit_paid", appointment, by)
+
+
+@transaction.atomic
+def ask_for_deposit_again(appointment: Appointment) -> None:
+    """Restart the clock of a deposit that was handed to staff, and send its request."""
+    lock_appointment(appointment)
+    if appointment.status == Status.AWAITING_DEPOSIT and appointment.due_at is None:
+        if appointment.starts_at <= timezone.now():
+            raise Conflict(_("The time of this visit has passed."))
+        appointment.update(due_at=deposit_deadline(appointment.starts_at))
+        resolve(open_items(appointment).filter(kind__in=ABOUT_AN_APPOINTMENT))
+        drop_notices(appointment, Notice.DEPOSIT)
+        plan_notice(appointment, Notice.DEPOSIT)
 
 
 def displace(appointment: Appointment, *, by: Source, absence: TimeOff | None = None) -> None:

@@ -13,6 +13,7 @@ class Notice(models.TextChoices):
 
     BOOKED = "booked", _("Confirmation")
     MOVED = "moved", _("Notice of the new time")
+    REASSIGNED = "reassigned", _("Notice of another professional")
     CANCELLED = "cancelled", _("Notice of a cancellation")
     CALLED_OFF = "called_off", _("Confirmation of a cancellation by phone")
     FIRST_REMINDER = "first_reminder", _("First reminder")
@@ -52,6 +53,8 @@ class Reminder(ClinicOwned):
         QUEUED = "queued", _("Queued")
         VISIT_CHANGED = "visit_changed", _("Skipped: the visit changed")
         TOO_LATE = "too_late", _("Skipped: too late")
+        REPLACED = "replaced", _("Skipped: another message says the same")
+        WARM_UP = "warm_up", _("Skipped: the number's warm-up limit")
         QUIET_HOURS = "quiet_hours", _("Skipped: quiet hours")
         OPTED_OUT = "opted_out", _("Skipped: the patient opted out")
         HELD = "held", _("Held: news of a death")
@@ -62,6 +65,13 @@ class Reminder(ClinicOwned):
     kind = models.CharField(_("message"), max_length=16, choices=Notice.choices)
     visit_starts_at = models.DateTimeField()
     minutes_late = models.PositiveSmallIntegerField(default=0)
+    # For the notice of a move: the time that the patient has in mind, and whether they expect someone else.
+    was_at = models.DateTimeField(null=True)
+    has_new_professional = models.BooleanField(default=False)
+    # Staff chose to send it in quiet hours.
+    ignores_quiet_hours = models.BooleanField(default=False)
+    # When staff were asked to call in its place. They are asked once.
+    reported_at = models.DateTimeField(null=True)
     planned_for = models.DateTimeField(_("planned for"))
     due_at = models.DateTimeField(null=True)
     attempts = models.PositiveSmallIntegerField(default=0)

@@ -97,6 +97,7 @@ class WaitlistOffer(ClinicOwned):
         TAKEN = "taken", _("Taken")
         DECLINED = "declined", _("Declined")
         LAPSED = "lapsed", _("No answer in time")
+        UNSENT = "unsent", _("The offer could not be sent")
 
     entry = models.ForeignKey(WaitlistEntry, on_delete=models.CASCADE, related_name="offers")
     freed = models.ForeignKey(FreedTime, on_delete=models.CASCADE, related_name="offers")

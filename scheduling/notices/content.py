@@ -15,7 +15,9 @@ from scheduling.availability.need import Need
 from scheduling.backends import agenda_for
 from scheduling.errors import AgendaUnavailable
 from scheduling.models import Appointment, Notice, Reminder
+from scheduling.models.appointment import EXPECTED
 from scheduling.notices.outreach import Meaning, NoticeContent
+from scheduling.notices.rules import missed_the_preparation
 from scheduling.notices.texts import render
 from scheduling.payments.deposits import how_to_pay
 from scheduling.wording import (
@@ -23,6 +25,7 @@ from scheduling.wording import (
     arrival_order_note,
     instructions,
     spoken_clock,
+    spoken_date,
     spoken_price,
     spoken_time,
 )
@@ -34,9 +37,23 @@ SEARCHED = timedelta(days=21)
 def content_for(reminder: Reminder, appointments: Sequence[Appointment]) -> NoticeContent:
     """The notice for these appointments, in the active language. Only confirmations and reminders cover several."""
     kind, facts = Notice(reminder.kind), {**_facts(appointments), "minutes": reminder.minutes_late}
-    if kind in (Notice.CANCELLED, Notice.CALLED_OFF) and _ends_its_series(appointments[0]):
+    if kind in (Notice.CANCELLED, Notice.CALLED_OFF, Notice.DEPOSIT_LAPSED) and _ends_its_series(appointments[0]):
         facts["when"] = _("%(when)s, and those of the following weeks") % facts
+    if kind in (Notice.BOOKED, Notice.DEPOSIT) and (dates := _later_dates(appointments[0])):
+        facts["when"] = _("%(when)s (and every week at the same time: %(dates)s)") % {**facts, "dates": dates}
+    if kind == Notice.MOVED and reminder.has_new_professional:
+        facts["when"] = _("%(when)s, now with %(professional)s") % facts
     return replace(_content(kind, render(kind, **facts), appointments), facts=facts)
+
+
+def _later_dates(appointment: Appointment) -> str:
+    if appointment.series_id is None:
+        return ""
+    later = Appointment.objects.filter(
+        series=appointment.series_id, status__in=EXPECTED, starts_at__gt=appointment.starts_at
+    )
+    days = map(timezone.localdate, later.order_by("starts_at").values_list("starts_at", flat=True))
+    return str(get_text_list([spoken_date(day) for day in days], _("and")))
 
 
 def _ends_its_series(appointment: Appointment) -> bool:
@@ -49,7 +66,7 @@ def _ends_its_series(appointment: Appointment) -> bool:
 def _content(kind: Notice, text: str, appointments: Sequence[Appointment]) -> NoticeContent:
     appointment = appointments[0]
     match kind:
-        case Notice.BOOKED | Notice.MOVED | Notice.FIRST_REMINDER | Notice.LAST_REMINDER:
+        case Notice.BOOKED | Notice.MOVED | Notice.REASSIGNED | Notice.FIRST_REMINDER | Notice.LAST_REMINDER:
             return _about_attending(kind, text, appointments)
         case Notice.DEPOSIT:
             return NoticeContent(paragraphs(text, how_to_pay()))
@@ -86,9 +103,12 @@ def _facts(appointments: Sequence[Appointment]) -> dict[str, object]:
 def _about_attending(kind: Notice, text: str, appointments: Sequence[Appointment]) -> NoticeContent:
     places = [appointment.address for appointment in appointments if appointment.location]
     blocks = [arrival_order_note(appointment.ends_at) for appointment in appointments if appointment.in_arrival_order]
-    prepare = (
-        [] if kind == Notice.LAST_REMINDER else [instructions(appointment.service) for appointment in appointments]
-    )
+    prepare = [
+        preparation
+        for appointment in appointments
+        if (preparation := instructions(appointment.service))
+        and (kind != Notice.LAST_REMINDER or missed_the_preparation(appointment))
+    ]
     text = paragraphs(text, *dict.fromkeys([*places, *blocks, *prepare]))
 
     ids = [appointment.pk for appointment in appointments]

@@ -31,12 +31,20 @@ def send(chat: Chat, content: NoticeContent, **options: Any) -> Message:
 
 
 def drafted(
-    chat: Chat, content: NoticeContent, *, kind: str, expires_at: datetime, ignores_quiet_hours: bool = False
+    chat: Chat,
+    content: NoticeContent,
+    *,
+    kind: str,
+    expires_at: datetime,
+    ignores_quiet_hours: bool = False,
+    is_awaited: bool = False,
 ) -> list[Message]:
     """The notice's unsaved messages. The send queue checks consent and quiet hours again when they leave."""
     labels = [label for label, _meaning in content.answers if label]
     facts = {name: str(value) for name, value in content.facts.items() if value is not None}
     details: dict[str, Any] = {"notice": kind, "choices": labels, "facts": facts}
+    if is_awaited:
+        details["is_awaited"] = True
     if content.asks:
         options = [meaning for _label, meaning in content.answers]
         # Stored messages hold the request under the key "wish".

@@ -1,22 +1,42 @@
 """Which messages a visit is owed, and when."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import datetime, timedelta
 
-from django.db.models import F, Q
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from channels_app.models import Message, Status
-from channels_app.outbound.outbox import withdraw
+from channels_app.outbound.outbox import PROGRESS, UNSETTLED, withdraw
 from common.wakeups import wake
+from scheduling.booking.queries import lock_appointment
 from scheduling.models import Appointment, Notice, Policy, Reminder
 from scheduling.models.appointment import EXPECTED
+from scheduling.notices.rules import MOVES, NEWS, TIMED
+from tenants.attention import items_about, resolve
 from tenants.clinics.hours import quiet_period
+from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 
-TIMED = [Notice.FIRST_REMINDER, Notice.LAST_REMINDER]
 # A reminder moved to before quiet hours needs time to get through the queue.
 BEFORE_QUIET = timedelta(minutes=15)
+_noted: ContextVar[list[Reminder] | None] = ContextVar("notices_planned", default=None)
+
+
+@contextmanager
+def noting_notices() -> Iterator[list[Reminder]]:
+    """Collect the notices that the block plans to go at once, so that staff can be shown what becomes of them."""
+    planned: list[Reminder] = []
+    token = _noted.set(planned)
+    try:
+        yield planned
+    finally:
+        _noted.reset(token)
+    # A transaction that was rolled back and run again left its first rows in the list.
+    planned[:] = Reminder.objects.filter(pk__in=[each.pk for each in planned]).select_related("appointment__patient")
 
 
 def plan_notices(appointment: Appointment, notice: Notice | None) -> None:
@@ -27,12 +47,22 @@ def plan_notices(appointment: Appointment, notice: Notice | None) -> None:
         Reminder.objects.bulk_create(_timed(appointment))
 
 
-def plan_notice(appointment: Appointment, kind: Notice, *, at: datetime | None = None, minutes_late: int = 0) -> None:
-    reminder = _reminder(appointment, kind, at or timezone.now())
-    reminder.minutes_late = minutes_late
+def plan_notice(appointment: Appointment, kind: Notice, *, at: datetime | None = None, **values: object) -> None:
+    reminder = _reminder(appointment, kind, at or timezone.now(), **values)
     reminder.save()
     if at is None:
         wake_queue(kind)
+        if (noted := _noted.get()) is not None:
+            noted.append(reminder)
+
+
+def plan_notice_of_move(appointment: Appointment, *, was_at: datetime, has_new_professional: bool) -> None:
+    """Tell of all that differs from what the patient last heard, which an unsent notice may not have changed."""
+    last = appointment.reminders.filter(kind__in=MOVES, visit_starts_at=was_at).order_by("pk").last()
+    if last and last.was_at and not (last.message and last.message.status in PROGRESS):
+        was_at, has_new_professional = last.was_at, has_new_professional or last.has_new_professional
+    kind = Notice.REASSIGNED if has_new_professional and was_at == appointment.starts_at else Notice.MOVED
+    plan_notice(appointment, kind, was_at=was_at, has_new_professional=has_new_professional)
 
 
 def wake_queue(kind: Notice | None = None, *, at: datetime | None = None) -> None:
@@ -40,9 +70,9 @@ def wake_queue(kind: Notice | None = None, *, at: datetime | None = None) -> Non
     wake(f"scheduling.tasks.{task}", current_clinic().pk, at=at)
 
 
-def _reminder(appointment: Appointment, kind: Notice, at: datetime) -> Reminder:
+def _reminder(appointment: Appointment, kind: Notice, at: datetime, **values: object) -> Reminder:
     return Reminder(
-        appointment=appointment, kind=kind, visit_starts_at=appointment.starts_at, planned_for=at, due_at=at
+        appointment=appointment, kind=kind, visit_starts_at=appointment.starts_at, planned_for=at, due_at=at, **values
     )
 
 
@@ -50,17 +80,21 @@ def _timed(appointment: Appointment) -> Iterator[Reminder]:
     policy, now = Policy.current(), timezone.now()
     if policy.first_lead and appointment.starts_at - policy.first_lead > now:
         yield _reminder(
-            appointment, Notice.FIRST_REMINDER, _nearest_allowed(appointment.starts_at - policy.first_lead, now)
+            appointment,
+            Notice.FIRST_REMINDER,
+            _nearest_allowed(appointment.starts_at - policy.first_lead, appointment.starts_at - policy.last_lead),
         )
     if policy.last_lead and appointment.starts_at - policy.last_lead > now:
         yield _reminder(appointment, Notice.LAST_REMINDER, appointment.starts_at - policy.last_lead)
 
 
-def _nearest_allowed(moment: datetime, now: datetime) -> datetime:
-    quiet = quiet_period(current_clinic(), moment)
+def _nearest_allowed(moment: datetime, deadline: datetime) -> datetime:
+    now, quiet = timezone.now(), quiet_period(current_clinic(), moment)
     if quiet is None:
         return moment
     before, after = quiet[0] - BEFORE_QUIET, quiet[1]
+    if after >= deadline:  # the last chance is before quiet hours
+        return max(before, now)
     return before if now < before and moment - quiet[0] < after - moment else after
 
 
@@ -91,8 +125,57 @@ def drop_notices(appointment: Appointment, kind: Notice | None = None) -> None:
     if ids := list(queued.values_list("pk", flat=True)):
         withdraw(queued)
         # The other visits that a recalled message spoke of are still owed theirs.
-        others = Reminder.objects.filter(message__in=ids, message__status=Status.CANCELLED).exclude(
-            appointment=appointment
+        plan_again(
+            Reminder.objects.filter(message__in=ids, message__status=Status.CANCELLED).exclude(appointment=appointment)
         )
-        if others.update(due_at=timezone.now(), outcome=Reminder.Outcome.WAITING, message=None):
-            wake_queue()
+
+
+def replan_for_quiet_hours() -> None:
+    """Quiet hours changed: first reminders get their new moments, and whatever was held is judged again."""
+    replan_reminders()
+    now = timezone.now()
+    is_overdue = Q(kind=Notice.FIRST_REMINDER, visit_starts_at__lte=now + Policy.current().first_lead)
+    is_news = Q(kind__in=[*NEWS, Notice.DEPOSIT_LAPSED])
+    is_skipped = Q(outcome=Reminder.Outcome.QUIET_HOURS, visit_starts_at__gt=now)
+    plan_again(Reminder.objects.filter((is_overdue | is_news) & Q(due_at__gt=now) | is_skipped))
+
+
+def plan_again(reminders: QuerySet[Reminder], **values: object) -> None:
+    """Make these due now. Each then meets the usual rules, which skip what is out of date."""
+    unwritten = {"outcome": Reminder.Outcome.WAITING, "message": None, "pix_message": None, "attempts": 0}
+    if reminders.update(due_at=timezone.now(), **unwritten, **values):
+        wake_queue()
+        wake_queue(Notice.DISPLACED)
+
+
+def recall_notices(reminders: QuerySet[Reminder], **values: object) -> None:
+    """Take these out of the send queue, to be written again as things then stand."""
+    written = reminders.filter(message__due_at__isnull=False).values_list("message", "pix_message")
+    ids = [pk for pair in written for pk in pair if pk]
+    withdraw(Message.objects.filter(pk__in=ids))
+    plan_again(Reminder.objects.filter(message__in=ids, message__status=Status.CANCELLED), **values)
+
+
+def readdress_notices(appointments: QuerySet[Appointment]) -> None:
+    """The patient's phone is changing. What is queued for the old one, or could not reach it, goes to the new one."""
+    theirs = Reminder.objects.filter(appointment__in=appointments)
+    recall_notices(theirs, reported_at=None)
+    undelivered = theirs.filter(Q(outcome=Reminder.Outcome.UNREACHABLE) | Q(message__status=Status.FAILED))
+    undelivered = undelivered.filter(visit_starts_at__gt=timezone.now()).exclude(message__error_code=UNSETTLED)
+    _try_again(undelivered)
+
+
+@transaction.atomic
+def send_in_quiet_hours(appointment: Appointment) -> None:
+    """Staff chose to wake the patient with the news that quiet hours are keeping back."""
+    lock_appointment(appointment)
+    news = appointment.reminders.filter(kind__in=NEWS, ignores_quiet_hours=False)
+    recall_notices(news)
+    _try_again(news.filter(Q(due_at__isnull=False) | Q(outcome=Reminder.Outcome.QUIET_HOURS)), ignores_quiet_hours=True)
+
+
+def _try_again(reminders: QuerySet[Reminder], **values: object) -> None:
+    """The call that staff were asked for is not needed. If the notice fails again, they are asked again."""
+    reported = reminders.exclude(reported_at=None).values("appointment")
+    resolve(items_about(Appointment).filter(kind=AttentionKind.CALL_PATIENT, subject_id__in=reported))
+    plan_again(reminders, reported_at=None, **values)

@@ -6,16 +6,16 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone, translation
 
-from channels_app.models import Chat, Instance, Message
+from channels_app.models import Chat, Message
 from channels_app.outbound.outbox import queue_notices
 from channels_app.outbound.routes import chats_for
 from common.round_trips import with_round_trips
 from scheduling.booking.queries import appointments
 from scheduling.models import Appointment, Notice, Reminder
-from scheduling.notices import rules
+from scheduling.notices import call_list, rules, warm_up
 from scheduling.notices.content import content_for
 from scheduling.notices.outreach import NoticeContent, drafted
 from scheduling.notices.plan import wake_queue
@@ -38,6 +38,8 @@ def queue_due_reminders() -> None:
     """Work through one batch of the clinic's due reminders, then make way for other work."""
     due = _due().exclude(kind=Notice.DISPLACED)
     batch = list(due[:BATCH])
+    if batch:
+        warm_up.ration(batch)
     _queue_or_split(batch)
     if batch and (left := due.first()):
         wake_queue(at=timezone.now() + WHILE_IN_USE if left in batch else None)
@@ -45,7 +47,9 @@ def queue_due_reminders() -> None:
 
 def queue_displaced_notices() -> None:
     """Queue displacement notices one at a time, since the times that they offer may come from a slow outside agenda."""
-    for pk in _due().filter(kind=Notice.DISPLACED):
+    if due := list(_due().filter(kind=Notice.DISPLACED)):
+        warm_up.ration(due)
+    for pk in due:
         _queue_or_split([pk])
 
 
@@ -96,12 +100,13 @@ def _queue(ids: list[int]) -> None:
         if not (reminder.due_at and reminder.due_at <= now) or (contact and contact not in chats):
             continue
         chat = chats[contact] if contact else None
-        obstacle = rules.held_back(reminder, of_appointment[reminder.appointment_id], has_chat=chat is not None)
+        obstacle = rules.held_back(reminder, of_appointment[reminder.appointment_id], chat)
         if isinstance(obstacle, datetime):
             reminder.update(due_at=obstacle, planned_for=obstacle)
+            call_list.report_held(reminder, obstacle)
         elif obstacle:
             reminder.update(due_at=None, outcome=obstacle)
-            rules.report_unsent(reminder, reminder.appointment)
+            call_list.report_unsent(reminder)
         elif chat:
             together = [reminder, *(other for other in of_phone[chat.contact_id] if rules.goes_along(other, reminder))]
             drafts += _write(chat, together)
@@ -136,6 +141,7 @@ def _write(chat: Chat, together: list[Reminder]) -> list[Message]:
         "kind": first.kind,
         "expires_at": rules.deadline_of(first, appointment),
         "ignores_quiet_hours": rules.ignores_quiet_hours(first),
+        "is_awaited": rules.is_awaited(first, chat),
     }
     in_order = sorted((each.appointment for each in together), key=lambda each: (each.starts_at, each.pk))
     with translation.override(chat.contact.spoken_language):
@@ -156,13 +162,3 @@ def _back_off(reminder_id: int) -> None:
     elif reminder:
         reminder.update(due_at=None, outcome=Outcome.UNREACHABLE)
         ask_for_attention(AttentionKind.CALL_PATIENT, reminder.appointment)
-
-
-def first_contacts_still_due_today(instance: Instance, end_of_day: datetime) -> int:
-    """How many people who never wrote to this number are still owed a reminder today. The ramp keeps room for them."""
-    today = timezone.localdate(timezone=instance.zone)
-    counted = Chat.objects.filter(
-        Q(last_received_at__isnull=False) | Q(approached_on=today), contact=OuterRef("appointment__patient__contact")
-    )
-    owed = Reminder.objects.filter(~Exists(counted), due_at__lt=end_of_day, appointment__patient__contact__isnull=False)
-    return owed.order_by().values("appointment__patient__contact").distinct().count()

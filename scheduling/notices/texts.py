@@ -11,10 +11,13 @@ from common.text import fold
 from scheduling.models import MessageText, Notice
 from tenants.scope import current_clinic, forget, read_once
 
-# Discreet on purpose: others may read the phone, so no service and no professional is named.
+# Discreet on purpose: others may read the phone, so no service is named, nor a professional unless that is the news.
 STANDARD = {
     Notice.BOOKED: _("Hello, {name}! Your visit at {clinic} is booked for {when}."),
     Notice.MOVED: _("Hello, {name}! Your visit at {clinic} was moved to {when}."),
+    Notice.REASSIGNED: _(
+        "Hello, {name}! Your visit at {clinic} will now be with {professional}. The time is the same: {when}."
+    ),
     Notice.CANCELLED: _("Hello, {name}. We are sorry: {clinic} had to cancel your visit of {when}."),
     Notice.CALLED_OFF: _("Hello, {name}. As you asked by phone, {clinic} has cancelled your visit of {when}."),
     Notice.FIRST_REMINDER: _("Hello, {name}! A reminder of your visit at {clinic} on {when}."),

@@ -3,14 +3,13 @@
 from django.db import transaction
 from django.utils import timezone
 
-from channels_app.models import Contact, Message, Status
-from channels_app.outbound.outbox import withdraw
+from channels_app.models import Contact
 from scheduling.booking.queries import appointments
 from scheduling.booking.statuses import cancel_appointment
-from scheduling.models import Appointment, Notice, Patient, Reminder, Source, WaitlistEntry, WaitlistOffer
+from scheduling.models import Appointment, Patient, Reminder, Source, WaitlistEntry, WaitlistOffer
 from scheduling.models.appointment import CHANGEABLE
 from scheduling.notices.follow_ups import disarm
-from scheduling.notices.plan import wake_queue
+from scheduling.notices.plan import plan_again, recall_notices
 from scheduling.waitlist.entries import leave_waitlist, pass_offer
 from tenants.attention import ask_for_attention, open_items, resolve
 from tenants.models import AttentionKind, User
@@ -34,10 +33,7 @@ def hold_notices(contact: Contact, news: str) -> bool:
 def resume_notices(patient: Patient, *, by: User) -> None:
     """The patient lives. Each notice that waited meets the usual rules, which skip what is out of date."""
     patient.update(death_reported_at=None, marked_deceased_at=None)
-    held = Reminder.objects.filter(appointment__patient=patient, outcome=Reminder.Outcome.HELD)
-    if held.update(due_at=timezone.now(), outcome=Reminder.Outcome.WAITING):
-        wake_queue()
-        wake_queue(Notice.DISPLACED)
+    plan_again(Reminder.objects.filter(appointment__patient=patient, outcome=Reminder.Outcome.HELD))
     resolve(open_items(patient).filter(kind=AttentionKind.DEATH), by=by)
 
 
@@ -63,11 +59,6 @@ def visits_ahead(patient: Patient) -> list[Appointment]:
 
 def _recall_queued(patient: Patient) -> None:
     """Take the patient's notices out of the send queue, and make their reminders due again, for the rules to judge."""
-    written = Reminder.objects.filter(appointment__patient=patient, message__due_at__isnull=False)
-    ids = [pk for pair in written.values_list("message", "pix_message") for pk in pair if pk]
-    withdraw(Message.objects.filter(pk__in=ids))
-    recalled = Reminder.objects.filter(message__in=ids, message__status=Status.CANCELLED)
-    if recalled.update(due_at=timezone.now(), outcome=Reminder.Outcome.WAITING, message=None, pix_message=None):
-        wake_queue()
+    recall_notices(Reminder.objects.filter(appointment__patient=patient))
     for offer in WaitlistOffer.objects.filter(entry__patient=patient, outcome=WaitlistOffer.Outcome.OPEN):
         pass_offer(offer)

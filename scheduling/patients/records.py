@@ -3,12 +3,13 @@ from django.db.models import QuerySet, RestrictedError
 from django.utils.translation import gettext as _
 
 from channels_app.contacts.records import contact_with_phone
-from channels_app.models import Contact, Message
-from channels_app.outbound.outbox import withdraw
+from channels_app.models import Contact
 from common.errors import Conflict
 from common.text import fold
 from scheduling.external_ids import unique_external_id
-from scheduling.models import EarlierPhone, Patient
+from scheduling.models import EarlierPhone, Patient, WaitlistOffer
+from scheduling.notices.plan import readdress_notices
+from scheduling.waitlist.freed import take_back_offers
 from tenants.accounts.acting import rows_written
 from tenants.models.compiled import compiled
 
@@ -31,11 +32,12 @@ def save_patient(patient: Patient, *, phone: str | None = None) -> Patient:
 
 
 def leave_phone(patient: Patient) -> None:
-    """Withdraw notices queued for the patient's old phone, and remember it.
+    """Turn the patient's unsent notices to their new phone, and remember the old one.
 
     Call this just before the contact changes.
     """
-    withdraw(Message.objects.filter(reminders__appointment__patient=patient))  # they are addressed to the old phone
+    readdress_notices(patient.appointments.all())
+    take_back_offers(WaitlistOffer.objects.filter(entry__patient=patient))
     if patient.contact:
         EarlierPhone.objects.create(patient=patient, contact=patient.contact)
 

@@ -15,12 +15,12 @@ from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 
 
-def deposit_deadline(starts_at: datetime) -> datetime:
+def deposit_deadline(starts_at: datetime, asked_at: datetime | None = None) -> datetime:
     """When an unpaid deposit lapses.
 
     It counts working time from when the patient can be told, so that none lapses while staff are away.
     """
-    clinic, now = current_clinic(), timezone.now()
+    clinic, now = current_clinic(), asked_at or timezone.now()
     quiet = quiet_period(clinic, now)
     wait = timedelta(minutes=Policy.current().deposit_minutes)
     return min(after_working_time(clinic, quiet[1] if quiet else now, wait), starts_at)
@@ -39,7 +39,8 @@ def how_to_pay() -> str:
     policy = Policy.current()
     link = _("Pay here: %(link)s") % {"link": policy.payment_link} if policy.payment_link else ""
     code = _("To pay by Pix, copy the code in the next message into your bank's app.") if policy.pix_key else ""
-    return "\n".join(filter(None, [link, code]))
+    receipt = _("Once you have paid, send the receipt here or tell us.")
+    return "\n".join(filter(None, [link, code, receipt]))
 
 
 def pix_code(appointment: Appointment) -> str:

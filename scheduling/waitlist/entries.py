@@ -53,9 +53,9 @@ def pass_offer(offer: WaitlistOffer) -> None:
 
 @transaction.atomic
 def take_offer(offer: WaitlistOffer) -> Appointment:
-    """Book or move to the offered time. Raises a Refusal if the yes comes too late."""
+    """Book or move to the offered time. An offer stays open until all that was written in time has been read."""
     entry = waiting().filter(pk=offer.entry_id).first()
-    if entry is None or offer.outcome != Outcome.OPEN or offer.expires_at <= timezone.now():
+    if entry is None or offer.outcome != Outcome.OPEN or offer.starts_at <= timezone.now():
         raise SlotTaken
     place: dict[str, Any] = {
         "professional": offer.freed.professional,

@@ -1,13 +1,16 @@
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from channels_app.models import Message, Status
+from channels_app.outbound.outbox import EXPIRED, withdraw
 from common.wakeups import wake
 from scheduling.models import Appointment, FreedTime, WaitlistEntry, WaitlistOffer
 from scheduling.models.appointment import ACTIVE
 
 
 def is_waiting() -> Q:
-    """An entry ends with its last day, or with the visit that it wanted to move."""
+    """An entry ends with its last day, or when the visit that it wanted to move comes."""
     has_appointment = Q(appointment__status=Appointment.Status.DISPLACED) | Q(
         appointment__status__in=ACTIVE, appointment__starts_at__gt=timezone.now()
     )
@@ -29,6 +32,13 @@ def note_booked(appointment: Appointment) -> None:
         entry.update(appointment=appointment)
 
 
+def note_cancelled(appointment: Appointment) -> None:
+    """Whoever wanted to move this visit now waits for a new one, on the same terms."""
+    WaitlistEntry.objects.filter(appointment=appointment, status=WaitlistEntry.Status.WAITING).update(
+        appointment=None, health_plan=appointment.health_plan
+    )
+
+
 def note_freed_time(appointment: Appointment) -> None:
     """Pass the appointment's time to the waitlist. Call this just before the appointment gives it up."""
     if (
@@ -48,3 +58,17 @@ def note_freed_time(appointment: Appointment) -> None:
 def pass_on(freed: FreedTime) -> None:
     freed.update(due_at=timezone.now())
     wake("scheduling.tasks.offer_freed_time", freed.clinic_id, freed.pk)
+
+
+def keeps_its_turn(offer: Message) -> bool:
+    """Whether an offer ran out in the send queue, which is no fault of its patient's phone."""
+    return offer.status == Status.QUEUED or offer.error_code == EXPIRED
+
+
+@transaction.atomic
+def take_back_offers(offers: QuerySet[WaitlistOffer]) -> None:
+    """Undo the open ones as if they had never been made, so that each patient is offered that time again."""
+    for offer in offers.filter(outcome=WaitlistOffer.Outcome.OPEN).select_for_update(of=["self"], no_key=True):
+        withdraw(Message.objects.filter(pk=offer.message_id or 0))
+        pass_on(offer.freed)
+        offer.delete()

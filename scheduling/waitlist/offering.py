@@ -9,19 +9,22 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from channels_app.models import Message
-from channels_app.outbound.outbox import withdraw
-from channels_app.outbound.routes import chat_for
+from channels_app.inbound.backlog import READ_BY, Reading, reading_of
+from channels_app.models import Message, Status
+from channels_app.outbound.outbox import PROGRESS, withdraw
+from channels_app.outbound.routes import chat_for, likely_chats, sms_instance
 from common.errors import Refusal
 from common.round_trips import with_round_trips
 from common.text import paragraphs
+from common.wakeups import wake
 from scheduling.availability.need import Need, Slot
 from scheduling.backends import agenda_for
 from scheduling.models import FreedTime, Notice, Policy, WaitlistEntry, WaitlistOffer
+from scheduling.notices.outlook import why_waiting
 from scheduling.notices.outreach import NoticeContent, send
 from scheduling.notices.texts import render
 from scheduling.payments.pricing import price_of
-from scheduling.waitlist.freed import waiting
+from scheduling.waitlist.freed import keeps_its_turn, take_back_offers, waiting
 from scheduling.wording import spoken_price, spoken_time, spoken_time_for
 from tenants.clinics.hours import quiet_period
 from tenants.scope import current_clinic
@@ -53,15 +56,39 @@ def offer_freed_time(freed_id: int) -> None:
     if not FreedTime.objects.filter(pk=freed_id, due_at__lte=now).update(due_at=now + LEASE):
         return
     freed = FreedTime.objects.select_related("professional").get(pk=freed_id)
-    close_offers(freed.offers.filter(expires_at__lte=now), Outcome.LAPSED)
     running, quiet = freed.offers.filter(outcome=Outcome.OPEN).first(), quiet_period(current_clinic(), now)
     if freed.starts_at <= now:
+        close_offers(freed.offers.all(), Outcome.LAPSED)
         due_at = None
-    elif running or quiet:
-        due_at = running.expires_at if running else quiet and quiet[1]
     else:
-        due_at = _offer_to_next(freed)
+        due_at = (running and _review(running)) or (quiet[1] if quiet else _offer_to_next(freed))
     FreedTime.objects.filter(pk=freed_id, due_at=now + LEASE).update(due_at=due_at)
+
+
+def _review(offer: WaitlistOffer) -> datetime | None:
+    """Close an offer whose time is up, or say when to look again. It runs from its sending until we have read on."""
+    now, message, this = timezone.now(), offer.message, WaitlistOffer.objects.filter(pk=offer.pk)
+    if now < offer.expires_at and message and message.status != Status.FAILED:
+        return offer.expires_at
+    if not (message and message.sent_at and message.status in PROGRESS):
+        if message and keeps_its_turn(message):
+            take_back_offers(this)
+        else:
+            close_offers(this, Outcome.UNSENT)
+        return None
+    in_full = min(message.sent_at + timedelta(minutes=Policy.current().waitlist_minutes), offer.starts_at)
+    if now < in_full:
+        this.update(expires_at=in_full)
+        offer.holds.update(held_until=in_full)
+        return in_full
+    if reading_of(message.chat.contact, message.sent_at, in_full) == Reading.UNDER_WAY:
+        offer.holds.update(held_until=now + LEASE)
+        wake("scheduling.tasks.offer_freed_time", offer.clinic_id, offer.freed_id, at=now + READ_BY)
+        return now + READ_BY
+    if message.instance.is_down:  # a yes may be waiting at WhatsApp
+        return now + LEASE
+    close_offers(this, Outcome.LAPSED)
+    return None
 
 
 def _offer_to_next(freed: FreedTime) -> datetime | None:
@@ -77,12 +104,23 @@ def _offer_to_next(freed: FreedTime) -> datetime | None:
     for entry in entries.select_related("patient__contact", "service", "health_plan", "appointment"):
         if entry.professional_id not in (None, freed.professional_id) or not entry.suits(freed.starts_at):
             continue
-        if entry.is_deciding:
+        if entry.is_deciding or _cannot_be_told_yet(entry):
             look_again = timezone.now() + LEASE
             continue
         with suppress(Refusal):
             return _offer(entry, freed).expires_at
     return look_again
+
+
+def _cannot_be_told_yet(entry: WaitlistEntry) -> bool:
+    contact = entry.patient.contact
+    chat = likely_chats([contact]).get(contact) if contact else None
+    return bool(chat and why_waiting(chat) and not (chat.instance.is_long_down and _has_working_sms()))
+
+
+def _has_working_sms() -> bool:
+    sms = sms_instance()
+    return sms is not None and not sms.is_down
 
 
 @with_round_trips

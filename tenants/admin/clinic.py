@@ -21,7 +21,7 @@ from common.phones import display_phone
 from tenants.accounts.roles import clinics_of
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
-from tenants.admin.fields import WeekField
+from tenants.admin.fields import WeekField, switch_field
 from tenants.admin.lists import link
 from tenants.admin.pages import AdminRequest, admin_url, render_page
 from tenants.admin.translations import TranslationsForm
@@ -43,6 +43,11 @@ class SettingsForm(forms.ModelForm):
     )
     hours = WeekField(
         OpeningHours, label=_("Opening hours"), help_text=_("When a person is at the desk. Patients are told these.")
+    )
+    keeps_clock_times = switch_field(
+        _("If the time zone changes, booked visits keep their clock time"),
+        _("On: a visit at 09:00 stays at 09:00. Off: it keeps its instant and shows another hour, and nobody is told."),
+        initial=True,
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -69,7 +74,10 @@ class ClinicAdmin(ServiceAdmin):
     readonly_fields = ["own_texts"]
     fieldsets = [
         (None, {"fields": ["name", "address", "prices", "hours"]}),
-        (_("Place and language"), {"fields": ["timezone", "country", "language", "patient_languages", "own_texts"]}),
+        (
+            _("Place and language"),
+            {"fields": ["timezone", "keeps_clock_times", "country", "language", "patient_languages", "own_texts"]},
+        ),
         (_("Alerts"), {"fields": [*PHONES, "owner_email", "alerts_by_sms", "escalate_after_minutes"]}),
         (_("Conversations handed to staff"), {"fields": ["end_handoff_after_hours"]}),
         (
@@ -97,7 +105,8 @@ class ClinicAdmin(ServiceAdmin):
 
     def save(self, request: AdminRequest, clinic: Clinic, form: forms.ModelForm) -> HttpResponse:
         if clinic.pk:
-            save_clinic(clinic, hours=form.cleaned_data["hours"])
+            values = form.cleaned_data
+            save_clinic(clinic, hours=values["hours"], keeps_clock_times=values["keeps_clock_times"])
             return redirect(self.landing_url(clinic.pk))
         made = create_clinic(clinic.name, timezone=clinic.timezone, language=clinic.language)
         clinic.pk = made.clinic.pk

@@ -84,14 +84,16 @@ def set_opening_hours(periods: Sequence[OpeningHours]) -> None:
 
 
 @transaction.atomic
-def save_clinic(clinic: Clinic, *, hours: Sequence[OpeningHours]) -> None:
-    """Change the settings of the clinic in scope."""
+def save_clinic(clinic: Clinic, *, hours: Sequence[OpeningHours], keeps_clock_times: bool = True) -> None:
+    """Change the settings of the clinic in scope. In a new time zone, visits keep their clock time or their instant."""
+    before = Clinic.objects.select_for_update(no_key=True).get(pk=clinic.pk)
     for field in ("owner_phone", "on_call_phone"):
         if typed := getattr(clinic, field):
             setattr(clinic, field, parse_phone(typed, clinic.country, field=field))
     import_string(settings.QUIET_HOURS_CHECK)(clinic)
     clinic.save()
     set_opening_hours(hours)
+    import_string(settings.CLINIC_CHANGED)(before, clinic, keeps_clock_times=keeps_clock_times)
 
 
 def offer_languages(languages: Sequence[str]) -> None:

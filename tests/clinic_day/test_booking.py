@@ -235,11 +235,11 @@ def test_staff_and_the_api_book_a_series_and_hear_which_dates_fail(aurora, whats
     page = Staff(aurora.owner).save("scheduling/appointment/add/", **body, starts_at="2026-04-14T10:00", weeks=2)
     assert "Not booked on Tuesday, April 21: The clinic is closed that day: Tiradentes" in words(page)
     clock.run()
-    assert len(whatsapp.sent) == 1
+    assert ["toda semana" in text for text in whatsapp.sent] == [True, False]  # one for each series
     for _repeat in range(2):
         aurora.api.post(f"appointments/{made['appointments'][0]['id']}/cancel", {"following": True, "notify": True})
     clock.run()
-    assert ["14 de abril, às 9h, e as das semanas seguintes" in text for text in whatsapp.sent[1:]] == [True]
+    assert ["14 de abril, às 9h, e as das semanas seguintes" in text for text in whatsapp.sent[2:]] == [True]
 
 
 def test_a_series_ended_the_night_before_its_first_visit_still_tells_of_the_rest(aurora, whatsapp, clock):

@@ -52,7 +52,7 @@ class CodeChat(Provider):
     key = "codechat"
     label = "CodeChat"
     sendable = {Kind.TEXT, Kind.LOCATION, Kind.CONTACT, Kind.REACTION, *Kind.with_files()}
-    is_gateway = shows_typing = keeps_our_ids = True
+    is_gateway = shows_typing = keeps_our_ids = can_catch_up = True
     check_every = timedelta(minutes=1)  # often, because CodeChat never repeats a failed webhook
 
     def parse(self, body: dict[str, Any]) -> list[Event]:

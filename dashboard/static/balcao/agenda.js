@@ -54,6 +54,8 @@ form.addEventListener("submit", async (submit) => {
     .catch(() => ({ problem: problem.dataset.offline }));
   problem.textContent = answer.problem ?? "";
   document.getElementById("move-overbook").hidden = !answer.mayOverbook;
+  const told = { hidden: !answer.told, textContent: answer.told ?? "", className: `b-notice b-${answer.tone}` };
+  Object.assign(document.getElementById("told"), told);
   if (!answer.problem) dialog.close();
 });
 

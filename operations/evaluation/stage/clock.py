@@ -12,6 +12,8 @@ from celery import current_app as app
 from django.conf import settings
 from time_machine import Traveller
 
+from tenants.install import note_heartbeat
+
 
 def outside_any_scope(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """Requests and tasks must find their clinic for themselves, so they do not inherit the caller's."""
@@ -59,7 +61,18 @@ class SteppedClock:
         raise RuntimeError("Tasks keep waking each other")
 
     def beat(self) -> None:
-        """Run everything on beat's schedule once, and what that wakes."""
+        """Run everything on beat's schedule once, and what that wakes. The time since the last beat was no outage."""
+        note_heartbeat()
+        self._sweep()
+
+    def come_back_at(self, moment: datetime) -> None:
+        """The install is down from now until `moment`."""
+        note_heartbeat()
+        self.lose_wakeups()
+        self.traveller.move_to(moment.astimezone(UTC))
+        self._sweep()
+
+    def _sweep(self) -> None:
         for entry in settings.CELERY_BEAT_SCHEDULE.values():
             outside_any_scope(app.tasks[str(entry["task"])])
         self.run()

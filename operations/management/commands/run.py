@@ -1,9 +1,12 @@
+from contextlib import suppress
 from typing import Any
 
 from celery import current_app as app
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import OperationalError, connections
 
+from channels_app.inbound.backlog import note_start
 from operations import processes
 
 
@@ -18,6 +21,10 @@ class Command(BaseCommand):
         if not settings.REDIS_URL:
             raise CommandError("Separate processes need REDIS_URL. Use `start` to run everything in one.")
         processes.give_up_locks_if_frozen()
+        if part in ("web", "worker"):
+            with suppress(OperationalError):  # start all the same: the heartbeat will show the database's outage
+                note_start()
+            connections.close_all()
         if part == "web":
             processes.exit_on_sigterm()
             processes.web_server().run()

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import call_command
 from django.core.management.base import BaseCommand
 
-from channels_app.instances.health import check_all_soon
+from channels_app.inbound.backlog import note_start
 from operations.first_run import OPERATOR, set_up_if_new
 
 
@@ -15,4 +15,4 @@ class Command(BaseCommand):
         if password := set_up_if_new():
             self.stdout.write(f"Username: {OPERATOR}\nPassword: {password}\nThe password is shown only this once.")
             self.stdout.flush()
-        check_all_soon()
+        note_start()

@@ -21,6 +21,8 @@ from scheduling.booking.appointments import move_appointment
 from scheduling.booking.queries import appointments
 from scheduling.errors import TimeRefused
 from scheduling.models import Appointment, Professional, Resource, Source, WorkingHours
+from scheduling.notices.outlook import line_about, outlook_of
+from scheduling.notices.plan import noting_notices
 from scheduling.wording import spoken_day
 from tenants.accounts.roles import within_role
 from tenants.admin.base import ServiceAdmin
@@ -137,7 +139,11 @@ class AgendaPages(ServiceAdmin):
         allowed = within_role(request.user, Professional.objects.all())
         wanted["professional"] = get_object_or_404(allowed, pk=wanted["professional"] or appointment.professional_id)
         try:
-            move_appointment(appointment, **wanted, by=Source.STAFF, user=request.user)
+            with noting_notices() as planned:
+                move_appointment(appointment, **wanted, by=Source.STAFF, user=request.user)
         except Refusal as refusal:
             return JsonResponse({"problem": str(refusal), "mayOverbook": isinstance(refusal, TimeRefused)})
-        return JsonResponse({})
+        if not planned:
+            return JsonResponse({})
+        outlook = outlook_of(planned[0])
+        return JsonResponse({"told": line_about(planned[0], outlook), "tone": outlook.tone})

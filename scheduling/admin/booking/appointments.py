@@ -7,21 +7,25 @@ from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.functional import Promise
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
 from common.text import whole_number
 from scheduling.admin.booking.agenda import AgendaPages
 from scheduling.admin.booking.booking_form import BookingForm, MoveForm
+from scheduling.admin.outlooks import showing_outlooks
 from scheduling.booking import statuses
 from scheduling.booking.appointments import annotate_appointment, book_appointment, move_appointment
 from scheduling.booking.queries import booked_between, to_call
 from scheduling.booking.series import book_series, cancel_following
 from scheduling.booking.statuses import cancel_appointment, set_status
 from scheduling.models import Appointment, HealthPlan, Notice, Professional, Service, Source
-from scheduling.wording import spoken_day, spoken_price
+from scheduling.notices.outlook import outlook_of
+from scheduling.notices.plan import send_in_quiet_hours
+from scheduling.wording import spoken_day, spoken_price, spoken_time
 from tenants.accounts.roles import within_role
-from tenants.admin.buttons import button
+from tenants.admin.buttons import button, drawn_by_its_page
 from tenants.admin.lists import Tabs, lines, link
 from tenants.admin.pages import AdminRequest, admin_url
 from tenants.clinics.hours import day_start, last_night
@@ -79,6 +83,7 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
         "state",
         "source",
         "cost",
+        "deadline",
         "rooms",
         "overbooked",
         *FACTS,
@@ -101,7 +106,7 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
             ]
         notify = ["notify"] if self.has_change_permission(request, obj) else []
         facts = [name for name in FACTS if getattr(obj, name)] + [
-            name for name in ("cost", "rooms", "overbooked") if getattr(self, name)(obj)
+            name for name in ("cost", "deadline", "rooms", "overbooked") if getattr(self, name)(obj)
         ]
         who = ["patient_link", "phone", "service_name", "professional"]
         return [
@@ -142,9 +147,14 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
         return initial
 
     def page_context(self, request: AdminRequest, appointment: Appointment) -> dict[str, Any]:
-        return {"reminders": appointment.reminders.select_related("message")}
+        reminders = appointment.reminders.select_related("message__chat__instance")
+        return {"reminders": [(reminder, outlook_of(reminder)) for reminder in reminders]}
 
     def save(self, request: AdminRequest, appointment: Appointment, form: forms.ModelForm) -> None:
+        with showing_outlooks(request):
+            self._book_or_move(request, appointment, form)
+
+    def _book_or_move(self, request: AdminRequest, appointment: Appointment, form: forms.ModelForm) -> None:
         values = form.cleaned_data
         wanted = {name: values[name] for name in ("professional", "starts_at", "notify", "overbooking_reason")}
         wanted.update(by=Source.STAFF, user=request.user)
@@ -172,7 +182,21 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
         ),
     )
     def deposit_paid(self, request: AdminRequest, appointment: Appointment) -> None:
-        statuses.mark_deposit_paid(appointment, by=Source.STAFF)
+        with showing_outlooks(request):
+            statuses.mark_deposit_paid(appointment, by=Source.STAFF)
+
+    @button(
+        _("Ask for the deposit again"),
+        "send",
+        shown_if=lambda appointment: appointment.status == Status.AWAITING_DEPOSIT and appointment.due_at is None,
+    )
+    def ask_for_deposit(self, request: AdminRequest, appointment: Appointment) -> None:
+        with showing_outlooks(request):
+            statuses.ask_for_deposit_again(appointment)
+
+    @button(_("Send now"), "send", shown_if=drawn_by_its_page)
+    def send_now(self, request: AdminRequest, appointment: Appointment) -> None:
+        send_in_quiet_hours(appointment)
 
     @button(_("Confirm"), "thumb_up", shown_if=may_become(Status.CONFIRMED))
     def confirm(self, request: AdminRequest, appointment: Appointment) -> None:
@@ -208,16 +232,28 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
         done=_("The appointment was cancelled."),
     )
     def call_off(self, request: AdminRequest, appointment: Appointment) -> None:
-        cancel_appointment(appointment, by=Source.STAFF, by_clinic=True, notice=Notice.CANCELLED)
+        with showing_outlooks(request):
+            cancel_appointment(appointment, by=Source.STAFF, by_clinic=True, notice=Notice.CANCELLED)
 
     @button(
         _("End the series"),
         "event_repeat",
         shown_if=lambda appointment: bool(appointment.series_id and appointment.is_changeable),
-        warning=_("This visit and the later ones of its series are cancelled. The patient is not sent a message."),
+        warning=_("This visit and the later ones of its series are cancelled. The patient is told, in one message."),
         done=_("The visits were cancelled."),
     )
     def end_series(self, request: AdminRequest, appointment: Appointment) -> None:
+        with showing_outlooks(request):
+            cancel_following(appointment, by=Source.STAFF, by_clinic=True, notice=Notice.CANCELLED)
+
+    @button(
+        _("The patient ended the series"),
+        "event_repeat",
+        shown_if=lambda appointment: bool(appointment.series_id and appointment.is_changeable),
+        warning=_("This visit and the later ones of its series are cancelled. The patient is not sent a message."),
+        done=_("The visits were cancelled."),
+    )
+    def leave_series(self, request: AdminRequest, appointment: Appointment) -> None:
         cancel_following(appointment, by=Source.STAFF)
 
     @admin.display(description=_("patient"), ordering="patient__name")
@@ -248,6 +284,14 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
             _("Deposit of %(amount)s paid") if appointment.deposit_paid_at else _("Deposit of %(amount)s not paid")
         )
         return lines(price, deposit % {"amount": spoken_price(appointment.deposit)})
+
+    @admin.display(description=_("deadline for the deposit"))
+    def deadline(self, appointment: Appointment) -> str:
+        if appointment.status != Status.AWAITING_DEPOSIT:
+            return ""
+        if appointment.due_at is None:
+            return str(_("It no longer lapses by itself: mark it paid, ask again or cancel."))
+        return lines(capfirst(spoken_time(appointment.due_at)), _("If it is not paid by then, the time is released."))
 
     @admin.display(description=_("rooms and equipment"))
     def rooms(self, appointment: Appointment) -> str:

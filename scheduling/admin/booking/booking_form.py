@@ -1,4 +1,5 @@
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Self
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -8,6 +9,28 @@ from scheduling.availability.need import ON_FILE, Payer
 from scheduling.booking.series import MAX_WEEKS
 from scheduling.models import HealthPlan
 from tenants.admin.fields import switch_field
+
+
+class PayerField(forms.TypedChoiceField):
+    """Who pays. A form declares an empty one, and swaps in `of_clinic()` once a clinic is in scope."""
+
+    PRIVATE = "private"
+
+    def __init__(self, plans: Iterable[HealthPlan] = ()) -> None:
+        by_id = {str(plan.pk): plan for plan in plans}
+        payers: dict[str, Payer] = {self.PRIVATE: None, **by_id}
+        super().__init__(
+            label=_("Payment"),
+            required=False,
+            widget=UnfoldAdminSelectWidget,
+            choices=[("", _("As on the patient's record")), (self.PRIVATE, _("Private")), *by_id.items()],
+            coerce=payers.get,
+            empty_value=ON_FILE,
+        )
+
+    @classmethod
+    def of_clinic(cls) -> Self:
+        return cls(HealthPlan.objects.filter(active=True))
 
 
 class MoveForm(forms.ModelForm):
@@ -23,7 +46,7 @@ class MoveForm(forms.ModelForm):
 
 
 class BookingForm(MoveForm):
-    payer = forms.ChoiceField(label=_("Payment"), required=False, widget=UnfoldAdminSelectWidget)
+    payer = PayerField()
     weeks = forms.IntegerField(
         label=_("Repeat weekly (number of visits)"),
         required=False,
@@ -35,10 +58,4 @@ class BookingForm(MoveForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        plans = {str(plan.pk): plan for plan in HealthPlan.objects.filter(active=True)}
-        self.payers: dict[str, Payer] = {"": ON_FILE, "private": None, **plans}
-        choices = [("", _("As on the patient's record")), ("private", _("Private")), *plans.items()]
-        self.fields["payer"].choices = choices  # type: ignore[attr-defined]
-
-    def clean_payer(self) -> Payer:
-        return self.payers[self.cleaned_data["payer"]]
+        self.fields["payer"] = PayerField.of_clinic()

@@ -17,6 +17,8 @@ from scheduling.availability.need import ON_FILE, Need, Payer
 from scheduling.backends import agenda_for
 from scheduling.booking.appointments import book_appointment
 from scheduling.models import Appointment, Patient, Professional, Service, Source
+from scheduling.notices.outlook import outlook_of
+from scheduling.notices.plan import noting_notices
 from tenants.accounts.roles import reach_of, within_role
 from tenants.admin.pages import AdminRequest
 
@@ -57,7 +59,9 @@ def quick_booking(request: AdminRequest, patient: Patient) -> HttpResponse:
     context.update(day=day, today=today, notify=asked["notify"] or "service" not in form.data)
     try:
         if request.method == "POST":
-            context["booked"] = _book(request, form, patient)
+            with noting_notices() as planned:
+                context["booked"] = _book(request, form, patient)
+            context["notices"] = [(reminder, outlook_of(reminder)) for reminder in planned]
     except Refusal as refusal:
         context["problem"] = str(refusal)
     try:

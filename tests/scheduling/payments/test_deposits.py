@@ -110,5 +110,6 @@ def test_cancelling_the_unpaid_first_week_leaves_the_series_owing_its_deposit(au
     weeks = Appointment.objects.order_by("starts_at").values_list("status", flat=True)
     aurora.api.post(f"appointments/{Appointment.objects.earliest('starts_at').pk}/cancel")
     assert list(weeks.all()) == ["cancelled", "awaiting_deposit", "booked"]
+    clock.run()
     clock.jump_to(march(10, 13))
     assert list(weeks.all()) == ["cancelled"] * 3

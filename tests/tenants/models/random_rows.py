@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
+from random import Random
 
 from django.db import IntegrityError, transaction
 
@@ -34,6 +35,7 @@ BY_FIELD_TYPE = {
 def random_clinics(models, chance):
     """Three clinics with rows of `models`, which come after those that they point at."""
     clinics = [Clinic.objects.create(pk=pk, name="Aurora", timezone=zone) for pk, zone in zip(IDS, ZONES, strict=False)]
+    seed = chance.random()
     for start, clinic in enumerate(clinics):
         ids = IDS[start :: len(clinics)]
         made = {Clinic: [clinic], User: [User.objects.create(username=f"user{pk}") for pk in ids]}
@@ -41,18 +43,20 @@ def random_clinics(models, chance):
             for model in models:
                 for pk in ids:
                     with suppress(IntegrityError), transaction.atomic():
-                        made.setdefault(model, []).append(_random_row(model, pk, made, chance))
+                        made.setdefault(model, []).append(_random_row(model, pk, made, seed))
     return clinics
 
 
-def _random_row(model, pk, made, chance):
+def _random_row(model, pk, made, seed):
+    """Each field has draws of its own, so that adding one to a model leaves every other value as it was."""
     row = model(pk=pk)
     for field in model._meta.concrete_fields:
         if pool := _pool_of(field, made):
+            chance = Random(f"{seed} {field} {pk}")
             setattr(row, field.name, None if field.null and chance.random() < 0.3 else chance.choice(pool))
     row.save(force_insert=True)
     for field in model._meta.many_to_many:
-        getattr(row, field.name).set(chance.choices(made[field.related_model], k=3))
+        getattr(row, field.name).set(Random(f"{seed} {field} {pk}").choices(made[field.related_model], k=3))
     return row
 
 
