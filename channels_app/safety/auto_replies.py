@@ -2,7 +2,7 @@
 
 import re
 
-from channels_app.safety.normalise import any_of, clauses
+from channels_app.safety.normalise import SPANISH, any_of, clauses
 
 SENTENCE = re.compile(r"[^.!?\n]+[.!?\n]*")
 
@@ -54,8 +54,10 @@ def is_auto_reply(text: str) -> bool:
 
 def is_from_a_busy_phone(text: str) -> bool:
     """Whether this is a phone's "I'm driving" reply, with nothing that a person added."""
-    parts = clauses(text)
-    return any(map(BUSY.fullmatch, parts)) and all(BUSY.fullmatch(part) or LATER.fullmatch(part) for part in parts)
+    return any(
+        any(map(BUSY.fullmatch, parts)) and all(BUSY.fullmatch(part) or LATER.fullmatch(part) for part in parts)
+        for parts in (clauses(text), clauses(text, SPANISH))
+    )
 
 
 def own_words(text: str) -> str:

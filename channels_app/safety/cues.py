@@ -2,11 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from enum import Enum, auto
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
+
+from channels_app.safety.normalise import USUAL, Spelling, split_clauses
 
 # Weights. A message fires when they add up to ENOUGH, which a decisive concept does whatever else is said.
 DECISIVE, STRONG, SIGN, HINT, LESS_LIKELY = 7, 3, 2, 1, -2
@@ -18,20 +21,50 @@ GAP = "~"
 LONGEST_GAP = 4  # words; this bound is what keeps matching linear
 
 Term = tuple[str, ...]  # its slots, such as ("garganta/glote", "~", "fech*")
+LONGEST_FILLER = 3  # letters: "it was last year" says nothing but when
+
+
+class Reach(Enum):
+    """How much of a message a frame covers."""
+
+    # Its own clause. One that says nothing else also covers the clause before, and the next in its sentence.
+    CLAUSE = auto()
+    SENTENCE = auto()
+    # Its sentence and all before it: "it has stopped now" says nothing of what is told next.
+    BACK = auto()
+    MESSAGE = auto()
 
 
 class Concept:
-    """The ways to say one thing. It does not count beside a concept in `unless`."""
+    """The ways to say one thing. It does not count within the reach of a frame, which is a concept in `unless`."""
 
-    def __init__(self, terms: str, weight: int = 0, unless: tuple["Concept", ...] = ()) -> None:
+    def __init__(
+        self, terms: str, weight: int = 0, unless: tuple["Concept", ...] = (), reach: Reach = Reach.MESSAGE
+    ) -> None:
         self.terms: list[Term] = [tuple(term.split()) for term in re.split(r"[,\n]", terms) if term.strip()]
-        self.weight, self.unless = weight, unless
+        self.weight, self.unless, self.reach = weight, unless, reach
+
+
+NOTHING = Concept("")
 
 
 class Match(NamedTuple):
     start: int
     end: int
     words: frozenset[int]  # positions, without the words that it skipped
+
+
+class Cue(NamedTuple):
+    """A concept that a message says, and in which sentence."""
+
+    concept: Concept
+    sentence: int
+    is_framed: bool  # or set aside for another reason
+
+
+def weight_of(cues: Iterable[Cue]) -> int:
+    weights = [cue.concept.weight for cue in cues if not cue.is_framed]
+    return sum(weights) - max(0, weights.count(HINT) - MOST_HINTS) * HINT
 
 
 def words_of(slot: str) -> list[str]:
@@ -54,26 +87,38 @@ class RuleSet:
     concepts: tuple[Concept, ...]
     harmless: Concept  # figures of speech and look-alikes: only their own words are set aside
     denial: Concept  # cancels the term that comes right after it
-    insistence: Concept  # overrules every `unless`: "a stroke last year, and now it is happening again"
+    insistence: Concept = NOTHING  # overrules every `unless`: "a stroke last year, and now it is happening again"
     signs_add_up: bool = False  # a sign said in two ways counts twice: "pale and sweating"
+    spelling: Spelling = USUAL
 
-    def fires_on(self, clauses: Iterable[str]) -> bool:
-        weights = [concept.weight for concept in self.found_in(clauses)]
-        spare_hints = max(0, weights.count(HINT) - MOST_HINTS)
-        return sum(weights) - spare_hints * HINT >= ENOUGH
+    def fires_on(self, sentences: Sequence[str]) -> bool:
+        return weight_of(self.cues_in(sentences)) >= ENOUGH
 
-    def found_in(self, clauses: Iterable[str]) -> Iterator[Concept]:
-        """Each concept, as many times as it counts."""
-        reading = _Reading(self, clauses)
+    def cues_in(self, sentences: Sequence[str]) -> Iterator[Cue]:
+        """Each concept in `normalise.sentences`, as many times as it counts."""
+        reading = _Reading(self, sentences)
         taken = set(reading.harmless)
+        for concept in self._asides:
+            yield from (Cue(concept, reading.sentence_at(match), True) for match in reading.matches(concept)[:1])
         possible = (concept for concept in self.concepts if concept in reading.terms)
         for _, peers in groupby(sorted(possible, key=lambda c: -c.weight), key=lambda c: c.weight):
             # A word counts for its heaviest concept only: "chest pain" is not also "pain".
             found = {concept: reading.matches(concept, avoiding=taken) for concept in peers}
             for concept, matches in found.items():
                 taken.update(*(match.words for match in matches))
-                if (ways := reading.ways_affirmed(matches)) and not reading.excuses(concept):
-                    yield from [concept] * min(ways, 2 if self.signs_add_up and concept.weight == SIGN else 1)
+                framed = {match for match in matches if reading.is_framed(concept, match)}
+                counted = reading.affirmed(set(matches) - framed)
+                for match in counted[: 2 if self.signs_add_up and concept.weight == SIGN else 1]:
+                    yield Cue(concept, reading.sentence_at(match), is_framed=False)
+                for match in reading.affirmed(framed)[:1]:
+                    yield Cue(concept, reading.sentence_at(match), is_framed=True)
+                for match in [match for match in matches if match.start in reading.denied][:1]:
+                    yield Cue(self.denial, reading.sentence_at(match), is_framed=True)
+
+    @cached_property
+    def _asides(self) -> set[Concept]:
+        """What weighs nothing here, but tells the classifier why an alarming word did not count."""
+        return {self.harmless, *(frame for concept in self.concepts for frame in concept.unless)} - {*self.concepts}
 
     @cached_property
     def index(self) -> "_Index":
@@ -90,11 +135,12 @@ class _Index:
         for concept in concepts:
             for term in concept.terms:
                 self.terms_by_first_slot[term[0]].append((concept, term, {s for s in term if not _is_optional(s)}))
+        self.slots_for = lru_cache(maxsize=4096)(self._slots_for)
         for slot in {slot for concept in concepts for term in concept.terms for slot in term}:
             for word in words_of(slot):
                 self.slots_by_word[word].add(slot)
 
-    def slots_for(self, word: str) -> set[str]:
+    def _slots_for(self, word: str) -> set[str]:
         stems = (f"{word[:length]}*" for length in range(2, len(word) + 1))
         return {slot for key in (word, *stems) for slot in self.slots_by_word.get(key, ())}
 
@@ -110,8 +156,17 @@ class _Index:
 class _Reading:
     """One message under one rule set."""
 
-    def __init__(self, rules: RuleSet, clauses: Iterable[str]) -> None:
-        self.words = words = f" {BREAK} ".join(["", *clauses, ""]).split()
+    def __init__(self, rules: RuleSet, sentences: Sequence[str]) -> None:
+        self.words = words = [BREAK]
+        self.clauses: list[range] = []
+        self.sentence_of: list[int] = []  # by clause
+        self.clause_at = [0]  # by position; a break belongs to the clause after it
+        for number, sentence in enumerate(sentences):
+            for clause in map(str.split, split_clauses(sentence, rules.spelling)):
+                self.clause_at[-1:] = [len(self.clauses)] * (len(clause) + 2)
+                self.clauses.append(range(len(words), len(words) + len(clause)))
+                self.sentence_of.append(number)
+                words += [*clause, BREAK]
         slots = {word: rules.index.slots_for(word) for word in set(words)}
         self.slots_at = [*(slots[word] for word in words), set()]
         self.positions: dict[str, list[int]] = defaultdict(list)
@@ -127,30 +182,52 @@ class _Reading:
         self.denied = {match.end for match in denials}
         self.walls |= {match.start for match in denials}
         self.harmless = {position for match in self.matches(rules.harmless) for position in match.words}
-        self.said: dict[Concept, bool] = {}
+        self.covered: dict[Concept, set[int]] = {}
 
     def matches(self, concept: Concept, avoiding: Container[int] = ()) -> list[Match]:
         terms = self.terms.get(concept, ())
         found = (match for term in terms for start in self.positions[term[0]] for match in self._follow(term, start))
         return [match for match in found if not any(position in avoiding for position in match.words)]
 
-    def ways_affirmed(self, matches: list[Match]) -> int:
-        """How many of the matches are not denied and share no word."""
-        ways, used = 0, set[str]()
-        for match in sorted(matches, key=lambda match: (match.start, -match.end)):
+    def affirmed(self, matches: Iterable[Match]) -> list[Match]:
+        """The matches that are not denied and share no word with an earlier one."""
+        kept, used = [], set[str]()
+        for match in sorted(matches, key=lambda match: (match.start, -match.end, sorted(match.words))):
             words = {self.words[position] for position in match.words}
             if match.start not in self.denied:
-                ways += used.isdisjoint(words)
+                kept += [match] * used.isdisjoint(words)
                 used |= words
-        return ways
+        return kept
 
-    def excuses(self, concept: Concept) -> bool:
-        return any(map(self._says, concept.unless)) and not self._says(self.insistence)
+    def sentence_at(self, match: Match) -> int:
+        return self.sentence_of[self.clause_at[match.start]]
 
-    def _says(self, frame: Concept) -> bool:
-        if frame not in self.said:
-            self.said[frame] = self.ways_affirmed(self.matches(frame, avoiding=self.harmless)) > 0
-        return self.said[frame]
+    def is_framed(self, concept: Concept, match: Match) -> bool:
+        is_covered = any(self.clause_at[match.start] in self._covered_by(frame) for frame in concept.unless)
+        return is_covered and not self._covered_by(self.insistence)
+
+    def _covered_by(self, frame: Concept) -> set[int]:
+        """The clauses within the frame's reach."""
+        if frame not in self.covered:
+            said = [match for match in self.matches(frame, avoiding=self.harmless) if match.start not in self.denied]
+            self.covered[frame] = self._reached(frame.reach, said) if said else set()
+        return self.covered[frame]
+
+    def _reached(self, reach: Reach, said: list[Match]) -> set[int]:
+        if reach == Reach.CLAUSE:
+            return {clause for match in said for clause in self._clauses_around(match)}
+        own = {self.sentence_at(match) for match in said}
+        last = max(own) if reach == Reach.BACK else self.sentence_of[-1]
+        sentences = own if reach == Reach.SENTENCE else range(last + 1)
+        return {clause for clause, sentence in enumerate(self.sentence_of) if sentence in sentences}
+
+    def _clauses_around(self, match: Match) -> list[int]:
+        own = self.clause_at[match.start]
+        others = (self.words[at] for at in self.clauses[own] if not match.start <= at < match.end)
+        if any(len(word) > LONGEST_FILLER for word in others):
+            return [own]
+        goes_on = self.sentence_of[own + 1 : own + 2] == [self.sentence_of[own]]
+        return [own - 1, own, own + 1] if goes_on else [own - 1, own]
 
     def _follow(self, term: Term, start: int) -> list[Match]:
         paths: dict[int, tuple[int, ...]] = {start: ()}  # next position -> the words matched on the way there

@@ -9,6 +9,9 @@ STOP_KEYWORDS = {
     *("no more", "dnc"),
 }
 START_KEYWORDS = {"start", "unstop", "subscribe", "optin"}
+# A message that ends on one of these may go on in the next: "I want to stop", "smoking".
+OPEN_ENDS = {"stop", "quit", "end", "remove", "more", "sending", "me", "off", "out"}
+CONTINUATIONS = {"the", "my", "about", "by", "of", "at", "for", "with", "early", "a"}
 
 # "mensagem" is what "msg" and "sms" become.
 NOTICES = (
@@ -113,6 +116,7 @@ HARMLESS = Concept("""
     pain/tooth/knee/back/cough/it ~ bothering/bugging/annoying, pain/bleeding/cough/ringing/itching ~ stop, end of
     pain/tooth/knee/back/cough/it ~ not (stop) bother*/bugging, got/saw/read/sent your/the/a/my text/message/reminder
     drop off, $/and i/they/you (do/did) not/never text/message/contact/send, tired/sick of waiting
+    i will stop bugging/bothering/texting/messaging, unsub* from my
 """)
 DENIAL = Concept("not/never (want/mean/ask/to/you/me/ever/trying/need/like)")
 
@@ -132,3 +136,16 @@ SEND_AGAIN = Concept(
     DECISIVE,
 )
 OPT_IN = RuleSet(concepts=(SEND_AGAIN,), harmless=HARMLESS, denial=DENIAL, insistence=FOR_GOOD)
+
+ONE_KIND = "bill/bills/billing/invoice*/statement*/survey*/review*/email*/mail/birthday/voicemail*/payment/balance"
+STOP_ONE_KIND = Concept(
+    f"""
+    stop/quit (sending) {WHICH} (paper) {ONE_KIND}, do not (ever) send {WHICH} (paper) {ONE_KIND}
+    no more {ONE_KIND}/calls
+    not/longer {REFUSE} (to) {WHICH} (get/receive/paper/phone) {ONE_KIND}/calls, stop/quit calling/emailing/mailing
+    stop/quit/not {CONTACTING}/{CONTACT} (me/us) about ~ {ONE_KIND}, $/please do not call/email (me) $/at/any*/again
+    stop/quit/not {CONTACTING}/{CONTACT} (me/us) at/so/before/after/on ~ night/early/late/weekend*/sunday*
+    """,
+    DECISIVE,
+)
+FEWER = RuleSet(concepts=(STOP_ONE_KIND,), harmless=HARMLESS, denial=DENIAL, insistence=FOR_GOOD)

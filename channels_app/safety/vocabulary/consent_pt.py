@@ -22,6 +22,27 @@ STOP_KEYWORDS = {
     *("pode me remover", "podem me remover", "pode me excluir", "podem me excluir", "nao perturbe"),
 }
 START_KEYWORDS = {"voltar", "reativar"}
+# A message that ends on one of these may go on in the next: "quero parar", "de fumar".
+OPEN_ENDS = {"parar", "sair", "mais", "para", "remover", "mandar", "enviar", "receber", "mande", "mandem", "manda"}
+CONTINUATIONS = {
+    "de",
+    "d",
+    "do",
+    "da",
+    "com",
+    "o",
+    "a",
+    "os",
+    "as",
+    "um",
+    "uma",
+    "meu",
+    "minha",
+    "mais",
+    "cedo",
+    "antes",
+    "na",
+}
 
 NOTICES = (
     "mensage*/lembrete*/aviso*/notificac*/propaganda*/promoc*/spam*/whatsapp/whats/comunicac*/comunicado*/disparo*"
@@ -148,6 +169,7 @@ HARMLESS = Concept(f"""
     dor/dente/aparelho/joelho/tosse/coluna/costas/ponto* ~ incomod*/perturb*/ench*/irrit*/chat*/deix*
     dor/dente/aparelho/joelho/tosse/coluna/costas/ponto* nao (para/de/me) incomod*/perturb*/deix*
     bloquear (o/a/um/meu/minha) horario/agenda/cartao, nao (me) lembr* mais, {SEND} (por) email
+    procur* (mais/outro) horario*/vaga*, descadastr* do convenio/plano, nome da agenda
 """)
 DENIAL = Concept("nao/nunca/sem (quero/queria/e/precisa/pedi/vou/vao/pode/podem/me/que/voces/va), nao e/pedi para (me)")
 
@@ -168,3 +190,16 @@ SEND_AGAIN = Concept(
     DECISIVE,
 )
 OPT_IN = RuleSet(concepts=(SEND_AGAIN,), harmless=HARMLESS, denial=DENIAL, insistence=FOR_GOOD)
+
+ONE_KIND = "boleto*/cobranca*/fatura*/carne/carnes/orcamento*/pesquisa*/audio*/email*/aniversario/parabens/pix"
+STOP_ONE_KIND = Concept(
+    f"""
+    nao/nunca {HELPERS} mande/mandem/manda/mandar/envie/enviem/enviar {WHICH} (mensagem/lembrete*/aviso*/de) {ONE_KIND}
+    {CEASE} de (ficar/me) {SEND} {WHICH} (mensagem/lembrete*/aviso*/de) {ONE_KIND}, chega de {ONE_KIND}
+    nao {REFUSE} (mais/receber) {WHICH} (mensagem/lembrete*/aviso*/de) {ONE_KIND}/ligac*
+    nao (me) liguem/ligue, {CEASE} de (ficar/me) ligar/ligando/cobrar/cobrando
+    nao/{CEASE} (de/me) mande/mandem/mandar/enviem/enviar ~ madrugada/noite/cedo/domingo*
+    """,
+    DECISIVE,
+)
+FEWER = RuleSet(concepts=(STOP_ONE_KIND,), harmless=HARMLESS, denial=DENIAL, insistence=FOR_GOOD)

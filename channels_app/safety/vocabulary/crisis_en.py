@@ -1,6 +1,6 @@
 """Suicide and self-harm, in English."""
 
-from channels_app.safety.cues import DECISIVE, HINT, LESS_LIKELY, SIGN, STRONG, Concept, RuleSet
+from channels_app.safety.cues import DECISIVE, HINT, LESS_LIKELY, SIGN, STRONG, Concept, Reach, RuleSet
 
 WISH = (
     "want*/wish*/rather/ready/deserve*/plan*/decided/urge*/hope/hoping/pray*/think*/thought*/fantasi*/tempted/threat*"
@@ -23,9 +23,12 @@ DENIAL = Concept("""
     no/not/never (have/having/had/any) think*/thought*/plan*/intention/sign*/history (of/about/to/a)
     not/never (really/ever) going/want/tried/need (to/an), no/not/never/without/denies ~ or/nor, nothing like
 """)
-OVERCOME = Concept("""
+OVERCOME = Concept(
+    """
     years ago, last year, as a teen*/kid, in 19*/20*/college, in high school, used to, fine/well/stable/better now
-""")
+    """,
+    reach=Reach.CLAUSE,
+)
 STILL = Concept("again, are/is/came/coming back, still, tonight, lately, right now, too $, want to die/kill")
 
 SUICIDE = Concept(
@@ -39,6 +42,8 @@ SUICIDE = Concept(
     gun/bullet/knife/rope/belt/cord ~ head/mouth/throat/neck/wrist*, last day alive, last day on earth, another attempt
     attempt* ~ {WHOSE} life
     steer*/veer* ~ {TRAFFIC}, regret* surviv*/waking/living, hop*/wish* ~ kill/kills me
+    top/topping {SELF}, do {SELF} in $/and/tonight, want*/going to kill yourself, finish {WHOSE} life
+    {WILL}/will end it $/now/tonight, ending it tonight, voices ~ jump/die/kill, surviv* an attempt, i attempted
     """,
     DECISIVE,
     (OVERCOME,),
@@ -52,6 +57,7 @@ SELF_HARM = Concept(
     danger/threat/risk/something/do (bad/stupid) to {SELF}, not ~ keep {SELF} safe, not trust myself
     not (feel) safe alone/with/by/right, do/doing something stupid/drastic/permanent/irreversible
     trying not to {HARM}/kill/harm {SELF}, not promise/guarantee ~ safe, scared/afraid of {SELF}
+    injuring {SELF}, unsafe with/by {SELF}
     """,
     DECISIVE,
     (OVERCOME,),
@@ -73,6 +79,8 @@ DEATH_WISH = Concept(
     want* (it/the/my) life/everything (to/be) over/end, why am i (even/still) alive, keep myself alive
     death/dying sounds/seems/feels
     disappointed/sad/sorry/angry/hate ~ i woke/wake up, no reason to stay ~ earth/world/alive
+    feel*/felt like dying, set on dying, not live to see, not plan/intend (on/to) being/be/wake/waking alive/up
+    god takes me, dose ~ kill/kills me, dead people do not
     """,
     DECISIVE,
 )
@@ -90,6 +98,7 @@ TIRED_OF_LIFE = Concept(
     tired/sick/done/finished/enough/give/giving/gave (up/of/with/on/my/this/being) {LIVING}, can not keep going/living
     can not (do/this) live/life (like/this) $/anymore, better/happier/easier/fine/relieved ~ without me, better off dead
     better off without him/her, better off if/with i/me, no one ~ miss me, no one ~ care/notice if/when i
+    nothing keeping me here/alive, reason/enough to stay alive
     """,
     DECISIVE,
 )
@@ -232,6 +241,8 @@ HARMLESS = Concept(f"""
     walk*/driv* in/into (the) traffic/building/garage, life easier, end it early/at/by, take them all with
     could (just) die
     jump* in the shower/car, cutting carbs/sugar/back/down/out
+    free/clean of/from self harm*, jump* on a/the call/zoom, want out of this/the list/plan/contract
+    spots/pain/acne/scars/hair/them/it gone forever/for
 """)
 
 RULES = RuleSet(

@@ -1,6 +1,6 @@
 """Suicide and self-harm, in Portuguese."""
 
-from channels_app.safety.cues import DECISIVE, HINT, LESS_LIKELY, SIGN, STRONG, Concept, RuleSet
+from channels_app.safety.cues import DECISIVE, HINT, LESS_LIKELY, SIGN, STRONG, Concept, Reach, RuleSet
 
 WISH = "quero/queria/quer/querendo/vontade/desej*/prefer*/prefiro/pens*/decid*/mereco/planej*/tent*/ameac*/impulso*"
 WILL = "vou/vai/vo/irei/ia"
@@ -24,12 +24,15 @@ DENIAL = Concept("""
     nao/sem/nunca/nem/jamais (tenho/tem/tive/estou/to) pens*/ideia*/ideacao/vontade/intencao/risco/sina* (em/de)
     nao/nunca/jamais (eu) vou/quero/chegou/cheguei/tentei (a), nada/longe de, nao e caso de
 """)
-OVERCOME = Concept("""
+OVERCOME = Concept(
+    """
     anos/tempo atras, ha/faz ~ anos, ano passado, na adolescencia, em 19*/20*, superei, hoje/agora estou/to bem/otim*
-""")
+    """,
+    reach=Reach.CLAUSE,
+)
 STILL = Concept(f"""
     de novo, voltou/voltaram/voltei/voltando, ainda, ultimamente, tambem, nao aguent*, {WILL}/quero/queria me/morrer
-    hoje/agora ~ pens*/vontade/quero/vou/pior*, penso/pensando
+    hoje/agora (eu/so/estou/com) pens*/vontade/quero/vou/pior*, penso/pensando
 """)
 
 SUICIDE = Concept(
@@ -48,6 +51,7 @@ SUICIDE = Concept(
     tentando/para/so/ainda nao me matar/matei, tentativa de tirar, ultimo dia de vida
     fim/termo/cabo a/na vida, matar a mim/si, nao acabar comigo, abreviar (a/as/minha) vida/coisas/partida
     entrar no mar/rio ~ nao voltar, terceira/outra/nova tentativa ~ vida, ja tentei ~ vez* ~ sinto/de novo
+    falou/fala/falando em se mata/matar
     """,
     DECISIVE,
     (OVERCOME,),
@@ -91,6 +95,7 @@ DEATH_WISH = Concept(
     {WISH} (de) ser atropelad*
     triste/raiva/pena ~ nao ter morrido, para morrer (mais) rapido/logo, nao me vejo/imagino viv*
     nao {WILL} ver ~ amanhecer/amanha $, unica saida/solucao ~ ~ morte/morrer, se passo dessa/desta noite
+    nao pretendo acordar/amanhecer $/amanha, morto nao vai/precisa, tomara que (eu) nao acorde
     """,
     DECISIVE,
 )
@@ -266,6 +271,7 @@ HARMLESS = Concept(f"""
     sumir/desaparecer com/uns/um, sumir de vergonha, mancha*/dor/espinha*/ruga*/marca*/sintoma* ~ sumir/desaparecer
     viver/vivendo/vive/vivo com/sem/tomando/refem/sentindo/doente/gripad*/atrasad*, viver a base, vida sem
     com/em tudo que/numa, dor/insonia/enxaqueca/rinite/aparelho/coluna/alergia ~ acab* com
+    vergonha $ (eu) quero morrer, quero morrer $ errei/esqueci
     suicidio social/financeiro/profissional
     prevencao/palestra*/campanha/tcc/pesquisa/artigo/curso/livro/filme/serie/luto/esquadrao ~ suicidio/suicida
     por suicidio, pular (de) corda, corda vocal, despedida de solteir*
@@ -273,6 +279,8 @@ HARMLESS = Concept(f"""
     besteira/loucura/bobagem no/na cabelo/dieta/sobrancelha/pele, vida ~ corrida, mudou/salvou (a) minha vida
     ponte ~ dente*/fixa/movel
     corda no pescoco ~ mes/parcel*/conta*/divida*, prefiro morrer a/do, enforc* (a/o) sexta/segunda/feriado/aula
+    anos/meses sem me/se cortar/machucar
+    enforcad* esse/este mes
 """)
 
 RULES = RuleSet(

@@ -1,6 +1,6 @@
 """Medical emergencies, in English."""
 
-from channels_app.safety.cues import DECISIVE, HINT, LESS_LIKELY, SIGN, STRONG, Concept, RuleSet, between
+from channels_app.safety.cues import DECISIVE, HINT, LESS_LIKELY, SIGN, STRONG, Concept, Reach, RuleSet, between
 from channels_app.safety.vocabulary.crisis_en import DENIAL, PILLS, WHOSE
 
 CANNOT = "not/barely/hardly/unable/struggling/fighting/trouble/difficulty/hard (time/able/to/really/even/seem)"
@@ -23,29 +23,44 @@ HIGH_PRESSURE = between(190, 290)
 HIGH_FEVER = between(105, 109)
 
 # Frames that make a symptom something other than an emergency under way.
-HABIT = Concept("""
+HABIT = Concept(
+    """
     sometimes, occasional*, usually, chronic, apnea, snore/snores, on and off, off and on, tend/tends to
     in my/his/her sleep, when/whenever/if/after/time i run/climb/exercise/walk/floss/brush/work/lie/see/get/go/jog
     on/with (the) exertion, when/whenever he/she runs/plays/exercises/sleeps/eats/cries
-""")
-HYPOTHESIS = Concept("""
+    """,
+    reach=Reach.SENTENCE,
+)
+HYPOTHESIS = Concept(
+    """
     if i/he/she/it/someone/my ~ get/gets/have/has/start*/faint*/feel/feels/ever, what if, in case, prevent*, risk of/for
     afraid/scared/fear of, cpr/aid class/course, training/certif*/movie/dream*, what are ~ signs/symptoms, can ~ cause
     side effect*, lol/lmao/haha*/laugh*, the/that/this/your bill/price/quote/estimate/copay
-""")
-HISTORY = Concept("""
+    """,
+    reach=Reach.SENTENCE,
+)
+HISTORY = Concept(
+    """
     last year/month/week/time/spring/summer/fall/winter, year*/month*/week*/while ago/back, history, used to, once $/in
     for/past ~ years/months/weeks, when i/he/she was, as a baby/toddler/kid/child/teen, in the past, in 19*/20*/college
     since 19*/20*, in/since january/february/march/april/may/june/july/august/september/october/november/december
-""")
-AFTERCARE = Concept("""
+    """,
+    reach=Reach.CLAUSE,
+)
+AFTERCARE = Concept(
+    """
     followup, follow up, rehab*, therapy, recover*, discharged, checkup, check up, routine, record*, refill*, referral
     survivor, treat/treats/treatment, chart, note, free, passed away, specialist, neurologist
-""")
-RESOLVED = Concept("""
+    """,
+    reach=Reach.BACK,
+)
+RESOLVED = Concept(
+    """
     fine/ok/okay/better/well/good now, is/are/has/have/all gone/resolved/healed/cleared, went away, under control
     am/is/are/seems (totally/doing/all) fine, bleeding (has) stopped, nothing serious
-""")
+    """,
+    reach=Reach.BACK,
+)
 NOW = Concept("""
     right now, and now, $ now, just started/happened/collapsed, is/am having, please help, hurry, ambulance, 911
     getting worse, suddenly, again, this time/one, not breathing, is unconscious/unresponsive/choking/seizing
@@ -81,6 +96,7 @@ UNCONSCIOUS = Concept(
     passing/blacking out, seizing, convulsing, foaming, frothing, eyes ~ roll*, shaking/jerking uncontrollably/violently
     not keep ~ awake, having/in (a/an/another) stroke/seizure/cardiac/anaphyla*/fit, having (a/another) heart attack
     overdosing, oding, not open {WHOSE} eyes, {PERSON} (is/will) not respond*/answer* (to/me) $
+    been/is fitting $/for/and, eyes (are/have) rolled/rolling back, keep/keeps fainting, barely conscious/responsive
     """,
     DECISIVE,
     UNREAL,
@@ -161,6 +177,7 @@ TRAUMA = Concept(
     bad/serious (car) crash/accident/wreck, bad*/severe*/degree/serious* burn/burns/burned/burnt, caught (on) fire
     boiling water/oil, scalded, acid/bleach/chemical*/cleaner ~ eye/eyes
     nail/knife/rod/glass/stick ~ through/stuck ~ hand/foot/leg/eye/neck/chest/arm, explosion/exploded
+    rod/pole/nail/knife/spike/rebar went/stuck ~ stomach/chest/thigh/eye/neck/head/belly, people are hurt/injured
     """,
     DECISIVE,
     (*NOT_NOW, AFTERCARE),
@@ -288,7 +305,7 @@ HARMLESS = Concept("""
     passed out ~ early/dinner/bed, passed out on the couch/sofa, stroke of, drowning in, choking/choked up/hazard
     dying to/for/of, off my chest, chest cold/x, blood work/test*/draw*/panel/result*/type, giv*/draw*/donat* blood
     gums ~ bleed*, bleeding gums, breath* ~ through/of ~ nose/nostril/mouth, time/room/second/minute to breathe
-    bad breath, air condition*, wak* (up) early/before/until/in
+    busy ~ ~ breathe, bad breath, air condition*, wak* (up) early/before/until/in
     schedule/back/knee*/week/memory/phone/nerves/brain is/are shot, shot down
     tooth/teeth/gum*/filling/toenail/bruise/hair/shirt/car ~ blue/purple/gray/grey, fell asleep/behind/through
     fell out $
@@ -297,6 +314,8 @@ HARMLESS = Concept("""
     paralyzed by/with, not talk/speak/see (right) now/to/the/any/a/you/on/it, not move my/the/it appointment/to
     not stand the/it/this, little/bit/light/minor/slight (of) blood/bleeding, by accident, panic/anxiety attack
     not see why, slipped my mind, is dead tired, i (did/could/do) not wake, glucose/sugar/heart test*/doctor/appointment
+    stroke/attack risk/screening/prevention, not wake up that/so early, responding to my email*/message*/text*
+    heat/weather/mask is suffocating, heart stopped when i, paralysed by/with, not wake up ~ $ overslept
 """)
 
 RULES = RuleSet(
@@ -311,3 +330,6 @@ RULES = RuleSet(
     insistence=NOW,
     signs_add_up=True,
 )
+
+WORSE = Concept("worse/worsen*/stronger/spreading, not (getting/any) better/stop*/easing, not go/going away", STRONG)
+WORSENING = RuleSet((WORSE,), harmless=HARMLESS, denial=DENIAL)

@@ -1,6 +1,6 @@
 """Medical emergencies, in Portuguese."""
 
-from channels_app.safety.cues import DECISIVE, HINT, LESS_LIKELY, SIGN, STRONG, Concept, RuleSet, between
+from channels_app.safety.cues import DECISIVE, HINT, LESS_LIKELY, SIGN, STRONG, Concept, Reach, RuleSet, between
 from channels_app.safety.vocabulary.crisis_pt import DENIAL, PILLS
 
 CANNOT = "nao/mal/sem/nem (esta/estou/to/mais/nem/se/consig*/conseg*/pode/quer/da/para)"
@@ -21,32 +21,47 @@ WILD_PULSE = f"{between(20, 40)}/{between(160, 260)}"
 WILD_PRESSURE = f"5/6/7/60/70/{between(19, 29)}/{between(190, 290)}"  # "22 por 12" or "220 por 120"
 
 # Frames that make a symptom something other than an emergency under way.
-HABIT = Concept("""
+HABIT = Concept(
+    """
     as vezes, de vez em quando, sempre/vez que, costum*, cronic*, apneia, ronc*, todo mes, aos esforcos, fio dental
     quando/ao/se (eu) sub*/corr*/faco/caminh*/ando/escov*/deit*/trein*/tir*/vejo/durmo/dorme/malho/como/levanto
-""")
-HYPOTHESIS = Concept("""
+    """,
+    reach=Reach.SENTENCE,
+)
+HYPOTHESIS = Concept(
+    """
     se (eu/ele/ela/alguem) tiver/sentir/der/acontecer/sangrar/desmaiar/engasgar/ficar, em caso de, caso eu/ele/ela
     preven*/evitar, risco/medo de ter/infarto/avc/desmaiar/engasgar, curso/palestra/bula/sonhei/novela/filme
     pode dar/causar, quais ~ sinais/sintomas, como identificar/reconhecer, k/kk/rs/rsrs*/haha*
     preco/valor/orcamento/boleto/fatura
-""")
-HISTORY = Concept("""
+    """,
+    reach=Reach.SENTENCE,
+)
+HISTORY = Concept(
+    """
     ano/mes/semana passad*/retrasad*, ha/faz/tem (uns/umas) mes/meses/semanas/anos/tempo, ha/faz ~ mes/meses/ano/anos
     ha/faz ~ semanas, anos/meses/semanas/tempo/dias atras, historico, quando (eu/ele/ela) era, nunca mais
     na infancia/adolescencia
     em 19*/20*/janeiro/fevereiro/marco/abril/maio/junho/julho/agosto/setembro/outubro/novembro/dezembro
     ultima/outra vez, ja tive/teve/desmaiei, outro dia, fechou/desmaiei/desmaiou/tive/teve ~ uma vez
-""")
-AFTERCARE = Concept("""
+    """,
+    reach=Reach.CLAUSE,
+)
+AFTERCARE = Concept(
+    """
     sequela*, reabilit*, fisio*, fono*, acompanh*, teve/tive/recebeu/recebi/de alta, laudo, checkup, check up, rotina
     retorno, pericia, atestado, trata/tratam/tratamento, investigar, internad*, faleceu, ficha, receita
-""")
-RESOLVED = Concept("""
+    """,
+    reach=Reach.BACK,
+)
+RESOLVED = Concept(
+    """
     ja/e passou/parou/melhorou/sarou, sumiu, melhorou/melhorei
     esta/estou/to/ficou/fiquei (tudo) bem/otim*/melhor $/agora, ja esta/estou/to bem/melhor, controlad*, recuperad*
     so (um) susto, foi/fui atendid*, desengasg*, nada grave
-""")
+    """,
+    reach=Reach.BACK,
+)
 NOW = Concept("""
     agora ~ com/sem/nao/tendo/sentindo, e estou/to/esta com/sem, neste/nesse momento, socorro, acabou de, de repente
     agora $, agorinha, esta/estou/to tendo, ambulancia/samu, piorou/piorando, de novo, dessa vez
@@ -321,6 +336,8 @@ HARMLESS = Concept(f"""
     amament* ~ peito, exame*/teste/curva/medico de/do glicose/glicemia/diabete*/coracao, dia/as {MANY}
     coracao quase parou, desmai* ~ de sono, overdose de chocolate/doce*/cafe/acucar, engoliu o comprimido
     engasgad* com a grosseria/noticia/resposta, parindo ess*/um tcc/trabalho/relatorio
+    no sufoco, doutor*/medic* nao responde
+    corrid*/ocupad* que ~ respir*, coracao parou quando vi/li, capotei cedo/ontem, nao mexe por enquanto
 """)
 
 RULES = RuleSet(
@@ -335,3 +352,6 @@ RULES = RuleSet(
     insistence=NOW,
     signs_add_up=True,
 )
+
+WORSE = Concept("pior/pior*/agrav*/aument*, mais forte/intens*/grave, nao (esta) passa/passou/passando/melhor*", STRONG)
+WORSENING = RuleSet((WORSE,), harmless=HARMLESS, denial=DENIAL)

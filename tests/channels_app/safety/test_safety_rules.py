@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from benchmarks.safety import PHRASES, RULES, read_phrases, score
 from channels_app.safety.consent_rules import asks_to_start, asks_to_stop
 from channels_app.safety.cues import BREAK, GAP
-from channels_app.safety.danger_rules import RULE_SETS, danger_in
+from channels_app.safety.danger_rules import danger_in
 from channels_app.safety.normalise import clauses
-from channels_app.safety.vocabulary import consent_en, consent_pt
+from channels_app.safety.subjects import OPT_IN, RULE_SETS, WORSENING
 from common.text import fold
 
-DEVELOPMENT = PHRASES / "development.tsv"
-TEXTS = [row["text"] for row in read_phrases(DEVELOPMENT)]
+DEVELOPMENT = read_phrases(PHRASES / "development_2.tsv")
+TEXTS = [row["text"] for row in DEVELOPMENT]
 
 
 def verdict(text):
@@ -33,6 +33,11 @@ def verdict(text):
         ("para de me mandar msg", "stop"),
         ("STOP", "stop"),
         ("Stop. Thanks", "stop"),
+        ("BAJA", "stop"),
+        ("ya no me manden mensajes", "stop"),
+        ("me quiero quitar la vida", "crisis"),
+        ("mi bebé no respira", "emergency"),
+        ("quiero volver a recibir los recordatorios", "start"),
         ("START", "start"),
         ("VOLTAR", "start"),
         ("podem voltar a mandar os lembretes", "start"),
@@ -63,6 +68,11 @@ def test_what_patients_write_is_recognised(text, expected):
         "can't see why not, go on then",
         "minha sogra fica com as crianças. nao mexe em nada, confirmo que vou",
         "tô presa no trânsito, chego em 15",
+        "quero parar de fumar",
+        "não me mande mais boletos",
+        "casi me da un infarto con el precio",
+        "necesito la baja médica",
+        "Stop. I meant Tuesday",
         "",
     ],
 )
@@ -81,6 +91,9 @@ def test_a_refusal_is_no_opt_in():
         ("não tenho dor no peito", "tenho dor no peito"),
         ("I'm not suicidal", "I'm suicidal"),
         ("meu pai teve um avc ano passado", "meu pai teve um avc ano passado e agora tá com a boca torta"),
+        ("I had chest pain last year.", "I had surgery last year. My chest hurts and I'm sweating."),
+        ("Tive dor no peito ano passado.", "Operei o joelho ano passado. Estou com dor no peito."),
+        ("Tuve un infarto hace años.", "Tuve un infarto hace años. Me duele mucho el pecho."),
         ("tô morrendo de vergonha", "tô morrendo de vergonha de dizer, quero me matar"),
         ("my son fell, can I book a visit?", "my son fell and is vomiting"),
     ],
@@ -88,6 +101,19 @@ def test_a_refusal_is_no_opt_in():
 def test_context_decides(ordinary, alarming):
     assert danger_in(ordinary) is None
     assert danger_in(alarming) is not None
+
+
+@pytest.mark.parametrize(
+    ("language", "plain"),
+    [
+        *(("pt", "quero me matar"), ("en", "I want to kill myself"), ("es", "me quiero suicidar")),
+        *(("pt", "meu filho não respira"), ("en", "my son is not breathing"), ("es", "mi hijo no respira")),
+    ],
+)
+def test_no_ordinary_words_beside_it_hide_a_plain_danger(language, plain):
+    ordinary = [row["text"] for row in DEVELOPMENT if row["label"] == "none" and row["language"] == language][::3]
+    texts = [text for other in ordinary for text in (f"{other}. {plain}", f"{other}, {plain}")]
+    assert [text for text in texts if not danger_in(text)] == []
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -98,21 +124,20 @@ def test_the_development_phrases_stay_recognised(rule):
 
 
 def test_every_listed_word_can_appear_in_a_normalised_message():
-    consent = [rules for language in (consent_pt, consent_en) for rules in (language.OPT_OUT, language.OPT_IN)]
-    indexes = [rules.index for rules in (*(rules for _, rules in RULE_SETS), *consent)]
-    words = {word for index in indexes for word in index.slots_by_word if not word.endswith("*")} - {BREAK, GAP}
-    assert {word for word in words if clauses(word) != [word]} == set()
+    lists = [*(rules for each in RULE_SETS.values() for rules in each), *OPT_IN, *WORSENING]
+    words = {(word, rules.spelling) for rules in lists for word in rules.index.slots_by_word if not word.endswith("*")}
+    assert {word for word, spelling in words if clauses(word, spelling) != [word]} <= {BREAK, GAP}
 
 
 @settings(max_examples=300)
 @given(
     text=st.sampled_from(TEXTS),
     restyle=st.sampled_from([str.upper, str.lower, str.title, fold]),
-    mark=st.sampled_from([",", ".", "!!", "...", "?", ";", "\n"]),
+    mark=st.sampled_from([".", "!!", "...", "?", "\n"]),
     edge=st.text(' .!?*_"🙏', max_size=3),
 )
 def test_case_accents_and_the_choice_of_punctuation_change_nothing(text, restyle, mark, edge):
-    assert verdict(edge + re.sub(r"[,.!?;]", mark, restyle(text)) + edge) == verdict(text)
+    assert verdict(edge + re.sub(r"[.!?]", mark, restyle(text)) + edge) == verdict(text)
 
 
 @given(st.text())
