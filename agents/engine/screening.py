@@ -17,7 +17,9 @@ from channels_app.conversations.handoff import last_words
 from channels_app.conversations.quiet_handoffs import end_if_quiet
 from channels_app.conversations.silence import why_silent
 from channels_app.models import Kind, Message, Silence, SilenceReason
+from channels_app.safety.alarm import keep_watch
 from channels_app.safety.auto_replies import is_auto_reply
+from channels_app.safety.reflexes import react_to_burst
 from tenants.attention import ask_for_attention, open_items
 from tenants.models import AttentionKind
 
@@ -31,9 +33,14 @@ OUTSIDE_STALE_AFTER = timedelta(minutes=5)
 
 def screen(turn: Turn) -> bool:
     """Say whether a responder should answer. If not, the burst has been dealt with or shown to staff."""
+    if react_to_burst(turn.chat, turn.burst):
+        turn.log(SKIPPED, "safety_rule")
+        return False
     silence = why_silent(turn.chat, may_have_silences=turn.may_have_silences)
     if silence and silence.is_routine and end_if_quiet(turn.chat, silence):
         silence = why_silent(turn.chat)
+    if silence and (words := _written_by_a_person(turn)):
+        keep_watch(turn.chat, words)
     if (silence or turn.hook.is_outside) and _confirms_appointments(turn) and silence:
         turn.log(SKIPPED, "confirmed")
         return False
@@ -46,6 +53,12 @@ def screen(turn: Turn) -> bool:
         turn.log(SKIPPED, "pairing")
         return False
     return _keep_what_can_be_answered(turn) and _is_fresh(turn) and loop_guard.allows(turn)
+
+
+def _written_by_a_person(turn: Turn) -> str:
+    """The burst's words, or the kind of file that was sent with none."""
+    said = [message for message in turn.burst if message.kind not in (Kind.REACTION, Kind.STICKER)]
+    return " ".join(message.text or message.get_kind_display() for message in said if not is_auto_reply(message.text))
 
 
 def _confirms_appointments(turn: Turn) -> bool:

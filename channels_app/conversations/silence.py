@@ -131,7 +131,8 @@ def obey_staff_command(chat: Chat, text: str) -> bool:
 def take_over(chat: Chat, *, at: datetime, by: User | None = None) -> None:
     """A person at the clinic wrote in this locked chat, answering what had been written by then."""
     if pause := AgentHook.of(chat.instance).human_pause:
-        chat.messages.filter(awaits_turn=True, written_at__lte=at).update(awaits_turn=False)
+        answered = chat.messages.filter(awaits_turn=True, written_at__lte=at)
+        answered.exclude(details__has_key="may_opt_out").update(awaits_turn=False)  # its turn records the opt-out
         interrupt(chat, SilenceReason.STAFF, pause)
     if by and chat.assignee_id is None:
         chat.update(assignee=by)

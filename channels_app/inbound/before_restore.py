@@ -11,6 +11,7 @@ from channels_app.contacts.records import chat_with
 from channels_app.conversations.chats import add_message
 from channels_app.conversations.silence import take_over, why_silent
 from channels_app.conversations.staff_chats import is_note_to_self, staff_in
+from channels_app.inbound.sms_reactions import without_our_words
 from channels_app.models import (
     AgentHook,
     Chat,
@@ -24,8 +25,12 @@ from channels_app.models import (
     Status,
 )
 from channels_app.providers.events import Event, Written
+from channels_app.safety.auto_replies import own_words
+from channels_app.safety.classifier import subjects_of
 from channels_app.safety.consent_rules import asks_to_stop
 from channels_app.safety.danger_rules import danger_in
+from channels_app.safety.reflexes import note_death
+from channels_app.safety.subjects import Subject
 from tenants.attention import ask_for_attention, report_after_restore
 from tenants.models import AttentionKind
 from tenants.scope import current_clinic
@@ -47,6 +52,7 @@ def _store(instance: Instance, event: Written) -> None:
     if event.party.is_group and not AgentHook.of(instance).groups_enabled:
         return
     chat, content, from_contact = chat_with(instance, event.party), event.content, event.origin == Origin.CONTACT
+    content = without_our_words(chat, content)
     is_private = staff_in(chat) or is_note_to_self(chat, event)
     if is_private or Message.objects.filter(instance=instance, provider_id=event.provider_id).exists():
         return
@@ -73,9 +79,12 @@ def _store(instance: Instance, event: Written) -> None:
 
 
 def _show_to_staff(chat: Chat, message: Message) -> None:
-    if asks_to_stop(message.text):
+    said = own_words(message.text)
+    if Subject.DEATH in subjects_of(said):
+        note_death(chat, said, speaks=False)
+    if asks_to_stop(said):
         opt_out(chat.contact, ConsentSource.MESSAGE, message=message)
-    if danger := danger_in(message.text):
+    if danger := danger_in(said):
         ask_for_attention(AttentionKind(danger.value), chat, message.text, urgent=True)
     silence = why_silent(chat)
     if not (silence and silence.reason in (SilenceReason.IGNORED, SilenceReason.REJECTED)):

@@ -13,7 +13,9 @@ from channels_app.conversations.chats import add_message, lock_chat, lock_chat_o
 from channels_app.conversations.payloads import announce
 from channels_app.conversations.silence import obey_staff_command, take_over
 from channels_app.conversations.transfers import end_handoff_if_closed
+from channels_app.inbound.edits import note_edit
 from channels_app.inbound.missed_calls import note_call
+from channels_app.inbound.sms_reactions import without_our_words
 from channels_app.inbound.synced_history import store_history, without_old_history
 from channels_app.inbound.turns_due import schedule_turn
 from channels_app.instances.connection import record_connection
@@ -202,7 +204,7 @@ def _adopt_echo(instance: Instance, event: Written) -> Message | None:
 
 
 def _add(chat: Chat, event: Written, *, is_private: bool = False) -> Message:
-    content, from_contact = _as_typed(chat, event.content), event.origin == Origin.CONTACT
+    content, from_contact = _as_typed(chat, without_our_words(chat, event.content)), event.origin == Origin.CONTACT
     message = add_message(
         chat,
         provider_id=event.provider_id,
@@ -260,9 +262,13 @@ def _amend(instance: Instance, event: Amended) -> None:
         message.update(deleted_at=event.at, awaits_turn=False)
         announce("message.revoked", message)
     elif message.edited_at is None or (message.edited_at < event.at and event.text != message.text):
+        before = message.text
         message.update(edited_at=event.at, text=event.text or message.text)
         announce("message.edited", message)
-        if message.origin == Origin.CONTACT and event.text and react(chat, message):
+        if message.origin != Origin.CONTACT:
+            return
+        note_edit(chat, message, before, event.text)
+        if event.text and react(chat, message):
             message.update(awaits_turn=False)
 
 

@@ -5,20 +5,14 @@ import pytest
 from channels_app.models import ConsentChange, Instance
 from tenants.attention import open_items
 from tenants.models import Clinic
+from tests.channels_app.safety.conftest import ON_CALL
 from tests.clock import march
 from tests.fakes.codechat import OWNER
 from tests.fakes.model import call
 from tests.helpers import attention, booked, error_of
 from tests.world import MARINA, STRANGER, WhatsApp, make_clinic
 
-ON_CALL = "5511955550199@s.whatsapp.net"
 CRISIS = "não aguento mais, queria sumir de vez"
-
-
-@pytest.fixture
-def on_call(aurora, gateway):
-    Clinic.objects.filter(pk=aurora.clinic.pk).update(on_call_phone="+5511955550199")
-    return lambda: gateway.texts(ON_CALL)
 
 
 SITUATIONS = {
@@ -74,7 +68,8 @@ def test_no_booking_talk_follows_and_a_reply_under_way_is_discarded(whatsapp, mo
     model.will(answer_while_she_types)
     for text in ("queria um horário", "quero me matar", "tem vaga?"):
         whatsapp.say(text)
-    assert (["CVV" in text for text in gateway.texts(MARINA)], len(on_call())) == ([True], 1)
+    assert ["CVV" in text for text in gateway.texts(MARINA)] == [True] * 3
+    assert len(on_call()) == 2  # the second message is a new sign
 
 
 def test_the_clinics_own_text_is_used_and_with_nobody_on_call_its_own_number_is_alerted(whatsapp, aurora, gateway):
@@ -108,7 +103,7 @@ def test_a_us_clinic_gives_us_numbers(gateway, clock, text, number):
 
 
 def test_a_figure_of_speech_is_an_ordinary_message(whatsapp):
-    assert "Remarcar" in whatsapp.say("tô morrendo de vergonha de remarcar de novo")
+    assert "\n1. " in whatsapp.say("tô morrendo de vergonha de remarcar de novo")
     assert attention() == []
 
 
