@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import filterfalse
 
+NAME_SUFFIX = re.compile(r"(?:[js]r|junior|filh[oa]|net[oa]|ii+|iv|m\.?d|ph\.?d|dds|esq|dra?|mae|pai)\b")
+
 
 def storable(text: str) -> str:
     """Drop what JSON can carry and a database cannot: NUL and halves of surrogate pairs."""
@@ -18,6 +20,14 @@ def fold(text: str) -> str:
 def words_in(text: str) -> list[str]:
     """The folded words, with no punctuation or emoji."""
     return re.findall(r"[^\W_]+", fold(text))
+
+
+def given_name_first(name: str) -> str:
+    """ "Whitfield, Nora" is "Nora Whitfield". "John Smith, Jr." and "Ana, mãe do João" stay as they are."""
+    surname, _comma, given = (part.strip() for part in name.partition(","))
+    words = given.split()
+    is_a_name = 0 < len(words) <= 4 and "," not in given and (words[0][0].isupper() or name.islower())
+    return f"{given} {surname}" if surname and is_a_name and not NAME_SUFFIX.match(fold(given)) else name
 
 
 def split_text(text: str, limit: int) -> list[str]:

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from channels_app.models import Contact
 from common.fields import FoldedNameField
 from common.phones import display_phone
+from common.text import given_name_first
 from scheduling.models.payers import HealthPlan
 from tenants.models import ClinicOwned
 
@@ -50,7 +51,7 @@ class Patient(ClinicOwned):
 
     @property
     def first_name(self) -> str:
-        return self.name.partition(" ")[0]
+        return given_name_first(self.name).partition(" ")[0]
 
     @property
     def age(self) -> int | None:
