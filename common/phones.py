@@ -47,6 +47,11 @@ def parse_phone(typed: str, country: str, *, field: str = "phone") -> str:
     raise InvalidNumber(_("This is not a complete phone number. Include the area code."), field=field)
 
 
+def area_code_of(key: str) -> str:
+    number = phonenumbers.parse(key)
+    return str(number.national_number)[: phonenumbers.length_of_national_destination_code(number)]
+
+
 def is_landline(key: str) -> bool:
     """Whether the number is known to be a landline. In some countries, such as the US, a number does not show it."""
     try:

@@ -93,6 +93,7 @@ def _remove_traces(patient: Patient) -> None:
     _forget(Patient.objects.filter(pk=patient.pk), appointments, entries)
     entries.delete()
     patient.earlier_phones.all().delete()
+    patient.imported_as.all().delete()
     for contact in unshared:
         if contact in present or not contact.opted_out_at:
             _remove_contact(contact)
@@ -200,7 +201,8 @@ def _blank_copies(words: Iterable[str], also_in: Iterable[Contact] = ()) -> str:
         (ImportProblem.objects.all(), ["name", "text"]),
     ]
     for job in Import.objects.all():
-        job.update(sample=[row for row in job.sample if _blank(row, pattern) == row])
+        sample = [row for row in job.sample if _blank(row, pattern) == row]
+        job.update(sample=sample, questions=_blank(job.questions, pattern))
     for rows, fields in copies:
         for row in rows.only("clinic", *fields).iterator():
             blanked = {name: _blank(getattr(row, name), pattern) for name in fields}

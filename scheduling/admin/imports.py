@@ -2,10 +2,11 @@ from datetime import date, datetime
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
-from django.http import HttpResponse
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import URLPattern
 from django.utils.formats import number_format
@@ -13,29 +14,33 @@ from django.utils.translation import gettext_lazy as _
 
 from common.errors import Refusal
 from common.phones import display_phone
-from scheduling.imports import jobs, sheets
-from scheduling.imports.records import usual_date_order
-from scheduling.models import Appointment, DateOrder, Import
+from scheduling.imports import jobs
+from scheduling.imports.choices import Answers, Kind, options_for
+from scheduling.imports.reading import sheets
+from scheduling.imports.reading.files import usual_date_order
+from scheduling.models import Appointment, DateOrder, Import, ImportProblem
 from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.buttons import button, drawn_by_its_page
 from tenants.admin.pages import AdminRequest, admin_url, render_page
 
 PROBLEMS_PER_PAGE = 100
+OPTIONS = ["reminds", "overbooks", "updates"]
 
 
 class UploadForm(forms.ModelForm):
     file = forms.FileField(
-        label=_("CSV or Excel (.xlsx) file"), widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"})
+        label=_("CSV, Excel (.xlsx) or contacts (.vcf) file"),
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.vcf"}),
     )
 
     class Meta:
         model = Import
-        fields = ["reminds", "overbooks"]
+        fields = OPTIONS
 
 
 @admin.register(Import)
 class ImportAdmin(ListOnlyAdmin):
-    list_display = ["name", "created_at", "user", "state", "added", "known", "refused"]
+    list_display = ["name", "created_at", "user", "state", "added", "known", "updated", "refused"]
     list_select_related = ["user"]
     ordering = ["-pk"]
 
@@ -72,7 +77,12 @@ class ImportAdmin(ListOnlyAdmin):
             has_visits=any("starts_at" in row for row in job.sample),
             date_order=DateOrder(job.date_order or usual_date_order()),
             date_orders=list(DateOrder),
-            problems=Paginator(job.problems.order_by("pk"), PROBLEMS_PER_PAGE).get_page(request.GET.get("p")),
+            problems=_page(job.problems.filter(is_a_note=False), request.GET.get("p")),
+            notes=_page(job.problems.filter(is_a_note=True), request.GET.get("n")),
+            options=UploadForm(instance=job),
+            question_groups=_question_groups(job) if job.file else [],
+            undecided_columns=jobs.undecided_columns(jobs.questions_of(job)),
+            may_undo=job.state in (Import.State.DONE, Import.State.FAILED) and job.changes.exists(),
         )
 
     def progress(self, request: AdminRequest, job: Import) -> HttpResponse:
@@ -82,14 +92,54 @@ class ImportAdmin(ListOnlyAdmin):
 
     @button(_("Import"), "upload", verb="add", shown_if=drawn_by_its_page)
     def confirm(self, request: AdminRequest, job: Import) -> HttpResponse:
-        jobs.confirm(job)
+        if any(_answers(job, request.POST).values()) or _options(job, request.POST):
+            messages.info(request, _("You changed a choice, so here is the preview again. Nothing is saved yet."))
+            jobs.check_again(job, _answers(job, request.POST), **_options(job, request.POST))
+        else:
+            jobs.confirm(job)
         return redirect(self.landing_url(job.pk))
 
     @button(_("Check again"), "refresh", verb="add", shown_if=drawn_by_its_page)
     def check_again(self, request: AdminRequest, job: Import) -> HttpResponse:
-        order = request.POST.get("date_order", "")
-        jobs.check_again(job, order if order in DateOrder.values else job.date_order)
+        jobs.check_again(job, _answers(job, request.POST), **_options(job, request.POST))
         return redirect(admin_url(job, "change", job.pk))
+
+    @button(_("Undo this import"), "undo", verb="add", shown_if=drawn_by_its_page)
+    def undo(self, request: AdminRequest, job: Import) -> HttpResponse:
+        jobs.undo(job)
+        return redirect(admin_url(job, "change", job.pk))
+
+
+def _page(remarks: QuerySet[ImportProblem], number: str | None) -> Page[ImportProblem]:
+    return Paginator(remarks.order_by("pk"), PROBLEMS_PER_PAGE).get_page(number)
+
+
+def _question_groups(job: Import) -> list[dict[str, Any]]:
+    """Those that are still to be decided come first."""
+    questions, groups = sorted(jobs.questions_of(job), key=lambda question: bool(question.value)), []
+    for kind in Kind:
+        if own := [question for question in questions if question.kind == kind]:
+            is_open = not own[0].value or (kind == Kind.COLUMN and job.state == Import.State.FAILED)
+            groups.append({"kind": kind, "questions": own, "options": options_for(kind).items(), "is_open": is_open})
+    return groups
+
+
+def _options(job: Import, form: QueryDict) -> dict[str, Any]:
+    """Those that the owner changed."""
+    given: dict[str, Any] = {name: name in form for name in OPTIONS if "has_options" in form}
+    given |= {"date_order": form["date_order"]} if form.get("date_order") in DateOrder.values else {}
+    return {name: value for name, value in given.items() if value != getattr(job, name)}
+
+
+def _answers(job: Import, form: QueryDict) -> Answers:
+    """Only what the owner changed, so that our own guesses are not remembered as theirs."""
+    answers: Answers = {kind: {} for kind in Kind.values}
+    allowed = {kind: options_for(kind) for kind in Kind.values}
+    for question in jobs.questions_of(job):
+        value = form.get(f"{question.kind}:{question.key}", "")
+        if value != question.value and value in allowed[question.kind]:
+            answers[question.kind][question.key] = value
+    return answers
 
 
 def _shown(row: dict[str, Any]) -> dict[str, Any]:

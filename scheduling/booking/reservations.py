@@ -1,10 +1,12 @@
 """Taking time in our own calendar: lock the professional and rooms, check the rules, insert."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from channels_app.models import Contact
@@ -50,6 +52,13 @@ def reserve(slot: Slot, appointment: Appointment) -> None:
         if overlap_guard.NAME in str(error):
             raise SlotTaken from error
         raise
+
+
+def occupy(slots: Iterable[Slot]) -> None:
+    """For no visit, in a rehearsal that will be rolled back. One whose time has been taken since is passed over."""
+    for slot in slots:
+        with suppress(IntegrityError), transaction.atomic():
+            _insert(slot, seat=slot.seat)
 
 
 def hold(slot: Slot, contact: Contact, until: datetime, **owner: Any) -> None:

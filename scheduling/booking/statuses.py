@@ -49,14 +49,17 @@ def _is_too_early(appointment: Appointment, status: Appointment.Status) -> bool:
     return status in ON_THE_DAY and timezone.localdate(appointment.starts_at) > timezone.localdate()
 
 
+def check_status_may_follow(old: Appointment.Status, new: Appointment.Status) -> None:
+    if old not in MAY_FOLLOW[new]:
+        raise Conflict(_("The status cannot go from “%(old)s” to “%(new)s”.") % {"old": old.label, "new": new.label})
+
+
 def _is_a_change(appointment: Appointment, status: Appointment.Status) -> bool:
     """Lock the visit, and refuse a status that it cannot take."""
     lock_appointment(appointment)
     if appointment.status == status:
         return False
-    if appointment.status not in MAY_FOLLOW[status]:
-        names = {"old": appointment.get_status_display(), "new": status.label}
-        raise Conflict(_("The status cannot go from “%(old)s” to “%(new)s”.") % names)
+    check_status_may_follow(Status(appointment.status), status)
     if _is_too_early(appointment, status):
         raise Conflict(_("The day of this visit has not come yet."))
     return True

@@ -13,7 +13,15 @@ from scheduling.models.calendars import (
 from scheduling.models.catalog import Professional, Service, TimeOff, WorkingHours
 from scheduling.models.connector import Connector, RemoteWrite
 from scheduling.models.follow_up import FollowUp
-from scheduling.models.imports import DateOrder, Import, ImportProblem
+from scheduling.models.imports import (
+    DateOrder,
+    Import,
+    ImportChange,
+    ImportChoice,
+    ImportedPatient,
+    ImportedVisit,
+    ImportProblem,
+)
 from scheduling.models.patient import EarlierPhone, Patient
 from scheduling.models.payers import HealthPlan, Rate
 from scheduling.models.places import Location, Resource
@@ -36,7 +44,11 @@ __all__ = [
     "HealthPlan",
     "Holiday",
     "Import",
+    "ImportChange",
+    "ImportChoice",
     "ImportProblem",
+    "ImportedPatient",
+    "ImportedVisit",
     "LinkedCalendar",
     "Location",
     "MessageText",

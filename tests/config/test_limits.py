@@ -5,7 +5,7 @@ from django.db import connection
 
 from benchmarks.limits.sheets import workbook
 from common.errors import Refusal
-from scheduling.imports.sheets import sheets_of
+from scheduling.imports.reading.sheets import sheets_of
 from scheduling.models import Patient
 from tenants import tasks
 from tenants.work import statistics
@@ -27,7 +27,7 @@ def test_a_crowded_body_or_query_is_refused(aurora, whatsapp):
 
 
 def test_a_workbook_with_a_huge_row_is_refused(monkeypatch):
-    monkeypatch.setattr("scheduling.imports.packing.MAX_STREAMED_BYTES", 100_000)
+    monkeypatch.setattr("scheduling.imports.reading.packing.MAX_STREAMED_BYTES", 100_000)
     with pytest.raises(Refusal, match=r"too large|grande"):
         sheets_of(workbook("sheet1", b"</sheetData>", b"<row>%s</row>" % (b"<c/>" * 100_000)))
 

@@ -3,81 +3,22 @@ import zipfile
 from datetime import date, time
 from pathlib import Path
 
-import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import CommandError, call_command
 
 from channels_app.models import Message
-from scheduling.imports import batches, jobs, sheets
+from scheduling.imports import jobs
+from scheduling.imports.reading import sheets
+from scheduling.imports.saving import batches
 from scheduling.models import Appointment, HealthPlan, Import, Patient, Reminder
 from tenants.models import Clinic
 from tenants.scope import clinic_scope
 from tests.clock import march
 from tests.dashboard.staff import Staff, hire, words
+from tests.scheduling.imports.desk import VISITS, imported, workbook
 from tests.world import make_clinic
 
 SAMPLE = (Path(__file__).parents[3] / "examples/imports/pacientes.csv").read_text()
-VISITS = "Paciente;Celular;Data;Hora;Profissional;Situação\n"
-
-
-@pytest.fixture
-def desk(aurora, clock):
-    return ImportDesk(Staff(aurora.owner), clock)
-
-
-class ImportDesk:
-    def __init__(self, staff, clock):
-        self.staff, self.clock = staff, clock
-
-    def preview(self, content, **options):
-        file = SimpleUploadedFile("lista.csv", content.encode() if isinstance(content, str) else content)
-        page = self.staff.submit("scheduling/import/add/", file=file, **options)
-        if not page.redirect_chain:
-            return words(page)
-        self.path = page.redirect_chain[-1][0].removeprefix("/admin/").removesuffix("change/")
-        return self.result()
-
-    def press(self, button, **fields):
-        self.staff.press(f"{self.path}{button}/", **fields)
-        return self.result()
-
-    def result(self):
-        self.clock.run()
-        return self.staff.read(f"{self.path}change/")
-
-    def bring(self, content, **options):
-        self.preview(content, **options)
-        return self.press("confirm")
-
-
-def imported():
-    patients = Patient.objects.exclude(name="Marina Teles").order_by("pk")
-    return [(patient.name, patient.phone, patient.birth_date) for patient in patients]
-
-
-def workbook(**rows_by_sheet):
-    book, file = openpyxl.Workbook(write_only=True), io.BytesIO()
-    for name, rows in rows_by_sheet.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
-
-
-@pytest.fixture
-def command(aurora, tmp_path):
-    def run(content, *options, clinic=aurora.clinic):
-        (tmp_path / "file").write_bytes(content.encode() if isinstance(content, str) else content)
-        out = io.StringIO()
-        try:
-            call_command("import_patients", tmp_path / "file", "--clinic", clinic.pk, *options, stdout=out, stderr=out)
-        except CommandError as error:
-            out.write(str(error))
-        return out.getvalue()
-
-    return run
 
 
 def test_the_preview_saves_nothing_and_a_second_run_adds_nobody(desk, rival):
@@ -158,7 +99,7 @@ def test_a_workbook_is_read_by_its_cells_types_on_every_sheet(desk):
         ["Bia", "ontem"],
     ]
     page = desk.bring(workbook(Pacientes=patients, Agenda=appointments, Capa=[["2026"]]))
-    assert "not imported: CPF, Capa" in page
+    assert "not imported: Capa" in page
     assert "Agenda Row 3 Bia “ontem” is not a date" in page
     assert imported() == [("Ana", "+5511955550111", date(1985, 3, 2))]
     assert list(Appointment.objects.values_list("starts_at", "ends_at")) == [(march(12, 15), march(12, 16))]

@@ -12,11 +12,22 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
-from common.phones import InvalidNumber, parse_phone
+from common.phones import InvalidNumber, area_code_of, parse_phone
 from common.text import fold
 
-NOTHING = {"n/a", "#n/a", "n/d", "#n/d", "na", "nan", "null", "none", "nao informado", "nao tem", "sem telefone"}
-NO_DATE = {"00/00/0000", "0000-00-00"}
+NOTHING = re.compile(
+    r"#?n/[adit]|nan?|null|none|unknown|not (?:provided|given|available)|no (?:phone|number)|x{2,}|nenhuma?"
+    r"|n[aã]o (?:informad[oa]|informou|tem|possui|consta|sabe|cadastrad[oa])(?: \w+)?"
+    r"|sem(?: (?:telefone|celular|n[uú]mero|contato|data|informa\w+))?|desconhecid[oa]",
+    re.IGNORECASE,
+)
+# How programs write "no date": zeros, the first or last day that they can store, and a birthday with no year.
+NO_DATE = re.compile(
+    r"(?:0+[/.-]0+[/.-]0+|(?:3[01][/.-]12|12[/.-]3[01])[/.-](?:1899|9999)|0?1[/.-]0?1[/.-](?:1900|1753|0001)"
+    r"|(?:1899|9999)-12-3[01]|(?:1900|1753|0001)-01-01|--\d\d-?\d\d|00:00:00)(?:[ T].*)?"
+)
+# Between the numbers of one cell. A dash only parts two whole ones.
+NEXT_PHONE = re.compile(r"(?<=\d{4}) [-/]? ?(?=\(|\+)|(?<=\d{4})(?: - | )(?=(?:\d\d )?\d{4,5}-\d{4}|\d{8})")
 INVISIBLE = dict.fromkeys([*range(9), 0xAD, 0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), 0x2060, 0xFEFF])
 DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-")
 # What accented letters become when a file is saved in one encoding and opened in another.
@@ -39,7 +50,7 @@ def text_of(cell: Any) -> str:
     text = " ".join(text.split())
     # Strip ="..." and a leading apostrophe, which are ways to make a spreadsheet keep a number as text.
     text = text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
-    return "" if not text.strip("-–—_?./() ") or text.lower().replace("ã", "a") in NOTHING else text
+    return "" if not text.strip("-–—_?./() ") or NOTHING.fullmatch(text) else text
 
 
 def refuse(text: str, value: object) -> Refusal:
@@ -55,7 +66,7 @@ def words_of(text: str, limit: int) -> str:
 
 
 def phones_of(text: str, country: str, area_code: str = "") -> list[str]:
-    """A cell may hold several numbers, and remarks such as "(mãe)"."""
+    """A cell may hold several numbers, and remarks such as "(mãe)". A placeholder such as all zeros gives none."""
     typed = text.translate(DASHES)
     if scientific := re.fullmatch(r"(\d)(?:[.,](\d+))?[eE]\+?(\d\d?)", typed):
         if len(scientific[2] or "") < int(scientific[3]):
@@ -65,8 +76,12 @@ def phones_of(text: str, country: str, area_code: str = "") -> list[str]:
     typed = re.sub(r"(?<=\d{3})[.,]00?$", "", typed)
     typed = re.sub(r"[.,]", "", typed) if re.fullmatch(r"\d{1,3}([.,]\d{3})+", typed) else typed
     typed = re.sub(r"^(\(?0?)xx|(?<=^\d\d)/|\b(?:ramal|ext|x)\.? ?\d{1,5}$", "", typed, flags=re.IGNORECASE)
+    numbers = re.findall(r"\+?[\d(][\d ().-]{6,}", NEXT_PHONE.sub(" / ", typed))[:5]
+    real = [number for number in numbers if len(set(re.sub(r"\D", "", number)[-8:])) > 1]
+    if (numbers and not real) or not typed.strip("0"):
+        return []
     found = []
-    for number in re.findall(r"\+?[\d(][\d ().-]{6,}", typed)[:5]:
+    for number in real:
         digits = re.sub(r"\D", "", number)
         number = f"{area_code} {number}" if area_code and len(digits) < 10 else number
         try:
@@ -77,6 +92,7 @@ def phones_of(text: str, country: str, area_code: str = "") -> list[str]:
         is_foreign = phone == f"+{digits}" and not number.startswith("+") and len(digits) < 12
         if not is_foreign or (digits[0] == "1" and country in ("US", "CA")):
             found.append(phone)
+            area_code = area_code or area_code_of(phone)  # the next may leave it out
     if not found:
         advice = _("“%(value)s” is not a complete phone number. Include the area code, and + for another country.")
         raise refuse(advice, text)
@@ -90,11 +106,11 @@ def _months() -> dict[str, int]:
 
 
 def date_of(cell: Any, *, day_first: bool, is_birth: bool = False) -> date | None:
+    text = text_of(cell)
+    if not text or NO_DATE.fullmatch(text):
+        return None
     if isinstance(cell, date):
         return cell.date() if isinstance(cell, datetime) else cell
-    text = text_of(cell)
-    if not text or text in NO_DATE:
-        return None
     plain = re.sub(r"(?<=\d)t\d\d:.*", "", fold(text))
     plain = clock.string[: clock.start()] if (clock := CLOCK.search(plain)) else plain
     plain = re.sub(r"^((?:19|20)\d\d)(0\d|1[0-2])(\d\d)$", r"\1-\2-\3", plain)

@@ -1,20 +1,21 @@
-"""The rows of a CSV or xlsx file, read one at a time, within limits."""
+"""The rows of a CSV, xlsx or vCard file, read one at a time, within limits."""
 
 import csv
 import io
 import warnings
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 from zipfile import BadZipFile, ZipFile
 
 import charset_normalizer
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
-from scheduling.imports.columns import HEADER_WITHIN, find_header
-from scheduling.imports.packing import MEGABYTE, check_packing
+from scheduling.imports.reading.cards import rows_of_cards
+from scheduling.imports.reading.columns import HEADER_WITHIN, find_header
+from scheduling.imports.reading.packing import MEGABYTE, check_packing
 
 MAX_MEGABYTES = 10
 MAX_ROWS = 100_000
@@ -46,27 +47,38 @@ def sheets_of(data: bytes) -> list[Sheet]:
     check_size(len(data))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal(_("This is an old .xls file, or one with a password. Save it as .xlsx or CSV, with no password."))
-    return _workbook(data) if data.startswith(b"PK\x03\x04") else [Sheet("", _csv(data))]
+    if data.startswith(b"PK\x03\x04"):
+        return _workbook(data)
+    encoding = _encoding(data)
+
+    def text() -> TextIO:
+        return io.TextIOWrapper(io.BytesIO(data), encoding)
+
+    is_a_contact_book = text().read(100).lstrip().upper().startswith("BEGIN:VCARD")
+    return [Sheet("", enumerate(rows_of_cards(text()), 1) if is_a_contact_book else _csv(text))]
 
 
-def _csv(data: bytes) -> Iterator[Line]:
+def _encoding(data: bytes) -> str:
     match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
     if match is None:
         raise Refusal(_("The file's text cannot be read. Save it as .xlsx or as “CSV UTF-8”."))
+    return "utf-8-sig" if match.encoding == "utf_8" else match.encoding
 
+
+def _csv(text_of_the_file: Callable[[], TextIO]) -> Iterator[Line]:
     def reader(separator: str, *, strict: bool) -> Any:
-        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig" if match.encoding == "utf_8" else match.encoding)
+        text = text_of_the_file()
         rows = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
         return (cells[:MAX_COLUMNS] for cells in rows)
 
-    def known_columns(separator: str) -> int:
+    def merit(separator: str) -> tuple[int, ...]:
         header = find_header(enumerate(islice(reader(separator, strict=False), HEADER_WITHIN)))
-        return len(header.known) if header else 0
+        return header.merit if header else ()
 
     number = 0
     try:
         # Rows are numbered as a spreadsheet shows them, and not by line: a cell may hold several lines.
-        for number, cells in enumerate(reader(max(SEPARATORS, key=known_columns), strict=True), 1):
+        for number, cells in enumerate(reader(max(SEPARATORS, key=merit), strict=True), 1):
             yield number, cells
     except csv.Error as error:
         text = _("Row %(row)s has a quotation mark that is not closed, or a cell that is too long.")

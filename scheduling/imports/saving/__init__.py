@@ -1,0 +1,1 @@
+"""Which patient and visit each row is, and writing what is new."""
