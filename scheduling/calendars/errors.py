@@ -7,6 +7,7 @@ from common.errors import Refusal
 class Problem(models.TextChoices):
     NOT_SET_UP = "not_set_up", _("The operator has not set up Google Calendar on this install.")
     BAD_CLIENT = "bad_client", _("Google refused this install's client id or secret. Tell the operator.")
+    API_DISABLED = "api_disabled", _("The Calendar API is off in this install's Google project. Tell the operator.")
     NO_ACCESS = "no_access", _("There is no access to a Google account. Connect it again.")
     UNAVAILABLE = "unavailable", _("Google did not answer.")
     RATE_LIMITED = "rate_limited", _("Google asked us to slow down.")

@@ -1,5 +1,6 @@
 """The calls that we make to Google Calendar. No answer holds an event's title: it is never asked for."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
@@ -24,7 +25,14 @@ Interval = tuple[datetime, datetime]
 TIMEOUT_SECONDS = 20
 EVENT_FIELDS = "id,status,start,end,transparency,eventType,attendees(self,responseStatus)"
 NEVER_BUSY = ("workingLocation", "birthday")
-RATE_LIMITS = {"rateLimitExceeded", "userRateLimitExceeded"}
+# All of these come as a 403. Google names a reason in camel case under `errors`, and in capitals under `details`.
+REASONS = {
+    **dict.fromkeys(
+        ["rateLimitExceeded", "userRateLimitExceeded", "dailyLimitExceeded", "quotaExceeded", "RATE_LIMIT_EXCEEDED"],
+        Problem.RATE_LIMITED,
+    ),
+    **dict.fromkeys(["accessNotConfigured", "SERVICE_DISABLED"], Problem.API_DISABLED),
+}
 PROBLEMS = {401: Problem.NO_ACCESS, 403: Problem.FORBIDDEN, 404: Problem.NOT_FOUND}
 # Google's longest free/busy range is undocumented, and said to be about three months.
 FREE_BUSY_SPAN = timedelta(days=60)
@@ -39,7 +47,7 @@ class Calendar:
 
     @property
     def is_writable(self) -> bool:
-        return self.role in ("writer", "owner")
+        return self.role in ("writer", "writerWithoutPrivateAccess", "owner")
 
 
 @dataclass(frozen=True)
@@ -180,10 +188,11 @@ class Google:
         except RefreshError as error:
             raise self._failure(token_problem(error.args[-1])) from error
         except HttpError as error:
-            reasons = {detail.get("reason") for detail in error.error_details if isinstance(detail, dict)}
-            status = error.status_code
-            problem = Problem.RATE_LIMITED if reasons & RATE_LIMITS else PROBLEMS.get(status, Problem.REFUSED)
-            raise self._failure(problem, status) from error
+            # Not `error_details`, which holds only one of the two lists.
+            reasons = re.findall(r'"reason":\s*"(\w+)"', error.content.decode(errors="replace"))
+            by_status = PROBLEMS.get(error.status_code, Problem.REFUSED)
+            problem = next((REASONS[reason] for reason in reasons if reason in REASONS), by_status)
+            raise self._failure(problem, error.status_code) from error
         finally:
             self._keep_access_token()
         if not isinstance(answer, dict):  # such as a proxy's page, which must not read as an empty calendar

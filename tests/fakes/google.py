@@ -17,12 +17,17 @@ CLIENT_ID, CLIENT_SECRET = "balcao.apps.example", "client-secret"
 EMAIL = "recepcao@aurora.example"
 SCOPE = "https://www.googleapis.com/auth/calendar."
 PAGE_SIZE = 2
+# Errors of the project, and not of one calendar, name their reason a second time.
+DETAILS = {"rateLimitExceeded": "RATE_LIMIT_EXCEEDED", "accessNotConfigured": "SERVICE_DISABLED"}
+ERROR_INFO = "type.googleapis.com/google.rpc.ErrorInfo"
 
 
 class Refused(Exception):
     def __init__(self, status, reason):
         errors = [{"domain": "global", "reason": reason, "message": reason}]
         self.answer = status, {"error": {"code": status, "message": reason, "errors": errors}}
+        if reason in DETAILS:
+            self.answer[1]["error"]["details"] = [{"@type": ERROR_INFO, "reason": DETAILS[reason]}]
 
 
 @dataclass
@@ -207,7 +212,7 @@ class FakeGoogle(FakeServer):
                 calendar = self.calendars.get(calendar_id)
                 if calendar is None:
                     raise Refused(404, "notFound")
-                if method != "GET" and calendar.role not in ("writer", "owner"):
+                if method != "GET" and calendar.role not in ("writer", "writerWithoutPrivateAccess", "owner"):
                     raise Refused(403, "requiredAccessLevel")
                 if event_id:
                     return self._event(calendar, event_id[0], request)

@@ -84,7 +84,10 @@ def test_a_clinic_without_google_pays_one_query(aurora):
     assert len(queries) == 1
 
 
-@pytest.mark.parametrize("error", [(429, "rateLimitExceeded"), (403, "userRateLimitExceeded"), (500, "backendError")])
+@pytest.mark.parametrize(
+    "error",
+    [(429, "rateLimitExceeded"), (403, "rateLimitExceeded"), (403, "userRateLimitExceeded"), (500, "backendError")],
+)
 def test_a_busy_google_is_tried_again_after_a_pause(google, calendar, aurora, clock, error):
     google.fail(*error, times=2)
     aurora.book(march(12, 15))
@@ -93,6 +96,21 @@ def test_a_busy_google_is_tried_again_after_a_pause(google, calendar, aurora, cl
     assert len(google.failures) == 1
     clock.run()
     assert (len(calendar.agenda), google_items()) == (2, [])
+
+
+def test_an_api_that_is_turned_off_is_not_blamed_on_sharing(google, calendar, aurora, owner, clock):
+    google.fail(403, "accessNotConfigured", times=50)
+    aurora.book(march(12, 15))
+    wait(clock)
+    assert "The Calendar API is off" in owner.read(OVERVIEW)
+
+
+def test_a_calendar_shared_without_its_private_events_can_be_written(google, calendar, aurora, owner, clock):
+    shared = google.add_calendar("Agenda da doutora", role="writerWithoutPrivateAccess")
+    choose(owner, aurora.doctor, shared)
+    aurora.book(march(12, 15))
+    clock.run()
+    assert shared.agenda == [("Marina", march(12, 15))]
 
 
 def test_an_insert_whose_answer_was_lost_makes_one_event(google, calendar, aurora, api, clock):
