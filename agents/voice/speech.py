@@ -45,6 +45,12 @@ SPEECH = {
 
 
 def voice_for(voice: Voice, language: str, *, may_switch: bool) -> dict[str, Any]:
+    # Vapi's formatter spells out numbers, times and amounts in English, whatever the call's language.
+    unformatted = {"chunkPlan": {"formatPlan": {"enabled": False}}} if may_switch or language != "en" else {}
+    return {**_speaker(voice, language, may_switch=may_switch), **unformatted}
+
+
+def _speaker(voice: Voice, language: str, *, may_switch: bool) -> dict[str, Any]:
     """The clinic's own voice, unless it is one of Azure's that speaks only the clinic's language and another is due."""
     if voice.voice_provider == "11labs":
         return {"provider": "11labs", "voiceId": voice.voice_id, "model": "eleven_flash_v2_5"}

@@ -29,3 +29,9 @@ def test_the_clinics_own_voice_and_greeting_are_kept_for_its_own_language(line, 
     assert stranger["firstMessage"] == "Aurora, bom dia!"
     assert marina["voice"]["voiceId"] == "es-MX-DaliaNeural"
     assert "le habla el asistente virtual" in marina["firstMessage"]
+
+
+def test_vapis_english_formatter_is_left_on_only_for_a_call_in_english(line, aurora):
+    assert line.ring().assistant["voice"]["chunkPlan"] == {"formatPlan": {"enabled": False}}
+    aurora.marina.contact.update(language="en")
+    assert "chunkPlan" not in line.ring().assistant["voice"]
