@@ -28,6 +28,10 @@ class FakeTwilio(FakeServer):
     def __init__(self):
         super().__init__()
         self.token, self.sms_url, self.sent, self.stopped, self.faults = TOKEN, "", [], set(), deque()
+        self.application = ""
+
+    def _number(self):
+        return {"sid": NUMBER_SID, "sms_url": self.sms_url, "sms_application_sid": self.application}
 
     def texts(self):
         return [form["Body"] for form in self.sent]
@@ -36,14 +40,15 @@ class FakeTwilio(FakeServer):
         if request.headers["Authorization"] != "Basic " + base64.b64encode(f"{ACCOUNT}:{self.token}".encode()).decode():
             return refusal(20003, 401)
         resource = request.path.removeprefix(f"/2010-04-01/Accounts/{ACCOUNT}/")
-        form = dict(parse_qsl(request.raw.decode()))
+        form = dict(parse_qsl(request.raw.decode(), keep_blank_values=True))
         if (request.method, resource) == ("GET", "IncomingPhoneNumbers.json"):
-            found = [{"sid": NUMBER_SID, "sms_url": self.sms_url}] if request.query["PhoneNumber"] == NUMBER else []
+            found = [self._number()] if request.query["PhoneNumber"] == NUMBER else []
             return 200, {"incoming_phone_numbers": found}
         assert (request.method, request.headers["Content-Type"]) == ("POST", "application/x-www-form-urlencoded")
         if resource == f"IncomingPhoneNumbers/{NUMBER_SID}.json":
             self.sms_url = form["SmsUrl"]
-            return 200, {"sid": NUMBER_SID, "sms_url": self.sms_url}
+            self.application = form.get("SmsApplicationSid", self.application)
+            return 200, self._number()
         assert resource == "Messages.json"
         return self._send(form)
 

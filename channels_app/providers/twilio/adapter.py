@@ -87,7 +87,8 @@ class Twilio(Provider):
 
     def connect(self) -> Connection:
         with safe_to_repeat():
-            webhook = {"SmsUrl": self.instance.webhook_url + RETRIES, "SmsMethod": "POST"}
+            # Twilio ignores the number's own address while it has an application, so clear that.
+            webhook = {"SmsUrl": self.instance.webhook_url + RETRIES, "SmsMethod": "POST", "SmsApplicationSid": ""}
             return self._state(self._call("POST", f"IncomingPhoneNumbers/{id_at(self._number(), 'sid')}", data=webhook))
 
     def connection(self) -> Connection:
@@ -102,7 +103,8 @@ class Twilio(Provider):
         return number
 
     def _state(self, number: Any) -> Connection:
-        if text_at(number, "sms_url").startswith(self.instance.webhook_url):
+        has_our_address = text_at(number, "sms_url").startswith(self.instance.webhook_url)
+        if has_our_address and not text_at(number, "sms_application_sid"):
             return Connection(ConnectionState.OPEN)
         problem = gettext("Twilio sends this number's replies elsewhere, STOP included. Check the connection again.")
         return Connection(ConnectionState.OPEN, problem=problem)

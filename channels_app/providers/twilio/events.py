@@ -46,15 +46,19 @@ def read_form(form: dict[str, Any]) -> list[Event]:
     if sid and (status := STATUSES.get(text_at(form, "MessageStatus"))):
         code = text_at(form, "ErrorCode", limit=8)
         return [StatusChanged(sid, status, id_at(form, OUR_ID), explain(code), opted_out=code == OPTED_OUT)]
-    if not (sid and "Body" in form and re.fullmatch(r"\+[1-9][0-9]{7,14}", sender)):
+    if not (sid and ("Body" in form or _has_files(form)) and re.fullmatch(r"\+[1-9][0-9]{7,14}", sender)):
         return []
     party = Party(address=sender, phone=match_key(sender[1:]))
     return [Written(sid, party, Origin.CONTACT, _content(form), timezone.now())]
 
 
+def _has_files(form: dict[str, Any]) -> bool:
+    return text_at(form, "NumMedia") not in ("", "0")
+
+
 def _content(form: dict[str, Any]) -> Content:
     text = text_at(form, "Body")
-    if text_at(form, "NumMedia") not in ("", "0"):
+    if _has_files(form):
         return Content(Kind.UNKNOWN, text)
     keyword = text_at(form, "OptOutType").lower() or KEYWORDS.get(text.strip(" \n.!").upper())
     return Content(Kind.TEXT, text, details={"keyword": keyword}) if keyword else Content.of_text(text, "")

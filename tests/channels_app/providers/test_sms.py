@@ -273,3 +273,18 @@ def test_texts_have_no_formatting_marks_but_those_that_a_person_typed(sms, model
     api.post(f"{sms.path}/messages", {"to": MARINAS_PHONE, "type": "text", "text": "Disque *611* hoje"})
     clock.run()
     assert sms.fake.sent[-1]["Body"] == "Disque *611* hoje"
+
+
+def test_an_application_on_the_number_is_noticed_and_connecting_clears_it(sms, api, owner):
+    sms.fake.application = "AP" + "c" * 32
+    assert "replies elsewhere" in owner.press("doctor/").text
+    api.post(f"{sms.path}/connect")
+    assert "replies elsewhere" not in owner.press("doctor/").text
+
+
+def test_a_picture_with_no_body_field_goes_to_staff(sms, clock):
+    form = sms.text("", NumMedia="1", MediaContentType0="image/jpeg")
+    del form["Body"]
+    sms.post(form)
+    clock.run()
+    assert attention() == ["attachment"]
