@@ -8,6 +8,10 @@ from django.utils.translation import gettext as _
 from common.errors import Refusal
 
 BRAZILIAN_MOBILE_WITHOUT_NINE = re.compile(r"^(55\d\d)([6-9]\d{7})$")
+# WhatsApp writes a mobile with a digit after the country code, which people leave out: Argentina's 9 and Mexico's 1.
+MOBILE_MARKS = {"54": "9", "52": "1"}
+MARKABLE = re.compile(r"\+(?:(54)9?|(52)1?)(\d{10})")
+MEXICAN_MOBILE_WITH_ONE = re.compile(r"^521(\d{10})$")
 
 
 class InvalidNumber(Refusal):
@@ -16,13 +20,26 @@ class InvalidNumber(Refusal):
 
 def match_key(digits: str) -> str:
     """The one spelling under which an international number is filed."""
-    return "+" + BRAZILIAN_MOBILE_WITHOUT_NINE.sub(r"\g<1>9\2", digits)
+    return "+" + MEXICAN_MOBILE_WITH_ONE.sub(r"52\1", BRAZILIAN_MOBILE_WITHOUT_NINE.sub(r"\g<1>9\2", digits))
+
+
+def keys_of(key: str) -> list[str]:
+    """`key`, and then the other key under which the same phone may be on file.
+
+    An Argentine number has no one spelling, since a landline is dialled without the 9 and looks like any mobile.
+    """
+    match = MARKABLE.fullmatch(key)
+    if match is None:
+        return [key]
+    country, rest = match[1] or match[2], match[3]
+    return list(dict.fromkeys([key, f"+{country}{rest}", f"+{country}{MOBILE_MARKS[country]}{rest}"]))
 
 
 def spellings_of(key: str) -> set[str]:
     """The digits under which WhatsApp may know a number."""
     digits = key.removeprefix("+")
-    return {spelling for spelling in (digits, digits[:4] + digits[5:]) if match_key(spelling) == key}
+    brazilian = {spelling for spelling in (digits, digits[:4] + digits[5:]) if match_key(spelling) == key}
+    return brazilian | {other[1:] for other in keys_of(key) if other}
 
 
 def parse_phone(typed: str, country: str, *, field: str = "phone") -> str:

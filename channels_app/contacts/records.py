@@ -9,7 +9,7 @@ from channels_app.contacts.merging import merge_contacts
 from channels_app.conversations.chats import locked_chats, open_chat
 from channels_app.models import Access, Chat, Contact, ContactAlias, Instance, Message
 from channels_app.providers.events import Party
-from common.phones import InvalidNumber, parse_phone, spellings_of
+from common.phones import InvalidNumber, keys_of, parse_phone, spellings_of
 from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
 
@@ -20,10 +20,17 @@ LOOKS_LIKE_A_PHONE = re.compile(r"[\s()+.-]*(?:[0-9][\s().-]*){3,20}")
 def contact_with_phone(typed: str) -> Contact:
     """The contact for a number that staff or a CRM gave, who is therefore known to the clinic."""
     phone = parse_phone(typed, current_clinic().country)
-    contact, _ = Contact.objects.get_or_create(phone=phone, defaults={"access": Access.AUTHORIZED})
+    contact, _ = Contact.objects.get_or_create(phone=phone_on_file(phone), defaults={"access": Access.AUTHORIZED})
     if contact.access == Access.NEW:
         contact.update(access=Access.AUTHORIZED)
     return contact
+
+
+def phone_on_file(phone: str) -> str:
+    """The spelling of `phone` that a contact already has, or else `phone`."""
+    keys = keys_of(phone)
+    known = set(Contact.objects.filter(phone__in=keys).values_list("phone", flat=True)) if len(keys) > 1 else set()
+    return next((key for key in keys if key in known), phone)
 
 
 def matching_phone(rows: models.QuerySet[Any], field: str, typed: str) -> models.QuerySet[Any] | None:
@@ -32,7 +39,7 @@ def matching_phone(rows: models.QuerySet[Any], field: str, typed: str) -> models
         return None
     found = rows.filter(**{f"{field}__contains": re.sub(r"\D", "", typed)})
     try:
-        return found | rows.filter(**{field: parse_phone(typed, current_clinic().country)})
+        return found | rows.filter(**{f"{field}__in": keys_of(parse_phone(typed, current_clinic().country))})
     except InvalidNumber:
         return found
 
@@ -72,6 +79,14 @@ def written_in_groups(contact: Contact) -> models.QuerySet[Message]:
     return Message.objects.filter(chat__in=groups, details__sender__in=sorted(addresses_of(contact)))
 
 
+def link_alias(contact: Contact, alias: str) -> None:
+    """Record another address of a contact, joining to them anyone who was known by it alone."""
+    party = Party(address="", phone=contact.phone, alias=alias)
+    owner = _by_alias(party)
+    if contact.phone and not (owner and owner.phone):
+        _recognise(party)
+
+
 def identify(party: Party) -> Contact:
     return _recognise(party) or _create(party)
 
@@ -79,7 +94,7 @@ def identify(party: Party) -> Contact:
 def _recognise(party: Party) -> Contact | None:
     """Find the contact, and link the phone and the alias whenever one event shows both."""
     by_phone, by_alias = _by_phone(party), _by_alias(party)
-    if by_alias and party.phone and by_alias.phone not in ("", party.phone):
+    if by_alias and party.phone and by_alias.phone not in ("", *keys_of(party.phone)):
         # The account moved to another number. Whether it is the same person is for staff to say.
         by_alias.aliases.filter(value=party.alias).delete()
         by_alias = None
@@ -133,7 +148,7 @@ def _create(party: Party) -> Contact:
 
 
 def _by_phone(party: Party) -> Contact | None:
-    return Contact.objects.filter(phone=party.phone).first() if party.phone else None
+    return Contact.objects.filter(phone=phone_on_file(party.phone)).first() if party.phone else None
 
 
 def _by_alias(party: Party) -> Contact | None:

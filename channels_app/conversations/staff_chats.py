@@ -13,7 +13,7 @@ from channels_app.models import AgentHook, Chat, ContactAlias, Instance, Message
 from channels_app.models.traits import providers_with
 from channels_app.outbound.outbox import queue_message
 from channels_app.providers.events import Written
-from common.phones import match_key
+from common.phones import keys_of, match_key
 from tenants.models import Membership, Role, User
 from tenants.models.compiled import compiled
 
@@ -48,7 +48,7 @@ def page_chat_of(user: User) -> Chat | None:
 
 
 def _is_own_number(instance: Instance, phone: str) -> bool:
-    return bool(instance.own_address) and phone == match_key(instance.own_digits)
+    return bool(instance.own_address) and phone in keys_of(match_key(instance.own_digits))
 
 
 @compiled
