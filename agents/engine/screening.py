@@ -107,7 +107,7 @@ def _reason_to_skip(turn: Turn, message: Message) -> str | None:
             return "unsupported"
     elif message.kind == Kind.STICKER:
         return "sticker"
-    elif is_auto_reply(message.text):
+    elif "by_a_system" in message.details or is_auto_reply(message.text):
         ask_for_attention(AttentionKind.AUTO_REPLY, turn.chat, message.text)
         return "auto_reply"
     return None

@@ -93,6 +93,8 @@ class Bubble:
     def author(self) -> str:
         if self.message.origin == Origin.HUMAN:
             return str(self.message.author or _("Staff, from the phone"))
+        if "by_the_app" in self.message.details:
+            return str(_("Automatic greeting or away message"))
         if not self.is_from_contact:
             return self.message.get_origin_display()
         contact = self.message.chat.contact
@@ -107,7 +109,8 @@ class Bubble:
     @property
     def html(self) -> SafeString:
         # The text of a place or a card only repeats its name, and that of a tap is only its number.
-        text, choice = self.message.text, self.message.details.get("choice")
+        details = self.message.details
+        text, choice = self.message.text or details.get("summary", ""), details.get("choice")
         return styled("" if self.place or self.cards else f"{text}. {choice}" if choice else text)
 
     @property

@@ -42,6 +42,21 @@ def _locked_chat_of(message_id: int) -> QuerySet[Chat, tuple[int]]:
     return Chat.objects.select_for_update(of=["self"], no_key=True).filter(messages=message_id).values_list("pk")
 
 
+def locked_message(instance: Instance, provider_id: str) -> Message | None:
+    """The message with this id at the provider, locked after its chat."""
+    known = _known_as(instance.pk, provider_id, locked=False).first()
+    if known is None:
+        return None
+    lock_chat_of(known.pk)
+    return _known_as(instance.pk, provider_id, locked=True).first()
+
+
+@compiled
+def _known_as(instance_id: int, provider_id: str, *, locked: bool) -> QuerySet[Message]:
+    known = Message.objects.filter(instance=instance_id, provider_id=provider_id)
+    return known.select_for_update(no_key=True) if locked else known
+
+
 def locked_chats() -> QuerySet[Chat]:
     return Chat.objects.select_for_update(of=["self"], no_key=True).select_related("contact")
 

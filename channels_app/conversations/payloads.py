@@ -62,6 +62,7 @@ class MessageObject(Payload):
     choice_id: str = ""
     revoked: bool = False
     forwarded: bool = False
+    ad: dict[str, str] = {}
     mentions: list[str] = []
     media: MediaObject | None = None
     location: dict[str, Any] = {}

@@ -97,7 +97,7 @@ def interrupt(chat: Chat, reason: SilenceReason, duration: timedelta | None = No
     lanes = [Lane.LIVE, Lane.URGENT] if reason == SilenceReason.STAFF else [Lane.LIVE]
     unsaid = chat.messages.filter(origin__in=[Origin.AGENT, Origin.AUTOMATIC], lane__in=lanes)
     withdraw(unsaid.exclude(details__has_key="is_for_staff"))  # an alert is no part of the conversation
-    _discard_turn(chat)
+    discard_turn(chat)
 
 
 def recall_ruled_out(instance: Instance) -> None:
@@ -111,10 +111,10 @@ def recall_ruled_out(instance: Instance) -> None:
         if _ruled_out(chat, all_suspended=False) not in (None, SilenceReason.SUSPENDED):
             withdraw(queued.filter(chat=chat))
             if not chat.messages.filter(awaits_turn=True, is_private=True).exists():  # the staff's own assistant
-                _discard_turn(chat)
+                discard_turn(chat)
 
 
-def _discard_turn(chat: Chat) -> None:
+def discard_turn(chat: Chat) -> None:
     if chat.lease_token:
         chat.update(lease_token=None, lease_until=None, attempts=0)
         schedule_turn(chat)  # that turn finds the silence, and shows staff what was left unanswered
@@ -163,7 +163,7 @@ def _mark_answered(chat: Chat, handoff: Silence) -> None:
     handoff.update(is_answered=True, until=None, due_at=timezone.now())
     if was_serving:
         withdraw(chat.messages.filter(origin=Origin.AGENT, lane=Lane.LIVE))
-        _discard_turn(chat)
+        discard_turn(chat)
 
 
 @transaction.atomic

@@ -1,26 +1,29 @@
 """Storing what a provider tells us. Each event is one transaction, and a repeat of it changes nothing."""
 
 from dataclasses import replace
+from datetime import timedelta
+from typing import cast
 
 from django.db import IntegrityError, OperationalError, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
-from channels_app.contacts.consent import opt_out
 from channels_app.contacts.language import recognise_language
 from channels_app.contacts.records import chat_with, find_contact
 from channels_app.conversations import staff_chats
-from channels_app.conversations.chats import add_message, lock_chat, lock_chat_of, locked_chats
+from channels_app.conversations.chats import add_message, lock_chat, locked_chats, locked_message
 from channels_app.conversations.payloads import announce
-from channels_app.conversations.silence import obey_staff_command, take_over
+from channels_app.conversations.silence import discard_turn, obey_staff_command, take_over
 from channels_app.conversations.transfers import end_handoff_if_closed
+from channels_app.inbound import app_greetings
 from channels_app.inbound.edits import note_edit
 from channels_app.inbound.missed_calls import note_call
 from channels_app.inbound.sms_reactions import without_our_words
+from channels_app.inbound.statuses import note_status
 from channels_app.inbound.synced_history import store_history, without_old_history
 from channels_app.inbound.turns_due import schedule_turn
 from channels_app.instances.connection import record_connection
 from channels_app.media.storage import note_arrival
-from channels_app.models import AgentHook, Chat, ChatJob, ConsentSource, Instance, Kind, Media, Message, Origin, Status
+from channels_app.models import AgentHook, Chat, ChatJob, Instance, Kind, Media, Message, Origin, Status
 from channels_app.outbound.outbox import record_status, release_held
 from channels_app.providers.events import (
     Amended,
@@ -37,12 +40,12 @@ from channels_app.providers.events import (
 from channels_app.providers.registry import provider_for
 from channels_app.safety.reflexes import react
 from common.phones import display_phone
-from tenants.attention import ask_for_attention
+from tenants.attention import ask_for_attention, open_items, resolve
 from tenants.models import AttentionKind
-from tenants.models.compiled import compiled
 
 TRIES = 3
-NOT_SENT_BY_US = (Origin.CONTACT, Origin.HISTORY)
+# A message that the provider could not decrypt is usually sent again within seconds.
+WAIT_FOR_CONTENT = timedelta(seconds=30)
 
 
 def receive_all(instance: Instance, events: list[Event]) -> None:
@@ -72,7 +75,7 @@ def _apply(instance: Instance, event: Event) -> None:
         case Amended():
             _amend(instance, event)
         case StatusChanged():
-            _note_status(instance, event)
+            note_status(instance, event)
         case Called():
             note_call(instance, event)
         case Renumbered():
@@ -81,32 +84,6 @@ def _apply(instance: Instance, event: Event) -> None:
             record_connection(instance, event)
         case OwnAddress():
             instance.update(own_address=event.address)
-
-
-@compiled
-def _known_as(instance_id: int, provider_id: str, *, locked: bool) -> QuerySet[Message]:
-    known = Message.objects.filter(instance=instance_id, provider_id=provider_id)
-    return known.select_for_update(no_key=True) if locked else known
-
-
-def _locked_message(instance: Instance, provider_id: str) -> Message | None:
-    known = _known_as(instance.pk, provider_id, locked=False).first()
-    if known is None:
-        return None
-    lock_chat_of(known.pk)
-    return _known_as(instance.pk, provider_id, locked=True).first()
-
-
-def _note_status(instance: Instance, event: StatusChanged) -> None:
-    # Our own id first: while we wait for the row, the sender may be giving it the provider's.
-    message = _locked_message(instance, event.our_id) if event.our_id else None
-    if message and message.origin not in NOT_SENT_BY_US:
-        message.update(provider_id=event.provider_id)
-    message = message or _locked_message(instance, event.provider_id)
-    if message and message.origin not in NOT_SENT_BY_US:
-        record_status(message, event.status, event.reason)
-        if event.opted_out:
-            opt_out(message.chat.contact, ConsentSource.CARRIER)
 
 
 def _note_new_number(instance: Instance, event: Renumbered) -> None:
@@ -118,13 +95,38 @@ def _note_new_number(instance: Instance, event: Renumbered) -> None:
 
 
 def _is_known(instance: Instance, event: Written) -> bool:
-    known = _adopt_echo(instance, event) or _locked_message(instance, event.provider_id)
+    known = _adopt_echo(instance, event) or locked_message(instance, event.provider_id)
     if known and known.origin == Origin.HISTORY:  # a history sync stored it before this live event came
         known.delete()
         return False
     if known and event.origin != Origin.CONTACT and known.origin != Origin.CONTACT:
         record_status(known, Status.SENT)  # our own echo
+    if known and _was_a_placeholder(known, event):
+        _fill_in(known, event.content)
     return known is not None
+
+
+def _was_a_placeholder(known: Message, event: Written) -> bool:
+    is_empty = known.kind == Kind.UNKNOWN and not (known.text or known.deleted_at)
+    return is_empty and event.content.kind != Kind.UNKNOWN and known.is_from_contact == (event.origin == Origin.CONTACT)
+
+
+def _fill_in(message: Message, content: Content) -> None:
+    """Put the content that came late in its placeholder's place, and treat it as just received."""
+    chat = message.chat = cast(Chat, lock_chat(message.chat_id))
+    content = _as_typed(chat, content)
+    message.update(kind=content.kind, text=content.text, details=content.details, refers_to=content.refers_to)
+    if content.media is not None:
+        Media.objects.create(message=message, **content.media)
+    announce("message.edited", message)
+    if message.origin != Origin.CONTACT:
+        return
+    if not chat.messages.filter(origin=Origin.CONTACT).exclude(kind__in=[Kind.TEXT, Kind.REACTION]).exists():
+        resolve(open_items(chat).filter(kind=AttentionKind.ATTACHMENT))
+    discard_turn(chat)  # one under way has read the placeholder, and would mark this as answered
+    message.update(awaits_turn=content.kind != Kind.REACTION or _answers_a_question(chat, content))
+    if message.awaits_turn:
+        _await_answer(chat, message)
 
 
 def _store(instance: Instance, event: Written) -> None:
@@ -138,7 +140,7 @@ def _store(instance: Instance, event: Written) -> None:
         if chat.address != party.address and (party.phone or not chat.address):
             chat.update(address=party.address)
         if not _take_from_staff(chat, event):
-            _add_to_conversation(chat, event)
+            _add_to_conversation(chat, app_greetings.judged(chat, event))
 
 
 def _add_to_conversation(chat: Chat, event: Written) -> None:
@@ -155,6 +157,7 @@ def _add_to_conversation(chat: Chat, event: Written) -> None:
         announce("message.sent", message)
         if event.origin == Origin.HUMAN and not (obey_staff_command(chat, message.text) or staff_chats.staff_in(chat)):
             take_over(chat, at=event.at)
+            app_greetings.report_doubt(chat, message)
     if chat.is_warm and not was_warm:
         release_held(chat)
 
@@ -215,7 +218,8 @@ def _add(chat: Chat, event: Written, *, is_private: bool = False) -> Message:
         refers_to=content.refers_to,
         written_at=event.at,
         is_private=is_private,
-        sent_at=None if from_contact else event.at,
+        # A reply answers our last message with a `sent_at`, and an away message must not come between the two.
+        sent_at=None if from_contact or "by_the_app" in content.details else event.at,
         status=Status.RECEIVED if from_contact else Status.SENT,
         awaits_turn=from_contact and (content.kind != Kind.REACTION or _answers_a_question(chat, content)),
     )
@@ -246,6 +250,8 @@ def _await_answer(chat: Chat, message: Message) -> None:
     recognise_language(chat.contact, message)
     if react(chat, message):
         message.update(awaits_turn=False)
+    elif "is_placeholder" in message.details and not chat.waiting_since:
+        schedule_turn(chat, at_least=WAIT_FOR_CONTENT)
     else:
         schedule_turn(chat)
 

@@ -12,13 +12,13 @@ from common.wakeups import wake
 LONGEST_WAIT_IN_DEBOUNCES = 6
 
 
-def schedule_turn(chat: Chat) -> None:
+def schedule_turn(chat: Chat, *, at_least: timedelta = timedelta(0)) -> None:
     """Make a locked chat due once its contact pauses or, if a turn is under way, once that has ended."""
     now = timezone.now()
     since = chat.waiting_since or now
     if chat.lease_until and chat.lease_until > now:
         chat.update(waiting_since=since)
         return
-    debounce = timedelta(milliseconds=chat.instance.debounce_ms)
+    debounce = max(timedelta(milliseconds=chat.instance.debounce_ms), at_least)
     chat.update(waiting_since=since, due_at=min(now + debounce, since + debounce * LONGEST_WAIT_IN_DEBOUNCES))
     wake(settings.TURN_TASK, chat.clinic_id, chat.pk, at=chat.due_at if debounce else None)

@@ -52,6 +52,9 @@ def check_kind(instance: Instance, kind: str) -> None:
 def prepare(instance: Instance, body: dict[str, Any]) -> Draft:
     """Check the message and load its file now, so that queueing it needs no network call."""
     check_kind(instance, body["type"])
+    provider = provider_for(instance)
+    if body["type"] == Kind.REACTION and not (body["reaction"]["emoji"] or provider.removes_reactions):
+        raise Refusal(f"{provider.label} cannot remove a reaction.", field="reaction")
     has_file = body["type"] in Kind.with_files()
     return Draft(body, load_upload(Kind(body["type"]), body["media"]) if has_file else None)
 

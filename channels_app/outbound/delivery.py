@@ -2,11 +2,13 @@
 
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from ulid import ULID
 
 from channels_app.contacts.consent import opt_out
 from channels_app.conversations.chats import lock_chat_of
@@ -26,12 +28,14 @@ from channels_app.providers.base import (
 )
 from channels_app.providers.registry import provider_for
 from common import http
+from common.errors import Refusal
 from tenants.models.compiled import compiled
 
 MAX_ATTEMPTS = 5
 FIRST_RETRY = timedelta(seconds=5)
 WAIT_FOR_ECHO = timedelta(seconds=30)
 LEASE_MARGIN = timedelta(seconds=30)
+ON_ITS_WAY = (Status.IN_FLIGHT, Status.UNKNOWN, Status.SENT)
 
 
 def attempt(message: Message) -> None:
@@ -81,7 +85,8 @@ def _send(provider: Provider, message: Message) -> str:
     """Send as text or template, by the 24-hour window as it is now: it may have changed since queueing."""
     chat = message.chat
     template = template_for(message) if provider.sends_templates else None
-    if chat.is_warm or not (template or provider.has_window):
+    is_warm = chat.is_warm and not (template and "window_closed" in message.details)
+    if is_warm or not (template or provider.has_window):
         try:
             return provider.send(message, chat.address)
         except WindowClosed:  # the provider saw the window close before we did
@@ -142,12 +147,32 @@ def _went(message: Message) -> bool | None:
     return provider_for(message.instance).was_sent(message, message.chat.address) if message.sent_at else False
 
 
+def retry_after_refusal(message: Message, error: Refusal | None) -> bool:
+    """The provider took a locked message and then refused it. Queue it again if the same refusal at once would have."""
+    if message.status not in ON_ITS_WAY or message.withdrawn or message.expires_at is None:
+        return False
+    changes: dict[str, Any]
+    if isinstance(error, Disconnected):
+        wait, changes = timedelta(0), {"attempts": max(message.attempts - 1, 0)}
+    elif isinstance(error, TryLater) and message.attempts < MAX_ATTEMPTS:
+        wait, changes = FIRST_RETRY * 2 ** max(message.attempts - 1, 0), {}
+    elif isinstance(error, WindowClosed) and "template" not in message.details and template_for(message):
+        wait, changes = timedelta(0), {"details": {**message.details, "window_closed": True}}
+    else:
+        return False
+    # Under a new id, so that repeats of the old attempt's statuses find nothing.
+    afresh = {"provider_id": str(ULID()), "sent_at": None, "due_at": timezone.now() + wait}
+    message.update(status=Status.QUEUED, error=str(error)[:300], **afresh, **changes)
+    wake_sender(message.instance, at=message.due_at, lane=message.lane)
+    return True
+
+
 def _still_ours(message: Message) -> bool:
     """Lock the message, and say whether it is as we claimed it: an echo or another worker may have moved it on."""
     claimed = (message.status, message.due_at)
     lock_chat_of(message.pk)
     message.refresh_from_db(
-        fields=["status", "due_at", "withdrawn", "error_code"],
+        fields=["status", "due_at", "withdrawn", "error_code", "provider_id"],
         from_queryset=Message.objects.select_for_update(no_key=True),
     )
     return (message.status, message.due_at) == claimed
@@ -170,7 +195,10 @@ def _record_plainly_sent(message: Message, provider_id: str) -> bool:
 
 @transaction.atomic
 def _record_sent(message: Message, provider_id: str) -> None:
+    sent_as = message.provider_id
     _still_ours(message)
+    if message.provider_id not in (sent_as, provider_id):
+        return  # its failure was reported before the call returned, and it is queued again under a new id
     if provider_id != message.provider_id:
         # Under an id that we did not choose, an early echo may have been stored as another system's message.
         Message.objects.filter(instance=message.instance, provider_id=provider_id).exclude(pk=message.pk).delete()

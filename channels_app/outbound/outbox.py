@@ -97,6 +97,7 @@ def release_held(chat: Chat) -> None:
 
 def withdraw(messages: QuerySet[Message]) -> None:
     """Cancel the queued ones among `messages`. One already with the provider cannot be recalled, but is not retried."""
+    messages.filter(status=Status.SENT).update(withdrawn=True)  # it may yet be reported as failed
     for message in messages.filter(due_at__isnull=False).select_for_update(of=["self"], no_key=True).order_by("pk"):
         message.update(withdrawn=True)
         if message.status == Status.QUEUED:

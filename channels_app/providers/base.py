@@ -138,6 +138,7 @@ class Provider(Traits, ABC):
     sendable: ClassVar[set[str]] = {Kind.TEXT}
     max_text_length: ClassVar[int] = 4096
     max_webhook_bytes: ClassVar[int] = MEGABYTE
+    removes_reactions: ClassVar[bool] = True
     shows_typing: ClassVar[bool] = False
     # Whether a text goes out under the id that we gave it. If not, its echo is known by its words.
     keeps_our_ids: ClassVar[bool] = False

@@ -1,13 +1,16 @@
 """What a provider can tell us, in our own terms."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import Enum, auto
 from typing import Any, Self
 
 from channels_app.models import ConnectionState, Kind, Origin, Status
 from channels_app.providers.reading import degrees, text_at
+from common.errors import Refusal
+
+LONGEST_SUMMARY = 1000
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,21 @@ class Content:
         """`choice_id` is that of the button or the row that was tapped."""
         details = {"choice_id": choice_id} if choice_id else {}
         return cls(Kind.TEXT if text.strip() else Kind.UNKNOWN, text, refers_to, details)
+
+    def with_facts(self, **facts: Any) -> Self:
+        """A copy whose details also have those of `facts` that are not empty."""
+        return replace(self, details={**self.details, **{name: value for name, value in facts.items() if value}})
+
+
+def unsupported(summary: str, refers_to: str) -> Content:
+    """Something that only staff can deal with. They see `summary`, and no responder takes it for a request."""
+    return Content(Kind.UNKNOWN, "", refers_to).with_facts(summary=summary[:LONGEST_SUMMARY])
+
+
+def advert(headline: Any, text: Any) -> dict[str, str] | None:
+    """The ad or post that someone tapped to start writing."""
+    ad = {"headline": text_at(headline, limit=200).strip(), "text": text_at(text, limit=500).strip()}
+    return ad if any(ad.values()) else None
 
 
 def place(named: Any, latitude: Any, longitude: Any, refers_to: str) -> Content:
@@ -95,6 +113,10 @@ class StatusChanged:
     our_id: str = ""
     reason: str = ""
     opted_out: bool = False
+    # For a failure, the error that the send would have raised had the provider known then.
+    error: Refusal | None = None
+    # The contact's LID, which a gateway may show here and nowhere else.
+    alias: str = ""
 
 
 class CallState(Enum):

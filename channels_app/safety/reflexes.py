@@ -34,7 +34,7 @@ BURST_READ = 10
 
 def react(chat: Chat, message: Message) -> bool:
     """Apply the rules to a message in its locked chat. Return whether that is all the answer it needs."""
-    if chat.contact.is_group or message.is_private or not message.text:
+    if chat.contact.is_group or message.is_private or not message.text or "by_a_system" in message.details:
         return False
     if is_from_a_busy_phone(message.text):
         return True
@@ -80,7 +80,8 @@ def _may_opt_out(message: Message) -> bool:
 
 def _words_of(burst: Sequence[Message]) -> str:
     """What the person wrote, as one text. A message may end in the middle of a phrase, so a space joins them."""
-    return " ".join(own_words(message.text) for message in burst if message.kind != Kind.REACTION).strip()
+    written = (each for each in burst if each.kind != Kind.REACTION and "by_a_system" not in each.details)
+    return " ".join(own_words(message.text) for message in written).strip()
 
 
 def _unanswered_before(chat: Chat, message: Message) -> list[Message]:

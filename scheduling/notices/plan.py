@@ -120,10 +120,9 @@ def drop_notices(appointment: Appointment, kind: Notice | None = None) -> None:
     owed.update(due_at=None, outcome=Reminder.Outcome.VISIT_CHANGED)
     written = reminders.values_list("message", "pix_message")
     messages = Message.objects.filter(pk__in=[pk for pair in written for pk in pair if pk])
-    messages.filter(status=Status.SENT).update(withdrawn=True)  # or a late failure would send it again by SMS
-    queued = messages.filter(due_at__isnull=False)
-    if ids := list(queued.values_list("pk", flat=True)):
-        withdraw(queued)
+    ids = list(messages.filter(due_at__isnull=False).values_list("pk", flat=True))
+    withdraw(messages)
+    if ids:
         # The other visits that a recalled message spoke of are still owed theirs.
         plan_again(
             Reminder.objects.filter(message__in=ids, message__status=Status.CANCELLED).exclude(appointment=appointment)

@@ -141,13 +141,16 @@ class FakeCodeChat(FakeServer):
     def _send_reaction(self, instance, request):
         reaction = request.json["reactionMessage"]
         assert set(reaction["key"]) == {"id", "remoteJid", "fromMe"}
+        if not re.search(r"[^\w\s]", reaction["reaction"]):
+            return error(400, '"reaction" must be an emoji')
         body = {**reaction, "number": reaction["key"]["remoteJid"]}
-        return self._send(instance, request, body, reaction["reaction"] or "(removed)")
+        return self._send(instance, request, body, reaction["reaction"])
 
     def _send_file(self, instance, request):
         body = request.form
         name, _data = body["attachment"]
         assert re.fullmatch(r"[\w-]+\.\w+", name), "The gateway writes this name to its disk"
+        assert "AudioFile" not in request.path or name.endswith(".aac"), "This route labels any file as AAC"
         assert "AudioFile" in request.path or body["mediatype"] in ("image", "document", "video", "audio", "sticker")
         return self._send(instance, request, body, body.get("caption", name))
 
@@ -158,7 +161,7 @@ class FakeCodeChat(FakeServer):
 
     def _media(self, instance, request):
         assert request.query == {"binary": "true"}
-        if "mediaKey" not in request.raw.decode():
+        if "mediaKey" not in request.json["content"]:  # stricter than the gateway, which opens a few wrappers
             return error(400, "The message is not of the media type")
         if self.download_faults:
             return self.download_faults.popleft()

@@ -1,4 +1,4 @@
-"""Evolution API 2.3.6, as strict as the real one about credentials, methods and bodies."""
+"""Evolution API 2.3.7, as strict as the real one about credentials, methods and bodies."""
 
 import base64
 import re
@@ -33,6 +33,7 @@ class FakeEvolution(Carrier):
         super().__init__()
         self.instances = {}
         self.not_on_whatsapp = set()
+        self.stored = []
 
     def add_instance(self, name, token=None, **values):
         self.instances[name] = FakeInstance(name, token or secrets.token_hex(8), **values)
@@ -80,6 +81,16 @@ class FakeEvolution(Carrier):
         jids = [f"{number}@s.whatsapp.net" for number in digits]
         return 200, [{"exists": jid not in self.not_on_whatsapp, "jid": jid} for jid in jids]
 
+    def receive(self, instance_name, data):
+        """Store a message, and return its webhook, in which the phone has overwritten the LID."""
+        self.stored.append(data)
+        key = {**data["key"], "remoteJid": data["key"].get("remoteJidAlt") or data["key"]["remoteJid"]}
+        return event(instance_name, "messages.upsert", {**data, "key": key})
+
+    def _find_messages(self, instance, body):
+        records = [data for data in reversed(self.stored) if body["where"]["key"].items() <= data["key"].items()]
+        return 200, {"messages": {"total": len(records), "records": records[: body["offset"]]}}
+
     def _presence(self, instance, body):
         assert (body["presence"], type(body["delay"])) == ("composing", int)
         self.activity.append(("typing", body["number"]))
@@ -91,7 +102,9 @@ class FakeEvolution(Carrier):
         return 201, {"read": "success"}
 
     def _download(self, instance, body):
-        if not (body["message"]["key"]["id"] and "mediaKey" in str(body["message"]["message"])):
+        if not (
+            body["message"]["key"]["id"] and any("mediaKey" in part for part in body["message"]["message"].values())
+        ):
             return error(400, "The message is not of the media type")
         return 201, {"base64": base64.b64encode(self.file).decode(), "mimetype": "application/octet-stream"}
 
@@ -124,6 +137,7 @@ class FakeEvolution(Carrier):
         ("GET", "instance/connectionState"): _state,
         ("POST", "webhook/set"): _set_webhook,
         ("POST", "chat/whatsappNumbers"): _look_up,
+        ("POST", "chat/findMessages"): _find_messages,
         ("POST", "chat/sendPresence"): _presence,
         ("POST", "chat/markMessageAsRead"): _mark_read,
         ("POST", "chat/getBase64FromMediaMessage"): _download,

@@ -21,7 +21,8 @@ class FakeMeta(Carrier):
     def __init__(self):
         super().__init__()
         self.token, self.status = TOKEN, "CONNECTED"
-        self.subscription = None
+        self.is_subscribed, self.subscription = False, None
+        self.is_on_biz_app, self.syncs = False, []
         self.uploads = {}
         self.last_heard = {}
         # By name and language: the approved text, and how many quick replies it has.
@@ -42,13 +43,21 @@ class FakeMeta(Carrier):
         assert version == "v25.0"
         match request.method, node.startswith("2"), edge:
             case "GET", True, []:
-                assert request.query["fields"] == "status"
-                return 200, {"status": self.status, "id": node}
+                field = request.query["fields"]
+                return 200, {field: {"status": self.status, "is_on_biz_app": self.is_on_biz_app}[field], "id": node}
             case "GET", False, []:
                 return 200, {"url": f"{self.url}/lookaside/{node}", "mime_type": "x/y", "file_size": len(self.file)}
             case "POST", False, ["subscribed_apps"]:
-                self.subscription = request.json
+                if request.raw and not self.is_subscribed:
+                    return error(100)
+                self.is_subscribed, self.subscription = True, request.json if request.raw else None
                 return 200, {"success": True}
+            case "POST", True, ["smb_app_data"]:
+                assert request.json["messaging_product"] == "whatsapp"
+                if not self.is_on_biz_app or request.json["sync_type"] in self.syncs:
+                    return error(100)
+                self.syncs.append(request.json["sync_type"])
+                return 200, {"messaging_product": "whatsapp", "request_id": "1"}
             case "POST", True, ["media"]:
                 assert request.form["messaging_product"] == "whatsapp"
                 assert "/" in request.form["type"]
@@ -66,7 +75,8 @@ class FakeMeta(Carrier):
             return 200, {"success": True}
         assert ("to" in body) != ("recipient" in body)
         to, kind = body.get("to") or body["recipient"], body["type"]
-        assert re.fullmatch(r"\d+" if "to" in body else r"[A-Z]{2}\.\w+", to)
+        assert re.fullmatch(r"\+\d+" if "to" in body else r"[A-Z]{2}\.\w+", to)
+        to = to.removeprefix("+")
         if kind != "template" and time.time() - self.last_heard.get(to, 0) > DAY:
             return error(131047)
         text = getattr(self, f"_{kind}", self._file)(body[kind])

@@ -15,6 +15,10 @@ def error(status, key):
     return status, {"error": True, "httpStatusCode": status, "key": key, "text": "Error"}
 
 
+def as_listed(subscription):
+    return {**subscription, "events": [{"event": name, "description": ""} for name in subscription["events"]]}
+
+
 class FakeWts(Carrier):
     def __init__(self):
         super().__init__()
@@ -50,8 +54,14 @@ class FakeWts(Carrier):
                 return 200, self.subscriptions
             case "POST", ["core", "v1", "webhook", "subscription"]:
                 assert set(request.json) == {"name", "url", "enabled", "events"}
-                self.subscriptions.append(request.json)
-                return 200, request.json
+                self.subscriptions.append({"id": str(uuid.uuid4()), **as_listed(request.json)})
+                return 200, self.subscriptions[-1]
+            case "PUT", ["core", "v1", "webhook", "subscription", subscription_id]:
+                (subscription,) = (each for each in self.subscriptions if each["id"] == subscription_id)
+                assert set(request.json["fields"]) <= {"Name", "Url", "Events", "Enabled"}
+                given = as_listed(request.json)
+                subscription.update({name.lower(): given[name.lower()] for name in request.json["fields"]})
+                return 200, subscription
             case "GET", ["core", "v2", "department"]:
                 return 200, self.departments
             case "POST", ["chat", "v1", "send", "text" | "template" as route]:

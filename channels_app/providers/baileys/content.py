@@ -1,46 +1,21 @@
 """Addresses and message content as the Baileys library writes them. Any field may be absent, null or mistyped."""
 
 import re
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from channels_app.models import Kind, Status
-from channels_app.providers.events import Amended, Content, Party, contact_cards, place
+from channels_app.providers.baileys import message_types as types
+from channels_app.providers.baileys.formatted import file_in, words_in
+from channels_app.providers.events import Amended, Content, Party, advert, contact_cards, place, unsupported
 from channels_app.providers.reading import count, dig, id_at, items, text_at
 from common.phones import match_key
 
 PERSON = re.compile(r"([0-9]{5,18})(?::[0-9]+)?@(s\.whatsapp\.net|lid)")
 GROUP = re.compile(r"[0-9][0-9-]{5,40}@g\.us")
 NOT_A_PERSON = ("@g.us", "@broadcast", "@newsletter")
-WRAPPERS = {
-    "ephemeralMessage",
-    "editedMessage",
-    "associatedChildMessage",
-    "documentWithCaptionMessage",
-    "viewOnceMessage",
-    "viewOnceMessageV2",
-    "viewOnceMessageV2Extension",
-}
 MAX_WRAPPERS = 5
-# Message parts to skip: they come beside the real content, or hold nothing that a person wrote.
-NOISE = {"messageContextInfo", "senderKeyDistributionMessage", "pollUpdateMessage", "keepInChatMessage"}
-AMENDMENTS = {"protocolMessage", "secretEncryptedMessage"}
-MEDIA = {
-    "imageMessage": Kind.IMAGE,
-    "videoMessage": Kind.VIDEO,
-    "ptvMessage": Kind.VIDEO,
-    "audioMessage": Kind.AUDIO,
-    "documentMessage": Kind.DOCUMENT,
-    "stickerMessage": Kind.STICKER,
-}
-TEXT_PATHS = {
-    "conversation": ("text",),
-    "extendedTextMessage": ("text",),
-    "buttonsResponseMessage": ("selectedDisplayText",),
-    "templateButtonReplyMessage": ("selectedDisplayText",),
-    "listResponseMessage": ("title",),
-    "interactiveResponseMessage": ("body", "text"),
-}
 CHOICE_PATHS = [("selectedButtonId",), ("selectedId",), ("singleSelectReply", "selectedRowId")]
 LONGEST_QUOTE = 300
 STATUS_NAMES = ["ERROR", "PENDING", "SERVER_ACK", "DELIVERY_ACK", "READ", "PLAYED"]
@@ -75,7 +50,7 @@ def group(jid: str) -> Party | None:
 
 def unwrap(message_type: str, body: Any) -> tuple[str, Any]:
     for _ in range(MAX_WRAPPERS):
-        if message_type not in WRAPPERS:
+        if message_type not in types.WRAPPERS:
             break
         message_type, body = _sole_part(dig(body, "message"))
     return message_type, body
@@ -83,27 +58,38 @@ def unwrap(message_type: str, body: Any) -> tuple[str, Any]:
 
 def _sole_part(message: Any) -> tuple[str, Any]:
     parts = message.items() if isinstance(message, dict) else ()
-    return next(((name, body) for name, body in parts if name not in NOISE and body is not None), ("unknown", None))
+    present = [(name, body) for name, body in parts if body is not None]
+    # A marker may come beside the real content, or alone.
+    return min(present, key=lambda part: part[0] in types.MARKERS, default=("unknown", None))
 
 
 def content(message_type: str, body: Any) -> Content:
     context = dig(body, "contextInfo")
-    found = _bare_content(message_type, body, id_at(context, "stanzaId"))
-    facts = {
-        "forwarded": dig(context, "isForwarded") is True,
-        "mentions": [id_at(jid) for jid in items(context, "mentionedJid")[:50]],
+    is_forwarded = dig(context, "isForwarded") is True
+    return _bare_content(message_type, body, id_at(context, "stanzaId")).with_facts(
+        forwarded=is_forwarded,
+        mentions=[id_at(jid) for jid in items(context, "mentionedJid")[:50]],
         # What was quoted may be older than anything that we have.
-        "quoted_text": _bare_content(*unwrap(*_sole_part(dig(context, "quotedMessage"))), "").text[:LONGEST_QUOTE],
-    }
-    found.details.update({name: value for name, value in facts.items() if value})
-    return found
+        quoted_text=_bare_content(*unwrap(*_sole_part(dig(context, "quotedMessage"))), "").text[:LONGEST_QUOTE],
+        ad=advert(dig(context, "externalAdReply", "title"), dig(context, "externalAdReply", "body")),
+        by_a_system=message_type in types.FORMATTED and not is_forwarded,
+        is_placeholder=message_type in types.PLACEHOLDERS,
+    )
+
+
+def file_of(message_type: str, body: Any) -> tuple[str, Any]:
+    """The part of an unwrapped message that holds its file."""
+    return (file_in(body) if message_type in types.FORMATTED else None) or (message_type, body)
 
 
 def _bare_content(message_type: str, body: Any, quoted: str) -> Content:
-    if message_type in TEXT_PATHS:
+    if message_type in types.FORMATTED:
+        file, words = file_in(body), words_in(body)
+        return replace(_bare_content(*file, quoted), text=words) if file else Content.of_text(words, quoted)
+    if message_type in types.TEXTS:
         tapped = next(filter(None, (id_at(body, *path) for path in CHOICE_PATHS)), "")
-        return Content.of_text(text_at(body) or text_at(body, *TEXT_PATHS[message_type]), quoted, choice_id=tapped)
-    if message_type in MEDIA:
+        return Content.of_text(text_at(body) or text_at(body, *types.TEXTS[message_type]), quoted, choice_id=tapped)
+    if message_type in types.MEDIA:
         media = {
             "mime": text_at(body, "mimetype", limit=100),
             "file_name": text_at(body, "fileName", limit=200),
@@ -111,14 +97,14 @@ def _bare_content(message_type: str, body: Any, quoted: str) -> Content:
             "seconds": count(dig(body, "seconds")),
             "ptt": dig(body, "ptt") is True,
         }
-        return Content(MEDIA[message_type], text_at(body, "caption"), quoted, media=media)
-    if message_type == "reactionMessage":
+        return Content(types.MEDIA[message_type], text_at(body, "caption"), quoted, media=media)
+    if message_type == types.REACTION:
         return Content(Kind.REACTION, text_at(body, "text", limit=64), id_at(body, "key", "id"))
-    if message_type in ("locationMessage", "liveLocationMessage"):
+    if message_type in types.PLACES:
         return place(body, dig(body, "degreesLatitude"), dig(body, "degreesLongitude"), quoted)
-    if message_type in ("contactMessage", "contactsArrayMessage"):
+    if message_type in types.CARDS:
         return contact_cards([_card(card) for card in items(body, "contacts") or [body]], quoted)
-    return Content(Kind.UNKNOWN, "", quoted)
+    return unsupported(words_in(body) if message_type in types.FOR_STAFF else "", quoted)
 
 
 def _card(card: Any) -> tuple[Any, str]:

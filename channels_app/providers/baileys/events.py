@@ -1,12 +1,14 @@
 """The events that CodeChat and Evolution have in common, once each has taken them out of its own envelope."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from channels_app.models import ConnectionState, Instance, Origin
+from channels_app.models import ConnectionState, Instance, Origin, Status
 from channels_app.providers.baileys import content as baileys
-from channels_app.providers.events import Called, CallState, Connection, Event, OwnAddress, Written
+from channels_app.providers.baileys.message_types import AMENDMENTS, MARKERS
+from channels_app.providers.events import Called, CallState, Connection, Event, OwnAddress, StatusChanged, Written
 from channels_app.providers.reading import dig, id_at, iso_moment, moment, number, text_at
 
 LOGGED_OUT = 401
@@ -36,8 +38,8 @@ class Row:
     type: str
     body: Any
     timestamp: Any
-    # What the gateway needs to hand over its file.
-    locator: dict[str, Any]
+    # What the gateway needs to hand over a file, from that part's type and body. It cannot open every wrapper itself.
+    locator: Callable[[str, Any], dict[str, Any]]
     number: int | None = None
 
 
@@ -51,17 +53,17 @@ def read_message(row: Row, *, is_history: bool = False) -> Event | None:
 
     at = moment(row.timestamp)
     message_type, body = baileys.unwrap(row.type, row.body)
-    if message_type in baileys.NOISE:
+    if message_type in MARKERS:
         return None
-    if message_type in baileys.AMENDMENTS:
+    if message_type in AMENDMENTS:
         return baileys.amendment(message_type, body, party, by_contact=not from_us, at=at)
 
-    content = baileys.content(message_type, body)
     sender = baileys.person(*row.author_addresses) if party.is_group else None
-    facts = {"push_name": name, "sender": sender and sender.address, "row": row.number}
-    content.details.update({fact: value for fact, value in facts.items() if value})
+    content = baileys.content(message_type, body).with_facts(
+        push_name=name, sender=sender and sender.address, row=row.number
+    )
     if content.media is not None and "viewOnce" not in row.type and dig(body, "viewOnce") is not True:
-        content.media["locator"] = json.dumps(row.locator)
+        content.media["locator"] = json.dumps(row.locator(*baileys.file_of(message_type, body)))
     return Written(row.id, party, row.origin, content, at, is_history=is_history)
 
 
@@ -78,8 +80,16 @@ def read_qr_code(data: Any) -> Connection | None:
     return Connection(ConnectionState.CONNECTING, qr_code=code) if code else None
 
 
+def read_status(provider_id: str, data: Any) -> StatusChanged | None:
+    status, party = baileys.status(dig(data, "status")), baileys.person(id_at(data, "remoteJid"))
+    # A receipt comes from the contact's own device, so its address is theirs.
+    alias = party.alias if party and status in (Status.DELIVERED, Status.READ, Status.PLAYED) else ""
+    return StatusChanged(provider_id, status, alias=alias) if status else None
+
+
 def read_call(data: Any) -> Called | None:
-    party, state = baileys.person(id_at(data, "chatId"), id_at(data, "from")), CALL_STATES.get(text_at(data, "status"))
+    party = baileys.person(*(id_at(data, name) for name in ("chatId", "from", "callerPn")))
+    state = CALL_STATES.get(text_at(data, "status"))
     if not (party and state and id_at(data, "id")) or dig(data, "isGroup"):
         return None
     return Called(id_at(data, "id"), party, state, iso_moment(dig(data, "date")))

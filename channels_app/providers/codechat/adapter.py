@@ -53,6 +53,7 @@ class CodeChat(Provider):
     label = "CodeChat"
     sendable = {Kind.TEXT, Kind.LOCATION, Kind.CONTACT, Kind.REACTION, *Kind.with_files()}
     is_gateway = shows_typing = keeps_our_ids = can_catch_up = True
+    removes_reactions = False
     check_every = timedelta(minutes=1)  # often, because CodeChat never repeats a failed webhook
 
     def parse(self, body: dict[str, Any]) -> list[Event]:

@@ -5,13 +5,20 @@ from typing import Any
 
 from channels_app.models import Origin
 from channels_app.providers.baileys import content
-from channels_app.providers.baileys.events import Row, read_call, read_connection, read_message, read_qr_code
-from channels_app.providers.events import Event, StatusChanged
+from channels_app.providers.baileys.events import (
+    Row,
+    read_call,
+    read_connection,
+    read_message,
+    read_qr_code,
+    read_status,
+)
+from channels_app.providers.events import Event
 from channels_app.providers.reading import dig, id_at, items, number, text_at
 
 # Sends through the gateway's API have ULIDs; the phone and WhatsApp Web make ids of other shapes.
 ULID = re.compile(r"[0-7][0-9A-HJKMNP-TV-Z]{25}")
-NEEDED_TO_DOWNLOAD = ("keyId", "keyFromMe", "keyRemoteJid", "messageType", "content")
+KEY = ("keyId", "keyFromMe", "keyRemoteJid")
 
 
 def read_events(body: dict[str, Any]) -> list[Event | None]:
@@ -23,8 +30,8 @@ def read_events(body: dict[str, Any]) -> list[Event | None]:
             return [read_row(data, through_api=True)]
         case "messages.set":
             return [read_row(row, is_history=True) for row in items(data)]
-        case "messages.update" if status := content.status(dig(data, "status")):
-            return [StatusChanged(id_at(data, "id"), status)]
+        case "messages.update":
+            return [read_status(id_at(data, "id"), data)]
         case "connection.update":
             return [read_connection(data, own_address)]
         case "qrcode.updated":
@@ -49,7 +56,7 @@ def read_row(data: Any, *, through_api: bool = False, is_history: bool = False) 
         type=text_at(data, "messageType"),
         body=dig(data, "content"),
         timestamp=dig(data, "messageTimestamp"),
-        locator={part: dig(data, part) for part in NEEDED_TO_DOWNLOAD},
+        locator=lambda kind, file: {**{part: dig(data, part) for part in KEY}, "messageType": kind, "content": file},
         number=number(dig(data, "id")),
     )
     return read_message(row, is_history=is_history)

@@ -51,7 +51,8 @@ def _content(message: Message) -> tuple[str, dict[str, Any]]:
 def _upload(message: Message, address: str) -> tuple[str, dict[str, Any]]:
     # Make the file name unique, because all of the gateway's tenants share one folder for uploads.
     files = {"attachment": file_of(message, f"-{message.provider_id[-10:]}")}
-    if message.media.ptt and message.kind == Kind.AUDIO:
+    # The route for voice notes labels any file as AAC, so another format goes as plain audio, under its own type.
+    if message.media.ptt and message.kind == Kind.AUDIO and files["attachment"][2].startswith("audio/aac"):
         return "message/sendWhatsAppAudioFile", {"data": {"number": address}, "files": files}
     fields = {"number": address, "mediatype": message.kind, **({"caption": message.text} if message.text else {})}
     return "message/sendMediaFile", {"data": fields, "files": files}

@@ -1,8 +1,10 @@
-"""Evolution API 2.3.6, a self-hosted gateway that acts as a linked device."""
+"""Evolution API 2.3.7, a self-hosted gateway that acts as a linked device."""
 
 import base64
 import json
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -11,7 +13,8 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from channels_app.models import ConnectionState, Kind, Message
+from channels_app.models import ConnectionState, ContactAlias, Kind, Message
+from channels_app.providers.baileys.content import person
 from channels_app.providers.baileys.errors import (
     check_name,
     key_refused,
@@ -33,10 +36,10 @@ from channels_app.providers.base import (
     TryLater,
     safe_to_repeat,
 )
-from channels_app.providers.events import Connection, Event
+from channels_app.providers.events import Amended, Called, Connection, Event, Written
 from channels_app.providers.evolution.events import read_events
 from channels_app.providers.files import file_of
-from channels_app.providers.reading import dig, first, id_at, text_at
+from channels_app.providers.reading import dig, first, id_at, items, text_at
 
 SECRET_HEADER = "X-Webhook-Secret"
 # Not MESSAGES_SET, which is the phone's whole history in one body.
@@ -68,7 +71,28 @@ class Evolution(Provider):
 
     def parse(self, body: dict[str, Any]) -> list[Event]:
         check_name(self.instance, text_at(body, "instance"))
-        return with_own_address(self.instance, id_at(body, "sender"), read_events(body))
+        events = with_own_address(self.instance, id_at(body, "sender"), read_events(body))
+        return [self._with_phone(event) for event in events]
+
+    def _with_phone(self, event: Event) -> Event:
+        """Give an event that shows only a LID its phone, if the gateway has ever seen the two together.
+
+        Version 2.3.7 writes the phone over the LID in its webhooks, and keeps both only in the messages that it stores.
+        """
+        if not isinstance(event, Written | Amended | Called) or (isinstance(event, Written) and event.is_history):
+            return event
+        party = event.party
+        if party is None or party.phone or party.is_group:
+            return event
+        if ContactAlias.objects.filter(value=party.alias).exclude(contact__phone="").exists():
+            return event
+        query = {"where": {"key": {"remoteJid": party.alias}}, "offset": 50, "page": 1}
+        with suppress(ProviderError):  # a later receipt can still join the two contacts
+            for record in items(self._call("chat/findMessages", query, timeout=STATE_TIMEOUT), "messages", "records"):
+                both = person(id_at(record, "key", "remoteJid"), id_at(record, "key", "remoteJidAlt"), name=party.name)
+                if both and both.phone and both.alias == party.alias and both.address != self.instance.own_address:
+                    return replace(event, party=both)
+        return event
 
     def connect(self) -> Connection:
         self._create_or_recover()

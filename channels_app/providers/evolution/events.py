@@ -1,11 +1,18 @@
-"""Evolution's webhook bodies (version 2.3.6). Their `apikey` and `server_url` are never read."""
+"""Evolution's webhook bodies (versions 2.3.6 and 2.3.7). Their `apikey` and `server_url` are never read."""
 
 from typing import Any
 
 from channels_app.models import Origin
 from channels_app.providers.baileys import content
-from channels_app.providers.baileys.events import Row, read_call, read_connection, read_message, read_qr_code
-from channels_app.providers.events import Amended, Event, StatusChanged
+from channels_app.providers.baileys.events import (
+    Row,
+    read_call,
+    read_connection,
+    read_message,
+    read_qr_code,
+    read_status,
+)
+from channels_app.providers.events import Amended, Event
 from channels_app.providers.reading import dig, id_at, items, moment, number, text_at
 
 
@@ -18,8 +25,8 @@ def read_events(body: dict[str, Any]) -> list[Event | None]:
             return [_message(data, through_api=True)]
         case "messages.set":
             return [_message(row, is_history=True) for row in items(data)]
-        case "messages.update" if status := content.status(dig(data, "status")):
-            return [StatusChanged(id_at(data, "keyId"), status)]
+        case "messages.update":
+            return [read_status(id_at(data, "keyId"), data)]
         case "messages.edited":
             # This event names no sender. It also fires for deletions, which we take from "messages.delete" instead.
             at = moment((number(dig(data, "timestampMs")) or 0) // 1000)
@@ -57,6 +64,6 @@ def _message(data: Any, *, through_api: bool = False, is_history: bool = False) 
         type=message_type,
         body=body,
         timestamp=dig(data, "messageTimestamp"),
-        locator={"key": key, "message": {message_type: body}},
+        locator=lambda kind, file: {"key": key, "message": {kind: file}},
     )
     return read_message(row, is_history=is_history)

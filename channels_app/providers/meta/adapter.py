@@ -116,9 +116,25 @@ class Meta(Provider):
 
     def connect(self) -> Connection:
         if account := self.instance.setting("waba_id"):
+            # Meta takes an override only from an app that is already subscribed.
+            self._call("POST", f"{account}/subscribed_apps")
             body = {"override_callback_uri": self.instance.webhook_url, "verify_token": self.instance.webhook_token}
             self._call("POST", f"{account}/subscribed_apps", json=body)
+        if account or self.instance.chats.exists():  # history is sent once, so the webhook must already point here
+            with suppress(ProviderError):
+                self._request_history()
         return self.connection()
+
+    def _request_history(self) -> None:
+        """Ask for the chats of a number that is also on the Business app.
+
+        Meta grants each sync once, within a day of onboarding, and wants the contacts asked for first.
+        """
+        if dig(self._call("GET", self._number(), params={"fields": "is_on_biz_app"}), "is_on_biz_app"):
+            for sync_type in ("smb_app_state_sync", "history"):
+                body = {"messaging_product": "whatsapp", "sync_type": sync_type}
+                with suppress(ProviderError):
+                    self._call("POST", f"{self._number()}/smb_app_data", json=body)
 
     def connection(self) -> Connection:
         status = text_at(self._call("GET", self._number(), params={"fields": "status"}), "status")
@@ -163,7 +179,8 @@ class Meta(Provider):
         body = {
             "messaging_product": "whatsapp",
             "recipient_type": "individual",
-            "to" if server else "recipient": digits,
+            # Without its plus sign, Meta may put the clinic's own country code before a phone.
+            **({"to": f"+{digits}"} if server else {"recipient": address}),
             # Meta returns our id in each status webhook, which can arrive before the answer to this call.
             "biz_opaque_callback_data": message.provider_id,
             **content,

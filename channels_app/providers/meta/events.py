@@ -14,11 +14,13 @@ from channels_app.providers.events import (
     Renumbered,
     StatusChanged,
     Written,
+    advert,
     contact_cards,
     place,
+    unsupported,
 )
 from channels_app.providers.meta.errors import explain
-from channels_app.providers.reading import dig, first, id_at, items, moment, text_at
+from channels_app.providers.reading import dig, first, id_at, items, moment, number, text_at
 from common.phones import match_key
 
 PHONE = re.compile(r"[0-9]{5,18}")
@@ -26,6 +28,9 @@ USER_ID = re.compile(r"[A-Z]{2}\.(?:ENT\.)?[A-Za-z0-9]{1,128}")
 STATUSES = {
     status.value: status for status in (Status.SENT, Status.DELIVERED, Status.READ, Status.PLAYED, Status.FAILED)
 }
+# Types and subtypes that nobody wrote: a chat was opened, calls were allowed, a security code changed.
+MARKERS = {"request_welcome", "call_permission_reply", "customer_identity_changed"}
+NOT_YET_AVAILABLE = 131060
 
 
 def read_change(change: dict[str, Any]) -> list[Event]:
@@ -80,13 +85,23 @@ def _message(message: Any, party: Party | None, origin: Origin, *, is_history: b
         return Amended(target, party, by_contact, at, deleted=True)
     if kind == "edit":
         return Amended(target, party, by_contact, at, text=_content(dig(message, "edit", "message")).text or None)
+    if _is_a_marker(message):
+        return None
     if kind == "system":
         new = person(id_at(message, "system", "wa_id"), id_at(message, "system", "user_id"))
         return Renumbered(provider_id, party, new.phone) if new and not is_history else None
-    content = _content(message)
-    facts = {"push_name": party.name, "forwarded": dig(message, "context", "forwarded") is True}
-    content.details.update({fact: value for fact, value in facts.items() if value})
+    content = _content(message).with_facts(
+        push_name=party.name,
+        forwarded=True in (dig(message, "context", "forwarded"), dig(message, "context", "frequently_forwarded")),
+        ad=advert(dig(message, "referral", "headline"), dig(message, "referral", "body")),
+        is_placeholder=number(dig(first(message, "errors"), "code")) == NOT_YET_AVAILABLE,
+    )
     return Written(provider_id, party, origin, content, at, is_history=is_history)
+
+
+def _is_a_marker(message: Any) -> bool:
+    kind = text_at(message, "type")
+    return kind in MARKERS or text_at(message, kind, "type") in MARKERS
 
 
 def _content(message: Any) -> Content:
@@ -105,6 +120,11 @@ def _content(message: Any) -> Content:
             return Content.of_text(text_at(body, "body"), quoted)
         case "button":
             return Content.of_text(text_at(body, "text"), quoted, choice_id=id_at(body, "payload"))
+        case "interactive" if form := dig(body, "nfm_reply"):  # a filled-in form, whose fields are the sender's own
+            return unsupported(text_at(form, "response_json"), quoted)
+        case "order":
+            products = (text_at(each, "product_retailer_id") for each in items(body, "product_items"))
+            return unsupported(", ".join(filter(None, [text_at(body, "text"), *products])), quoted)
         case "interactive":
             tapped = dig(body, text_at(body, "type"))
             return Content.of_text(text_at(tapped, "title"), quoted, choice_id=id_at(tapped, "id"))
@@ -122,8 +142,9 @@ def _status(report: Any) -> StatusChanged | None:
     status = STATUSES.get(text_at(report, "status"))
     if status is None or not id_at(report, "id"):
         return None
-    reason = str(explain(first(report, "errors"))) if items(report, "errors") else ""
-    return StatusChanged(id_at(report, "id"), status, id_at(report, "biz_opaque_callback_data"), reason)
+    error = explain(first(report, "errors")) if items(report, "errors") else None
+    our_id = id_at(report, "biz_opaque_callback_data")
+    return StatusChanged(id_at(report, "id"), status, our_id, str(error or ""), error=error)
 
 
 def _call(call: Any, party: Party | None) -> Called | None:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from typing import Any
+from urllib.parse import quote
 
 import httpx2
 from django.utils.translation import gettext
@@ -85,15 +86,28 @@ class WtsChat(Provider):
         return person(session_id, digits, name)
 
     def connect(self) -> Connection:
-        url = self.instance.webhook_url
-        if url not in [dig(subscription, "url") for subscription in self._list(SUBSCRIPTIONS)]:
-            self._call("POST", SUBSCRIPTIONS, json={"name": "Balcão", "url": url, "enabled": True, "events": EVENTS})
+        ours, wanted = self._subscription(), {"enabled": True, "events": EVENTS}
+        if ours is None:
+            self._call("POST", SUBSCRIPTIONS, json={"name": "Balcão", "url": self.instance.webhook_url, **wanted})
+        elif not _is_listening(ours):
+            path = f"{SUBSCRIPTIONS}/{quote(id_at(ours, 'id'), safe='')}"
+            self._call("PUT", path, json={"fields": ["Enabled", "Events"], **wanted})
         self._department()  # so that a wrong department fails now, and not at the first handoff
         return Connection(ConnectionState.OPEN)
 
     def connection(self) -> Connection:
-        self._list("core/v2/department")  # WTS keeps the link to WhatsApp; ours to check is the token
+        """WTS keeps the link to WhatsApp. Ours to check are the token, and that WTS still tells us of messages."""
+        ours = self._subscription()
+        if ours is None:
+            problem = gettext("WTS Chat has no webhook to here. Unless a chatbot's step calls it, connect again.")
+            return Connection(ConnectionState.OPEN, problem=problem)
+        if not _is_listening(ours):
+            problem = gettext("Our webhook is turned off in WTS Chat, or lacks its message events. Connect again.")
+            return Connection(ConnectionState.CLOSED, problem=problem)
         return Connection(ConnectionState.OPEN)
+
+    def _subscription(self) -> Any:
+        return next((each for each in self._list(SUBSCRIPTIONS) if dig(each, "url") == self.instance.webhook_url), None)
 
     def find_address(self, phone: str) -> str:
         return f"{phone[1:]}@s.whatsapp.net"
@@ -106,8 +120,8 @@ class WtsChat(Provider):
         can_go_by_phone = has_phone and message.kind == Kind.TEXT
         is_an_answer = message.chat.is_warm and message.lane <= Lane.LIVE
         if session_id and (is_an_answer or not can_go_by_phone):
-            quote = {"refId": message.refers_to} if message.refers_to else {}
-            response = self._request("POST", f"chat/v1/session/{session_id}/message", json={**body, **quote})
+            quoted = {"refId": message.refers_to} if message.refers_to else {}
+            response = self._request("POST", f"chat/v1/session/{session_id}/message", json={**body, **quoted})
             if not (can_go_by_phone and response.status_code in (400, 404)):  # staff may have closed the session
                 return self.id_in(self.read(response), "id")
         if message.kind != Kind.TEXT:
@@ -166,6 +180,11 @@ class WtsChat(Provider):
         if response.status_code == 401 or "ERROR_UNAUTHORIZED" in response.text:
             return Blocked(gettext("WTS Chat refused the token."))
         return super().error(response)
+
+
+def _is_listening(subscription: Any) -> bool:
+    events = {text_at(each, "event") or text_at(each) for each in items(subscription, "events")}
+    return dig(subscription, "enabled") is not False and events.issuperset(EVENTS)
 
 
 def _session_of(chat: Chat) -> str:

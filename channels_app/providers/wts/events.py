@@ -9,7 +9,17 @@ from typing import Any
 import phonenumbers
 
 from channels_app.models import Kind, Origin, Status
-from channels_app.providers.events import Amended, Content, Event, Party, StatusChanged, Written
+from channels_app.providers.events import (
+    Amended,
+    Content,
+    Event,
+    Party,
+    StatusChanged,
+    Written,
+    advert,
+    contact_cards,
+    place,
+)
 from channels_app.providers.reading import count, dig, id_at, iso_moment, items, text_at
 from common.phones import match_key
 
@@ -96,8 +106,8 @@ def _chatbot_step(body: dict[str, Any], find_party: FindParty) -> list[Event]:
     files = items(body, "lastMessagesAggregated", "files")[:FILES_IN_A_BURST]
     others = (file for file in files if text_at(file, "publicUrl") not in ("", text_at(message, "file", "publicUrl")))
     parts = {
-        f"{last_id[:150]}:{place}": _content({"type": _kind_of(file)}, file, session_id)
-        for place, file in enumerate(others)
+        f"{last_id[:150]}:{index}": _content({"type": _kind_of(file)}, file, session_id)
+        for index, file in enumerate(others)
     }
     parts[last_id] = content
     return [Written(provider_id, party, Origin.CONTACT, part, at) for provider_id, part in parts.items()]
@@ -110,8 +120,14 @@ def _kind_of(file: Any) -> str:
 
 
 def _content(message: Any, file: Any, session_id: str) -> Content:
+    source = dig(message, "details", "utm")
+    ad = advert(dig(source, "headline"), dig(source, "content")) if dig(source, "headline") else None
+    is_away = dig(message, "origin") == "OFFICE_HOURS"
+    return _bare_content(message, file).with_facts(session=session_id, ad=ad, by_the_app=is_away)
+
+
+def _bare_content(message: Any, file: Any) -> Content:
     kind, text, quoted = text_at(message, "type").lower(), text_at(message, "text"), id_at(message, "refId")
-    details = {"session": session_id}
     if kind in Kind.with_files():
         media = {
             "mime": text_at(file, "mimeType", limit=100),
@@ -120,7 +136,11 @@ def _content(message: Any, file: Any, session_id: str) -> Content:
             "ptt": kind == Kind.AUDIO,
             "locator": text_at(file, "publicUrl", limit=2000),
         }
-        return Content(Kind(kind), text, quoted, details, media)
-    if kind in (Kind.LOCATION, Kind.CONTACT):  # their details are not documented
-        return Content(Kind(kind), text, quoted, details)
-    return Content(Kind.TEXT if text.strip() else Kind.UNKNOWN, text, quoted, details)
+        return Content(Kind(kind), text, quoted, media=media)
+    if kind == Kind.LOCATION and (spot := dig(message, "details", "location")):
+        return place(spot, dig(spot, "latitude"), dig(spot, "longitude"), quoted)
+    if kind == Kind.CONTACT and (card := dig(message, "details", "contact")):
+        return contact_cards([(dig(card, "name"), text_at(card, "phoneNumber").replace("|", ""))], quoted)
+    if kind in (Kind.LOCATION, Kind.CONTACT):  # a chatbot's step gives only their text
+        return Content(Kind(kind), text, quoted)
+    return Content.of_text(text, quoted)

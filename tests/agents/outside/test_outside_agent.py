@@ -111,7 +111,8 @@ def test_an_empty_answer_does_nothing_and_is_no_failure(whatsapp, agent, answer)
             ({"type": kind, "media": FILE}, "sendMediaFile")
             for kind in ("image", "video", "audio", "document", "sticker")
         ],
-        ({"type": "audio", "media": {**FILE, "ptt": True}}, "sendWhatsAppAudioFile"),
+        ({"type": "audio", "media": {**FILE, "ptt": True, "mime": "audio/aac"}}, "sendWhatsAppAudioFile"),
+        ({"type": "audio", "media": {**FILE, "ptt": True, "mime": "audio/ogg"}}, "sendMediaFile"),
         ({"type": "location", "location": {"latitude": -23.5, "longitude": -46.6}}, "sendLocation"),
         ({"type": "contact", "contacts": [{"name": "Laboratório", "phone": "+55 11 3333-4444"}]}, "sendContact"),
     ],

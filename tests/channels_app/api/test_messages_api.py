@@ -91,13 +91,13 @@ def test_a_quote_and_a_reaction_name_the_message_by_either_id(whatsapp, api, gat
     whatsapp.set_hook(enabled=False)
     wa_id = whatsapp.write("tem vaga?")
     whatsapp.api_send("Tem sim", reply_to=f"msg_{Message.objects.get().pk}")
-    whatsapp.api_send(type="reaction", reaction={"message_id": wa_id, "emoji": ""})
+    whatsapp.api_send(type="reaction", reaction={"message_id": wa_id, "emoji": "👍"})
     clock.run()
     quote, reaction = (sent.body for sent in gateway.sent)
     assert (quote["options"]["quotedMessage"]["keyId"], reaction["key"]["id"], reaction["reaction"]) == (
         wa_id,
         wa_id,
-        "",
+        "👍",
     )
 
 

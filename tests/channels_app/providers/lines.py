@@ -116,14 +116,17 @@ class CodeChatLine(Linked):
     def text(self, text, by=MARINA, **data):
         return codechat.upsert(self.name, jid(by), text, **data)
 
+    def typed(self, kind, body):
+        return self.text("", messageType=kind, content=body)
+
     def image(self, caption):
         return self.text("", messageType="imageMessage", content={"caption": caption, "mediaKey": "AQID"})
 
     def odd(self):
         return self.text("", messageType="pollCreationMessageV3", content={"name": "?"})
 
-    def staff_text(self, text):
-        return self.text(text, keyFromMe=True)
+    def staff_text(self, text, to=MARINA):
+        return self.text(text, to, keyFromMe=True)
 
     def echo(self, sent):
         return self.text(sent.text, keyFromMe=True, keyId=sent.id)
@@ -148,6 +151,9 @@ class EvolutionLine(Linked):
     def text(self, text, by=MARINA, **data):
         return evolution.event(self.name, "messages.upsert", evolution.row(jid(by), text, **data))
 
+    def typed(self, kind, body):
+        return self.text("", messageType=kind, message={kind: body})
+
     def image(self, caption):
         content = {"imageMessage": {"caption": caption, "mediaKey": {"0": 1}}}
         return self.text("", messageType="imageMessage", message=content)
@@ -155,8 +161,8 @@ class EvolutionLine(Linked):
     def odd(self):
         return self.text("", messageType="pollCreationMessageV3", message={"pollCreationMessageV3": {"name": "?"}})
 
-    def staff_text(self, text):
-        return self.text(text, from_me=True)
+    def staff_text(self, text, to=MARINA):
+        return self.text(text, to, from_me=True)
 
     def echo(self, sent):
         return {**self.text(sent.text, from_me=True, id=sent.id), "event": "send.message"}
@@ -202,8 +208,8 @@ class MetaLine(Hosted):
     def odd(self):
         return self.message("order", {"catalog_id": "1"})
 
-    def staff_text(self, text):
-        echo = meta.message("5511955550100", "text", {"body": text}, to=MARINA)
+    def staff_text(self, text, to=MARINA):
+        echo = meta.message("5511955550100", "text", {"body": text}, to=to)
         return meta.envelope(meta.change("smb_message_echoes", message_echoes=[echo]))
 
     def echo(self, sent):

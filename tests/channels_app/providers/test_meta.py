@@ -250,3 +250,81 @@ def test_a_spanish_speaker_gets_a_spanish_template_or_else_the_clinics(line, aur
     aurora.book(march(12, 15))
     clock.run()
     assert line.sent[0].text.startswith(f"{start}: jueves")
+
+
+def refuse_late(line, code, sent=None):
+    report = line.status(sent or line.sent[-1], "failed", errors=[{"code": code}])
+    line.hear(report)
+    return report
+
+
+def test_a_late_rate_limit_is_retried_once_however_often_it_is_reported(line):
+    line.say("oi")
+    line.hear(refuse_late(line, 131056))
+    line.hear(line.status(line.sent[0], "sent"))
+    assert line.fake.texts() == [line.sent[0].text] * 2
+    assert Message.objects.get(origin="agent").status == "sent"
+    assert attention() == []
+
+
+def test_a_rate_limit_reported_before_the_send_returns_is_retried(line):
+    line.fake.faults.append(
+        lambda sent: line.deliver_from_thread(line.status(sent, "failed", errors=[{"code": 131056}]))
+    )
+    line.say("oi")
+    assert len(line.sent) == 2
+    assert Message.objects.get(origin="agent").provider_id == line.sent[1].id
+
+
+def test_a_late_rate_limit_that_never_ends_goes_to_staff(line, clock):
+    line.say("oi")
+    for _ in range(5):
+        refuse_late(line, 131056)
+        clock.run(minutes=1)
+    assert len(line.sent) == 5
+    assert attention() == ["send_failed"]
+
+
+def test_a_reply_refused_late_is_not_sent_again_after_a_takeover(line):
+    line.say("oi")
+    line.deliver(line.staff_text("Oi, aqui é a Paula."))
+    refuse_late(line, 131056)
+    assert len(line.sent) == 1
+
+
+def test_a_reminder_refused_late_is_not_sent_again_for_a_cancelled_visit(line, aurora, clock):
+    line.approve_reminders()
+    visit = aurora.book(march(12, 15), notify=False)
+    clock.jump_to(march(11, 15))
+    (reminder,) = line.sent
+    aurora.api.post(f"appointments/{visit.pk}/cancel")
+    refuse_late(line, 131056, reminder)
+    assert line.fake.texts().count(reminder.text) == 1
+
+
+def test_a_late_payment_failure_blocks_the_number_until_it_is_connected_again(line, clock):
+    line.say("oi")
+    report = refuse_late(line, 131042)
+    clock.jump_to(march(10, 10, 20))
+    assert line.instance.state == "blocked"
+    assert attention() == ["disconnected"]
+    line.come_back()
+    line.hear(report)
+    assert line.instance.state == "open"
+    assert len(line.sent) == 2
+
+
+def test_a_window_that_meta_reports_closed_afterwards_gets_the_template(line):
+    line.approve("other", "Mensagem da clínica: {{1}}", "text")
+    line.say("oi")
+    refuse_late(line, 131047)
+    assert line.sent[1].route == "template"
+
+
+@pytest.mark.parametrize("is_on_biz_app", [True, False])
+def test_connecting_asks_for_the_history_of_a_number_that_is_also_on_the_app(open_line, is_on_biz_app):
+    line = open_line("meta", connects=False, waba_id=meta.ACCOUNT_ID)
+    line.fake.is_on_biz_app = is_on_biz_app
+    for _ in range(2):
+        assert line.api.post(f"{line.path}/connect").json()["state"] == "open"
+    assert line.fake.syncs == ["smb_app_state_sync", "history"] * is_on_biz_app

@@ -142,3 +142,16 @@ def test_of_two_channels_in_one_account_only_the_one_written_to_answers(open_lin
         subscriber.deliver(event)
     clock.run()
     assert (len(line.sent), other.instance.chats.count()) == (1, 0)
+
+
+@pytest.mark.parametrize("change", [{"enabled": False}, {"events": [{"event": "MESSAGE_SENT"}]}])
+def test_a_subscription_that_tells_us_nothing_is_no_connection_until_it_is_mended(line, clock, change):
+    line.fake.subscriptions[0].update(change)
+    clock.shift(minutes=11)
+    clock.beat()
+    assert line.instance.state == "closed"
+    line.api.post(f"{line.path}/connect")
+    clock.shift(minutes=11)
+    clock.beat()
+    assert line.instance.state == "open"
+    assert len(line.fake.subscriptions) == 1
