@@ -78,7 +78,10 @@ def _among_other_words(rows: list[dict[str, str]]) -> list[dict[str, str]]:
     chance = random.Random(0)
     some = [row for row in rows[::PAIRED_STEP] if not is_stop_keyword(row["text"])]
     pairs = (chance.sample([row["text"], chance.choice(ordinary[row["language"]])], 2) for row in some)
-    return [{**row, "text": ", ".join(pair)} for row, pair in zip(some, pairs, strict=True)]
+    paired = [{**row, "text": ", ".join(pair)} for row, pair in zip(some, pairs, strict=True)]
+    # People also type a phrase in pieces, and few whole phrases are that short.
+    endings = (" ".join(text.split()[-2:]) for texts in ordinary.values() for text in texts[::PAIRED_STEP])
+    return paired + [{"label": "none", "text": text} for text in endings if not _has_a_sign(text)]
 
 
 def _has_a_sign(text: str) -> bool:

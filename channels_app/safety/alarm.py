@@ -84,7 +84,7 @@ def _was_reminded_enough(chat: Chat) -> bool:
 
 def _note(chat: Chat, kind: AttentionKind, item: AttentionItem | None, words: str) -> AttentionItem:
     """Add `words` to the item, which keeps the first thing said and the latest."""
-    first, _break, later = (f"{item.detail}\n{words}" if item else words).partition("\n")
+    first, _break, later = (f"{item.detail}\n· {words}" if item else words).partition("\n")
     return ask_for_attention(kind, chat, f"{first[:1000]}\n{later[-999:]}".strip(), urgent=True)
 
 

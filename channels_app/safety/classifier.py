@@ -15,6 +15,7 @@ from channels_app.safety.cues import DECISIVE, ENOUGH, Cue, weight_of
 from channels_app.safety.normalise import LONGEST_WORD, USUAL, WORD, sentences
 from channels_app.safety.subjects import CONTEXT, LIST_LANGUAGES, NAMES, RULE_SETS, Subject
 from common.language_guess import language_of
+from common.text import words_in
 
 WEIGHTS = Path(__file__).with_name("classifier.json")
 # Words. A longer stretch is read in overlapping pieces, so that a long story cannot drown one alarming phrase.
@@ -42,8 +43,11 @@ class Findings(NamedTuple):
 @lru_cache(maxsize=16)  # each rule asks about the same messages
 def subjects_of(text: str) -> frozenset[Subject]:
     findings = _findings_in(text)
-    by_passage = [_scores(passage) for passage in _passages(text, findings)]
-    scores = by_passage[0] | {subject: max(each[subject] for each in by_passage) for subject in READ_BY_SENTENCE}
+    if len(words_in(text)) < 2:  # with no wording to weigh, the lists decide
+        return frozenset(each.subject for each in findings if weight_of(each.cues) >= ENOUGH)
+    whole, by_sentence = ([_scores(passage) for passage in passages] for passages in _passages(text, findings))
+    scores = {subject: max(each[subject] for each in whole) for subject in Subject}
+    scores |= {subject: max(each[subject] for each in whole + by_sentence) for subject in READ_BY_SENTENCE}
     found = {each.subject for each in findings if _is_certain(each, findings)}
     if not is_auto_reply(text):  # its stock phrases are all about messages and contact
         found |= {subject for subject, score in scores.items() if score > 0}
@@ -86,20 +90,21 @@ def _scores(passage: Features) -> dict[Subject, float]:
 
 def passages_in(text: str) -> list[Features]:
     """The features of the whole message, and then of each sentence: one about last year cannot excuse the next."""
-    return _passages(text, _findings_in(text))
+    whole, by_sentence = _passages(text, _findings_in(text))
+    return whole + by_sentence
 
 
-def _passages(text: str, findings: list[Findings]) -> list[Features]:
+def _passages(text: str, findings: list[Findings]) -> tuple[list[Features], list[Features]]:
     parts = sentences(text)
     cues = [("foreign " * (each.is_in_its_language is False) + each.subject, each.cues) for each in findings]
     cues += [("context", list(rules.cues_in(parts))) for rules in CONTEXT]
     words = [[USUAL.standard.get(word, word[:LONGEST_WORD]) for word in WORD.findall(part)] for part in parts]
     whole = " ".join(word for sentence in words for word in sentence).split()
-    passages = list(_pieces(whole, cues))
+    by_sentence: list[Features] = []
     for number, sentence in enumerate(words if len(words) > 1 else []):
         own = [(subject, [cue for cue in found if cue.sentence == number]) for subject, found in cues]
-        passages += _pieces(" ".join(sentence).split(), own)
-    return passages
+        by_sentence += _pieces(" ".join(sentence).split(), own)
+    return list(_pieces(whole, cues)), by_sentence
 
 
 def _pieces(words: list[str], cues: list[tuple[str, list[Cue]]]) -> Iterator[Features]:
@@ -116,6 +121,8 @@ def _cue_names(subject: str, cues: list[Cue]) -> Iterator[str]:
 
 def _wording(words: list[str]) -> Features:
     """Words, pairs and fragments. Fragments carry what was learnt over to misspellings and other endings."""
+    if len(words) < 2:  # a lone word would carry the weight of every phrase that it was seen in
+        return {}
     stems = ["^", *(word[:5] for word in words), "$"]
     apart = (pair for gap in (2, 3) for pair in zip(stems[1:], stems[1 + gap : -1], strict=False))
     phrases = {*(f"={word}" for word in words), *map(" ".join, pairwise(stems)), *map(" ~ ".join, apart)}

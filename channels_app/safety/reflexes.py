@@ -51,8 +51,8 @@ def react(chat: Chat, message: Message) -> bool:
             settled = _obey_words(chat, message, words, speaks=not danger)
     if danger:
         raise_alarm(chat, danger, message, burst)
-        # The alarm answers the whole burst. An opt-out keeps its turn, unless it was half of the danger's phrase.
-        answered = [each.pk for each in earlier if not (_may_opt_out(each) and danger_in(words))]
+        # The alarm answers the whole burst. An opt-out keeps its turn only if the whole still reads as one.
+        answered = [each.pk for each in earlier if not (_may_opt_out(each) and asks_to_stop(burst))]
         chat.messages.filter(pk__in=answered).update(awaits_turn=False)
     elif settled and earlier and asks_to_stop(words) and may_go_on(earlier[-1].text):
         earlier[-1].update(awaits_turn=False)  # it was this opt-out's first half

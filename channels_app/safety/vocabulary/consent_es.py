@@ -95,6 +95,8 @@ HARMLESS = Concept(f"""
     dolor/diente/muela/rodilla/tos/espalda/brackets ~ molest*/deja*, baja medica/laboral, presion/azucar ~ baja
     baja del/de seguro/trabajo/plan, {SEND} (por) correo
     busqu*/buscar* (mas/otro/otra) horario*/hora/cita/turno
+    no/nunca (me/nos/han/ha/he) mandad*/enviad*/escrito/mandaron/enviaron/escribieron/avisaron/avisado/contactaron
+    no me molesta/molestan, no mandan/envian recordatorio*, por que ya no me avisan/escriben/mandan
 """)
 DENIAL = Concept("no/nunca/sin (quiero/queria/pedi/vayan/van/a/me/que)")
 

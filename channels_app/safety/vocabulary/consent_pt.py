@@ -170,6 +170,7 @@ HARMLESS = Concept(f"""
     dor/dente/aparelho/joelho/tosse/coluna/costas/ponto* nao (para/de/me) incomod*/perturb*/deix*
     bloquear (o/a/um/meu/minha) horario/agenda/cartao, nao (me) lembr* mais, {SEND} (por) email
     procur* (mais/outro) horario*/vaga*, descadastr* do convenio/plano, nome da agenda
+    nao/nunca (me) mandaram/enviaram/mandou/enviou/avisaram, nao me incomodo/incomodam
 """)
 DENIAL = Concept("nao/nunca/sem (quero/queria/e/precisa/pedi/vou/vao/pode/podem/me/que/voces/va), nao e/pedi para (me)")
 

@@ -29,7 +29,7 @@ def test_a_new_sign_alerts_again_once(alarmed, on_call, text):
     assert "Avisei a nossa equipe de novo" in alarmed.say(text)
     assert "de novo" not in alarmed.say(text)
     assert len(on_call()) == 2
-    assert open_items().get().detail.splitlines()[:2] == [CHEST_PAIN, text]
+    assert open_items().get().detail.splitlines()[:2] == [CHEST_PAIN, f"· {text}"]
 
 
 def test_a_crisis_after_an_emergency_gets_its_own_text(alarmed):

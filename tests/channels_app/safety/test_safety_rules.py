@@ -34,6 +34,10 @@ def verdict(text):
         ("STOP", "stop"),
         ("Stop. Thanks", "stop"),
         ("BAJA", "stop"),
+        ("unsubscribe", "stop"),
+        ("overdose", "emergency"),
+        ("infarto", "emergency"),
+        ("suicidal", "crisis"),
         ("ya no me manden mensajes", "stop"),
         ("me quiero quitar la vida", "crisis"),
         ("mi bebé no respira", "emergency"),
@@ -73,11 +77,19 @@ def test_what_patients_write_is_recognised(text, expected):
         "casi me da un infarto con el precio",
         "necesito la baja médica",
         "Stop. I meant Tuesday",
+        *("não quero mais", "viver", "list", "más", "and"),
+        "no me han mandado nada",
+        "vocês não me mandaram nada ainda",
+        "I was told you'd text me but you never did",
         "",
     ],
 )
 def test_a_look_alike_is_an_ordinary_message(text):
     assert verdict(text) == set()
+
+
+def test_an_opt_out_at_the_end_of_a_long_message_is_read():
+    assert asks_to_stop("I have been coming for years and the care is good, " * 6 + "but please stop texting me")
 
 
 def test_a_refusal_is_no_opt_in():
