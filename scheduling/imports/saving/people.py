@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
+from common.phones import keys_of
 from common.text import digest_of, fold, given_name_first
 from scheduling.imports.records import Record
 from scheduling.imports.saving.visits import Visit, visits_of
@@ -106,7 +107,7 @@ def _differ(one: object, other: object) -> bool:
 
 
 def _has_the_phone(person: Person, record: Record) -> bool:
-    return bool(record.phone) and record.phone in (person.phone, *person.earlier_phones)
+    return bool(record.phone) and not {person.phone, *person.earlier_phones}.isdisjoint(keys_of(record.phone))
 
 
 def shares_a_detail(person: Person, record: Record) -> bool:

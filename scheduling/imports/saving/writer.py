@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from channels_app.models import Access, Contact
+from common.phones import keys_of
 from scheduling.availability.need import Need, Slot
 from scheduling.booking.appointments import move_appointment
 from scheduling.booking.reservations import claim_time, reserve
@@ -33,7 +34,10 @@ class Writer:
     def __init__(self, job: Import, agenda: Agenda, records: Sequence[Record], patients: dict[int, Patient]) -> None:
         self.job, self.agenda, self.plans = job, agenda, Plans()
         phones = {record.phone for record in records} - {""}
-        self.contacts = {contact.phone: contact for contact in Contact.objects.filter(phone__in=phones)}
+        keys = {key for phone in phones for key in keys_of(phone)}
+        known = list(Contact.objects.filter(phone__in=keys))
+        self.contacts = {key: contact for contact in known for key in keys_of(contact.phone)}
+        self.contacts.update({contact.phone: contact for contact in known})  # the very spelling comes first
         self.on_file, self.patients = patients, dict[Person, Patient]()
         # What is still to be written.
         self.people: dict[Person, bool] = {}

@@ -191,3 +191,10 @@ def test_in_any_split_order_and_repeats_every_row_is_one_record_or_one_problem(c
     patients = Patient.objects.exclude(name="Marina Teles").values_list("external_id", flat=True)
     assert sorted(map(int, patients)) == sorted({patient for _text, patient, _visit in taken})
     assert len(taken) > len(rows) / 2
+
+
+def test_a_mobile_on_file_under_its_other_spelling_is_the_same_contact_and_patient(command):
+    contact = Contact.objects.create(phone="+5491155550143")
+    for _twice in range(2):
+        command(f"{PEOPLE}Sol Vera;+54 11 5555-0143;;")
+    assert Patient.objects.get(name="Sol Vera").contact == contact
