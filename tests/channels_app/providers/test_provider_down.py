@@ -86,12 +86,14 @@ def test_a_send_lost_in_an_outage_is_checked_and_sent_once_the_gateway_is_back(l
 
 
 @on("evolution")
-def test_a_gateway_that_wants_its_licence_activated_says_so(line):
+def test_a_gateway_that_wants_its_licence_activated_says_so(line, owner):
     line.fake.outage = (503, {"error": "service not activated", "code": "LICENSE_REQUIRED"})
     line.say("oi")
     assert replies() == ["queued"]
     assert line.instance.state == "blocked"
-    assert "Evolution API" in line.instance.problem
+    page = owner.read(f"channels_app/instance/{line.instance.pk}/connection/")
+    assert line.instance.problem in page
+    assert "QR code" not in page
 
 
 @on("codechat")
