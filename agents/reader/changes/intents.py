@@ -65,7 +65,15 @@ def intents_in(clauses: list[Clause], scene: Scene) -> list[Intent]:
             old = intents.pop()
             new = Intent(_together(old.verb, new.verb), [*old.clauses, *new.clauses])
         intents.append(new)
-    return intents
+    return list(map(_unless_for_another_time, intents))
+
+
+def _unless_for_another_time(intent: Intent) -> Intent:
+    """ "Confirmado, mas pode ser mais tarde?" is a move."""
+    asking = [clause for clause in intent.clauses if clause.verb != "confirm" and clause.says("WISHING")]
+    wishes = ("LATER", "EARLIER", "ANOTHER_TIME")
+    wants_a_time = any((each.periods and each.is_a_question) or any(map(each.says, wishes)) for each in asking)
+    return replace(intent, verb="move") if intent.verb == "confirm" and wants_a_time else intent
 
 
 def _together(first: Verb, second: Verb) -> Verb:
