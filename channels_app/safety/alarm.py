@@ -11,6 +11,7 @@ from channels_app.models import Chat, Lane, Message, Origin, SilenceReason, Stat
 from channels_app.outbound.outbox import queue_message
 from channels_app.outbound.staff_alerts import alert_on_call
 from channels_app.safety.danger_rules import Danger, danger_in, signs_in
+from common.text import paragraphs
 from tenants.attention import ask_for_attention, open_items
 from tenants.clinics.safety_texts import (
     crisis_reminder,
@@ -18,6 +19,7 @@ from tenants.clinics.safety_texts import (
     standard_crisis_text,
     standard_emergency_text,
 )
+from tenants.clinics.translations import own_text
 from tenants.models import AttentionItem, AttentionKind
 from tenants.scope import current_clinic
 
@@ -106,6 +108,8 @@ def _alert_reaches_a_phone(chat: Chat) -> bool:
 
 def approved_text(danger: Danger, *, alerted: bool) -> str:
     clinic = current_clinic()
-    if danger == Danger.EMERGENCY:
-        return clinic.emergency_text or standard_emergency_text(clinic.country, alerted=alerted)
-    return clinic.crisis_text or standard_crisis_text(clinic.country, alerted=alerted)
+    is_an_emergency = danger == Danger.EMERGENCY
+    field = "emergency_text" if is_an_emergency else "crisis_text"
+    standard = (standard_emergency_text if is_an_emergency else standard_crisis_text)(clinic.country, alerted=alerted)
+    # Untranslated, the clinic's text goes under ours, so that the patient can read one and misses none of its numbers.
+    return own_text(clinic, field) or paragraphs(standard, getattr(clinic, field))

@@ -66,3 +66,11 @@ def test_a_language_that_is_no_longer_offered_gives_way_to_the_clinics(aurora, w
     whatsapp.say("hola")
     Clinic.objects.filter(pk=aurora.clinic.pk).update(patient_languages=["pt-br"])
     assert "Hola" not in whatsapp.say("menu")
+
+
+def test_a_clinics_untranslated_emergency_text_goes_under_ours_in_the_patients_language(aurora, whatsapp):
+    aurora.clinic.emergency_text = "Ligue para o plantão: 3000-0101."
+    aurora.clinic.save()
+    answer = whatsapp.say("ayuda, mi hijo no puede respirar")
+    assert "emergencia" in answer
+    assert "\n\nLigue para o plantão: 3000-0101." in answer
