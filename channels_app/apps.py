@@ -7,7 +7,10 @@ class ChannelsConfig(AppConfig):
     verbose_name = _("Conversations")
 
     def ready(self) -> None:
+        from channels_app.conversations.leaving import release_chats_of
         from channels_app.models.traits import register_traits
         from channels_app.providers.registry import PROVIDERS
+        from tenants.accounts.staff import member_leaving
 
         register_traits(PROVIDERS)
+        member_leaving.connect(release_chats_of)

@@ -5,3 +5,9 @@ from django.utils.translation import gettext_lazy as _
 class SchedulingConfig(AppConfig):
     name = "scheduling"
     verbose_name = _("Schedule")
+
+    def ready(self) -> None:
+        from scheduling.calendars.feed import revoke_feeds_known_to
+        from tenants.accounts.staff import member_leaving
+
+        member_leaving.connect(revoke_feeds_known_to)

@@ -181,7 +181,7 @@ class CalendarsAdmin(ListOnlyAdmin):
 
     @button(_("Make an address"), "rss_feed", shown_if=lambda professional: not has_feed(professional))
     def issue_feed(self, request: AdminRequest, professional: ProfessionalCalendars) -> HttpResponse:
-        secrets = {_("Address to subscribe to"): feed.issue_feed(professional)}
+        secrets = {_("Address to subscribe to"): feed.issue_feed(professional, by=request.user)}
         return self.show_once(request, professional.name, secrets, self.landing_url(professional.pk))
 
     @button(

@@ -2,31 +2,48 @@
 
 import secrets
 from datetime import UTC, timedelta
+from typing import Any
 
 from django.conf import settings
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from common.text import digest_of
 from scheduling.calendars.mirror import LEFT_OUT, REMEMBERED_FOR, title_of
 from scheduling.models import Appointment, CalendarFeed, GoogleAccount, Professional
+from tenants.models import Membership, Role, User
 from tenants.scope import all_clinics, clinic_scope, current_clinic
 
 REFRESH_EVERY = timedelta(minutes=15)
 
 
-def issue_feed(professional: Professional) -> str:
+def issue_feed(professional: Professional, *, by: User | None = None) -> str:
     """Return a new address, which cannot be read again. The one before it stops working."""
     secret = secrets.token_urlsafe(32)
-    CalendarFeed.objects.update_or_create(professional=professional, defaults={"digest": digest_of(secret)})
+    CalendarFeed.objects.update_or_create(
+        professional=professional, defaults={"digest": digest_of(secret), "issued_by": by}
+    )
     return settings.PUBLIC_BASE_URL + reverse("calendar_feed", args=[secret])
 
 
 def revoke_feed(professional: Professional) -> None:
     CalendarFeed.objects.filter(professional=professional).delete()
+
+
+def revoke_feeds_known_to(membership: Membership, **signal: Any) -> str:
+    """That of their own agenda, and those that they issued or, as an owner, may have."""
+    known = Q(professional=membership.professional or 0) | Q(issued_by=membership.user)
+    feeds = CalendarFeed.objects.filter(known | Q(issued_by=None) if membership.role == Role.OWNER else known)
+    names = ", ".join(feeds.values_list("professional__name", flat=True))
+    feeds.delete()
+    return names and _("The calendar address of %(names)s no longer works, since this person knew it.") % {
+        "names": names
+    }
 
 
 @require_safe

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from common.fields import EncryptedField, index_where_set
 from scheduling.models.appointment import Appointment
 from scheduling.models.catalog import Professional
-from tenants.models import ClinicOwned
+from tenants.models import ClinicOwned, User
 
 
 class GoogleAccount(ClinicOwned):
@@ -126,6 +126,8 @@ class CalendarFeed(ClinicOwned):
 
     professional = models.OneToOneField(Professional, on_delete=models.CASCADE, related_name="feed")
     digest = models.CharField(max_length=64, unique=True)
+    # Who saw the address. Not known of a feed from before this was kept.
+    issued_by = models.ForeignKey(User, on_delete=models.SET_NULL, null=True, related_name="+")
 
     def __str__(self) -> str:
         return str(self.professional)

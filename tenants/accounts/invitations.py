@@ -51,9 +51,7 @@ def withdraw(invitation: Invitation) -> None:
 def find_invitation(token: str) -> Invitation | None:
     """The invitation behind a link. It is valid only while its sender still has the right to invite."""
     with all_clinics():
-        valid = Invitation.objects.filter(
-            digest=digest_of(token), expires_at__gt=timezone.now(), clinic__suspended=False
-        )
+        valid = Invitation.objects.filter(digest=digest_of(token), expires_at__gt=timezone.now())
         invitation = valid.select_related("clinic").first()
         if invitation is None:
             return None

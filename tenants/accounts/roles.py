@@ -110,9 +110,11 @@ def reach_of(user: User) -> Reach:
 
 
 def _in_force(role: str | None) -> frozenset[str]:
-    """The role's permissions, cut down to viewing while the clinic is suspended."""
+    """The role's permissions, cut down to viewing and to removing staff while the clinic is suspended."""
     clinic, permissions = active_clinic(), permissions_of(role)
-    return frozenset(name for name in permissions if ".view_" in name) if clinic and clinic.suspended else permissions
+    if clinic and clinic.suspended:
+        return frozenset(name for name in permissions if ".view_" in name or name == "tenants.delete_membership")
+    return permissions
 
 
 def reach_of_key(key: ApiKey) -> Reach:

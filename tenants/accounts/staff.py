@@ -1,6 +1,7 @@
 """Changing who works at the clinic in scope."""
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
@@ -8,6 +9,9 @@ from tenants.accounts.attempts import PASSWORDS
 from tenants.accounts.roles import clinics_of
 from tenants.clinics.limits import check_room_for_staff
 from tenants.models import Clinic, Membership, Role, User
+
+# Sent with `membership`, for the apps above to end what that person still holds. Each may answer with a sentence.
+member_leaving = Signal()
 
 
 def save_account(user: User, *, password: str) -> None:
@@ -65,10 +69,12 @@ def change_role(membership: Membership, role: str, professional: int | None = No
 
 
 @transaction.atomic
-def remove_member(membership: Membership) -> None:
-    """Take someone off the staff. Their account stays, so that what they wrote keeps their name."""
+def remove_member(membership: Membership) -> list[str]:
+    """Take someone off the staff, and say what else that changed. The account stays, as their messages' author."""
     _keep_an_owner(leaving=membership)
+    answers = member_leaving.send(None, membership=membership)
     membership.delete()
+    return [said for _receiver, said in answers if said]
 
 
 def unlink_phone(membership: Membership) -> None:

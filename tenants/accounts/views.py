@@ -110,6 +110,9 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     found = invitations.find_invitation(token)
     if found is None:
         return _page(request, _("This invitation is no longer valid"), advice=_("Ask for a new one."))
+    if found.clinic.suspended:
+        advice = _("The clinic is suspended for now. Keep this link, and open it again when the clinic is back.")
+        return _page(request, _("This invitation is on hold"), advice=advice)
     known = request.user if isinstance(request.user, User) else None
     form: Any = (forms.Styled if known else forms.NewAccountForm)(_posted(request))
     if form.is_valid():

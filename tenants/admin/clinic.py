@@ -88,6 +88,7 @@ class ClinicAdmin(ServiceAdmin):
             },
         ),
         (_("Quiet hours"), {"fields": ["quiet_from", "quiet_until"]}),
+        (_("Logging in"), {"fields": ["requires_two_factor"]}),
     ]
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Clinic]:

@@ -115,6 +115,11 @@ class Clinic(Translated):
     max_professionals = models.PositiveSmallIntegerField(
         _("limit of professionals who can be booked"), null=True, blank=True, help_text=_("Empty means no limit.")
     )
+    requires_two_factor = models.BooleanField(
+        _("require two-factor log-in"),
+        default=False,
+        help_text=_("Whoever has not set it up is asked to, and sees nothing of the clinic until then."),
+    )
     suspended = models.BooleanField(
         _("suspend this clinic"),
         default=False,

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.apps import apps
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth import password_validation, update_session_auth_hash
 from django.contrib.auth.forms import UsernameField
 from django.http import HttpResponse
@@ -105,7 +105,8 @@ class StaffAdmin(ServiceAdmin):
         done=_("This person no longer has access."),
     )
     def remove(self, request: AdminRequest, member: Membership) -> HttpResponse | None:
-        remove_member(member)
+        for consequence in remove_member(member):
+            messages.warning(request, consequence)
         return redirect("admin:index") if member.user == request.user else None
 
     @button(
