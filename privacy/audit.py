@@ -7,12 +7,14 @@ from typing import Any
 from django.db.models import Model
 from django.db.models.signals import post_save
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 
 from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Contact
 from privacy.models import AuditEntry
 from scheduling.models import Appointment, Patient, WaitlistEntry
 from tenants.accounts.acting import actor, row_opened, rows_written
+from tenants.accounts.two_factor import UNMISTAKABLE
 from tenants.models import ApiKey
 
 # Whose record a row is part of.
@@ -39,6 +41,12 @@ def listen() -> None:
 
 def record(action: AuditEntry.Action, row: Model, fields: Iterable[str] = ()) -> None:
     AuditEntry.objects.create(action=action, fields=sorted(fields), **_about(row))
+
+
+def record_request(action: AuditEntry.Action, row: Model) -> AuditEntry:
+    """An export or an erasure, which gets a reference."""
+    reference = f"{timezone.localdate():%Y}-{get_random_string(6, UNMISTAKABLE).upper()}"
+    return AuditEntry.objects.create(action=action, reference=reference, **_about(row))
 
 
 def _about(row: Model) -> dict[str, Any]:

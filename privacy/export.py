@@ -10,13 +10,14 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.apps import apps
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
 
 from agents.models import ToolSteps
 from agents.voice.models import CallStep, PhoneCall
 from channels_app.contacts.records import written_in_groups
 from channels_app.models import Chat, ConsentChange, Contact, Media, Message, Note
 from common.fields import encrypted_fields
-from privacy.audit import record
+from privacy.audit import record_request
 from privacy.models import AuditEntry
 from scheduling.models import Appointment, HealthPlan, Patient, Professional, Reminder, Service, WaitlistEntry
 from tenants.models import Clinic, ClinicOwned, Membership, User
@@ -26,27 +27,42 @@ from tenants.scope import current_clinic
 CREDENTIALS = {"password", "given_password", "digest", "code", "pairing_code", "lease_token"}
 
 
-def export_patient(patient: Patient, out: IO[bytes]) -> None:
-    """A phone that other patients share is left out: its conversation is theirs too."""
-    record(AuditEntry.Action.EXPORTED, patient)
-    contact = patient.contact
-    is_alone = contact is not None and contact.patients.count() == 1
-    _write(out, _about(Patient.objects.filter(pk=patient.pk), contact if is_alone else None))
-    with ZipFile(out, "a") as archive:  # only the numbers, which may be other people's now
+def shares_a_phone(patient: Patient) -> bool:
+    return patient.contact is not None and patient.contact.patients.count() > 1
+
+
+def why_messages_are_left_out() -> str:
+    return _(
+        "This phone is shared with other patients. Its messages, calls and files are theirs too, so this patient's "
+        "export leaves them out. They are in the phone's own export, which needs everyone's agreement."
+    )
+
+
+def export_patient(patient: Patient, out: IO[bytes]) -> str:
+    """Each export returns its reference."""
+    reference, is_shared = record_request(AuditEntry.Action.EXPORTED, patient).reference, shares_a_phone(patient)
+    _write(out, _about(Patient.objects.filter(pk=patient.pk), None if is_shared else patient.contact))
+    with ZipFile(out, "a") as archive:  # only the numbers, which may be other people's too
+        _write_table(archive, "phone", Contact.objects.filter(patients=patient).values("phone", "opted_out_at"))
         _write_table(archive, "earlier_phone", patient.earlier_phones.values(phone=F("contact__phone")))
+        if is_shared:
+            archive.writestr("README.txt", why_messages_are_left_out() + "\n")
+    return reference
 
 
-def export_contact(contact: Contact, out: IO[bytes]) -> None:
-    record(AuditEntry.Action.EXPORTED, contact)
+def export_contact(contact: Contact, out: IO[bytes]) -> str:
+    reference = record_request(AuditEntry.Action.EXPORTED, contact).reference
     _write(out, _about(contact.patients.all(), contact))
+    return reference
 
 
-def export_clinic(out: IO[bytes]) -> None:
+def export_clinic(out: IO[bytes]) -> str:
     clinic = current_clinic()
-    record(AuditEntry.Action.EXPORTED, clinic)
+    reference = record_request(AuditEntry.Action.EXPORTED, clinic).reference
     staff = User.objects.filter(pk__in=Membership.objects.values("user"))
     owned = [model for model in apps.get_models() if issubclass(model, ClinicOwned) and not model._meta.proxy]
     _write(out, [Clinic.objects.filter(pk=clinic.pk), staff, *(model.objects.all() for model in owned)])
+    return reference
 
 
 def _about(patients: QuerySet[Patient], contact: Contact | None) -> list[QuerySet[Any]]:

@@ -28,6 +28,10 @@ class AuditEntry(ClinicOwned):
     fields = models.JSONField(default=list)
     # A username or a key's name, which outlasts the account. Empty means Balcão itself.
     who = models.CharField(_("who"), max_length=200, blank=True)
+    # Of an export or an erasure, to quote to whoever asked for it.
+    reference = models.CharField(_("reference"), max_length=16, blank=True)
+    # Of an erasure: each place that still names the person, and why.
+    remains = models.JSONField(default=list)
     created_at = models.DateTimeField(_("when"), auto_now_add=True)
 
     class Meta:
@@ -37,6 +41,7 @@ class AuditEntry(ClinicOwned):
             models.Index(fields=["clinic", "-id"]),
             models.Index(fields=["clinic", "created_at"]),
             models.Index(fields=["clinic", "action", "id"]),
+            models.Index(fields=["clinic", "who", "id"]),
         ]
 
     def __str__(self) -> str:

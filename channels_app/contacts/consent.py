@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from channels_app.contacts.erased_opt_outs import forget_opt_out
 from channels_app.models import ConsentChange, ConsentSource, Contact, Lane, Message, Origin
 from channels_app.outbound.outbox import withdraw
 from tenants.events.emitting import emit, utc
@@ -24,6 +25,7 @@ def opt_out(contact: Contact, source: ConsentSource, *, by: User | None = None, 
 
 @transaction.atomic
 def opt_in(contact: Contact, source: ConsentSource, *, by: User | None = None, message: Message | None = None) -> bool:
+    forget_opt_out(contact.phone)
     return _change(contact, ConsentChange(granted=True, source=source, by=by, message=message))
 
 

@@ -1,10 +1,12 @@
 """One contact for one person, whichever of their addresses a message shows."""
 
 import re
+from datetime import datetime
 from typing import Any
 
 from django.db import models
 
+from channels_app.contacts.erased_opt_outs import earlier_opt_outs
 from channels_app.contacts.merging import merge_contacts
 from channels_app.conversations.chats import locked_chats, open_chat
 from channels_app.models import Access, Chat, Contact, ContactAlias, Instance, Message
@@ -20,7 +22,8 @@ LOOKS_LIKE_A_PHONE = re.compile(r"[\s()+.-]*(?:[0-9][\s().-]*){3,20}")
 def contact_with_phone(typed: str) -> Contact:
     """The contact for a number that staff or a CRM gave, who is therefore known to the clinic."""
     phone = parse_phone(typed, current_clinic().country)
-    contact, _ = Contact.objects.get_or_create(phone=phone_on_file(phone), defaults={"access": Access.AUTHORIZED})
+    new = {"access": Access.AUTHORIZED, "opted_out_at": lambda: _earlier_opt_out(phone)}
+    contact, _ = Contact.objects.get_or_create(phone=phone_on_file(phone), defaults=new)
     if contact.access == Access.NEW:
         contact.update(access=Access.AUTHORIZED)
     return contact
@@ -104,7 +107,7 @@ def _recognise(party: Party) -> Contact | None:
     if contact is None:
         return None
     if party.phone and not contact.phone:
-        contact.update(phone=party.phone)
+        contact.update(phone=party.phone, opted_out_at=contact.opted_out_at or _earlier_opt_out(party.phone))
     if party.alias and not by_alias:
         ContactAlias.objects.create(contact=contact, value=party.alias)
     return contact
@@ -141,10 +144,20 @@ def _usual_chat(instance: Instance, party: Party) -> Chat | None:
 
 def _create(party: Party) -> Contact:
     access = Access.AUTHORIZED if party.is_group else Access.NEW  # a group needs no approval of its own
-    contact = Contact.objects.create(phone=party.phone, name=party.name, is_group=party.is_group, access=access)
+    contact = Contact.objects.create(
+        phone=party.phone,
+        name=party.name,
+        is_group=party.is_group,
+        access=access,
+        opted_out_at=_earlier_opt_out(party.phone),
+    )
     if party.alias:
         ContactAlias.objects.create(contact=contact, value=party.alias)
     return contact
+
+
+def _earlier_opt_out(phone: str) -> datetime | None:
+    return earlier_opt_outs([phone]).get(phone)
 
 
 def _by_phone(party: Party) -> Contact | None:

@@ -2,7 +2,15 @@
 
 from channels_app.models.chat import Chat, Silence, SilenceReason
 from channels_app.models.chat_job import ChatJob
-from channels_app.models.contact import Access, Channel, ConsentChange, ConsentSource, Contact, ContactAlias
+from channels_app.models.contact import (
+    Access,
+    Channel,
+    ConsentChange,
+    ConsentSource,
+    Contact,
+    ContactAlias,
+    ErasedOptOut,
+)
 from channels_app.models.hook import AgentHook
 from channels_app.models.inbox import Note, QuickReply
 from channels_app.models.instance import ConnectionState, Gateway, Instance
@@ -22,6 +30,7 @@ __all__ = [
     "ConsentSource",
     "Contact",
     "ContactAlias",
+    "ErasedOptOut",
     "Gateway",
     "Instance",
     "Kind",

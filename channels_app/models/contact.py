@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from common.fields import FoldedNameField
+from common.fields import EncryptedField, FoldedNameField
 from common.languages import language_choices
 from common.phones import display_phone
 from tenants.models import ClinicOwned, User
@@ -117,3 +117,18 @@ class ConsentChange(ClinicOwned):
 
     def __str__(self) -> str:
         return self.get_source_display()
+
+
+class ErasedOptOut(ClinicOwned):
+    """All that is kept of an erased phone that had opted out."""
+
+    digest = models.CharField(max_length=64)
+    # Encrypted, since there are few enough phone numbers to try them all.
+    key = EncryptedField()
+    opted_out_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["clinic", "digest"], name="one_erased_opt_out")]
+
+    def __str__(self) -> str:
+        return self.digest

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from channels_app.models import Chat, Message, Origin
-from privacy.erasure import erase_patient
 from tenants.attention import open_items
 from tenants.models import FaqEntry, Role
 from tests.clock import march
@@ -102,9 +101,9 @@ def test_a_chat_that_cannot_be_written_to_says_why(receptionist, whatsapp, clock
     assert attention() == ["question"]
 
 
-def test_an_erased_chat_is_not_written_to(aurora, receptionist, page):
+def test_an_erased_chat_is_not_written_to(aurora, owner, receptionist, page):
     form = receptionist.form(page)
-    erase_patient(aurora.marina)
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/", confirmed="1")
     assert receptionist.post(page, {**form, "text": ANSWER}).status_code == 404
     assert not Chat.objects.exists()
 

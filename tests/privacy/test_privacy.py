@@ -30,11 +30,6 @@ PDF = b"%PDF-1.4 hemorroida"
 
 
 @pytest.fixture
-def owner(aurora):
-    return Staff(aurora.owner)
-
-
-@pytest.fixture
 def history(aurora, whatsapp, crm, clock):
     """Marina has left a mark wherever a patient can. So has Otávio."""
     set_clinic(aurora, owner_phone="+5511955550900")
@@ -108,7 +103,7 @@ def test_the_trail_says_who_opened_changed_and_exported_a_record(aurora, owner, 
 @pytest.mark.parametrize(("how", "visits_left"), [("anonymise", 2), ("erase", 1)])
 def test_nothing_is_left_of_an_erased_patient_and_others_keep_theirs(aurora, history, owner, how, visits_left):
     assert {table for table, _trace in traces(aurora.clinic)} >= {"Delivery", "AttentionItem", "Message", "files"}
-    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/{how}/")
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/{how}/", confirmed="1")
     assert traces(aurora.clinic) == set()
     assert Appointment.objects.count() == visits_left
     assert Message.objects.filter(text__in=["bom dia", "boa tarde, grupo"]).count() == 2
@@ -120,7 +115,7 @@ def test_a_call_goes_with_its_caller(aurora, owner, clock):
     line = Line(aurora, "number-1")
     line.ring().tool("take_message", caller_name="Marina Teles", message="hemorroida")
     assert ("CallStep", "hemorroida") in traces(aurora.clinic)
-    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/", confirmed="1")
     assert traces(aurora.clinic) == set()
 
 
@@ -141,7 +136,7 @@ def test_events_and_phones_from_before_a_merge_go_with_the_patient(aurora, whats
     assert ("Delivery", "hemorroida") in traces(aurora.clinic)
     assert (aurora.owner.username, "merged", "scheduling.patient") in trail()
     assert "95555-0101" in owner.read(f"privacy/patientrecord/{aurora.marina.pk}/change/")
-    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/", confirmed="1")
     assert traces(aurora.clinic) == set()
     assert Message.objects.get(origin="contact").text == "bom dia, a […] me indicou"
 
@@ -151,16 +146,17 @@ def test_an_earlier_phone_is_exported_and_its_new_holders_refusal_outlives_the_p
     whatsapp.say("1")
     exported = owner.press(f"privacy/patientrecord/{aurora.marina.pk}/export/")
     assert b"+5511955550101" in ZipFile(io.BytesIO(exported.getvalue())).read("earlier_phone.jsonl")
-    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/", confirmed="1")
     assert not Patient.objects.exists()
     assert not Message.objects.exists()
-    assert Contact.objects.get().opted_out_at
+    assert not Contact.objects.exists()
+    assert patient("Rui Prado").contact.opted_out_at
 
 
 def test_a_stored_answer_goes_even_if_the_name_has_accents(aurora, owner):
     made = aurora.api.post("patients", {"name": "João Araújo", "birth_date": "1971-02-03"}, Idempotency_Key="1").json()
     assert "1971-02-03" in everything(aurora.clinic)["IdempotentRequest"]
-    owner.press(f"privacy/patientrecord/{made['id']}/erase/")
+    owner.press(f"privacy/patientrecord/{made['id']}/erase/", confirmed="1")
     assert "1971-02-03" not in "".join(everything(aurora.clinic).values())
 
 
@@ -170,8 +166,8 @@ def test_erasing_someone_known_by_a_first_name_leaves_what_is_about_a_namesake(a
     whatsapp.chat(OTAVIO).contact.update(name="Marina")
     aurora.marina.contact.update(name="Marina Teles")
     whatsapp.say("sangra muito e vou desmaiar")
-    owner.press(f"privacy/contactrecord/{whatsapp.chat(OTAVIO).contact_id}/erase/")
-    owner.press(f"privacy/patientrecord/{patient('Marina', BRUNA).pk}/erase/")
+    owner.press(f"privacy/contactrecord/{whatsapp.chat(OTAVIO).contact_id}/erase/", confirmed="1")
+    owner.press(f"privacy/patientrecord/{patient('Marina', BRUNA).pk}/erase/", confirmed="1")
     assert AttentionItem.objects.get(urgent=True).about == "Marina Teles"
     assert Message.objects.filter(details__has_key="is_for_staff", text__contains="Marina Teles").exists()
 
@@ -179,13 +175,13 @@ def test_erasing_someone_known_by_a_first_name_leaves_what_is_about_a_namesake(a
 def test_a_note_in_another_conversation_loses_the_name(aurora, whatsapp, owner):
     whatsapp.say("oi", by=OTAVIO)
     owner.press(f"channels_app/chat/{whatsapp.chat(OTAVIO).pk}/reply/", mode="note", text="Indicado por Marina Teles")
-    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/", confirmed="1")
     assert "Indicado por […]" in owner.read(f"channels_app/chat/{whatsapp.chat(OTAVIO).pk}/change/")
 
 
 def test_anonymised_patients_are_not_taken_for_duplicates(aurora, owner):
     for each in (aurora.marina, patient("Otávio Brandão", OTAVIO)):
-        owner.press(f"privacy/patientrecord/{each.pk}/anonymise/")
+        owner.press(f"privacy/patientrecord/{each.pk}/anonymise/", confirmed="1")
     assert "looks like the same person" not in owner.read(f"scheduling/patient/{aurora.marina.pk}/change/")
 
 
@@ -201,11 +197,11 @@ def test_a_waiting_spreadsheet_goes_with_its_clinic(aurora, owner):
 
 def test_a_visit_to_come_is_cancelled_first_and_its_time_still_goes_to_the_waitlist(aurora, whatsapp, owner, clock):
     appointment = aurora.book(march(12, 9))
-    assert "Cancel it first" in owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/").text
+    assert "Cancel it first" in owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/", confirmed="1").text
     assert Patient.objects.get().name == "Marina Teles"
     aurora.api.post("waitlist", {"patient": patient("Otávio Brandão", OTAVIO).pk, "service": aurora.service.pk})
     aurora.api.post(f"appointments/{appointment.pk}/cancel")
-    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/", confirmed="1")
     clock.run()
     assert Patient.objects.count() == 1
     assert "12 de março, às 9h" in whatsapp.heard_by(OTAVIO)[0]
@@ -215,14 +211,16 @@ def test_a_relative_on_the_same_phone_stays_and_is_in_nobody_elses_export(aurora
     son = patient("Téo Lima")
     exported = unzipped(owner.press(f"privacy/patientrecord/{son.pk}/export/"))
     assert "Marina" not in "".join(exported.values())
-    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/")
+    owner.press(f"privacy/patientrecord/{aurora.marina.pk}/erase/", confirmed="1")
     assert Patient.objects.get(pk=son.pk).phone == "+5511955550101"
     assert {trace for _table, trace in traces(aurora.clinic)} <= {"955550101", "95555-0101"}
+    assert "+5511955550101" in exported["phone.jsonl"]
+    assert "shared with other patients" in exported["README.txt"]
 
 
 def test_someone_who_only_wrote_can_be_erased(aurora, whatsapp, owner):
     whatsapp.say("oi", by=OTAVIO)
-    owner.press(f"privacy/contactrecord/{whatsapp.chat(OTAVIO).contact_id}/erase/")
+    owner.press(f"privacy/contactrecord/{whatsapp.chat(OTAVIO).contact_id}/erase/", confirmed="1")
     assert "955550102" not in "".join(everything(aurora.clinic).values())
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from channels_app.contacts.erased_opt_outs import earlier_opt_outs
 from channels_app.models import Access, Contact
 from common.phones import keys_of
 from scheduling.availability.need import Need, Slot
@@ -161,7 +162,9 @@ class Writer:
             if contact.access == Access.NEW:
                 contact.update(access=Access.AUTHORIZED)
                 self._note({"access": Access.NEW}, contact=contact)
-        new = [Contact(phone=phone, access=Access.AUTHORIZED) for phone in sorted(phones - self.contacts.keys())]
+        unknown = sorted(phones - self.contacts.keys())
+        opted_out = earlier_opt_outs(unknown)
+        new = [Contact(phone=phone, access=Access.AUTHORIZED, opted_out_at=opted_out.get(phone)) for phone in unknown]
         rows_written.send(None, action="created", rows=Contact.objects.bulk_create(new))
         for contact in new:
             self.contacts[contact.phone] = contact

@@ -87,7 +87,7 @@ def test_an_erased_conversation_does_not_come_back_from_the_gateways_history(lin
     if checks_first:
         clock.shift(minutes=2)
         clock.beat()
-    owner.press(f"privacy/contactrecord/{line.chat('5511955550177').contact_id}/erase/")
+    owner.press(f"privacy/contactrecord/{line.chat('5511955550177').contact_id}/erase/", confirmed="1")
     for _ in range(2):
         clock.shift(minutes=2)
         clock.beat()

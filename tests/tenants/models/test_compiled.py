@@ -13,7 +13,18 @@ from django.urls import get_resolver
 from django_scopes import ScopeError
 
 from agents.models import Assistant, Question, ToolSteps
-from channels_app.models import AgentHook, Chat, Contact, ContactAlias, Instance, Media, Message, Silence, StaffPhone
+from channels_app.models import (
+    AgentHook,
+    Chat,
+    Contact,
+    ContactAlias,
+    ErasedOptOut,
+    Instance,
+    Media,
+    Message,
+    Silence,
+    StaffPhone,
+)
 from config.celery import app
 from scheduling.models import (
     Appointment,
@@ -40,6 +51,7 @@ from tests.tenants.models.random_rows import POOLS, random_clinics
 
 MODELS = [
     *(Membership, Webhook, Instance, AgentHook, Contact, ContactAlias, StaffPhone, Chat, Silence, Message, Media),
+    ErasedOptOut,
     *(Assistant, Question, ToolSteps, Location, HealthPlan, Resource, Service, Professional, Rate, WorkingHours),
     *(Holiday, TimeOff, Patient, Appointment, Reservation, Connector, LinkedCalendar, BusyTime),
 ]

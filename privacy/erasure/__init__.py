@@ -1,0 +1,1 @@
+"""Removing a person from the clinic's data, copies included."""
