@@ -50,7 +50,7 @@ def outlook_of(reminder: Reminder) -> Outlook:
     if is_shut_out(chat, reminder.kind) and not sms_instance():
         cause = _("This person has not written in the last 24 hours, and this message has no WhatsApp template.")
         return _not_sent(cause)
-    if _is_over_ramp(chat):
+    if is_past_the_allowance(chat):
         return Outlook(_("Not sent today. %(cause)s") % {"cause": OVER_RAMP}, "bad")
     return _on_its_way(chat)
 
@@ -84,7 +84,7 @@ def why_waiting(chat: Chat) -> str:
     return _("Waiting a few minutes, for what patients wrote during an outage.") if instance.is_behind else ""
 
 
-def _is_over_ramp(chat: Chat) -> bool:
+def is_past_the_allowance(chat: Chat) -> bool:
     if not (chat.instance.has_ramp and is_first_contact(chat, timezone.localdate(timezone=chat.instance.zone))):
         return False
     room, placed = room_in_ramp(chat.instance)

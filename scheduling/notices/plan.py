@@ -175,6 +175,8 @@ def send_in_quiet_hours(appointment: Appointment) -> None:
 
 def _try_again(reminders: QuerySet[Reminder], **values: object) -> None:
     """The call that staff were asked for is not needed. If the notice fails again, they are asked again."""
-    reported = reminders.exclude(reported_at=None).values("appointment")
+    # A deposit that was handed to staff is asked for again only by them, so its item stays.
+    with_staff = Q(appointment__status=Appointment.Status.AWAITING_DEPOSIT, appointment__due_at=None)
+    reported = reminders.exclude(Q(reported_at=None) | with_staff).values("appointment")
     resolve(items_about(Appointment).filter(kind=AttentionKind.CALL_PATIENT, subject_id__in=reported))
     plan_again(reminders, reported_at=None, **values)

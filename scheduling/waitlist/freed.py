@@ -62,7 +62,8 @@ def pass_on(freed: FreedTime) -> None:
 
 def keeps_its_turn(offer: Message) -> bool:
     """Whether an offer ran out in the send queue, which is no fault of its patient's phone."""
-    return offer.status == Status.QUEUED or offer.error_code == EXPIRED
+    has_run_out = offer.expires_at is not None and offer.expires_at <= timezone.now()
+    return has_run_out and (offer.status == Status.QUEUED or offer.error_code == EXPIRED)
 
 
 @transaction.atomic

@@ -20,7 +20,7 @@ from common.wakeups import wake
 from scheduling.availability.need import Need, Slot
 from scheduling.backends import agenda_for
 from scheduling.models import FreedTime, Notice, Policy, WaitlistEntry, WaitlistOffer
-from scheduling.notices.outlook import why_waiting
+from scheduling.notices.outlook import is_past_the_allowance, why_waiting
 from scheduling.notices.outreach import NoticeContent, send
 from scheduling.notices.texts import render
 from scheduling.payments.pricing import price_of
@@ -115,7 +115,10 @@ def _offer_to_next(freed: FreedTime) -> datetime | None:
 def _cannot_be_told_yet(entry: WaitlistEntry) -> bool:
     contact = entry.patient.contact
     chat = likely_chats([contact]).get(contact) if contact else None
-    return bool(chat and why_waiting(chat) and not (chat.instance.is_long_down and _has_working_sms()))
+    if chat is None:
+        return False
+    goes_by_sms = chat.instance.is_long_down and _has_working_sms()
+    return not goes_by_sms and bool(why_waiting(chat) or is_past_the_allowance(chat))
 
 
 def _has_working_sms() -> bool:

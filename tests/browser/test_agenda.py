@@ -45,6 +45,7 @@ def test_a_visit_is_dragged_to_a_free_time_and_a_clash_is_explained(desk):
     expect(page.locator("#move-who")).to_have_text(SCRIPT)
     page.click("#move .b-primary")
     expect(page.locator("#move")).to_be_hidden()
+    expect(page.locator("#told")).to_contain_text("não tem número")
     starts = [appointment["starts_at"][11:16] for appointment in api("GET", "appointments")["results"]]
     assert sorted(starts) == ["10:00", "11:00"]
 

@@ -136,6 +136,8 @@ def test_a_deposit_that_was_never_asked_for_does_not_lapse_and_can_be_asked_for_
     clock.run()
     clock.jump_to(march(10, 13))
     assert status_of(appointment) == "awaiting_deposit"
+    for phone in ("+5511955550103", "+5511955550101"):
+        aurora.api.patch(f"patients/{aurora.marina.pk}", {"phone": phone})
     assert item_about(appointment).kind == "call_patient"
 
     set_link(whatsapp, "open")
@@ -207,3 +209,11 @@ def test_an_offer_that_left_late_is_held_for_its_full_time(free_a_time, whatsapp
     for minute in (25, 27, 40):
         clock.jump_to(march(10, 10, minute))
     assert "está marcado" in whatsapp.say("sim")
+
+
+def test_an_offer_that_the_warm_up_would_hold_goes_to_someone_who_can_be_told(free_a_time, whatsapp, clock):
+    whatsapp.set_settings(ramp={"start_per_day": 1, "end_per_day": 1})
+    whatsapp.api_send("Aviso", to=OTAVIO)
+    whatsapp.say("oi", by=BRUNA)
+    free_a_time()
+    assert list(WaitlistOffer.objects.values_list("entry__patient__name", "outcome")) == [("Bruna Reis", "open")]
