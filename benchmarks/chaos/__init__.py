@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from multiprocessing import get_context
 from typing import Any
 
+from benchmarks.chaos import bad_days
 from benchmarks.product import throwaway_install
 
 
@@ -20,6 +21,8 @@ class Plan:
     fault_share: float = 0.03
     most_given_to_staff: float = 0.02
     is_embedded: bool = False
+    # The clinics take these in turn.
+    providers: tuple[str, ...] = bad_days.PROVIDERS
     # A hurried run has leases, timeouts and sweeps of a few seconds. `without` names the guards to remove.
     is_hurried: bool = False
     without: str = ""
@@ -34,6 +37,7 @@ SHORT = Plan(messages=300, clinics=10, rate=12, fault_share=0.2, most_given_to_s
 def _play(plan: Plan) -> dict[str, Any]:
     if plan.is_embedded:
         del os.environ["DATABASE_URL"], os.environ["REDIS_URL"]
+    os.environ["PRIVATE_HOSTS_ALLOWED"] = "127.0.0.1"
     with throwaway_install():
         from django.db import connection
 
@@ -60,7 +64,9 @@ def play(plan: Plan) -> dict[str, Any]:
 def run(short: bool = False) -> dict[str, Any]:
     plans = {"short": SHORT} if short else {"postgresql_and_redis": ON_SERVERS, "embedded": EMBEDDED}
     figures = {name: play(plan) for name, plan in plans.items()}
-    return {**figures, "passed": all(_passed(plans[name], each) for name, each in figures.items())}
+    days = bad_days.play(bad_days.SHORT if short else bad_days.EVERY_DAY)
+    passed = all(_passed(plans[name], each) for name, each in figures.items()) and bad_days.passed(days)
+    return {**figures, "bad_days": days, "passed": passed}
 
 
 def _passed(plan: Plan, figures: dict[str, Any]) -> bool:

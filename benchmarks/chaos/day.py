@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from datetime import date, timedelta
 from datetime import time as clock
+from itertools import cycle
 from typing import Any
 
 from django.db import OperationalError, connection
@@ -14,9 +15,9 @@ from django.utils import timezone
 from benchmarks.chaos import Plan
 from benchmarks.chaos.faults import Faults
 from benchmarks.chaos.people import Person, think
+from benchmarks.chaos.providers import ThreeProviders
 from benchmarks.live.clinics import SmallClinic, open_for_business, phone, small_clinics
 from benchmarks.live.deployment import Deployment
-from benchmarks.live.outside import Outside
 from channels_app.models import Chat, Message
 from scheduling.booking.appointments import book_appointment
 from scheduling.models import Notice, Reminder, Source
@@ -32,7 +33,7 @@ INSTANCE_SETTINGS = {"debounce_ms": 300, "min_interval_ms": 100, "jitter_ms": 0,
 
 class Day:
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.chance, self.outside = plan, random.Random(1), Outside(model_seconds=0.5)
+        self.plan, self.chance, self.outside = plan, random.Random(1), ThreeProviders(model_seconds=0.5)
         self.outside.think = think
         self.outside.send_fault = lambda: self._fault(plan.fault_share, [0, 429, 500])
         self.outside.model_fault = lambda: self._fault(MODEL_FAULT_SHARE, [429, 500])
@@ -40,7 +41,10 @@ class Day:
         self.people: list[Person] = []
         self.reminded: list[tuple[str, str]] = []
         self.clinics = []
+        providers = cycle(plan.providers)
         for each in small_clinics(plan.clinics, self.outside.url, **INSTANCE_SETTINGS):
+            self.outside.move_to(next(providers), each.instance)
+            self.outside.numbers[each.number.name] = each.number
             self.clinics.append(each)
             self._fill(each)
 

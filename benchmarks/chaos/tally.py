@@ -16,6 +16,7 @@ from scheduling.models import Appointment
 from scheduling.models.appointment import ACTIVE
 from scheduling.wording import spoken_time
 from tenants.attention import items_about
+from tenants.models import AttentionItem
 from tenants.models import AttentionKind as Kind
 from tenants.scope import all_clinics, clinic_scope
 
@@ -36,7 +37,10 @@ def tally(day: Day) -> dict[str, Any]:
     with all_clinics():
         flagged = Chat.objects.filter(pk__in=items_about(Chat).filter(kind__in=UNANSWERED).values("subject_id"))
         with_staff = set(flagged.values_list("instance__name", "address"))
-        reasons = Counter(items_about(Chat).values_list("kind", flat=True))
+        to_call = items_about(Appointment).filter(kind=Kind.CALL_PATIENT).values("subject_id")
+        listed = Chat.objects.filter(contact__patients__appointments__in=to_call)
+        with_staff.update(listed.values_list("instance__name", "address"))
+        reasons = Counter(AttentionItem.objects.values_list("kind", flat=True))
         claimed_at: dict[str, Any] = dict(Message.objects.exclude(sent_at=None).values_list("provider_id", "sent_at"))
         clashes = _overlapping_appointments()
         discarded = AgentCall.objects.filter(status=AgentCall.Status.DISCARDED).count()
@@ -52,7 +56,8 @@ def tally(day: Day) -> dict[str, Any]:
     confirmed = _confirmed_times(day)
     reminders = [len(day.outside.delivered[each]) for each in day.reminded]
     late = [
-        claimed_at[heard.id].timestamp() > person.taken_over_at or heard.at > person.taken_over_at + UNDER_WAY_SECONDS
+        (heard.id in claimed_at and claimed_at[heard.id].timestamp() > person.taken_over_at)
+        or heard.at > person.taken_over_at + UNDER_WAY_SECONDS
         for person in day.people
         for heard in person.heard
         if person.taken_over_at and heard.at > person.taken_over_at

@@ -28,7 +28,8 @@ class SmallClinic:
 
     @property
     def number(self) -> Number:
-        return Number(self.instance.name, urlsplit(self.instance.webhook_url).path)
+        instance = self.instance
+        return Number(instance.name, urlsplit(instance.webhook_url).path, instance.provider, instance.webhook_token)
 
     def add_patients(self, phones: list[str]) -> list[Patient]:
         """Add patients, each with a chat from an earlier appointment. Call this in the clinic's scope."""

@@ -45,6 +45,8 @@ def acknowledge(messages: list[dict[str, Any]]) -> dict[str, Any]:
 class Number:
     name: str
     webhook_path: str
+    provider: str = "codechat"
+    webhook_token: str = ""
 
 
 @dataclass(frozen=True)
@@ -75,8 +77,7 @@ class Outside:
     @asynccontextmanager
     async def serving(self, product_url: str) -> AsyncIterator[Self]:
         app = web.Application()
-        app.router.add_post("/v1/chat/completions", self._model)
-        app.router.add_route("*", "/{group}/{route}/{name}", self._gateway)
+        self._add_routes(app.router)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await runner.setup()
         await web.TCPSite(runner, "127.0.0.1", self.port, backlog=1024).start()
@@ -87,17 +88,27 @@ class Outside:
         finally:
             await runner.cleanup()
 
+    def _add_routes(self, router: web.UrlDispatcher) -> None:
+        router.add_post("/v1/chat/completions", self._model)
+        router.add_route("*", "/{group}/{route}/{name}", self._gateway)
+
     def written(self, number: Number, phone: str, text: str, *, by_staff: bool = False) -> dict[str, Any]:
         """The gateway's row for a message that someone has just typed."""
         return self._store(number.name, f"3A{next(_serials):018}", phone, text, from_me=by_staff)
 
     async def tell(self, number: Number, row: dict[str, Any], event: str = "messages.upsert") -> float:
         """Post the webhook until the product acknowledges it. Return when it did."""
-        body = {"event": event, "instance": {"name": number.name, "ownerJid": OWN_ADDRESS}, "data": row}
+        return await self._post(number, self._webhook(number, row, event))
+
+    def _webhook(self, number: Number, row: dict[str, Any], event: str) -> dict[str, Any]:
+        return {"event": event, "instance": {"name": number.name, "ownerJid": OWN_ADDRESS}, "data": row}
+
+    async def _post(self, number: Number, body: dict[str, Any]) -> float:
+        headers = {"X-Webhook-Secret": number.webhook_token}
         give_up_at = time.time() + LONGEST_OUTAGE_SECONDS
         while time.time() < give_up_at:
             with suppress(aiohttp.ClientError, TimeoutError):
-                async with self.client.post(number.webhook_path, json=body) as response:
+                async with self.client.post(number.webhook_path, json=body, headers=headers) as response:
                     await response.read()
                     if response.status == 200:
                         return time.time()

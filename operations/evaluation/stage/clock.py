@@ -68,8 +68,12 @@ class SteppedClock:
     def come_back_at(self, moment: datetime) -> None:
         """The install is down from now until `moment`."""
         note_heartbeat()
-        self.lose_wakeups()
         self.traveller.move_to(moment.astimezone(UTC))
+        self.come_back()
+
+    def come_back(self) -> None:
+        """The install has been down since the last beat."""
+        self.lose_wakeups()
         self._sweep()
 
     def _sweep(self) -> None:
