@@ -10,7 +10,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from channels_app.inbound.backlog import READ_BY, Reading, reading_of
-from channels_app.models import Message, Status
+from channels_app.models import Chat, Message, Status
 from channels_app.outbound.outbox import PROGRESS, withdraw
 from channels_app.outbound.routes import chat_for, likely_chats, sms_instance
 from common.errors import Refusal
@@ -83,8 +83,7 @@ def _review(offer: WaitlistOffer) -> datetime | None:
         return in_full
     if reading_of(message.chat.contact, message.sent_at, in_full) == Reading.UNDER_WAY:
         offer.holds.update(held_until=now + LEASE)
-        wake("scheduling.tasks.offer_freed_time", offer.clinic_id, offer.freed_id, at=now + READ_BY)
-        return now + READ_BY
+        return _after_reading(offer.freed)
     if message.instance.is_down:  # a yes may be waiting at WhatsApp
         return now + LEASE
     close_offers(this, Outcome.LAPSED)
@@ -104,7 +103,11 @@ def _offer_to_next(freed: FreedTime) -> datetime | None:
     for entry in entries.select_related("patient__contact", "service", "health_plan", "appointment"):
         if entry.professional_id not in (None, freed.professional_id) or not entry.suits(freed.starts_at):
             continue
-        if entry.is_deciding or _cannot_be_told_yet(entry):
+        contact = entry.patient.contact
+        chat = likely_chats([contact]).get(contact) if contact else None
+        if chat and chat.instance.is_behind:
+            return _after_reading(freed)
+        if entry.is_deciding or (chat and _cannot_be_told_yet(chat)):
             look_again = timezone.now() + LEASE
             continue
         with suppress(Refusal):
@@ -112,11 +115,13 @@ def _offer_to_next(freed: FreedTime) -> datetime | None:
     return look_again
 
 
-def _cannot_be_told_yet(entry: WaitlistEntry) -> bool:
-    contact = entry.patient.contact
-    chat = likely_chats([contact]).get(contact) if contact else None
-    if chat is None:
-        return False
+def _after_reading(freed: FreedTime) -> datetime:
+    at = timezone.now() + READ_BY
+    wake("scheduling.tasks.offer_freed_time", freed.clinic_id, freed.pk, at=at)
+    return at
+
+
+def _cannot_be_told_yet(chat: Chat) -> bool:
     goes_by_sms = chat.instance.is_long_down and _has_working_sms()
     return not goes_by_sms and bool(why_waiting(chat) or is_past_the_allowance(chat))
 
