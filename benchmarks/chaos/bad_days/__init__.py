@@ -33,6 +33,8 @@ GUARDS: dict[str, dict[str, object]] = {
 
 
 def _play(days: list[tuple[str, str]], without: str) -> dict[str, Any]:
+    for name in ("DATABASE_URL", "REDIS_URL"):  # nothing races here, and SQLite is the quicker
+        os.environ.pop(name, None)
     os.environ["PRIVATE_HOSTS_ALLOWED"] = "127.0.0.1"
     with throwaway_install(), ExitStack() as altered:
         from django.core.management import call_command
