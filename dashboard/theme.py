@@ -29,8 +29,8 @@ UNFOLD: dict[str, Any] = {
     "SHOW_HISTORY": False,  # Django's log knows only of changes made in the admin's forms
     "SHOW_LANGUAGES": True,
     "COLORS": {"primary": TEAL},
-    "STYLES": [lambda request: static("balcao/admin.css")],
-    "SCRIPTS": [lambda request: static("balcao/admin.js")],
+    "STYLES": [lambda request: static("balcao/admin.css"), lambda request: static("balcao/forms.css")],
+    "SCRIPTS": [lambda request: static("balcao/admin.js"), lambda request: static("balcao/forms.js")],
     "ACCOUNT": {
         "navigation": [
             {"title": _("My e-mail"), "link": reverse_lazy("admin:own_email")},

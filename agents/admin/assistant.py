@@ -46,12 +46,10 @@ def forget_key_field() -> forms.BooleanField:
 
 
 def _provider_field(none: Any, fills: str) -> forms.ChoiceField:
-    """Never stored. The page sends back what it showed, so that a stale one is not taken for a choice of none."""
+    """Never stored: it fills in the address."""
     choices = [("", none), *PROVIDERS.items(), (ANOTHER, _("Another OpenAI-compatible server"))]
     widget = UnfoldAdminSelectWidget({"data-fills": fills})
-    return forms.ChoiceField(
-        label=_("Provider"), choices=choices, required=False, widget=widget, show_hidden_initial=True
-    )
+    return forms.ChoiceField(label=_("Provider"), choices=choices, required=False, widget=widget)
 
 
 class AssistantForm(KeyForm):

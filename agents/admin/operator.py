@@ -18,12 +18,13 @@ from agents.admin.overview import figures_of
 from agents.llm import budget
 from tenants.admin.clinic import ClinicAdmin
 from tenants.admin.pages import AdminRequest, admin_url, render_page
+from tenants.admin.stale import MergingForm
 from tenants.clinics.limits import OPERATORS_FIELDS, save_limits
 from tenants.models import Clinic
 from tenants.scope import clinic_scope
 
 
-class LimitsForm(forms.ModelForm):
+class LimitsForm(MergingForm, forms.ModelForm):
     class Meta:
         model = Clinic
         fields = OPERATORS_FIELDS

@@ -80,7 +80,6 @@ class ContactAdmin(PhoneSearchAdmin):
             shown = [*current_clinic().offered_languages, obj and obj.language]
             field.choices = [("", "—"), *(choice for choice in language_choices() if choice[0] in shown)]
             field.help_text = _("It follows what they write. Until then, empty means the clinic's language.")
-            field.show_hidden_initial = True  # a message may have set it since the page was opened
         return form
 
     def page_context(self, request: AdminRequest, contact: Contact) -> dict[str, Any]:

@@ -169,9 +169,6 @@ class InstanceForm(NewInstanceForm):
         self.initial.update({name: getattr(hook, name) for name in InstanceForm.declared_fields})
         if not self.has_responder:
             self.initial["target"] = AgentHook.Target.BUILTIN
-        for name, field in self.fields.items():
-            # Compare with what the page showed, not with the row: a switch or the API may have written since.
-            field.show_hidden_initial = name not in place_of(self.provider)
 
     def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("target") == AgentHook.Target.URL and self.cleaned_data.get("url") == "":

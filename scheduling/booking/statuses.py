@@ -75,10 +75,16 @@ def _change(
 
 
 @transaction.atomic
-def set_status(appointment: Appointment, status: Appointment.Status, *, by: Source) -> None:
-    """Mark it confirmed, arrived, completed or a no-show."""
+def set_status(appointment: Appointment, status: Appointment.Status, *, by: Source, corrects: bool = True) -> None:
+    """Mark it confirmed, arrived, completed or a no-show. Unless it `corrects`, it contradicts no earlier mark."""
     if not _is_a_change(appointment, status):
         return
+    is_next_step = (appointment.status, status) == (Status.ARRIVED, Status.COMPLETED)
+    if appointment.status in ON_THE_DAY and not (corrects or is_next_step):
+        text = _(
+            "This visit is already marked “%(status)s”, so nothing was changed. If that is wrong, correct it here."
+        )
+        raise Conflict(text % {"status": appointment.get_status_display()})
     _change(
         appointment, status, by, confirmed_at=timezone.now() if status == Status.CONFIRMED else appointment.confirmed_at
     )

@@ -10,7 +10,7 @@ from django.contrib import messages
 from django.contrib.admin import ShowFacets
 from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
 from django.core.exceptions import PermissionDenied
-from django.db import models
+from django.db import models, transaction
 from django.http import Http404, HttpResponse, HttpResponseNotAllowed
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
@@ -24,10 +24,12 @@ from common.errors import Refusal
 from common.round_trips import with_round_trips
 from tenants.accounts.acting import row_opened
 from tenants.accounts.roles import reach_of, within_role
-from tenants.admin.buttons import Button
+from tenants.admin.buttons import STATE_PARAMETER, Button
 from tenants.admin.fields import NATIVE_PICKERS
 from tenants.admin.pages import AdminRequest, admin_url, guarded, render_page
 from tenants.admin.paging import NearPaginator
+from tenants.admin.repeats import forget_submission, is_repeat
+from tenants.admin.stale import MergingForm
 from tenants.scope import active_clinic
 
 
@@ -60,6 +62,10 @@ class ServiceAdmin(ModelAdmin):
     def choice_label(self, row: Any) -> str:
         """How an autocomplete names the row."""
         return str(row)
+
+    def state_of(self, row: Any) -> str:
+        """What a button's user relied on. If it has changed since their page was drawn, the button does nothing."""
+        return ""
 
     # Permissions
 
@@ -153,7 +159,7 @@ class ServiceAdmin(ModelAdmin):
 
     def row_buttons(self, row: models.Model, *names: str) -> str:
         """A list's cell with those of these buttons that apply to the row."""
-        offered = format_html_join("", "{}", ([self.buttons[name].render(row)] for name in names))
+        offered = format_html_join("", "{}", ([self.buttons[name].render(row, self.state_of(row))] for name in names))
         return format_html('<span class="b-row b-actions">{}</span>', offered)
 
     def _press(self, button: Button, request: AdminRequest, row: models.Model) -> HttpResponse:
@@ -161,23 +167,39 @@ class ServiceAdmin(ModelAdmin):
         if not self.may(request, button.verb):
             raise PermissionDenied
         row_url = self.landing_url(row.pk)
+        if request.method != "POST" and not button.warning:
+            return HttpResponseNotAllowed(["POST"])
+        if is_repeat(request):
+            return self._already_done(request)
+        seen = request.GET.get(STATE_PARAMETER)
+        if seen is not None and not (button.shown_if(row) and seen == self.state_of(row)):
+            messages.warning(request, _("This changed while your page was open, so nothing was done. Check it first."))
+            return self.go_back(request, row_url)
         if request.method != "POST":
-            if not button.warning:
-                return HttpResponseNotAllowed(["POST"])
-            context = {"title": button.label, "opts": self.opts, "original": row, "button": button, "back": row_url}
+            context = {"title": button.label, "opts": self.opts, "original": row, "button": button}
+            context["back"] = self.go_back(request, row_url)["Location"]
             return render_page(request, "admin/confirm.html", **context)
         try:
             answer = getattr(self, button.name)(request, row)
         except Refusal as refusal:
+            forget_submission(request)
             messages.error(request, str(refusal))
             return redirect(row_url)
+        except Exception:
+            forget_submission(request)
+            raise
         if button.done:
             messages.success(request, str(button.done))
         return answer or self.go_back(request)
 
-    def go_back(self, request: AdminRequest) -> HttpResponse:
-        came_from = request.POST.get("next", "")
-        return redirect(came_from if _is_ours(came_from) else admin_url(self.model, "changelist"))
+    def go_back(self, request: AdminRequest, otherwise: str = "") -> HttpResponse:
+        """To the page that the button was on, or the one that led there, such as the agenda."""
+        ours = filter(_is_ours, [request.POST.get("next", ""), request.GET.get("back", "")])
+        return redirect(next(ours, otherwise or admin_url(self.model, "changelist")))
+
+    def _already_done(self, request: AdminRequest) -> HttpResponse:
+        messages.info(request, _("This was sent twice, and done only once."))
+        return self.go_back(request)
 
     def show_once(self, request: AdminRequest, title: str, secrets: dict[Any, str], then: str = "") -> HttpResponse:
         context = {"title": title, "opts": self.opts, "secrets": secrets}
@@ -187,25 +209,37 @@ class ServiceAdmin(ModelAdmin):
     # Forms
 
     def changeform_view(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        request.answer = None
+        if request.method != "POST":
+            return super().changeform_view(request, *args, **kwargs)
         try:
-            response = with_round_trips(super().changeform_view)(request, *args, **kwargs)
+            response = self._submit(request, *args, **kwargs)
         except Refusal as refusal:
             # The save was rolled back. Process the same input again, so that the form shows the refusal as its error.
             request.refusal = refusal
             return super().changeform_view(request, *args, **kwargs)
-        answer, back = request.answer or response, request.GET.get("back", "")
+        back = request.GET.get("back", "")
         # Saving leads back to the page that sent the user here, such as the agenda.
-        return redirect(back) if answer.status_code == HTTPStatus.FOUND and _is_ours(back) else answer
+        return redirect(back) if response.status_code == HTTPStatus.FOUND and _is_ours(back) else response
+
+    @with_round_trips
+    @transaction.atomic
+    def _submit(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if is_repeat(request):
+            return self._already_done(request)
+        request.answer, request.was_saved = None, False
+        response = super().changeform_view(request, *args, **kwargs)
+        if not request.was_saved:
+            forget_submission(request)
+        return request.answer or response
 
     def get_form(self, request: AdminRequest, *args: Any, **kwargs: Any) -> type[forms.ModelForm]:
         form = super().get_form(request, *args, **kwargs)
         if hasattr(request, "refusal"):
-            return type(form.__name__, (_Refused, form), {"refusal": request.refusal})
-        return form
+            return type(form.__name__, (_Refused, MergingForm, form), {"refusal": request.refusal})
+        return type(form.__name__, (MergingForm, form), {})
 
     def save_model(self, request: AdminRequest, obj: Any, form: forms.ModelForm, change: bool) -> None:
-        request.answer = self.save(request, obj, form)
+        request.answer, request.was_saved = self.save(request, obj, form), True
 
     def message_user(self, request: AdminRequest, message: str, level: int = messages.INFO, **kwargs: Any) -> None:
         # Django's own confirmations take every noun for masculine in Portuguese.
@@ -234,8 +268,10 @@ class ServiceAdmin(ModelAdmin):
     def render_change_form(self, request: AdminRequest, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
         row = kwargs["obj"]
         context.update(show_save_and_continue=False, show_save_and_add_another=False)
+        context["back"] = next(filter(_is_ours, [request.GET.get("back", "")]), "")
         if row is not None:
-            offered = [button.render(row) for button in self.buttons.values() if self.may(request, button.verb)]
+            state, back = self.state_of(row), request.GET.get("back", "")
+            offered = [each.render(row, state, back) for each in self.buttons.values() if self.may(request, each.verb)]
             context.update(self.page_context(request, row), buttons=[html for html in offered if html])
         return super().render_change_form(request, context, **kwargs)
 

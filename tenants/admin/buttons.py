@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 from django.db.models import Model
 from django.http import HttpRequest
@@ -12,6 +13,7 @@ from django.utils.functional import Promise
 from tenants.admin.pages import admin_url
 
 Method = TypeVar("Method", bound=Callable[..., Any])
+STATE_PARAMETER = "_state"
 
 
 @dataclass(frozen=True)
@@ -25,10 +27,12 @@ class Button:
     warning: str | Promise
     done: str | Promise
 
-    def render(self, row: Model) -> str:
+    def render(self, row: Model, state: str = "", back: str = "") -> str:
         if not self.shown_if(row):
             return ""
-        return render_to_string("admin/parts/button.html", {"button": self, "url": admin_url(row, self.name, row.pk)})
+        query = urlencode({STATE_PARAMETER: state, **({"back": back} if back else {})})
+        url = f"{admin_url(row, self.name, row.pk)}?{query}"
+        return render_to_string("admin/parts/button.html", {"button": self, "url": url})
 
 
 def drawn_by_its_page(row: Any) -> bool:

@@ -9,7 +9,7 @@ from django import forms
 from django.db import models
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.dates import WEEKDAYS
+from django.utils.dates import WEEKDAYS, WEEKDAYS_ABBR
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -92,6 +92,9 @@ class WeekWidget(forms.Widget):
             for values in zip_longest(*(data.getlist(f"{name}-{day}-{part}") for part in parts), fillvalue="")
             if any(values[:2])
         ]
+
+    def in_words(self, periods: list[TypedPeriod]) -> str:
+        return ", ".join(f"{WEEKDAYS_ABBR[each['weekday']]} {each['start']}–{each['end']}" for each in periods)
 
     def render(self, name: str, value: Any, attrs: Mapping[str, Any] | None = None, renderer: Any = None) -> SafeString:
         def shown(day: int, period: TypedPeriod) -> dict[str, Any]:

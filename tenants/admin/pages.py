@@ -26,6 +26,7 @@ class AdminRequest(HttpRequest):
     refusal: Refusal
     # Set when saving a form leads somewhere other than back to the list.
     answer: HttpResponse | None
+    was_saved: bool
 
 
 def guarded(view: View, allows: Callable[[AdminRequest], bool], *, needs_clinic: bool = True) -> View:

@@ -25,6 +25,10 @@ class KeyForm(forms.ModelForm):
                 self.fields[key].required = False
                 self.fields[key].help_text = _("A key is stored. Leave this empty to keep it.")
 
+    @property
+    def linked(self) -> list[tuple[str, str]]:
+        return list(self.keys.items())
+
     def wants_stored_key(self, key: str) -> bool:
         return True
 

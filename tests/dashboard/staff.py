@@ -56,6 +56,14 @@ def secret_in(response):
     return re.search(r'class="b-secret">(.*?)<', response.text)[1]
 
 
+def page_of(row):
+    return f"{row._meta.app_label}/{row._meta.model_name}/{row.pk}/change/"
+
+
+def button_on(page, name):
+    return unescape(re.search(rf'"/admin/([^"]*/{name}/\?[^"]*)"', page.text)[1])
+
+
 def errors(response):
     return {field: " ".join(texts) for field, texts in response.context["adminform"].form.errors.items()}
 

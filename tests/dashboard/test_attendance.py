@@ -1,6 +1,6 @@
 from scheduling.models import Appointment
 from tests.clock import march
-from tests.dashboard.staff import words
+from tests.dashboard.staff import button_on, words
 
 
 def test_a_visit_is_confirmed_and_on_its_day_marked_as_missed_or_attended(receptionist, aurora, clock):
@@ -13,4 +13,6 @@ def test_a_visit_is_confirmed_and_on_its_day_marked_as_missed_or_attended(recept
     assert status_after("confirm") == "confirmed"
     assert "has not come yet" in words(receptionist.press(f"{page}/no-show/"))
     clock.jump_to(march(12, 16))
-    assert [status_after("no-show"), status_after("complete")] == ["no_show", "completed"]
+    assert status_after("no-show") == "no_show"
+    receptionist.press(button_on(receptionist.get(f"{page}/change/"), "complete"))
+    assert Appointment.objects.get().status == "completed"

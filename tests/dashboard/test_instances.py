@@ -165,7 +165,7 @@ def test_saving_an_old_page_keeps_what_changed_since_it_was_opened(owner, whatsa
 def test_only_the_operator_suspends_a_number_or_lifts_that(owner, operator, whatsapp):
     page = page_of(whatsapp.instance)
     operator.save(page, suspended="on")
-    owner.save(page, suspended="", **{"initial-suspended": "True"})
+    owner.save(page, suspended="")
     assert "suspended sending from clinica-aurora" in owner.read()
     assert error_of(whatsapp.api_send("Olá")) == (403, "sending_suspended")
     operator.save(page, suspended="")

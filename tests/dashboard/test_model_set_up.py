@@ -95,7 +95,7 @@ def test_the_second_model_can_go_back_to_the_first_ones_provider(owner, own):
 def test_a_page_from_before_the_model_was_set_does_not_remove_its_key(owner, own):
     stale = owner.form(PAGE)
     owner.save(PAGE, **own.settings)
-    assert "api_key" in errors(owner.post(PAGE, stale))
+    assert "Saved." in words(owner.post(PAGE, stale))
     assert Assistant.current().api_key == "clinic-key"
 
 

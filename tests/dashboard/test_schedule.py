@@ -56,7 +56,8 @@ def test_cancelling_asks_first_and_is_final(receptionist, aurora):
     receptionist.press(f"{page}/cancel/")
     assert not appointment.reservations.exists()
     assert "Skipped: the visit changed" in receptionist.read(f"{page}/change/")
-    assert receptionist.press(f"{page}/change/", starts_at="2026-03-13T09:00").status_code == 403
+    moved = receptionist.press(f"{page}/change/", starts_at="2026-03-13T09:00", professional=aurora.doctor.pk)
+    assert "no longer active" in words(moved)
     assert receptionist.press(f"{page}/delete/", post="yes").status_code == 403
 
 

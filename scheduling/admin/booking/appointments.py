@@ -21,11 +21,12 @@ from scheduling.booking.queries import booked_between, to_call
 from scheduling.booking.series import book_series, cancel_following
 from scheduling.booking.statuses import cancel_appointment, set_status
 from scheduling.models import Appointment, HealthPlan, Notice, Professional, Service, Source
+from scheduling.models.appointment import EXPECTED
 from scheduling.notices.outlook import outlook_of
 from scheduling.notices.plan import send_in_quiet_hours
 from scheduling.wording import spoken_day, spoken_price, spoken_time
 from tenants.accounts.roles import within_role
-from tenants.admin.buttons import button, drawn_by_its_page
+from tenants.admin.buttons import STATE_PARAMETER, button, drawn_by_its_page
 from tenants.admin.lists import Tabs, lines, link
 from tenants.admin.pages import AdminRequest, admin_url
 from tenants.clinics.hours import day_start, last_night
@@ -46,6 +47,11 @@ FACTS = [
 
 def may_become(status: Appointment.Status) -> Callable[[Appointment], bool]:
     return lambda appointment: statuses.may_become(appointment, status)
+
+
+def _mark(request: AdminRequest, appointment: Appointment, status: Appointment.Status) -> None:
+    """Only a button that names the status which its user saw may replace a colleague's mark."""
+    set_status(appointment, status, by=Source.STAFF, corrects=STATE_PARAMETER in request.GET)
 
 
 def from_today() -> Q:
@@ -132,7 +138,13 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
         return ["starts_at"] if request.GET.get("show") not in ("past", "cancelled", "all") else ["-starts_at"]
 
     def has_change_permission(self, request: AdminRequest, obj: Appointment | None = None) -> bool:
-        return super().has_change_permission(request) and (obj is None or obj.is_changeable)
+        # A note typed before the visit ended is still saved. Moving it is refused by the service.
+        is_open = obj is None or obj.is_changeable or request.method == "POST"
+        return super().has_change_permission(request) and is_open
+
+    def state_of(self, appointment: Appointment) -> str:
+        status = Status.BOOKED if appointment.status in EXPECTED else appointment.status
+        return f"{status}-{appointment.professional_id}-{appointment.starts_at.timestamp():.0f}"
 
     def get_changeform_initial_data(self, request: AdminRequest) -> dict[str, Any]:
         """Start with what the link named, and with any choice that has only one answer."""
@@ -204,15 +216,15 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
 
     @button(_("Has arrived"), "how_to_reg", shown_if=may_become(Status.ARRIVED))
     def arrive(self, request: AdminRequest, appointment: Appointment) -> None:
-        set_status(appointment, Status.ARRIVED, by=Source.STAFF)
+        _mark(request, appointment, Status.ARRIVED)
 
     @button(_("Was seen"), "task_alt", shown_if=may_become(Status.COMPLETED))
     def complete(self, request: AdminRequest, appointment: Appointment) -> None:
-        set_status(appointment, Status.COMPLETED, by=Source.STAFF)
+        _mark(request, appointment, Status.COMPLETED)
 
     @button(_("Did not come"), "person_off", shown_if=may_become(Status.NO_SHOW))
     def no_show(self, request: AdminRequest, appointment: Appointment) -> None:
-        set_status(appointment, Status.NO_SHOW, by=Source.STAFF)
+        _mark(request, appointment, Status.NO_SHOW)
 
     @button(
         _("The patient cancelled"),

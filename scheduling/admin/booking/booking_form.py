@@ -34,6 +34,7 @@ class PayerField(forms.TypedChoiceField):
 
 
 class MoveForm(forms.ModelForm):
+    linked = [("professional", "starts_at")]
     notify = switch_field(
         _("Tell the patient"),
         _("Sends the new or changed time on WhatsApp. Reminders go out either way."),
