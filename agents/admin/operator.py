@@ -17,6 +17,7 @@ from unfold.widgets import UnfoldAdminDecimalFieldWidget, UnfoldAdminTextInputWi
 from agents.admin.overview import figures_of
 from agents.llm import budget
 from tenants.admin.clinic import ClinicAdmin
+from tenants.admin.fields import DecimalInput, TypedDecimalField
 from tenants.admin.pages import AdminRequest, admin_url, render_page
 from tenants.admin.stale import MergingForm
 from tenants.clinics.limits import OPERATORS_FIELDS, save_limits
@@ -28,8 +29,10 @@ class LimitsForm(MergingForm, forms.ModelForm):
     class Meta:
         model = Clinic
         fields = OPERATORS_FIELDS
+        field_classes = {"model_allowance": TypedDecimalField}
         widgets = {
             **dict.fromkeys(OPERATORS_FIELDS, UnfoldAdminDecimalFieldWidget),
+            "model_allowance": DecimalInput,
             "suspended": UnfoldBooleanWidget,
             "suspension_note": UnfoldAdminTextInputWidget,
         }

@@ -25,10 +25,10 @@ from common.round_trips import with_round_trips
 from tenants.accounts.acting import row_opened
 from tenants.accounts.roles import reach_of, within_role
 from tenants.admin.buttons import STATE_PARAMETER, Button
-from tenants.admin.fields import NATIVE_PICKERS
+from tenants.admin.fields import FIELD_OVERRIDES
 from tenants.admin.pages import AdminRequest, admin_url, guarded, render_page
 from tenants.admin.paging import NearPaginator
-from tenants.admin.repeats import forget_submission, is_repeat
+from tenants.admin.repeats import forget_submission, forgotten_if_it_fails, is_repeat
 from tenants.admin.stale import MergingForm
 from tenants.scope import active_clinic
 
@@ -43,7 +43,7 @@ class ServiceAdmin(ModelAdmin):
     show_full_result_count = False
     show_facets = ShowFacets.NEVER
     list_before_template = "admin/parts/tabs.html"
-    formfield_overrides = NATIVE_PICKERS
+    formfield_overrides = FIELD_OVERRIDES
     # Columns and fields that hold buttons, which those who may change nothing are not shown.
     controls: list[str] = []
 
@@ -180,14 +180,11 @@ class ServiceAdmin(ModelAdmin):
             context["back"] = self.go_back(request, row_url)["Location"]
             return render_page(request, "admin/confirm.html", **context)
         try:
-            answer = getattr(self, button.name)(request, row)
+            with forgotten_if_it_fails(request):
+                answer = getattr(self, button.name)(request, row)
         except Refusal as refusal:
-            forget_submission(request)
             messages.error(request, str(refusal))
             return redirect(row_url)
-        except Exception:
-            forget_submission(request)
-            raise
         if button.done:
             messages.success(request, str(button.done))
         return answer or self.go_back(request)

@@ -1,7 +1,9 @@
 """Form fields that several pages use."""
 
+import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from itertools import zip_longest
 from typing import Any
 
@@ -10,12 +12,12 @@ from django.db import models
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.dates import WEEKDAYS, WEEKDAYS_ABBR
+from django.utils.formats import get_format, number_format
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 from unfold.widgets import (
     INPUT_CLASSES,
-    UnfoldAdminDecimalFieldWidget,
     UnfoldAdminTextareaWidget,
     UnfoldBooleanSwitchWidget,
 )
@@ -44,34 +46,60 @@ class MomentField(forms.DateTimeField):
             raise forms.ValidationError(str(refusal)) from refusal
 
 
-class LengthOfTimeField(forms.FloatField):
-    """A duration, typed as a number of `unit`."""
+class DecimalInput(forms.TextInput):
+    """A text box, because a browser's number box reads "150,50" by the browser's language and not the page's."""
 
-    widget = UnfoldAdminDecimalFieldWidget
+    def __init__(self) -> None:
+        super().__init__({"class": INPUT_CLASS, "inputmode": "decimal", "autocomplete": "off"})
+
+    def format_value(self, value: Any) -> str | None:
+        return number_format(value) if isinstance(value, Decimal) else super().format_value(value)
+
+
+class TypedDecimalField(forms.DecimalField):
+    """Thousands are read as the page's language writes them. Any other comma or point begins the decimals."""
+
+    widget = DecimalInput
+
+    def to_python(self, value: Any) -> Decimal | None:
+        if isinstance(value, str):
+            value, mark = value.strip(), get_format("THOUSAND_SEPARATOR")
+            if re.fullmatch(rf"[1-9]\d{{0,2}}([{mark}]\d{{3}})+([^\d{mark}]\d*)?", value):
+                value = value.replace(mark, "")
+            value = value.replace(",", ".")
+        return super().to_python(value)
+
+
+class LengthOfTimeField(TypedDecimalField):
+    """A duration, typed as a number of `unit`."""
 
     def __init__(self, unit: timedelta, limits: tuple[timedelta, timedelta], **options: Any) -> None:
         super().__init__(min_value=limits[0] // unit, max_value=limits[1] // unit, **options)
         self.unit = unit
 
     def prepare_value(self, value: Any) -> Any:
-        return f"{value / self.unit:g}" if isinstance(value, timedelta) else value
+        return Decimal(f"{value / self.unit:g}") if isinstance(value, timedelta) else value
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
 
     def clean(self, value: Any) -> timedelta:
-        return super().clean(value) * self.unit
+        return float(super().clean(value)) * self.unit
 
 
 def _picker(kind: str) -> dict[str, str]:
     return {"type": kind, "class": f"{INPUT_CLASS} b-picker"}
 
 
-# The browser's own pickers suit a phone, and write dates as the user's device does.
-NATIVE_PICKERS: dict[type[models.Field], dict[str, Any]] = {
+# The browser's own pickers suit a phone. balcao/dates.js gives each a text box in the page's language.
+FIELD_OVERRIDES: dict[type[models.Field], dict[str, Any]] = {
     models.DateTimeField: {
         "form_class": MomentField,
         "widget": forms.DateTimeInput(_picker("datetime-local"), "%Y-%m-%dT%H:%M"),
     },
     models.DateField: {"widget": forms.DateInput(_picker("date"), "%Y-%m-%d")},
     models.TimeField: {"widget": forms.TimeInput(_picker("time"), "%H:%M")},
+    models.DecimalField: {"form_class": TypedDecimalField, "widget": DecimalInput},
     models.TextField: {"widget": UnfoldAdminTextareaWidget({"rows": 4})},
 }
 

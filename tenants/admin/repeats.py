@@ -1,5 +1,7 @@
 """Telling a double click or a reload from a new submission."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.http import HttpRequest
@@ -26,6 +28,16 @@ def forget_submission(request: HttpRequest) -> None:
     """It did nothing, so it may be sent again."""
     if request.POST.get(ONCE_FIELD):
         AttemptCount.objects.filter(key=_key(request)).delete()
+
+
+@contextmanager
+def forgotten_if_it_fails(request: HttpRequest) -> Iterator[None]:
+    """For work outside a transaction, where no rollback takes the note away."""
+    try:
+        yield
+    except Exception:
+        forget_submission(request)
+        raise
 
 
 def _key(request: HttpRequest) -> str:

@@ -76,14 +76,17 @@ function copyMonday(week) {
   for (const day of others.slice(0, 4)) {
     day.querySelector(".b-periods").replaceChildren();
     monday.querySelectorAll(".b-period").forEach(() => addPeriod(day));
-    const inputs = day.querySelectorAll("input, select");
-    monday.querySelectorAll("input, select").forEach((input, index) => (inputs[index].value = input.value));
+    const inputs = day.querySelectorAll("[name]");
+    monday.querySelectorAll("[name]").forEach((input, index) => (inputs[index].value = input.value));
   }
 }
 
 document.addEventListener("click", ({ target }) => {
   const action = target.closest("[data-week]")?.dataset.week;
-  if (action === "add") addPeriod(target.closest(".b-day")).querySelector("input").focus();
+  if (action === "add") {
+    const period = addPeriod(target.closest(".b-day"));
+    queueMicrotask(() => period.querySelector("input").focus()); // once dates.js has added its text boxes
+  }
   if (action === "remove") target.closest(".b-period").remove();
   if (action === "copy") copyMonday(target.closest(".b-week"));
 });
