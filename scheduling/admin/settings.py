@@ -21,6 +21,7 @@ from scheduling.backends.client import save_connector
 from scheduling.backends.remote import RemoteAgenda
 from scheduling.catalog.policy import save_policy
 from scheduling.models import AlertRecipient, Connector, MessageText, Notice, Policy
+from scheduling.models.policy import has_pix
 from scheduling.notices import texts
 from scheduling.notices.booking_alerts import save_recipient
 from tenants.admin.base import SingleRowAdmin
@@ -47,6 +48,13 @@ class PolicyAdmin(SingleRowAdmin):
         (_("Deposits"), {"fields": ["payment_link", "pix_key", "pix_city", "deposit_minutes"]}),
         (_("Holidays"), {"fields": ["closes_on_holidays", "closes_on_optional_holidays", "state", "displace"]}),
     ]
+
+    def get_fieldsets(self, request: AdminRequest, obj: Policy | None = None) -> list[Any]:
+        foreign = [] if has_pix() else ["pix_key", "pix_city"]
+        return [
+            (title, {"fields": [name for name in group["fields"] if name not in foreign]})
+            for title, group in super().get_fieldsets(request, obj)
+        ]
 
     def save(self, request: AdminRequest, policy: Policy, form: forms.ModelForm) -> None:
         with showing_outlooks(request):

@@ -4,6 +4,7 @@ from common.errors import Refusal
 from scheduling.availability.closures import states
 from scheduling.booking.absences import changing_closures
 from scheduling.models import Policy, Service, Source
+from scheduling.models.policy import has_pix
 from scheduling.notices.plan import replan_reminders
 from scheduling.payments import pix
 
@@ -30,9 +31,11 @@ def _check(policy: Policy) -> None:
         raise Refusal(_("Use one of these codes: %(codes)s.") % {"codes": ", ".join(states())}, field="state")
     if policy.first_lead and policy.first_lead <= policy.last_lead:
         raise Refusal(_("The first reminder must come before the last."), field="first_reminder_hours")
-    if policy.pix_key:
+    if policy.takes_pix:
         policy.pix_key = pix.parse_key(policy.pix_key)
         if not policy.pix_city:
             raise Refusal(_("A Pix code needs the account's city."), field="pix_city")
-    if not (policy.pix_key or policy.payment_link) and Service.objects.filter(deposit__gt=0).exists():
+    if not (policy.takes_pix or policy.payment_link) and Service.objects.filter(deposit__gt=0).exists():
+        if not has_pix():
+            raise Refusal(_("A service asks for a deposit, so give a payment link."), field="payment_link")
         raise Refusal(_("A service asks for a deposit, so give a payment link or a Pix key."), field="payment_link")

@@ -9,9 +9,14 @@ from django.utils.translation import gettext_lazy as _
 from common.fields import within
 from scheduling.models.places import Location
 from tenants.models import ClinicOwned, Translated
-from tenants.scope import forget, read_once
+from tenants.scope import current_clinic, forget, read_once
 
 DAY_IN_MINUTES = 24 * 60
+
+
+def has_pix() -> bool:
+    """Pix is Brazil's, and reads every amount as reais."""
+    return current_clinic().country == "BR"
 
 
 class Policy(ClinicOwned, Translated):
@@ -104,6 +109,10 @@ class Policy(ClinicOwned, Translated):
     @staticmethod
     def forget() -> None:
         forget("_policy")
+
+    @property
+    def takes_pix(self) -> bool:
+        return bool(self.pix_key) and has_pix()
 
     @property
     def first_lead(self) -> timedelta:

@@ -38,7 +38,7 @@ def note_claim_of_payment(appointment: Appointment, words: str) -> None:
 def how_to_pay() -> str:
     policy = Policy.current()
     link = _("Pay here: %(link)s") % {"link": policy.payment_link} if policy.payment_link else ""
-    code = _("To pay by Pix, copy the code in the next message into your bank's app.") if policy.pix_key else ""
+    code = _("To pay by Pix, copy the code in the next message into your bank's app.") if policy.takes_pix else ""
     receipt = _("Once you have paid, send the receipt here or tell us.")
     return "\n".join(filter(None, [link, code, receipt]))
 
@@ -46,7 +46,7 @@ def how_to_pay() -> str:
 def pix_code(appointment: Appointment) -> str:
     """The deposit's Pix code, which goes in a message of its own so that it can be copied whole."""
     policy = Policy.current()
-    if not (policy.pix_key and appointment.deposit):
+    if not (policy.takes_pix and appointment.deposit):
         return ""
     name = current_clinic().name
     return pix.payment_code(
