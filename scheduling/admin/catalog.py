@@ -5,38 +5,105 @@ from itertools import groupby
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.utils.dates import WEEKDAYS_ABBR
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from scheduling.admin.base import PlainAdmin, RemovableAdmin
+from scheduling.booking.absences import appointments_ahead
 from scheduling.catalog import records
-from scheduling.models import HealthPlan, Location, Professional, Rate, Resource, Service, WorkingHours
+from scheduling.models import Appointment, HealthPlan, Location, Professional, Rate, Resource, Service, WorkingHours
 from scheduling.wording import spoken_clock, spoken_price
+from tenants.admin.buttons import button
 from tenants.admin.fields import WeekField
-from tenants.admin.lists import link
+from tenants.admin.lists import link, tag
 from tenants.admin.pages import AdminRequest, admin_url
 
 USUAL_SHIFTS = [(9, 12), (14, 18)]
 
 
+class BookedAdmin(PlainAdmin):
+    """For what visits are booked with: a professional or a service."""
+
+    def warn_of_visits(self, request: AdminRequest, row: Professional | Service, form: forms.ModelForm) -> None:
+        if "active" not in form.changed_data or row.active:
+            return
+        kind = str(self.opts.model_name)
+        if count := appointments_ahead().filter(**{kind: row}).count():
+            text = _("%(name)s takes no new bookings, but these stay booked and get their reminders:") % {"name": row}
+            url = f"{admin_url(Appointment, 'changelist')}?{kind}__id__exact={row.pk}"
+            visits = ngettext("%(count)s visit to come", "%(count)s visits to come", count) % {"count": count}
+            messages.warning(request, format_html("{} {}", text, link(url, visits)))
+
+    @button(
+        _("Remove"),
+        "delete",
+        verb="delete",
+        shown_if=records.is_unused,
+        warning=_("It has no visits. It is removed with its prices and settings, and this cannot be undone."),
+        done=_("It was removed."),
+    )
+    def remove(self, request: AdminRequest, row: Professional | Service) -> None:
+        records.remove_unused(row)
+
+
+class ServiceForm(forms.ModelForm):
+    offered_by: "forms.ModelMultipleChoiceField[Professional]" = forms.ModelMultipleChoiceField(
+        None,
+        label=_("Offered by"),
+        required=False,
+        widget=UnfoldAdminCheckboxSelectMultipleWidget,
+        help_text=_("Patients can book it only once someone offers it."),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["offered_by"].queryset = Professional.objects.all()  # type: ignore[attr-defined]
+        if self.instance.pk:
+            self.initial["offered_by"] = list(self.instance.professionals.all())
+
+
 @admin.register(Service)
-class ServicesAdmin(PlainAdmin):
-    list_display = ["name", "duration_minutes", "cost", "active"]
+class ServicesAdmin(BookedAdmin):
+    form = ServiceForm
+    list_display = ["name", "duration_minutes", "cost", "providers", "is_bookable"]
     search_fields = ["name"]
-    fieldsets = [
-        (None, {"fields": ["name", "duration_minutes", "price", "active"]}),
+    readonly_fields = ["providers", "is_bookable"]
+    more_fieldsets = [
         (_("Booking"), {"fields": ["first_visit_minutes", "step_minutes", "resources", "deposit", "intake"]}),
         (_("Kind of visit"), {"fields": ["is_return", "is_weekly", "is_remote"]}),
         (_("Before the visit"), {"fields": ["what_to_bring", "preparation", "preparation_hours"]}),
         (_("More"), {"fields": ["recall_months", "external_id"]}),
     ]
 
+    def get_queryset(self, request: AdminRequest) -> QuerySet[Service]:
+        return super().get_queryset(request).prefetch_related("professionals")
+
+    def get_fieldsets(self, request: AdminRequest, obj: Service | None = None) -> list[Any]:
+        is_read_only = obj and not self.has_change_permission(request, obj)
+        who = ["providers", "is_bookable"] if is_read_only else ["offered_by", "active"]
+        return [(None, {"fields": ["name", "duration_minutes", "price", *who]}), *self.more_fieldsets]
+
     def save(self, request: AdminRequest, service: Service, form: forms.ModelForm) -> None:
-        records.save_service(service, resources=list(form.cleaned_data["resources"]))
+        chosen = {name: list(form.cleaned_data[name]) for name in ("resources", "offered_by")}
+        records.save_service(service, **chosen)
+        self.warn_of_visits(request, service, form)
+        if service.active and not any(person.active for person in chosen["offered_by"]):
+            messages.warning(request, _("Nobody offers %(name)s yet, so it cannot be booked.") % {"name": service})
+
+    @admin.display(description=_("Offered by"))
+    def providers(self, service: Service) -> str:
+        names = ", ".join(person.name for person in service.professionals.all() if person.active)
+        return names or tag(_("Nobody"), "warn")
+
+    @admin.display(description=_("can be booked"), boolean=True)
+    def is_bookable(self, service: Service) -> bool:
+        return service.active and any(person.active for person in service.professionals.all())
 
     @admin.display(description=_("price"), ordering="price")
     def cost(self, service: Service) -> str | None:
@@ -89,7 +156,7 @@ class ProfessionalForm(forms.ModelForm):
 
 
 @admin.register(Professional)
-class ProfessionalAdmin(PlainAdmin):
+class ProfessionalAdmin(BookedAdmin):
     form = ProfessionalForm
     list_display = ["name", "offers", "week", "active"]
     search_fields = ["name"]
@@ -108,6 +175,7 @@ class ProfessionalAdmin(PlainAdmin):
     def save(self, request: AdminRequest, professional: Professional, form: forms.ModelForm) -> None:
         hours = form.cleaned_data["hours"] if "hours" in form.changed_data or not professional.pk else None
         records.save_professional(professional, services=list(form.cleaned_data["services"]), hours=hours)
+        self.warn_of_visits(request, professional, form)
 
     @admin.display(description=_("services"))
     def offers(self, professional: Professional) -> str:
@@ -143,6 +211,9 @@ class HealthPlanAdmin(PlainAdmin):
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[HealthPlan]:
         return super().get_queryset(request).prefetch_related("rates__professional")
+
+    def save(self, request: AdminRequest, plan: HealthPlan, form: forms.ModelForm) -> None:
+        records.save_plan(plan)
 
     @admin.display(description=_("taken by"))
     def taken_by(self, plan: HealthPlan) -> str:

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from scheduling.api.base import EditableViewSet, RemovableViewSet
 from scheduling.booking.absences import announce_delay
-from scheduling.catalog.records import save_professional, save_rate, save_service
+from scheduling.catalog.records import save_plan, save_professional, save_rate, save_service
 from scheduling.models import HealthPlan, Location, Professional, Rate, Resource, Service, WorkingHours
 from tenants.api.fields import ClockField, Id, ShortList, Strict, StrictModel, assign
 
@@ -145,6 +145,9 @@ class HealthPlanViewSet(EditableViewSet):
 
     def get_queryset(self) -> QuerySet[HealthPlan]:
         return HealthPlan.objects.all()
+
+    def save(self, row: HealthPlan, values: dict[str, Any]) -> HealthPlan:
+        return save_plan(assign(row, values))
 
 
 class RateSerializer(StrictModel):

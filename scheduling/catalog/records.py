@@ -10,10 +10,23 @@ from django.utils.translation import gettext as _
 from django_scopes import ScopeError
 
 from common.errors import Conflict, Refusal
+from common.text import fold
 from scheduling.availability.planner import window
 from scheduling.booking.absences import appointments_ahead, refuse_to_strand
 from scheduling.booking.reservations import lock_professionals
-from scheduling.models import Appointment, Policy, Professional, Rate, Resource, Service, WorkingHours
+from scheduling.models import (
+    Appointment,
+    HealthPlan,
+    Policy,
+    Professional,
+    Rate,
+    Resource,
+    Service,
+    WaitlistEntry,
+    WorkingHours,
+)
+from scheduling.models.policy import has_pix
+from scheduling.waitlist.freed import is_waiting
 from tenants.clinics.hours import check_periods
 from tenants.clinics.limits import check_room
 from tenants.models import ClinicOwned
@@ -23,8 +36,33 @@ MAX_INTAKE_QUESTIONS = 5
 
 
 def save_plain_row(row: ClinicOwned) -> None:
-    """Save a location, room or health plan, which have no rule beyond those of their fields."""
+    """Save a location or room, which have no rule beyond those of their fields."""
     row.save()
+
+
+def save_plan(plan: HealthPlan) -> HealthPlan:
+    """Twins that are already stored may still be edited, so that one can be switched off."""
+    plan.name = " ".join(plan.name.split())
+    twins = [each for each in HealthPlan.objects.all() if fold(each.name).split() == fold(plan.name).split()]
+    if twins and plan not in twins:
+        raise Conflict(_("This plan is already listed, as “%(name)s”.") % {"name": twins[0]}, field="name")
+    plan.save()
+    return plan
+
+
+def is_unused(row: Professional | Service) -> bool:
+    """Whether it has no visit, past or to come, and nobody waits for it."""
+    own = {str(row._meta.model_name): row}
+    return not (
+        Appointment.objects.filter(**own).exists() or WaitlistEntry.objects.filter(is_waiting(), **own).exists()
+    )
+
+
+@transaction.atomic
+def remove_unused(row: Professional | Service) -> None:
+    if not is_unused(row):
+        raise Conflict(_("It has visits or patients on the waitlist, so it cannot be removed. Switch it off instead."))
+    remove_row(row)
 
 
 def remove_row(row: ClinicOwned) -> None:
@@ -35,15 +73,21 @@ def remove_row(row: ClinicOwned) -> None:
 
 
 @transaction.atomic
-def save_service(service: Service, *, resources: Sequence[Resource] | None = None) -> Service:
+def save_service(
+    service: Service, *, resources: Sequence[Resource] | None = None, offered_by: Sequence[Professional] | None = None
+) -> Service:
     """Visits already booked keep the length, price and room that they had."""
-    if service.deposit and not (Policy.current().payment_link or Policy.current().pix_key):
-        raise Refusal(_("First give a payment link or a Pix key in the booking rules."), field="deposit")
+    if service.deposit and not (Policy.current().payment_link or Policy.current().takes_pix):
+        if has_pix():
+            raise Refusal(_("First give a payment link or a Pix key in the booking rules."), field="deposit")
+        raise Refusal(_("First give a payment link in the booking rules."), field="deposit")
     if len(service.intake_questions) > MAX_INTAKE_QUESTIONS:
         raise Refusal(_("Ask at most %(count)s questions.") % {"count": MAX_INTAKE_QUESTIONS}, field="intake")
     service.save()
     if resources is not None:
         service.resources.set(_own(resources))
+    if offered_by is not None:
+        service.professionals.set(_own(offered_by))
     return service
 
 
