@@ -6,13 +6,16 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agents.presets import apply_preset, preset_choices
+from agents.presets import apply_preset, preset_choices, presets_in_use, remove_preset, services_brought_by
 from channels_app.models import ConnectionState, Instance
 from channels_app.outbound.routes import texting_instances
 from common.errors import Refusal
-from scheduling.models import Appointment, Professional, Service
+from scheduling.catalog.records import is_unused
+from scheduling.models import Appointment, Location, Professional, Service, Source
+from scheduling.payments.pricing import private_prices
 from tenants.admin.pages import AdminRequest, admin_url, render_page
 from tenants.models import Clinic, Invitation, Membership, OpeningHours
 from tenants.scope import current_clinic
@@ -35,6 +38,8 @@ def steps() -> list[Step]:
     clinic, instance = current_clinic(), texting_instances().first()
     back = f"?back={reverse('admin:setup')}"
     working = Professional.objects.filter(active=True, hours__isnull=False)
+    services = Service.objects.filter(active=True)
+    has_address = bool(clinic.address) or Location.objects.exclude(address="").exists()
     return [
         Step(
             "preset",
@@ -55,21 +60,22 @@ def steps() -> list[Step]:
             _("Check the services"),
             _("Set their length and price, and who offers each."),
             admin_url(Service, "changelist"),
-            working.filter(services__active=True).exists(),
+            bool(private_prices(list(services)) or (services and clinic.prices))
+            and not services.exclude(pk__in=working.filter(services__active=True).values("services")).exists(),
         ),
         Step(
             "try-it",
             _("Book a test visit"),
             _("Write as a patient would. Nobody real is contacted."),
             reverse("admin:try_it"),
-            Appointment.objects.exists(),
+            Appointment.objects.filter(source=Source.ASSISTANT).exists(),
         ),
         Step(
             "clinic",
             _("Give the address, the desk's hours and your phone"),
             _("Patients are told the first two, and urgent alerts go to the last."),
             admin_url(Clinic, "change", clinic.pk) + back,
-            bool(clinic.owner_phone or clinic.on_call_phone) and OpeningHours.objects.exists(),
+            has_address and bool(clinic.owner_phone or clinic.on_call_phone) and OpeningHours.objects.exists(),
         ),
         Step(
             "number",
@@ -83,18 +89,26 @@ def steps() -> list[Step]:
             _("Invite your staff"),
             _("Each person gets their own log-in and role."),
             admin_url(Invitation, "add"),
-            Membership.objects.count() > 1 or Invitation.objects.exists(),
+            Membership.objects.count() > 1 or Invitation.objects.filter(expires_at__gt=timezone.now()).exists(),
         ),
     ]
 
 
 def page(request: AdminRequest) -> HttpResponse:
+    in_use = dict(presets_in_use())
+    unwanted = request.GET.get("remove", "")
     if request.method == "POST":
         try:
-            apply_preset(request.POST.get("preset", ""))
+            if unwanted:
+                remove_preset(unwanted)
+            else:
+                apply_preset(request.POST.get("preset", ""))
         except Refusal as refusal:
             messages.error(request, str(refusal))
         return redirect(request.path)
+    if unwanted in in_use:
+        services = [(service, is_unused(service)) for service in services_brought_by(unwanted)]
+        return render_page(request, "admin/remove_preset.html", title=in_use[unwanted], services=services)
     listed = steps()
     context = {"steps": listed, "done": sum(step.is_done for step in listed), "presets": preset_choices()}
     return render_page(
@@ -102,5 +116,6 @@ def page(request: AdminRequest) -> HttpResponse:
         "admin/setup.html",
         title=_("Set-up"),
         next_step=next((step for step in listed if not step.is_done), None),
+        presets_in_use=in_use,
         **context,
     )

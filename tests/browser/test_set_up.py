@@ -11,7 +11,7 @@ def test_the_checklist_takes_an_empty_clinic_to_its_first_booking(desk):
     assert desk.barriers() == []
     page.fill("#id_name", "Dra. Helena")
     page.click("[name=_save]")
-    expect(page.locator("#setup")).to_contain_text("3 / 7")
+    expect(page.locator("#setup")).to_contain_text("2 / 7")
 
     page.click("#step-try-it a")
     desk.book_in_try_it("Ana Lima", service="Consulta")
