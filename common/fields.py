@@ -1,4 +1,5 @@
 import json
+import re
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -8,9 +9,14 @@ from django.conf import settings
 from django.core.validators import BaseValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.lookups import Contains
+from django.db.models.sql.where import OR, WhereNode
 from django_stubs_ext import StrOrPromise
 
 from common.text import fold
+
+APOSTROPHES = "'’`"
+# The beginnings of a surname that an apostrophe may follow.
+ELIDED = re.compile(r"(sant|d[ae]ll|[dlo])(\w{2,})")
 
 
 def _cipher() -> MultiFernet:
@@ -61,10 +67,20 @@ class FoldedNameField(models.TextField):
 
 
 class FoldedContains(Contains):
-    """An `icontains` that ignores accents, for the admin's search. Neither database does that by itself."""
+    """An `icontains` that ignores accents and apostrophes, for the admin's search. Neither database does that."""
 
-    def get_prep_lookup(self) -> str:
-        return fold(self.rhs)
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        # Each spelling is its own LIKE, since a REPLACE on the column would leave PostgreSQL's index unused.
+        return compiler.compile(WhereNode([Contains(self.lhs, each) for each in _spellings(self.rhs)], OR))
+
+
+def _spellings(typed: str) -> list[str]:
+    """ "davila" may be stored as "d'avila", and the other way round."""
+    folded = fold(typed)
+    parts = re.split(f"[{APOSTROPHES}]", folded)
+    if len(parts) == 1 and (elided := ELIDED.fullmatch(folded)):
+        parts = list(elided.groups())
+    return [each for each in dict.fromkeys(mark.join(parts) for mark in ["", *APOSTROPHES]) if each] or [folded]
 
 
 FoldedNameField.register_lookup(FoldedContains, "icontains")

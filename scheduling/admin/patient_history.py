@@ -66,10 +66,16 @@ def timeline(request: AdminRequest, patient: Patient) -> dict[str, Any]:
     }
 
 
+def chats_of(request: AdminRequest, patient: Patient) -> QuerySet[Chat]:
+    """Those of the patient's phone, and of the phones that they had."""
+    contacts = [patient.contact_id or 0, *patient.earlier_phones.values_list("contact", flat=True)]
+    return within_role(request.user, Chat.objects.filter(contact__in=contacts))
+
+
 def _sources(request: AdminRequest, patient: Patient) -> dict[str, tuple[QuerySet[Any], str]]:
     """Each kind's rows, and the field that dates them."""
     contact = patient.contact_id or 0
-    chats = list(Chat.objects.filter(contact=contact).values_list("pk", flat=True)) or [0]
+    chats = list(chats_of(request, patient).values_list("pk", flat=True)) or [0]
     said = Message.objects.filter(chat__in=chats, is_private=False).select_related("author", "chat__contact")
     return {
         "visit": (within_role(request.user, appointments()).filter(patient=patient), "starts_at"),

@@ -7,22 +7,25 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextInputWidget
 
-from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
-from channels_app.models import Chat, Contact
+from channels_app.admin.people import marked_if_test
+from channels_app.models import Contact
 from common.errors import Refusal
 from common.phones import display_phone
 from common.text import storable, whole_number
 from scheduling.admin.booking.quick_booking import quick_booking
-from scheduling.admin.patient_history import timeline
+from scheduling.admin.patient_history import chats_of, timeline
+from scheduling.admin.patient_search import PatientSearchAdmin
 from scheduling.models import Patient
 from scheduling.patients import deaths
 from scheduling.patients.duplicates import check_mergeable, likely_duplicates, merge_patients
-from scheduling.patients.records import save_patient
+from scheduling.patients.records import check_birth_date, save_patient
 from tenants.admin.buttons import button
-from tenants.admin.pages import AdminRequest, render_page
+from tenants.admin.lists import link
+from tenants.admin.pages import AdminRequest, admin_url, render_page
 
 CANDIDATES_SHOWN = 20
 
@@ -42,12 +45,11 @@ class PatientForm(forms.ModelForm):
 
 
 @admin.register(Patient)
-class PatientAdmin(PhoneSearchAdmin):
+class PatientAdmin(PatientSearchAdmin):
     form = PatientForm
-    phone_field = "contact__phone"
+    patient_field = "pk"
     list_display = ["person", "number", "birth_date"]
     search_fields = ["folded_name"]
-    search_help_text = _("Name or phone")
     ordering = ["folded_name", "pk"]
     readonly_fields = ["number", "external_id"]
     change_form_template = "admin/scheduling/patient.html"
@@ -74,10 +76,12 @@ class PatientAdmin(PhoneSearchAdmin):
         return Contact.objects.filter(pk=whole_number(request.GET.get("contact", "")), is_group=False).first()
 
     def page_context(self, request: AdminRequest, patient: Patient) -> dict[str, Any]:
-        chats = Chat.objects.filter(contact=patient.contact_id or 0, last_message_at__isnull=False)
+        chats = chats_of(request, patient).filter(last_message_at__isnull=False)
         return {
             **timeline(request, patient),
-            "chat": chats.order_by("-last_message_at").first(),
+            "chat": max(
+                chats, key=lambda chat: (chat.contact_id == patient.contact_id, chat.last_message_at), default=None
+            ),
             "has_duplicates": self.may(request, "change") and likely_duplicates(patient).exists(),
         }
 
@@ -134,10 +138,18 @@ class PatientAdmin(PhoneSearchAdmin):
         return " · ".join(filter(None, [patient.name, str(_("Test")) if patient.is_test else self.number(patient)]))
 
     def save(self, request: AdminRequest, patient: Patient, form: forms.ModelForm) -> None:
+        check_birth_date(patient.birth_date)
         if patient.pk is None:
             patient.contact = self._writer(request)
         # A contact may hide their number, so a field left empty must not unlink them.
         save_patient(patient, phone=form.cleaned_data["phone"] if "phone" in form.changed_data else None)
+        if {"name", "phone", "birth_date"} & {*form.changed_data}:
+            self._point_out_duplicate(request, patient)
+
+    def _point_out_duplicate(self, request: AdminRequest, patient: Patient) -> None:
+        if twin := likely_duplicates(patient).order_by("pk").first():
+            compare = link(f"{admin_url(twin, 'merge', twin.pk)}?other={patient.pk}", _("Compare them"))
+            messages.warning(request, format_html("{} {}", _("Another record looks like the same person."), compare))
 
     @admin.display(description=_("full name"), ordering="folded_name")
     def person(self, patient: Patient) -> str:

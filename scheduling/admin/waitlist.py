@@ -10,11 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from scheduling.admin.booking.booking_form import PayerField
+from scheduling.admin.patient_search import PatientSearchAdmin
 from scheduling.availability.need import Need
 from scheduling.models import WaitlistEntry
 from scheduling.waitlist.entries import join_waitlist, leave_waitlist
 from scheduling.waitlist.freed import is_waiting
-from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.lists import Tabs, lines
 from tenants.admin.pages import AdminRequest
@@ -44,7 +44,7 @@ class EntryForm(forms.ModelForm):
 
 
 @admin.register(WaitlistEntry)
-class WaitlistAdmin(ServiceAdmin):
+class WaitlistAdmin(PatientSearchAdmin):
     form = EntryForm
     list_display = ["patient", "wants", "when", "created_at", "standing"]
     list_filter = [WaitingOrOver, "service", "professional"]

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from scheduling.api.base import EditableViewSet
 from scheduling.models import HealthPlan, Patient
-from scheduling.patients.records import remove_patient, save_patient
+from scheduling.patients.records import check_birth_date, remove_patient, save_patient
 from tenants.api.fields import Id, PhoneField, StrictModel, assign
 from tenants.api.filters import ChangeFilters
 from tenants.scope import current_clinic
@@ -56,6 +56,7 @@ class PatientViewSet(EditableViewSet):
         return patients.filter(contact__clinic=current_clinic()) if self.request.GET.get("phone") else patients
 
     def save(self, row: Patient, values: dict[str, Any]) -> Patient:
+        check_birth_date(values.get("birth_date"))
         phone = values.pop("phone", None)
         return save_patient(assign(row, values), phone=phone)
 

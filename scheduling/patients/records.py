@@ -1,10 +1,13 @@
+from datetime import date
+
 from django.db import transaction
 from django.db.models import QuerySet, RestrictedError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from channels_app.contacts.records import contact_with_phone
 from channels_app.models import Contact
-from common.errors import Conflict
+from common.errors import Conflict, Refusal
 from common.text import fold
 from scheduling.external_ids import unique_external_id
 from scheduling.models import EarlierPhone, Patient, WaitlistOffer
@@ -15,6 +18,7 @@ from tenants.models.compiled import compiled
 
 # Someone younger is unlikely to be the one who writes.
 WRITING_AGE = 14
+EARLIEST_BIRTH = date(1900, 1, 1)
 
 
 @transaction.atomic
@@ -29,6 +33,11 @@ def save_patient(patient: Patient, *, phone: str | None = None) -> Patient:
     with unique_external_id():
         patient.save()
     return patient
+
+
+def check_birth_date(born: date | None) -> None:
+    if born and not EARLIEST_BIRTH <= born <= timezone.localdate():
+        raise Refusal(_("Check the year: a birth date lies between 1900 and today."), field="birth_date")
 
 
 def leave_phone(patient: Patient) -> None:
