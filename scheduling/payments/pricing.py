@@ -19,6 +19,9 @@ def price_of(need: Need, professional: Professional, starts_at: datetime | None 
     """The appointment's price, or None when the clinic has given none."""
     if starts_at and _is_free_return(need, professional, starts_at):
         return Decimal(0)
+    moving = need.moving
+    if moving and moving.professional_id == professional.pk and (moving.price or not need.service.is_return):
+        return moving.price  # the agreed price stands, unless it was a free return that no longer is one
     rates = rates_for(need.service).filter(professional=professional, plan=need.plan)
     rate = rates.order_by(MOST_SPECIFIC_FIRST).first()
     return rate.price if rate else (None if need.plan else need.service.price)
