@@ -15,7 +15,7 @@ from scheduling.booking.effects import ABOUT_AN_APPOINTMENT, record_change
 from scheduling.booking.queries import lock_appointment
 from scheduling.models import Appointment, Notice, Policy, Source, TimeOff
 from scheduling.models.appointment import ACTIVE, CHANGEABLE, EXPECTED
-from scheduling.notices.plan import drop_notices, plan_notice, plan_notices
+from scheduling.notices.plan import drop_notices, plan_notice, plan_notices, replan_reminders
 from scheduling.payments.deposits import deposit_deadline
 from scheduling.waitlist.freed import note_cancelled, note_freed_time
 from tenants.attention import ask_for_attention, open_items, resolve
@@ -35,6 +35,7 @@ MAY_FOLLOW = {
     Status.CANCELLED: CHANGEABLE,
 }
 ON_THE_DAY = [Status.ARRIVED, Status.COMPLETED, Status.NO_SHOW]
+MARKS = [Status.CONFIRMED, *ON_THE_DAY]
 # Time to undo a wrong click before the patient hears of it.
 REBOOKING_AFTER = timedelta(hours=1)
 CALL_AFTER = timedelta(hours=1)
@@ -92,6 +93,22 @@ def set_status(appointment: Appointment, status: Appointment.Status, *, by: Sour
         plan_notice(appointment, Notice.REBOOKING, at=max(timezone.now(), appointment.starts_at) + REBOOKING_AFTER)
     if status == Status.COMPLETED and appointment.service.recall_months:
         plan_notice(appointment, Notice.RECALL, at=appointment.starts_at + MONTH * appointment.service.recall_months)
+
+
+@transaction.atomic
+def reopen_appointment(appointment: Appointment, *, by: Source) -> None:
+    """Undo a mark. The visit gets back the reminders that are still ahead, and none that went goes again."""
+    lock_appointment(appointment)
+    if appointment.status in (Status.BOOKED, Status.AWAITING_DEPOSIT):
+        return
+    if appointment.status not in MARKS:
+        raise Conflict(_("This visit no longer has its time, so it cannot go back to booked."))
+    if appointment.status in ON_THE_DAY:
+        drop_notices(appointment)  # the invitation to rebook or to come back
+    is_owed = appointment.deposit and not appointment.deposit_paid_at
+    appointment.update(status=Status.AWAITING_DEPOSIT if is_owed else Status.BOOKED, confirmed_at=None)
+    replan_reminders(pk=appointment.pk)
+    record_change("reopened", appointment, by)
 
 
 @with_round_trips

@@ -98,13 +98,13 @@ def _nearest_allowed(moment: datetime, deadline: datetime) -> datetime:
     return before if now < before and moment - quiet[0] < after - moment else after
 
 
-def replan_reminders() -> None:
-    """Plan reminders again after a change of offsets.
+def replan_reminders(**only: object) -> None:
+    """Plan reminders again after a change of offsets, or for the visits that `only` selects.
 
     None goes twice, and one whose new moment has passed keeps its old one.
     """
     now, policy = timezone.now(), Policy.current()
-    ahead = Appointment.objects.filter(status__in=EXPECTED, starts_at__gt=now)
+    ahead = Appointment.objects.filter(status__in=EXPECTED, starts_at__gt=now, **only)
     timed = Reminder.objects.filter(appointment__in=ahead, kind__in=TIMED, visit_starts_at=F("appointment__starts_at"))
     for kind, lead in zip(TIMED, (policy.first_lead, policy.last_lead), strict=True):
         timed.filter(kind=kind, due_at__isnull=False, visit_starts_at__gt=now + lead).delete()

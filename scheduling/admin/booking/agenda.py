@@ -16,7 +16,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from common.errors import Refusal
-from scheduling.admin.booking.agenda_events import Column, Sheet
+from scheduling.admin.booking.agenda_events import Column, Sheet, state_of
+from scheduling.admin.booking.cautions import about_clashes, about_price
 from scheduling.booking.appointments import move_appointment
 from scheduling.booking.queries import appointments
 from scheduling.errors import TimeRefused
@@ -26,6 +27,7 @@ from scheduling.notices.plan import noting_notices
 from scheduling.wording import spoken_day
 from tenants.accounts.roles import within_role
 from tenants.admin.base import ServiceAdmin
+from tenants.admin.buttons import STATE_PARAMETER
 from tenants.admin.fields import MomentField
 from tenants.admin.pages import AdminRequest, render_page
 from tenants.clinics.hours import DAY
@@ -61,6 +63,9 @@ class AgendaPages(ServiceAdmin):
             self.page_path("agenda/print/", "agenda_print", self._print),
             self.row_path("drag", require_POST(self._drag)),
         ]
+
+    def state_of(self, appointment: Appointment) -> str:
+        return state_of(appointment)
 
     def _sheet(self, request: AdminRequest) -> tuple[Sheet, dict[str, Any]]:
         choices = Choices(request.GET)
@@ -126,13 +131,17 @@ class AgendaPages(ServiceAdmin):
                 ]
             )
         ]
-        return render_page(request, "admin/scheduling/agenda_print.html", title=_("Agenda"), lists=lists)
+        days = " – ".join(dict.fromkeys(spoken_day(day) for day in (sheet.days[0], sheet.days[-1])))
+        return render_page(request, "admin/scheduling/agenda_print.html", title=_("Agenda"), lists=lists, days=days)
 
     def _drag(self, request: AdminRequest, appointment: Appointment) -> HttpResponse:
         """Move an appointment that was dragged. A refusal comes back as a normal answer, which the dialog shows."""
         if not self.may(request, "change"):
             raise PermissionDenied
-        form = Move(request.POST)
+        if request.GET.get(STATE_PARAMETER) not in (None, state_of(appointment)):
+            problem = _("This changed while your page was open, so nothing was done. Check it first.")
+            return JsonResponse({"problem": problem})
+        form, price = Move(request.POST), appointment.price
         if not form.is_valid():
             return JsonResponse({"problem": " ".join(str(text) for texts in form.errors.values() for text in texts)})
         wanted = form.cleaned_data
@@ -143,7 +152,9 @@ class AgendaPages(ServiceAdmin):
                 move_appointment(appointment, **wanted, by=Source.STAFF, user=request.user)
         except Refusal as refusal:
             return JsonResponse({"problem": str(refusal), "mayOverbook": isinstance(refusal, TimeRefused)})
-        if not planned:
-            return JsonResponse({})
-        outlook = outlook_of(planned[0])
-        return JsonResponse({"told": line_about(planned[0], outlook), "tone": outlook.tone})
+        cautions = [*about_price(appointment, was=price), *about_clashes(appointment)]
+        answer = {"caution": " ".join(cautions)} if cautions else {}
+        if planned:
+            outlook = outlook_of(planned[0])
+            answer.update(told=line_about(planned[0], outlook), tone=outlook.tone)
+        return JsonResponse(answer)

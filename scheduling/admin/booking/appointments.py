@@ -10,18 +10,19 @@ from django.utils.functional import Promise
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
-from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
+from channels_app.admin.people import marked_if_test
 from common.text import whole_number
 from scheduling.admin.booking.agenda import AgendaPages
 from scheduling.admin.booking.booking_form import BookingForm, MoveForm
+from scheduling.admin.booking.cautions import about_clashes, about_price
 from scheduling.admin.outlooks import showing_outlooks
+from scheduling.admin.patient_search import PatientSearchAdmin
 from scheduling.booking import statuses
 from scheduling.booking.appointments import annotate_appointment, book_appointment, move_appointment
 from scheduling.booking.queries import booked_between, to_call
 from scheduling.booking.series import book_series, cancel_following
 from scheduling.booking.statuses import cancel_appointment, set_status
 from scheduling.models import Appointment, HealthPlan, Notice, Professional, Service, Source
-from scheduling.models.appointment import EXPECTED
 from scheduling.notices.outlook import outlook_of
 from scheduling.notices.plan import send_in_quiet_hours
 from scheduling.wording import spoken_day, spoken_price, spoken_time
@@ -73,13 +74,11 @@ class When(Tabs):
 
 
 @admin.register(Appointment)
-class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
-    phone_field = "patient__contact__phone"
+class AppointmentAdmin(AgendaPages, PatientSearchAdmin):
     list_display = ["starts_at", "person", "booked_for", "state", "source", "next_steps"]
     controls = ["next_steps"]
     list_filter = [When, "status", "professional", "service"]
     search_fields = ["patient__folded_name"]
-    search_help_text = _("Name or phone")
     autocomplete_fields = ["patient"]
     readonly_fields = [
         "patient_link",
@@ -142,10 +141,6 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
         is_open = obj is None or obj.is_changeable or request.method == "POST"
         return super().has_change_permission(request) and is_open
 
-    def state_of(self, appointment: Appointment) -> str:
-        status = Status.BOOKED if appointment.status in EXPECTED else appointment.status
-        return f"{status}-{appointment.professional_id}-{appointment.starts_at.timestamp():.0f}"
-
     def get_changeform_initial_data(self, request: AdminRequest) -> dict[str, Any]:
         """Start with what the link named, and with any choice that has only one answer."""
         named = {name: request.GET.get(name, "") for name in ("patient", "professional")}
@@ -164,27 +159,36 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
 
     def save(self, request: AdminRequest, appointment: Appointment, form: forms.ModelForm) -> None:
         with showing_outlooks(request):
-            self._book_or_move(request, appointment, form)
+            found = self._book_or_move(request, appointment, form)
+        for caution in found:
+            messages.warning(request, caution)
 
-    def _book_or_move(self, request: AdminRequest, appointment: Appointment, form: forms.ModelForm) -> None:
+    def _book_or_move(self, request: AdminRequest, appointment: Appointment, form: forms.ModelForm) -> list[str]:
+        """Returns what staff should know about the result."""
         values = form.cleaned_data
         wanted = {name: values[name] for name in ("professional", "starts_at", "notify", "overbooking_reason")}
         wanted.update(by=Source.STAFF, user=request.user)
         if appointment.pk:
-            if {"professional", "starts_at"} & {*form.changed_data}:
+            changed, price = {*form.changed_data}, appointment.price
+            # Saving a displaced visit untouched asks for its old time back.
+            is_put_back = appointment.status == Status.DISPLACED and "notes" not in changed
+            if is_moved := is_put_back or bool({"professional", "starts_at"} & changed):
                 move_appointment(appointment, **wanted)
-            annotate_appointment(appointment, notes=values["notes"])
-            return
+            if "notes" in changed:
+                annotate_appointment(appointment, notes=values["notes"])
+            if appointment.status == Status.DISPLACED:
+                return [str(_("The note was saved. This visit still needs a new time."))]
+            return [*about_price(appointment, was=price), *about_clashes(appointment)] if is_moved else []
         wanted.update({name: values[name] for name in ("patient", "service", "payer", "deposit_paid", "notes")})
         if (values["weeks"] or 1) == 1:
-            appointment.pk = book_appointment(**wanted).pk
-            return
-        series = book_series(**wanted, weeks=values["weeks"])
-        appointment.pk = series.visits[0].pk
-        for day, reason in series.failed.items():
-            messages.warning(
-                request, _("Not booked on %(day)s: %(reason)s") % {"day": spoken_day(day), "reason": reason}
-            )
+            visits, failed = [book_appointment(**wanted)], {}
+        else:
+            series = book_series(**wanted, weeks=values["weeks"])
+            visits, failed = series.visits, series.failed
+        appointment.pk = visits[0].pk
+        not_booked = _("Not booked on %(day)s: %(reason)s")
+        left_out = [not_booked % {"day": spoken_day(day), "reason": reason} for day, reason in failed.items()]
+        return [*left_out, *about_clashes(*visits)]
 
     @button(
         _("Deposit paid"),
@@ -225,6 +229,15 @@ class AppointmentAdmin(AgendaPages, PhoneSearchAdmin):
     @button(_("Did not come"), "person_off", shown_if=may_become(Status.NO_SHOW))
     def no_show(self, request: AdminRequest, appointment: Appointment) -> None:
         _mark(request, appointment, Status.NO_SHOW)
+
+    @button(
+        _("Back to booked"),
+        "undo",
+        shown_if=lambda appointment: appointment.status in statuses.MARKS,
+        done=_("The mark was undone."),
+    )
+    def reopen(self, request: AdminRequest, appointment: Appointment) -> None:
+        statuses.reopen_appointment(appointment, by=Source.STAFF)
 
     @button(
         _("The patient cancelled"),

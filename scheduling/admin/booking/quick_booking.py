@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
+from scheduling.admin.booking.cautions import about_clashes
 from scheduling.availability import rules
 from scheduling.availability.need import ON_FILE, Need, Payer
 from scheduling.backends import agenda_for
@@ -21,6 +22,7 @@ from scheduling.notices.outlook import outlook_of
 from scheduling.notices.plan import noting_notices
 from tenants.accounts.roles import reach_of, within_role
 from tenants.admin.pages import AdminRequest
+from tenants.admin.repeats import forgotten_if_it_fails, is_repeat
 
 LOOKS_AHEAD = timedelta(days=14)
 TIMES_SHOWN = 12
@@ -58,10 +60,13 @@ def quick_booking(request: AdminRequest, patient: Patient) -> HttpResponse:
     context: dict[str, Any] = {"patient": patient, "form": form, "service": service, "professional": professional}
     context.update(day=day, today=today, notify=asked["notify"] or "service" not in form.data)
     try:
+        if is_repeat(request):
+            raise Refusal(_("This was sent twice, and done only once."))
         if request.method == "POST":
-            with noting_notices() as planned:
+            with forgotten_if_it_fails(request), noting_notices() as planned:
                 context["booked"] = _book(request, form, patient)
             context["notices"] = [(reminder, outlook_of(reminder)) for reminder in planned]
+            context["cautions"] = about_clashes(context["booked"])
     except Refusal as refusal:
         context["problem"] = str(refusal)
     try:

@@ -20,6 +20,7 @@ EVENT_NAMES = {
     "appointment.arrived": _("A patient arrived"),
     "appointment.displaced": _("A visit needs a new time"),
     "appointment.deposit_paid": _("A deposit was paid"),
+    "appointment.reopened": _("A visit went back to booked"),
     "call.ended": _("A phone call ended"),
     "agent.failed": _("The assistant could not answer"),
     "agent.handoff": _("A conversation was handed to a person"),

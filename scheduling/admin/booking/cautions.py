@@ -1,0 +1,29 @@
+"""What staff should hear about a booking or a move that was allowed."""
+
+from decimal import Decimal
+
+from django.utils.translation import gettext as _
+
+from scheduling.booking.queries import appointments
+from scheduling.models import Appointment
+from scheduling.models.appointment import ACTIVE
+from scheduling.wording import spoken_price, spoken_time
+
+
+def about_price(appointment: Appointment, *, was: Decimal | None) -> list[str]:
+    if appointment.price == was:
+        return []
+    old, new = (_("no price") if price is None else spoken_price(price) for price in (was, appointment.price))
+    return [_("The price went from %(old)s to %(new)s. The patient is not told of that.") % {"old": old, "new": new}]
+
+
+def about_clashes(*booked: Appointment) -> list[str]:
+    """A line for each other visit that the patient has at the same time."""
+    text, others = _("%(patient)s has another visit at the same time: %(when)s, with %(professional)s."), appointments()
+    return [
+        text % {"patient": other.patient, "when": spoken_time(other.starts_at), "professional": other.professional}
+        for visit in booked
+        for other in others.exclude(pk=visit.pk).filter(
+            patient=visit.patient_id, status__in=ACTIVE, starts_at__lt=visit.ends_at, ends_at__gt=visit.starts_at
+        )
+    ]
