@@ -6,7 +6,7 @@ from scheduling.models import Appointment, Resource, TimeOff
 from tenants.models import Role
 from tests.clinic_day.people import colleague, patient
 from tests.clock import march
-from tests.dashboard.staff import Staff, hire
+from tests.dashboard.staff import Staff, button_on, hire, page_of
 from tests.world import MARINA
 
 AGENDA = "scheduling/appointment/agenda/"
@@ -103,3 +103,26 @@ def test_a_full_week_takes_as_many_queries_as_one_visit(aurora, receptionist):
     for hour in (9, 10, 11, 14, 15):
         aurora.book(march(12, hour), patient(f"Paciente {hour}", f"+55119555502{hour:02}"))
     assert queries() == few
+
+
+def test_a_drag_on_an_old_agenda_does_not_undo_a_colleagues_move(aurora, receptionist):
+    appointment = aurora.book(march(12, 9))
+    state = receptionist.get(f"{AGENDA}events/", day="2026-03-12").json()["events"][-1]["extendedProps"]["state"]
+    drag(receptionist, appointment, "2026-03-13T10:00")
+    late = receptionist.press(
+        f"scheduling/appointment/{appointment.pk}/drag/?_state={state}", starts_at="2026-03-12T11:00"
+    )
+    assert "nothing was done" in late.json()["problem"]
+    assert Appointment.objects.get().starts_at == march(13, 10)
+
+
+def test_the_printout_has_overbookings_notes_and_an_empty_days_date(aurora, receptionist):
+    aurora.book(march(12, 13), overbooking_reason="Febre", notes="Traz exames")
+    assert "Overbooked: Febre Traz exames" in receptionist.read(f"{AGENDA}print/", day="2026-03-12")
+    assert "March 13" in receptionist.read(f"{AGENDA}print/", day="2026-03-13")
+
+
+def test_cancelling_a_visit_opened_from_the_agenda_returns_to_its_day(aurora, receptionist):
+    day = f"/admin/{AGENDA}?day=2026-03-12"
+    page = receptionist.get(page_of(aurora.book(march(12, 9))), back=day)
+    assert receptionist.press(button_on(page, "cancel")).redirect_chain == [(day, 302)]
