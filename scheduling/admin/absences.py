@@ -45,6 +45,10 @@ def _end_of_today() -> datetime:
     return day_start(timezone.localdate() + DAY)
 
 
+def _within_reach(request: AdminRequest, pk: int) -> Professional:
+    return get_object_or_404(within_role(request.user, Professional.objects.all()), pk=pk)
+
+
 @admin.register(TimeOff)
 class TimeOffAdmin(ServiceAdmin):
     form = DisplacingForm
@@ -84,6 +88,8 @@ class TimeOffAdmin(ServiceAdmin):
                 return self._disrupt(request)
             except Refusal as refusal:
                 messages.error(request, str(refusal))
+        if absent := whole_number(request.GET.get("absent", "")):
+            return self._ask_about_absence(request, absent)
         ahead = (
             absences.appointments_ahead().filter(starts_at__lt=_end_of_today()).order_by("professional", "starts_at")
         )
@@ -95,12 +101,17 @@ class TimeOffAdmin(ServiceAdmin):
             request, "admin/scheduling/disruptions.html", title=_("Absent or late today"), agendas=agendas
         )
 
+    def _ask_about_absence(self, request: AdminRequest, pk: int) -> HttpResponse:
+        professional = _within_reach(request, pk)
+        visits = absences.appointments_during(professional, timezone.now(), _end_of_today())
+        context = {"title": _("Absent or late today"), "professional": professional, "visits": visits}
+        return render_page(request, "admin/scheduling/absent_today.html", **context)
+
     def _disrupt(self, request: AdminRequest) -> HttpResponse:
-        people = within_role(request.user, Professional.objects.all())
-        professional = get_object_or_404(people, pk=whole_number(request.POST.get("professional", "")))
+        professional = _within_reach(request, whole_number(request.POST.get("professional", "")))
         if "absent" in request.POST:
-            time_off = TimeOff(professional=professional, starts_at=timezone.now(), ends_at=_end_of_today())
-            return redirect(self.landing_url(absences.save_time_off(time_off, displace_by=Source.STAFF).pk))
+            time_off = absences.leave_until(professional, _end_of_today(), by=Source.STAFF)
+            return redirect(self.landing_url(time_off.pk))
         with showing_outlooks(request):
             count = absences.announce_delay(professional, whole_number(request.POST.get("minutes", "").strip()))
         messages.success(request, _("Patients being told of the delay: %(count)s.") % {"count": count})

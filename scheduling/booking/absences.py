@@ -73,6 +73,15 @@ def save_time_off(time_off: TimeOff, *, displace_by: Source | None = None) -> Ti
     return time_off
 
 
+@transaction.atomic
+def leave_until(professional: Professional, ends_at: datetime, *, by: Source) -> TimeOff:
+    """Away from now on. Someone who is already away that long gets no second absence."""
+    lock_professionals(professional)
+    now = timezone.now()
+    running = professional.time_off.filter(starts_at__lte=now, ends_at__gte=ends_at).first()
+    return save_time_off(running or TimeOff(professional=professional, starts_at=now, ends_at=ends_at), displace_by=by)
+
+
 def check_time_off(time_off: TimeOff) -> None:
     if time_off.ends_at <= time_off.starts_at:
         raise Refusal(_("The end must come after the start."), field="ends_at")
