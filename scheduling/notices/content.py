@@ -93,7 +93,7 @@ def _facts(appointments: Sequence[Appointment]) -> dict[str, object]:
             ]
         ),
         "professional": each([appointment.professional.name for appointment in appointments]),
-        "address": each([appointment.address for appointment in appointments]),
+        "address": each([appointment.address for appointment in appointments if appointment.address]),
         "amount": first.deposit and spoken_price(first.deposit),
         "deadline": first.due_at and spoken_time(first.due_at),
         "months": first.service.recall_months,

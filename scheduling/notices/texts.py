@@ -58,6 +58,7 @@ IN_PORTUGUESE = {
 }
 IN_ENGLISH = {portuguese: english for english, portuguese in IN_PORTUGUESE.items()}
 PLACEHOLDER = re.compile(r"\{+([^{}]*)\}+")
+SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bDr\.)(?<!\bDra\.)(?= )|(?=\n)")
 
 
 def fact_named(written: str) -> str:
@@ -92,7 +93,15 @@ def render(kind: Notice, **facts: object) -> str:
     own = read_once("_texts", lambda: {(row.kind, row.language): row.text for row in MessageText.objects.all()})
     text = own.get((kind, get_language() or "")) or str(STANDARD[kind])
     facts["clinic"] = current_clinic().name
+    if facts.get("address") == "" and "address" in _used_in(text):
+        text = _without_address(kind, text)
     return PLACEHOLDER.sub(lambda match: str(facts[fact_named(match[1])]), text)
+
+
+def _without_address(kind: Notice, text: str) -> str:
+    """Leave out the sentences that give it. If the message cannot spare them, the standard text goes."""
+    rest = "".join(part for part in SENTENCE_END.split(text) if "address" not in _used_in(part)).strip()
+    return rest if rest and {*essential(kind)} <= {*_used_in(rest)} else str(STANDARD[kind])
 
 
 @transaction.atomic
