@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
+from django.db.models import F, Q
 from django.utils.dates import WEEKDAYS
 from django.utils.text import capfirst, get_text_list
 from django.utils.translation import gettext as _
@@ -94,7 +95,13 @@ def _price(request: Request) -> str:
 
 
 def _plans_taken(professional: int | None = None) -> str:
-    rates = Rate.objects.filter(professional__active=True, **{"professional": professional} if professional else {})
+    """Those under which something can be booked."""
+    rates = Rate.objects.filter(
+        Q(service=None) | Q(service=F("professional__services")),
+        professional__active=True,
+        professional__services__active=True,
+        **{"professional": professional} if professional else {},
+    )
     plans = ", ".join(map(str, HealthPlan.objects.filter(active=True, rates__in=rates).distinct()))
     return plans and _("Health plans, depending on the professional: %(plans)s") % {"plans": plans}
 
