@@ -26,6 +26,7 @@ def ask_for_attention(
     """Open an item, or bring the open one up to date. A lazy `detail` is written in the clinic's language."""
     with translation.override(current_clinic().language):
         about, text = str(subject)[:200], str(detail)[:2000]
+    urgent = urgent and not getattr(subject, "is_test", False)  # nobody should run because of Try it
     item, _ = open_items().update_or_create(
         kind=kind,
         subject_type=ContentType.objects.get_for_model(subject),

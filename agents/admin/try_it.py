@@ -37,6 +37,7 @@ def start_over(request: AdminRequest) -> HttpResponse:
 @require_POST
 def clear(request: AdminRequest) -> HttpResponse:
     messages.success(request, _("Test visits removed: %(count)s.") % {"count": clear_trial_bookings()})
+    try_it.clear_trial_chats()
     return start_over(request)
 
 

@@ -96,7 +96,7 @@ def store_message(message: Message) -> Message:
     if message.origin == Origin.HUMAN:
         changes["unread_count"] = 0
     elif message.origin == Origin.CONTACT:
-        changes["unread_count"] = chat.unread_count + (message.kind != Kind.REACTION)
+        changes["unread_count"] = chat.unread_count + (message.kind != Kind.REACTION and not chat.is_test)
         changes["last_received_at"] = max(message.written_at, chat.last_received_at or message.written_at)
     if message.origin in (Origin.CONTACT, Origin.HUMAN) and message.kind != Kind.REACTION:
         changes["resolved_at"] = None

@@ -69,5 +69,5 @@ def escalate(item_id: int) -> None:
     due = open_items().filter(pk=item_id, due_at__lte=timezone.now())
     item = due.first()
     chat = lock_chat(item.subject_id) if item else None
-    if item and due.update(urgent=True, due_at=None) and chat:
+    if item and chat and due.update(urgent=not chat.is_test, due_at=None):
         alert_on_call(item, chat)

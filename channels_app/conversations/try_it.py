@@ -2,6 +2,7 @@
 
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -15,6 +16,7 @@ from channels_app.models import Chat, ConnectionState, Contact, ContactAlias, In
 from channels_app.models.instance import TRY_IT
 from channels_app.providers.events import Content, Party, Written
 from common.text import storable
+from tenants.attention import items_about, resolve
 from tenants.models import User
 
 DEBOUNCE_MS = 300
@@ -74,4 +76,14 @@ def _content(text: str, upload: Upload | None) -> Content:
 
 def start_over(user: User) -> None:
     """The user's next message comes from a contact that the clinic has never seen."""
+    _leave_the_lists(Chat.objects.filter(contact__aliases__value=_alias(user)))
     ContactAlias.objects.filter(value=_alias(user)).delete()
+
+
+def clear_trial_chats() -> None:
+    _leave_the_lists(Chat.objects.filter(contact__is_test=True))
+
+
+def _leave_the_lists(chats: QuerySet[Chat]) -> None:
+    resolve(items_about(Chat).filter(subject_id__in=chats.values("pk")))
+    chats.update(unread_count=0)

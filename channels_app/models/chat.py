@@ -64,6 +64,10 @@ class Chat(ClinicOwned):
             models.Index(fields=["instance"], condition=models.Q(assistant_forced_on=True), name="chat_forced_on"),
         ]
 
+    @property
+    def is_test(self) -> bool:
+        return self.contact.is_test
+
     def __str__(self) -> str:
         return str(self.contact)
 

@@ -127,6 +127,10 @@ class Appointment(ClinicOwned):
         return self.status in CHANGEABLE
 
     @property
+    def is_test(self) -> bool:
+        return self.patient.is_test
+
+    @property
     def address(self) -> str:
         if self.service.is_remote:
             return ""
