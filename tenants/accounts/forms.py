@@ -39,6 +39,18 @@ class Styled(forms.Form):
 
 
 class LoginForm(AuthenticationForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].label = _("Username or e-mail")
+
+    def clean_username(self) -> str:
+        """The one account that the text names. Guesses then count against it, however it was named."""
+        typed = self.cleaned_data["username"]
+        for match in ("username", "username__iexact", "email__iexact"):
+            if found := User.objects.filter(is_active=True, **{match: typed})[:2]:
+                return found[0].username if len(found) == 1 else typed
+        return typed
+
     def clean(self) -> dict[str, Any]:
         username = self.cleaned_data.get("username")
         if not (username and self.cleaned_data.get("password")):

@@ -19,7 +19,7 @@ def ask_for_reset(who: str, request: HttpRequest) -> None:
     """`who` is a username or an e-mail address."""
     RESETS.spend(who, request)
     language = translation.get_language()
-    accounts = User.objects.filter(Q(username=who) | Q(email__iexact=who), is_active=True).exclude(email="")
+    accounts = User.objects.filter(Q(username__iexact=who) | Q(email__iexact=who), is_active=True).exclude(email="")
     for pk in accounts.order_by("pk").values_list("pk", flat=True)[:10]:
         wake("tenants.tasks.mail_reset_link", pk, language)
 
