@@ -107,7 +107,9 @@ class NewInstanceForm(KeyForm):
             self.initial["base_url"] = ""  # hide the shared gateway's address, which is the operator's
         if isinstance(gateway := self.fields.get("gateway"), forms.ModelChoiceField):
             gateway.empty_label = _("None: I have my own")
-            gateway.queryset = Gateway.objects.filter(provider=provider.key)
+            gateway.queryset = shared = Gateway.objects.filter(provider=provider.key)
+            if not self.instance.pk:
+                self.initial.setdefault("gateway", shared.order_by("pk").first())
         if not provider.is_gateway:
             self.fields["name"].label, self.fields["name"].help_text = _("Name"), _("Your own name for this number.")
         if provider.has_api and not provider.is_gateway:
