@@ -71,7 +71,8 @@ class FoldedContains(Contains):
 
     def as_sql(self, compiler: Any, connection: Any) -> Any:
         # Each spelling is its own LIKE, since a REPLACE on the column would leave PostgreSQL's index unused.
-        return compiler.compile(WhereNode([Contains(self.lhs, each) for each in _spellings(self.rhs)], OR))
+        likes: list[Any] = [Contains(self.lhs, each) for each in _spellings(self.rhs)]
+        return compiler.compile(WhereNode(likes, OR))
 
 
 def _spellings(typed: str) -> list[str]:

@@ -61,7 +61,7 @@ class TypedDecimalField(forms.DecimalField):
 
     widget = DecimalInput
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         if isinstance(value, str):
             value, mark = value.strip(), get_format("THOUSAND_SEPARATOR")
             if re.fullmatch(rf"[1-9]\d{{0,2}}([{mark}]\d{{3}})+([^\d{mark}]\d*)?", value):

@@ -9,7 +9,6 @@ from django import forms
 from django.forms.widgets import ChoiceWidget
 from django.utils.formats import localize
 from django.utils.html import format_html, strip_tags
-from django.utils.timezone import template_localtime
 from django.utils.translation import gettext as _
 
 from common.text import digest_of
@@ -73,8 +72,8 @@ class MergedField(forms.BoundField):
         if isinstance(widget, ChoiceWidget):
             values = widget.format_value(self.stored) or []
             return ", ".join(strip_tags(str(label)) for value, label in widget.choices if str(value) in values)
-        is_moment = isinstance(self.initial, date | time)
-        return str(localize(template_localtime(self.initial))) if is_moment else self.stored
+        shown = self.field.prepare_value(self.initial)
+        return str(localize(shown)) if isinstance(shown, date | time) else self.stored
 
 
 def _digest(value: Any) -> str:
