@@ -64,6 +64,7 @@ services:
       AUTHENTICATION_API_KEY: ${GATEWAY_KEY:-}
       DATABASE_PROVIDER: postgresql
       DATABASE_CONNECTION_URI: postgresql://balcao:${POSTGRES_PASSWORD}@postgres/evolution
+      DATABASE_SAVE_DATA_NEW_MESSAGE: "true" # missed webhooks are made good from this history
       CACHE_REDIS_ENABLED: "false"
       CACHE_LOCAL_ENABLED: "true"
     volumes: [gateway:/evolution/instances]

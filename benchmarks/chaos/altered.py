@@ -26,7 +26,7 @@ GUARDS: dict[str, dict[str, object]] = {
     "": {},
     "sweeps": {"agents.tasks.sweep": lambda *_: None},
     "lease": {"agents.engine.turns._holds_lease": lambda *_: True},
-    "settling": {"channels_app.providers.codechat.adapter.CodeChat.was_sent": lambda *_: False},
+    "settling": {"channels_app.providers.codechat.adapter.CodeChat.sent_as": lambda *_: ""},
     "reservations": {"scheduling.booking.reservations._insert": lambda *_, **__: None},
     "claims": {"agents.receptionist.claims.Claims.objection": lambda *_: None},
     "takeover": {"channels_app.conversations.silence.interrupt": lambda *_: None},

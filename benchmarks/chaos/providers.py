@@ -34,10 +34,9 @@ class ThreeProviders(Outside):
     def _webhook(self, number: Number, row: dict[str, Any], event: str) -> dict[str, Any]:
         if number.provider == "codechat":
             return super()._webhook(number, row, event)
-        jid, text, written_at = row["keyRemoteJid"], row["content"]["text"], row["messageTimestamp"]
         if number.provider == "evolution":
-            data = evolution.row(jid, text, id=row["keyId"], from_me=row["keyFromMe"], messageTimestamp=written_at)
-            return {**evolution.event(number.name, event, data), "sender": OWN_ADDRESS}
+            return {**evolution.event(number.name, event, _as_evolution_row(row)), "sender": OWN_ADDRESS}
+        jid, text, written_at = row["keyRemoteJid"], row["content"]["text"], row["messageTimestamp"]
         digits, stamp = jid.partition("@")[0], {"id": f"wamid.{row['keyId']}", "timestamp": str(written_at)}
         if row["keyFromMe"]:
             echo = meta.message(OWN_ADDRESS.partition("@")[0], "text", {"body": text}, to=digits, **stamp)
@@ -47,6 +46,9 @@ class ThreeProviders(Outside):
 
     async def _evolution(self, request: web.Request) -> web.Response:
         number = self.numbers[request.match_info["name"]]
+        if request.match_info["route"] == "findMessages":
+            rows = self._page_of_history(number.name, await request.json())
+            return web.json_response({"messages": {"records": [_as_evolution_row(row) for row in rows]}})
         if request.match_info["route"] != "sendText":
             return web.json_response({"instance": {"instanceName": number.name, "state": "open"}})
         body = await request.json()
@@ -71,10 +73,11 @@ class ThreeProviders(Outside):
     def _carry(
         self, request: web.Request, number: Number, phone: str, sent: Delivered, answer: Any, echo: dict[str, Any]
     ) -> web.Response:
-        """These two keep no history that Balcão reads, so only a webhook tells of a send whose answer is lost."""
+        """Deliver a send, or fail it. One whose answer is lost is still echoed."""
         if status := self.send_fault():
             return web.json_response({}, status=status)
         self.delivered[number.name, phone].append(sent)
+        self._store(number.name, sent.id, phone, sent.text, from_me=True)
         if status == 0 and request.transport:
             request.transport.abort()
             self.receipts.add(asyncio.create_task(self._echo(number, echo)))
@@ -82,6 +85,11 @@ class ThreeProviders(Outside):
 
     async def _echo(self, number: Number, body: dict[str, Any]) -> None:
         await self._post(number, body)
+
+
+def _as_evolution_row(row: dict[str, Any]) -> dict[str, Any]:
+    facts = {"id": row["keyId"], "from_me": row["keyFromMe"], "messageTimestamp": row["messageTimestamp"]}
+    return evolution.row(row["keyRemoteJid"], row["content"]["text"], **facts)
 
 
 def _words_of(body: dict[str, Any]) -> str:

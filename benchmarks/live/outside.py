@@ -143,10 +143,13 @@ class Outside:
             case "whatsappNumbers":
                 return web.json_response([{"exists": True, "jid": f"{body['numbers'][0]}@s.whatsapp.net"}])
             case "findMessages":
-                phone, size = body.get("where", {}).get("keyRemoteJid"), body["offset"]
-                rows = [row for row in reversed(self.history[name]) if phone in (None, row["keyRemoteJid"])]
-                return web.json_response({"messages": {"records": rows[size * (body["page"] - 1) :][:size]}})
+                return web.json_response({"messages": {"records": self._page_of_history(name, body)}})
         raise web.HTTPNotFound
+
+    def _page_of_history(self, name: str, query: dict[str, Any]) -> list[dict[str, Any]]:
+        phone, size = query.get("where", {}).get("keyRemoteJid"), query["offset"]
+        rows = [row for row in reversed(self.history[name]) if phone in (None, row["keyRemoteJid"])]
+        return rows[size * (query["page"] - 1) :][:size]
 
     async def _send(self, name: str, key: str, phone: str, text: str) -> web.Response:
         if status := self.send_fault():

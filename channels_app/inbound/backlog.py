@@ -16,7 +16,7 @@ from tenants.scope import all_clinics
 
 # A heartbeat that is this old means that nothing was running.
 DOWNTIME = timedelta(minutes=2)
-# The longest wait for a backlog. It is also Evolution's longest pause between two tries of a webhook.
+# The longest wait for a backlog. A provider whose history we cannot read has this long to repeat its webhooks.
 BACKLOG_WAIT = timedelta(minutes=5)
 # A catch-up and the turn that follows it usually take less than this.
 READ_BY = timedelta(seconds=10)

@@ -124,27 +124,27 @@ def _type_first(message: Message) -> None:
 def settle(message: Message) -> None:
     """No echo came for a send whose outcome is unknown. Send again only if the provider shows that it did not go."""
     try:
-        went = _went(message)
+        provider_id = _sent_as(message)
     except ProviderError:
         attempts = message.attempts - _is_an_outage(message.instance)
         with transaction.atomic():
             if _still_ours(message):
                 message.update(attempts=attempts, due_at=timezone.now() + WAIT_FOR_ECHO)
         return
-    if went:
-        _record_sent(message, message.provider_id)
-    elif went is None:
+    if provider_id:
+        _record_sent(message, provider_id)
+    elif provider_id is None:
         _give_up(message, _("The provider never said whether it was sent. Check on the phone."), UNSETTLED)
     else:
         message.attempts -= 1  # a check that got its answer is not held against the message
         _requeue(message, timedelta(0), reason=message.error)
 
 
-def _went(message: Message) -> bool | None:
+def _sent_as(message: Message) -> str | None:
     """Each check counts as an attempt when it is claimed, so one that fails in any way is not repeated for ever."""
     if message.attempts > MAX_ATTEMPTS + 1:  # the last send still gets one check
         return None
-    return provider_for(message.instance).was_sent(message, message.chat.address) if message.sent_at else False
+    return provider_for(message.instance).sent_as(message, message.chat.address) if message.sent_at else ""
 
 
 def retry_after_refusal(message: Message, error: Refusal | None) -> bool:

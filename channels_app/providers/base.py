@@ -200,7 +200,7 @@ class Provider(Traits, ABC):
     def connection(self) -> Connection: ...
 
     def missed_events(self, since: datetime) -> list[Event]:
-        """The events since then, oldest first. Only a provider that never repeats a failed webhook needs this."""
+        """The events since then, oldest first. A provider needs this unless it repeats a failed webhook for days."""
         return []
 
     # Messages
@@ -215,8 +215,8 @@ class Provider(Traits, ABC):
     def send_template(self, message: Message, address: str, template: FilledTemplate) -> str:
         raise ProviderError("This provider has no templates.")
 
-    def was_sent(self, message: Message, address: str) -> bool | None:
-        """Settle a send whose outcome is unknown. None means that the provider cannot tell."""
+    def sent_as(self, message: Message, address: str) -> str | None:
+        """Settle a send whose outcome is unknown: its id if it went, "" if not, None if the provider cannot tell."""
         return None
 
     def show_typing(self, address: str) -> None:

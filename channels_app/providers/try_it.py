@@ -29,5 +29,5 @@ class TryIt(Provider):
     def send(self, message: Message, address: str) -> str:
         return message.provider_id
 
-    def was_sent(self, message: Message, address: str) -> bool:
-        return True
+    def sent_as(self, message: Message, address: str) -> str:
+        return message.provider_id

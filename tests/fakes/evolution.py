@@ -14,6 +14,7 @@ KNOWN_EVENTS = {
     *("MESSAGES_UPSERT", "SEND_MESSAGE", "MESSAGES_UPDATE", "MESSAGES_EDITED", "MESSAGES_DELETE", "MESSAGES_SET"),
     *("CONNECTION_UPDATE", "QRCODE_UPDATED", "CALL"),
 }
+LISTED = ("key", "pushName", "messageType", "message", "messageTimestamp", "contextInfo")
 
 
 def error(status, *messages):
@@ -34,6 +35,7 @@ class FakeEvolution(Carrier):
         self.instances = {}
         self.not_on_whatsapp = set()
         self.stored = []
+        self.stores_messages = True
 
     def add_instance(self, name, token=None, **values):
         self.instances[name] = FakeInstance(name, token or secrets.token_hex(8), **values)
@@ -88,8 +90,15 @@ class FakeEvolution(Carrier):
         return event(instance_name, "messages.upsert", {**data, "key": key})
 
     def _find_messages(self, instance, body):
-        records = [data for data in reversed(self.stored) if body["where"]["key"].items() <= data["key"].items()]
-        return 200, {"messages": {"total": len(records), "records": records[: body["offset"]]}}
+        """`offset` is the size of a page. Rows come newest first, and none says that the API sent it."""
+        assert set(body) <= {"where", "offset", "page"}
+        key, size, page = body.get("where", {}).get("key", {}), body.get("offset", 50), body.get("page", 1)
+        assert set(body.get("where", {})) <= {"key"}
+        found = [data for data in self.stored if self.stores_messages and key.items() <= data["key"].items()]
+        found = sorted(found, key=lambda data: data["messageTimestamp"])[::-1]
+        records = [{name: data.get(name) for name in LISTED} for data in found[size * (page - 1) :][:size]]
+        pages = {"total": len(found), "pages": -(-len(found) // size), "currentPage": page}
+        return 200, {"messages": {**pages, "records": records}}
 
     def _presence(self, instance, body):
         assert (body["presence"], type(body["delay"])) == ("composing", int)
@@ -130,7 +139,12 @@ class FakeEvolution(Carrier):
         if jid in self.not_on_whatsapp:
             return error(400, {"exists": False, "jid": jid, "number": jid})
         sent = Sent(jid, text, f"3EB0{secrets.token_hex(9).upper()}", route, body)
-        return self.carry(sent, (201, row(jid, text, id=sent.id, from_me=True)))
+        data = row(jid, text, id=sent.id, from_me=True, **_content_of(route, body))
+        try:
+            return self.carry(sent, (201, data))
+        finally:
+            if sent in self.sent:
+                self.stored.append(data)
 
     ROUTES = {
         ("GET", "instance/connect"): _connect,
@@ -145,6 +159,16 @@ class FakeEvolution(Carrier):
         ("POST", "message/sendMedia"): _send_media,
         ("POST", "message/sendReaction"): _send_reaction,
     }
+
+
+def _content_of(route, body):
+    if route == "sendText":
+        return {}
+    if route == "sendReaction":
+        kind, content = "reactionMessage", {"key": body["key"], "text": body["reaction"]}
+    else:
+        kind, content = f"{body['mediatype']}Message", {"caption": body["caption"], "mediaKey": {"0": 1}}
+    return {"messageType": kind, "message": {kind: content}}
 
 
 def row(jid, text, *, id=None, from_me=False, **data):

@@ -28,8 +28,6 @@ REMINDER, REQUEST, OFFER = "Lembrete", "pague o sinal", "Abriu um horário"
 STEP = timedelta(minutes=30)
 # Time passes more finely after something happens, since that is when waits of a few minutes run out.
 FINE_STEPS = [timedelta(minutes=minutes) for minutes in (2, 6)]
-# Evolution gives up on a webhook after about this long. Meta tries for days, and CodeChat never tries again.
-EVOLUTION_REPEATS_FOR = timedelta(minutes=20)
 
 
 class Day:
@@ -38,9 +36,7 @@ class Day:
         # When each text reached each phone, and what each patient wrote when.
         self.heard: dict[str, list[tuple[datetime, str]]] = defaultdict(list)
         self.wrote: dict[Patient, datetime] = {}
-        # Those whose words the provider dropped for good, so that nothing could know of them.
-        self.never_delivered: set[Patient] = set()
-        self.undelivered: list[tuple[Patient, dict[str, Any]]] = []
+        self.undelivered: list[dict[str, Any]] = []
         self.is_cut_off = False
         self.owing: list[Appointment] = []
         self._set_up()
@@ -75,7 +71,7 @@ class Day:
             (wednesday(10, 10), partial(self._ask_for_a_deposit, 11)),
             (wednesday(10, 10), partial(self._free, self.given_up[1])),
             (wednesday(10, 30), self._pay),
-            (wednesday(14, 20), lambda: self._write(self.leaving.patient, "SAIR")),
+            (wednesday(11), lambda: self._write(self.leaving.patient, "SAIR")),
         ]
 
     def _ask_for_a_deposit(self, hour: int) -> None:
@@ -94,25 +90,21 @@ class Day:
 
     def _write(self, patient: Patient, text: str) -> None:
         self.wrote[patient] = self.clock.now
-        self.undelivered.append((patient, self.line.text(text, by=patient.phone[1:])))
+        self.undelivered.append(self.line.text(text, by=patient.phone[1:]))
         if not self.is_cut_off:
             self.deliver()
 
     def deliver(self) -> None:
-        for _patient, body in self.undelivered:
+        for body in self.undelivered:
             self.line.deliver(body)
         self.undelivered.clear()
 
     def miss_webhooks(self) -> None:
-        """The install is coming back. Leave for `deliver` only what the provider will try again."""
-        if self.line.key == "codechat":
-            self.line.fake.history += [body["data"] for _patient, body in self.undelivered]
+        """The install is coming back. The gateways have given up on their webhooks, and only Meta tries again."""
+        if self.line.key != "meta":
+            history = self.line.fake.history if self.line.key == "codechat" else self.line.fake.stored
+            history += [body["data"] for body in self.undelivered]
             self.undelivered.clear()
-        elif self.line.key == "evolution":
-            self.never_delivered = {
-                who for who, at in self.wrote.items() if self.clock.now - at > EVOLUTION_REPEATS_FOR
-            }
-            self.undelivered = [each for each in self.undelivered if each[0] not in self.never_delivered]
 
     def first_heard(self, patient: Patient, words: str) -> datetime | None:
         return next((at for at, text in self.heard[patient.phone] if words in text), None)

@@ -20,7 +20,6 @@ def tally(day: Day) -> tuple[dict[str, int], dict[str, int]]:
     listed = [visit for visit in day.visits if _is_in_time(_listed_at(visit), visit)]
     lapsed = [visit for visit in day.owing if visit.reminders.filter(kind=Notice.DEPOSIT_LAPSED).exists()]
     passed_over = WaitlistOffer.objects.filter(outcome=WaitlistOffer.Outcome.LAPSED).select_related("entry__patient")
-    answered = set(day.wrote) - day.never_delivered
     leaver = day.leaving.patient
     after_leaving = [text for at, text in day.heard[leaver.phone] if at > day.wrote[leaver] and REMINDER in text]
     wrong = {
@@ -28,7 +27,7 @@ def tally(day: Day) -> tuple[dict[str, int], dict[str, int]]:
         "deadlines_on_someone_not_told": sum(not _had_time_to_pay(day, visit) for visit in lapsed)
         + sum(day.first_heard(offer.entry.patient, OFFER) is None for offer in passed_over),
         "deadlines_on_an_unread_answer": sum(visit.patient in day.wrote for visit in lapsed)
-        + sum(offer.entry.patient in answered for offer in passed_over),
+        + sum(offer.entry.patient in day.wrote for offer in passed_over),
         "reminders_after_an_opt_out": len(after_leaving),
         "duplicate_reminders": sum(
             max(sum(REMINDER in text for _at, text in heard) - 1, 0) for heard in day.heard.values()
@@ -39,7 +38,6 @@ def tally(day: Day) -> tuple[dict[str, int], dict[str, int]]:
         "on_the_call_list": len(listed),
         "deposits_lapsed": len(lapsed),
         "offers_taken": WaitlistOffer.objects.filter(outcome=WaitlistOffer.Outcome.TAKEN).count(),
-        "answers_that_the_provider_dropped": len(day.never_delivered),
     }
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 import httpx2
@@ -18,6 +19,7 @@ from channels_app.providers.baileys.errors import (
     not_on_whatsapp,
 )
 from channels_app.providers.baileys.events import read_connection, with_own_address
+from channels_app.providers.baileys.history import events_since, rows_back_to
 from channels_app.providers.base import (
     FILE_TIMEOUT,
     STATE_TIMEOUT,
@@ -29,7 +31,7 @@ from channels_app.providers.base import (
 from channels_app.providers.codechat.events import read_events, read_row
 from channels_app.providers.codechat.sends import carries_our_id, send_request
 from channels_app.providers.events import Connection, Event
-from channels_app.providers.reading import dig, first, id_at, items, moment, text_at
+from channels_app.providers.reading import dig, first, id_at, text_at
 
 EVENTS = {
     "messagesUpsert": True,
@@ -42,10 +44,6 @@ EVENTS = {
 }
 TIMEOUT = 15
 TYPING_TIMEOUT = 2
-PAGE_SIZE = 50
-MAX_PAGES = 100
-# A patient's message that reached the gateway late is listed under the time at which it was written.
-LATE_ARRIVAL = timedelta(days=1)
 
 
 class CodeChat(Provider):
@@ -74,22 +72,8 @@ class CodeChat(Provider):
         return found or Connection(ConnectionState.CLOSED)
 
     def missed_events(self, since: datetime) -> list[Event]:
-        rows: list[Any] = []
-        for page in range(1, MAX_PAGES + 1):  # newest first
-            records = items(
-                self._call("POST", "chat/findMessages", {"offset": PAGE_SIZE, "page": page}), "messages", "records"
-            )
-            rows = [*reversed(records), *rows]  # oldest first, even within one second
-            if len(records) < PAGE_SIZE or _written_at(records[-1]) < since:
-                break
-        # Skip what predates the pairing: the gateway also lists the old history that the phone synced to it.
-        paired_at = (self.instance.paired_at or self.instance.created_at).replace(microsecond=0)
-        events = (
-            read_row(row, is_history=_written_at(row) < paired_at)
-            for row in sorted(rows, key=_written_at)
-            if _written_at(row) >= (since if dig(row, "keyFromMe") else since - LATE_ARRIVAL)
-        )
-        return [event for event in events if event]
+        rows = rows_back_to(since, partial(self._call, "POST", "chat/findMessages"))
+        return events_since(since, rows, self.instance, read_row, from_us=["keyFromMe"])
 
     def find_address(self, phone: str) -> str:
         # CodeChat guesses the ninth digit for a bare Brazilian number, and mangles a bare foreign one.
@@ -107,14 +91,14 @@ class CodeChat(Provider):
             id_at(self.read(self._request("POST", route, timeout=timeout, **request)), "keyId") or message.provider_id
         )
 
-    def was_sent(self, message: Message, address: str) -> bool | None:
+    def sent_as(self, message: Message, address: str) -> str | None:
         if not carries_our_id(message):
             return None
         answer = self._call("POST", "chat/findMessages", {"where": {"keyRemoteJid": address}, "offset": 50, "page": 1})
         records = dig(answer, "messages", "records")
         if not isinstance(records, list) or not records:
             return None  # this gateway may keep no history
-        return any(dig(record, "keyId") == message.provider_id for record in records)
+        return message.provider_id if any(dig(record, "keyId") == message.provider_id for record in records) else ""
 
     def show_typing(self, address: str) -> None:
         self._call("PATCH", "chat/updatePresence", {"number": address, "presence": "composing"}, TYPING_TIMEOUT)
@@ -198,7 +182,3 @@ class CodeChat(Provider):
         if is_open:
             return not_on_whatsapp()
         return not_connected()
-
-
-def _written_at(row: Any) -> datetime:
-    return moment(dig(row, "messageTimestamp"))

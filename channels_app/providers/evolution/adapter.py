@@ -5,7 +5,8 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 import httpx2
@@ -13,7 +14,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from channels_app.models import ConnectionState, ContactAlias, Kind, Message
+from channels_app.models import ConnectionState, ContactAlias, Kind, Message, Origin
 from channels_app.providers.baileys.content import person
 from channels_app.providers.baileys.errors import (
     check_name,
@@ -24,6 +25,7 @@ from channels_app.providers.baileys.errors import (
     not_on_whatsapp,
 )
 from channels_app.providers.baileys.events import read_connection, with_own_address
+from channels_app.providers.baileys.history import events_since, rows_back_to
 from channels_app.providers.base import (
     FILE_TIMEOUT,
     MEGABYTE,
@@ -37,7 +39,8 @@ from channels_app.providers.base import (
     safe_to_repeat,
 )
 from channels_app.providers.events import Amended, Called, Connection, Event, Written
-from channels_app.providers.evolution.events import read_events
+from channels_app.providers.evolution.events import read_events, read_row
+from channels_app.providers.evolution.own_sends import CLOCK_DRIFT, as_echoes, is_copy_of
 from channels_app.providers.files import file_of
 from channels_app.providers.reading import dig, first, id_at, items, text_at
 
@@ -57,7 +60,7 @@ class Evolution(Provider):
     label = "Evolution API"
     licence_notice = gettext_lazy("This number uses Evolution API (github.com/EvolutionAPI/evolution-api).")
     sendable = {Kind.TEXT, Kind.REACTION, Kind.IMAGE, Kind.VIDEO, Kind.AUDIO, Kind.DOCUMENT}
-    is_gateway = shows_typing = True
+    is_gateway = shows_typing = can_catch_up = True
     max_webhook_bytes = 4 * MEGABYTE
     check_every = timedelta(minutes=1)  # a gateway that has stopped cannot tell us so
 
@@ -107,6 +110,29 @@ class Evolution(Provider):
     def connection(self) -> Connection:
         answer = self.read(self._request("GET", "instance/connectionState", timeout=STATE_TIMEOUT))
         return read_connection(dig(answer, "instance")) or Connection(ConnectionState.CLOSED)
+
+    def missed_events(self, since: datetime) -> list[Event]:
+        instance, rows = self.instance, self._rows_back_to(since)
+        if not rows and Message.objects.filter(instance=instance, origin=Origin.CONTACT).exists():
+            raise ProviderError("The gateway stores no messages, so its history shows nothing of what was missed.")
+        listed_before = set(instance.caught_up_ids)  # these are skipped, so they need no look-up
+        events = [
+            event if isinstance(event, Written) and event.provider_id in listed_before else self._with_phone(event)
+            for event in events_since(since, rows, instance, read_row, from_us=["key", "fromMe"])
+        ]
+        return as_echoes(instance, events)
+
+    def sent_as(self, message: Message, address: str) -> str | None:
+        """Never "": the gateway stores a send only after it went, and a second one would reach the phone as well."""
+        rows = self._rows_back_to((message.sent_at or message.created_at) - CLOCK_DRIFT)
+        events = (event for event in map(read_row, rows) if isinstance(event, Written))
+        ids = [event.provider_id for event in events if is_copy_of(message, event)]
+        # An earlier message may have had the same words.
+        taken = Message.objects.filter(instance=self.instance, provider_id__in=ids).exclude(pk=message.pk)
+        return min(set(ids) - set(taken.values_list("provider_id", flat=True)), key=ids.index, default=None)
+
+    def _rows_back_to(self, since: datetime) -> list[Any]:
+        return rows_back_to(since, partial(self._call, "chat/findMessages"))
 
     def find_address(self, phone: str) -> str:
         with safe_to_repeat():

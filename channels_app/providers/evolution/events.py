@@ -20,11 +20,11 @@ def read_events(body: dict[str, Any]) -> list[Event | None]:
     data, own_address = body.get("data"), id_at(body, "sender")
     match body.get("event"):
         case "messages.upsert":
-            return [_message(data)]
+            return [read_row(data)]
         case "send.message":
-            return [_message(data, through_api=True)]
+            return [read_row(data, through_api=True)]
         case "messages.set":
-            return [_message(row, is_history=True) for row in items(data)]
+            return [read_row(row, is_history=True) for row in items(data)]
         case "messages.update":
             return [read_status(id_at(data, "keyId"), data)]
         case "messages.edited":
@@ -48,7 +48,7 @@ def _addresses(key: Any) -> list[str]:
     return [id_at(key, name) for name in ("remoteJid", "remoteJidAlt", *([] if dig(key, "fromMe") else ["senderPn"]))]
 
 
-def _message(data: Any, *, through_api: bool = False, is_history: bool = False) -> Event | None:
+def read_row(data: Any, *, through_api: bool = False, is_history: bool = False) -> Event | None:
     key, message_type = dig(data, "key"), text_at(data, "messageType")
     body = dig(data, "message", message_type)
     if isinstance(body, str):

@@ -99,10 +99,10 @@ def test_a_gateway_that_wants_its_licence_activated_says_so(line, owner):
 @on("codechat")
 @pytest.mark.parametrize("error", [TryLater("Busy"), RuntimeError("A bug")], ids=["refused", "crashed"])
 def test_a_send_whose_check_keeps_raising_reaches_staff_and_frees_its_chat(line, clock, monkeypatch, error):
-    def was_sent(*_):
+    def sent_as(*_):
         raise error
 
-    monkeypatch.setattr(CodeChat, "was_sent", was_sent)
+    monkeypatch.setattr(CodeChat, "sent_as", sent_as)
     line.fake.faults.append("lose request")
     line.say("oi")
     line.say("1")

@@ -68,7 +68,7 @@ def test_a_history_that_cannot_be_read_leaves_the_deposit_to_staff(owing, clock,
     assert item_about(owing).kind == "check_deposit"
 
 
-@on("evolution", "meta")
+@on("meta")
 @pytest.mark.parametrize(("how", "status"), [("come_back_at", "awaiting_deposit"), ("jump_to", "cancelled")])
 def test_where_missed_webhooks_cannot_be_fetched_staff_decide_after_downtime(
     aurora, deposits, line, clock, how, status
@@ -115,7 +115,7 @@ def test_even_a_brief_restart_reads_the_backlog_first(aurora, whatsapp, clock):
     assert not any("Lembrete" in text for text in whatsapp.sent)
 
 
-@on("evolution", "meta")
+@on("meta")
 @pytest.mark.parametrize(("wrote", "reminders"), [("SAIR", 0), ("", 1)])
 def test_after_downtime_reminders_wait_for_the_provider_to_repeat_its_webhooks(aurora, line, clock, wrote, reminders):
     line.approve_reminders()
