@@ -13,13 +13,17 @@ from unittest.mock import patch
 from benchmarks.product import throwaway_install
 
 PROVIDERS = ("codechat", "evolution", "meta")
-TROUBLES = ["downtime", "link_down", "resets", "errors", "key_refused", "down_for_good", "settings", "new_number"]
+TROUBLES = [
+    *("downtime", "link_down", "hangs", "resets", "errors", "key_refused", "down_for_good"),
+    *("settings", "time_zone", "new_number"),
+]
 EVERY_DAY = list(product(PROVIDERS, TROUBLES))
 # Downtime differs most between providers. Each other trouble is played on one of them.
 SHORT = [
     *product(PROVIDERS, ["downtime"]),
     *[("codechat", "link_down"), ("evolution", "resets"), ("meta", "errors"), ("meta", "key_refused")],
     *[("evolution", "down_for_good"), ("codechat", "settings"), ("evolution", "new_number")],
+    *[("codechat", "hangs"), ("meta", "time_zone")],
 ]
 GUARDS: dict[str, dict[str, object]] = {
     "": {},

@@ -75,7 +75,8 @@ class Day:
         ]
 
     def _ask_for_a_deposit(self, hour: int) -> None:
-        self.owing.append(self.example.book(march(19, hour), self._patient(), service=self.exam))
+        at = march(19, hour).replace(tzinfo=self.example.clinic.zone)
+        self.owing.append(self.example.book(at, self._patient(), service=self.exam))
 
     def _free(self, appointment: Appointment) -> None:
         cancel_appointment(appointment, by=Source.STAFF)

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+from unittest.mock import patch
 
 from scheduling.patients.records import save_patient
 from tenants.clinics.records import save_clinic
 from tenants.models import OpeningHours
 from tests.clock import march
-from tests.fakes.server import HangUp
 
 if TYPE_CHECKING:
     from benchmarks.chaos.bad_days.day import Day
@@ -22,6 +22,7 @@ def wednesday(hour: int, minute: int = 0) -> datetime:
 
 
 STARTS, ENDS = wednesday(9, 40), wednesday(14, 35)
+TIMEOUT_SECONDS = 0.03
 
 
 @dataclass
@@ -71,27 +72,31 @@ def down_for_good(day: "Day") -> Trouble:
     return Trouble(link_down(day).steps[:1])
 
 
-def _answering(day: "Day", answer: Callable[[Any], Any]) -> Trouble:
+def _answering(day: "Day", outage: object) -> Trouble:
     def mend() -> None:
-        del day.line.fake.handle
+        day.line.fake.outage = None
         day.line.api.post(f"{day.line.path}/connect")
 
-    return _outage(day, lambda: setattr(day.line.fake, "handle", answer), mend)
+    return _outage(day, lambda: setattr(day.line.fake, "outage", outage), mend)
+
+
+def hangs(day: "Day") -> Trouble:
+    """The provider takes each request and never answers. Our timeouts are cut short, since they run in real time."""
+    impatience = patch("common.http._time_left", lambda: TIMEOUT_SECONDS)
+    (_, stop), (_, start) = _answering(day, "hang").steps
+    return Trouble([(STARTS, impatience.start), (STARTS, stop), (ENDS, impatience.stop), (ENDS, start)])
 
 
 def resets(day: "Day") -> Trouble:
-    def hang_up(_request: Any) -> None:
-        raise HangUp
-
-    return _answering(day, hang_up)
+    return _answering(day, "reset")
 
 
 def errors(day: "Day") -> Trouble:
-    return _answering(day, lambda _request: (500, {}))
+    return _answering(day, (500, {}))
 
 
 def key_refused(day: "Day") -> Trouble:
-    return _answering(day, lambda _request: (401, {"error": {"code": 190}}))
+    return _answering(day, (401, {"error": {"code": 190}}))
 
 
 def settings(day: "Day") -> Trouble:
@@ -111,6 +116,19 @@ def settings(day: "Day") -> Trouble:
         save_patient(day.visits[1].patient, phone="+5511955550999")
 
     return Trouble([(STARTS, change_quiet_hours), (wednesday(10, 10), correct_a_phone), (ENDS, back_to_the_usual)])
+
+
+def time_zone(day: "Day") -> Trouble:
+    """The clinic corrects its time zone to one an hour ahead, so every visit comes an hour sooner."""
+
+    def change() -> None:
+        clinic = day.example.clinic
+        clinic.timezone = "America/Noronha"
+        save_clinic(clinic, hours=list(OpeningHours.objects.all()))
+        for visit in day.visits:
+            visit.refresh_from_db()
+
+    return Trouble([(STARTS, change)])
 
 
 def new_number(day: "Day") -> Trouble:
