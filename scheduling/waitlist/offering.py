@@ -10,9 +10,9 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from channels_app.inbound.backlog import READ_BY, Reading, reading_of
-from channels_app.models import Chat, Message, Status
+from channels_app.models import Chat, Instance, Message, Status
 from channels_app.outbound.outbox import PROGRESS, withdraw
-from channels_app.outbound.routes import chat_for, likely_chats, sms_instance
+from channels_app.outbound.routes import chat_for, likely_chats, sms_instance, stand_in_for
 from common.errors import Refusal
 from common.round_trips import with_round_trips
 from common.text import paragraphs
@@ -66,7 +66,10 @@ def offer_freed_time(freed_id: int) -> None:
 
 
 def _review(offer: WaitlistOffer) -> datetime | None:
-    """Close an offer whose time is up, or say when to look again. It runs from its sending until we have read on."""
+    """Close an offer whose time is up, or say when to look again.
+
+    Its time counts from when it was sent, and it stays open until all that was written in that time has been read.
+    """
     now, message, this = timezone.now(), offer.message, WaitlistOffer.objects.filter(pk=offer.pk)
     if now < offer.expires_at and message and message.status != Status.FAILED:
         return offer.expires_at
@@ -84,10 +87,17 @@ def _review(offer: WaitlistOffer) -> datetime | None:
     if reading_of(message.chat.contact, message.sent_at, in_full) == Reading.UNDER_WAY:
         offer.holds.update(held_until=now + LEASE)
         return _after_reading(offer.freed)
+    if _was_replaced(message.instance):  # a yes to that number will never be read
+        take_back_offers(this)
+        return None
     if message.instance.is_down:  # a yes may be waiting at WhatsApp
         return now + LEASE
     close_offers(this, Outcome.LAPSED)
     return None
+
+
+def _was_replaced(instance: Instance) -> bool:
+    return instance.is_retired or (instance.is_long_down and stand_in_for(instance) is not None)
 
 
 def _offer_to_next(freed: FreedTime) -> datetime | None:
