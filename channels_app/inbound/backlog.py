@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from channels_app.models import Chat, Contact, Instance, Message
+from channels_app.models import Chat, ConnectionState, Contact, Instance, Message
 from channels_app.models.traits import providers_with
 from common.wakeups import wake
 from tenants.attention import items_about
@@ -69,7 +69,10 @@ def reading_of(contact: Contact, since: datetime, until: datetime) -> Reading:
     wrote = [chat for chat in chats if chat.last_received_at and chat.last_received_at > since]
     with_staff = items_about(Chat).filter(subject_id__in=[chat.pk for chat in wrote], resolved_at=None).exists()
     is_unread = with_staff or Message.objects.filter(chat__in=wrote, awaits_turn=True).exists()
-    return max(of_numbers, Reading.IN_DOUBT if is_unread else Reading.DONE)
+    # What is written to a retired number is never fetched.
+    on_retired = Chat.objects.filter(contact=contact, instance__state=ConnectionState.RETIRED)
+    may_be_lost = Message.objects.filter(chat__in=on_retired, sent_at__gte=since).exists()
+    return max(of_numbers, Reading.IN_DOUBT if is_unread or may_be_lost else Reading.DONE)
 
 
 def _reading_on(instance: Instance, since: datetime, until: datetime) -> Reading:

@@ -3,8 +3,10 @@
 from contextlib import suppress
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from channels_app.inbound.backlog import Reading, reading_of
@@ -56,7 +58,7 @@ def _settle(appointment_id: int, *, is_in_doubt: bool) -> None:
         # It may have been paid since the backup, or its request may be among the held notices.
         drop_notices(appointment, Notice.DEPOSIT)
         report_after_restore(appointment, _("The deposit's deadline has passed. Mark it paid, or cancel the visit."))
-    elif _sent_a_file(appointment):
+    elif _sent_a_file(appointment) or _said_it_is_paid(appointment):
         ask_for_attention(AttentionKind.CHECK_DEPOSIT, appointment)
     elif (deadline := _fair_deadline(appointment)) is None:
         drop_notices(appointment, Notice.DEPOSIT)
@@ -75,7 +77,7 @@ def _settle(appointment_id: int, *, is_in_doubt: bool) -> None:
 
 
 def _fair_deadline(appointment: Appointment) -> datetime | None:
-    """When the patient will have had the full time to pay, or None if our request never went."""
+    """When the patient will have had the full time to pay, or None if our request never went to their phone."""
     if notice := appointment.reminders.filter(kind=Notice.DEPOSIT).order_by("pk").last():
         owed_at, parts = notice.planned_for, [notice.message]
         if notice.pix_message and not Policy.current().payment_link:  # the code is the only way to pay
@@ -86,7 +88,8 @@ def _fair_deadline(appointment: Appointment) -> datetime | None:
         parts = [replies.filter(created_at__gte=owed_at).order_by("pk").first()]
     else:  # whoever booked it with no notice asked for the deposit themselves
         return appointment.created_at
-    sent = [part.sent_at for part in parts if part and part.sent_at and part.status in PROGRESS]
+    theirs = [part for part in parts if part and part.chat.contact_id == appointment.patient.contact_id]
+    sent = [part.sent_at for part in theirs if part.sent_at and part.status in PROGRESS]
     if len(sent) < len(parts):
         return None
     return deposit_deadline(appointment.starts_at, max(sent)) if max(sent) - owed_at > PROMPTLY else owed_at
@@ -96,3 +99,10 @@ def _sent_a_file(appointment: Appointment) -> bool:
     """Whether the patient sent a file since booking. It may be the receipt, and a paid time must not be given away."""
     files = Message.objects.filter(origin=Origin.CONTACT, kind__in=[Kind.IMAGE, Kind.DOCUMENT])
     return files.filter(chat__contact__patients=appointment.patient, created_at__gt=appointment.created_at).exists()
+
+
+def _said_it_is_paid(appointment: Appointment) -> bool:
+    """Whether the patient said so since they were last asked. A model or an outside agent may have let it pass."""
+    request = appointment.reminders.filter(kind=Notice.DEPOSIT).order_by("pk").last()
+    since, contact = request.planned_for if request else appointment.created_at, appointment.patient.contact
+    return contact is not None and import_string(settings.PAYMENT_CLAIM)(contact, since)

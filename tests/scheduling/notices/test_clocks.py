@@ -14,7 +14,7 @@ from tests.clinic_day.people import BRUNA, OTAVIO, agenda, patient, status_of
 from tests.clock import march
 from tests.fakes.codechat import FakeCodeChat, error
 from tests.helpers import attention, item_about
-from tests.world import MARINA, set_policy
+from tests.world import MARINA, WhatsApp, set_policy
 
 RECEIPT = {"messageType": "imageMessage", "content": {"mediaKey": "a2V5"}}
 
@@ -217,3 +217,58 @@ def test_an_offer_that_the_warm_up_would_hold_goes_to_someone_who_can_be_told(fr
     whatsapp.say("oi", by=BRUNA)
     free_a_time()
     assert list(WaitlistOffer.objects.values_list("entry__patient__name", "outcome")) == [("Bruna Reis", "open")]
+
+
+@pytest.mark.parametrize("has_a_model", [False, True])
+def test_saying_that_it_is_paid_leaves_the_deposit_to_staff(owing, whatsapp, clock, request, has_a_model):
+    if has_a_model:
+        request.getfixturevalue("model").will("Obrigada, Marina!")
+    clock.shift(seconds=60)
+    whatsapp.say("já paguei o pix")
+    clock.jump_to(march(10, 12, 5))
+    assert status_of(owing) == "awaiting_deposit"
+    assert item_about(owing).kind == "check_deposit"
+
+
+def test_a_claim_that_staff_answered_by_asking_again_does_not_hold_the_time_twice(owing, whatsapp, clock, owner):
+    clock.shift(seconds=60)
+    whatsapp.say("já paguei o pix")
+    clock.jump_to(march(10, 11))
+    owner.press(f"scheduling/appointment/{owing.pk}/ask-for-deposit/")
+    clock.run()
+    clock.jump_to(march(10, 15))
+    assert status_of(owing) == "cancelled"
+
+
+def test_a_request_that_went_to_a_wrong_phone_starts_no_clock(owing, aurora, clock):
+    aurora.api.patch(f"patients/{aurora.marina.pk}", {"phone": "+5511955550103"})
+    clock.jump_to(march(10, 12, 5))
+    assert status_of(owing) == "awaiting_deposit"
+    assert item_about(owing).kind == "call_patient"
+
+
+def replace_number(whatsapp, aurora, clock, owner, *, retires=True):
+    set_link(whatsapp, "close")
+    WhatsApp(aurora.clinic, whatsapp.gateway, clock, "aurora-nova")
+    clock.jump_to(march(10, 10, 5))
+    if retires:
+        owner.press(f"channels_app/instance/{whatsapp.instance.pk}/retire/")
+
+
+def test_a_receipt_may_lie_on_a_number_that_was_retired_since_the_request(owing, aurora, whatsapp, clock, owner):
+    replace_number(whatsapp, aurora, clock, owner)
+    clock.jump_to(march(10, 12, 5))
+    assert status_of(owing) == "awaiting_deposit"
+    assert item_about(owing).kind == "check_deposit"
+
+
+@pytest.mark.parametrize("retires", [True, False])
+def test_an_offer_from_a_number_that_was_replaced_is_made_again_from_the_new_one(
+    free_a_time, aurora, whatsapp, clock, owner, retires
+):
+    free_a_time()
+    replace_number(whatsapp, aurora, clock, owner, retires=retires)
+    for minute in (40, 45):
+        clock.jump_to(march(10, 10, minute))
+    offers = [(sent.instance, sent.to) for sent in whatsapp.gateway.sent if "Abriu um horário" in sent.text]
+    assert offers == [(whatsapp.instance.name, MARINA), ("aurora-nova", MARINA)]
