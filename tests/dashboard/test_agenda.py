@@ -125,4 +125,9 @@ def test_the_printout_has_overbookings_notes_and_an_empty_days_date(aurora, rece
 def test_cancelling_a_visit_opened_from_the_agenda_returns_to_its_day(aurora, receptionist):
     day = f"/admin/{AGENDA}?day=2026-03-12"
     page = receptionist.get(page_of(aurora.book(march(12, 9))), back=day)
+    assert f'href="{day}"' in page.text
     assert receptionist.press(button_on(page, "cancel")).redirect_chain == [(day, 302)]
+
+
+def test_the_booking_form_has_a_labelled_button_for_a_new_patient(receptionist):
+    assert "New patient" in receptionist.read("scheduling/appointment/add/")
