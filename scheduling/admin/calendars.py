@@ -1,5 +1,6 @@
 """The clinic's Google account, each professional's calendars and feed, and the changes made in Google."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
@@ -13,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from common.errors import Refusal
+from common.text import digest_of
 from scheduling.calendars import account as accounts
 from scheduling.calendars import feed, links, outside_edits
 from scheduling.calendars.errors import GoogleError, Problem
@@ -21,9 +23,10 @@ from scheduling.calendars.transport import is_set_up
 from scheduling.models import GoogleAccount, LinkedCalendar, MirroredEvent, ProfessionalCalendars
 from scheduling.wording import spoken_time
 from tenants.admin.base import ListOnlyAdmin
-from tenants.admin.buttons import button, drawn_by_its_page, switch, wants_on
+from tenants.admin.buttons import STATE_PARAMETER, button, drawn_by_its_page, switch, wants_on
 from tenants.admin.lists import lines, link, tag
 from tenants.admin.pages import AdminRequest, admin_url, render_page
+from tenants.admin.stale import CHANGED_MEANWHILE
 
 SESSION_KEY = "google_attempt"
 LISTING_SECONDS = 8
@@ -108,6 +111,10 @@ class GoogleAccountAdmin(ListOnlyAdmin):
             messages.warning(request, advice)
 
 
+def _links_digest(linked: Iterable[LinkedCalendar]) -> str:
+    return digest_of(repr(sorted((each.google_id, each.gets_appointments) for each in linked)))
+
+
 @admin.register(ProfessionalCalendars)
 class CalendarsAdmin(ListOnlyAdmin):
     list_display = ["name", "appointments_go_to", "also_blocked_by", "subscription"]
@@ -141,6 +148,7 @@ class CalendarsAdmin(ListOnlyAdmin):
             "linked": [(calendar, status_of(calendar)) for calendar in linked],
             "appointments": next((each.google_id for each in linked if each.gets_appointments), ""),
             "busy": [each.google_id for each in linked if not each.gets_appointments],
+            "state": _links_digest(linked),
             "has_feed": has_feed(professional),
             "buttons": {name: each.render(professional) for name, each in self.buttons.items()},
         }
@@ -159,6 +167,8 @@ class CalendarsAdmin(ListOnlyAdmin):
             raise PermissionDenied
         chosen, busy = request.POST.get("appointments", ""), request.POST.getlist("busy")
         try:
+            if request.POST.get(STATE_PARAMETER) not in (None, _links_digest(professional.calendars.all())):
+                raise Refusal(CHANGED_MEANWHILE)
             links.choose_calendars(account, professional, appointments=chosen, busy=busy)
         except Refusal as refusal:
             messages.error(request, str(refusal))

@@ -29,7 +29,7 @@ from tenants.admin.fields import FIELD_OVERRIDES
 from tenants.admin.pages import AdminRequest, admin_url, guarded, render_page
 from tenants.admin.paging import NearPaginator
 from tenants.admin.repeats import forget_submission, forgotten_if_it_fails, is_repeat
-from tenants.admin.stale import MergingForm
+from tenants.admin.stale import CHANGED_MEANWHILE, MergingForm
 from tenants.scope import active_clinic
 
 
@@ -173,7 +173,7 @@ class ServiceAdmin(ModelAdmin):
             return self._already_done(request)
         seen = request.GET.get(STATE_PARAMETER)
         if seen is not None and not (button.shown_if(row) and seen == self.state_of(row)):
-            messages.warning(request, _("This changed while your page was open, so nothing was done. Check it first."))
+            messages.warning(request, CHANGED_MEANWHILE)
             return self.go_back(request, row_url)
         if request.method != "POST":
             context = {"title": button.label, "opts": self.opts, "original": row, "button": button}
@@ -267,8 +267,12 @@ class ServiceAdmin(ModelAdmin):
         context.update(show_save_and_continue=False, show_save_and_add_another=False)
         context["back"] = next(filter(_is_ours, [request.GET.get("back", "")]), "")
         if row is not None:
-            state, back = self.state_of(row), request.GET.get("back", "")
-            offered = [each.render(row, state, back) for each in self.buttons.values() if self.may(request, each.verb)]
+            # A refused form has left its values in `row`, and the buttons act on what is stored.
+            stored = (request.method == "POST" and self.get_queryset(request).filter(pk=row.pk).first()) or row
+            state, back = self.state_of(stored), context["back"]
+            offered = [
+                each.render(stored, state, back) for each in self.buttons.values() if self.may(request, each.verb)
+            ]
             context.update(self.page_context(request, row), buttons=[html for html in offered if html])
         return super().render_change_form(request, context, **kwargs)
 

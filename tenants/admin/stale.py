@@ -10,12 +10,14 @@ from django.forms.widgets import ChoiceWidget
 from django.utils.formats import localize
 from django.utils.html import format_html, strip_tags
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from common.text import digest_of
 from tenants.admin.fields import WeekWidget
 
 # Holds a digest of each value that the page was drawn from.
 SHOWN_FIELD = "_shown"
+CHANGED_MEANWHILE = gettext_lazy("This changed while your page was open, so nothing was done. Check it first.")
 
 
 class MergedField(forms.BoundField):

@@ -133,3 +133,9 @@ def test_a_reload_does_not_replace_the_secret_that_was_just_copied(owner, crm):
     secret = secret_in(owner.post(path, fields))
     owner.post(path, fields)
     assert Webhook.objects.get().secret == secret
+
+
+def test_the_buttons_beside_a_refused_form_still_work(aurora, receptionist):
+    refused = receptionist.submit(page_of(aurora.book(march(12, 9))), starts_at="2026-03-12T13:00")
+    receptionist.press(button_on(refused, "confirm"))
+    assert Appointment.objects.get().status == "confirmed"

@@ -30,6 +30,7 @@ from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import STATE_PARAMETER
 from tenants.admin.fields import MomentField
 from tenants.admin.pages import AdminRequest, render_page
+from tenants.admin.stale import CHANGED_MEANWHILE
 from tenants.clinics.hours import DAY
 
 USUAL_HOURS = 8, 18
@@ -139,8 +140,7 @@ class AgendaPages(ServiceAdmin):
         if not self.may(request, "change"):
             raise PermissionDenied
         if request.GET.get(STATE_PARAMETER) not in (None, state_of(appointment)):
-            problem = _("This changed while your page was open, so nothing was done. Check it first.")
-            return JsonResponse({"problem": problem})
+            return JsonResponse({"problem": CHANGED_MEANWHILE})
         form, price = Move(request.POST), appointment.price
         if not form.is_valid():
             return JsonResponse({"problem": " ".join(str(text) for texts in form.errors.values() for text in texts)})
