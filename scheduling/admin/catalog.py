@@ -19,6 +19,7 @@ from scheduling.booking.absences import appointments_ahead
 from scheduling.catalog import records
 from scheduling.models import Appointment, HealthPlan, Location, Professional, Rate, Resource, Service, WorkingHours
 from scheduling.wording import spoken_clock, spoken_price
+from tenants.accounts.roles import reach_of
 from tenants.admin.buttons import button
 from tenants.admin.fields import WeekField
 from tenants.admin.lists import link, tag
@@ -84,9 +85,14 @@ class ServicesAdmin(BookedAdmin):
     def get_queryset(self, request: AdminRequest) -> QuerySet[Service]:
         return super().get_queryset(request).prefetch_related("professionals")
 
+    def usable(self, request: AdminRequest, names: list[str]) -> list[str]:
+        """Someone with one agenda is not shown their colleagues."""
+        has_one_agenda = reach_of(request.user).only_professional is not None
+        return [name for name in super().usable(request, names) if not (has_one_agenda and name == "providers")]
+
     def get_fieldsets(self, request: AdminRequest, obj: Service | None = None) -> list[Any]:
         is_read_only = obj and not self.has_change_permission(request, obj)
-        who = ["providers", "is_bookable"] if is_read_only else ["offered_by", "active"]
+        who = self.usable(request, ["providers", "is_bookable"]) if is_read_only else ["offered_by", "active"]
         return [(None, {"fields": ["name", "duration_minutes", "price", *who]}), *self.more_fieldsets]
 
     def save(self, request: AdminRequest, service: Service, form: forms.ModelForm) -> None:

@@ -18,10 +18,10 @@ def about_price(appointment: Appointment, *, was: Decimal | None) -> list[str]:
 
 
 def about_clashes(*booked: Appointment) -> list[str]:
-    """A line for each other visit that the patient has at the same time."""
-    text, others = _("%(patient)s has another visit at the same time: %(when)s, with %(professional)s."), appointments()
+    """A line for each of the patient's other visits at the same time. It names no colleague: a role may not see them."""
+    text, others = _("%(patient)s has another visit at the same time: %(when)s."), appointments()
     return [
-        text % {"patient": other.patient, "when": spoken_time(other.starts_at), "professional": other.professional}
+        text % {"patient": other.patient, "when": spoken_time(other.starts_at)}
         for visit in booked
         for other in others.exclude(pk=visit.pk).filter(
             patient=visit.patient_id, status__in=ACTIVE, starts_at__lt=visit.ends_at, ends_at__gt=visit.starts_at
