@@ -18,7 +18,7 @@ def about_price(appointment: Appointment, *, was: Decimal | None) -> list[str]:
 
 
 def about_clashes(*booked: Appointment) -> list[str]:
-    """A line for each of the patient's other visits at the same time. It names no colleague: a role may not see them."""
+    """A line for each visit that the patient has at the same time. It names no colleague, whom a role may not see."""
     text, others = _("%(patient)s has another visit at the same time: %(when)s."), appointments()
     return [
         text % {"patient": other.patient, "when": spoken_time(other.starts_at)}
