@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,8 +24,10 @@ LONGEST_PASSAGE = 40
 FRAGMENT_LENGTHS = (3, 4, 5)
 CUE_VALUE = 0.25
 BIAS = ""  # the feature that every passage has
-# For these, a list's decisive concept fires whatever the model says. "Died" is said of too many things.
+# For these, a list's decisive concept fires by itself. "Died" is said of too many things.
 TRUSTED_LISTS = {Subject.CRISIS, Subject.EMERGENCY, Subject.OPT_OUT, Subject.FEWER}
+# Unless the model is this sure that it is wrong, as of "o carro afogou". Nothing overrules a plain word of suicide.
+OVERRULED_BELOW = {Subject.EMERGENCY: -40, Subject.OPT_OUT: -40}
 # Consent is judged on the whole message: "Stop. I meant Tuesday" is no opt-out.
 READ_BY_SENTENCE = (Subject.CRISIS, Subject.EMERGENCY, Subject.DEATH)
 
@@ -49,6 +52,7 @@ def subjects_of(text: str) -> frozenset[Subject]:
     scores = {subject: max(each[subject] for each in whole) for subject in Subject}
     scores |= {subject: max(each[subject] for each in whole + by_sentence) for subject in READ_BY_SENTENCE}
     found = {each.subject for each in findings if _is_certain(each, findings)}
+    found = {subject for subject in found if scores[subject] > OVERRULED_BELOW.get(subject, -inf)}
     if not is_auto_reply(text):  # its stock phrases are all about messages and contact
         found |= {subject for subject, score in scores.items() if score > 0}
     if {Subject.OPT_OUT, Subject.FEWER} <= found:
@@ -57,7 +61,7 @@ def subjects_of(text: str) -> frozenset[Subject]:
 
 
 def _is_certain(own: Findings, findings: list[Findings]) -> bool:
-    """Whether a list found a plain statement, which no other words may outweigh.
+    """Whether a list found a plain statement.
 
     Another language's list knows "infarto" but not the "hace años" beside it, so it yields to one that saw a frame.
     """

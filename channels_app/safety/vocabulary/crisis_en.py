@@ -231,6 +231,7 @@ EVERYDAY = Concept(
 )
 
 HARMLESS = Concept(f"""
+    jump on/at the/that/any/it (first/next) slot/chance/opening/appointment
     die/died/dying/dead of/from/laughing/for/when/tired/serious/last/set/tooth/skin/battery/inside, dying to, to death
     scared/afraid/fear/terrified/anxiety/anxious/worried (of/to/about) death/dying/die, death of/in/cert*/anxiety
     kill* {SELF} at/trying/working/to/getting/over/laughing/for, shoot* {SELF} in the foot, die than, than die/death

@@ -26,7 +26,8 @@ HARM = "cort*/lastim*/hier*/herir*/quem*/aran*/castig*/golpe*/rasgun*"
 DENIAL = Concept("""
     no/sin/nunca/ni/jamas/niega/ningun/ninguna (es/fue/tengo/tiene/tuve/tuvo/he/ha/tenido/siento/siente/estoy/esta/hay)
     no/sin/nunca/ni/jamas (tengo/tiene/he/tenido/estoy) piens*/pens*/idea*/ganas/intencion*/riesgo/signos (en/de)
-    no/nunca/jamas (me/se) voy/va/quiero/llego/llegue/intente (a), nada/lejos de, no es que (me/quiera)
+    no/nunca/jamas (me/se) voy/va/quiero/llego/llegue/intente (a), nada/lejos de, para nada (pienso) (en)
+    no es que (me/quiera)
 """)
 OVERCOME = Concept(
     "anos atras, hace ~ anos, ano pasado, en la adolescencia, de adolescente/joven, en 19*/20*", reach=Reach.CLAUSE
@@ -187,6 +188,7 @@ EVERYDAY = Concept(
 )
 
 HARMLESS = Concept(f"""
+    hora/trafico/horario es un suicidio, es/son para cortarse las venas
     mor*/muer*/mat* de/del (la/el/tanta/tanto) {FEELINGS}, muero/muere/muriendo por, casi me/se muero/muere/mato/mata
     matarme/mato/matando ~ trabaj*/estudi*/gimnasio/gym, me va/van/iba a matar, me esta/estan matando, me mata/matan
     miedo/terror/riesgo/temor/panico a/de (la) morir*/muerte, muerte de/del, diente/nervio/piel/celular/peso muert*

@@ -263,6 +263,7 @@ EVERYDAY = Concept(
 )
 
 HARMLESS = Concept(f"""
+    e/seria/foi (um) suicidio com/nesse/nessa/esse, e/sao de cortar os pulsos
     morr*/mort*/matar/mato/matando/matei de/com {FEELINGS}
     matar/mato/matando/matei de/na/no trabalh*/estud*/academia/treino/servico/malhar/correr/limpar, quase morr*/matei
     vai/vao/ia/iria/querer me matar/mata, mae/pai/chefe/mulher/marido/esposa/dra/doutor* quer me matar

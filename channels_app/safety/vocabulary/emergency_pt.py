@@ -322,7 +322,7 @@ HARMLESS = Concept(f"""
     respir* (direito/bem) pelo/pela nariz/boca, tempo (nem) para/de respirar, reag* a/ao/bem/aos, parada de onibus
     mex* em/no/na/nos/nas nada/horario*/consulta*/agenda*/exame*/retorno, mex* nisso
     mex* (bem/muito/direito) em/no/na/com (o/a) zap*/whats*/celular/computador/internet/app/aplicativo/telefone/isso
-    $ (e/so) a/o/na/no da/do/de/dele/dela ~ nao mexe $, nao mexe na/no da/do/de/dele/dela, nao mexe nessa/nesse
+    a/o/na/no da/do/de/dele/dela ~ nao mexe $, nao mexe na/no da/do/de/dele/dela, nao mexe nessa/nesse
     consulta*/horario*/agendamento*/retorno/resto/nessa/nesse (da/do/de/dele/dela/pode/deixar/deixa) nao mexe
     acord* cedo/antes/tarde, acord* a/no/com/de tempo/horario/despertador/manha
     pronto/primeiros/dona/maria (do) socorro*, sou/aqui/chamo/nome/dra (e/a) socorro
