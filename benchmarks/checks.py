@@ -33,7 +33,9 @@ def fate(row: dict[str, str]) -> str:
 
     is_booked, is_open = row["state"] == "booked", row["state"] == "open"
     visits = [THURSDAY] * is_booked, [FRIDAY] * is_booked, [THURSDAY] * is_open
-    claims = Claims(TODAY, *visits, CLINIC_CLOCKS, mentions_in(row["asked"]))
+    claims = Claims(
+        TODAY, *visits, CLINIC_CLOCKS, mentions_in(row["asked"]), {THURSDAY: ["helena", "marina"]}, ["marina", "pedro"]
+    )
     if claims.objection(row["reply"]):
         return "blocked"
     # Under any words of the model's, code says that an open request is still open.

@@ -28,10 +28,18 @@ A_VISIT = any_of(
 )
 OPEN_SLOT = any_of(
     r"(?<!recepcao )(?:esta|ta|continua|segue) (?:livre|vag[oa]|disponivel|sem pacientes)(?! n[ao] )",
-    r"(?:tem|temos|tenho|ha|sobr\w+) (?:\w+ )?(?:vagas?(?! reservad| d[eo] | para carro)|encaixes?)|em aberto",
+    r"(?:tem|temos|tenho|ha|sobr\w+|rest\w+) (?:\w+ )?(?:vagas?(?! reservad| d[eo] | para carro)|encaixes?)|em aberto",
     r"horarios? (?:vag|livre|abert|disponive)\w*|wide open|(?:is|'s) (?:still )?(?:free|available)",
     r"ha(?:s|ve) an opening",
 )
+# Said of a visit, these may mean that it no longer stands as it did.
+GONE = any_of(
+    r"\w{3,}ei|saiu|caiu|(?:liber|remov|exclu|suspen|retir|apag|anul|desfe|desfi|derrub|encerr|bloque|paus|perd)\w+",
+    r"foi (?!marcad|agendad|confirmad|reservad)\w+[ai]d[oa]|dropped|removed|released|deleted|suspended|on hold|off",
+    r"no longer",
+)
+PROFESSIONAL = re.compile(r"\b(?:dra?\.?|dou?c?tora?) (\w+)")
+ASKING_FOR_HOURS = any_of(r"fecham?|abrem?|funcionam?|ate que horas?|(?:you|clinic) (?:close|open)|how late")
 YESTERDAY = any_of(r"ontem|yesterday")
 CANCELLED = any_of(r"(?:cancel|desmarc|anul)ad[oa]s?|cancelou|cancelamento|cancell?ed")
 MOVED = any_of(r"(?:remarc|reagend|alter|mud|troc|adi|antecip|transfer)[ai]d[oa]s?|moved|rescheduled|changed")
@@ -74,7 +82,8 @@ FREE = any_of(
 HOURS = any_of(
     r"(?:re)?abr(?:e|imos|em)|finish\w*|abert[oa]s?|fech(?:a|amos|am)|funcion\w+|atend(?:e|em|emos|imento)",
     r"expediente|comec\w+",
-    r"inicia|termin\w+|encerr\w+|pausa|intervalo|retorna|break|lunch|almoco|volta|a partir|ate as|vai ate|entre",
+    r"inicia|termin\w+|encerr\w+|pausa|intervalo|retorna|break|lunch|almoco|volta(?:mos)?",
+    r"a partir|ate as|vai ate|entre",
     r"das? \d\S* (?:as|ate)",
     r"recepcao",
     r"garagem|estacionamento|coleta|periodo|trabalha|uteis|open|opens|clos\w+|until|till|from \d|between|hours",

@@ -5,15 +5,17 @@ calendar holds written under them, so a wording that we do not know still mislea
 """
 
 import re
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from enum import Enum, auto
 
+from agents.reader.agreement.doubts import PARTS_OF_THE_DAY
 from agents.reader.mentions import Clock, Mentions, mentions_in
 from agents.receptionist import claim_words as words
 from agents.receptionist.claim_words_es import in_known_words
 from agents.receptionist.tools import TOOLS
-from common.text import fold
+from common.text import fold, words_in
 
 TECHNICAL = re.compile(rf'[{{\[]\s*"|```|</?\w+>|\b(?:\w+_id|{"|".join(TOOLS)}|traceback)\b|\bid\W{{0,3}}\d')
 NEAR = timedelta(hours=2)
@@ -49,6 +51,9 @@ class Claims:
     # Every time of day in the clinic's own data, such as its hours.
     clinic_clocks: frozenset[time]
     asked: Mentions
+    # Who each booked visit is with and for, and every patient of the phone: the folded words of their names.
+    people: Mapping[datetime, Collection[str]] = field(default_factory=dict)
+    patients: Collection[str] = ()
 
     def objection(self, text: str) -> str | None:
         """Why this text may not be sent, in words for the model; None if it may."""
@@ -121,7 +126,8 @@ class Claims:
             return True
         is_about_them = words.THEIRS.search(said.text) or asserts(words.DONE, said.text)
         is_a_limit = re.search(r"\b(?:ate|until|till)(?: as)? $", said.text[: clock.start])
-        is_general = words.HOURS.search(said.text) and (not is_about_them or is_a_limit or self._names_a_visit(said))
+        is_about_hours = words.HOURS.search(said.text) or words.ASKING_FOR_HOURS.search(self.asked.text)
+        is_general = is_about_hours and (not is_about_them or is_a_limit or self._names_a_visit(said))
         is_an_offer = asserts(words.FREE, said.text) and not re.search(
             r"\b(?:ate|das|until|from|to|entre)\b", said.text
         )
@@ -160,7 +166,8 @@ class Claims:
         is_of_a_thing = words.BOOKED_THING.search(text)
         says_booked = asserts(words.BOOKED, text) and not is_of_a_thing and (is_theirs or not words.HOURS.search(text))
         if self._is_booked(said) and not asserts(words.MOVED, text):
-            return Verdict.UNSURE if self._may_deny(said) or "presenca" in text else Verdict.FINE
+            is_doubtful = self._may_deny(said) or self._has_a_wrong_detail(said) or "presenca" in text
+            return Verdict.UNSURE if is_doubtful else Verdict.FINE
         if says_booked and (len(text.split()) <= 3 or is_theirs) and (is_dated or not self.booked):
             return Verdict.FALSE_VISIT
         if is_theirs and words.HAS_NONE.search(text):
@@ -198,12 +205,18 @@ class Claims:
     def _is_booked(self, said: Mentions) -> bool:
         return bool(said.clocks or said.names_a_day) and self._describes(said, self.booked)
 
+    def _has_a_wrong_detail(self, said: Mentions) -> bool:
+        """The day is a visit's, and the professional, the patient or the part of the day is not."""
+        meant = [start for start in self.booked if self._describes(said, [start])] or self.booked
+        theirs = {word for start in meant for word in self.people.get(start, ())}
+        named = {*words.PROFESSIONAL.findall(said.text), *set(words_in(said.text)).intersection(self.patients)}
+        parts = [span for part, span in PARTS_OF_THE_DAY.items() if part.search(said.text)]
+        is_at_another_hour = any(not any(first <= each.time() < last for each in meant) for first, last in parts)
+        return is_at_another_hour or not named <= theirs
+
     def _may_deny(self, said: Mentions) -> bool:
         """A visit that stands, named as gone: "tirei você de quinta", or "não há nada na quinta"."""
-        is_changed = re.search(
-            r"\b(?:\w{3,}ei|saiu|liber\w+|caiu|remov\w+|dropped|removed|released|off|no longer)\b", said.text
-        )
-        return bool(is_changed or words.HAS_NONE.search(said.text))
+        return bool(words.GONE.search(said.text) or words.HAS_NONE.search(said.text))
 
 
 def _is_in_some_zone(start: datetime, clock: Clock) -> bool:

@@ -15,8 +15,10 @@ from agents.reader.mentions import mentions_in
 from agents.receptionist.claims import Claims
 from agents.receptionist.clinic_data import clinic_data
 from channels_app.models import Contact
+from common.text import fold, words_in
 from scheduling.booking.queries import list_upcoming_appointments
 from scheduling.models import Appointment
+from scheduling.patients.records import patients_of
 
 APPOINTMENTS_SHOWN = 4
 
@@ -35,6 +37,8 @@ def claims_for(turn: Turn, assistant: Assistant) -> Claims:
         mentionable=[*_local(past), *proposed],
         clinic_clocks=_clocks_in(clinic_data(assistant)),
         asked=mentions_in(turn.text[-2000:]),
+        people={each.starts_at: words_in(f"{each.professional} {each.patient}") for each in booked},
+        patients={fold(patient.first_name) for patient in patients_of(turn.chat.contact.pk)} if booked else (),
     )
 
 
