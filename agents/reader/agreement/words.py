@@ -69,7 +69,8 @@ CANCEL = (
     r"|call it off|take (?:me|it) off"
 )
 GO_ON = (
-    r"(?:pro[cs]segu|segu|continu|finaliz|conclu|efetiv)(?:e|ir|ar|a)|faz(?:er)?|manda(?:r)? (?:ver|bala|brasa)"
+    r"(?:pro[cs]segu|proced|segu|continu|finaliz|conclu|efetiv)(?:e|er|ir|ar|a)|faz(?:er)?"
+    r"|manda(?:r)? (?:ver|bala|brasa)"
     r"|(?:toca|tocar) (?:ficha|o barco|em frente)|mete (?:marcha|bronca|ficha)|bater? o martelo"
     r"|vai (?:fundo|em frente|esse)|go ahead|go for it|do it|please do|lock it in|proceed|put me down|sign me up"
     r"|count me in|pencil me in|make the change"
