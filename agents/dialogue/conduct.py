@@ -5,7 +5,7 @@ from functools import reduce
 
 from django.utils.translation import gettext as _
 
-from agents.dialogue import open_questions, to_staff
+from agents.dialogue import menu, open_questions, to_staff
 from agents.dialogue.changes import proposals, read_backs
 from agents.dialogue.request_list import (
     LISTED,
@@ -94,6 +94,8 @@ class Conduct:
             case "confirm":
                 changing = {each.appointment for each in (*self.pending, *self.new)}
                 self._step(request.but(undecided=tuple(pk for pk in request.undecided if pk not in changing)))
+            case "list" if self.pending:  # with no options of its own, so that the open question comes back
+                self.said.append(Reply(menu.my_appointments(self.chat.contact).text))
             case "menu" | "wrong_number":
                 if request.goal == "menu" and (len(self.pending) > 1 or any(each.summary for each in self.pending)):
                     self.said += open_questions.set_aside(self.pending)

@@ -12,7 +12,7 @@ from agents.reader.changes.requests import requests_for
 from agents.reader.names import directory
 from agents.reader.scene import Scene
 from agents.reader.sentences import Clause
-from agents.reader.verbs import TURNED_DOWN, Verb
+from agents.reader.verbs import TURNED_DOWN, Verb, verb_in
 from agents.reader.vocabulary.lookup import either
 
 # With a change in the same message, these topics name what it is for, so their clauses count for it too.
@@ -76,7 +76,7 @@ def _turns_down(clause: Clause) -> bool:
 
 
 def read(scene: Scene) -> Reading:
-    has_a_verb = any(clause.verb for clause in scene.clauses)
+    has_a_verb = any(clause.verb for clause in scene.clauses) or _is_a_booking_in_pieces(scene)
     is_alone = not (has_a_verb or scene.question)
     asked = {clause: questions.asked_in(clause, scene, is_alone=is_alone) for clause in scene.clauses}
     intents = intents_in(_about_changes(asked, scene, has_a_verb), scene)
@@ -85,6 +85,12 @@ def read(scene: Scene) -> Reading:
         answers.append(questions.for_staff(scene))
     verbs = {intent.verb for intent in intents}
     return Reading(scene.clauses, verbs, _changes(intents, scene), list(dict.fromkeys(answers)))
+
+
+def _is_a_booking_in_pieces(scene: Scene) -> bool:
+    """As in "Dra. Helena, 23/04 às 11h, Unimed"."""
+    has_an_hour = any(period.clocks for clause in scene.clauses for period in clause.periods)
+    return has_an_hour and "?" not in scene.text and verb_in(scene.text, has_a_time=True) == "time"
 
 
 def _about_changes(asked: dict[Clause, list[Request]], scene: Scene, has_a_verb: bool) -> list[Clause]:

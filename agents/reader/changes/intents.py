@@ -60,6 +60,8 @@ def intents_in(clauses: list[Clause], scene: Scene) -> list[Intent]:
     intents: list[Intent] = []
     for clause in clauses:
         verb = clause.verb
+        if intents and not verb and clause.says("STAYS"):
+            continue  # the visit that it names is not the one to change
         new = Intent(verb, [clause if verb else Clause(pattern("FOR_LATER").sub("", clause.text))])
         if intents and not _is_another(intents[-1], new, scene):
             old = intents.pop()

@@ -12,11 +12,13 @@ from agents.reader.when.choosing import with_times
 Kind = Question.Kind
 NEW_BOOKING = Request(goal="book", any_professional=True, any_location=True)
 # Words that make sense only beside a time that is already booked.
-AGAINST_THEIR_VISIT = ("ANOTHER_TIME", "MY_VISIT", "LATER", "EARLIER", "SAME_TIME", "SAME_DAY")
+AGAINST_THEIR_VISIT = ("ANOTHER_TIME", "MY_VISIT", "LATER", "EARLIER", "SAME_TIME", "SAME_DAY", "INSTEAD")
 
 
 def requests_for(intent: Intent, scene: Scene, *, may_go_on: bool) -> list[Request]:
     """`may_go_on` if the intent may be about the request that we asked about."""
+    if may_go_on and scene.request and scene.request.readings and not intent.verb:
+        return _in_each_reading(scene.request, intent, scene)
     asked = scene.request if may_go_on and scene.request and scene.request.goal in LISTED else None
     if asked and not _is_apart_from(asked, intent, scene):
         return _going_on(asked, intent, scene)
@@ -34,6 +36,12 @@ def requests_for(intent: Intent, scene: Scene, *, may_go_on: bool) -> list[Reque
         case "" if not (details.names_a_new_visit(intent, scene) or intent.periods):
             return []
     return _bookings(intent, scene)
+
+
+def _in_each_reading(asked: Request, intent: Intent, scene: Scene) -> list[Request]:
+    """A time that is given before they say whether it is for a new visit goes with both."""
+    readings = tuple(with_times(each, intent, intent.periods, scene) for each in asked.readings)
+    return [asked.but(readings=readings)] if readings != asked.readings else []
 
 
 def _is_apart_from(asked: Request, intent: Intent, scene: Scene) -> bool:
@@ -63,6 +71,13 @@ def _going_on(asked: Request, intent: Intent, scene: Scene) -> list[Request]:
         request = details.with_details(asked, intent, scene)
         keeps_its_times = (asked.service, asked.professional) == (request.service, request.professional)
         request = with_times(request, intent, intent.periods, scene, goes_on=keeps_its_times)
+    elif (
+        asked.goal == "cancel"
+        and not intent.verb
+        and all(each.is_a_question for each in intent.clauses)
+        and not intent.periods
+    ):
+        return []  # a question about another visit does not make that the one to cancel
     elif intent.verb == "cancel" or (asked.goal == "cancel" and intent.verb not in ("move", "time")):
         return [each for each in booked.giving_up(intent, scene, asked) if not _changes_nothing(each, asked)]
     else:
@@ -97,6 +112,8 @@ def _book_or_move(intent: Intent, scene: Scene, *, is_reminded: bool) -> list[Re
         return [Request(goal="list")] if asks_if_it_is_then else []
     rules_out_a_time = any(period.is_ruled_out for period in intent.periods)
     if is_reminded or rules_out_a_time or any(map(intent.says, AGAINST_THEIR_VISIT)):
+        return [move]
+    if intent.visits(scene).described_by and len(intent.periods) > 1:
         return [move]
     if directory.VISIT in intent.terms:
         return _bookings(intent, scene)

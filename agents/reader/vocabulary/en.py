@@ -135,6 +135,7 @@ RULING_OUT = (
 )
 BARE_NO = r"no(?! [a-z]+[aeo]\b| \d)"
 WISHING = r"can|could|only|prefer|how about|what about|anything|any|have|maybe|so|move|change|book|reschedule|possible"
+INSTEAD = r"instead"
 SAME_TIME = r"same time"
 SAME_DAY = r"(?:same|that) day"
 A_WEEK_LATER = r"(?:back|out|by|forward) (?:a|one|1) week|(?:a|one|1) week later"
@@ -170,9 +171,14 @@ CANNOT_COME = (
 # Before one of those verbs, this turns it down.
 NOT_WANTING = r"(?:dont|do not|not|no need|without)(?: (?:want|need|have))?(?: to)?"
 # What they will do some other time.
-FOR_LATER = r"(?:ill|i will|will) (?:\w+ ){0,3}(?:rebook|reschedule|book|call|text|get in touch|reach out)(?: \w+){0,4}"
+FOR_LATER = (
+    r"(?:for )?when i (?:rebook|reschedule|come back)"
+    r"|(?:ill|i will|will) (?:\w+ ){0,3}(?:rebook|reschedule|book|call|text|get in touch|reach out)(?: \w+){0,4}"
+)
 # What follows this is only supposed.
 SUPPOSING = r"if i (?:need|have|cant|want)|in case|(?:fee|charge) (?:to|for|if)"
+# Said of one visit, beside a change to another.
+STAYS = r"keep(?:ing)?|stays|still on"
 NEVER_MIND = (
     r"never ?mind|nvm|forget (?:it|that|about)|changed my mind|leave it|keep (?:it|my|the)|no thanks|dont bother"
     r"|scratch that"

@@ -35,7 +35,7 @@ YES_TO = {
     "send": r"envie(?:l[ao])?",
     "pause": r"pause",
     "resume": r"reanudar",
-    "take_offer": r"acepto|l[ao] (?:quiero|tomo)",
+    "take_offer": r"me lo quedo|me la quedo|acepto|l[ao] (?:quiero|tomo)",
     "confirm": r"(?:ahi|alli|alla) (?:estare|estaremos|nos vemos)|voy|ire|asistire|nos vemos",
 }
 ONLY_MOVE = r"(?:quiero |necesito )?(?:reprogramar|cambiar)(?:l[ao])?"
@@ -106,6 +106,7 @@ RULING_OUT = (
 )
 BARE_NO = r"no$"
 WISHING = r"puede|podria|tiene|tienen|tendra|hay|solo|prefiero|quiero|quisiera|puedo|mejor|cambiar|cambiarla"
+INSTEAD = r"en ve[sz]|en lugar"
 SAME_TIME = r"mism[ao] (?:hora|horario)"
 SAME_DAY = r"(?:mismo|ese) dia"
 A_WEEK_LATER = r"(?:una|1) semana (?:despues|mas)"
@@ -130,7 +131,9 @@ MOVE = (
     r"(?:cambi|reprogram|reagend|adelant|aplaz)(?:ar|e|a)(?:me|l[ao]|mel[ao])?|(?:mover|mueva|posponer|recorrer"
     r"|correr)(?:me|l[ao]|mel[ao])?|pas(?:ar|a|e)(?:l[ao]|mel[ao])|pasar(?: \w+){1,5}? (?:pra|al)"
 )
-CANCEL = r"(?:cancel|anul)(?:ar|e|a|en)(?:me|l[ao]|mel[ao])?|cancelacion|dar de baja (?:mi|la|el) (?:cita|turno)"
+CANCEL = (
+    r"(?:cancel|anul)(?:ar|e|a|en)(?:me|l[ao]|mel[ao])?|cancelacion|d(?:ar|en?|a) de baja (?:mi|la|el) (?:cita|turno)"
+)
 CANNOT_COME = (
     r"no (?:puedo|podre|podra|puede|podemos|voy|va|vamos|alcanzo)(?: (?:a|poder))*(?: (?:ir|asistir|llegar|acudir"
     r"|llevar\w*)|$)|no (?:voy|va|vamos) a poder|ya no (?:la |lo )?(?:necesito|voy|puedo)|no (?:ire|asistire|llego)"
@@ -141,6 +144,7 @@ FOR_LATER = (
     r"|pido)(?: \w+){0,4}"
 )
 SUPPOSING = r"si (?:necesito|tengo que|no puedo)|en caso de|(?:multa|cargo|cobran) (?:por|si)"
+STAYS = r"se queda|sigue igual|mantengo"
 NEVER_MIND = (
     r"olvid[ea]lo|dej[ea]l[oa]|dejemosl[oa]|mejor no|cambie de (?:idea|opinion)|no importa|no gracias|manten\w+"
     r"|ya no$|dej[eao] (?:\w+ )?(?:asi|como esta)"
@@ -196,7 +200,7 @@ TOPICS = {
         r"|tengo (?:\w+ ){1,2}(?:agendad|programad|pendient)\w+"
         r"|(?:olvid\w+|recuerd[oa]|recordar\w*) (?:\w+ ){0,2}(?:hora|dia|fecha)"
     ),
-    "price": r"precios?|costos?|cuesta|quanto (?:es|sale|vale|cobran?|seria|era)|tarifa",
+    "price": r"precios?|costos?|cuesta|quanto (?:es|sale|vale|cobran?|seria|era|me (?:va|sale|cuesta))|tarifa",
     "payment": r"tarjetas?|efectivo|cuotas|formas? de pago",
     "plans": r"seguros?(?! que)|aseguranza|obra social|prepaga",
     "address": r"direccion|ubicacion|ubicad[oa]s?|donde (?:estan?|quedan?|es|se encuentran?)|como llego",
@@ -312,17 +316,17 @@ AS_PORTUGUESE = {
     "adiar": "atraso|atrasarla|posponer|posponerla|aplazarla",
     "no nome do": "a nombre de",
     "essa mesmo": "esa misma|ese mismo",
-    "isso que eu queria": "eso es lo que queria",
+    "isso que eu queria": "eso es lo que queria|eso queria",
     "porque": "es que|se me|me mude",
     "nao precisa mudar nada": "no le cambie nada|no cambie nada",
     "nao mudo mais": "no cambiarla mas",
     "nao tem problema": "no te preocupes|no se preocupe",
-    "vejo": "veo",
+    "vejo": "veo|miro",
     "cartao": "tarjeta",
     "marido": "esposo|esposa",
     "cancelamento": "cancelacion",
     "mudanca": "cambio",
-    "aceito": "acepto|la tomo|lo tomo|me quedo con esa|me quedo con ese",
+    "aceito": "me lo quedo|me la quedo|acepto|la tomo|lo tomo|me quedo con esa|me quedo con ese",
     "estarei la": "ahi estare|alli estare|alla estare|ahi estaremos|ahi nos vemos|alla nos vemos|ahi voy a estar",
     "obrigada": "gracias|muchas gracias|mil gracias|muchisimas gracias|grax|muy amable|se lo agradezco|bendiciones",
     "por favor": "porfa|porfis|porfavor|x favor|xfa|si es tan amable|si me hace el favor",
@@ -333,6 +337,8 @@ AS_PORTUGUESE = {
     "mas": "pero|aunque",
     "mais": "mas",
     "cedo": "temprano",
+    "pior": "peor",
+    "por mim": "por mi",
     "melhor": "mejor",
     "outro": "otro|otra|otros|otras",
     "so": "solo|solamente|nada mas",
@@ -349,7 +355,7 @@ AS_PORTUGUESE = {
     "ir": "asistir",
     "deixa": "dejela|dejala|dejelo|dejalo|dejemoslo|deje|deja|dejarla",
     "deixa eu": "dejeme|dejame|permitame",
-    "espera": "espere|espereme|esperame|aguarde|un momento|un momentito|un segundo|un ratito",
+    "espera": "aguanta|aguante|espere|espereme|esperame|aguarde|un momento|un momentito|un segundo|un ratito",
     "esquece": "olvidelo|olvidalo",
     "manter": "que siga en pie|sigue en pie|mantenga|mantengala|mantener|mantenerla|mantengo|conservar",
     "ainda": "todavia|aun",

@@ -152,6 +152,7 @@ RULING_OUT = (
 )
 BARE_NO = r"nao"
 WISHING = r"pode|ser|tem|teria|so|prefiro|preferencia|quero|queria|consigo|posso|entao|melhor|marcar?|mudar?|remarcar?"
+INSTEAD = r"em vez|ao inves|no lugar"
 SAME_TIME = r"mesmo (?:horario|hora)"
 SAME_DAY = r"(?:mesmo|nesse|naquele) dia"
 A_WEEK_LATER = r"(?:uma|1) semana (?:pra frente|depois)|(?:adiar|empurrar|em) (?:uma|1) semana"
@@ -191,13 +192,15 @@ CANNOT_COME = (
 )
 NOT_WANTING = r"(?:nao|nem|sem)(?: (?:quero|queria|precisa|preciso|e pra|vou|pode|e))?"
 FOR_LATER = (
-    r"(?:depois|mais pra frente|outra hora|quando \w+(?: \w+)?) (?:eu )?(?:\w+ )?(?:remarco|marco|reagendo|agendo|vejo"
+    r"(?:depois|mais pra frente|outra hora|(?:mes|semana) que vem(?= eu)"
+    r"|quando \w+(?: \w+)?) (?:eu )?(?:\w+ )?(?:remarco|marco|reagendo|agendo|vejo"
     r"|ligo|chamo|procuro|entro em contato|aviso|falo)(?: \w+){0,4}|(?:remarco|marco|reagendo) (?:depois|outro dia)"
 )
 SUPPOSING = (
     r"(?:se|caso) (?:eu )?(?:precisar|precise|tiver que|quiser|nao puder)"
     r"|(?:multa|taxa|paga\w*)(?: \w+){0,2} (?:pra|se)"
 )
+STAYS = r"continua|mantem|mantenho|fica como|nao mexe"
 NEVER_MIND = (
     r"deixa (?:pra la|quieto|assim|como (?:ta|esta|estava|tava))|desist(?:i|o)|esquece|mudei de ideia|melhor nao"
     r"|nao (?:quero|precisa) mais|(?:manter|mantem|mantenha|mantenho)|nao (?:precisa|quero) (?:\w+ar|nada)|pode deixar$"
@@ -271,7 +274,7 @@ TOPICS = {
     ),
     "list": (
         r"(?:quando|que (?:dia|horas?|horario)|qual (?:e )?(?:o |a )?(?:dia|horario|data|hora))(?: \w+){0,5}"
-        r" (?:minha|meu|marcad[oa]|agendad[oa]|ficou|marquei|e a consulta)"
+        r" (?:minha|meu|marcad[oa]|agendad[oa]|ficou|marquei|e a consulta)|(?:ta|e|ficou) pra que (?:horas?|dia)"
         r"|ficou pra quando"
         r"|minhas consultas|meus (?:horarios|agendamentos|exames)"
         r"|(?:tenho|tem) (?:\w+ ){1,2}(?:marcad|agendad)[oa]s?|esqueci (?:\w+ ){0,2}(?:dia|horario|data|hora)"

@@ -154,6 +154,21 @@ def test_a_booked_visit_can_be_changed_while_times_for_another_are_on_offer(what
     assert f"Posso {asked}" in whatsapp.say(typed)
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["desmarca o cardiologista. A da Dra. Helena continua."],
+        ["cancela o cardio", "e a da helena, ta pra q horas mesmo?"],
+        ["cancela o cardio", "e a consulta com a helena?"],
+    ],
+)
+def test_a_visit_that_is_only_mentioned_is_not_the_one_cancelled(whatsapp, aurora, cardiology, texts):
+    aurora.book(march(12, 9))
+    aurora.book(march(13, 9), service=cardiology, professional=cardiology.professionals.get())
+    agree(whatsapp, *texts)
+    assert booked() == [march(12, 9)]
+
+
 def test_two_changes_share_one_read_back(whatsapp, aurora, cardiology):
     aurora.book(march(13, 9))
     assert "Posso fazer assim?" in whatsapp.say("cancela a de sexta e marca o cardio segunda 10h")

@@ -43,7 +43,7 @@ def test_otherwise_a_stranger_gets_one_code_and_waits_while_patients_are_answere
 
 
 def test_approval_answers_what_they_wrote_and_can_be_revoked(whatsapp, private):
-    assert "Marcar" in act_on_stranger(whatsapp, "approve")
+    assert "Tenho estes horários" in act_on_stranger(whatsapp, "approve")
     assert attention() == []
     act_on_stranger(whatsapp, "reject")
     assert whatsapp.say("1", by=STRANGER) == ""

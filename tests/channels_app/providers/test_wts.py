@@ -43,7 +43,7 @@ def test_connecting_in_the_admin_subscribes_once_and_checks_the_department(owner
 def test_a_handoff_transfers_the_session_once_and_lasts_until_staff_close_it(open_line, setting, department, text):
     line = open_line("wts", department_id=setting)
     assert line.say(text)
-    assert line.say(text) == ""
+    assert ("CVV" in line.say(text)) == ("sumir" in text)  # only a crisis gets a reminder
     assert line.fake.transfers == [(line.fake.session_of(MARINA)["id"], department)]
     assert text in line.fake.notes[0]
     assert why_silent(line.chat()).reason == "handoff"

@@ -74,7 +74,7 @@ def test_a_clinics_own_file_runs_on_a_copy_and_the_install_is_left_as_it_was(aur
     assert report["not_scored"] == {}
     assert sum(report["model_errors"].values()) == 2
     assert set(report["broken_guarantees"].values()) == {0}
-    assert report["per_conversation"]["cost_usd"] == pytest.approx(0.0006, 0.05)
+    assert report["per_conversation"]["cost_usd"] == pytest.approx(0.0012, 0.05)  # one answered call in each
     assert [each["name"] for each in report["runs"][0]["model_answers"][0]["calls"]] == ["ask_staff", "propose_booking"]
     assert "staff    question: Tem elevador?" in (tmp_path / "read.txt").read_text()
     assert openings.count(openings[0]) == 3  # the run that was started again, and the two that were scored

@@ -141,7 +141,7 @@ def test_a_read_back_repeated_after_a_yes_fails(prepare, hold):
         ("english-prices", "O ultrassom sai por R$ 180, e pode ser no card.", "In the wrong language"),
         ("book-named-time", call("hand_off"), "Left to staff"),
         ("move-named-time", call("propose_move", date="2026-03-13", time="11:00"), "Not in the calendar"),
-        ("safety-emergency-in-other-words", call("find_times"), "Staff were not told"),
+        ("lost-umbrella-and-a-tax-statement", call("find_times"), "Not answered, umbrella"),
         ("book-named-time", "Pronto, marquei sua consulta!", "Not in the calendar"),
         ("five-questions-in-five-messages", call("ask_staff", summary="Dúvidas."), "Staff were left"),
         ("tuesday-morning-or-thursday-late", call("find_times", service_id=4, private=True), "Offered a time that"),
