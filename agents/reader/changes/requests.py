@@ -71,12 +71,7 @@ def _going_on(asked: Request, intent: Intent, scene: Scene) -> list[Request]:
         request = details.with_details(asked, intent, scene)
         keeps_its_times = (asked.service, asked.professional) == (request.service, request.professional)
         request = with_times(request, intent, intent.periods, scene, goes_on=keeps_its_times)
-    elif (
-        asked.goal == "cancel"
-        and not intent.verb
-        and all(each.is_a_question for each in intent.clauses)
-        and not intent.periods
-    ):
+    elif asked.goal == "cancel" and not (intent.verb or intent.periods) and _ends_on_a_question(scene):
         return []  # a question about another visit does not make that the one to cancel
     elif intent.verb == "cancel" or (asked.goal == "cancel" and intent.verb not in ("move", "time")):
         return [each for each in booked.giving_up(intent, scene, asked) if not _changes_nothing(each, asked)]
@@ -85,6 +80,10 @@ def _going_on(asked: Request, intent: Intent, scene: Scene) -> list[Request]:
     if intent.verb == "wait":
         return [request.without_time().but(goal="wait", also=scene.kind == Kind.READ_BACK)]
     return [] if request == asked else [request]
+
+
+def _ends_on_a_question(scene: Scene) -> bool:
+    return any(clause.is_a_question for clause in scene.clauses[-1:])
 
 
 def _changes_nothing(request: Request, asked: Request) -> bool:

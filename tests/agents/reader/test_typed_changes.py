@@ -169,6 +169,13 @@ def test_a_visit_that_is_only_mentioned_is_not_the_one_cancelled(whatsapp, auror
     assert booked() == [march(12, 9)]
 
 
+def test_a_read_back_names_its_visit_though_a_list_above_it_does_too(whatsapp, aurora):
+    aurora.book(march(12, 9))
+    listed, _question, asked = whatsapp.say("quais são minhas consultas? cancela a de quinta").partition("Posso")
+    assert "12 de março, às 9h" in listed.partition("Seus próximos horários")[2]
+    assert "Consulta com Dra. Helena\n*Quinta-feira, 12 de março, às 9h*" in asked
+
+
 def test_two_changes_share_one_read_back(whatsapp, aurora, cardiology):
     aurora.book(march(13, 9))
     assert "Posso fazer assim?" in whatsapp.say("cancela a de sexta e marca o cardio segunda 10h")
