@@ -26,7 +26,7 @@ def asked_in(clause: Clause, scene: Scene, *, is_alone: bool) -> list[Request]:
         if pattern("TOPICS", topic).search(text) and (is_asking or topic not in ONLY_IF_ASKED)
     ]
     if "paid" in topics:
-        return [Request(goal="paid")]
+        return [Request(goal="paid") if clause.says_it_is_paid else for_staff(scene)]
     terms = directory.terms_in(text)
     is_on_a_subject = not verb and any(pattern("SYNONYMS", key).search(text) for key in SUBJECTS)
     faq, is_clear = directory.common_questions_like(terms) if is_asking or is_on_a_subject else ([], False)

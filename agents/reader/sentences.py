@@ -52,6 +52,11 @@ class Clause:
     def verb(self) -> Verb:
         return verb_in(self.text, has_a_time=bool(self.periods))
 
+    @property
+    def says_it_is_paid(self) -> bool:
+        found = pattern("TOPICS", "paid").search(self.text)
+        return bool(found and not re.search(rf"\b{either('NOT_DONE')} $", self.text[: found.start()]))
+
     def says(self, name: str) -> bool:
         return says(name, self.text)
 
@@ -81,3 +86,4 @@ def _respelled(typed: str) -> str:
     # Another ending is another form of the word, as "cancelado" is, and no slip.
     slips = [known for known, _distance, _place in near if known[:-2] != word[: len(known) - 2]]
     return slips[0] if len(near) == len(slips) == 1 else word
+, pattern

@@ -217,6 +217,7 @@ TO_TALK = rf"(?:talk|speak|chat) (?:to|with) {_PERSON}|(?:transfer|connect|put) 
 POLITE = r"please|hi|hello|now|^(?:i )?(?:want to|need to|would like to|can i)"
 NOT_OURS = r" (?:from|at|in) (?!(?:the|your) (?:clinic|desk))|\b(?:first|before)\b"
 NOT_ASKING = r"not (?:want|need)|no need|without|i will"
+NOT_DONE = r"(?:not|havent|hasnt|didnt|never)(?: yet)?"
 RUNNING_LATE = r"running (?:\w+ ){0,3}late|(?:ll|will) be (?:\w+ ){0,3}late|stuck in traffic"
 WRONG_NUMBER = (
     r"^wrong number$|you (?:have|ve got|got) the wrong (?:number|person)|i (?:do not|don t) know (?:this|that) person"

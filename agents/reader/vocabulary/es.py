@@ -177,6 +177,7 @@ TO_TALK = rf"(?:hablar|comunicarme|platicar) con {_PERSON}|(?:me )?(?:pas|comuni
 POLITE = r"hola|ahora|^(?:quiero|quisiera|necesito|puedo)(?= hablar)"
 NOT_OURS = r" del |\bprimero\b"
 NOT_ASKING = r"no (?:quiero|necesito)|sin hablar|ya hable|voy a hablar"
+NOT_DONE = r"no|ni"
 RUNNING_LATE = (
     r"(?:voy a llegar|llego|llegare|voy) (?:\w+ ){0,3}(?:tarde|retrasad[oa]|atrasad[oa])"
     r"|me (?:voy a )?(?:retras|demor)\w+"

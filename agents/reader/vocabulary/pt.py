@@ -246,6 +246,7 @@ TO_TALK = (
 POLITE = r"por favor|oi|ola|agora|^(?:eu )?(?:quero|queria|preciso|posso|gostaria de)(?= falar| conversar| ser)"
 NOT_OURS = r" d[aeo]s? (?!verdade|voces|clinica|recepcao|equipe|atendimento)|\b(?:antes|primeiro)\b"
 NOT_ASKING = r"nao (?:quero|preciso|precisa)|sem (?:precisar )?falar|ja falei|vou falar|acabei de"
+NOT_DONE = r"nao|n|nem"
 RUNNING_LATE = (
     r"(?:vou|vamos|devo) (?:me |nos )?atrasar|(?:to|tou|estou|estamos) (?:um pouco |meio )?atrasad[oa]s?"
     r"|(?:vou|vamos) chegar (?:\w+ ){0,3}atrasad[oa]s?|(?:pres|parad)[oa]s? no transito|chego em (?:uns )?\d+"

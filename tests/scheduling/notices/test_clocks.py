@@ -230,6 +230,14 @@ def test_saying_that_it_is_paid_leaves_the_deposit_to_staff(owing, whatsapp, clo
     assert item_about(owing).kind == "check_deposit"
 
 
+@pytest.mark.parametrize("text", ["ainda não paguei", "n fiz o pix ainda", "I haven't sent the deposit"])
+def test_saying_that_it_is_not_paid_is_no_claim(owing, whatsapp, clock, text):
+    clock.shift(seconds=60)
+    whatsapp.say(text)
+    clock.jump_to(march(10, 12, 5))
+    assert status_of(owing) == "cancelled"
+
+
 def test_a_claim_that_staff_answered_by_asking_again_does_not_hold_the_time_twice(owing, whatsapp, clock, owner):
     clock.shift(seconds=60)
     whatsapp.say("já paguei o pix")
