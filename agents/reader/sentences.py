@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from agents.reader.verbs import Verb, verb_in
-from agents.reader.vocabulary.lookup import either, in_each, listed, says
+from agents.reader.vocabulary.lookup import either, in_each, listed, pattern, says
 from agents.reader.when.periods import Period, periods_in
 from common.text import fold
 
@@ -86,4 +86,3 @@ def _respelled(typed: str) -> str:
     # Another ending is another form of the word, as "cancelado" is, and no slip.
     slips = [known for known, _distance, _place in near if known[:-2] != word[: len(known) - 2]]
     return slips[0] if len(near) == len(slips) == 1 else word
-, pattern
