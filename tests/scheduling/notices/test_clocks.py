@@ -231,7 +231,8 @@ def test_saying_that_it_is_paid_leaves_the_deposit_to_staff(owing, whatsapp, clo
 
 
 @pytest.mark.parametrize("text", ["ainda não paguei", "n fiz o pix ainda", "I haven't sent the deposit"])
-def test_saying_that_it_is_not_paid_is_no_claim(owing, whatsapp, clock, text):
+def test_saying_that_it_is_not_paid_is_no_claim(owing, whatsapp, clock, model, text):
+    model.will("Tudo bem, Marina!")
     clock.shift(seconds=60)
     whatsapp.say(text)
     clock.jump_to(march(10, 12, 5))
