@@ -4,14 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from django.http import HttpResponse, HttpResponseBadRequest
+from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
-from channels_app.admin.transcript import MessageForm, read_transcript
+from channels_app.admin.message_box import receive_once, refused
+from channels_app.admin.transcript import read_transcript
 from channels_app.media.uploads import Upload
 from channels_app.models import Chat, Status
 from channels_app.outbound.outbox import PROGRESS
+from common.errors import Refusal
 from tenants.admin.pages import AdminRequest, render_page
 from tenants.models import User
 
@@ -31,10 +33,10 @@ class OwnChat:
     def page(self, request: AdminRequest) -> HttpResponse:
         if request.method != "POST":
             return render_page(request, self.template, **self.frame(request), **self.state(request))
-        form = MessageForm(request)
-        if not form.is_valid():
-            return HttpResponseBadRequest(form.problem, content_type="text/plain; charset=utf-8")
-        self.write(request.user, form.cleaned_data["text"], form.cleaned_data["file"])
+        try:
+            receive_once(request, lambda text, upload, mode: self.write(request.user, text, upload))
+        except Refusal as refusal:
+            return refused(refusal)
         return self.live(request) if "HX-Request" in request.headers else redirect(request.path)
 
     def live(self, request: AdminRequest) -> HttpResponse:

@@ -7,23 +7,25 @@ from functools import partial
 from typing import Any
 
 from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import Http404, HttpResponse, HttpResponseBadRequest
+from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
 
 from channels_app.admin.chat_list import ChatList
+from channels_app.admin.message_box import receive_once, refused
 from channels_app.admin.question import question_page
-from channels_app.admin.transcript import MessageForm, read_transcript, with_notes
+from channels_app.admin.transcript import read_transcript, with_notes
 from channels_app.contacts.access import awaits_approval
 from channels_app.conversations import chats, inbox, quiet_handoffs, silence
 from channels_app.media.responses import media_response, preview_response
 from channels_app.media.storage import MediaTooLarge, MediaUnavailable
 from channels_app.models import AgentHook, Chat, Media, SilenceReason
-from channels_app.outbound.composing import send_file_as_staff
 from common.errors import Refusal
 from common.phones import display_phone
 from common.text import whole_number
@@ -49,11 +51,6 @@ def _unless_unchanged(request: AdminRequest, facts: object, render: Callable[[],
     return response
 
 
-def _refused(refusal: Refusal) -> HttpResponse:
-    """A refusal as plain text, which the page shows above the reply box."""
-    return HttpResponseBadRequest(str(refusal), content_type="text/plain; charset=utf-8")
-
-
 @admin.register(Chat)
 class ChatAdmin(ListOnlyAdmin):
     def get_queryset(self, request: AdminRequest) -> QuerySet[Chat]:
@@ -63,6 +60,7 @@ class ChatAdmin(ListOnlyAdmin):
         return [
             self.page_path("list/", "list", self._list),
             self.row_path("live", self._poll),
+            self.row_path("reply", require_POST(self._reply)),
             self.row_path("question", partial(question_page, self)),
             self.page_path("<int:pk>/files/<int:file>/", "file", self._file),
         ]
@@ -153,23 +151,13 @@ class ChatAdmin(ListOnlyAdmin):
             messages.error(request, str(refusal))
         return redirect(self.landing_url(pk))
 
-    @button(_("Send"), "send")
-    def reply(self, request: AdminRequest, chat: Chat) -> HttpResponse:
-        form = MessageForm(request)
+    def _reply(self, request: AdminRequest, chat: Chat) -> HttpResponse:
+        if not self.may(request, "change"):
+            raise PermissionDenied
         try:
-            if not form.is_valid():
-                raise Refusal(form.problem)
-            upload = form.cleaned_data["file"]
-            if form.cleaned_data["mode"] == "note":
-                if upload:
-                    raise Refusal(_("A private note cannot have a file."))
-                inbox.add_note(chat, form.cleaned_data["text"], by=request.user)
-            elif upload:
-                send_file_as_staff(chat, upload, form.cleaned_data["text"], by=request.user)
-            else:
-                silence.reply_as_staff(chat, form.cleaned_data["text"], by=request.user)
+            receive_once(request, partial(inbox.write_in_chat, chat, by=request.user))
         except Refusal as refusal:
-            return _refused(refusal)
+            return refused(refusal)
         return self._live(request, chat)
 
     @button(_("Assign"), "person")
@@ -180,7 +168,7 @@ class ChatAdmin(ListOnlyAdmin):
                 raise Refusal(_("Choose someone who works at this clinic."))
             inbox.assign(chat, choices[request.POST["assignee"]], by=request.user)
         except Refusal as refusal:
-            return _refused(refusal)
+            return refused(refusal)
         return self._live(request, chat)
 
     @button(_("Resolve"), "check")
@@ -188,7 +176,7 @@ class ChatAdmin(ListOnlyAdmin):
         try:
             inbox.resolve_chat(chat, seen=whole_number(request.POST.get("seen", "")), by=request.user)
         except Refusal as refusal:
-            return _refused(refusal)
+            return refused(refusal)
         return self._live(request, chat)
 
     @button(_("Assistant"), "support_agent")

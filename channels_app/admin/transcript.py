@@ -5,24 +5,19 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from django import forms
 from django.db.models import QuerySet
-from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from channels_app.inbound.synced_history import history_of
-from channels_app.media.uploads import Upload, attached
 from channels_app.models import Chat, Kind, Lane, Media, Message, Note, Origin, Status
 from channels_app.providers.baileys import content
-from common.errors import Refusal
 from common.phones import display_phone
 
 PAGE = 50
 NOTES_SHOWN = 200
-MAX_TYPED = 4096
 STYLES = {
     tag: re.compile(rf"(?<![\w{mark}]){mark}(?!\s)([^{mark}\n]+)(?<!\s){mark}(?!\w)")
     for tag, mark in {"strong": r"\*", "em": "_", "s": "~"}.items()
@@ -46,29 +41,6 @@ STATUS_ICONS: dict[str, str] = {
     Status.FAILED: "error",
     Status.CANCELLED: "block",
 }
-
-
-class MessageForm(forms.Form):
-    text = forms.CharField(max_length=MAX_TYPED)
-    file = forms.FileField(required=False)
-    mode = forms.ChoiceField(choices=[(mode, mode) for mode in ("reply", "note")], required=False)
-
-    def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request.POST, request.FILES)
-        self.fields["text"].required = "file" not in request.FILES
-
-    def clean_file(self) -> Upload | None:
-        try:
-            return attached(self.cleaned_data["file"]) if self.cleaned_data["file"] else None
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
-
-    def clean_text(self) -> str:
-        return self.cleaned_data["text"].replace("\r\n", "\n")
-
-    @property
-    def problem(self) -> str:
-        return " ".join(str(error) for errors in self.errors.values() for error in errors)
 
 
 def styled(text: str) -> SafeString:

@@ -1,4 +1,4 @@
-"""What staff do with a chat besides answering it."""
+"""What staff do with a chat in the inbox."""
 
 import re
 
@@ -8,7 +8,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from channels_app.conversations.chats import mark_read, relock
+from channels_app.conversations.silence import command_in, reply_as_staff
+from channels_app.media.uploads import Upload
 from channels_app.models import Chat, Contact, Kind, Note, Origin, QuickReply, SilenceReason
+from channels_app.outbound.composing import send_file_as_staff
 from common.errors import Conflict, Refusal
 from tenants.accounts.roles import reach_of
 from tenants.attention import open_items, resolve
@@ -17,6 +20,22 @@ from tenants.models import User
 # The silences that resolving a chat ends. A pause that someone chose on purpose is not among them.
 ENDED_BY_RESOLVING = [SilenceReason.STAFF, SilenceReason.HANDOFF, SilenceReason.ERROR, SilenceReason.LOOP_GUARD]
 FIRST_NAME = re.compile(r"( ?)\{(?:name|nome)\}")
+SHORTCUT = re.compile(r"/\w*")
+
+
+def write_in_chat(chat: Chat, text: str, upload: Upload | None, mode: str, *, by: User) -> None:
+    """Store what was typed in the message box, as a private note or as a reply."""
+    if mode == "note":
+        if upload:
+            raise Refusal(_("A private note cannot have a file."))
+        add_note(chat, text, by=by)
+    elif (shortcut := SHORTCUT.match(text)) and (upload or not command_in(text)):
+        advice = _("Not sent: “%(shortcut)s” looks like a shortcut. Pick a quick reply, or remove the slash.")
+        raise Refusal(advice % {"shortcut": shortcut[0]})
+    elif upload:
+        send_file_as_staff(chat, upload, text, by=by)
+    else:
+        reply_as_staff(chat, text, by=by)
 
 
 @transaction.atomic

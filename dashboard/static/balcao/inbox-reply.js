@@ -28,9 +28,6 @@
 
   addEventListener("pagehide", keepDraft);
   composer.addEventListener("change", ({ target }) => target.name === "mode" && setMode(target.value));
-  composer.addEventListener("htmx:afterRequest", ({ detail }) => {
-    if (!detail.successful && detail.requestConfig.parameters.mode === "note") setMode("note");
-  });
 
   const offered = () => replies.filter((reply) => !reply.hidden);
   const highlight = (chosen) => replies.forEach((reply) => reply.classList.toggle("b-chosen", reply === chosen));

@@ -32,7 +32,7 @@
       if (detail.successful) stamps.set(source, detail.xhr.getResponseHeader("X-Stamp"));
     } else if (verb === "post") {
       const alert = document.querySelector("#composer [role=alert]");
-      if (alert && source.id !== "composer" && source.id !== "mark-read") {
+      if (alert && !source.matches(".b-pending") && source.id !== "mark-read") {
         const isRefused = detail.xhr.status === 400;
         alert.textContent = detail.successful ? "" : isRefused ? detail.xhr.responseText : byId("offline").textContent;
       }
