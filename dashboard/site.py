@@ -44,14 +44,14 @@ class BalcaoAdminSite(UnfoldAdminSite):
         # Imported late: the apps' admin packages need this site to exist.
         from agents.admin import try_it
         from agents.staff import page as staff
-        from dashboard import checklist, held_notices
+        from dashboard import checklist, held_notices, today
         from dashboard.reports import page as reports
-        from dashboard.today import today
         from tenants.accounts import own_pages
         from tenants.admin.pages import guarded
 
         return [
-            path("", self.admin_view(today), name="index"),
+            path("", self.admin_view(today.today), name="index"),
+            path("today/live/", guarded(self.admin_view(today.live), lambda request: True), name="today_live"),
             path("account/email/", self.admin_view(own_pages.email_page), name="own_email"),
             path("account/two-factor/", self.admin_view(own_pages.two_factor_page), name="two_factor"),
             path("switch-clinic/", self.admin_view(switch_clinic), name="switch_clinic"),

@@ -30,7 +30,9 @@ UNFOLD: dict[str, Any] = {
     "SHOW_LANGUAGES": True,
     "COLORS": {"primary": TEAL},
     "STYLES": [lambda request: static("balcao/admin.css"), lambda request: static("balcao/forms.css")],
-    "SCRIPTS": [lambda request, name=name: static(f"balcao/{name}.js") for name in ("admin", "forms", "dates")],
+    "SCRIPTS": [
+        lambda request, name=name: static(f"balcao/{name}.js") for name in ("admin", "live", "steady", "forms", "dates")
+    ],
     "ACCOUNT": {
         "navigation": [
             {"title": _("My e-mail"), "link": reverse_lazy("admin:own_email")},

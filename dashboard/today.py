@@ -3,8 +3,11 @@
 from datetime import date
 from typing import Any
 
+from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -36,20 +39,27 @@ def today(request: AdminRequest) -> HttpResponse:
         return render_page(request, "admin/no_clinic.html", title=_("No clinic yet"))
     if may_set_up(request) and not Professional.objects.exists():
         return redirect("admin:setup")
+    return render_page(request, "admin/today.html", title=_("Today"), **_context(request))
+
+
+def live(request: AdminRequest) -> HttpResponse:
+    context = {"clinic": current_clinic(), "is_update": True, **_context(request)}
+    return TemplateResponse(request, "admin/today_live.html", context)
+
+
+def _context(request: AdminRequest) -> dict[str, Any]:
     day = timezone.localdate()
     own_numbers = list(instances_in_use())
-    return render_page(
-        request,
-        "admin/today.html",
-        title=_("Today"),
-        day=spoken_day(day),
-        numbers=[(number, state_tag(number)) for number in own_numbers],
-        pairs_contacts=not all(number.business_mode for number in own_numbers),
-        all_suspended=is_all_sending_suspended(urgent=True),
-        may_try=may_try(request),
+    return {
+        "today_url": reverse("admin:index"),
+        "day": spoken_day(day),
+        "numbers": [(number, state_tag(number)) for number in own_numbers],
+        "pairs_contacts": not all(number.business_mode for number in own_numbers),
+        "all_suspended": is_all_sending_suspended(urgent=True),
+        "may_try": may_try(request),
         **first_items(),
         **_appointments(request, day),
-    )
+    }
 
 
 def _appointments(request: AdminRequest, day: date) -> dict[str, Any]:
@@ -70,7 +80,12 @@ def _appointments(request: AdminRequest, day: date) -> dict[str, Any]:
     return {
         "now": timezone.now(),
         "visits_today": by_professional[:APPOINTMENTS_TODAY_SHOWN],
-        "visit_count": todays.count(),
+        **todays.aggregate(
+            visit_count=Count("pk"),
+            arrived_count=Count("pk", filter=Q(status=Appointment.Status.ARRIVED)),
+            attended_count=Count("pk", filter=Q(status=Appointment.Status.COMPLETED)),
+            missed_count=Count("pk", filter=Q(status=Appointment.Status.NO_SHOW)),
+        ),
         "later_visits": standing.filter(starts_at__gte=tomorrow)[:LATER_APPOINTMENTS_SHOWN],
         "to_call": calls[:CALLS_SHOWN],
         "call_count": calls.count(),

@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.buttons import button
 from tenants.admin.lists import Tabs
+from tenants.admin.live_lists import LiveListAdmin
 from tenants.admin.pages import AdminRequest
 from tenants.attention import open_items, resolve
 from tenants.models import AttentionItem, AttentionKind
@@ -35,7 +36,7 @@ class OpenOrResolved(Tabs):
 
 
 @admin.register(AttentionItem)
-class AttentionAdmin(ListOnlyAdmin):
+class AttentionAdmin(LiveListAdmin, ListOnlyAdmin):
     list_display = ["about", "reason", "summary", "created_at", "outcome"]
     controls = ["outcome"]
     list_filter = [OpenOrResolved, "kind"]
@@ -58,10 +59,7 @@ class AttentionAdmin(ListOnlyAdmin):
         return super().change_view(request, object_id, *args, **kwargs)
 
     def extra_pages(self) -> list[URLPattern]:
-        return [self.page_path("live/", "live", self._live), self.page_path("badge/", "badge", self._badge)]
-
-    def _live(self, request: AdminRequest) -> HttpResponse:
-        return TemplateResponse(request, "admin/attention/first_items.html", first_items())
+        return [*super().extra_pages(), self.page_path("badge/", "badge", self._badge)]
 
     def _badge(self, request: AdminRequest) -> HttpResponse:
         return TemplateResponse(request, "admin/attention/badge.html", {"counts": open_counts()})

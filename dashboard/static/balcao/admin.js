@@ -1,11 +1,3 @@
-// Live updates: leave the page alone when nothing changed, so that a selection or a click survives.
-const lastUpdates = new WeakMap();
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.target.id === "model-verdicts") return; // not live: each test replaces its own line of progress
-  if (detail.serverResponse === lastUpdates.get(detail.target)) detail.shouldSwap = false;
-  lastUpdates.set(detail.target, detail.serverResponse);
-});
-
 // A voice note plays on through an update, but Chrome drops the controls of a player that was moved.
 document.addEventListener("htmx:afterSwap", ({ target }) => {
   target.querySelectorAll("audio").forEach((player) => player.parentNode.insertBefore(player, player.nextSibling));

@@ -28,19 +28,21 @@
   document.addEventListener("htmx:afterRequest", ({ detail }) => {
     const { elt: source, verb } = detail.requestConfig;
     if (source === list || source === messages) {
-      byId("offline").hidden = detail.successful;
       if (detail.successful) stamps.set(source, detail.xhr.getResponseHeader("X-Stamp"));
     } else if (verb === "post") {
       const alert = document.querySelector("#composer [role=alert]");
       if (alert && !source.matches(".b-pending") && source.id !== "mark-read") {
         const isRefused = detail.xhr.status === 400;
-        alert.textContent = detail.successful ? "" : isRefused ? detail.xhr.responseText : byId("offline").textContent;
+        alert.textContent = detail.successful ? "" : isRefused ? detail.xhr.responseText : inbox.dataset.failed;
       }
       if (!detail.successful) byId("assignee")?.querySelectorAll("option").forEach((option) => (option.selected = option.defaultSelected));
       refresh(list);
       refresh(messages);
     }
   });
+
+  // An update that was held back for the pointer is asked for again.
+  document.addEventListener("steady:held", ({ target }) => setTimeout(() => stamps.delete(target)));
 
   // Someone who has scrolled up to read stays where they are when a message is added below.
   const scroller = document.querySelector(".b-scroller");
