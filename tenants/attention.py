@@ -1,12 +1,19 @@
 """The one list of what needs a person."""
 
 from django.contrib.contenttypes.models import ContentType
-from django.db import models
+from django.db import IntegrityError, models, transaction
+from django.dispatch import Signal
 from django.utils import timezone, translation
 from django.utils.functional import Promise
+from django.utils.translation import gettext as _
 
+from common.errors import Conflict
 from tenants.models import AttentionItem, AttentionKind, User
 from tenants.scope import current_clinic
+
+# Sent by the subject's model, with `item` and `by`, before a person's change to one item. A receiver may refuse.
+item_resolving = Signal()
+item_reopening = Signal()
 
 
 def open_items(subject: models.Model | None = None) -> models.QuerySet[AttentionItem]:
@@ -51,6 +58,25 @@ def report_after_restore(subject: models.Model, line: str, *, urgent: bool = Fal
 
 def resolve(items: models.QuerySet[AttentionItem], *, by: User | None = None) -> int:
     return items.filter(resolved_at__isnull=True).update(resolved_at=timezone.now(), resolved_by=by, due_at=None)
+
+
+@transaction.atomic
+def resolve_item(item: AttentionItem, *, by: User) -> None:
+    item_resolving.send(item.subject_type.model_class(), item=item, by=by)
+    resolve(AttentionItem.objects.filter(pk=item.pk), by=by)
+
+
+def reopen_item(item: AttentionItem, *, by: User) -> None:
+    if item.resolved_at is None:
+        return
+    if not item.can_be_reopened or item.subject is None:
+        raise Conflict(_("This item cannot be reopened: it was decided, or what it was about is gone."))
+    try:
+        with transaction.atomic():
+            item_reopening.send(item.subject_type.model_class(), item=item, by=by)
+            item.update(resolved_at=None, resolved_by=None)
+    except IntegrityError as error:
+        raise Conflict(_("A newer item about the same thing is already open.")) from error
 
 
 def move_items(source: models.Model, target: models.Model) -> None:

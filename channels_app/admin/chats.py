@@ -99,6 +99,7 @@ class ChatAdmin(ListOnlyAdmin):
         reason = why.reason if why else None
         is_pending = awaits_approval(chat)
         is_switchable = AgentHook.of(chat.instance).has_responder and not is_pending and reason not in BEYOND_THE_SWITCH
+        items = list(open_items(chat))
         may_act = self.may(request, "change") and not before
         return {
             "chat": chat,
@@ -106,7 +107,9 @@ class ChatAdmin(ListOnlyAdmin):
             "before": before,
             "transcript": transcript,
             "rows": with_notes(chat, transcript, before),
-            "items": list(open_items(chat)),
+            "items": items,
+            "is_in_danger": any(item.is_about_danger for item in items),
+            "gives_back": inbox.resolving_gives_back(chat, why),
             "colleagues": self._colleagues(request, chat),
             "silence": why,
             "ends_after_hours": why and quiet_handoffs.hours_to_end(chat, why),

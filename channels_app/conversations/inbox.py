@@ -8,9 +8,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from channels_app.conversations.chats import mark_read, relock
-from channels_app.conversations.silence import command_in, reply_as_staff
+from channels_app.conversations.silence import command_in, reply_as_staff, running_silences
 from channels_app.media.uploads import Upload
-from channels_app.models import Chat, Contact, Kind, Note, Origin, QuickReply, SilenceReason
+from channels_app.models import Chat, Contact, Kind, Note, Origin, QuickReply, Silence, SilenceReason
 from channels_app.outbound.composing import send_file_as_staff
 from common.errors import Conflict, Refusal
 from tenants.accounts.roles import reach_of
@@ -69,12 +69,23 @@ def resolve_chat(chat: Chat, *, seen: int, by: User) -> None:
     if unseen.exists():
         raise Conflict(_("A new message has just arrived. Read it before you resolve the conversation."))
     resolve(open_items(chat), by=by)
+    give_back(chat, by=by)
+
+
+def give_back(chat: Chat, *, by: User) -> None:
+    """Mark a locked chat as resolved, which returns it to the assistant."""
     if chat.silences.filter(reason__in=ENDED_BY_RESOLVING).delete()[0]:
         chat.update(resumed_at=timezone.now())
     mark_read(chat)
     if chat.resolved_at is None:
         add_note(chat, "", by=by, kind=Note.Kind.RESOLVED)
     chat.update(assignee=None, resolved_at=timezone.now())
+
+
+def resolving_gives_back(chat: Chat, why: Silence | None) -> bool:
+    """Whether the assistant would answer once the chat is resolved. `why` is its reason for silence now."""
+    lasting = running_silences().filter(chat=chat).exclude(reason__in=ENDED_BY_RESOLVING)
+    return why is None or (why.reason in ENDED_BY_RESOLVING and not lasting.exists())
 
 
 def save_quick_reply(reply: QuickReply) -> None:

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.urls import URLPattern
 from django.utils.functional import Promise
+from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
@@ -15,8 +16,8 @@ from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.buttons import button
 from tenants.admin.lists import Tabs
 from tenants.admin.live_lists import LiveListAdmin
-from tenants.admin.pages import AdminRequest
-from tenants.attention import open_items, resolve
+from tenants.admin.pages import AdminRequest, render_page
+from tenants.attention import open_items, reopen_item, resolve_item
 from tenants.models import AttentionItem, AttentionKind
 
 ITEMS_SHOWN = 10
@@ -58,6 +59,9 @@ class AttentionAdmin(LiveListAdmin, ListOnlyAdmin):
                 return redirect(subject_admin.landing_url(item.subject_id))
         return super().change_view(request, object_id, *args, **kwargs)
 
+    def state_of(self, item: AttentionItem) -> str:
+        return item.state
+
     def extra_pages(self) -> list[URLPattern]:
         return [*super().extra_pages(), self.page_path("badge/", "badge", self._badge)]
 
@@ -65,8 +69,20 @@ class AttentionAdmin(LiveListAdmin, ListOnlyAdmin):
         return TemplateResponse(request, "admin/attention/badge.html", {"counts": open_counts()})
 
     @button(_("Resolve"), "check", shown_if=lambda item: item.resolved_at is None)
-    def resolve(self, request: AdminRequest, item: AttentionItem) -> None:
-        resolve(AttentionItem.objects.filter(pk=item.pk), by=request.user)
+    def resolve(self, request: AdminRequest, item: AttentionItem) -> HttpResponse | None:
+        if item.is_about_danger and "confirmed" not in request.POST:
+            context = {"item": item, "opts": self.opts, "back": self.go_back(request)["Location"]}
+            return render_page(request, "admin/attention/confirm.html", title=_("Resolve"), **context)
+        resolve_item(item, by=request.user)
+        item.refresh_from_db()
+        undo = self.row_buttons(item, "reopen")
+        done = _("Resolved: %(item)s") % {"item": item}
+        messages.success(request, format_html('<span class="b-row">{} {}</span>', done, undo))
+        return None
+
+    @button(_("Reopen"), "undo", shown_if=lambda item: item.can_be_reopened, done=_("The item is open again."))
+    def reopen(self, request: AdminRequest, item: AttentionItem) -> None:
+        reopen_item(item, by=request.user)
 
     @admin.display(description=_("reason"))
     def reason(self, item: AttentionItem) -> str:
@@ -80,4 +96,5 @@ class AttentionAdmin(LiveListAdmin, ListOnlyAdmin):
     def outcome(self, item: AttentionItem) -> object:
         if item.resolved_at is None:
             return render_to_string("admin/attention/actions.html", {"item": item})
-        return _("Resolved by %(user)s") % {"user": item.resolved_by} if item.resolved_by else _("Resolved by itself")
+        who = _("Resolved by %(user)s") % {"user": item.resolved_by} if item.resolved_by else _("Resolved by itself")
+        return format_html('<span class="b-row b-actions">{} {}</span>', who, self.row_buttons(item, "reopen"))

@@ -1,6 +1,7 @@
 from django.contrib.contenttypes.fields import GenericForeignKey
 from django.contrib.contenttypes.models import ContentType
 from django.db import models
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from common.fields import index_where_set
@@ -93,3 +94,18 @@ class AttentionItem(ClinicOwned):
 
     def __str__(self) -> str:
         return f"{self.about}: {self.get_kind_display()}"
+
+    @property
+    def is_about_danger(self) -> bool:
+        return self.kind in (AttentionKind.CRISIS, AttentionKind.EMERGENCY, AttentionKind.URGENT_CALL)
+
+    @property
+    def can_be_reopened(self) -> bool:
+        """Not one that a decision closed, such as an approval: reopening would not take the decision back."""
+        decided = (AttentionKind.PAIRING, AttentionKind.GOOGLE_MOVED, AttentionKind.GOOGLE_DELETED, AttentionKind.DEATH)
+        return self.resolved_at is not None and self.kind not in decided
+
+    @property
+    def state(self) -> str:
+        """Differs once the item says something else."""
+        return salted_hmac("attention", self.detail, algorithm="sha256").hexdigest()[:12]
