@@ -16,13 +16,14 @@ from agents.engine import builtin
 from agents.engine.outcomes import SendReply
 from agents.engine.screening import leave_to_staff
 from agents.engine.state import Outcome, Turn
+from agents.models import AgentCall
 from agents.reader import phrases
 from agents.reader.vocabulary.lookup import says
 from channels_app.conversations import handoff as handoffs
 from channels_app.conversations import quiet_handoffs
 from channels_app.conversations.chats import lock_chat
 from channels_app.conversations.silence import why_silent
-from channels_app.models import Chat, Origin, Silence
+from channels_app.models import Chat, Origin, Silence, SilenceReason
 from tenants.attention import open_items
 from tenants.clinics.hours import quiet_period
 from tenants.models import AttentionKind
@@ -31,6 +32,8 @@ from tenants.scope import current_clinic
 # An answered handoff is looked at this often, so that a changed setting reaches it.
 REVIEW_EVERY = timedelta(hours=1)
 ALWAYS_OBEYED = (*ALARMS, "opt_out")
+# Anything else that follows up on a staff message is left to whoever has the chat.
+SERVED_BESIDE_ASSIGNEE = {*ALWAYS_OBEYED, *LISTED, "book_or_move", "list", "confirm", "staff"}
 
 
 def respond(turn: Turn) -> Outcome:
@@ -38,7 +41,10 @@ def respond(turn: Turn) -> Outcome:
         return _while_waiting(turn, turn.handoff)
     if turn.chat.question_answered_at:
         return _after_an_answer(turn)
-    return _starting_the_wait(turn, builtin.respond(turn))
+    outcome = builtin.respond(turn)
+    if turn.is_for_assignee and isinstance(outcome, SendReply) and not outcome.goals & SERVED_BESIDE_ASSIGNEE:
+        return lambda turn: turn.log(AgentCall.Status.SKIPPED, SilenceReason.STAFF)
+    return _starting_the_wait(turn, outcome)
 
 
 # After staff answered a question from its task

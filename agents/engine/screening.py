@@ -13,7 +13,8 @@ from agents.models import AgentCall
 from agents.reader.phrases import is_plain_no, is_plain_yes
 from channels_app.contacts.access import admit
 from channels_app.contacts.addresses import is_listed, party_named
-from channels_app.conversations.handoff import last_words
+from channels_app.conversations.assigned import awaiting_follow_up
+from channels_app.conversations.handoff import ask_staff, last_words
 from channels_app.conversations.quiet_handoffs import end_if_quiet
 from channels_app.conversations.silence import why_silent
 from channels_app.models import Kind, Message, Silence, SilenceReason
@@ -27,6 +28,7 @@ SKIPPED = AgentCall.Status.SKIPPED
 # Silences for contacts whom the clinic chose not to hear from.
 UNWANTED = {SilenceReason.IGNORED, SilenceReason.GROUP, SilenceReason.REJECTED}
 ALREADY_WITH_STAFF = [AttentionKind.HANDOFF, AttentionKind.CRISIS, AttentionKind.EMERGENCY]
+LEFT_TO_ASSIGNEE_FOR = timedelta(hours=24)
 BUILTIN_STALE_AFTER = timedelta(hours=12)
 OUTSIDE_STALE_AFTER = timedelta(minutes=5)
 
@@ -52,7 +54,20 @@ def screen(turn: Turn) -> bool:
     if not admit(turn.chat):
         turn.log(SKIPPED, "pairing")
         return False
-    return _keep_what_can_be_answered(turn) and _is_fresh(turn) and loop_guard.allows(turn)
+    if not (_keep_what_can_be_answered(turn) and _is_fresh(turn) and loop_guard.allows(turn)):
+        return False
+    if silence is None:
+        _tell_assignee(turn)
+    return True
+
+
+def _tell_assignee(turn: Turn) -> None:
+    """The pause after a staff message runs out, but the patient may still be waiting for whoever wrote it."""
+    followed_up = awaiting_follow_up(turn.chat)
+    if followed_up and not (turn.question and plain_answer(turn.question, turn.burst)):
+        ask_staff(turn.chat, turn.text)
+        is_recent = timezone.now() - followed_up.created_at < LEFT_TO_ASSIGNEE_FOR
+        turn.is_for_assignee = is_recent and bool(turn.hook.human_pause) and not turn.hook.is_outside
 
 
 def _written_by_a_person(turn: Turn) -> str:

@@ -35,6 +35,8 @@ class Turn:
         self.needs_whole_burst = False
         # Set by screening when the patient waits for a person, and so is answered only about a booking.
         self.handoff: Silence | None = None
+        # Set by screening when the patient follows up on what the chat's assignee wrote a short while ago.
+        self.is_for_assignee = False
 
     @cached_property
     def question(self) -> Question | None:

@@ -137,7 +137,7 @@ def _decide(turn: Turn) -> Outcome:
         return Failure("internal", INTERNAL_ERROR)
     if turn.chat.attempts > MAX_ATTEMPTS:
         return (staff.apologise if is_staffs else Apologise)(INTERNAL_ERROR, "internal")
-    if turn.handoff is None:  # or there may be no answer to follow it
+    if turn.handoff is None and not turn.is_for_assignee:  # or there may be no answer to follow it
         _show_typing(turn.chat)
     started = time.monotonic()
     outcome = (staff if is_staffs else outside if is_outside else beside_staff).respond(turn)

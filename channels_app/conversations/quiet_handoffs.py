@@ -50,7 +50,7 @@ def ends_at(chat: Chat, handoff: Silence) -> datetime | None:
         return None
     said = chat.messages.filter(origin__in=SPEAKERS, awaits_turn=False, is_private=False).exclude(kind=Kind.REACTION)
     last = said.order_by("pk").last()
-    if last is None or (_unanswered(chat).exists() and not _patient_signed_off(said)):
+    if last is None or (_unanswered(chat).exists() and not patient_signed_off(said)):
         return None
     return last.created_at + timedelta(hours=hours)
 
@@ -71,7 +71,7 @@ def _unanswered(chat: Chat) -> QuerySet[AttentionItem]:
     return open_items(chat).filter(kind__in=UNANSWERED)
 
 
-def _patient_signed_off(said: QuerySet[Message]) -> bool:
+def patient_signed_off(said: QuerySet[Message]) -> bool:
     """Whether all that they wrote since the last message from staff is thanks or goodbye."""
     staffs = said.filter(origin=Origin.HUMAN).order_by("pk").last() or said.filter(origin=Origin.API).last()
     if staffs is None:
