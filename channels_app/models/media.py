@@ -1,4 +1,5 @@
 import re
+import unicodedata
 import uuid
 
 from django.db import models
@@ -46,7 +47,7 @@ class Media(ClinicOwned):
     def safe_name(self) -> str:
         """The file name with no path, and none of the Unicode marks that make "fdp.exe" read as a PDF."""
         name = re.split(r"[/\\]", self.file_name)[-1]
-        return re.sub(r"[^\w. -]", "_", name).strip(". ") or self.message.kind
+        return re.sub(r"[^\w. (),+-]", "_", unicodedata.normalize("NFC", name)).strip(". ") or self.message.kind
 
 
 post_delete.connect(remove_files, Media)

@@ -1,6 +1,8 @@
 """Handing one of our files to a provider."""
 
 import mimetypes
+import re
+import unicodedata
 from datetime import timedelta
 from pathlib import PurePosixPath
 
@@ -12,15 +14,23 @@ from django.utils.text import slugify
 from channels_app.models import Kind, Message
 
 USUAL_EXTENSIONS = {Kind.IMAGE: "jpg", Kind.VIDEO: "mp4", Kind.AUDIO: "ogg", Kind.STICKER: "webp", Kind.DOCUMENT: "bin"}
+UNSAFE = re.compile(r"[^\w. -]")
 LINK_LIFETIME = timedelta(hours=1)
 LINK_SALT = "outgoing file"
 
 
-def safe_name(message: Message, suffix: str = "") -> str:
-    """A sanitised file name, since a gateway may write it to disk and take the file's type from it."""
-    media, given = message.media, PurePosixPath(message.media.file_name)
+def shown_name(message: Message) -> str:
+    """The name that the file was given, with an extension, since a gateway may take the file's type from it."""
+    media, given = message.media, PurePosixPath(message.media.safe_name)
     extension = slugify(given.suffix or mimetypes.guess_extension(media.mime.partition(";")[0]) or "")[:8]
-    return f"{slugify(given.stem)[:60] or message.kind}{suffix}.{extension or USUAL_EXTENSIONS[Kind(message.kind)]}"
+    return f"{given.stem[:100]}.{extension or USUAL_EXTENSIONS[Kind(message.kind)]}"
+
+
+def safe_name(message: Message, suffix: str = "") -> str:
+    """That name in ASCII, for an upload or a link: a gateway may write it to disk, and garbles its accents."""
+    name = PurePosixPath(shown_name(message))
+    stem = unicodedata.normalize("NFKD", name.stem).encode("ascii", "ignore").decode()
+    return f"{UNSAFE.sub('_', stem).strip('. ') or message.kind}{suffix}{name.suffix}"
 
 
 def file_of(message: Message, suffix: str = "") -> tuple[str, bytes, str]:

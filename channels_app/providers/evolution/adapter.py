@@ -41,7 +41,7 @@ from channels_app.providers.base import (
 from channels_app.providers.events import Amended, Called, Connection, Event, Written
 from channels_app.providers.evolution.events import read_events, read_row
 from channels_app.providers.evolution.own_sends import CLOCK_DRIFT, as_echoes, is_copy_of
-from channels_app.providers.files import file_of
+from channels_app.providers.files import file_of, shown_name
 from channels_app.providers.reading import dig, first, id_at, items, text_at
 
 SECRET_HEADER = "X-Webhook-Secret"
@@ -154,8 +154,8 @@ class Evolution(Provider):
             # With previews on, the gateway would open any link that a text holds.
             answer = self._call("message/sendText", {**body, "text": message.text, "linkPreview": False})
         else:
-            name, data, mime = file_of(message)
-            body.update(mediatype=message.kind, mimetype=mime, fileName=name, caption=message.text)
+            _name, data, mime = file_of(message)
+            body.update(mediatype=message.kind, mimetype=mime, fileName=shown_name(message), caption=message.text)
             body["media"] = base64.b64encode(data).decode()
             answer = self._call("message/sendMedia", body, **_room_for(len(data)))  # the answer may repeat the file
         return self.id_in(answer, "key", "id")
