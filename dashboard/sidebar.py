@@ -1,5 +1,6 @@
-"""The sidebar, in the order of a working day. It lists only what the user may open."""
+"""The sidebar's daily pages, and the links that Settings gathers. Both list only what the user may open."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import admin
@@ -57,40 +58,66 @@ Item = dict[str, Any]
 
 
 def sidebar(request: AdminRequest) -> list[Item]:
-    clinic = active_clinic()
+    groups = {"": _daily(request)} if active_clinic() else {}
+    if request.user.is_superuser:
+        groups[_("Operator")] = _operators(request)
+    return [{"title": title, "items": list(filter(None, items))} for title, items in groups.items()]
 
-    def listing(model: type[Model], icon: str, **extra: Any) -> Item | None:
-        if not admin.site.get_model_admin(model).has_view_permission(request):
-            return None
-        title = capfirst(model._meta.verbose_name_plural)
-        return {"title": title, "icon": icon, "link": admin_url(model, "changelist"), **extra}
 
-    groups: dict[str, list[Item | None]] = {}
-    settings_url = clinic and admin_url(Clinic, "change", clinic.pk)
+def _listing(request: AdminRequest, model: type[Model], icon: str, **extra: Any) -> Item | None:
+    if not admin.site.get_model_admin(model).has_view_permission(request):
+        return None
+    title = capfirst(model._meta.verbose_name_plural)
+    return {"title": title, "icon": icon, "link": admin_url(model, "changelist"), **extra}
+
+
+def _page(title: str, icon: str, name: str, *, may_open: bool = True) -> Item | None:
+    return {"title": title, "icon": icon, "link": reverse(f"admin:{name}")} if may_open else None
+
+
+def _daily(request: AdminRequest) -> list[Item | None]:
+    """In the order of a working day."""
+    listing = partial(_listing, request)
     visits_url, agenda_url = admin_url(Appointment, "changelist"), admin_url(Appointment, "agenda")
-    if clinic:
-        groups[""] = [
-            {"title": _("Today"), "icon": "today", "link": reverse("admin:index")},
-            {"title": _("Staff assistant"), "icon": "assistant", "link": reverse("admin:staff_assistant")},
-            listing(AttentionItem, "notifications", counts=open_counts()),
-            listing(Chat, "forum", title=_("Inbox")),
-            listing(PhoneCall, "call")
-            if instances().filter(provider__in=providers_with(is_spoken=True)).exists()
-            else None,
-            listing(Appointment, "calendar_month", title=_("Agenda"), link=agenda_url),
-            listing(Appointment, "list_alt", active=request.path.startswith(visits_url) and request.path != agenda_url),
-            listing(WaitlistEntry, "hourglass_top"),
-            listing(Patient, "person"),
-            listing(Contact, "contacts"),
-            {"title": _("Reports"), "icon": "bar_chart", "link": reverse("admin:reports")}
-            if may_read(request)
-            else None,
-            {"title": _("Try it"), "icon": "chat", "link": reverse("admin:try_it")} if may_try(request) else None,
-        ]
-        groups[_("Scheduling rules")] = [
+    has_calls = instances().filter(provider__in=providers_with(is_spoken=True)).exists()
+    settings_url = reverse("admin:settings")
+    gathered = [item["link"] for items in settings_groups(request).values() for item in items]
+    return [
+        _page(_("Today"), "today", "index"),
+        listing(AttentionItem, "notifications", counts=open_counts()),
+        listing(Chat, "forum", title=_("Inbox")),
+        listing(PhoneCall, "call") if has_calls else None,
+        listing(Appointment, "calendar_month", title=_("Agenda"), link=agenda_url),
+        listing(Appointment, "list_alt", active=request.path.startswith(visits_url) and request.path != agenda_url),
+        listing(WaitlistEntry, "hourglass_top"),
+        listing(TimeOff, "beach_access"),
+        listing(Patient, "person"),
+        listing(Contact, "contacts"),
+        _page(_("Reports"), "bar_chart", "reports", may_open=may_read(request)),
+        _page(_("Staff assistant"), "assistant", "staff_assistant"),
+        _page(_("Try it"), "chat", "try_it", may_open=may_try(request)),
+        {
+            "title": _("Settings"),
+            "icon": "settings",
+            "link": settings_url,
+            "active": request.path.startswith((settings_url, *gathered)),
+        },
+    ]
+
+
+def settings_groups(request: AdminRequest) -> dict[str, list[Item]]:
+    listing = partial(_listing, request)
+    groups = {
+        _("Clinic"): [
+            _page(_("Set-up"), "checklist", "setup", may_open=may_set_up(request)),
+            listing(Clinic, "home_health", title=_("Clinic"), link=_own_clinic_url()),
+            listing(Membership, "group"),
+            listing(Invitation, "person_add"),
+            _page(_("Check-up"), "troubleshoot", "doctor", may_open=may_set_up(request)),
+        ],
+        _("Scheduling rules"): [
             listing(Professional, "stethoscope"),
             listing(Service, "medical_services"),
-            listing(TimeOff, "beach_access"),
             listing(Holiday, "celebration"),
             listing(HealthPlan, "id_card"),
             listing(Rate, "payments"),
@@ -99,12 +126,8 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(Policy, "rule"),
             listing(MessageText, "edit_note"),
             listing(AlertRecipient, "campaign"),
-        ]
-        groups[_("Settings")] = [
-            {"title": _("Set-up"), "icon": "checklist", "link": reverse("admin:setup")}
-            if may_set_up(request)
-            else None,
-            listing(Clinic, "home_health", title=_("Clinic"), link=settings_url),
+        ],
+        _("Conversations"): [
             listing(Instance, "smartphone"),
             listing(Template, "verified") if instances_with_templates().exists() else None,
             listing(Assistant, "support_agent"),
@@ -112,34 +135,38 @@ def sidebar(request: AdminRequest) -> list[Item]:
             listing(Voice, "phone_in_talk"),
             listing(FaqEntry, "quiz"),
             listing(QuickReply, "bolt"),
-            listing(Membership, "group"),
-            listing(Invitation, "person_add"),
             listing(AgentCall, "history"),
             listing(ModelUsage, "data_usage"),
-            {"title": _("Check-up"), "icon": "troubleshoot", "link": reverse("admin:doctor")}
-            if may_set_up(request)
-            else None,
-        ]
-        groups[_("Privacy")] = [
+        ],
+        _("Privacy"): [
             listing(PatientRecord, "shield_person"),
             listing(ContactRecord, "contact_page"),
             listing(AuditEntry, "policy"),
             listing(Retention, "auto_delete", title=_("Retention and export")),
-        ]
-        groups[_("Other systems")] = [
+        ],
+        _("Other systems"): [
             listing(Import, "upload_file"),
             listing(ProfessionalCalendars, "event_repeat"),
             listing(ApiKey, "key"),
             listing(Webhook, "webhook"),
             listing(Delivery, "outbox"),
             listing(Connector, "sync_alt"),
-        ]
-    if request.user.is_superuser:
-        is_on_clinics = request.path.startswith(admin_url(Clinic, "changelist")) and request.path != settings_url
-        groups[_("Operator")] = [
-            listing(Clinic, "domain", title=_("All clinics"), active=is_on_clinics),
-            listing(User, "manage_accounts"),
-            listing(Gateway, "hub"),
-            listing(Install, "tune"),
-        ]
-    return [{"title": title, "items": list(filter(None, items))} for title, items in groups.items()]
+        ],
+    }
+    return {title: list(filter(None, items)) for title, items in groups.items() if any(items)}
+
+
+def _operators(request: AdminRequest) -> list[Item | None]:
+    listing = partial(_listing, request)
+    is_on_clinics = request.path.startswith(admin_url(Clinic, "changelist")) and request.path != _own_clinic_url()
+    return [
+        listing(Clinic, "domain", title=_("All clinics"), active=is_on_clinics),
+        listing(User, "manage_accounts"),
+        listing(Gateway, "hub"),
+        listing(Install, "tune"),
+    ]
+
+
+def _own_clinic_url() -> str:
+    clinic = active_clinic()
+    return admin_url(Clinic, "change", clinic.pk) if clinic else ""

@@ -44,7 +44,7 @@ class BalcaoAdminSite(UnfoldAdminSite):
         # Imported late: the apps' admin packages need this site to exist.
         from agents.admin import try_it
         from agents.staff import page as staff
-        from dashboard import checklist, held_notices, today
+        from dashboard import checklist, held_notices, settings_page, today
         from dashboard.reports import page as reports
         from tenants.accounts import own_pages
         from tenants.admin.pages import guarded
@@ -61,6 +61,7 @@ class BalcaoAdminSite(UnfoldAdminSite):
                 name="release_notices",
             ),
             path("reports/", guarded(self.admin_view(reports.page), reports.may_read), name="reports"),
+            path("settings/", guarded(self.admin_view(settings_page.page), lambda request: True), name="settings"),
             path("setup/", guarded(self.admin_view(checklist.page), checklist.may_set_up), name="setup"),
             *(path(route, guarded(self.admin_view(view), may), name=name) for route, view, may, name in _added_pages),
             *(
