@@ -5,14 +5,15 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Max, Min, OuterRef, QuerySet, Subquery
+from django.db.models import Max, Min, OuterRef, QuerySet, Subquery, prefetch_related_objects
 from django.http import QueryDict
 from django.utils import formats, timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from channels_app.admin.people import contacts_named, with_patients
 from channels_app.contacts.access import awaits_approval
-from channels_app.contacts.records import matching_name, matching_phone
+from channels_app.contacts.records import matching_phone
 from channels_app.conversations.silence import why_each_is_silent
 from channels_app.models import Chat, Contact, Kind, Message, Origin, Silence
 from common.text import storable, whole_number
@@ -84,7 +85,7 @@ class ChatList:
         return {
             "tabs": [(key, label, _capped(counts.get(key, 0))) for key, label in TABS.items()],
             "waiting_count": _capped(counts["waiting"]),
-            "chat_rows": _rows(ids[:PAGE]),
+            "chat_rows": _rows(self.user, ids[:PAGE]),
             "has_more": len(ids) > PAGE,
             "last_heard": str(heard.timestamp() if heard else 0),
         }
@@ -106,21 +107,17 @@ class ChatList:
         by_phone = matching_phone(Contact.objects.all(), "phone", self.search)
         if by_phone is not None:
             return chats.filter(contact__in=by_phone.values("pk"))
-        named = matching_name(self.search)
-        # The patient model is reached through its relation, because this app may not import `scheduling`.
-        patients = within_role(self.user, Contact.patients.field.model._default_manager.filter(named))
-        return chats.filter(
-            contact__in=Contact.objects.filter(named).values("pk").union(patients.values("contact"), all=True)
-        )
+        return chats.filter(contact__in=contacts_named(self.user, self.search))
 
 
 def _capped(count: int) -> str:
     return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count or "")
 
 
-def _rows(ids: list[int]) -> list[ChatRow]:
+def _rows(user: User, ids: list[int]) -> list[ChatRow]:
     by_id = Chat.objects.select_related("contact", "instance__hook", "assignee").in_bulk(ids)
     chats = [by_id[pk] for pk in ids if pk in by_id]
+    prefetch_related_objects(chats, with_patients(user, "contact__patients"))
     said = Message.objects.filter(chat=OuterRef("pk"), deleted_at=None, is_private=False)
     said = said.exclude(kind=Kind.REACTION).exclude(origin=Origin.HISTORY).order_by("-pk")
     last_ids = Chat.objects.filter(pk__in=ids).values_list(Subquery(said.values("pk")[:1]), flat=True)

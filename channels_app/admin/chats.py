@@ -8,7 +8,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
@@ -19,6 +19,7 @@ from django.views.decorators.http import require_POST
 
 from channels_app.admin.chat_list import ChatList
 from channels_app.admin.message_box import receive_once, refused
+from channels_app.admin.people import with_patients
 from channels_app.admin.question import question_page
 from channels_app.admin.transcript import read_transcript, with_notes
 from channels_app.contacts.access import awaits_approval
@@ -93,6 +94,7 @@ class ChatAdmin(ListOnlyAdmin):
     # One conversation
 
     def _state(self, request: AdminRequest, chat: Chat, before: int = 0) -> dict[str, Any]:
+        prefetch_related_objects([chat.contact], with_patients(request.user))
         shown = chat.messages.filter(pk__lt=before) if before else chat.messages.all()
         transcript = read_transcript(chat, shown.filter(is_private=False))
         why = silence.why_silent(chat)

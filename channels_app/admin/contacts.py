@@ -10,11 +10,11 @@ from django.http import HttpResponse
 from django.urls import URLPattern
 from django.utils import formats, timezone
 from django.utils.functional import Promise
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from channels_app.admin.people import PhoneSearchAdmin, marked_if_test
+from channels_app.admin.people import PhoneSearchAdmin, contacts_named, marked_if_test, with_patients
 from channels_app.contacts import access, consent
 from channels_app.contacts.records import change_contact
 from channels_app.conversations import exclusion
@@ -22,8 +22,9 @@ from channels_app.models import Access, ConsentSource, Contact
 from common.errors import Refusal
 from common.languages import language_choices
 from common.phones import display_phone
+from common.text import storable
 from tenants.admin.buttons import button, drawn_by_its_page, switch, wants_on
-from tenants.admin.lists import Tabs, lines, tag
+from tenants.admin.lists import Tabs, lines, link, tag
 from tenants.admin.pages import AdminRequest, admin_url
 from tenants.scope import current_clinic
 
@@ -55,16 +56,22 @@ class ContactAdmin(PhoneSearchAdmin):
     search_fields = ["folded_name"]
     search_help_text = _("Name or phone")
     ordering = ["-pk"]
-    readonly_fields = ["number", "standing", "reminders", "code", "assistant"]
+    readonly_fields = ["number", "its_patients", "standing", "reminders", "code", "assistant"]
     change_form_template = "admin/channels/contact.html"
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Contact]:
         silenced = exclusion.lasting_silences().filter(chat__contact=OuterRef("pk"))
-        return super().get_queryset(request).annotate(is_excluded=Exists(silenced))
+        contacts = super().get_queryset(request).prefetch_related(with_patients(request.user))
+        return contacts.annotate(is_excluded=Exists(silenced))
+
+    def get_search_results(self, request: AdminRequest, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
+        if any(map(str.isalpha, search_term)):
+            return queryset.filter(pk__in=contacts_named(request.user, storable(search_term))), False
+        return super().get_search_results(request, queryset, search_term)
 
     def get_list_display(self, request: AdminRequest) -> list[str]:
         columns = COLUMNS_OF_TAB.get(request.GET.get("show", ""), ["standing", "reminders"])
-        return self.usable(request, ["person", "number", *columns])
+        return self.usable(request, ["person", "number", "its_patients", *columns])
 
     def has_add_permission(self, request: AdminRequest) -> bool:
         return False  # a contact comes from a message, or from a patient's phone
@@ -72,7 +79,7 @@ class ContactAdmin(PhoneSearchAdmin):
     def get_fields(self, request: AdminRequest, obj: Contact | None = None) -> list[str]:
         extra: dict[str, list[str]] = {Access.PENDING: ["code"], Access.AUTHORIZED: ["assistant"]}
         shown = self.usable(request, extra.get(obj.access if obj else "", []))
-        return ["name", "number", "language", "preferred_channel", "standing", *shown, "reminders"]
+        return ["name", "number", "its_patients", "language", "preferred_channel", "standing", *shown, "reminders"]
 
     def get_form(self, request: AdminRequest, obj: Any = None, **kwargs: Any) -> type[forms.ModelForm]:
         form = super().get_form(request, obj, **kwargs)
@@ -137,7 +144,12 @@ class ContactAdmin(PhoneSearchAdmin):
 
     @admin.display(description=_("name"), ordering="name")
     def person(self, contact: Contact) -> str:
-        return marked_if_test(contact, contact)
+        return marked_if_test(contact.shown_name, contact)
+
+    @admin.display(description=_("patients"))
+    def its_patients(self, contact: Any) -> str:
+        links = ([link(admin_url(patient, "change", patient.pk), patient.name)] for patient in contact.patients_seen)
+        return format_html("<span>{}</span>", format_html_join(", ", "{}", links) or "-")
 
     @admin.display(description=_("phone"))
     def number(self, contact: Contact) -> str:

@@ -1,14 +1,35 @@
 """Showing and finding people by their phone."""
 
-from django.db.models import QuerySet
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from channels_app.contacts.records import matching_phone
+from channels_app.contacts.records import matching_name, matching_phone
 from channels_app.models import Contact
+from tenants.accounts.roles import within_role
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.lists import tag
 from tenants.admin.pages import AdminRequest
+from tenants.models import User
+
+
+def patients_seen_by(user: User) -> QuerySet[Any]:
+    # The patient model is reached through its relation, because this app may not import `scheduling`.
+    return within_role(user, Contact.patients.field.model._default_manager.all())
+
+
+def with_patients(user: User, path: str = "patients") -> Prefetch:
+    """Loads what `Contact.patient_names` shows."""
+    return Prefetch(path, patients_seen_by(user).order_by("pk"), to_attr="patients_seen")
+
+
+def contacts_named(user: User, typed: str) -> QuerySet[Any]:
+    """The ids of the contacts with this name, or with a patient of this name."""
+    named = matching_name(typed)
+    patients = patients_seen_by(user).filter(named)
+    return Contact.objects.filter(named).values("pk").union(patients.values("contact"), all=True)
 
 
 def marked_if_test(name: object, contact: Contact | None) -> str:

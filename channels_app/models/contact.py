@@ -73,6 +73,15 @@ class Contact(ClinicOwned):
         return self.name or display_phone(self.phone) or str(_("Group") if self.is_group else _("Hidden number"))
 
     @property
+    def patient_names(self) -> str:
+        """Empty unless a page has loaded the patients whom its user may see."""
+        return ", ".join(patient.name for patient in getattr(self, "patients_seen", []))
+
+    @property
+    def shown_name(self) -> str:
+        return self.name or self.patient_names or str(self)
+
+    @property
     def spoken_language(self) -> str:
         """Their language while the clinic offers it, and otherwise the clinic's."""
         clinic = current_clinic()
