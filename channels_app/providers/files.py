@@ -14,7 +14,7 @@ from django.utils.text import slugify
 from channels_app.models import Kind, Message
 
 USUAL_EXTENSIONS = {Kind.IMAGE: "jpg", Kind.VIDEO: "mp4", Kind.AUDIO: "ogg", Kind.STICKER: "webp", Kind.DOCUMENT: "bin"}
-UNSAFE = re.compile(r"[^\w. -]")
+UNSAFE = re.compile(r"[^\w-]+")
 LINK_LIFETIME = timedelta(hours=1)
 LINK_SALT = "outgoing file"
 
@@ -30,7 +30,7 @@ def safe_name(message: Message, suffix: str = "") -> str:
     """That name in ASCII, for an upload or a link: a gateway may write it to disk, and garbles its accents."""
     name = PurePosixPath(shown_name(message))
     stem = unicodedata.normalize("NFKD", name.stem).encode("ascii", "ignore").decode()
-    return f"{UNSAFE.sub('_', stem).strip('. ') or message.kind}{suffix}{name.suffix}"
+    return f"{UNSAFE.sub('_', stem).strip('_-') or message.kind}{suffix}{name.suffix}"
 
 
 def file_of(message: Message, suffix: str = "") -> tuple[str, bytes, str]:

@@ -87,3 +87,10 @@ def test_a_contact_is_edited_and_each_change_of_consent_is_listed(receptionist, 
     history = receptionist.read(f"{page}/change/").partition("Consent history")[2]
     when = "Tue, Mar 10, 2026, 10:02 AM"
     assert f"Accepts messages again Staff: paula {when} Opted out The contact's message: “PARAR” {when}" in history
+
+
+def test_a_contact_is_shown_and_found_by_its_patients_name(receptionist, aurora):
+    contact = aurora.marina.contact
+    contact.update(name="Mãe")
+    assert "Marina Teles" in receptionist.read("channels_app/contact/", q="teles")
+    assert "Marina Teles" in receptionist.read(f"channels_app/contact/{contact.pk}/change/")

@@ -102,3 +102,26 @@ def test_monday_shows_what_was_booked_since_the_desk_closed_on_friday(receptioni
         march(24, 9),
     ]
     assert receptionist.get("scheduling/appointment/", show="overnight").context["cl"].result_count == 2
+
+
+def test_today_counts_who_arrived_was_seen_and_missed_as_they_are_marked(receptionist, aurora, clock):
+    visits = [aurora.book(march(10, hour)) for hour in (14, 15, 16, 17)]
+    clock.jump_to(march(10, 17, 30))
+    for visit, mark in zip(visits, ["arrive", "complete", "complete", "no-show"], strict=True):
+        receptionist.press(f"scheduling/appointment/{visit.pk}/{mark}/")
+    assert "1 Arrived 2 Attended 1 Missed" in receptionist.read("today/live/")
+
+
+def test_the_live_list_keeps_its_tab_and_search(receptionist, aurora):
+    ask_for_attention(AttentionKind.PAIRING, aurora.marina.contact, "123456")
+    live = {"path": "tenants/attentionitem/live/", "_clinic": aurora.clinic.pk}
+    assert "123456" in receptionist.read(**live)
+    assert "123456" not in receptionist.read(**live, show="resolved")
+    assert "123456" not in receptionist.read(**live, q="Zebedeu")
+
+
+def test_set_up_is_gathered_in_one_page_of_what_the_role_may_open(owner, receptionist):
+    assert "API keys" not in owner.read("scheduling/patient/")
+    assert "API keys" in owner.read("settings/")
+    assert "API keys" not in receptionist.read("settings/")
+    assert "Quick replies" in receptionist.read("settings/")

@@ -4,7 +4,7 @@
   const REACTION_MS = 800;
   const AIMING_MS = 1500;
   const LONGEST_HOLD_MS = 4000;
-  const nameOf = (control) => control.getAttribute("formaction") ?? control.pathname ?? control.id;
+  const nameOf = (control) => `${control.getAttribute("formaction") ?? control.pathname ?? control.id} ${control.value ?? ""}`;
   const placeOf = (control) => ({ name: nameOf(control), ...control.getBoundingClientRect().toJSON() });
   const holds = (place, { clientX: x, clientY: y }) => place.left <= x && x <= place.right && place.top <= y && y <= place.bottom;
 

@@ -110,7 +110,7 @@ def test_a_file_is_uploaded_under_a_safe_name_and_its_early_echo_is_no_second_me
     whatsapp.api_send(type="document", media=PDF, caption="O preparo")
     clock.run()
     name, data = gateway.sent[0].body["attachment"]
-    assert (name[:17], name[-4:], data, gateway.sent[0].text) == ("Preparo do exame-", ".pdf", b"%PDF", "O preparo")
+    assert (name[:17], name[-4:], data, gateway.sent[0].text) == ("Preparo_do_exame-", ".pdf", b"%PDF", "O preparo")
     assert list(Message.objects.values_list("provider_id", "status")) == [(gateway.sent[0].id, "sent")]
 
 
