@@ -10,6 +10,7 @@ from django.core.validators import BaseValidator, MaxValueValidator, MinValueVal
 from django.db import models
 from django.db.models.lookups import Contains
 from django.db.models.sql.where import OR, WhereNode
+from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from common.text import fold
@@ -60,6 +61,10 @@ class EncryptedJSONField(_Encrypted):
 
 class FoldedNameField(models.TextField):
     """The row's `name` without case or accents, to search by. A queryset's `update` does not keep it in step."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.verbose_name = gettext_lazy("name for searching")  # the audit trail lists it among changed fields
 
     def pre_save(self, row: Any, add: bool) -> str:
         setattr(row, self.attname, fold(row.name))
