@@ -72,9 +72,9 @@
   addEventListener("DOMContentLoaded", () => {
     const pressed = JSON.parse(sessionStorage.pressed ?? "null");
     delete sessionStorage.pressed;
-    if (pressed?.page !== location.pathname) return;
+    if (!pressed) return;
     earlier = { places: [pressed.place], until: Date.now() + REACTION_MS };
-    if (document.querySelector("[data-has-warning]")) return;
+    if (pressed.page !== location.pathname || document.querySelector("[data-has-warning]")) return;
     const row = document.querySelector(`[data-row="${pressed.row}"]`);
     scrollTo(0, row ? scrollY + row.getBoundingClientRect().top - pressed.top : pressed.scrollY);
   });
