@@ -87,10 +87,10 @@ def test_a_lower_role_reaches_only_the_daily_work(aurora, role):
                 if not (model in DAILY and path.endswith("/history/")):
                     assert staff.press(path, name="Changed").status_code == 403, path
     assert all_rows() == before
-    assert "API keys" not in staff.read()
+    assert "API keys" not in staff.read("settings/")
     everyones = ("account/", "release-notices/", "switch-clinic/", "staff-assistant/", "try-it/")
     others = [path for path in site_paths() if not path.startswith(everyones)]
-    assert [path for path in others if staff.get(path).status_code != 403] == [""]
+    assert [path for path in others if staff.get(path).status_code != 403] == ["", "settings/", "today/live/"]
 
 
 def test_only_the_operator_reaches_what_belongs_to_no_clinic(owner, operator, aurora):

@@ -12,6 +12,7 @@
   let resting = null; // the control on which the mouse last stopped
   let aimed = { at: 0 };
   let heldSince = 0;
+  let typedAt = 0;
   let restore;
 
   function notePointer(event) {
@@ -22,10 +23,16 @@
   for (const name of ["pointermove", "pointerdown"]) addEventListener(name, notePointer);
   addEventListener("scroll", ({ target }) => target.contains(aimed.target ?? null) && (resting = null), { capture: true });
 
+  // Someone who is searching expects the list to change.
+  addEventListener("input", ({ target }) => {
+    if (target.type === "search") [typedAt, resting, earlier.until] = [Date.now(), null, 0];
+  });
+
   // An update waits for someone who is typing in its list, and briefly for someone who is aiming at it.
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     const list = detail.target;
-    if (!detail.shouldSwap || !list.matches("[data-steady]") || detail.requestConfig.elt !== list) return;
+    if (detail.requestConfig.elt !== list) return;
+    if (!detail.shouldSwap || !list.matches("[data-steady]") || Date.now() - typedAt < AIMING_MS) return;
     const focused = list.contains(document.activeElement) ? document.activeElement : null;
     const isAiming = list.contains(aimed.target ?? null) && Date.now() - aimed.at < AIMING_MS;
     heldSince = isAiming ? heldSince || Date.now() : 0;
