@@ -117,6 +117,7 @@ HARMLESS = Concept("""
     pain/tooth/knee/back/cough/it ~ not (stop) bother*/bugging, got/saw/read/sent your/the/a/my text/message/reminder
     drop off, $/and i/they/you (do/did) not/never text/message/contact/send, tired/sick of waiting
     i will stop bugging/bothering/texting/messaging, unsub* from my
+    am/are/have/been not (been) getting/receiving (any/of/your/the/my) text*/messag*/remind*
     you never did, me off this/these medic*/pills/meds
 """)
 DENIAL = Concept("not/never (want/mean/ask/to/you/me/ever/trying/need/like)")

@@ -96,6 +96,7 @@ HARMLESS = Concept(f"""
     baja del/de seguro/trabajo/plan, {SEND} (por) correo
     busqu*/buscar* (mas/otro/otra) horario*/hora/cita/turno
     no/nunca (me/nos/han/ha/he) mandad*/enviad*/escrito/mandaron/enviaron/escribieron/avisaron/avisado/contactaron
+    no (me/nos) llega/llegan/llego/llegaron (sus/los/el/su) mensaje*/recordatorio*/aviso*, no busque/busquen mas
     no me molesta/molestan, no mandan/envian recordatorio*, por que ya no me avisan/escriben/mandan
 """)
 DENIAL = Concept("no/nunca/sin (quiero/queria/pedi/vayan/van/a/me/que)")
