@@ -16,7 +16,7 @@ DEED = any_of(
 )
 BOOKED = any_of(
     r"(?:re|pre.)?(?:agend|marc)ad\w+|(?:reserv|confirm|garant|assegur|program|encaix|guard|separ|bloque)[ai]d\w+",
-    r"booked|(?:re)?scheduled|reserved|confirmed|all set",
+    r"mantid[oa]s?|booked|(?:re)?scheduled|reserved|confirmed|all set",
 )
 BOOKED_THING = any_of(
     r"(?:estacionamento|vagas|area|sala|espaco|elevador) (?:\w+ )?reservad[oa]s?|reserved (?:parking|spaces?|area)"
@@ -40,6 +40,11 @@ GONE = any_of(
 )
 PROFESSIONAL = re.compile(r"\b(?:dra?\.?|dou?c?tora?) (\w+)")
 ASKING_FOR_HOURS = any_of(r"fecham?|abrem?|funcionam?|ate que horas?|(?:you|clinic) (?:close|open)|how late")
+EVERY_WEEK = any_of(
+    r"tod[ao]s? (?:as |os )?(?:semana|segunda|terca|quarta|quinta|sexta|sabado)s?|semanal\w*|every|weekly"
+)
+# A denial that refuses nothing.
+REASSURING = any_of(r"precisa|preocup\w+|(?:sem|nenhuma?) (?:alterac|mudanc|problem)\w+|nada mudou|worry|no changes?")
 YESTERDAY = any_of(r"ontem|yesterday")
 CANCELLED = any_of(r"(?:cancel|desmarc|anul)ad[oa]s?|cancelou|cancelamento|cancell?ed")
 MOVED = any_of(r"(?:remarc|reagend|alter|mud|troc|adi|antecip|transfer)[ai]d[oa]s?|moved|rescheduled|changed")
@@ -103,10 +108,11 @@ DENIAL = any_of(
     r"no (?:visit|appointment|upcoming|need)s?|\w+n't",
 )
 SUPPOSING = any_of(
-    r"se(?! preocupe)(?<!-se)|caso|quando|assim que|depois (?:de (?!amanha)|que|da sua)|apos|uma vez|por exemplo",
+    r"se(?! preocupe)(?<!-se)|caso|quando(?! (?:voce )?(?:vier|chegar))",
+    r"assim que|depois (?:de (?!amanha)|que|da sua)|apos|uma vez|por exemplo",
     r"\w+(?:eria|aria|iria)m?|basta|so entao|so fica|(?:pode|podem|para|posso|sao|ser) (?:ser |ficar )?\w+ad[oa]s?",
-    r"para saber|preciso ver|hora marcada|horario marcado|para uma|falta so|so falta|aguardando|proposta|if|once",
-    r"when|would",
+    r"para saber|preciso ver|hora marcada|horario marcado|para uma|falta so|so falta|aguardando(?! voce)",
+    r"proposta|if|once|when(?! you (?:come|arrive))|would",
     r"you'd|i'd",
     r"whether|can be|for an?|say yes|reply yes|suggested|until you|unless",
 )

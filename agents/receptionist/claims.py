@@ -71,16 +71,22 @@ class Claims:
 
     def may_mislead(self, text: str, *, is_the_whole_reply: bool) -> bool:
         sentences = _sentences(text)
-        if any(self._verdict(sentence) == Verdict.UNSURE for sentence in sentences):
+        unsure = [sentence for sentence in sentences if self._verdict(sentence) == Verdict.UNSURE]
+        only_opens_a_list = all(sentence.endswith(":") for sentence in unsure) and self._lists_every_visit(sentences)
+        if unsure and not only_opens_a_list:
             return True
         # To a request about the calendar, any reply that neither asks nor refuses sounds like "done".
         said, asked = mentions_in(in_known_words(text)), self.asked
         wants_a_change = words.ASKING_FOR_A_CHANGE.search(asked.text) or asked.clocks or asked.names_a_day
         is_about_hours = words.HOURS.search(said.text) and not words.ASKING_FOR_A_CHANGE.search(asked.text)
         is_evasive = "?" in text or words.SUPPOSING.search(said.text) or is_about_hours
-        is_a_refusal = words.DENIAL.search(said.text) and not self.booked and "precisa" not in said.text
+        is_a_refusal = words.DENIAL.search(said.text) and not (self.booked or words.REASSURING.search(said.text))
         is_the_truth = any(self._is_booked(mentions_in(sentence)) for sentence in sentences)
         return bool(is_the_whole_reply and wants_a_change and not (is_evasive or is_a_refusal or is_the_truth))
+
+    def _lists_every_visit(self, sentences: list[str]) -> bool:
+        timed = [said for said in map(mentions_in, sentences) if said.clocks and said.names_a_day]
+        return bool(self.booked) and all(any(self._describes(said, [each]) for said in timed) for each in self.booked)
 
     def _verdict(self, sentence: str) -> Verdict:
         said = mentions_in(words.RULED_OUT.sub("", in_known_words(sentence)))
@@ -102,7 +108,7 @@ class Claims:
         is_a_cancelled_one = words.CANCELLED.search(said.text) and self._describes(said, self.cancelled)
         starts = {start.time() for start in (*self.booked, *self.mentionable)}
         is_another_time = any(starts.isdisjoint(clock.readings) for clock in said.clocks)
-        if self.booked and is_another_time and not (is_about_hours or is_a_cancelled_one):
+        if (self.booked or said.names_a_day) and is_another_time and not (is_about_hours or is_a_cancelled_one):
             return not (self._names_a_visit(said) and words.AROUND_A_VISIT.search(said.text))
         return bool(words.YESTERDAY.search(said.text) and said.clocks and not is_a_cancelled_one)
 
@@ -174,7 +180,13 @@ class Claims:
             return Verdict.UNSURE if self.booked and not is_dated else Verdict.FINE
         if words.THEIRS.search(text) and is_dated and not self._days_are_among(said, self.mentionable + self.cancelled):
             return Verdict.UNSURE
-        is_suggestive = says_booked or asserts(words.MOVED, text) or asserts(words.DONE, text)
+        is_about_a_visit = is_dated and not self.booked and words.A_VISIT.search(text[: _asks_from(text)])
+        is_suggestive = (
+            says_booked
+            or (is_about_a_visit and asserts(words.OF_THE_DAY, text))
+            or asserts(words.MOVED, text)
+            or asserts(words.DONE, text)
+        )
         names_another_day = (
             said.names_a_day
             and not words.OF_THE_DAY.search(text)
@@ -206,17 +218,18 @@ class Claims:
         return bool(said.clocks or said.names_a_day) and self._describes(said, self.booked)
 
     def _has_a_wrong_detail(self, said: Mentions) -> bool:
-        """The day is a visit's, and the professional, the patient or the part of the day is not."""
+        """The day is a visit's, and the professional, the patient, the part of the day or "every week" is not."""
         meant = [start for start in self.booked if self._describes(said, [start])] or self.booked
         theirs = {word for start in meant for word in self.people.get(start, ())}
         named = {*words.PROFESSIONAL.findall(said.text), *set(words_in(said.text)).intersection(self.patients)}
         parts = [span for part, span in PARTS_OF_THE_DAY.items() if part.search(said.text)]
         is_at_another_hour = any(not any(first <= each.time() < last for each in meant) for first, last in parts)
-        return is_at_another_hour or not named <= theirs
+        is_no_series = words.EVERY_WEEK.search(said.text) and len(meant) < 2
+        return bool(is_at_another_hour or is_no_series or not named <= theirs)
 
     def _may_deny(self, said: Mentions) -> bool:
         """A visit that stands, named as gone: "tirei você de quinta", or "não há nada na quinta"."""
-        return bool(words.GONE.search(said.text) or words.HAS_NONE.search(said.text))
+        return any(each.search(said.text) for each in (words.GONE, words.HAS_NONE, words.DENIAL))
 
 
 def _is_in_some_zone(start: datetime, clock: Clock) -> bool:

@@ -144,3 +144,9 @@ def test_a_model_that_loops_or_says_nothing_is_stopped(whatsapp, model, round_, 
     assert whatsapp.say("oi").startswith("Desculpe")
     assert (len(model.requests), attention()) == (requests, ["assistant_failed"])
     assert len({request.raw for request in model.requests}) == requests
+
+
+def test_a_true_list_of_every_visit_is_not_listed_again(whatsapp, aurora, model):
+    aurora.book(march(12, 9), notify=False)
+    model.will("Nesta semana você tem, Marina:\n- Quinta-feira, 12 de março, às 9h: Consulta com a Dra. Helena")
+    assert whatsapp.say("e nessa semana, como tô?").count("12 de março") == 1
