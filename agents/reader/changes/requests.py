@@ -20,6 +20,8 @@ def requests_for(intent: Intent, scene: Scene, *, may_go_on: bool) -> list[Reque
     if may_go_on and scene.request and scene.request.readings and not intent.verb:
         return _in_each_reading(scene.request, intent, scene)
     asked = scene.request if may_go_on and scene.request and scene.request.goal in LISTED else None
+    if asked and asked.goal == "cancel" and not (intent.verb or intent.periods) and _ends_on_a_question(scene):
+        return []  # a question about another visit does not make that the one to cancel
     if asked and not _is_apart_from(asked, intent, scene):
         return _going_on(asked, intent, scene)
     match intent.verb:
@@ -71,8 +73,6 @@ def _going_on(asked: Request, intent: Intent, scene: Scene) -> list[Request]:
         request = details.with_details(asked, intent, scene)
         keeps_its_times = (asked.service, asked.professional) == (request.service, request.professional)
         request = with_times(request, intent, intent.periods, scene, goes_on=keeps_its_times)
-    elif asked.goal == "cancel" and not (intent.verb or intent.periods) and _ends_on_a_question(scene):
-        return []  # a question about another visit does not make that the one to cancel
     elif intent.verb == "cancel" or (asked.goal == "cancel" and intent.verb not in ("move", "time")):
         return [each for each in booked.giving_up(intent, scene, asked) if not _changes_nothing(each, asked)]
     else:

@@ -165,7 +165,8 @@ CANCEL = (
 )
 CANNOT_COME = (
     r"(?:cant|wont|not (?:going|gonna|able)|unable|no longer)(?: (?:be|able|to|going))*"
-    r" (?:make|come|attend|go|be there|coming|there)|(?:dont|wont|no longer)(?: be)? need(?:ing)? (?:it|the|my|that)"
+    r" (?:make|come|attend|go|be there|coming|there)|(?:dont|wont|no longer)(?: be)? need(?:ing)?"
+    r" (?:it|the|my|that|this|(?:\w+day|tomorrow)s)"
     r"|not coming"
 )
 # Before one of those verbs, this turns it down.

@@ -118,7 +118,7 @@ LAST = r"ultim[oa]"
 # What is wanted
 
 BOOK = (
-    r"(?:agend|reserv|program|apart)(?:ar|e|a)(?:me|l[aeo]|mel[ao])?"
+    r"(?:agend|reserv|(?<!eu me )(?<!ra me )program|apart)(?:ar|e|a)(?:me|l[aeo]|mel[ao])?"  # not "pra me programar"
     r"|(?:sacar|pedir|hacer|solicitar)(?: una?)? (?:cita|turno|hora)"
 )
 WANTING = r"quiero|quisiera|necesit\w+|ocupo|busco|buscando|gustaria|ver"

@@ -61,7 +61,7 @@ LOOKALIKES = "manha quanta quinto quarto segundo marca marcam marcas agenda sema
 YES = (
     r"s+i+m+|ss+|isso(?: mesmo| ai)?|exato|exatamente|confirm[oa]r?|confirmad[oa]|claro|com certeza|certo|correto"
     r"|ok+(?:ay|ey)?|blz|beleza|fechado|fechou|combinado|perfeito|otimo|positivo|aham|uhum|bora|quero"
-    r"|pode(?: ser| sim| confirmar)?|(?:es)?ta (?:bom|bem|certo|otimo)|tudo certo"
+    r"|pode(?: ser?| sim| confirmar)?|(?:es)?ta (?:bom|bem|certo|otimo)|tudo certo"
 )
 GO_AHEAD = r"sim|isso|fechado|fechou|pode(?: ser| sim)?(?=$| [eq])"
 YES_LETTER = "s"
@@ -262,7 +262,7 @@ NEW_NUMBER = (
 # Questions
 
 ASKING = r"qual|quais|quanto|quando|onde|aonde|como|quem|o que|que horas?|sera que|aceitam?|atendem|precisa|voces"
-ASKING_ANYWHERE = r"quanto(?! antes)|como (?:que )?fa[cz]o?|tem a?onde|que horas|pra quando|ne$"
+ASKING_ANYWHERE = r"quanto(?! antes)|como (?:que )?fa[cz]o?|tem a?onde|que horas|pra quando|ne$|o que$| ou e jejum"
 WANTING_TO_KNOW = (
     r"saber|duvida|me (?:diz|fala|passa|manda|informa|envia)|^(?:posso|da pra|e o|e a)"
     r"|^tem(?! (?:\w+ )?(?:vaga|horario))"
@@ -302,7 +302,8 @@ TOPICS = {
     "prepare": (
         r"preparo|preparacao|preparar|jejum|(?:posso|pode) (?:comer|beber|tomar)|sem comer|bexiga|agua"
         r"|pedido medico(?=.*\?)"
-        r"|(?:precis[ao]|devo|tenho que|tem que|o que) (?:\w+ )?(?:lev|traz)\w+|leva\w* (?:o que|algo|alguma)"
+        r"|(?:precis[ao]|devo|tenho que|tem que|o que) (?:\w+ )?(?:lev|traz)\w+|lev[oa]\w* (?:o que|algo|alguma)"
+        r"|o que (?:eu )?levo"
     ),
 }
 PLAN_BRANDS = r"unimed|amil|bradesco|sul ?america|hapvida|notre ?dame|porto seguro|cassi|geap|prevent|golden cross"

@@ -160,6 +160,7 @@ def test_a_booked_visit_can_be_changed_while_times_for_another_are_on_offer(what
         ["desmarca o cardiologista. A da Dra. Helena continua."],
         ["cancela o cardio", "e a da helena, ta pra q horas mesmo?"],
         ["cancela o cardio", "e a consulta com a helena?"],
+        ["cancela o cardio", "só pra eu me programar, ta qnt a consulta dele?"],
     ],
 )
 def test_a_visit_that_is_only_mentioned_is_not_the_one_cancelled(whatsapp, aurora, cardiology, texts):
