@@ -6,7 +6,7 @@ from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import HttpResponse, QueryDict
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import URLPattern
 from django.utils.formats import number_format
@@ -14,7 +14,9 @@ from django.utils.translation import gettext_lazy as _
 
 from common.errors import Refusal
 from common.phones import display_phone
+from common.spreadsheets import csv_response
 from scheduling.imports import jobs
+from scheduling.imports.catalog import export
 from scheduling.imports.choices import Answers, Kind, options_for
 from scheduling.imports.reading import sheets
 from scheduling.imports.reading.files import usual_date_order
@@ -48,7 +50,14 @@ class ImportAdmin(ListOnlyAdmin):
         return self.may(request, "add")
 
     def extra_pages(self) -> list[URLPattern]:
-        return [self.row_path("progress", self.progress)]
+        return [self.row_path("progress", self.progress), self.page_path("sheet/<subject>/", "sheet", self.sheet)]
+
+    def sheet(self, request: AdminRequest, subject: str) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        if subject not in export.SHEETS:
+            raise Http404
+        return csv_response(f"balcao-{subject}.csv", export.SHEETS[subject]())
 
     def add_view(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if not self.has_add_permission(request):
@@ -61,7 +70,7 @@ class ImportAdmin(ListOnlyAdmin):
             except Refusal as refusal:
                 form.add_error("file", str(refusal))
         limits = {"megabytes": sheets.MAX_MEGABYTES, "rows": number_format(sheets.MAX_ROWS, force_grouping=True)}
-        title = _("Import patients and visits")
+        title = _("Import a spreadsheet")
         return render_page(request, "admin/imports/upload.html", title=title, opts=self.opts, form=form, **limits)
 
     def change_view(self, request: AdminRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -73,7 +82,7 @@ class ImportAdmin(ListOnlyAdmin):
             opts=self.opts,
             original=job,
             job=job,
-            sample=[_shown(row) for row in job.sample],
+            sample=[] if job.is_catalog else [_shown(row) for row in job.sample],
             has_visits=any("starts_at" in row for row in job.sample),
             date_order=DateOrder(job.date_order or usual_date_order()),
             date_orders=list(DateOrder),

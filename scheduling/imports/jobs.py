@@ -4,7 +4,7 @@ A worker that dies is taken over.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from datetime import timedelta
@@ -18,6 +18,8 @@ from django.utils.translation import gettext as _
 
 from common.errors import Conflict, Refusal
 from common.wakeups import wake
+from scheduling.imports.catalog.rows import Catalog, Row, catalog_in
+from scheduling.imports.catalog.saving import save_catalog
 from scheduling.imports.choices import Answers, Kind, Question, remember
 from scheduling.imports.reading.cells import OtherDateOrder
 from scheduling.imports.reading.files import Reading
@@ -33,6 +35,7 @@ State = Import.State
 LEASE = timedelta(minutes=5)
 MAX_ATTEMPTS = 3
 SAMPLE_ROWS = 20
+SAMPLE_CHANGES = 300
 KEPT_FOR = timedelta(days=7)
 COUNTS = ["added", "known", "updated", "refused", "new_patients"]
 
@@ -146,8 +149,29 @@ def _undo(job: Import) -> None:
 
 def _read(job: Import) -> None:
     with job.file.open("rb") as file:
-        reading = Reading(file.read(), job.date_order, job.choices)
+        data = file.read()
     is_preview = job.state == State.CHECKING
+    if catalog := catalog_in(data):
+        _save_catalog(job, catalog, is_preview)
+    else:
+        _save_patients(job, Reading(data, job.date_order, job.choices), is_preview)
+    if not is_preview:
+        job.file.delete(save=False)
+    job.update(state=State.READY if is_preview else State.DONE, due_at=None, file=job.file)
+
+
+def _save_catalog(job: Import, catalog: Catalog, is_preview: bool) -> None:
+    with _holding(job), acting_as(job.user):
+        save_catalog(catalog.rows, is_preview=is_preview)
+        job.problems.all().delete()
+        ImportProblem.objects.bulk_create(_remark(job, row) for row in catalog.rows if row.problem or row.note)
+        changes = [row for row in catalog.rows if row.facts and not row.problem][:SAMPLE_CHANGES]
+        sample = [{"name": row.name, "facts": row.facts, "is_new": row.outcome == Outcome.NEW} for row in changes]
+        left_out = ", ".join(dict.fromkeys(catalog.left_out))[:1000]
+        job.update(is_catalog=True, total=len(catalog.rows), sample=sample, left_out=left_out, **tally(catalog.rows))
+
+
+def _save_patients(job: Import, reading: Reading, is_preview: bool) -> None:
     if is_preview and job.done:  # what a preview knows of earlier rows died with its worker
         job.problems.all().delete()
         job.update(sample=[], **dict.fromkeys(COUNTS, 0))
@@ -165,9 +189,6 @@ def _read(job: Import) -> None:
         _save(job, saver, batch, is_second_try=True)
     with _holding(job):
         ImportProblem.objects.bulk_create(_remark(job, record) for record in saver.missing())
-    if not is_preview:
-        job.file.delete(save=False)
-    job.update(state=State.READY if is_preview else State.DONE, due_at=None, file=job.file)
 
 
 def _save(job: Import, saver: Saver, batch: list[Record], *, is_second_try: bool = False) -> None:
@@ -191,18 +212,20 @@ def _count(job: Import, batch: list[Record], is_preview: bool) -> None:
 
 
 def counts_of(batch: list[Record]) -> dict[str, int]:
-    good = [record for record in batch if not record.problem]
-    outcomes = Counter(record.outcome for record in good)
+    return {**tally(batch), "new_patients": sum(record.adds_a_patient for record in batch if not record.problem)}
+
+
+def tally(rows: Sequence[Record | Row]) -> dict[str, int]:
+    outcomes = Counter(row.outcome for row in rows if not row.problem)
     return {
         "added": outcomes[Outcome.NEW],
         "known": outcomes[Outcome.KNOWN],
         "updated": outcomes[Outcome.UPDATED],
-        "refused": len(batch) - len(good),
-        "new_patients": sum(record.adds_a_patient for record in good),
+        "refused": len(rows) - outcomes.total(),
     }
 
 
-def _remark(job: Import, record: Record) -> ImportProblem:
+def _remark(job: Import, record: Record | Row) -> ImportProblem:
     where = {"sheet": record.sheet, "line": record.line, "name": record.name}
     return ImportProblem(job=job, text=record.problem or record.note, is_a_note=not record.problem, **where)
 

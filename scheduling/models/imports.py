@@ -53,6 +53,8 @@ class Import(ClinicOwned):
     choices = models.JSONField(default=dict)
 
     state = models.CharField(_("status"), max_length=12, choices=State.choices, default=State.CHECKING)
+    # Whether the file holds services, professionals and prices, and not patients.
+    is_catalog = models.BooleanField(default=False)
     total = models.PositiveIntegerField(_("rows"), default=0)
     added = models.PositiveIntegerField(_("new"), default=0)
     known = models.PositiveIntegerField(_("already on file"), default=0)

@@ -1,23 +1,22 @@
 from argparse import ArgumentTypeError
 from collections import Counter
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from common.errors import Refusal
 from common.text import fold
+from operations.management.imported_file import add_file_arguments, clinic_and_file
+from scheduling.imports.catalog.rows import catalog_in
 from scheduling.imports.choices import FIELDS, Answers, Kind, options_for, remember
 from scheduling.imports.jobs import UndecidedColumns, check_decided, counts_of, facts_of
 from scheduling.imports.reading.cells import OtherDateOrder
 from scheduling.imports.reading.columns import spelling_of
 from scheduling.imports.reading.files import Reading
-from scheduling.imports.reading.sheets import MAX_MEGABYTES, MEGABYTE
 from scheduling.imports.records import Record
 from scheduling.imports.saving.batches import Saver, in_batches
 from scheduling.models import DateOrder, Import
-from tenants.models import Clinic
 from tenants.scope import clinic_scope
 
 EXAMPLES = {
@@ -32,9 +31,7 @@ class Command(BaseCommand):
     help = "Import patients and visits from a CSV, xlsx or vCard file, and print each row as it was understood."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path)
-        parser.add_argument("--clinic", type=int, required=True, metavar="ID")
-        parser.add_argument("--dry-run", action="store_true", help="save nothing")
+        add_file_arguments(parser)
         parser.add_argument("--dates", choices=DateOrder.values, default="", help="default: by the clinic's country")
         parser.add_argument("--remind", action="store_true", help="send the usual reminders before future visits")
         parser.add_argument("--overbook", action="store_true", help="fit in future visits whose time is not free")
@@ -45,18 +42,13 @@ class Command(BaseCommand):
             )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        clinic = Clinic.objects.filter(pk=options["clinic"]).first()
-        if clinic is None:
-            raise CommandError(f"There is no clinic {options['clinic']}.")
-        try:
-            with options["file"].open("rb") as file:
-                data = file.read(MAX_MEGABYTES * MEGABYTE + 1)
-        except OSError as error:
-            raise CommandError(f"Cannot read {options['file']}: {error.strerror}.") from error
+        clinic, data = clinic_and_file(options)
         job = Import(clinic=clinic, name=options["file"].name[:120], state=Import.State.DONE)
         job.reminds, job.overbooks, job.updates = options["remind"], options["overbook"], options["update"]
         try:
             with clinic_scope(clinic):
+                if catalog_in(data):
+                    raise Refusal("This file holds services, professionals or prices. Use import_catalog.")
                 self._import(job, Reading(data, options["dates"], _answers(options)), options)
         except OtherDateOrder as refusal:
             raise CommandError(f"{refusal} Pass --dates day-first or --dates month-first.") from refusal

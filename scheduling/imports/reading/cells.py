@@ -36,6 +36,7 @@ CLOCK = re.compile(
     r"(?<![\d:+])(\d{1,2})(?:[:h](\d\d)(?::(\d\d)(?:\.\d+)?)?(?: ?(?:min|hs?)\b)?| ?(?:hs?|horas?)\b|(?= ?[ap]\.?m))"
     r" ?(?:([ap])\.?m\b\.?)?"
 )
+MINUTES = re.compile(r"(\d{1,3}(?:[.,]\d\d?)?|\d[.,]\d+E\+?0?\d) ?(?:min\w*)?", re.IGNORECASE)
 OLDEST_PATIENT = 110
 
 
@@ -160,6 +161,20 @@ def clock_of(cell: Any) -> time | None:
     if hour > (12 if half else 23) or minute > 59:
         raise refuse(_("“%(value)s” is not a time. Write it as 14:30."), cell)
     return time(hour % 12 + 12 * (half == "p") if half else hour, minute)
+
+
+def minutes_of(cell: Any, *, ending_from: datetime | None = None) -> int | None:
+    """A length. With `ending_from`, the cell holds the time at which it ends."""
+    if not (text := text_of(cell)):
+        return None
+    if not ending_from and (plain := MINUTES.fullmatch(text)):
+        minutes = round(float(plain[1].replace(",", ".")))
+    else:
+        clock, start = clock_of(instant_of(text) or cell) or time.min, ending_from or time.min
+        minutes = (clock.hour - start.hour) * 60 + clock.minute - start.minute
+    if not 5 <= minutes <= 12 * 60:
+        raise refuse(_("“%(value)s” does not give a length of 5 minutes to 12 hours."), text)
+    return minutes
 
 
 def instant_of(cell: Any) -> datetime | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 from zlib import crc32
 
 from django.utils.translation import gettext as _
@@ -85,6 +85,10 @@ class Header:
     line: int
     headings: list[str]
 
+    @classmethod
+    def of(cls, line: int, cells: Sequence[Any]) -> Self:
+        return cls(line, [" ".join(str(cell or "").split())[:80] for cell in cells])
+
     @cached_property
     def known(self) -> list[tuple[str, int, int]]:
         """The meaning of each heading that has one, with its rank and its column."""
@@ -163,7 +167,7 @@ class Layout:
 
 def find_header(lines: Iterable[tuple[int, Sequence[Any]]]) -> Header | None:
     """The first row with the most headings that we know. If we know none, the first of the widest rows of words."""
-    rows = (Header(line, [" ".join(str(cell or "").split())[:80] for cell in cells]) for line, cells in lines)
+    rows = (Header.of(line, cells) for line, cells in lines)
     possible = [
         row for row in rows if row.known or (any(row.headings) and not re.search(r"\d{3}", "".join(row.headings)))
     ]

@@ -7,6 +7,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
+from scheduling.imports.catalog.columns import layout_of
 from scheduling.imports.choices import LEFT_OUT, Answers, Choices, Kind, Question
 from scheduling.imports.reading import sheets
 from scheduling.imports.reading.cells import OtherDateOrder, text_of
@@ -86,7 +87,7 @@ class Reading:
         """Each that is not empty, with the lines under its headings."""
         for sheet in sheets.sheets_of(self.data):
             if top := list(islice(sheet.lines, HEADER_WITHIN)):
-                header = find_header(top)
+                header = None if layout_of(top) else find_header(top)  # the catalog's sheets hold no patients
                 below = chain(top[header.line if header else 0 :], sheet.lines)
                 yield sheet.name, Layout(header, self.choices) if header else None, below
 

@@ -125,19 +125,9 @@ class Row:
         return start
 
     def _minutes(self, start: datetime) -> int | None:
-        field = "ends" if self.text("ends") else "minutes"
-        if not (text := self.text(field)):
-            return None
-        if field == "minutes" and (
-            plain := re.fullmatch(r"(\d{1,3}(?:[.,]\d\d?)?|\d[.,]\d+E\+?0?\d) ?(?:min\w*)?", text, re.I)
-        ):
-            minutes = round(float(plain[1].replace(",", ".")))
-        else:
-            clock = cells.clock_of(cells.instant_of(text) or self.cell(field)) or time.min
-            minutes = clock.hour * 60 + clock.minute - (start.hour * 60 + start.minute if field == "ends" else 0)
-        if not 5 <= minutes <= 12 * 60:
-            raise refuse(_("“%(value)s” does not give a length of 5 minutes to 12 hours."), text)
-        return minutes
+        if self.text("ends"):
+            return cells.minutes_of(self.cell("ends"), ending_from=start)
+        return cells.minutes_of(self.cell("minutes"))
 
     def _status(self, words: Words) -> str:
         if (mark := self.text("cancelled")) and fold(mark) not in NOT_CANCELLED:

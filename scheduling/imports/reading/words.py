@@ -64,21 +64,22 @@ class Words:
 
     def _one_of(self, rows: list[Named], name: str, kind: str, noun: str) -> Named:
         if (kind, name) not in self.named:
-            found = _called(rows, name)
+            found = called(rows, name)
             chosen = self._chosen(kind, name, [str(row.pk) for row in rows], is_known=len(found) == 1)
             self.named[kind, name] = [row for row in rows if str(row.pk) == chosen] or found
-        found = self.named[kind, name]
-        if len(found) == 1:
-            return found[0]
-        if not name:
-            raise Refusal(_("The row does not say which %(kind)s.") % {"kind": noun})
-        text = (
-            _("More than one %(kind)s is called “%(name)s”.") if found else _("No %(kind)s here is called “%(name)s”.")
-        )
-        raise Refusal(text % {"kind": noun, "name": name})
+        return the_only(self.named[kind, name], name, noun)
 
 
-def _called(rows: list[Named], name: str) -> list[Named]:
+def the_only(found: list[Named], name: str, noun: str) -> Named:
+    if len(found) == 1:
+        return found[0]
+    if not name:
+        raise Refusal(_("The row does not say which %(kind)s.") % {"kind": noun})
+    text = _("More than one %(kind)s is called “%(name)s”.") if found else _("No %(kind)s here is called “%(name)s”.")
+    raise Refusal(text % {"kind": noun, "name": name})
+
+
+def called(rows: list[Named], name: str) -> list[Named]:
     def plain(text: str) -> str:
         return TITLE.sub("", fold(given_name_first(text)))
 

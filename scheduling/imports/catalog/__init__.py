@@ -1,0 +1,1 @@
+"""Services, professionals, prices and coverage, to and from spreadsheets."""

@@ -1,0 +1,68 @@
+"""Prices, yes and no, working hours and long texts, as people type them."""
+
+import re
+from datetime import time
+from decimal import Decimal
+from typing import Any
+
+from django.utils.formats import get_format
+from django.utils.translation import gettext as _
+
+from common.text import fold
+from scheduling.imports.reading.cells import refuse, text_of, words_of
+from tenants.scope import current_clinic
+
+CURRENCY = re.compile(r"(?:r|us)?\$|reais|brl|usd|\s")
+AMOUNT = re.compile(r"(?P<whole>\d+|[1-9]\d{0,2}(?P<mark>[.,'’])\d{3}(?:(?P=mark)\d{3})?)(?:[.,](?P<cents>\d\d?))?")
+HIGHEST_PRICE = Decimal("9999999.99")
+FREE = {"gratis", "gratuito", "gratuita", "free"}
+YES = {"sim", "s", "yes", "y", "x", "1", "true", "verdadeiro", "ativo", "ativa", "active"}
+NO = {"nao", "n", "no", "0", "false", "falso", "inativo", "inativa", "inactive"}
+DAY_OFF = {"folga", "fechado", "nao atende", "off", "closed"}
+CLOCK = r"(\d\d?)(?:[:h](\d\d))?h? ?(?:([ap])m)?"
+PERIOD = re.compile(rf"(?:das |de |from )?{CLOCK} ?(?:-|–|—|as|a|ate|to) ?{CLOCK}")
+
+
+def price_of(cell: Any) -> Decimal | None:
+    text = fold(text_of(cell))
+    if not text or text in FREE:
+        return Decimal(0) if text else None
+    is_a_number = isinstance(cell, int | float) and not isinstance(cell, bool)
+    found = AMOUNT.fullmatch(f"{cell:.2f}" if is_a_number else CURRENCY.sub("", text))
+    # "1.200" is a thousand and two hundred only where the clinic writes thousands so.
+    decimal_mark = get_format("DECIMAL_SEPARATOR", current_clinic().language.lower())
+    if found and (found["cents"] or found["mark"] != decimal_mark):
+        price = Decimal(re.sub(r"\D", "", found["whole"]) + "." + (found["cents"] or "").ljust(2, "0"))
+        if price <= HIGHEST_PRICE:
+            return price
+    raise refuse(_("“%(value)s” is not a price. Write it as 1200.50."), cell)
+
+
+def yes_or_no(cell: Any) -> bool | None:
+    text = fold(text_of(cell))
+    if text and text not in YES | NO:
+        raise refuse(_("“%(value)s” is neither yes nor no."), cell)
+    return text in YES if text else None
+
+
+def lines_of(cell: Any, limit: int) -> str:
+    """A text that keeps its line breaks."""
+    return words_of("\n".join(map(text_of, str(cell or "").splitlines())).strip(), limit)
+
+
+def periods_of(cell: Any) -> list[tuple[time, time]] | None:
+    """One day's working hours. None for an empty cell, which is not a day off."""
+    text = fold(text_of(cell))
+    if not text or text in DAY_OFF:
+        return [] if text else None
+    periods = [PERIOD.fullmatch(part.strip()) for part in re.split(r"[,;/&]| e | and ", text)]
+    try:
+        if all(periods):
+            return sorted((_clock(*each.groups()[:3]), _clock(*each.groups()[3:])) for each in periods if each)
+    except ValueError:
+        pass
+    raise refuse(_("“%(value)s” does not give working hours. Write them as 08:00-12:00, 14:00-18:00."), cell)
+
+
+def _clock(hour: str, minute: str | None, half: str | None) -> time:
+    return time(int(hour) % 12 + 12 * (half == "p") if half else int(hour), int(minute or 0))

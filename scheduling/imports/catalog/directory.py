@@ -1,0 +1,66 @@
+"""The services and professionals that a file's rows name, and what earlier rows have said of them."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from common.errors import Refusal
+from common.text import fold
+from scheduling.imports.catalog.rows import Row
+from scheduling.imports.reading.words import TITLE, called, the_only
+from scheduling.models import Professional, Service
+
+
+class Directory:
+    def __init__(self) -> None:
+        self.professionals = list(Professional.objects.all())
+        self.services: dict[str, list[Service]] = {}
+        for service in Service.objects.all():
+            self.add(service)
+        self._called: dict[str, list[Professional]] = {}
+        self._said: dict[Hashable, tuple[Any, Row]] = {}
+
+    def add(self, row: Service | Professional) -> None:
+        if isinstance(row, Service):
+            self.services.setdefault(_key(row.name), []).append(row)
+        else:
+            self.professionals.append(row)
+            self._called.clear()
+
+    def services_called(self, name: str) -> list[Service]:
+        found = self.services.get(_key(name), [])
+        return [each for each in found if each.active] or found
+
+    def professionals_called(self, name: str) -> list[Professional]:
+        """With or without the title, but "Dr. Silva" is not "Dra. Silva"."""
+        if name and name not in self._called:
+            found = called(self.professionals, name)
+            self._called[name] = [each for each in found if {_sex(each.name), _sex(name)} != {"f", "m"}]
+        return self._called.get(name, [])
+
+    def service(self, name: str) -> Service:
+        return the_only(self.services_called(name), name, _("service"))
+
+    def professional(self, name: str) -> Professional:
+        return the_only(self.professionals_called(name), name, _("professional"))
+
+    def check_agrees(self, values: dict[Any, Any]) -> None:
+        """Of two rows that contradict each other, the first stands and the second is a problem."""
+        for key, value in values.items():
+            if key in self._said and self._said[key][0] != value:
+                earlier = self._said[key][1]
+                text = _("Row %(row)s already says something else of this.") % {"row": earlier.line}
+                raise Refusal(f"{earlier.sheet}: {text}" if earlier.sheet else text)
+
+    def note_said(self, row: Row, values: dict[Any, Any]) -> None:
+        self._said.update({key: (value, row) for key, value in values.items() if key not in self._said})
+
+
+def _key(name: str) -> str:
+    return " ".join(fold(name).split())
+
+
+def _sex(name: str) -> str:
+    title = TITLE.match(fold(name))
+    return {"dr": "m", "doutor": "m", "dra": "f", "doutora": "f"}.get(title[1], "") if title else ""

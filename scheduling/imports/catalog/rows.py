@@ -1,0 +1,89 @@
+"""The rows of a file that holds the catalog."""
+
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
+
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+
+from common.errors import Refusal
+from scheduling.imports.catalog.columns import Layout, Subject, layout_of
+from scheduling.imports.reading import sheets
+from scheduling.imports.reading.cells import text_of, words_of
+from scheduling.imports.reading.columns import HEADER_WITHIN, NAMES, find_header
+from scheduling.imports.records import Outcome
+
+MAX_ROWS = 20_000
+TOTALS = {"total", "totais", "total geral", "subtotal"}
+NAMED_BY = {
+    Subject.PROFESSIONALS: ["professional"],
+    Subject.SERVICES: ["service"],
+    Subject.RATES: ["service", "plan", "professional"],
+}
+
+
+@dataclass
+class Row:
+    subject: Subject
+    sheet: str
+    line: int
+    cells: dict[str, Any]
+
+    # Set when it is saved.
+    outcome: Outcome = Outcome.KNOWN
+    # What the row sets, in words.
+    facts: list[str] = field(default_factory=list)
+    problem: str = ""
+    note: str = ""
+
+    @property
+    def name(self) -> str:
+        return " · ".join(filter(None, (text_of(self.cells.get(each)) for each in NAMED_BY[self.subject])))[:120]
+
+    def text(self, name: str) -> str:
+        return words_of(text_of(self.cells.get(name)), 120)
+
+
+@dataclass
+class Catalog:
+    rows: list[Row] = field(default_factory=list)
+    # The columns and sheets that are not imported.
+    left_out: list[str] = field(default_factory=list)
+
+
+def catalog_in(data: bytes) -> Catalog | None:
+    """None if the file is one of patients."""
+    catalog, readable = Catalog(), []
+    for sheet in sheets.sheets_of(data):
+        top = list(islice(sheet.lines, HEADER_WITHIN))
+        if layout := layout_of(top):
+            readable.append((sheet.name, layout, chain(top[layout.header.line :], sheet.lines)))
+        elif (header := find_header(top)) and any(meaning in NAMES for meaning, *_rest in header.known):
+            return None
+        elif top:
+            catalog.left_out.append(sheet.name)
+    if not readable:
+        return None
+    for name, layout, lines in readable:
+        layout.check()
+        catalog.left_out += layout.left_out
+        rows = (row for number, cells in lines if (row := _row(layout, name, number, cells)))
+        catalog.rows += islice(rows, MAX_ROWS + 1 - len(catalog.rows))
+        if len(catalog.rows) > MAX_ROWS:
+            limit = number_format(MAX_ROWS, force_grouping=True)
+            raise Refusal(_("The file has more than %(count)s rows. Split it in parts.") % {"count": limit})
+    if not catalog.rows:
+        raise Refusal(_("The file has headings, but no rows below them."))
+    return catalog
+
+
+def _row(layout: Layout, sheet: str, line: int, cells: Any) -> Row | None:
+    """None for an empty row, a total or the headings again."""
+    texts = [text for text in map(text_of, cells) if any(map(str.isalnum, text))]
+    if not texts or texts[0].lower().rstrip(":") in TOTALS or texts == list(filter(None, layout.header.headings)):
+        return None
+    row = Row(layout.subject, sheet, line, dict(zip(layout.meanings, cells, strict=False)))
+    if any(map(text_of, cells[len(layout.meanings) :])):  # as when a price's comma was taken for a separator
+        row.problem = _("The row has more cells than there are headings.")
+    return row

@@ -1,0 +1,152 @@
+"""Saving a catalog file's rows. An empty cell changes nothing, and a row with a problem is left out whole."""
+
+import re
+from copy import copy
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+from django.utils.dates import WEEKDAYS as WEEKDAY_NAMES
+from django.utils.text import Truncator, capfirst
+from django.utils.translation import gettext as _
+
+from common.errors import Refusal
+from scheduling.catalog.records import save_professional, save_service
+from scheduling.imports.catalog import cells
+from scheduling.imports.catalog.columns import WEEKDAYS, Subject
+from scheduling.imports.catalog.directory import Directory
+from scheduling.imports.catalog.export import written_day
+from scheduling.imports.catalog.rates import save_rates
+from scheduling.imports.catalog.rows import Row
+from scheduling.imports.reading.cells import minutes_of, text_of
+from scheduling.imports.records import Outcome
+from scheduling.models import Professional, Service, WorkingHours
+from scheduling.wording import spoken_price
+from tenants.models import Clinic
+from tenants.scope import current_clinic
+
+
+@transaction.atomic
+def save_catalog(rows: list[Row], *, is_preview: bool) -> None:
+    """A preview does all the same, and is rolled back."""
+    Clinic.objects.select_for_update(no_key=True).get(pk=current_clinic().pk)  # or two files could add one service
+    saver, good = Saver(), [row for row in rows if not row.problem]
+    for subject, save in [(Subject.PROFESSIONALS, saver.professional), (Subject.SERVICES, saver.service)]:
+        for row in (row for row in good if row.subject == subject):
+            try:
+                save(row)
+            except Refusal as refusal:
+                row.problem = str(refusal)
+    save_rates([row for row in good if row.subject == Subject.RATES], saver.directory)
+    transaction.set_rollback(is_preview)
+
+
+class Saver:
+    def __init__(self) -> None:
+        self.directory = Directory()
+        self.offering: dict[int, set[Professional]] = {}
+        # The services whose professionals this file has named. A further row adds to them.
+        self.reassigned: set[int] = set()
+        people = {person.pk: person for person in self.directory.professionals}
+        offers = Professional.services.through.objects.filter(professional__in=list(people))
+        for service, person in offers.values_list("service", "professional"):
+            self.offering.setdefault(service, set()).add(people[person])
+
+    def professional(self, row: Row) -> None:
+        name, directory = row.text("professional"), self.directory
+        is_known = not name or directory.professionals_called(name)
+        stored = directory.professional(name) if is_known else Professional(name=name)
+        values = _given(active=cells.yes_or_no(row.cells.get("active")))
+        days = _given(**{day: cells.periods_of(row.cells.get(day)) for day in WEEKDAYS})
+        directory.check_agrees(_about(stored, values | days))
+        person, facts = _changed(stored, values)
+        hours, about_hours = _week(stored, days)
+        if facts or about_hours or not stored.pk:
+            save_professional(person, hours=hours if about_hours else None)
+        if not hours:
+            row.note = _("With no working hours, nobody can be booked with this professional.")
+        self._keep(row, stored, person, values | days, [*facts, *about_hours])
+
+    def service(self, row: Row) -> None:
+        name, directory = row.text("service"), self.directory
+        stored = directory.service(name) if not name or directory.services_called(name) else Service(name=name)
+        values = _given(
+            duration_minutes=minutes_of(row.cells.get("minutes")),
+            price=cells.price_of(row.cells.get("price")),
+            preparation=cells.lines_of(row.cells.get("preparation"), 1500) or None,
+            what_to_bring=" ".join(cells.lines_of(row.cells.get("what_to_bring"), 300).split()) or None,
+            active=cells.yes_or_no(row.cells.get("active")),
+        )
+        directory.check_agrees(_about(stored, values))
+        before, named = self.offering.get(stored.pk, set()), self._people(text_of(row.cells.get("professional")))
+        people = named | before if stored.pk in self.reassigned or not named else named
+        service, facts = _changed(stored, values)
+        if people != before:
+            facts.append(f"{_('Offered by')}: {', '.join(sorted(person.name for person in people))}")
+        if facts or not stored.pk:
+            save_service(service, offered_by=list(people) if people != before else None)
+        self.offering[service.pk] = people
+        self.reassigned |= {service.pk} if named else set()
+        if service.active and not people:
+            row.note = _("Nobody offers %(name)s yet, so it cannot be booked.") % {"name": service}
+        self._keep(row, stored, service, values, facts)
+
+    def _people(self, text: str) -> set[Professional]:
+        is_one_name = ";" not in text and self.directory.professionals_called(text)  # as in "Prado, Helena"
+        names = [text] if is_one_name else re.split(";" if ";" in text else r"[,/|]| e | and ", text)
+        return {self.directory.professional(name.strip()) for name in names if name.strip()}
+
+    def _keep(self, row: Row, stored: Any, saved: Service | Professional, values: dict, facts: list[str]) -> None:
+        if stored.pk:
+            vars(stored).update(vars(saved))
+            row.outcome, row.facts = Outcome.UPDATED if facts else Outcome.KNOWN, facts
+        else:
+            self.directory.add(saved)
+            row.outcome, row.facts = Outcome.NEW, [capfirst(str(saved._meta.verbose_name)), *facts]
+        self.directory.note_said(row, _about(saved, values))
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _about(row: Service | Professional, values: dict[str, Any]) -> dict[Any, Any]:
+    return {(type(row), row.pk, name): value for name, value in values.items()}
+
+
+def _changed(stored: Any, values: dict[str, Any]) -> tuple[Any, list[str]]:
+    """A copy with these values, and each change in words."""
+    changed, facts = copy(stored), []
+    for name, value in values.items():
+        old = getattr(stored, name)
+        if stored.pk and (old == value or (isinstance(old, str) and old.split() == value.split())):
+            continue
+        setattr(changed, name, value)
+        before = f"{_in_words(old)} → " if stored.pk else ""
+        facts.append(f"{capfirst(stored._meta.get_field(name).verbose_name)}: {before}{_in_words(value)}")
+    return changed, facts
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    if isinstance(value, Decimal):
+        return spoken_price(value)
+    return Truncator(" ".join(str(value or "—").split())).chars(200)
+
+
+def _week(person: Professional, days: dict[str, Any]) -> tuple[list[WorkingHours], list[str]]:
+    """The week with these days' hours in it, and each change in words."""
+    week, facts = list(person.hours.all()) if person.pk else [], []
+    for weekday, periods in ((WEEKDAYS.index(day), periods) for day, periods in days.items()):
+        old = [period for period in week if period.weekday == weekday]
+        if sorted((period.start, period.end) for period in old) == periods:
+            continue
+        day = WEEKDAY_NAMES[weekday]
+        if any(period.location_id or period.capacity or period.payer != WorkingHours.Payer.ANY for period in old):
+            text = _("%(day)s has a location, places or a payer, which a sheet would lose. Change it on the page.")
+            raise Refusal(text % {"day": day})
+        new = [WorkingHours(weekday=weekday, start=start, end=end) for start, end in periods]
+        week = [*(period for period in week if period not in old), *new]
+        facts.append(f"{day}: {written_day(old) + ' → ' if person.pk else ''}{written_day(new)}")
+    return week, facts
