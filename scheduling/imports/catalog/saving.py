@@ -80,7 +80,8 @@ class Saver:
         directory.check_agrees(_about(stored, values))
         before, named = self.offering.get(stored.pk, set()), self._people(text_of(row.cells.get("professional")))
         people = named | before if stored.pk in self.reassigned or not named else named
-        service, facts = _changed(stored, values)
+        usual = {} if stored.pk else {"duration_minutes": stored.duration_minutes}  # so that the preview shows it
+        service, facts = _changed(stored, usual | values)
         if people != before:
             facts.append(f"{_('Offered by')}: {', '.join(sorted(person.name for person in people))}")
         if facts or not stored.pk:
