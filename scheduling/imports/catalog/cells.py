@@ -39,7 +39,7 @@ def price_of(cell: Any) -> Decimal | None:
 
 
 def yes_or_no(cell: Any) -> bool | None:
-    text = fold(text_of(cell))
+    text = fold(text_of(cell)).rstrip(".")
     if text and text not in YES | NO:
         raise refuse(_("“%(value)s” is neither yes nor no."), cell)
     return text in YES if text else None

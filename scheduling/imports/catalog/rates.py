@@ -120,7 +120,7 @@ class Rates:
         services: dict[int | None, Service] = {
             each.pk: each for found in self.directory.services.values() for each in found
         }
-        plans = {each.pk: each for each in self.plans.by_key.values()}
+        plans: dict[int | None, HealthPlan] = {each.pk: each for each in self.plans.by_key.values()}
         Rate.objects.bulk_create(
             Rate(professional=people[key[0]], service=services.get(key[1]), plan=plans.get(key[2]), price=price)
             for key, price in self.prices.items()
