@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, Q
+from django.db.models import Case, Count, Q, When
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
@@ -19,8 +19,10 @@ from tenants.admin.live_lists import LiveListAdmin
 from tenants.admin.pages import AdminRequest, render_page
 from tenants.attention import open_items, reopen_item, resolve_item
 from tenants.models import AttentionItem, AttentionKind
+from tenants.models.attention import ABOUT_DANGER
 
 ITEMS_SHOWN = 10
+DANGER_FIRST = (Case(When(kind__in=ABOUT_DANGER, then=0), default=1).asc(), "-urgent", "created_at", "pk")
 
 
 def open_counts() -> dict[str, int]:
@@ -28,7 +30,7 @@ def open_counts() -> dict[str, int]:
 
 
 def first_items() -> dict[str, Any]:
-    return {"items": open_items()[:ITEMS_SHOWN], "item_count": open_items().count()}
+    return {"items": open_items().order_by(*DANGER_FIRST)[:ITEMS_SHOWN], "item_count": open_items().count()}
 
 
 class OpenOrResolved(Tabs):
@@ -45,8 +47,8 @@ class AttentionAdmin(LiveListAdmin, ListOnlyAdmin):
     search_fields = ["about"]
     fields = ["about", "kind", "detail", "created_at"]
 
-    def get_ordering(self, request: AdminRequest) -> list[str]:
-        return ["-resolved_at"] if request.GET.get("show") == "resolved" else ["-urgent", "created_at", "pk"]
+    def get_ordering(self, request: AdminRequest) -> list[Any]:
+        return ["-resolved_at"] if request.GET.get("show") == "resolved" else list(DANGER_FIRST)
 
     def change_view(self, request: AdminRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         """Opening an item leads to where it can be dealt with, for those who may go there."""

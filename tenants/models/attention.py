@@ -56,6 +56,9 @@ class AttentionKind(models.TextChoices):
     RESTORED = "restored", _("Check this: a backup was restored")
 
 
+ABOUT_DANGER = (AttentionKind.CRISIS, AttentionKind.EMERGENCY, AttentionKind.URGENT_CALL)
+
+
 class AttentionItem(ClinicOwned):
     """Something that only a person can finish. One subject has at most one open item of each kind."""
 
@@ -97,7 +100,7 @@ class AttentionItem(ClinicOwned):
 
     @property
     def is_about_danger(self) -> bool:
-        return self.kind in (AttentionKind.CRISIS, AttentionKind.EMERGENCY, AttentionKind.URGENT_CALL)
+        return self.kind in ABOUT_DANGER
 
     @property
     def can_be_reopened(self) -> bool:

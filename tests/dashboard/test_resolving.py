@@ -26,6 +26,15 @@ def test_resolving_a_handoff_in_the_list_gives_the_chat_back(receptionist, whats
     assert "Marcar" in whatsapp.say("oi")
 
 
+@pytest.mark.parametrize("path", ["", LIST])
+def test_a_crisis_stands_above_older_urgent_items(receptionist, whatsapp, aurora, clock, path):
+    ask_for_attention(AttentionKind.CALL_PATIENT, aurora.marina, "Ligar antes das 11h", urgent=True)
+    clock.shift(minutes=1)
+    whatsapp.say("quero me matar")
+    page = receptionist.read(path)
+    assert page.index("quero me matar") < page.index("Ligar antes das 11h")
+
+
 def test_a_crisis_is_closed_only_after_a_question_and_can_be_reopened(receptionist, whatsapp):
     whatsapp.say("quero me matar")
     assert "only if someone has spoken to them" in words(resolve_first(receptionist))
