@@ -17,6 +17,7 @@ from common.phones import display_phone
 from common.spreadsheets import csv_response
 from scheduling.imports import jobs
 from scheduling.imports.catalog import export
+from scheduling.imports.catalog.columns import has_catalog_headings
 from scheduling.imports.choices import Answers, Kind, options_for
 from scheduling.imports.reading import sheets
 from scheduling.imports.reading.files import usual_date_order
@@ -91,6 +92,9 @@ class ImportAdmin(ListOnlyAdmin):
             options=UploadForm(instance=job),
             question_groups=_question_groups(job) if job.file else [],
             undecided_columns=jobs.undecided_columns(jobs.questions_of(job)),
+            may_be_meant_as_catalog=bool(job.file)
+            and has_catalog_headings(job.left_out.split(", "))
+            and not job.is_catalog,
             may_undo=job.state in (Import.State.DONE, Import.State.FAILED) and job.changes.exists(),
         )
 

@@ -77,7 +77,8 @@ def confirm(job: Import) -> None:
 @transaction.atomic
 def undo(job: Import) -> None:
     """One that stopped part of the way can be undone too."""
-    if not Import.objects.select_for_update().filter(pk=job.pk, state__in=[State.DONE, State.FAILED]).exists():
+    finished = Import.objects.filter(pk=job.pk, state__in=[State.DONE, State.FAILED], is_catalog=False)
+    if not finished.select_for_update().exists():
         raise Conflict(_("This import has already moved on."))
     job.update(state=State.UNDOING, due_at=timezone.now(), attempts=0, failure="")
     wake("scheduling.tasks.run_import", job.clinic_id, job.pk)
@@ -152,7 +153,10 @@ def _read(job: Import) -> None:
         data = file.read()
     is_preview = job.state == State.CHECKING
     if catalog := catalog_in(data):
-        _save_catalog(job, catalog, is_preview)
+        if not _save_catalog(job, catalog, is_preview):
+            job.update(state=State.CHECKING, failure=_("The catalog has changed, so here is the preview again."))
+            _read(job)
+            return
     else:
         _save_patients(job, Reading(data, job.date_order, job.choices), is_preview)
     if not is_preview:
@@ -160,15 +164,21 @@ def _read(job: Import) -> None:
     job.update(state=State.READY if is_preview else State.DONE, due_at=None, file=job.file)
 
 
-def _save_catalog(job: Import, catalog: Catalog, is_preview: bool) -> None:
+def _save_catalog(job: Import, catalog: Catalog, is_preview: bool) -> bool:
+    """False, with nothing saved, if it would do something other than its preview showed: it cannot be undone."""
     with _holding(job), acting_as(job.user):
-        save_catalog(catalog.rows, is_preview=is_preview)
+        with transaction.atomic():
+            save_catalog(catalog.rows, is_preview=is_preview)
+            changes = [row for row in catalog.rows if row.facts and not row.problem][:SAMPLE_CHANGES]
+            sample = [{"name": row.name, "facts": row.facts, "is_new": row.outcome == Outcome.NEW} for row in changes]
+            if not is_preview and sample != job.sample:
+                transaction.set_rollback(True)
+                return False
         job.problems.all().delete()
         ImportProblem.objects.bulk_create(_remark(job, row) for row in catalog.rows if row.problem or row.note)
-        changes = [row for row in catalog.rows if row.facts and not row.problem][:SAMPLE_CHANGES]
-        sample = [{"name": row.name, "facts": row.facts, "is_new": row.outcome == Outcome.NEW} for row in changes]
         left_out = ", ".join(dict.fromkeys(catalog.left_out))[:1000]
         job.update(is_catalog=True, total=len(catalog.rows), sample=sample, left_out=left_out, **tally(catalog.rows))
+    return True
 
 
 def _save_patients(job: Import, reading: Reading, is_preview: bool) -> None:

@@ -19,7 +19,7 @@ FREE = {"gratis", "gratuito", "gratuita", "free"}
 YES = {"sim", "s", "yes", "y", "x", "1", "true", "verdadeiro", "ativo", "ativa", "active"}
 NO = {"nao", "n", "no", "0", "false", "falso", "inativo", "inativa", "inactive"}
 DAY_OFF = {"folga", "fechado", "nao atende", "off", "closed"}
-CLOCK = r"(\d\d?)(?:[:h](\d\d))?h? ?(?:([ap])m)?"
+CLOCK = r"(?<!\d)(\d\d?)(?:[:h.](\d\d))?(?!\d) ?(?:hs|h|([ap])m)?"
 PERIOD = re.compile(rf"(?:das |de |from )?{CLOCK} ?(?:-|–|—|as|a|ate|to) ?{CLOCK}")
 
 
@@ -55,14 +55,23 @@ def periods_of(cell: Any) -> list[tuple[time, time]] | None:
     text = fold(text_of(cell))
     if not text or text in DAY_OFF:
         return [] if text else None
-    periods = [PERIOD.fullmatch(part.strip()) for part in re.split(r"[,;/&]| e | and ", text)]
+    text = re.sub(r"(?<=[ap])\.m\.?", "m", text)
     try:
-        if all(periods):
-            return sorted((_clock(*each.groups()[:3]), _clock(*each.groups()[3:])) for each in periods if each)
+        if re.fullmatch(r"(?:[,;/& ]|e|and)*", PERIOD.sub("", text)) and (periods := PERIOD.findall(text)):
+            return sorted(_period(*each) for each in periods)
     except ValueError:
         pass
     raise refuse(_("“%(value)s” does not give working hours. Write them as 08:00-12:00, 14:00-18:00."), cell)
 
 
-def _clock(hour: str, minute: str | None, half: str | None) -> time:
+def _period(hour: str, minute: str, half: str, *ending: str) -> tuple[time, time]:
+    start, end = _clock(hour, minute, half), _clock(*ending)
+    if not half and ending[2] == "p" and (afternoon := _clock(hour, minute, "p")) < end:  # as in "1-5pm"
+        return afternoon, end
+    if not half and hour in ("1", "2", "3", "4", "5"):
+        raise ValueError("It may be the afternoon.")
+    return start, end
+
+
+def _clock(hour: str, minute: str, half: str) -> time:
     return time(int(hour) % 12 + 12 * (half == "p") if half else int(hour), int(minute or 0))

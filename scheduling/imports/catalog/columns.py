@@ -1,5 +1,6 @@
 """Telling a sheet of the catalog from one of patients, and which of its columns means what."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,6 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
+from common.text import fold
 from scheduling.imports.reading.columns import Header, key_of
 
 WEEKDAY_HEADINGS = [
@@ -20,15 +22,17 @@ WEEKDAY_HEADINGS = [
     "domingo dom sunday sun",
 ]
 WEEKDAYS = [f"weekday_{number}" for number in range(7)]
+PRIVATE_PRICES = "precoparticular valorparticular particular privateprice"
+# As in "Valor (Unimed)". A currency in the brackets changes nothing.
+ANOTHER_PRICE = re.compile(r"\((?!(?:em |in )?(?:r?\$|us\$|reais|brl|usd|particular|private)\))")
 # Known headings, as `key_of` spells them.
 HEADINGS = {
-    "name": "nome name",
     "service": "servico servicos nomeservico exame exames nomeexame procedimento procedimentos nomeprocedimento "
     "service services servicename exam exams procedure procedures",
-    "professional": "profissional profissionais nomeprofissional medico medicos medica dentista oferecidopor "
-    "professional professionals provider providers doctor doctors offeredby",
-    "plan": "convenio convenios plano planosaude healthplan plan insurance insurer payer",
-    "price": "preco valor precoparticular valorparticular price fee cost privateprice",
+    "professional": "profissional profissionais nomeprofissional medico medicos nomemedico medica dentista "
+    "oferecidopor professional professionals provider providers doctor doctors offeredby",
+    "plan": "convenio convenios nomeconvenio plano planosaude healthplan plan insurance insurer payer",
+    "price": f"preco valor price fee cost {PRIVATE_PRICES}",
     "minutes": "duracao duracaominutos duracaomin tempo minutos duration durationminutes minutes length",
     "preparation": "preparo preparacao preparation prep",
     "what_to_bring": "oquelevar oquetrazer levar trazer whattobring bring",
@@ -37,7 +41,7 @@ HEADINGS = {
     **dict(zip(WEEKDAYS, WEEKDAY_HEADINGS, strict=True)),
 }
 MEANINGS = {key: field for field, keys in HEADINGS.items() for key in keys.split()}
-ONLY_OF_PATIENTS = {"first_name", "last_name", "phone", "birth_date", "external_id", "day", "clock", "visit_id"}
+ONLY_OF_PATIENTS = {"last_name", "phone", "birth_date", "external_id", "day", "clock", "visit_id"}
 
 
 class Subject(StrEnum):
@@ -67,6 +71,9 @@ class Layout:
         return [text for text, field in zip(self.header.headings, self.meanings, strict=True) if text and not field]
 
     def check(self) -> None:
+        if "plan" in self.meanings and (mixed := list(filter(_is_of_a_service, self.header.headings))):
+            text = _("“%(heading)s” belongs in the sheet of services. Put the health plans in a sheet of their own.")
+            raise Refusal(text % {"heading": mixed[0]})
         for index, field in enumerate(self.meanings):
             if field and (first := self.meanings.index(field)) != index:
                 text = _("The columns “%(first)s” and “%(second)s” mean the same. Remove or rename one.")
@@ -76,40 +83,43 @@ class Layout:
 def layout_of(top: Sequence[tuple[int, Sequence[Any]]]) -> Layout | None:
     """By the first of these rows with the most headings. None if the sheet may be about patients."""
     headers = [Header.of(line, cells) for line, cells in top]
-    header = max(headers, key=lambda each: len({*filter(None, _meanings(each))}) + len(each.known), default=None)
-    if header is None or _may_list_patients(header):
+    if not headers or any(header.has_names for header in headers):
         return None
+    header = max(headers, key=lambda each: len({*filter(None, _meanings(each))}) + len(each.known))
     meanings = _meanings(header)
-    subject = _subject(set(meanings))
+    subject = _subject(set(meanings), {field for field, *_rest in header.known})
     if subject is None:
         return None
-    own = FIELDS[subject]
-    named = (own[0] if field == "name" else field for field in meanings)
-    return Layout(subject, header, [field if field in own else "" for field in named])
+    return Layout(subject, header, [field if field in FIELDS[subject] else "" for field in meanings])
+
+
+def has_catalog_headings(headings: list[str]) -> bool:
+    return any(_meaning(heading) in ("price", "minutes", "preparation", WEEKDAYS[0]) for heading in headings)
 
 
 def _meanings(header: Header) -> list[str]:
-    return [MEANINGS.get(key_of(heading), "") for heading in header.headings]
+    return [_meaning(heading) for heading in header.headings]
 
 
-def _may_list_patients(header: Header) -> bool:
-    meanings = _meanings(header)
-    return any(
-        field in ONLY_OF_PATIENTS or (field == "name" and meanings[index] != "name")
-        for field, _rank, index in header.known
-    )
+def _meaning(heading: str) -> str:
+    field = MEANINGS.get(key_of(heading), "")
+    return "" if field == "price" and ANOTHER_PRICE.search(fold(heading)) else field
 
 
-def _subject(fields: set[str]) -> Subject | None:
-    """A bare "Name" is a patient's, unless the other columns can only be of a service or of a working week."""
-    if "name" in fields and fields & {"service", "plan"}:
+def _is_of_a_service(heading: str) -> bool:
+    """Beside such a column, the price may be the private one and not what a plan's patient pays."""
+    return _meaning(heading) in ("minutes", "preparation") or key_of(heading) in PRIVATE_PRICES.split()
+
+
+def _subject(fields: set[str], patients_fields: set[str]) -> Subject | None:
+    if "professional" in fields and len(fields & set(WEEKDAYS)) > 1:  # a lone "Sex" is no Friday
+        return Subject.PROFESSIONALS
+    if patients_fields & ONLY_OF_PATIENTS:
         return None
     if "plan" in fields:
         return Subject.RATES if fields & {"service", "professional"} else None
-    if "service" in fields or ("name" in fields and fields & {"price", "minutes", "preparation"}):
+    if "service" in fields:
         return Subject.SERVICES
     if "professional" in fields and fields & {"price", "minutes", "preparation"}:
         return Subject.SERVICES if fields & {"minutes", "preparation"} else Subject.RATES
-    has_a_week = bool(fields & set(WEEKDAYS))
-    is_named_once = len(fields & {"name", "professional"}) == 1
-    return Subject.PROFESSIONALS if is_named_once and (has_a_week or "professional" in fields) else None
+    return Subject.PROFESSIONALS if "professional" in fields else None

@@ -43,7 +43,7 @@ def services() -> Sheet:
 def rates() -> Sheet:
     yield list(map(capfirst, [_("service"), _("health plan"), _("professional"), _("price"), _("accepted")]))
     for rate in Rate.objects.select_related("service", "plan", "professional").order_by("service", "plan", "pk"):
-        yield [rate.service, rate.plan or _("Private"), rate.professional, rate.price, _("Yes")]
+        yield [rate.service or _("All"), rate.plan or _("Private"), rate.professional, rate.price, _("Yes")]
 
 
 def _yes_or_no(value: bool) -> str:

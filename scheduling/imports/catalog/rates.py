@@ -1,5 +1,6 @@
 """Saving the rows that say who takes which plan for which service, and at what price."""
 
+import re
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -7,9 +8,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from common.errors import Refusal
+from common.text import fold
 from scheduling.imports.catalog import cells
 from scheduling.imports.catalog.directory import Directory
-from scheduling.imports.catalog.rows import Row
+from scheduling.imports.catalog.rows import ALL, Row
 from scheduling.imports.reading.cells import text_of
 from scheduling.imports.records import Outcome
 from scheduling.imports.saving.plans import Plans, is_private, plan_key
@@ -35,7 +37,11 @@ def save_rates(rows: list[Row], directory: Directory) -> None:
 
 
 def _exceptions_first(row: Row) -> tuple[bool, bool]:
-    return not text_of(row.cells.get("professional")), bool(text_of(row.cells.get("service")))
+    return not _names_one(row, "professional"), _names_one(row, "service")
+
+
+def _names_one(row: Row, column: str) -> bool:
+    return fold(text_of(row.cells.get(column))) not in {"", *ALL}
 
 
 class Rates:
@@ -50,8 +56,9 @@ class Rates:
             self.offering.setdefault(service_id, []).append(person_id)
 
     def take(self, row: Row) -> None:
-        service = self.directory.service(name) if (name := row.text("service")) else None
-        person = self.directory.professional(name) if (name := row.text("professional")) else None
+        self._check_names(row)
+        service = self.directory.service(row.text("service")) if _names_one(row, "service") else None
+        person = self.directory.professional(row.text("professional")) if _names_one(row, "professional") else None
         price, is_taken = cells.price_of(row.cells.get("price")), cells.yes_or_no(row.cells.get("covered")) is not False
         plan_name, service_id = row.text("plan"), service.pk if service else None
         if is_private(plan_name) and is_taken and price is None:
@@ -74,6 +81,18 @@ class Rates:
             self._remove(row, keys)
         self.directory.note_said(row, said)
         self.exceptions.update([(person.pk, *subject)] if person else [])
+
+    def _check_names(self, row: Row) -> None:
+        """A cell that is merged with the one above arrives empty, so an empty one cannot mean "all" or "private"."""
+        plan = row.text("plan")
+        if "plan" in row.cells and not plan:
+            raise Refusal(_("Name the health plan in every row, or write “Private”."))
+        if not row.text("service" if "service" in row.cells else "professional"):
+            raise Refusal(_("Name the service or the professional in every row, or write “All”."))
+        is_a_list = re.search(r"[,;/\n]", str(row.cells.get("plan")).strip()) or row.says_all("plan")
+        if is_a_list and not self.plans.listed(plan):
+            text = _("“%(value)s” looks like several plans. Give each a row, or first add it under Health plans.")
+            raise Refusal(text % {"value": plan})
 
     def _plan(self, row: Row, name: str) -> HealthPlan | None:
         plan = self.plans.listed(name)

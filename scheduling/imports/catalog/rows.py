@@ -1,21 +1,23 @@
 """The rows of a file that holds the catalog."""
 
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
+from common.text import fold
 from scheduling.imports.catalog.columns import Layout, Subject, layout_of
 from scheduling.imports.reading import sheets
 from scheduling.imports.reading.cells import text_of, words_of
-from scheduling.imports.reading.columns import HEADER_WITHIN, NAMES, find_header
+from scheduling.imports.reading.columns import HEADER_WITHIN, find_header
 from scheduling.imports.records import Outcome
 
 MAX_ROWS = 20_000
 TOTALS = {"total", "totais", "total geral", "subtotal"}
+ALL = {"all", "todos", "todas", "tudo"}
 NAMED_BY = {
     Subject.PROFESSIONALS: ["professional"],
     Subject.SERVICES: ["service"],
@@ -44,6 +46,9 @@ class Row:
     def text(self, name: str) -> str:
         return words_of(text_of(self.cells.get(name)), 120)
 
+    def says_all(self, name: str) -> bool:
+        return fold(self.text(name)) in ALL
+
 
 @dataclass
 class Catalog:
@@ -59,7 +64,7 @@ def catalog_in(data: bytes) -> Catalog | None:
         top = list(islice(sheet.lines, HEADER_WITHIN))
         if layout := layout_of(top):
             readable.append((sheet.name, layout, chain(top[layout.header.line :], sheet.lines)))
-        elif (header := find_header(top)) and any(meaning in NAMES for meaning, *_rest in header.known):
+        elif (header := find_header(top)) and header.has_names:
             return None
         elif top:
             catalog.left_out.append(sheet.name)
@@ -83,7 +88,7 @@ def _row(layout: Layout, sheet: str, line: int, cells: Any) -> Row | None:
     texts = [text for text in map(text_of, cells) if any(map(str.isalnum, text))]
     if not texts or texts[0].lower().rstrip(":") in TOTALS or texts == list(filter(None, layout.header.headings)):
         return None
-    row = Row(layout.subject, sheet, line, dict(zip(layout.meanings, cells, strict=False)))
+    row = Row(layout.subject, sheet, line, dict(zip(layout.meanings, chain(cells, repeat(None)), strict=False)))
     if any(map(text_of, cells[len(layout.meanings) :])):  # as when a price's comma was taken for a separator
         row.problem = _("The row has more cells than there are headings.")
     return row

@@ -11,15 +11,17 @@ from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
+from common.text import fold
 from scheduling.catalog.records import save_professional, save_service
 from scheduling.imports.catalog import cells
 from scheduling.imports.catalog.columns import WEEKDAYS, Subject
 from scheduling.imports.catalog.directory import Directory
 from scheduling.imports.catalog.export import written_day
 from scheduling.imports.catalog.rates import save_rates
-from scheduling.imports.catalog.rows import Row
+from scheduling.imports.catalog.rows import ALL, Row
 from scheduling.imports.reading.cells import minutes_of, text_of
 from scheduling.imports.records import Outcome
+from scheduling.imports.saving.plans import Plans
 from scheduling.models import Professional, Service, WorkingHours
 from scheduling.wording import spoken_price
 from tenants.models import Clinic
@@ -43,7 +45,7 @@ def save_catalog(rows: list[Row], *, is_preview: bool) -> None:
 
 class Saver:
     def __init__(self) -> None:
-        self.directory = Directory()
+        self.directory, self.plans = Directory(), Plans()
         self.offering: dict[int, set[Professional]] = {}
         # The services whose professionals this file has named. A further row adds to them.
         self.reassigned: set[int] = set()
@@ -78,7 +80,11 @@ class Saver:
             active=cells.yes_or_no(row.cells.get("active")),
         )
         directory.check_agrees(_about(stored, values))
-        before, named = self.offering.get(stored.pk, set()), self._people(text_of(row.cells.get("professional")))
+        before, named = self.offering.get(stored.pk, set()), self._people(row.cells.get("professional"))
+        if "price" in values and self.plans.listed(row.sheet):
+            raise Refusal(_("This sheet is named after a health plan. Add a column for the plan."))
+        if not stored.pk:
+            self._check_is_one_service(row, has_details=bool(values or named))
         people = named | before if stored.pk in self.reassigned or not named else named
         usual = {} if stored.pk else {"duration_minutes": stored.duration_minutes}  # so that the preview shows it
         service, facts = _changed(stored, usual | values)
@@ -92,7 +98,16 @@ class Saver:
             row.note = _("Nobody offers %(name)s yet, so it cannot be booked.") % {"name": service}
         self._keep(row, stored, service, values, facts)
 
-    def _people(self, text: str) -> set[Professional]:
+    def _check_is_one_service(self, row: Row, *, has_details: bool) -> None:
+        if not has_details and row.cells.keys() - {"service", ""}:
+            raise Refusal(_("The row has only a name, as a title does. If it is a service, give its length or price."))
+        if sum(bool(self.directory.services_called(part)) for part in re.split("[,;]", row.text("service"))) > 1:
+            raise Refusal(_("The row names several services. Give each a row."))
+
+    def _people(self, cell: Any) -> set[Professional]:
+        text = ";".join(filter(None, map(text_of, str(cell or "").splitlines())))
+        if fold(text) in ALL:
+            return {person for person in self.directory.professionals if person.active}
         is_one_name = ";" not in text and self.directory.professionals_called(text)  # as in "Prado, Helena"
         names = [text] if is_one_name else re.split(";" if ";" in text else r"[,/|]| e | and ", text)
         return {self.directory.professional(name.strip()) for name in names if name.strip()}

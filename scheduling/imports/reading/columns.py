@@ -95,9 +95,12 @@ class Header:
         return [(*MEANINGS[key], index) for index, key in enumerate(map(key_of, self.headings)) if key in MEANINGS]
 
     @property
+    def has_names(self) -> bool:
+        return any(field in NAMES for field, *_rest in self.known)
+
+    @property
     def merit(self) -> tuple[bool, int, int]:
-        known = self.known
-        return any(field in NAMES for field, *_rest in known), len(known), sum(map(bool, self.headings))
+        return self.has_names, len(self.known), sum(map(bool, self.headings))
 
 
 class Layout:

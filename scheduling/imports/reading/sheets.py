@@ -13,6 +13,7 @@ import charset_normalizer
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
+from scheduling.imports.catalog.columns import layout_of
 from scheduling.imports.reading.cards import rows_of_cards
 from scheduling.imports.reading.columns import HEADER_WITHIN, find_header
 from scheduling.imports.reading.packing import MEGABYTE, check_packing
@@ -72,8 +73,10 @@ def _csv(text_of_the_file: Callable[[], TextIO]) -> Iterator[Line]:
         return (cells[:MAX_COLUMNS] for cells in rows)
 
     def merit(separator: str) -> tuple[int, ...]:
-        header = find_header(enumerate(islice(reader(separator, strict=False), HEADER_WITHIN)))
-        return header.merit if header else ()
+        top = list(enumerate(islice(reader(separator, strict=False), HEADER_WITHIN)))
+        if layout := layout_of(top):
+            return False, sum(map(bool, layout.meanings)), len(layout.meanings)
+        return header.merit if (header := find_header(top)) else ()
 
     number = 0
     try:

@@ -14,6 +14,7 @@ from django.test.utils import CaptureQueriesContext
 
 from scheduling.models import Import, Location, Patient, Professional, Rate, Service, WorkingHours
 from tests.clock import march
+from tests.dashboard.staff import Staff, hire
 from tests.scheduling.imports.desk import workbook
 
 EXAMPLES = [Path("examples/imports", f"{name}.csv").read_text() for name in ("profissionais", "exames", "convenios")]
@@ -49,7 +50,7 @@ def test_the_examples_fill_the_catalog(filled):
 
 
 def test_a_preview_shows_each_change_and_saves_nothing(desk):
-    page = desk.preview("Nome;Valor;Duração\nConsulta;R$ 180;45 min\nMamografia;95,5;\n")
+    page = desk.preview("Serviço;Valor;Duração\nConsulta;R$ 180;45 min\nMamografia;95,5;\n")
     assert "Duration (minutes): 30 → 45" in page
     assert "95.50" in page
     assert counts() == {"added": 1, "updated": 1}
@@ -92,6 +93,11 @@ def test_a_workbook_holds_all_three_in_any_order_and_may_be_sent_twice(desk):
         ("Médico;Segunda\nDr. Novo;14h-9h", "end after it starts"),
         ("Médico;Segunda\nDr. Novo;manhã", "“manhã”"),
         ("Duração;Médicos\n30;Dr. Novo\n```", "does not say which service"),
+        ("Médico;Segunda\nDr. Novo;8-12, 1-5", "“8-12, 1-5”"),
+        ("Exame;Preço\nULTRASSOM;", "only a name"),
+        ("Exame;Convênios\nConsulta;Unimed, Amil, Bradesco", "several plans"),
+        ("Exame;Convênio;Valor\nConsulta;;60", "Name the health plan"),
+        ("Exame;Convênio;Valor\n;Amil;60", "Name the service"),
         ("Exame;Convênio\nEco;Amil", "“Eco”"),
         ("Exame;Convênio;Aceito\nConsulta;Amil;talvez", "“talvez”"),
     ],
@@ -116,10 +122,59 @@ def test_hours_do_not_strand_a_visit_or_lose_a_location(desk, aurora):
     assert list(WorkingHours.objects.values_list("weekday", "start", "location")) == before
 
 
-@pytest.mark.parametrize("headings", ["Nome;Convênio", "Nome;Profissional", "Paciente;Valor", "Nome;Valor;Celular"])
+@pytest.mark.parametrize(
+    "headings",
+    ["Nome;Convênio", "Nome;Profissional;Valor", "Name;Sex", "Nome;Segunda;Quarta", "Médico:;Helena;Plano:;Amil\nNome"],
+)
 def test_a_list_of_patients_is_not_taken_for_the_catalog(desk, headings):
     desk.bring(f"{headings}\nIvo Lemos")
     assert Patient.objects.filter(name="Ivo Lemos").exists()
+
+
+def test_a_price_list_under_a_bare_name_is_told_how_to_head_it(desk):
+    assert "head their column" in desk.preview("Nome;Valor\nEco;100")
+
+
+@pytest.mark.parametrize("cell", ['"8h às 12hs\n13h às 17hs"', "8-12 and 1-5 p.m.", "8.00-12.00 13.00-17.00"])
+def test_hours_are_read_as_typed_beside_a_professionals_phone(desk, cell):
+    desk.bring(f"Médico;Telefone;Segunda;Terça\nDr. Novo;11955550101;{cell};")
+    hours = WorkingHours.objects.filter(professional__name="Dr. Novo")
+    assert list(hours.values_list("start", "end")) == [(time(8), time(12)), (time(13), time(17))]
+
+
+def test_a_plans_price_is_not_taken_for_the_private_one_nor_the_reverse(filled, desk):
+    before = rates()
+    desk.bring("Exame;Valor (Unimed)\nConsulta;40")
+    desk.bring(workbook(Unimed=[["Exame", "Valor"], ["Consulta", 40]], Amil=[["Exame", "Valor"], ["Consulta", 50]]))
+    assert "sheet of their own" in desk.preview("Exame;Valor particular;Convênio\nConsulta;300;Unimed")
+    assert Service.objects.get(name="Consulta").price is None
+    assert rates() == before
+
+
+def test_a_cell_that_lists_services_adds_none(filled, desk):
+    assert "several services" in desk.bring("Médico;Exames\nHelena;Consulta, Ressonância de joelho")
+
+
+def test_a_plan_for_all_services_comes_back_unchanged(desk):
+    desk.bring("Exame;Convênio;Médico\nTodos;Amil;Todos")
+    desk.bring(desk.staff.get("scheduling/import/sheet/rates/").content)
+    assert rates() == {(None, "Amil", "Dra. Helena", None)}
+    assert counts() == {"known": 1}
+
+
+def test_a_catalog_that_changed_since_the_preview_is_previewed_again(desk):
+    desk.preview("Exame;Preço\nConsulta;180\nEco;100")
+    Service.objects.update(price=250)
+    assert "The catalog has changed" in desk.press("confirm")
+    assert list(Service.objects.values_list("name", "price")) == [("Consulta", 250)]
+    desk.press("confirm")
+    desk.press("undo")
+    assert Service.objects.get(name="Consulta").price == 180
+    assert Import.objects.get().state == Import.State.DONE
+
+
+def test_a_receptionist_downloads_no_sheet(aurora):
+    assert Staff(hire(aurora, "paula").user).get("scheduling/import/sheet/rates/").status_code == 403
 
 
 def test_a_price_reads_the_same_however_it_is_written(desk):
