@@ -123,6 +123,12 @@ class Appointment(ClinicOwned):
         return self.status in ACTIVE
 
     @property
+    def seen_state(self) -> str:
+        """What staff go by when they act on a visit. The patient's confirmation changes none of it."""
+        status = self.Status.BOOKED if self.status in EXPECTED else self.status
+        return f"{status}-{self.professional_id}-{self.starts_at.timestamp():.0f}"
+
+    @property
     def is_changeable(self) -> bool:
         return self.status in CHANGEABLE
 

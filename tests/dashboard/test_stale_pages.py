@@ -82,6 +82,19 @@ def test_an_old_list_does_not_replace_a_colleagues_mark(aurora, owner, reception
     assert Appointment.objects.get().status != marked
 
 
+@pytest.mark.parametrize(("mark", "minute"), [("no-show", 10), ("arrive", 10), ("confirm", -10)])
+def test_an_old_today_does_not_mark_a_visit_that_moved_to_later_that_day(aurora, owner, clock, mark, minute):
+    visit = aurora.book(march(10, 14, 30))
+    clock.jump_to(march(10, 14, 30 + minute))
+    old = button_on(owner.get(), mark)
+    owner.save(page_of(visit), starts_at="2026-03-10T17:00")
+    assert "nothing was done" in words(owner.press(old))
+    assert Appointment.objects.get().status == "booked"
+    owner.press(button_on(owner.get(), "arrive"))
+    assert Appointment.objects.get().status == "arrived"
+    assert "/arrive/" not in owner.get(page_of(visit)).text
+
+
 def test_a_note_is_kept_though_the_visit_ended_meanwhile(aurora, owner, receptionist):
     visit = aurora.book(march(10, 11))
     old = receptionist.form(page_of(visit))

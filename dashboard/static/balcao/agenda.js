@@ -132,5 +132,6 @@ if (element) {
   });
   for (const [target, name] of [[document, "visibilitychange"], [window, "online"]]) target.addEventListener(name, refresh);
   setInterval(() => document.hidden || refresh(), REFRESH_MS);
-  refresh();
+  // The first answer sets the rows' height, which the scroll depends on.
+  refresh().then(() => calendar.setOption("scrollTime", { hours: setup.opensAt }));
 }

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from common.errors import Refusal
-from scheduling.admin.booking.agenda_events import Column, Sheet, state_of
+from scheduling.admin.booking.agenda_events import Column, Sheet
 from scheduling.admin.booking.cautions import about_clashes, about_price
 from scheduling.booking.appointments import move_appointment
 from scheduling.booking.queries import appointments
@@ -66,7 +66,7 @@ class AgendaPages(ServiceAdmin):
         ]
 
     def state_of(self, appointment: Appointment) -> str:
-        return state_of(appointment)
+        return appointment.seen_state
 
     def _sheet(self, request: AdminRequest) -> tuple[Sheet, dict[str, Any]]:
         choices = Choices(request.GET)
@@ -102,6 +102,7 @@ class AgendaPages(ServiceAdmin):
             "date": str(day),
             "resources": [{"id": column.pk, "title": column.name} for column in sheet.columns],
             "hours": [hours["first"].hour, hours["last"].hour + 1] if hours["first"] else USUAL_HOURS,
+            "opensAt": max(timezone.localtime().hour - 1, 0) if sheet.days == [timezone.localdate()] else 0,
             "byRoom": sheet.by_room,
             "mayBook": self.has_add_permission(request),
         }
@@ -139,7 +140,7 @@ class AgendaPages(ServiceAdmin):
         """Move an appointment that was dragged. A refusal comes back as a normal answer, which the dialog shows."""
         if not self.may(request, "change"):
             raise PermissionDenied
-        if request.GET.get(STATE_PARAMETER) not in (None, state_of(appointment)):
+        if request.GET.get(STATE_PARAMETER) not in (None, appointment.seen_state):
             return JsonResponse({"problem": CHANGED_MEANWHILE})
         form, price = Move(request.POST), appointment.price
         if not form.is_valid():

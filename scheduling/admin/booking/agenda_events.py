@@ -13,7 +13,6 @@ from scheduling.availability.closures import Closures
 from scheduling.availability.planner import window
 from scheduling.calendars.busy import busy_intervals
 from scheduling.models import Appointment, Professional, Reservation, Resource, TimeOff, WorkingHours
-from scheduling.models.appointment import EXPECTED
 from tenants.admin.pages import admin_url
 from tenants.clinics.hours import DAY, day_start
 
@@ -77,12 +76,6 @@ class Sheet:
             yield _backing(professional_id, since, until, "google", _("Busy in Google Calendar"))
 
 
-def state_of(appointment: Appointment) -> str:
-    """What staff go by when they act on a visit. The patient's confirmation changes none of it."""
-    status = Appointment.Status.BOOKED if appointment.status in EXPECTED else appointment.status
-    return f"{status}-{appointment.professional_id}-{appointment.starts_at.timestamp():.0f}"
-
-
 def _rules(period: WorkingHours) -> str:
     rules = [
         period.location,
@@ -112,7 +105,7 @@ def _appointment(column: int, appointment: Appointment, url: str, may_move: bool
         "startEditable": may_move and appointment.is_changeable,
         "extendedProps": {
             "url": url.replace("/0/", f"/{appointment.pk}/"),
-            "state": state_of(appointment),
+            "state": appointment.seen_state,
             "detail": " · ".join(
                 str(part) for part in [appointment.service, appointment.get_status_display(), *marks] if part
             ),

@@ -47,7 +47,7 @@ FACTS = [
 
 
 def may_become(status: Appointment.Status) -> Callable[[Appointment], bool]:
-    return lambda appointment: statuses.may_become(appointment, status)
+    return lambda appointment: appointment.status != status and statuses.may_become(appointment, status)
 
 
 def _mark(request: AdminRequest, appointment: Appointment, status: Appointment.Status) -> None:
