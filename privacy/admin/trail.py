@@ -3,9 +3,9 @@ from typing import Any
 
 from django.apps import apps
 from django.contrib import admin, messages
-from django.contrib.admin import SimpleListFilter
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
+from django.utils.functional import Promise
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
@@ -14,7 +14,7 @@ from privacy.admin.places import REASONS, place_of, url_of
 from privacy.models import AuditEntry
 from scheduling.models import Patient
 from tenants.admin.base import ListOnlyAdmin
-from tenants.admin.lists import lines, link, tabs_of
+from tenants.admin.lists import FilterAboveList, lines, link, tabs_of
 from tenants.admin.pages import AdminRequest, render_page
 from tenants.clinics.hours import DAY, day_start
 
@@ -23,12 +23,14 @@ Action = AuditEntry.Action
 
 def described(entry: AuditEntry) -> str:
     meta = apps.get_model(entry.part)._meta
-    labels = {name: field.verbose_name for field in meta.concrete_fields for name in (field.name, field.attname)}
-    fields = ", ".join(str(labels.get(name, name)) for name in entry.fields)
+    # A field with no translated label is internal, and its name would mean nothing to staff.
+    labelled = [field for field in meta.concrete_fields if isinstance(field.verbose_name, Promise)]
+    labels = {name: field.verbose_name for field in labelled for name in (field.name, field.attname)}
+    fields = ", ".join(dict.fromkeys(str(labels.get(name, _("other details"))) for name in entry.fields))
     return f"{capfirst(meta.verbose_name)}{fields and ': '}{fields}"
 
 
-class _FromTheForm(SimpleListFilter):
+class _FromTheForm(FilterAboveList):
     """A filter whose field is in the form above the list."""
 
     title = ""

@@ -26,6 +26,7 @@ from tenants.accounts.acting import row_opened
 from tenants.accounts.roles import reach_of, within_role
 from tenants.admin.buttons import STATE_PARAMETER, Button
 from tenants.admin.fields import FIELD_OVERRIDES
+from tenants.admin.lists import FilterAboveList
 from tenants.admin.pages import AdminRequest, admin_url, guarded, render_page
 from tenants.admin.paging import NearPaginator
 from tenants.admin.repeats import forget_submission, forgotten_if_it_fails, is_repeat
@@ -102,6 +103,11 @@ class ServiceAdmin(ModelAdmin):
     def get_list_filter(self, request: AdminRequest) -> list[Any]:
         has_one_agenda = reach_of(request.user).only_professional is not None
         return [name for name in self.list_filter if not (has_one_agenda and name == "professional")]
+
+    def get_changelist_instance(self, request: AdminRequest) -> Any:
+        changelist = super().get_changelist_instance(request)
+        changelist.has_filters = not all(isinstance(spec, FilterAboveList) for spec in changelist.filter_specs)
+        return changelist
 
     def get_list_display(self, request: AdminRequest) -> list[str]:
         return self.usable(request, self.list_display)

@@ -11,8 +11,12 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 
-class Tabs(SimpleListFilter):
-    """A filter that is shown above its list. The first tab is the default."""
+class FilterAboveList(SimpleListFilter):
+    """A filter that its page draws above the list, so that it needs no "Filters" button."""
+
+
+class Tabs(FilterAboveList):
+    """The first tab is the default."""
 
     title = _("list")
     parameter_name = "show"

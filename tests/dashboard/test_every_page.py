@@ -51,3 +51,14 @@ def test_logging_in_leads_to_the_first_page(client, aurora):
 def test_a_mangled_address_still_shows_the_list(owner, query):
     for path in ["scheduling/appointment/", "channels_app/chat/", "agents/modelusage/", "tenants/attentionitem/"]:
         assert owner.get(path, **query).status_code == 200
+
+
+def test_a_list_has_a_filters_button_only_for_filters_that_are_not_already_above_it(owner):
+    assert "Filters" in owner.read("scheduling/appointment/")
+    for path in ("privacy/auditentry/", "channels_app/contact/"):
+        assert "Filters" not in owner.read(path)
+
+
+def test_the_audit_trail_shows_no_raw_field_name(aurora, owner):
+    aurora.marina.contact.update(language="es", is_language_chosen=True)
+    assert "Contact: other details, language" in owner.read("privacy/auditentry/")
