@@ -40,6 +40,7 @@ class ServiceAdmin(ModelAdmin):
     # The operator's own pages work with no clinic in scope.
     needs_clinic = True
     actions = None
+    warn_unsaved_form = True
     list_per_page = 50
     show_full_result_count = False
     show_facets = ShowFacets.NEVER

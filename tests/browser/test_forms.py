@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.test_agenda import MONDAY, drag
+from tests.running import wait_for
 
 
 def set_up_a_visit(api):
@@ -47,6 +48,22 @@ def test_a_busy_desk_loses_and_doubles_nothing(desk):
     saved = api("GET", f"appointments/{visit}")
     assert saved["starts_at"][:16] == f"{MONDAY}T10:30"
     assert saved["notes"] == "Traz exames"
+
+    desk.open(f"scheduling/patient/{saved['patient']}/change/")
+    birth = page.locator(".b-dated:has(#id_birth_date) [type=text]")
+    birth.fill("1/2/85")
+    page.click("[name=_save]")
+    expect(birth).to_be_focused()
+    expect(birth).to_have_value("1/2/85")
+    page.click("#go-back", no_wait_after=True)
+    wait_for(lambda: page.title() and desk.problems)  # the browser asks before leaving what was typed
+    desk.problems.clear()
+    birth.fill("1/2/1985")
+    page.click("[name=_save]")
+    expect(page.locator("#result_list")).to_contain_text("01/02/1985")
+
+    desk.open("scheduling/appointment/add/")
+    expect(page.get_by_role("combobox", name="Paciente")).to_be_visible()
 
     desk.open("scheduling/appointment/agenda/")
     page.locator(".b-dated [type=text]").fill("")

@@ -75,6 +75,15 @@
     document.querySelectorAll(":not(.b-dated) > input:is([type=date], [type=time], [type=datetime-local])").forEach(addTextBox);
   }
 
+  // The admin's forms skip the browser's checks, and a text that could not be read would be saved as an empty field.
+  window.addEventListener("submit", (event) => {
+    const unread = [...event.target.elements].find((field) => field.matches(".b-dated > *") && field.validity.customError);
+    if (!unread) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    unread.reportValidity();
+  }, { capture: true });
+
   document.addEventListener("DOMContentLoaded", () => {
     addTextBoxes();
     new MutationObserver(addTextBoxes).observe(document.body, { childList: true, subtree: true });

@@ -19,3 +19,25 @@ function stopWaiting(button) {
 }
 
 window.addEventListener("pageshow", ({ persisted }) => persisted && [...sending.keys()].forEach(stopWaiting));
+
+// Select2 hides the labelled field, and gives no name to the boxes that it draws in its place.
+function nameAutocomplete(field) {
+  const [label] = field.labels;
+  label.id = `${field.id}-label`;
+  const [box, chosen] = field.nextElementSibling.querySelectorAll("[role=combobox], [role=textbox]");
+  box.setAttribute("aria-labelledby", `${label.id} ${chosen.id}`);
+  chosen.removeAttribute("role");
+  chosen.removeAttribute("aria-readonly");
+  django.jQuery(field).on("select2:open", () => {
+    box.setAttribute("aria-controls", box.getAttribute("aria-owns"));
+    document.querySelectorAll(".select2-dropdown :is(input, ul)").forEach((part) => part.setAttribute("aria-labelledby", label.id));
+  });
+}
+
+// Select2 starts in jQuery's own queue, which may run after the page has loaded.
+window.addEventListener("load", () => {
+  for (const field of document.querySelectorAll("select.admin-autocomplete")) django.jQuery(() => nameAutocomplete(field));
+});
+
+// A refused form opens at its top, and the field at fault may be far below.
+window.addEventListener("load", () => document.querySelector(".form-row .errorlist")?.scrollIntoView({ block: "center" }));
