@@ -27,7 +27,7 @@ from privacy.erasure.passages import Passage, Reason, blank
 from privacy.models import AuditEntry
 from scheduling.imports.reading.cells import text_of
 from scheduling.imports.reading.sheets import sheets_of
-from scheduling.models import FollowUp, Import, Patient, WaitlistEntry
+from scheduling.models import Appointment, FollowUp, Import, Patient, Professional, Resource, WaitlistEntry
 from tenants.attention import items_about
 from tenants.clinics.revisions import revise
 from tenants.models import Delivery, IdempotentRequest
@@ -49,8 +49,7 @@ def check_erasable(identity: Identity) -> None:
 def erase(identity: Identity, passages: Decided, *, anonymises: bool = False) -> AuditEntry:
     """Return the request's entry in the audit trail. With `anonymises`, a patient's visits stay with no name."""
     patient = identity.patient
-    visits = [patient.appointments.all()] if patient else []
-    lock_rows(Instance.objects.all(), Chat.objects.filter(contact__in=identity.phones), *visits)
+    _lock(identity, passages)
     check_erasable(identity)
     entry = record_request(Action.ANONYMISED if anonymises else Action.ERASED, patient or identity.phones[0])
     _forget_answers(identity, _forget_copies_of_appointments(patient) if patient else "")
@@ -69,6 +68,21 @@ def erase(identity: Identity, passages: Decided, *, anonymises: bool = False) ->
     AuditEntry.objects.filter(pk=entry.pk).update(remains=remains)
     revise(entry.clinic_id)
     return entry
+
+
+def _lock(identity: Identity, passages: Decided) -> None:
+    """In the order in which bookings and messages take their locks, so that neither side deadlocks."""
+
+    def named(model: Any) -> Q:
+        return Q(pk__in=[passage.pk for passage in passages if passage.model is model])
+
+    lock_rows(
+        Instance.objects.all(),
+        Chat.objects.filter(Q(contact__in=identity.phones) | named(Chat)),
+        Professional.objects.filter(named(Professional)),
+        Resource.objects.filter(named(Resource)),
+        Appointment.objects.filter(Q(patient=identity.patient) | named(Appointment)),
+    )
 
 
 def _remove_patient(patient: Patient, *, anonymises: bool) -> None:
