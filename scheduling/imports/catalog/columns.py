@@ -41,6 +41,8 @@ HEADINGS = {
     **dict(zip(WEEKDAYS, WEEKDAY_HEADINGS, strict=True)),
 }
 MEANINGS = {key: field for field, keys in HEADINGS.items() for key in keys.split()}
+# Headings under which the owner may yet say that the patients are.
+OF_PEOPLE = re.compile(r"(?:nome)?(?:alun[oa]|beneficiario|pessoa|paciente|cliente|member|patient|client)s?(?:name)?")
 ONLY_OF_PATIENTS = {"last_name", "phone", "birth_date", "external_id", "day", "clock", "visit_id"}
 
 
@@ -88,7 +90,7 @@ def layout_of(top: Sequence[tuple[int, Sequence[Any]]]) -> Layout | None:
     header = max(headers, key=lambda each: len({*filter(None, _meanings(each))}) + len(each.known))
     meanings = _meanings(header)
     subject = _subject(set(meanings), {field for field, *_rest in header.known})
-    if subject is None:
+    if subject is None or any(OF_PEOPLE.fullmatch(key_of(heading)) for heading in header.headings):
         return None
     return Layout(subject, header, [field if field in FIELDS[subject] else "" for field in meanings])
 

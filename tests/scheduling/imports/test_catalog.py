@@ -131,6 +131,13 @@ def test_a_list_of_patients_is_not_taken_for_the_catalog(desk, headings):
     assert Patient.objects.filter(name="Ivo Lemos").exists()
 
 
+def test_patients_under_an_unknown_heading_are_asked_about(desk):
+    desk.preview("Nome do beneficiário;Convênio;Médico\nIvo Lemos;Amil;Helena")
+    desk.answer({"Nome do beneficiário": "name"})
+    desk.press("confirm")
+    assert Patient.objects.filter(name="Ivo Lemos").exists()
+
+
 def test_a_price_list_under_a_bare_name_is_told_how_to_head_it(desk):
     assert "head their column" in desk.preview("Nome;Valor\nEco;100")
 
