@@ -55,9 +55,14 @@ def apply_preset(key: str) -> None:
 
 
 def presets_in_use() -> list[tuple[str, str]]:
-    """The choices whose rules the assistant has."""
+    """The choices whose rules the assistant has or, since rules get edited, whose services are all there."""
     instructions, language = _instructions(Assistant.current()), current_clinic().language
-    return [(key, name) for key, name in preset_choices() if _in(language, _presets()[key]["rules"]) in instructions]
+    names = {fold(name) for name in Service.objects.values_list("name", flat=True)}
+    return [
+        (key, name)
+        for key, name in preset_choices()
+        if _in(language, _presets()[key]["rules"]) in instructions or _service_names(key) <= names
+    ]
 
 
 def _instructions(assistant: Assistant) -> str:

@@ -65,3 +65,13 @@ def test_a_preset_is_removed_with_its_rules_and_its_unused_services(aurora, owne
     owner.submit("setup/?remove=general-practice")
     assert list(Service.objects.all()) == [aurora.service]
     assert Assistant.objects.get().instructions == "Seja breve."
+
+
+def test_a_preset_whose_rules_were_edited_can_still_be_removed(aurora, owner):
+    aurora.book(march(12, 9))
+    owner.press("setup/", preset="general-practice")
+    owner.save("agents/assistant/", instructions="Receitas são com a equipe.")
+    assert "?remove=general-practice" in owner.get("setup/").text
+    owner.submit("setup/?remove=general-practice")
+    assert list(Service.objects.all()) == [aurora.service]
+    assert Assistant.objects.get().instructions == "Receitas são com a equipe."
