@@ -1,4 +1,5 @@
 from datetime import date, datetime
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -6,7 +7,7 @@ from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import Http404, HttpResponse, QueryDict
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import URLPattern
 from django.utils.formats import number_format
@@ -51,13 +52,14 @@ class ImportAdmin(ListOnlyAdmin):
         return self.may(request, "add")
 
     def extra_pages(self) -> list[URLPattern]:
-        return [self.row_path("progress", self.progress), self.page_path("sheet/<subject>/", "sheet", self.sheet)]
+        downloads = [
+            self.page_path(f"sheet/{each}/", each, partial(self.sheet, subject=each)) for each in export.SHEETS
+        ]
+        return [self.row_path("progress", self.progress), *downloads]
 
     def sheet(self, request: AdminRequest, subject: str) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
-        if subject not in export.SHEETS:
-            raise Http404
         return csv_response(f"balcao-{subject}.csv", export.SHEETS[subject]())
 
     def add_view(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:

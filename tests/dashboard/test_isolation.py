@@ -116,6 +116,10 @@ def test_a_live_update_after_logging_out_reloads_the_page(client, aurora):
     assert (response.headers["HX-Refresh"], response.text) == ("true", "")
 
 
+def is_a_page(response):
+    return not response["Content-Type"].startswith(("application/json", "text/csv"))
+
+
 def test_opening_a_page_changes_nothing_shows_no_key_and_runs_no_script(operator, aurora):
     aurora.clinic.name = SCRIPT
     aurora.clinic.save()
@@ -124,7 +128,7 @@ def test_opening_a_page_changes_nothing_shows_no_key_and_runs_no_script(operator
     pages = {path: operator.get(path) for path in addresses}
     assert all_rows() == before
     assert [path for path, page in pages.items() if SECRET in page.text or "md5$" in page.text] == []
-    assert [path for path, page in pages.items() if SCRIPT in page.text and "json" not in page["Content-Type"]] == []
+    assert [path for path, page in pages.items() if SCRIPT in page.text and is_a_page(page)] == []
     assert SCRIPT in operator.read("channels_app/chat/")
 
 
