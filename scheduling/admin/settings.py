@@ -56,6 +56,11 @@ class PolicyAdmin(SingleRowAdmin):
             for title, group in super().get_fieldsets(request, obj)
         ]
 
+    def formfield_for_dbfield(self, db_field: Any, request: AdminRequest, **kwargs: Any) -> Any:
+        if db_field.name == "closes_on_optional_holidays" and current_clinic().country != "BR":
+            kwargs["help_text"] = ""
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
+
     def save(self, request: AdminRequest, policy: Policy, form: forms.ModelForm) -> None:
         with showing_outlooks(request):
             save_policy(policy, displace_by=displace_by(form))

@@ -22,7 +22,7 @@ from tenants.models import AttentionItem, AttentionKind
 from tenants.models.attention import ABOUT_DANGER
 
 ITEMS_SHOWN = 10
-DANGER_FIRST = (Case(When(kind__in=ABOUT_DANGER, then=0), default=1).asc(), "-urgent", "created_at", "pk")
+DANGER_FIRST = ("-urgent", Case(When(kind__in=ABOUT_DANGER, urgent=True, then=0), default=1).asc(), "created_at", "pk")
 
 
 def open_counts() -> dict[str, int]:
