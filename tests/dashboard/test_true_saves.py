@@ -126,6 +126,7 @@ def test_pix_is_only_for_brazil(aurora, owner):
     aurora.clinic.country = "US"
     aurora.clinic.save()
     assert "Pix" not in owner.read("scheduling/policy/")
+    assert "Carnaval" not in owner.read("scheduling/policy/")
     assert errors(owner.submit(page_of(aurora.service), deposit="40")) == {
         "deposit": "First give a payment link in the booking rules."
     }
