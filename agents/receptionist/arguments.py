@@ -4,7 +4,6 @@ import datetime as dt
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-from django.utils import timezone
 from pydantic import AfterValidator, Field, WithJsonSchema
 
 from agents.dialogue.changes.who import full_name
@@ -17,7 +16,7 @@ from common.text import storable
 from scheduling.availability.rules import providers_of
 from scheduling.booking.queries import changeable_appointments
 from scheduling.models import HealthPlan, Professional, Service
-from scheduling.patients.records import patient_named
+from scheduling.patients.records import may_be_a_birth_date, patient_named
 from tenants.clinics.hours import exact_instant
 from tenants.models.clinic import timezone_choices
 from tenants.scope import current_clinic
@@ -37,7 +36,7 @@ Text = Annotated[str, AfterValidator(lambda text: storable(text)[:1000].strip())
 
 
 def _born(day: dt.date) -> dt.date:
-    if not dt.date(1900, 1, 1) <= day <= timezone.localdate():
+    if not may_be_a_birth_date(day):
         raise ValueError("Nobody living was born then")
     return day
 

@@ -28,6 +28,7 @@ from scheduling.availability.rules import bookable_services
 from scheduling.models import Appointment, Notice, Service
 from scheduling.notices import follow_ups
 from scheduling.notices.plan import plan_notice
+from scheduling.patients.records import may_be_a_birth_date
 from tenants.attention import ask_for_attention, open_items
 from tenants.clinics.hours import exact_instant
 from tenants.models import AttentionKind
@@ -190,7 +191,7 @@ class ForPatient(Reachable, Wanting):
     def request_for_patient(self, step: CallStep) -> Request:
         call, name = step.call, _name(self.patient_name)
         self.need_a_number(call)
-        if self.birth_date and not dt.date(1900, 1, 1) <= self.birth_date <= timezone.localdate():
+        if self.birth_date and not may_be_a_birth_date(self.birth_date):
             raise CannotDo(_("I did not get the birth date. Could you say it again?"))
         call.update(intake={"name": name, **call.intake})
         if patient := identity.known_caller(step, name, self.birth_date):

@@ -35,8 +35,12 @@ def save_patient(patient: Patient, *, phone: str | None = None) -> Patient:
     return patient
 
 
+def may_be_a_birth_date(day: date) -> bool:
+    return EARLIEST_BIRTH <= day <= timezone.localdate()
+
+
 def check_birth_date(born: date | None) -> None:
-    if born and not EARLIEST_BIRTH <= born <= timezone.localdate():
+    if born and not may_be_a_birth_date(born):
         raise Refusal(_("Check the year: a birth date lies between 1900 and today."), field="birth_date")
 
 
