@@ -35,6 +35,8 @@ class PolicyForm(DisplacingForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["state"].widget = UnfoldAdminSelectWidget(choices=[("", "—"), *states().items()])
+        if current_clinic().country != "BR":
+            self.fields["closes_on_optional_holidays"].help_text = ""
 
 
 @admin.register(Policy)
@@ -55,11 +57,6 @@ class PolicyAdmin(SingleRowAdmin):
             (title, {"fields": [name for name in group["fields"] if name not in foreign]})
             for title, group in super().get_fieldsets(request, obj)
         ]
-
-    def formfield_for_dbfield(self, db_field: Any, request: AdminRequest, **kwargs: Any) -> Any:
-        if db_field.name == "closes_on_optional_holidays" and current_clinic().country != "BR":
-            kwargs["help_text"] = ""
-        return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def save(self, request: AdminRequest, policy: Policy, form: forms.ModelForm) -> None:
         with showing_outlooks(request):
