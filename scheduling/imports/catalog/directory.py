@@ -1,4 +1,4 @@
-"""The services and professionals that a file's rows name, and what earlier rows have said of them."""
+"""The services, professionals and plans that a file's rows name, and what earlier rows have said of them."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -8,7 +8,9 @@ from django.utils.translation import gettext as _
 from common.errors import Refusal
 from common.text import fold
 from scheduling.imports.catalog.rows import Row
+from scheduling.imports.reading.columns import spelling_of
 from scheduling.imports.reading.words import TITLE, called, the_only
+from scheduling.imports.saving.plans import Plans
 from scheduling.models import Professional, Service
 
 
@@ -18,18 +20,25 @@ class Directory:
         self.services: dict[str, list[Service]] = {}
         for service in Service.objects.all():
             self.add(service)
+        self.plans = Plans()
+        # Who offers each service, by its id.
+        self.offering: dict[int, set[Professional]] = {}
+        people = {person.pk: person for person in self.professionals}
+        offers = Professional.services.through.objects.filter(professional__in=list(people))
+        for service_id, person_id in offers.values_list("service", "professional"):
+            self.offering.setdefault(service_id, set()).add(people[person_id])
         self._called: dict[str, list[Professional]] = {}
         self._said: dict[Hashable, tuple[Any, Row]] = {}
 
     def add(self, row: Service | Professional) -> None:
         if isinstance(row, Service):
-            self.services.setdefault(_key(row.name), []).append(row)
+            self.services.setdefault(spelling_of(row.name), []).append(row)
         else:
             self.professionals.append(row)
             self._called.clear()
 
     def services_called(self, name: str) -> list[Service]:
-        found = self.services.get(_key(name), [])
+        found = self.services.get(spelling_of(name), [])
         return [each for each in found if each.active] or found
 
     def professionals_called(self, name: str) -> list[Professional]:
@@ -55,10 +64,6 @@ class Directory:
 
     def note_said(self, row: Row, values: dict[Any, Any]) -> None:
         self._said.update({key: (value, row) for key, value in values.items() if key not in self._said})
-
-
-def _key(name: str) -> str:
-    return " ".join(fold(name).split())
 
 
 def _sex(name: str) -> str:

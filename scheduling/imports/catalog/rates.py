@@ -12,11 +12,11 @@ from common.text import fold
 from scheduling.imports.catalog import cells
 from scheduling.imports.catalog.directory import Directory
 from scheduling.imports.catalog.rows import ALL, Row
+from scheduling.imports.catalog.wording import in_words
 from scheduling.imports.reading.cells import text_of
 from scheduling.imports.records import Outcome
-from scheduling.imports.saving.plans import Plans, is_private, plan_key
-from scheduling.models import HealthPlan, Professional, Rate, Service
-from scheduling.wording import spoken_price
+from scheduling.imports.saving.plans import is_private, plan_key
+from scheduling.models import HealthPlan, Rate, Service
 
 
 class Key(NamedTuple):
@@ -46,14 +46,10 @@ def _names_one(row: Row, column: str) -> bool:
 
 class Rates:
     def __init__(self, directory: Directory) -> None:
-        self.directory, self.plans = directory, Plans()
+        self.directory, self.plans = directory, directory.plans
         self.stored = {Key(rate.professional_id, rate.service_id, rate.plan_id): rate for rate in Rate.objects.all()}
         self.prices = {key: rate.price for key, rate in self.stored.items()}
         self.exceptions: set[tuple[int, int | None, str]] = set()
-        self.offering: dict[int | None, list[int]] = {None: [each.pk for each in directory.professionals]}
-        offers = Professional.services.through.objects.filter(professional__in=self.offering[None])
-        for service_id, person_id in offers.values_list("service", "professional"):
-            self.offering.setdefault(service_id, []).append(person_id)
 
     def take(self, row: Row) -> None:
         self._check_names(row)
@@ -66,7 +62,8 @@ class Rates:
         if is_private(plan_name) and person is None:
             self._set_usual_price(row, service or self.directory.service(""), price if is_taken else None)
             return
-        people = [person.pk] if person else self.offering.get(service_id)
+        everyone = self.directory.offering.get(service.pk) if service else self.directory.professionals
+        people = [person.pk] if person else sorted(each.pk for each in everyone or ())
         if not people:
             raise Refusal(_("Nobody offers %(name)s yet, so it cannot be booked.") % {"name": row.name})
         subject = (service_id, plan_key(plan_name))
@@ -107,7 +104,7 @@ class Rates:
         self.directory.check_agrees(said)
         self.directory.note_said(row, said)
         if service.price != price:
-            row.outcome, row.facts = Outcome.UPDATED, [f"{_price(service.price)} → {_price(price)}"]
+            row.outcome, row.facts = Outcome.UPDATED, [f"{in_words(service.price)} → {in_words(price)}"]
             service.update(price=price)
 
     def _add(self, row: Row, keys: list[Key], price: Decimal | None) -> None:
@@ -115,8 +112,8 @@ class Rates:
         repriced = [key for key in keys if price is not None and self.prices.get(key, price) != price]
         if new:
             text = ngettext("Taken by %(count)s more professional", "Taken by %(count)s more professionals", len(new))
-            row.facts.append(text % {"count": len(new)} + ("" if price is None else f": {_price(price)}"))
-        row.facts += dict.fromkeys(f"{_price(self.prices[key])} → {_price(price)}" for key in repriced)
+            row.facts.append(text % {"count": len(new)} + ("" if price is None else f": {in_words(price)}"))
+        row.facts += dict.fromkeys(f"{in_words(self.prices[key])} → {in_words(price)}" for key in repriced)
         row.outcome = Outcome.UPDATED if repriced else Outcome.NEW if new else Outcome.KNOWN
         self.prices.update(dict.fromkeys([*new, *repriced], price))
 
@@ -145,7 +142,3 @@ class Rates:
             for key, price in self.prices.items()
             if key not in self.stored
         )
-
-
-def _price(price: Decimal | None) -> str:
-    return "—" if price is None else spoken_price(price)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, repeat
 from typing import Any
 
-from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
@@ -75,9 +74,7 @@ def catalog_in(data: bytes) -> Catalog | None:
         catalog.left_out += layout.left_out
         rows = (row for number, cells in lines if (row := _row(layout, name, number, cells)))
         catalog.rows += islice(rows, MAX_ROWS + 1 - len(catalog.rows))
-        if len(catalog.rows) > MAX_ROWS:
-            limit = number_format(MAX_ROWS, force_grouping=True)
-            raise Refusal(_("The file has more than %(count)s rows. Split it in parts.") % {"count": limit})
+        sheets.check_rows(len(catalog.rows), MAX_ROWS)
     if not catalog.rows:
         raise Refusal(_("The file has headings, but no rows below them."))
     return catalog

@@ -2,12 +2,11 @@
 
 import re
 from copy import copy
-from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
 from django.utils.dates import WEEKDAYS as WEEKDAY_NAMES
-from django.utils.text import Truncator, capfirst
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
@@ -16,14 +15,12 @@ from scheduling.catalog.records import save_professional, save_service
 from scheduling.imports.catalog import cells
 from scheduling.imports.catalog.columns import WEEKDAYS, Subject
 from scheduling.imports.catalog.directory import Directory
-from scheduling.imports.catalog.export import written_day
 from scheduling.imports.catalog.rates import save_rates
 from scheduling.imports.catalog.rows import ALL, Row
+from scheduling.imports.catalog.wording import in_words, written_day
 from scheduling.imports.reading.cells import minutes_of, text_of
 from scheduling.imports.records import Outcome
-from scheduling.imports.saving.plans import Plans
 from scheduling.models import Professional, Service, WorkingHours
-from scheduling.wording import spoken_price
 from tenants.models import Clinic
 from tenants.scope import current_clinic
 
@@ -45,14 +42,9 @@ def save_catalog(rows: list[Row], *, is_preview: bool) -> None:
 
 class Saver:
     def __init__(self) -> None:
-        self.directory, self.plans = Directory(), Plans()
-        self.offering: dict[int, set[Professional]] = {}
+        self.directory = Directory()
         # The services whose professionals this file has named. A further row adds to them.
         self.reassigned: set[int] = set()
-        people = {person.pk: person for person in self.directory.professionals}
-        offers = Professional.services.through.objects.filter(professional__in=list(people))
-        for service, person in offers.values_list("service", "professional"):
-            self.offering.setdefault(service, set()).add(people[person])
 
     def professional(self, row: Row) -> None:
         name, directory = row.text("professional"), self.directory
@@ -80,8 +72,8 @@ class Saver:
             active=cells.yes_or_no(row.cells.get("active")),
         )
         directory.check_agrees(_about(stored, values))
-        before, named = self.offering.get(stored.pk, set()), self._people(row.cells.get("professional"))
-        if "price" in values and self.plans.listed(row.sheet):
+        before, named = directory.offering.get(stored.pk, set()), self._people(row.cells.get("professional"))
+        if "price" in values and directory.plans.listed(row.sheet):
             raise Refusal(_("This sheet is named after a health plan. Add a column for the plan."))
         if not stored.pk:
             self._check_is_one_service(row, has_details=bool(values or named))
@@ -92,7 +84,7 @@ class Saver:
             facts.append(f"{_('Offered by')}: {', '.join(sorted(person.name for person in people))}")
         if facts or not stored.pk:
             save_service(service, offered_by=list(people) if people != before else None)
-        self.offering[service.pk] = people
+        directory.offering[service.pk] = people
         self.reassigned |= {service.pk} if named else set()
         if service.active and not people:
             row.note = _("Nobody offers %(name)s yet, so it cannot be booked.") % {"name": service}
@@ -138,17 +130,9 @@ def _changed(stored: Any, values: dict[str, Any]) -> tuple[Any, list[str]]:
         if stored.pk and (old == value or (isinstance(old, str) and old.split() == value.split())):
             continue
         setattr(changed, name, value)
-        before = f"{_in_words(old)} → " if stored.pk else ""
-        facts.append(f"{capfirst(stored._meta.get_field(name).verbose_name)}: {before}{_in_words(value)}")
+        before = f"{in_words(old)} → " if stored.pk else ""
+        facts.append(f"{capfirst(stored._meta.get_field(name).verbose_name)}: {before}{in_words(value)}")
     return changed, facts
-
-
-def _in_words(value: Any) -> str:
-    if isinstance(value, bool):
-        return _("Yes") if value else _("No")
-    if isinstance(value, Decimal):
-        return spoken_price(value)
-    return Truncator(" ".join(str(value or "—").split())).chars(200)
 
 
 def _week(person: Professional, days: dict[str, Any]) -> tuple[list[WorkingHours], list[str]]:

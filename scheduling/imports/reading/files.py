@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
@@ -66,9 +65,7 @@ class Reading:
         for number, row in rows:
             samples.add(row.texts)
             survey.add(self._record(Record(sheet, number), row, skips_phones=True))
-            if survey.rows > sheets.MAX_ROWS:
-                limit = number_format(sheets.MAX_ROWS, force_grouping=True)
-                raise Refusal(_("The file has more than %(count)s rows. Split it in parts.") % {"count": limit})
+            sheets.check_rows(survey.rows, sheets.MAX_ROWS)
 
     def questions(self) -> list[Question]:
         columns = {question.key: question for samples in self.samples for question in samples.settled()}

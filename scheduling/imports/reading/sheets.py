@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TextIO
 from zipfile import BadZipFile, ZipFile
 
 import charset_normalizer
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
@@ -42,6 +43,12 @@ def check_size(size: int) -> None:
     if size > MAX_MEGABYTES * MEGABYTE:
         text = _("The file is larger than %(size)s MB. Split it in parts.")
         raise Refusal(text % {"size": MAX_MEGABYTES}, field="file")
+
+
+def check_rows(count: int, limit: int) -> None:
+    if count > limit:
+        text = _("The file has more than %(count)s rows. Split it in parts.")
+        raise Refusal(text % {"count": number_format(limit, force_grouping=True)})
 
 
 def sheets_of(data: bytes) -> list[Sheet]:
