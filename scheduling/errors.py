@@ -20,6 +20,11 @@ class SlotTaken(TimeRefused, Conflict):
         super().__init__(message or _("That time is already taken."))
 
 
+class OutsideAgeLimit(Refusal):
+    def __init__(self, message: str) -> None:
+        super().__init__(message, field="patient")
+
+
 class AgendaUnavailable(Refusal):
     """The other system gave no clear answer. If it was asked for a change, that may or may not have been made."""
 

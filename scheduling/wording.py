@@ -18,6 +18,7 @@ from phonenumbers.timezone import UNKNOWN_TIMEZONE, time_zones_for_number
 from common.languages import active_language
 from common.text import paragraphs
 from scheduling.models import Appointment, Service
+from scheduling.models.catalog import AgeLimited
 from tenants.scope import current_clinic
 
 _format_date = lru_cache(maxsize=1024)(format_date)
@@ -50,6 +51,14 @@ def _day_at_clock(local: datetime) -> str:
     if local.hour == 1 or (local.hour == 13 and not active_language().has_24_hour_clock):
         return pgettext("one o'clock", "%(day)s at %(clock)s") % parts  # "a la 1:00", but "a las 2:00"
     return _("%(day)s at %(clock)s") % parts
+
+
+def spoken_ages(limited: AgeLimited) -> str:
+    """It follows the word "patients". Empty if there is no limit."""
+    ages = {"youngest": limited.min_age, "oldest": limited.max_age}
+    if limited.max_age is None:
+        return _("aged %(youngest)s or over") % ages if limited.min_age else ""
+    return (_("aged %(youngest)s to %(oldest)s") if limited.min_age else _("aged up to %(oldest)s")) % ages
 
 
 def spoken_price(amount: Decimal) -> str:

@@ -1,7 +1,7 @@
 """What someone wants to book, and a time that would do."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any, Literal, NamedTuple, Self
 
 from channels_app.models import Contact
@@ -44,6 +44,11 @@ class Need:
     def duration(self) -> timedelta:
         first_visit_minutes = self.service.first_visit_minutes if self.is_first_visit else None
         return timedelta(minutes=first_visit_minutes or self.service.duration_minutes)
+
+    def age_on(self, day: date) -> int | None:
+        """The patient's whole years on that day, if the birth date is known."""
+        born = self.patient.birth_date if self.patient else None
+        return max(day.year - born.year - ((day.month, day.day) < (born.month, born.day)), 0) if born else None
 
     @property
     def holder(self) -> Contact | None:

@@ -64,7 +64,7 @@ class Planner:
         grid = cache(self._grid)
         for day in days_between(self.first_day, self.last_day):
             slots: list[Slot] = []
-            for person in self.professionals:
+            for person in (each for each in self.professionals if rules.is_of_age(self.need, each, day)):
                 for period in self.hours[person.pk, day.weekday()]:
                     if not self._objection(person, period, day):
                         slots += self._seats(person, period, grid(day, period.start, period.end, bool(period.capacity)))
@@ -75,8 +75,10 @@ class Planner:
         day, start = rules.bookable_day(starts_at), starts_at.astimezone(UTC)
         if person not in self.professionals:
             raise rules.why_not(self.need, person)
+        is_overridden = rules.overrides_age_limit(self.need, person, day)
         try:
-            return self._by_the_rules(person, day, start)
+            slot = self._by_the_rules(person, day, start)
+            return slot._replace(seat=None) if is_overridden else slot
         except TimeRefused:
             if not self.need.overbooks:
                 raise

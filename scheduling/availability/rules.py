@@ -1,17 +1,22 @@
 """The rules that hold in any agenda: who can be booked, and how soon and how far ahead."""
 
 from datetime import date, datetime, timedelta
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
 from scheduling.availability.need import Need
-from scheduling.errors import TimeRefused
-from scheduling.models import Appointment, HealthPlan, Policy, Professional, Rate, Service
+from scheduling.errors import OutsideAgeLimit, TimeRefused
+from scheduling.models import Appointment, Coverage, HealthPlan, Policy, Professional, Rate, Service
+from scheduling.wording import spoken_ages
 from tenants.clinics.hours import DAY
 from tenants.models.compiled import compiled
+
+MOST_SPECIFIC_FIRST = F("service").asc(nulls_last=True)
 
 
 def bookable_services() -> QuerySet[Service]:
@@ -20,7 +25,33 @@ def bookable_services() -> QuerySet[Service]:
 
 def providers_of(service: Service | int, plan: HealthPlan | int | None = None) -> QuerySet[Professional]:
     people = Professional.objects.filter(services=service, active=True)
-    return people.filter(pk__in=rates_for(service).filter(plan=plan).values("professional")) if plan else people
+    return people.filter(_takes(OuterRef("pk"), service, plan)) if plan else people
+
+
+def plans_taken(
+    service: Service | int | None = None, professional: Professional | int | None = None
+) -> QuerySet[HealthPlan]:
+    """The active plans under which something can be booked."""
+    offers = Professional.services.through.objects.filter(service__active=True, professional__active=True)
+    offers = offers.filter(service=service) if service else offers
+    offers = offers.filter(professional=professional) if professional else offers
+    takes = _takes(OuterRef("professional"), OuterRef("service"), OuterRef(OuterRef("pk")))
+    return HealthPlan.objects.filter(Exists(offers.filter(takes)), active=True)
+
+
+def services_covered(plan: HealthPlan | int, professional: Professional | int | None = None) -> QuerySet[Service]:
+    """The services that can be booked under this plan."""
+    offers = Professional.services.through.objects.filter(service=OuterRef("pk"), professional__active=True)
+    offers = offers.filter(professional=professional) if professional else offers
+    takes = _takes(OuterRef("professional"), OuterRef("service"), plan)
+    return Service.objects.filter(Exists(offers.filter(takes)), active=True)
+
+
+def _takes(professional: Any, service: Any, plan: Any) -> Coalesce:
+    """Whether the professional takes the plan for the service: by their own rate, or else by its coverage."""
+    own = rates_for(service).filter(professional=professional, plan=plan).order_by(MOST_SPECIFIC_FIRST)
+    covered = Coverage.objects.filter(service=service, plan=plan, plan__active=True)
+    return Coalesce(Subquery(own.values("accepted")[:1]), Exists(covered))
 
 
 def rates_for(service: Service | int) -> QuerySet[Rate]:
@@ -47,6 +78,58 @@ def why_not(need: Need, professional: Professional) -> Refusal:
         )
         return Refusal(text % names, field="health_plan")
     return Refusal(_("%(professional)s cannot be booked for %(service)s.") % names, field="professional")
+
+
+def age_decides(need: Need) -> bool:
+    """Whether the birth date is unknown, and knowing it could change what is offered."""
+    is_unknown = need.age_on(timezone.localdate()) is None
+    return is_unknown and any(_age_limits(need, person) for person in candidates(need))
+
+
+def age_objection(need: Need) -> str | None:
+    """Why the patient's age rules out every candidate, on every day that can be booked."""
+    youngest = need.age_on(timezone.localdate())
+    if youngest is None or not (people := candidates(need)):
+        return None
+    ages = range(youngest, (need.age_on(last_bookable_day()) or 0) + 1)
+    obstacles = [_age_obstacle(need, person, age) for person in people for age in ages]
+    if not all(obstacles):
+        return None
+    if all(each == need.service for each in obstacles):
+        return _age_limit_of(need.service)
+    return " ".join(_age_limit_of(each) for each in dict.fromkeys(obstacles) if each)
+
+
+def is_of_age(need: Need, professional: Professional, day: date) -> bool:
+    return _age_obstacle(need, professional, need.age_on(day)) is None
+
+
+def overrides_age_limit(need: Need, professional: Professional, day: date) -> bool:
+    """Whether staff are booking past an age limit, which is recorded as an overbooking. Anyone else is refused."""
+    obstacle = _age_obstacle(need, professional, need.age_on(day))
+    if obstacle and not need.overbooks:
+        raise OutsideAgeLimit(_age_limit_of(obstacle))
+    return obstacle is not None
+
+
+def _age_limits(need: Need, professional: Professional) -> list[Service | Professional]:
+    """A visit that is being moved is not held to the limits of the service and professional that it already has."""
+    moving, rows = need.moving, list[Service | Professional]()
+    if not (moving and moving.service_id == need.service.pk):
+        rows.append(need.service)
+    if not (moving and moving.professional_id == professional.pk):
+        rows.append(professional)
+    return [row for row in rows if row.has_age_limit]
+
+
+def _age_obstacle(need: Need, professional: Professional, age: int | None) -> Service | Professional | None:
+    return None if age is None else next((row for row in _age_limits(need, professional) if not row.admits(age)), None)
+
+
+def _age_limit_of(row: Service | Professional) -> str:
+    if isinstance(row, Service):
+        return _("%(service)s is only for patients %(ages)s.") % {"service": row, "ages": spoken_ages(row)}
+    return _("%(professional)s only sees patients %(ages)s.") % {"professional": row, "ages": spoken_ages(row)}
 
 
 def last_bookable_day() -> date:

@@ -47,16 +47,17 @@ def code(row: Professional | Service) -> str:
 
 
 class _Listed:
-    def __init__(self, slots: list[Slot]) -> None:
+    def __init__(self, need: Need, slots: list[Slot]) -> None:
+        self.need = need
         self.slots = sorted(slots, key=lambda slot: (slot.starts_at, slot.professional.pk))
 
     def __iter__(self) -> Iterator[Slot]:
-        return iter(self.slots)
+        return (slot for slot in self.slots if rules.is_of_age(self.need, slot.professional, _day_of(slot)))
 
     def at(self, person: Professional, starts_at: datetime) -> Slot:
         for slot in self.slots:
             if (slot.professional, slot.starts_at) == (person, starts_at):
-                return slot
+                return _of_age(self.need, slot)
         raise SlotTaken
 
 
@@ -67,16 +68,17 @@ class RemoteAgenda(Agenda):
     def _times(self, need: Need, first_day: date, last_day: date) -> Times:
         people = {code(person): person for person in rules.candidates(need)}
         if not people or first_day > last_day:
-            return _Listed([])
+            return _Listed(need, [])
         query = {**_what(need), "professionals": list(people), "from": str(first_day), "to": str(last_day)}
         answer, earliest = client.read(self.connector, "find_times", query, FreeTimes), rules.earliest_start(need)
         free = {(people.get(time.professional), time.starts_at.astimezone(UTC)) for time in answer.times}
         return _Listed(
+            need,
             [
                 Slot(person, start, start + need.duration)
                 for person, start in free
                 if person and start >= earliest and first_day <= timezone.localdate(start) <= last_day
-            ]
+            ],
         )
 
     def hold(self, need: Need, slot: Slot, until: datetime, **owner: object) -> None:
@@ -92,7 +94,7 @@ class RemoteAgenda(Agenda):
         return client.read(self.connector, "find_or_create_patient", facts, Record).id
 
     def book(self, need: Need, professional: Professional, starts_at: datetime) -> Slot:
-        slot = _checked(need, professional, starts_at)
+        slot = _of_age(need, _checked(need, professional, starts_at))
         assert need.patient is not None
         if need.patient.is_test:
             return slot._replace(remote_id=NOT_THERE)
@@ -101,7 +103,7 @@ class RemoteAgenda(Agenda):
         return slot._replace(remote_id=client.write(self.connector, "book", body, Record, summary).id)
 
     def move(self, need: Need, professional: Professional, starts_at: datetime) -> Slot:
-        slot = _checked(need, professional, starts_at)
+        slot = _of_age(need, _checked(need, professional, starts_at))
         assert need.moving is not None
         summary = _("Move %(patient)s to %(professional)s, %(when)s") % _names(need, slot)
         if need.moving.remote_id != NOT_THERE:
@@ -126,6 +128,14 @@ def _checked(need: Need, professional: Professional, starts_at: datetime) -> Slo
         raise rules.why_not(need, professional)
     start = starts_at.astimezone(UTC)
     return Slot(professional, start, start + need.duration)
+
+
+def _of_age(need: Need, slot: Slot) -> Slot:
+    return slot._replace(seat=None) if rules.overrides_age_limit(need, slot.professional, _day_of(slot)) else slot
+
+
+def _day_of(slot: Slot) -> date:
+    return timezone.localdate(slot.starts_at)
 
 
 def _what(need: Need) -> dict[str, Any]:

@@ -83,6 +83,8 @@ def save_service(
         raise Refusal(_("First give a payment link in the booking rules."), field="deposit")
     if len(service.intake_questions) > MAX_INTAKE_QUESTIONS:
         raise Refusal(_("Ask at most %(count)s questions.") % {"count": MAX_INTAKE_QUESTIONS}, field="intake")
+    _check_ages(service)
+    service.category = " ".join(service.category.split())
     service.save()
     if resources is not None:
         service.resources.set(_own(resources))
@@ -102,12 +104,18 @@ def save_professional(
     if limit is not None and professional.active and not bookable.filter(pk=professional.pk).exists():
         refusal = _("This clinic's limit of professionals is %(limit)s. Ask the operator to raise it.")
         check_room(bookable, limit, refusal)
+    _check_ages(professional)
     professional.save()
     if services is not None:
         professional.services.set(_own(services))
     if hours is not None:
         _set_hours(professional, hours)
     return professional
+
+
+def _check_ages(row: Service | Professional) -> None:
+    if row.min_age and not row.admits(row.min_age):
+        raise Refusal(_("The maximum age cannot be below the minimum."), field="max_age")
 
 
 def _own(rows: Sequence[Any]) -> Sequence[Any]:
@@ -142,6 +150,8 @@ def _fits(appointment: Appointment, hours: Sequence[WorkingHours]) -> bool:
 def save_rate(rate: Rate) -> Rate:
     if rate.plan is None and rate.price is None:
         raise Refusal(_("Give the private price, or choose a health plan."), field="price")
+    if rate.plan is None and not rate.accepted:
+        raise Refusal(_("Choose the health plan that is not accepted."), field="plan")
     twins = Rate.objects.filter(professional=rate.professional, service=rate.service, plan=rate.plan)
     if twins.exclude(pk=rate.pk).exists():
         raise Conflict(_("This professional already has a line for this service and plan."))

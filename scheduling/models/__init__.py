@@ -23,7 +23,7 @@ from scheduling.models.imports import (
     ImportProblem,
 )
 from scheduling.models.patient import EarlierPhone, Patient
-from scheduling.models.payers import HealthPlan, Rate
+from scheduling.models.payers import Coverage, HealthPlan, Rate
 from scheduling.models.places import Location, Resource
 from scheduling.models.policy import Holiday, Policy
 from scheduling.models.reminder import MessageText, Notice, Reminder
@@ -36,6 +36,7 @@ __all__ = [
     "BusyTime",
     "CalendarFeed",
     "Connector",
+    "Coverage",
     "DateOrder",
     "EarlierPhone",
     "FollowUp",

@@ -10,10 +10,44 @@ from scheduling.models.places import Location, Resource
 from tenants.models import ClinicOwned, Translated, WeeklyPeriod
 
 MINUTES = within(5, 12 * 60)
+YEARS = within(0, 120)
 
 
-class Service(ClinicOwned, Translated):
+class AgeLimited(models.Model):
+    """Whole years on the day of the visit, both ends included."""
+
+    min_age = models.PositiveSmallIntegerField(_("minimum age"), null=True, blank=True, validators=YEARS)
+    max_age = models.PositiveSmallIntegerField(
+        _("maximum age"),
+        null=True,
+        blank=True,
+        validators=YEARS,
+        help_text=_("In years, on the day of the visit. With 17, a patient is seen until the day before turning 18."),
+    )
+
+    class Meta:
+        abstract = True
+
+    @property
+    def has_age_limit(self) -> bool:
+        return bool(self.min_age) or self.max_age is not None
+
+    def admits(self, age: int) -> bool:
+        return (self.min_age or 0) <= age and (self.max_age is None or age <= self.max_age)
+
+
+class Service(ClinicOwned, Translated, AgeLimited):
     name = models.CharField(_("name"), max_length=120)
+    category = models.CharField(
+        _("category"), max_length=60, blank=True, help_text=_("Such as Ultrasound. It helps patients to choose.")
+    )
+    other_names = models.CharField(
+        _("other names"),
+        max_length=300,
+        blank=True,
+        help_text=_("What patients and doctors also call it, with commas between."),
+    )
+    code = models.CharField(_("procedure code"), max_length=30, blank=True, help_text=_("Such as its TUSS code."))
     duration_minutes = models.PositiveSmallIntegerField(_("duration (minutes)"), default=30, validators=MINUTES)
     step_minutes = models.PositiveSmallIntegerField(
         _("offer a time every (minutes)"),
@@ -30,6 +64,10 @@ class Service(ClinicOwned, Translated):
         help_text=_("For a patient who has never been to the clinic. Empty means the usual duration."),
     )
     price = money_field(_("price"))
+    first_visit_price = money_field(
+        _("price of a first visit"),
+        help_text=_("For a private patient who has never been to the clinic. Empty means the usual price."),
+    )
     deposit = money_field(_("deposit"), help_text=_("A private patient's time is held until this much is paid."))
     is_return = models.BooleanField(
         _("it is a return visit"), default=False, help_text=_("Free soon after a visit with the same professional.")
@@ -74,6 +112,10 @@ class Service(ClinicOwned, Translated):
         return self.name
 
     @property
+    def aliases(self) -> list[str]:
+        return [name.strip() for name in self.other_names.split(",") if name.strip()]
+
+    @property
     def step(self) -> timedelta:
         return timedelta(minutes=self.step_minutes or self.duration_minutes)
 
@@ -82,7 +124,7 @@ class Service(ClinicOwned, Translated):
         return [line.strip() for line in self.intake.splitlines() if line.strip()]
 
 
-class Professional(ClinicOwned):
+class Professional(ClinicOwned, AgeLimited):
     name = models.CharField(_("name"), max_length=120)
     services = models.ManyToManyField(Service, related_name="professionals", verbose_name=_("services"), blank=True)
     external_id = models.CharField(_("id in another system"), max_length=128, blank=True)

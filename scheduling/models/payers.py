@@ -19,8 +19,28 @@ class HealthPlan(ClinicOwned):
         return self.name
 
 
+class Coverage(ClinicOwned):
+    """A plan covers a service, with whoever offers it. A professional's `Rate` is an exception to this."""
+
+    service = models.ForeignKey(Service, on_delete=models.CASCADE, related_name="+", verbose_name=_("service"))
+    plan = models.ForeignKey(HealthPlan, on_delete=models.CASCADE, related_name="+", verbose_name=_("health plan"))
+    price = money_field(_("price"), help_text=_("What the patient pays. With a health plan it may be empty."))
+
+    class Meta:
+        verbose_name = _("coverage")
+        verbose_name_plural = _("coverage")
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["service", "plan"], name="coverage_once")]
+
+    def __str__(self) -> str:
+        return f"{self.service}: {self.plan}"
+
+
 class Rate(ClinicOwned):
-    """A professional takes this plan or, with no plan, has a private price of their own."""
+    """Whether a professional takes this plan or, with no plan, a private price of their own.
+
+    One for a service outranks one for all of their services, and either outranks `Coverage`.
+    """
 
     professional = models.ForeignKey(
         Professional, on_delete=models.CASCADE, related_name="rates", verbose_name=_("professional")
@@ -44,6 +64,9 @@ class Rate(ClinicOwned):
         help_text=_("Empty means the private price."),
     )
     price = money_field(_("price"), help_text=_("What the patient pays. With a health plan it may be empty."))
+    accepted = models.BooleanField(
+        _("accepted"), default=True, help_text=_("Switch it off if this professional does not take a covered plan.")
+    )
 
     class Meta:
         verbose_name = _("plan or price")

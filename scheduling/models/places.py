@@ -10,6 +10,8 @@ from tenants.models import ClinicOwned
 class Location(ClinicOwned):
     name = models.CharField(_("name"), max_length=120)
     address = models.CharField(_("address"), max_length=300, blank=True)
+    latitude = models.FloatField(_("latitude"), null=True, blank=True, validators=within(-90, 90))
+    longitude = models.FloatField(_("longitude"), null=True, blank=True, validators=within(-180, 180))
 
     class Meta:
         verbose_name = _("location")

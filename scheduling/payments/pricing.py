@@ -4,15 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 
-from django.db.models import F
 from django.utils import timezone
 
 from scheduling.availability.need import Need
-from scheduling.availability.rules import rates_for
-from scheduling.models import Policy, Professional, Rate, Service
+from scheduling.availability.rules import MOST_SPECIFIC_FIRST, rates_for
+from scheduling.models import Coverage, Policy, Professional, Rate, Service
 from scheduling.models.appointment import ATTENDED
-
-MOST_SPECIFIC_FIRST = F("service").asc(nulls_last=True)
 
 
 def price_of(need: Need, professional: Professional, starts_at: datetime | None = None) -> Decimal | None:
@@ -24,15 +21,26 @@ def price_of(need: Need, professional: Professional, starts_at: datetime | None 
         return moving.price  # the agreed price stands, unless it was a free return that no longer is one
     rates = rates_for(need.service).filter(professional=professional, plan=need.plan)
     rate = rates.order_by(MOST_SPECIFIC_FIRST).first()
-    return rate.price if rate else (None if need.plan else need.service.price)
+    if rate and rate.price is not None:
+        return rate.price
+    if need.plan:
+        covered = Coverage.objects.filter(service=need.service, plan=need.plan, plan__active=True)
+        return covered.values_list("price", flat=True).first()
+    return _usual_price(need.service, need.is_first_visit)
 
 
-def private_prices(services: Sequence[Service], professional: int | None = None) -> dict[Service, set[Decimal]]:
+def _usual_price(service: Service, is_first_visit: bool) -> Decimal | None:
+    return service.first_visit_price if is_first_visit and service.first_visit_price is not None else service.price
+
+
+def private_prices(
+    services: Sequence[Service], professional: int | None = None, *, first_visit: bool = False
+) -> dict[Service, set[Decimal]]:
     """`price_of` with each professional who offers them, in two queries. One with no price is left out."""
     offers = Professional.services.through.objects.filter(service__in=services, professional__active=True)
     rates = {(rate.professional_id, rate.service_id): rate.price for rate in Rate.objects.filter(plan=None)}
     prices: dict[int, set[Decimal | None]] = {service.pk: set() for service in services}
-    usual = {service.pk: service.price for service in services}
+    usual = {service.pk: _usual_price(service, first_visit) for service in services}
     for person, service in offers.values_list("professional", "service"):
         if professional in (None, person):
             prices[service].add(rates.get((person, service), rates.get((person, None), usual[service])))

@@ -37,6 +37,7 @@ COPIED: dict[Any, list[str] | None] = {
     Assistant: ["clinic", "tone", "instructions", "max_future_visits"],
     **dict.fromkeys([OpeningHours, FaqEntry, models.Policy, models.Location, models.Holiday, models.Resource]),
     **dict.fromkeys([models.Service, models.Professional, models.WorkingHours, models.HealthPlan, models.Rate]),
+    models.Coverage: None,
 }
 
 Row = TypeVar("Row", bound=Model)

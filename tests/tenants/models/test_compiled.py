@@ -30,6 +30,7 @@ from scheduling.models import (
     Appointment,
     BusyTime,
     Connector,
+    Coverage,
     HealthPlan,
     Holiday,
     LinkedCalendar,
@@ -53,7 +54,7 @@ MODELS = [
     *(Membership, Webhook, Instance, AgentHook, Contact, ContactAlias, StaffPhone, Chat, Silence, Message, Media),
     ErasedOptOut,
     *(Assistant, Question, ToolSteps, Location, HealthPlan, Resource, Service, Professional, Rate, WorkingHours),
-    *(Holiday, TimeOff, Patient, Appointment, Reservation, Connector, LinkedCalendar, BusyTime),
+    *(Coverage, Holiday, TimeOff, Patient, Appointment, Reservation, Connector, LinkedCalendar, BusyTime),
 ]
 ACROSS_CLINICS = {"channels_app.inbound.webhook._instance", "tenants.work.clinic_tasks._clinic"}
 # Each query is compared for its first draws, and then for draws that find rows, until enough have.
