@@ -8,6 +8,9 @@ class SchedulingConfig(AppConfig):
 
     def ready(self) -> None:
         from scheduling.calendars.feed import revoke_feeds_known_to
+        from scheduling.models import PatientField, Policy
         from tenants.accounts.staff import member_leaving
+        from tenants.clinics.revisions import revise_with
 
         member_leaving.connect(revoke_feeds_known_to)
+        revise_with(PatientField, Policy)

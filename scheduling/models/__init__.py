@@ -23,6 +23,7 @@ from scheduling.models.imports import (
     ImportProblem,
 )
 from scheduling.models.patient import EarlierPhone, Patient
+from scheduling.models.patient_field import PatientField
 from scheduling.models.payers import Coverage, HealthPlan, Rate
 from scheduling.models.places import Location, Resource
 from scheduling.models.policy import Holiday, Policy
@@ -56,6 +57,7 @@ __all__ = [
     "MirroredEvent",
     "Notice",
     "Patient",
+    "PatientField",
     "Policy",
     "Professional",
     "ProfessionalCalendars",

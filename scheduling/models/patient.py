@@ -1,13 +1,28 @@
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from stdnum.br import cpf as cpf_numbers
 
 from channels_app.models import Contact
 from common.fields import FoldedNameField
 from common.phones import display_phone
 from common.text import given_name_first
 from scheduling.models.payers import HealthPlan
-from tenants.models import ClinicOwned
+from tenants.models import ClinicOwned, Label
+from tenants.scope import current_clinic
+
+AGE_OF_MAJORITY = 18
+
+
+def has_cpf() -> bool:
+    """The CPF is Brazil's number for a person."""
+    return current_clinic().country == "BR"
+
+
+class Sex(models.TextChoices):
+    FEMALE = "female", _("Female")
+    MALE = "male", _("Male")
+    OTHER = "other", _("Other")
 
 
 class Patient(ClinicOwned):
@@ -20,6 +35,22 @@ class Patient(ClinicOwned):
     health_plan = models.ForeignKey(
         HealthPlan, on_delete=models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("health plan")
     )
+    plan_card_number = models.CharField(_("plan card number"), max_length=40, blank=True)
+    cpf = models.CharField(_("CPF"), max_length=11, blank=True)
+    # Given in a chat while another record had it. It is kept so that being asked again does not give that away.
+    claimed_cpf = models.CharField(_("CPF given in a chat"), max_length=11, blank=True, editable=False)
+    email = models.EmailField(_("e-mail"), blank=True)
+    sex = models.CharField(_("sex"), max_length=6, choices=Sex.choices, blank=True)
+    guardian = models.CharField(_("parent or guardian"), max_length=120, blank=True)
+    notes = models.TextField(
+        _("the desk's notes"),
+        max_length=4000,
+        blank=True,
+        help_text=_("For staff only. The assistant that talks to patients never sees them."),
+    )
+    labels = models.ManyToManyField(Label, blank=True, related_name="patients", verbose_name=_("labels"))
+    # By the id of a `PatientField`: its value, as `scheduling.patients.values` writes it.
+    custom_fields = models.JSONField(_("the clinic's own fields"), default=dict, editable=False)
     seen_before = models.BooleanField(
         _("has been here before"), default=False, help_text=_("Even if no visit is on record here.")
     )
@@ -36,7 +67,8 @@ class Patient(ClinicOwned):
         constraints = [
             models.UniqueConstraint(
                 fields=["clinic", "external_id"], condition=~models.Q(external_id=""), name="patient_external_id"
-            )
+            ),
+            models.UniqueConstraint(fields=["clinic", "cpf"], condition=~models.Q(cpf=""), name="patient_cpf"),
         ]
         indexes = [
             models.Index(fields=["clinic", "updated_at"]),
@@ -44,6 +76,10 @@ class Patient(ClinicOwned):
             models.Index(fields=["clinic", "name"]),
             models.Index(fields=["clinic", "folded_name"]),
             models.Index(fields=["clinic", "birth_date"]),
+            models.Index(fields=["clinic", "cpf"]),
+            models.Index(fields=["clinic", "claimed_cpf"]),
+            models.Index(fields=["clinic", "email"]),
+            models.Index(fields=["clinic", "plan_card_number"]),
         ]
 
     def __str__(self) -> str:
@@ -57,6 +93,14 @@ class Patient(ClinicOwned):
     def age(self) -> int | None:
         born, today = self.birth_date, timezone.localdate()
         return today.year - born.year - ((today.month, today.day) < (born.month, born.day)) if born else None
+
+    @property
+    def is_minor(self) -> bool:
+        return self.age is not None and self.age < AGE_OF_MAJORITY
+
+    @property
+    def shown_cpf(self) -> str:
+        return self.cpf and cpf_numbers.format(self.cpf)
 
     @property
     def phone(self) -> str:

@@ -40,6 +40,10 @@ class Policy(ClinicOwned, Translated):
         _("a patient's weekly series lasts (weeks)"), default=12, validators=within(2, 52)
     )
 
+    # The keys of the details that the assistant asks for: see `scheduling.patients.details`.
+    collect_for_private = models.JSONField(_("for a private visit"), default=list, blank=True)
+    collect_for_plan = models.JSONField(_("for a visit through a health plan"), default=list, blank=True)
+
     late_change_hours = models.PositiveSmallIntegerField(
         _("a change is late within (hours)"),
         default=24,

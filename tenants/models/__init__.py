@@ -6,6 +6,7 @@ from tenants.models.attention import AttentionItem, AttentionKind
 from tenants.models.base import ClinicOwned, WeeklyPeriod
 from tenants.models.clinic import Clinic, Install
 from tenants.models.idempotency import IdempotentRequest
+from tenants.models.label import Label
 from tenants.models.profile import FaqEntry, OpeningHours
 from tenants.models.translated import Translated
 from tenants.models.webhook import Delivery, Webhook
@@ -22,6 +23,7 @@ __all__ = [
     "IdempotentRequest",
     "Install",
     "Invitation",
+    "Label",
     "Membership",
     "OpeningHours",
     "Role",

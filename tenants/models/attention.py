@@ -30,6 +30,7 @@ class AttentionKind(models.TextChoices):
     RUNNING_LATE = "running_late", _("Is running late")
     SQUEEZE_IN = "squeeze_in", _("Asked to be fitted in")
     WRONG_NUMBER = "wrong_number", _("The phone on file belongs to someone else")
+    CHECK_RECORD = "check_record", _("Gave details that do not match our records")
     DEATH = "death", _("Someone wrote of a death: check whether it is the patient's")
     EDITED = "edited", _("Edited an answer after it was acted on")
     FEWER_MESSAGES = "fewer_messages", _("Asked to stop one kind of message")

@@ -38,6 +38,7 @@ CLOCK = re.compile(
 )
 MINUTES = re.compile(r"(\d{1,3}(?:[.,]\d\d?)?|\d[.,]\d+E\+?0?\d) ?(?:min\w*)?", re.IGNORECASE)
 OLDEST_PATIENT = 110
+MONTH_FIRST_COUNTRIES = {"US", "PR", "PH"}
 
 
 class OtherDateOrder(Refusal):
@@ -101,8 +102,8 @@ def phones_of(text: str, country: str, area_code: str = "") -> list[str]:
 
 
 @cache
-def _months() -> dict[str, int]:
-    names = (get_month_names(width, locale=code) for code in ("pt", "en") for width in ("wide", "abbreviated"))
+def month_numbers() -> dict[str, int]:
+    names = (get_month_names(width, locale=code) for code in ("es", "pt", "en") for width in ("wide", "abbreviated"))
     return {"sept": 9, **{fold(name).rstrip("."): month for table in names for month, name in table.items()}}
 
 
@@ -116,7 +117,7 @@ def date_of(cell: Any, *, day_first: bool, is_birth: bool = False) -> date | Non
     plain = clock.string[: clock.start()] if (clock := CLOCK.search(plain)) else plain
     plain = re.sub(r"^((?:19|20)\d\d)(0\d|1[0-2])(\d\d)$", r"\1-\2-\3", plain)
     numbers = re.findall(r"\d+", plain)
-    named = [_months()[word] for word in re.findall(r"[a-z]+", plain) if word in _months()]
+    named = [month_numbers()[word] for word in re.findall(r"[a-z]+", plain) if word in month_numbers()]
     unreadable = refuse(_("“%(value)s” is not a date. Write the day, the month and the year."), text)
     if len(numbers) == 1 and not named:
         raise refuse(_("“%(value)s” is a number, not a date. Format that column as dates."), text)

@@ -9,7 +9,7 @@ from common.errors import Refusal
 from scheduling.imports.catalog.columns import layout_of
 from scheduling.imports.choices import LEFT_OUT, Answers, Choices, Kind, Question
 from scheduling.imports.reading import sheets
-from scheduling.imports.reading.cells import OtherDateOrder, text_of
+from scheduling.imports.reading.cells import MONTH_FIRST_COUNTRIES, OtherDateOrder, text_of
 from scheduling.imports.reading.columns import HEADER_WITHIN, Layout, find_header
 from scheduling.imports.reading.rows import Row
 from scheduling.imports.reading.survey import Samples, Survey
@@ -17,8 +17,6 @@ from scheduling.imports.reading.words import Words
 from scheduling.imports.records import Record
 from scheduling.models import DateOrder
 from tenants.scope import current_clinic
-
-MONTH_FIRST_COUNTRIES = {"US", "PR", "PH"}
 
 
 def usual_date_order() -> str:

@@ -1,0 +1,104 @@
+"""What the assistant asks a patient for, and what becomes of the answer. Nothing on file is told or overwritten."""
+
+from dataclasses import asdict, replace
+from datetime import date
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from scheduling.models import HealthPlan, Patient, Policy
+from scheduling.patients.answers import details_in
+from scheduling.patients.details import Detail, Kind, all_details, birth_date_detail, clean_detail, value_on_file
+from scheduling.patients.values import option_key
+from tenants.attention import add_to_item
+from tenants.clinics.revisions import kept_until_revised
+from tenants.models import AttentionKind
+from tenants.scope import current_clinic
+
+__all__ = [
+    "Detail",
+    "Kind",
+    "birth_date_detail",
+    "clean_detail",
+    "details_in",
+    "details_to_collect",
+    "fill_in_details",
+    "missing_details",
+]
+
+
+def details_to_collect(plan: bool) -> list[Detail]:
+    kept = (Detail(**each) for each in _chosen()["plan" if plan else "private"])
+    return [replace(detail, options=tuple(detail.options)) for detail in kept]
+
+
+@kept_until_revised
+def _chosen() -> dict[str, list[dict[str, Any]]]:
+    policy = Policy.current()
+    keys = {"private": {*policy.collect_for_private} - {Kind.CARD}, "plan": {*policy.collect_for_plan}}
+    known = all_details() if any(keys.values()) else []
+    return {visit: [asdict(detail) for detail in known if detail.key in chosen] for visit, chosen in keys.items()}
+
+
+def missing_details(patient: Patient, plan: HealthPlan | None) -> list[Detail]:
+    """A guardian is missing only once a birth date shows a minor, so ask again after one is given."""
+    return [detail for detail in details_to_collect(plan is not None) if _is_missing(patient, detail, plan)]
+
+
+def _is_missing(patient: Patient, detail: Detail, plan: HealthPlan | None) -> bool:
+    if detail.kind == Kind.GUARDIAN and not patient.is_minor:
+        return False
+    if detail.kind == Kind.CPF and patient.claimed_cpf:
+        return False
+    return not value_on_file(patient, detail) or (detail.kind == Kind.CARD and _has_another_plan(patient, plan))
+
+
+def _has_another_plan(patient: Patient, plan: HealthPlan | None) -> bool:
+    return plan is not None and patient.health_plan_id not in (None, plan.pk)
+
+
+@transaction.atomic
+def fill_in_details(patient: Patient, values: dict[str, str], plan: HealthPlan | None) -> None:
+    """Store, of a saved patient, the cleaned values that the record lacks. What cannot be stored goes to staff."""
+    if not values:
+        return
+    patient.refresh_from_db(from_queryset=Patient.objects.select_for_update(no_key=True))
+    with translation.override(current_clinic().language):
+        for detail in all_details():
+            if values.get(detail.key) and (doubt := _fill_in(patient, detail, values[detail.key], plan)):
+                add_to_item(AttentionKind.CHECK_RECORD, patient, doubt)
+
+
+def _fill_in(patient: Patient, detail: Detail, value: str, plan: HealthPlan | None) -> str:
+    """Return what staff must check, if anything."""
+    on_file = value_on_file(patient, detail)
+    if detail.kind == Kind.CARD and _has_another_plan(patient, plan):
+        text = _("Gave the card %(value)s of %(plan)s, but the record has another health plan.")
+        return text % {"value": value, "plan": plan}
+    if on_file:
+        text = _("%(detail)s: gave “%(value)s”, but the record has something else.")
+        return "" if option_key(on_file) == option_key(value) else text % {"detail": detail.name, "value": value}
+    if detail.kind == Kind.CPF:
+        return _fill_in_cpf(patient, value)
+    if detail.field_id:
+        patient.update(custom_fields={**patient.custom_fields, detail.field_id: value})
+    elif detail.kind == Kind.CARD and plan:
+        patient.update(plan_card_number=value, health_plan=plan)
+    else:
+        patient.update(**{detail.key: date.fromisoformat(value) if detail.kind == Kind.BIRTH_DATE else value})
+    return ""
+
+
+def _fill_in_cpf(patient: Patient, cpf: str) -> str:
+    if patient.is_test:  # a trial must not take a real person's CPF
+        patient.update(claimed_cpf=cpf)
+        return ""
+    try:
+        with transaction.atomic():
+            patient.update(cpf=cpf, claimed_cpf="")
+    except IntegrityError:
+        patient.update(cpf="", claimed_cpf=cpf)
+        return _("Gave a CPF that another record has. Make sure of who this is before you merge the two.")
+    return ""
