@@ -8,7 +8,7 @@ from agents.engine import beside_staff, turns
 from agents.llm import outages
 from agents.media import reading
 from agents.models import AgentCall, Assistant, ModelOutage, Proposal
-from agents.receptionist import loop, prompt
+from agents.receptionist import offered_tools, prompt
 from agents.voice.calls import give_up_waiting
 from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Media, Silence
@@ -42,7 +42,7 @@ def sweep_handoffs() -> None:
 
 @clinic_task
 def probe_model(outage_id: int) -> None:
-    outages.probe(outage_id, prompt.greeting(Assistant.current()), loop.toolbox().declarations)
+    outages.probe(outage_id, prompt.greeting(Assistant.current()), offered_tools.toolbox().declarations)
 
 
 @shared_task

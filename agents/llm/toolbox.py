@@ -43,12 +43,12 @@ AnyTool = TypeVar("AnyTool", bound=Tool)
 
 class Toolbox(Generic[AnyTool]):
     def __init__(self, tools: Iterable[type[AnyTool]], *, without: frozenset[str] = frozenset()) -> None:
-        """The model is not told of the optional arguments in `without`."""
+        """The model is not told of the tools and the optional arguments named in `without`."""
         self.by_name, self.without = {tool.name: tool for tool in tools}, without
 
     @cached_property
     def declarations(self) -> list[dict[str, Any]]:
-        return [declaration(tool, self.without) for tool in self.by_name.values()]
+        return [declaration(tool, self.without) for name, tool in self.by_name.items() if name not in self.without]
 
     def parse(self, name: str, arguments: str) -> AnyTool:
         if name not in self.by_name:

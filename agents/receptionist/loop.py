@@ -11,22 +11,20 @@ from agents.llm.answers import without_reasoning
 from agents.llm.endpoints import Endpoint
 from agents.llm.errors import NoAnswer
 from agents.llm.tool_loop import Ending, ToolLoop
-from agents.llm.toolbox import Toolbox
 from agents.models import Assistant
 from agents.reader.agreement import acceptance
 from agents.receptionist.arguments import Speaking, Tool
 from agents.receptionist.claims import Claims
 from agents.receptionist.facts import as_it_stands, claims_for
 from agents.receptionist.history import ENDED_THE_TURN
+from agents.receptionist.offered_tools import toolbox
 from agents.receptionist.prompt import conversation
-from agents.receptionist.tools import TOOLS, ListMyVisits
+from agents.receptionist.tools import ListMyVisits
 from channels_app.contacts.language import LEAD_TO_CHANGE
 from common.formatting import from_markdown
 from common.language_guess import language_of
 from common.languages import code_for
 from common.text import paragraphs
-from scheduling.models import HealthPlan, Location, Service
-from tenants.clinics.revisions import kept_until_revised
 from tenants.scope import current_clinic
 
 Call = tuple[Speaking, Request]
@@ -49,21 +47,6 @@ def respond(turn: Turn, assistant: Assistant, endpoints: list[Endpoint]) -> Outc
     if claims.may_mislead(reply.text, is_the_whole_reply=not reply.requests):
         reply.reminder_of_the_facts = partial(as_it_stands, turn.chat.contact)
     return reply
-
-
-def toolbox() -> Toolbox[Tool]:
-    return Toolbox(TOOLS.values(), without=frozenset(_unused_arguments()))
-
-
-@kept_until_revised
-def _unused_arguments() -> list[str]:
-    """The tool arguments that mean nothing at this clinic. They are left out, as each costs tokens on every request."""
-    needs = {
-        ("health_plan_id", "private"): HealthPlan.objects.filter(active=True),
-        ("location_id",): Location.objects.all(),
-        ("weekly",): Service.objects.filter(active=True, is_weekly=True),
-    }
-    return [name for names, rows in needs.items() if not rows.exists() for name in names]
 
 
 def _run(turn: Turn, tool: Tool) -> Ending[Call] | list[dict[str, Any]]:
