@@ -17,6 +17,7 @@ from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 from scheduling.admin.base import PlainAdmin, RemovableAdmin
 from scheduling.booking.absences import appointments_ahead
 from scheduling.catalog import records
+from scheduling.catalog.hours import set_usual_week
 from scheduling.models import Appointment, HealthPlan, Location, Professional, Rate, Resource, Service, WorkingHours
 from scheduling.wording import spoken_clock, spoken_price
 from tenants.accounts.roles import reach_of
@@ -150,7 +151,9 @@ class ProfessionalForm(forms.ModelForm):
         plain, extras = self.declared_fields["hours"], _period_fields()
         self.fields["hours"] = WeekField(WorkingHours, extras, label=plain.label, help_text=plain.help_text)
         if self.instance.pk:
-            self.initial["hours"] = WeekField.typed(self.instance.hours.all(), extras)
+            self.initial["hours"] = WeekField.typed(
+                [each for each in self.instance.hours.all() if each.is_usual], extras
+            )
         else:
             usual = [
                 WorkingHours(weekday=day, start=time(start), end=time(end))
@@ -179,8 +182,10 @@ class ProfessionalAdmin(BookedAdmin):
         return ["offers", "week"]
 
     def save(self, request: AdminRequest, professional: Professional, form: forms.ModelForm) -> None:
-        hours = form.cleaned_data["hours"] if "hours" in form.changed_data or not professional.pk else None
-        records.save_professional(professional, services=list(form.cleaned_data["services"]), hours=hours)
+        has_new_week = "hours" in form.changed_data or not professional.pk
+        records.save_professional(professional, services=list(form.cleaned_data["services"]))
+        if has_new_week:
+            set_usual_week(professional, form.cleaned_data["hours"])
         self.warn_of_visits(request, professional, form)
 
     @admin.display(description=_("services"))

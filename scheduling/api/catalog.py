@@ -9,11 +9,13 @@ from rest_framework.response import Response
 
 from scheduling.api.base import EditableViewSet, RemovableViewSet
 from scheduling.booking.absences import announce_delay
-from scheduling.catalog.records import save_plan, save_professional, save_rate, save_service
+from scheduling.catalog.hours import MAX_PERIODS
+from scheduling.catalog.records import save_location, save_plan, save_professional, save_rate, save_service
 from scheduling.models import HealthPlan, Location, Professional, Rate, Resource, Service, WorkingHours
 from tenants.api.fields import ClockField, Id, ShortList, Strict, StrictModel, assign
 
 MOST_IN_A_LIST = 200
+MOST_SERVICES = 2000
 
 
 class Ids(ShortList):
@@ -29,7 +31,8 @@ class ServiceSerializer(StrictModel):
         fields = [
             *("id", "name", "duration_minutes", "step_minutes", "first_visit_minutes", "price", "deposit", "is_return"),
             *("is_remote", "is_weekly", "resources", "preparation", "preparation_hours", "what_to_bring", "intake"),
-            *("recall_months", "external_id", "active"),
+            *("recall_months", "external_id", "active", "category", "other_names", "code", "first_visit_price"),
+            *("min_age", "max_age"),
         ]
 
 
@@ -47,7 +50,16 @@ class ServiceViewSet(EditableViewSet):
 
 
 class HoursSerializer(Strict):
-    weekday = serializers.IntegerField(min_value=0, max_value=6, help_text="Monday is 0")
+    weekday = serializers.IntegerField(min_value=0, max_value=6, required=False, help_text="Monday is 0")
+    date = serializers.DateField(source="day", required=False, allow_null=True, help_text="In place of `weekday`")
+    repeat = serializers.ChoiceField(
+        WorkingHours.Repeat.values, required=False, help_text="`first` to `last` are that weekday of each month"
+    )
+    first_day = serializers.DateField(required=False, allow_null=True, help_text="`fortnightly` counts from it")
+    last_day = serializers.DateField(required=False, allow_null=True)
+    services = ShortList(
+        child=serializers.IntegerField(), required=False, max_length=MOST_SERVICES, help_text="Keep it for these only"
+    )
     start = ClockField()
     end = ClockField()
     location = Id(Location, required=False, allow_null=True)
@@ -59,22 +71,28 @@ class HoursSerializer(Strict):
     def to_representation(self, period: WorkingHours) -> dict[str, Any]:
         """Without the rules that the period does not have."""
         fields = super().to_representation(period)
-        return {name: value for name, value in fields.items() if value not in (None, WorkingHours.Payer.ANY)}
+        if period.day:
+            del fields["weekday"]
+        usual: list[Any] = [None, [], WorkingHours.Payer.ANY, WorkingHours.Repeat.WEEKLY]
+        return {name: value for name, value in fields.items() if value not in usual}
 
     def validate(self, attrs: dict[str, Any]) -> WorkingHours:
         # A PATCH makes nested fields optional too.
+        day = attrs.get("day")
+        if day and attrs.setdefault("weekday", day.weekday()) != day.weekday():
+            raise serializers.ValidationError({"weekday": "The date falls on another weekday. Give only the date."})
         if missing := [name for name in ("weekday", "start", "end") if name not in attrs]:
             raise serializers.ValidationError(dict.fromkeys(missing, "This field is required."))
         return WorkingHours(**attrs)
 
 
 class ProfessionalSerializer(StrictModel):
-    services = Ids(child=Id(Service), required=False, max_length=MOST_IN_A_LIST)
-    hours: Any = serializers.ListSerializer(child=HoursSerializer(), required=False, max_length=MOST_IN_A_LIST)
+    services = Ids(child=Id(Service), required=False, max_length=MOST_SERVICES)
+    hours: Any = serializers.ListSerializer(child=HoursSerializer(), required=False, max_length=MAX_PERIODS)
 
     class Meta:
         model = Professional
-        fields = ["id", "name", "services", "hours", "external_id", "active"]
+        fields = ["id", "name", "services", "hours", "min_age", "max_age", "external_id", "active"]
 
 
 class DelaySerializer(Strict):
@@ -83,7 +101,7 @@ class DelaySerializer(Strict):
 
 
 class ProfessionalViewSet(EditableViewSet):
-    """Who can be booked. `hours` replaces the whole week; a break is the gap between two periods."""
+    """Who can be booked. `hours` replaces them all, rota included; a break is the gap between two periods."""
 
     serializer_class = ProfessionalSerializer
 
@@ -105,7 +123,7 @@ class ProfessionalViewSet(EditableViewSet):
 class LocationSerializer(StrictModel):
     class Meta:
         model = Location
-        fields = ["id", "name", "address"]
+        fields = ["id", "name", "address", "latitude", "longitude"]
 
 
 class LocationViewSet(RemovableViewSet):
@@ -115,6 +133,9 @@ class LocationViewSet(RemovableViewSet):
 
     def get_queryset(self) -> QuerySet[Location]:
         return Location.objects.all()
+
+    def save(self, row: Location, values: dict[str, Any]) -> Location:
+        return save_location(assign(row, values))
 
 
 class ResourceSerializer(StrictModel):
@@ -157,11 +178,11 @@ class RateSerializer(StrictModel):
 
     class Meta:
         model = Rate
-        fields = ["id", "professional", "service", "plan", "price"]
+        fields = ["id", "professional", "service", "plan", "price", "accepted"]
 
 
 class RateViewSet(RemovableViewSet):
-    """A professional takes a plan or, with no plan, has a private price. With no service, it holds for all."""
+    """An exception to coverage for a professional or, with no plan, their private price. No service means all."""
 
     serializer_class = RateSerializer
 

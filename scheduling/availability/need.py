@@ -25,6 +25,8 @@ class Need:
     by_patient: bool = False
     moving: Appointment | None = None
     overbooks: bool = False
+    # The ids of further visits that give up their time in the same step as `moving`.
+    leaving: tuple[int, ...] = ()
 
     @classmethod
     def of(

@@ -17,6 +17,7 @@ from scheduling.availability.need import Need, Slot
 from scheduling.availability.timelines import Interval, Timeline
 from scheduling.errors import OutsideHours, SlotTaken, TimeRefused
 from scheduling.models import Professional, Resource, Service, WorkingHours
+from scheduling.models.catalog import not_over
 from scheduling.wording import spoken_clock
 from tenants.clinics.hours import DAY, day_start, days_between, instant
 from tenants.models.compiled import compiled
@@ -29,8 +30,10 @@ def window(day: date, start: time, end: time) -> Interval:
 
 
 @compiled
-def _hours_of(professional_ids: list[int]) -> QuerySet[WorkingHours]:
-    return WorkingHours.objects.filter(professional__pk__in=professional_ids).select_related("location")
+def _hours_of(professional_ids: list[int], since: date) -> QuerySet[WorkingHours]:
+    return WorkingHours.objects.filter(not_over(since), professional__pk__in=professional_ids).select_related(
+        "location"
+    )
 
 
 @compiled
@@ -45,7 +48,7 @@ class Planner:
         self.need, self.first_day, self.last_day = need, first_day, last_day
         self.professionals = rules.candidates(need)
         self.hours: dict[tuple[int, int], list[WorkingHours]] = defaultdict(list)
-        for period in _hours_of([person.pk for person in self.professionals]):
+        for period in _hours_of([person.pk for person in self.professionals], first_day):
             self.hours[period.professional_id, period.weekday].append(period)
         rooms = list(_rooms_for(need.service.pk))
         self.rooms_by_kind = [
@@ -65,7 +68,7 @@ class Planner:
         for day in days_between(self.first_day, self.last_day):
             slots: list[Slot] = []
             for person in (each for each in self.professionals if rules.is_of_age(self.need, each, day)):
-                for period in self.hours[person.pk, day.weekday()]:
+                for period in self._periods(person, day):
                     if not self._objection(person, period, day):
                         slots += self._seats(person, period, grid(day, period.start, period.end, bool(period.capacity)))
             yield from sorted(slots, key=attrgetter("starts_at"))
@@ -111,8 +114,11 @@ class Planner:
         slot = Slot(person, start, end, period.location if period else self.need.location, seat=None)
         return slot._replace(rooms=tuple(self._free_room(group, slot) or group[0] for group in self.rooms_by_kind))
 
+    def _periods(self, person: Professional, day: date) -> list[WorkingHours]:
+        return [period for period in self.hours[person.pk, day.weekday()] if period.applies_on(day)]
+
     def _period_at(self, person: Professional, day: date, start: datetime) -> WorkingHours | None:
-        for period in self.hours[person.pk, day.weekday()]:
+        for period in self._periods(person, day):
             opens, closes = window(day, period.start, period.end)
             if opens <= start < closes:
                 return period
@@ -139,6 +145,8 @@ class Planner:
                 "professional": person,
                 "location": need.location,
             }
+        if not period.is_for(need.service.pk):
+            return _("That time is kept for other services.")
         if period.payer == WorkingHours.Payer.PRIVATE and need.plan:
             return _("That time is for private visits only.")
         if period.payer == WorkingHours.Payer.PLAN and not need.plan:

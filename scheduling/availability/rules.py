@@ -149,6 +149,8 @@ def earliest_start(need: Need) -> datetime:
 
 
 def check_not_too_soon(need: Need, starts_at: datetime) -> None:
+    if need.moving and need.moving.is_active and need.moving.starts_at == starts_at:
+        return  # a visit that keeps its time owes no notice
     ahead = starts_at - timezone.now()
     if ahead < timedelta(0):
         raise TimeRefused(_("That time is in the past."))

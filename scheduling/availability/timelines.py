@@ -52,22 +52,22 @@ class Timeline:
 
 @compiled
 def _reservations(
-    resources: list[str], start: datetime, end: datetime, now: datetime, holder_id: int | None, moving_id: int | None
+    resources: list[str], start: datetime, end: datetime, now: datetime, holder_id: int | None, leaving: list[int]
 ) -> QuerySet[Reservation, tuple[Any, ...]]:
     rows = Reservation.objects.filter(
         Q(held_until=None) | Q(held_until__gt=now), resource__in=resources, ends_at__gt=start, starts_at__lt=end
     )
     if holder_id:
         rows = rows.exclude(held_for=holder_id)
-    if moving_id:
-        rows = rows.exclude(appointment=moving_id)
+    if leaving:
+        rows = rows.exclude(appointment__pk__in=leaving)
     return rows.values_list("resource", *AS_TEXT, "seat", "professional")
 
 
 def reserved(resources: list[str], span: Interval, need: Need) -> dict[str, Timeline]:
-    """All reservations but lapsed holds, the asker's own holds and the appointment being moved."""
-    holder_id, moving_id = (row.pk if row else None for row in (need.holder, need.moving))
-    rows = _reservations(resources, *span, timezone.now(), holder_id, moving_id)
+    """All reservations but lapsed holds, the asker's own holds and the appointments being moved."""
+    leaving = [need.moving.pk, *need.leaving] if need.moving else list(need.leaving)
+    rows = _reservations(resources, *span, timezone.now(), need.holder.pk if need.holder else None, leaving)
     # Thousands of rows share few distinct times, and the ORM would convert each one anew.
     moment = cache(lambda text: datetime.fromisoformat(text).replace(tzinfo=UTC))
     taken = defaultdict(list)

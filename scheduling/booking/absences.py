@@ -86,10 +86,10 @@ def check_time_off(time_off: TimeOff) -> None:
     if time_off.ends_at <= time_off.starts_at:
         raise Refusal(_("The end must come after the start."), field="ends_at")
     for field in ("starts_at", "ends_at"):
-        _check_year(getattr(time_off, field), field)
+        check_year(getattr(time_off, field), field)
 
 
-def _check_year(day: date, field: str) -> None:
+def check_year(day: date, field: str) -> None:
     if abs(day.year - timezone.now().year) > PLAUSIBLE_YEARS:
         raise Refusal(_("Check the year."), field=field)
 
@@ -110,7 +110,7 @@ def changing_closures(displace_by: Source | None) -> Iterator[None]:
 
 
 def save_holiday(holiday: Holiday, *, displace_by: Source | None = None) -> Holiday:
-    _check_year(holiday.day, "day")
+    check_year(holiday.day, "day")
     with changing_closures(displace_by):
         holiday.save()
     return holiday

@@ -5,18 +5,16 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import RestrictedError
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_scopes import ScopeError
 
 from common.errors import Conflict, Refusal
 from common.text import fold
-from scheduling.availability.planner import window
-from scheduling.booking.absences import appointments_ahead, refuse_to_strand
-from scheduling.booking.reservations import lock_professionals
+from scheduling.catalog.hours import set_hours
 from scheduling.models import (
     Appointment,
     HealthPlan,
+    Location,
     Policy,
     Professional,
     Rate,
@@ -27,7 +25,6 @@ from scheduling.models import (
 )
 from scheduling.models.policy import has_pix
 from scheduling.waitlist.freed import is_waiting
-from tenants.clinics.hours import check_periods
 from tenants.clinics.limits import check_room
 from tenants.models import ClinicOwned
 from tenants.scope import current_clinic
@@ -36,8 +33,15 @@ MAX_INTAKE_QUESTIONS = 5
 
 
 def save_plain_row(row: ClinicOwned) -> None:
-    """Save a location or room, which have no rule beyond those of their fields."""
+    """Save a room, which has no rule beyond those of its fields."""
     row.save()
+
+
+def save_location(location: Location) -> Location:
+    if (location.latitude is None) != (location.longitude is None):
+        raise Refusal(_("Give both the latitude and the longitude, or neither."), field="longitude")
+    location.save()
+    return location
 
 
 def save_plan(plan: HealthPlan) -> HealthPlan:
@@ -62,7 +66,17 @@ def is_unused(row: Professional | Service) -> bool:
 def remove_unused(row: Professional | Service) -> None:
     if not is_unused(row):
         raise Conflict(_("It has visits or patients on the waitlist, so it cannot be removed. Switch it off instead."))
+    if isinstance(row, Service):
+        _drop_from_hours(row)
     remove_row(row)
+
+
+def _drop_from_hours(service: Service) -> None:
+    for period in (each for each in WorkingHours.objects.all() if service.pk in each.services):
+        if period.services == [service.pk]:  # with no service left, it would open to all
+            text = _("%(professional)s has hours that are kept for it. Change them under Rotas first.")
+            raise Conflict(text % {"professional": period.professional})
+        period.update(services=[pk for pk in period.services if pk != service.pk])
 
 
 def remove_row(row: ClinicOwned) -> None:
@@ -109,7 +123,7 @@ def save_professional(
     if services is not None:
         professional.services.set(_own(services))
     if hours is not None:
-        _set_hours(professional, hours)
+        set_hours(professional, hours)
     return professional
 
 
@@ -122,29 +136,6 @@ def _own(rows: Sequence[Any]) -> Sequence[Any]:
     if any(row.clinic_id != current_clinic().pk for row in rows):
         raise ScopeError("A row cannot be linked to another clinic's.")
     return rows
-
-
-def _set_hours(professional: Professional, hours: Sequence[WorkingHours]) -> None:
-    check_periods(hours)
-    lock_professionals(professional)
-    before = list(professional.hours.all())
-    ahead = appointments_ahead().filter(professional=professional, remote_id="")
-    refuse_to_strand(
-        appointment for appointment in ahead if _fits(appointment, before) and not _fits(appointment, hours)
-    )
-    professional.hours.all().delete()
-    for period in hours:
-        period.pk, period.professional = None, professional
-    WorkingHours.objects.bulk_create(hours)
-
-
-def _fits(appointment: Appointment, hours: Sequence[WorkingHours]) -> bool:
-    day = timezone.localdate(appointment.starts_at)
-    for period in (period for period in hours if period.weekday == day.weekday()):
-        opens, closes = window(day, period.start, period.end)
-        if opens <= appointment.starts_at and appointment.ends_at <= closes:
-            return appointment.location_id in (None, period.location_id)
-    return False
 
 
 def save_rate(rate: Rate) -> Rate:

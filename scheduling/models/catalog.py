@@ -1,6 +1,6 @@
 """What can be booked, with whom and when."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -144,12 +144,37 @@ class Professional(ClinicOwned, AgeLimited):
 
 
 class WorkingHours(WeeklyPeriod):
+    """A period of the usual week or of the rota. Only `applies_on` says on which days it holds."""
+
+    class Repeat(models.TextChoices):
+        WEEKLY = "weekly", _("Every week")
+        FORTNIGHTLY = "fortnightly", _("Every second week")
+        FIRST = "first", _("First of the month")
+        SECOND = "second", _("Second of the month")
+        THIRD = "third", _("Third of the month")
+        FOURTH = "fourth", _("Fourth of the month")
+        FIFTH = "fifth", _("Fifth of the month")
+        LAST = "last", _("Last of the month")
+
+    NTH = (Repeat.FIRST, Repeat.SECOND, Repeat.THIRD, Repeat.FOURTH, Repeat.FIFTH)
+
     class Payer(models.TextChoices):
         ANY = "any", _("Anyone")
         PRIVATE = "private", _("Private only")
         PLAN = "plan", _("Health plans only")
 
-    professional = models.ForeignKey(Professional, on_delete=models.CASCADE, related_name="hours")
+    professional = models.ForeignKey(
+        Professional, on_delete=models.CASCADE, related_name="hours", verbose_name=_("professional")
+    )
+    # With a day, it holds on that date only, and `weekday` is that date's.
+    day = models.DateField(_("date"), null=True, blank=True)
+    repeat = models.CharField(_("repeats"), max_length=12, choices=Repeat.choices, default=Repeat.WEEKLY)
+    first_day = models.DateField(
+        _("first day"), null=True, blank=True, help_text=_("Every second week is counted from this day.")
+    )
+    last_day = models.DateField(_("last day"), null=True, blank=True)
+    # The ids of the services that it is kept for, or none for all. A list, so that an unsaved period is complete.
+    services = models.JSONField(_("only for"), default=list, blank=True)
     location = models.ForeignKey(
         Location, on_delete=models.RESTRICT, null=True, blank=True, related_name="+", verbose_name=_("location")
     )
@@ -161,7 +186,36 @@ class WorkingHours(WeeklyPeriod):
 
     class Meta(WeeklyPeriod.Meta):
         verbose_name = _("working hours")
-        verbose_name_plural = _("working hours")
+        verbose_name_plural = _("rotas")
+
+    @property
+    def is_usual(self) -> bool:
+        """Whether it holds every week, with no end, for every service."""
+        return self.repeat == self.Repeat.WEEKLY and not (self.day or self.first_day or self.last_day or self.services)
+
+    def applies_on(self, day: date) -> bool:
+        if self.day:
+            return day == self.day
+        if day.weekday() != self.weekday or not (self.first_day or day) <= day <= (self.last_day or day):
+            return False
+        if self.repeat == self.Repeat.FORTNIGHTLY:
+            return (day - (self.first_day or day)).days // 7 % 2 == 0
+        if self.repeat == self.Repeat.LAST:
+            return (day + timedelta(weeks=1)).month != day.month
+        return self.repeat in (self.Repeat.WEEKLY, self.NTH[(day.day - 1) // 7])
+
+    def is_over(self, today: date) -> bool:
+        return (self.day or self.last_day or today) < today
+
+    def is_for(self, service_id: int) -> bool:
+        return not self.services or service_id in self.services
+
+
+def not_over(today: date, prefix: str = "") -> models.Q:
+    """The periods that may still hold. The prefix is the path to them from another model."""
+    day, last_day = f"{prefix}day", f"{prefix}last_day"
+    has_no_end = models.Q((f"{day}__isnull", True), (f"{last_day}__isnull", True))
+    return has_no_end | models.Q((f"{day}__gte", today)) | models.Q((f"{last_day}__gte", today))
 
 
 class TimeOff(ClinicOwned):

@@ -76,11 +76,13 @@ class WaitlistEntry(ClinicOwned):
 
 
 class FreedTime(ClinicOwned):
-    """A time that a visit gave up. It is passed down the waitlist while it has a `due_at`."""
+    """A time that a visit gave up, or extra hours. It is passed down the waitlist while it has a `due_at`."""
 
     professional = models.ForeignKey(Professional, on_delete=models.CASCADE, related_name="+")
     starts_at = models.DateTimeField()
     ends_at = models.DateTimeField()
+    # Extra hours have room for several patients, each of whom is offered the first time that suits them.
+    is_extra_hours = models.BooleanField(default=False)
     given_up_by = models.ForeignKey(Patient, on_delete=models.SET_NULL, null=True, related_name="+")
     due_at = models.DateTimeField(null=True)
 

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -5,7 +7,7 @@ from django.utils import timezone
 from channels_app.models import Message, Status
 from channels_app.outbound.outbox import EXPIRED, withdraw
 from common.wakeups import wake
-from scheduling.models import Appointment, FreedTime, WaitlistEntry, WaitlistOffer
+from scheduling.models import Appointment, FreedTime, Professional, WaitlistEntry, WaitlistOffer
 from scheduling.models.appointment import ACTIVE
 
 
@@ -53,6 +55,12 @@ def note_freed_time(appointment: Appointment) -> None:
             "ends_at": appointment.ends_at,
         }
         pass_on(FreedTime.objects.create(**place, given_up_by=appointment.patient))
+
+
+def note_extra_hours(professional: Professional, starts_at: datetime, ends_at: datetime) -> None:
+    if waiting().exists():
+        span = {"starts_at": starts_at, "ends_at": ends_at}
+        pass_on(FreedTime.objects.create(professional=professional, **span, is_extra_hours=True))
 
 
 def pass_on(freed: FreedTime) -> None:

@@ -19,12 +19,14 @@ from common.text import paragraphs
 from common.wakeups import wake
 from scheduling.availability.need import Need, Slot
 from scheduling.backends import agenda_for
+from scheduling.backends.base import Times
+from scheduling.errors import SlotTaken
 from scheduling.models import FreedTime, Notice, Policy, WaitlistEntry, WaitlistOffer
 from scheduling.notices.outlook import is_past_the_allowance, why_waiting
 from scheduling.notices.outreach import NoticeContent, send
 from scheduling.notices.texts import render
 from scheduling.payments.pricing import price_of
-from scheduling.waitlist.freed import keeps_its_turn, take_back_offers, waiting
+from scheduling.waitlist.freed import keeps_its_turn, pass_on, take_back_offers, waiting
 from scheduling.wording import spoken_price, spoken_time, spoken_time_for
 from tenants.clinics.hours import quiet_period
 from tenants.scope import current_clinic
@@ -56,13 +58,15 @@ def offer_freed_time(freed_id: int) -> None:
     if not FreedTime.objects.filter(pk=freed_id, due_at__lte=now).update(due_at=now + LEASE):
         return
     freed = FreedTime.objects.select_related("professional").get(pk=freed_id)
-    running, quiet = freed.offers.filter(outcome=Outcome.OPEN).first(), quiet_period(current_clinic(), now)
-    if freed.starts_at <= now:
+    looks: list[datetime] = []
+    if (freed.ends_at if freed.is_extra_hours else freed.starts_at) <= now:
         close_offers(freed.offers.all(), Outcome.LAPSED)
-        due_at = None
     else:
-        due_at = (running and _review(running)) or (quiet[1] if quiet else _offer_to_next(freed))
-    FreedTime.objects.filter(pk=freed_id, due_at=now + LEASE).update(due_at=due_at)
+        looks += filter(None, map(_review, freed.offers.filter(outcome=Outcome.OPEN)))
+        if freed.is_extra_hours or not looks:
+            quiet = quiet_period(current_clinic(), now)
+            looks += filter(None, [quiet[1] if quiet else _offer_to_next(freed)])
+    FreedTime.objects.filter(pk=freed_id, due_at=now + LEASE).update(due_at=min(looks, default=None))
 
 
 def _review(offer: WaitlistOffer) -> datetime | None:
@@ -111,7 +115,9 @@ def _offer_to_next(freed: FreedTime) -> datetime | None:
     entries = entries.annotate(is_deciding=Exists(offers.filter(outcome=Outcome.OPEN)))
     look_again = None
     for entry in entries.select_related("patient__contact", "service", "health_plan", "appointment"):
-        if entry.professional_id not in (None, freed.professional_id) or not entry.suits(freed.starts_at):
+        if entry.professional_id not in (None, freed.professional_id):
+            continue
+        if not (freed.is_extra_hours or entry.suits(freed.starts_at)):
             continue
         contact = entry.patient.contact
         chat = likely_chats([contact]).get(contact) if contact else None
@@ -121,7 +127,11 @@ def _offer_to_next(freed: FreedTime) -> datetime | None:
             look_again = timezone.now() + LEASE
             continue
         with suppress(Refusal):
-            return _offer(entry, freed).expires_at
+            expires_at = _offer(entry, freed).expires_at
+            if not freed.is_extra_hours:
+                return expires_at
+            pass_on(freed)  # for the next patient, while this one decides
+            return None
     return look_again
 
 
@@ -148,7 +158,12 @@ def _offer(entry: WaitlistEntry, freed: FreedTime) -> WaitlistOffer:
     if chat is None:
         raise Refusal("The patient cannot be reached.")
     need, agenda, day = need_of(entry, freed), agenda_for(entry.appointment), timezone.localdate(freed.starts_at)
-    slot = agenda.find_times(replace(need, by_patient=True), day, day).at(freed.professional, freed.starts_at)
+    times = agenda.find_times(replace(need, by_patient=True), day, day)
+    slot = (
+        _first_that_suits(entry, freed, times)
+        if freed.is_extra_hours
+        else times.at(freed.professional, freed.starts_at)
+    )
     minutes = Policy.current().waitlist_minutes
     expires_at = min(timezone.now() + timedelta(minutes=minutes), slot.starts_at)
     offer = WaitlistOffer.objects.create(entry=entry, freed=freed, starts_at=slot.starts_at, expires_at=expires_at)
@@ -157,6 +172,13 @@ def _offer(entry: WaitlistEntry, freed: FreedTime) -> WaitlistOffer:
         content = _content(offer, need, slot, minutes)
     offer.update(message=send(chat, content, kind=Notice.WAITLIST, expires_at=expires_at))
     return offer
+
+
+def _first_that_suits(entry: WaitlistEntry, freed: FreedTime, times: Times) -> Slot:
+    for slot in times:
+        if freed.starts_at <= slot.starts_at < freed.ends_at and entry.suits(slot.starts_at):
+            return slot
+    raise SlotTaken
 
 
 def _content(offer: WaitlistOffer, need: Need, slot: Slot, minutes: int) -> NoticeContent:

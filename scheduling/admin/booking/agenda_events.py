@@ -65,7 +65,7 @@ class Sheet:
         people: Any = self.columns
         closures = Closures(self.days[0], self.days[-1])
         for period in WorkingHours.objects.filter(professional__in=people).select_related("location"):
-            for day in (day for day in self.days if day.weekday() == period.weekday):
+            for day in (day for day in self.days if period.applies_on(day)):
                 holiday = closures.reason(day, period.location_id)
                 hours = window(day, period.start, period.end)
                 yield _backing(period.professional_id, *hours, "away" if holiday else "open", holiday or _rules(period))
