@@ -1,9 +1,12 @@
 """What a visit costs the patient."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
+from typing import Any
 
+from django.db.models import Q
 from django.utils import timezone
 
 from scheduling.availability.need import Need
@@ -46,6 +49,27 @@ def private_prices(
             prices[service].add(rates.get((person, service), rates.get((person, None), usual[service])))
     known = {service: {price for price in prices[service.pk] if price is not None} for service in services}
     return {service: each for service, each in known.items() if each}
+
+
+def plan_prices(services: Sequence[Service]) -> dict[tuple[int, int], dict[int, Decimal | None]]:
+    """For each of these services and professional who offers it: the plans taken, each with `price_of`."""
+    offers = Professional.services.through.objects.filter(service__in=services, professional__active=True)
+    covered = Coverage.objects.filter(service__in=services, plan__active=True)
+    stated: dict[int, dict[int, Decimal | None]] = {service.pk: {} for service in services}
+    for service, plan, price in covered.values_list("service", "plan", "price"):
+        stated[service][plan] = price
+    own: dict[tuple[int, int | None], dict[Any, Rate]] = defaultdict(dict)
+    for rate in Rate.objects.filter(Q(service__in=services) | Q(service=None), plan__active=True):
+        own[rate.professional_id, rate.service_id][rate.plan_id] = rate
+    prices = {}
+    for service, person in offers.values_list("service", "professional"):
+        prices[service, person] = taken = dict(stated[service])
+        for plan, rate in (own[person, None] | own[person, service]).items():
+            if not rate.accepted:
+                taken.pop(plan, None)
+            elif rate.price is not None or plan not in taken:
+                taken[plan] = rate.price
+    return prices
 
 
 def _is_free_return(need: Need, professional: Professional, starts_at: datetime) -> bool:

@@ -8,19 +8,58 @@ from typing import Any
 from django.utils.formats import get_format
 from django.utils.translation import gettext as _
 
+from common.errors import Refusal
 from common.text import fold
+from scheduling.imports.catalog.columns import WEEKDAY_HEADINGS
 from scheduling.imports.reading.cells import refuse, text_of, words_of
+from scheduling.imports.reading.columns import key_of
+from scheduling.models import WorkingHours
 from tenants.scope import current_clinic
 
 CURRENCY = re.compile(r"(?:r|us)?\$|reais|brl|usd|\s")
 AMOUNT = re.compile(r"(?P<whole>\d+|[1-9]\d{0,2}(?P<mark>[.,'’])\d{3}(?:(?P=mark)\d{3})?)(?:[.,](?P<cents>\d\d?))?")
 HIGHEST_PRICE = Decimal("9999999.99")
 FREE = {"gratis", "gratuito", "gratuita", "free"}
-YES = {"sim", "s", "yes", "y", "x", "1", "true", "verdadeiro", "ativo", "ativa", "active"}
-NO = {"nao", "n", "no", "0", "false", "falso", "inativo", "inativa", "inactive"}
+YES = {
+    "sim",
+    "s",
+    "yes",
+    "y",
+    "x",
+    "✓",
+    "✔",
+    "ok",
+    "cobre",
+    "coberto",
+    "covered",
+    "1",
+    "true",
+    "verdadeiro",
+    "ativo",
+    "ativa",
+    "active",
+}
+NO = {"nao", "n", "no", "nao cobre", "0", "false", "falso", "inativo", "inativa", "inactive"}
 DAY_OFF = {"folga", "fechado", "nao atende", "off", "closed"}
 CLOCK = r"(?<!\d)(\d\d?)(?:[:h.](\d\d))?(?!\d) ?(?:hs|h|([ap])m)?"
 PERIOD = re.compile(rf"(?:das |de |from )?{CLOCK} ?(?:-|–|—|as|a|ate|to) ?{CLOCK}")
+Repeat = WorkingHours.Repeat
+REPEATS = {
+    Repeat.WEEKLY: r"|semanal(?:mente)?|toda semana|todas as semanas|weekly|every week",
+    Repeat.FORTNIGHTLY: r"quinzenal(?:mente)?|a cada (?:duas|2) semanas|semana sim,? semana nao|fortnightly"
+    r"|every (?:second|other) week|every (?:two|2) weeks",
+    **{
+        repeat: rf"(?:{words})(?: vez)? (?:[dn]o mes|of the month)"
+        for repeat, words in {
+            Repeat.FIRST: "1[oa°]?|primeir[oa]|1st|first",
+            Repeat.SECOND: "2[oa°]?|segund[oa]|2nd|second",
+            Repeat.THIRD: "3[oa°]?|terceir[oa]|3rd|third",
+            Repeat.FOURTH: "4[oa°]?|quart[oa]|4th|fourth",
+            Repeat.FIFTH: "5[oa°]?|quint[oa]|5th|fifth",
+            Repeat.LAST: "ultim[oa]|last",
+        }.items()
+    },
+}
 
 
 def price_of(cell: Any) -> Decimal | None:
@@ -43,6 +82,36 @@ def yes_or_no(cell: Any) -> bool | None:
     if text and text not in YES | NO:
         raise refuse(_("“%(value)s” is neither yes nor no."), cell)
     return text in YES if text else None
+
+
+def whole_number_of(cell: Any, highest: int, unit: str) -> int | None:
+    """`unit` is a pattern for the words that may follow it."""
+    if not (text := fold(text_of(cell))):
+        return None
+    found = re.fullmatch(rf"(\d{{1,4}})(?:[.,]00?)? ?(?:{unit})?", text)
+    if found is None or int(found[1]) > highest:
+        text = _("“%(value)s” is not a whole number from 0 to %(highest)s.")
+        raise Refusal(text % {"value": text_of(cell)[:60], "highest": highest})
+    return int(found[1])
+
+
+def age_of(cell: Any) -> int | None:
+    return whole_number_of(cell, 120, "anos?|years?")
+
+
+def weekday_of(cell: Any) -> int | None:
+    """None if the cell does not name one."""
+    key = key_of(text_of(cell)) if not any(map(str.isdigit, text_of(cell))) else ""
+    return next((number for number, keys in enumerate(WEEKDAY_HEADINGS) if key in keys.split()), None)
+
+
+def repeat_of(cell: Any) -> WorkingHours.Repeat:
+    text = fold(text_of(cell))
+    for repeat, pattern in REPEATS.items():
+        if re.fullmatch(pattern, text):
+            return repeat
+    advice = _("“%(value)s” does not say how it repeats. Write “Every second week” or “First of the month”.")
+    raise refuse(advice, cell)
 
 
 def lines_of(cell: Any, limit: int) -> str:

@@ -28,7 +28,7 @@ ANOTHER_PRICE = re.compile(r"\((?!(?:em |in )?(?:r?\$|us\$|reais|brl|usd|particu
 # Known headings, as `key_of` spells them.
 HEADINGS = {
     "service": "servico servicos nomeservico exame exames nomeexame procedimento procedimentos nomeprocedimento "
-    "service services servicename exam exams procedure procedures",
+    "service services servicename exam exams procedure procedures somentepara onlyfor",
     "professional": "profissional profissionais nomeprofissional medico medicos nomemedico medica dentista "
     "oferecidopor professional professionals provider providers doctor doctors offeredby",
     "plan": "convenio convenios nomeconvenio plano planosaude healthplan plan insurance insurer payer",
@@ -38,6 +38,23 @@ HEADINGS = {
     "what_to_bring": "oquelevar oquetrazer levar trazer whattobring bring",
     "active": "ativo ativa aceitamarcacoes active canbebooked",
     "covered": "aceito aceita coberto cobre cobertura accepted covered",
+    "category": "categoria grupo modalidade category group",
+    "other_names": "outrosnomes sinonimos sinonimo apelidos othernames synonyms aliases",
+    "code": "codigo cod tuss codigotuss codtuss codigoprocedimento code procedurecode cpt cptcode",
+    "first_visit_price": "precoprimeiraconsulta valorprimeiraconsulta precoprimeiravez valorprimeiravez "
+    "priceafirstvisit firstvisitprice",
+    "first_visit_minutes": "duracaoprimeiraconsulta duracaoprimeiravez durationafirstvisit firstvisitduration",
+    "preparation_hours": "horaspreparo tempopreparo temponecessarioparaopreparo timeneededtoprepare preparationhours",
+    "is_return": "retorno umretorno itisareturnvisit returnvisit",
+    "min_age": "idademinima idademin minimumage minage",
+    "max_age": "idademaxima idademax maximumage maxage",
+    "location": "unidade local location unit",
+    "weekday": "diasemana weekday dayweek",
+    "day": "dia data day date",
+    "hours": "horario horarios horarioatendimento horariosatendimento horariotrabalho hours workinghours",
+    "repeat": "repeticao repete frequencia periodicidade repeat repeats frequency",
+    "first_day": "primeirodia apartir desde datainicial firstday from",
+    "last_day": "ultimodia ate datafinal lastday until",
     **dict(zip(WEEKDAYS, WEEKDAY_HEADINGS, strict=True)),
 }
 MEANINGS = {key: field for field, keys in HEADINGS.items() for key in keys.split()}
@@ -51,12 +68,21 @@ class Subject(StrEnum):
 
     PROFESSIONALS = "professionals"
     SERVICES = "services"
+    ROTAS = "rotas"
     RATES = "rates"
 
 
 FIELDS = {
-    Subject.PROFESSIONALS: ["professional", "active", *WEEKDAYS],
-    Subject.SERVICES: ["service", "minutes", "price", "professional", "preparation", "what_to_bring", "active"],
+    Subject.PROFESSIONALS: ["professional", "active", "min_age", "max_age", "location", *WEEKDAYS],
+    Subject.SERVICES: [
+        *("service", "minutes", "price", "professional", "preparation", "what_to_bring", "active", "category", "code"),
+        *("other_names", "first_visit_price", "first_visit_minutes", "preparation_hours", "is_return"),
+        *("min_age", "max_age"),
+    ],
+    Subject.ROTAS: [
+        *("professional", "weekday", "day", "hours", "location", "repeat", "first_day", "last_day"),
+        *("service", "active"),
+    ],
     Subject.RATES: ["service", "plan", "professional", "price", "covered"],
 }
 
@@ -70,7 +96,11 @@ class Layout:
 
     @property
     def left_out(self) -> list[str]:
-        return [text for text, field in zip(self.header.headings, self.meanings, strict=True) if text and not field]
+        return self.headings_of("")
+
+    def headings_of(self, *fields: str) -> list[str]:
+        pairs = zip(self.header.headings, self.meanings, strict=True)
+        return [text for text, field in pairs if text and field in fields]
 
     def check(self) -> None:
         if "plan" in self.meanings and (mixed := list(filter(_is_of_a_service, self.header.headings))):
@@ -116,6 +146,9 @@ def _is_of_a_service(heading: str) -> bool:
 def _subject(fields: set[str], patients_fields: set[str]) -> Subject | None:
     if "professional" in fields and len(fields & set(WEEKDAYS)) > 1:  # a lone "Sex" is no Friday
         return Subject.PROFESSIONALS
+    # A date and a time alone may be those of a visit.
+    if {"professional", "hours"} <= fields and fields & {"repeat", "weekday", "first_day"}:
+        return Subject.ROTAS
     if patients_fields & ONLY_OF_PATIENTS:
         return None
     if "plan" in fields:

@@ -1,5 +1,6 @@
 """The rows of a file that holds the catalog."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice, repeat
 from typing import Any
@@ -8,18 +9,20 @@ from django.utils.translation import gettext as _
 
 from common.errors import Refusal
 from common.text import fold
+from scheduling.imports.catalog import grids
 from scheduling.imports.catalog.columns import Layout, Subject, layout_of
 from scheduling.imports.reading import sheets
 from scheduling.imports.reading.cells import text_of, words_of
 from scheduling.imports.reading.columns import HEADER_WITHIN, find_header
 from scheduling.imports.records import Outcome
 
-MAX_ROWS = 20_000
+MAX_ROWS = 50_000
 TOTALS = {"total", "totais", "total geral", "subtotal"}
 ALL = {"all", "todos", "todas", "tudo"}
 NAMED_BY = {
     Subject.PROFESSIONALS: ["professional"],
     Subject.SERVICES: ["service"],
+    Subject.ROTAS: ["professional", "weekday", "day"],
     Subject.RATES: ["service", "plan", "professional"],
 }
 
@@ -30,6 +33,7 @@ class Row:
     sheet: str
     line: int
     cells: dict[str, Any]
+    is_from_a_grid: bool = False
 
     # Set when it is saved.
     outcome: Outcome = Outcome.KNOWN
@@ -71,13 +75,35 @@ def catalog_in(data: bytes) -> Catalog | None:
         return None
     for name, layout, lines in readable:
         layout.check()
-        catalog.left_out += layout.left_out
-        rows = (row for number, cells in lines if (row := _row(layout, name, number, cells)))
+        filled = ((row, cells) for number, cells in lines if (row := _row(layout, name, number, cells)))
+        read = list(islice(filled, MAX_ROWS + 1))
+        plans = grids.plan_columns(layout, [cells for _each, cells in read])
+        catalog.left_out += [heading for heading in layout.left_out if heading not in plans.values()]
+        if plans and grids.is_only_coverage(layout):
+            catalog.left_out += layout.headings_of("code", "category")
+        rows = (each for row, cells in read for each in _unfolded(layout, row, cells, plans))
         catalog.rows += islice(rows, MAX_ROWS + 1 - len(catalog.rows))
         sheets.check_rows(len(catalog.rows), MAX_ROWS)
     if not catalog.rows:
         raise Refusal(_("The file has headings, but no rows below them."))
     return catalog
+
+
+def _unfolded(layout: Layout, row: Row, cells: Any, plans: dict[int, str]) -> Iterator[Row]:
+    """The row itself or, from a grid, a row of plans and prices for each cell that says something."""
+    if not plans or row.problem:
+        yield row
+        return
+    names = {"service": row.cells.get("service")}
+    said = {plan: grids.terms_in(cells[index]) for index, plan in plans.items() if index < len(cells)}
+    if grids.is_only_coverage(layout):
+        names["professional"] = row.cells.get("professional")
+        said["Private"] = {"price": row.cells["price"]} if text_of(row.cells.get("price")) else None
+    else:
+        yield row
+    for plan, terms in said.items():
+        if terms:
+            yield Row(Subject.RATES, row.sheet, row.line, {**names, "plan": plan, **terms}, is_from_a_grid=True)
 
 
 def _row(layout: Layout, sheet: str, line: int, cells: Any) -> Row | None:

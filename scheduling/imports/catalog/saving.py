@@ -1,37 +1,44 @@
 """Saving a catalog file's rows. An empty cell changes nothing, and a row with a problem is left out whole."""
 
 import re
+from collections.abc import Callable
 from copy import copy
+from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.utils.dates import WEEKDAYS as WEEKDAY_NAMES
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
 from common.text import fold
+from scheduling.catalog.coverage import lock_catalog
 from scheduling.catalog.records import save_professional, save_service
 from scheduling.imports.catalog import cells
-from scheduling.imports.catalog.columns import WEEKDAYS, Subject
+from scheduling.imports.catalog.columns import Subject
 from scheduling.imports.catalog.directory import Directory
+from scheduling.imports.catalog.hours import days_in, save_rota_row, with_days
 from scheduling.imports.catalog.rates import save_rates
 from scheduling.imports.catalog.rows import ALL, Row
-from scheduling.imports.catalog.wording import in_words, written_day
-from scheduling.imports.reading.cells import minutes_of, text_of
+from scheduling.imports.catalog.wording import in_words
+from scheduling.imports.reading.cells import minutes_of, text_of, words_of
 from scheduling.imports.records import Outcome
-from scheduling.models import Professional, Service, WorkingHours
-from tenants.models import Clinic
-from tenants.scope import current_clinic
+from scheduling.models import Professional, Service
 
 
 @transaction.atomic
 def save_catalog(rows: list[Row], *, is_preview: bool) -> None:
     """A preview does all the same, and is rolled back."""
-    Clinic.objects.select_for_update(no_key=True).get(pk=current_clinic().pk)  # or two files could add one service
+    lock_catalog()  # or two files could add one service
     saver, good = Saver(), [row for row in rows if not row.problem]
-    for subject, save in [(Subject.PROFESSIONALS, saver.professional), (Subject.SERVICES, saver.service)]:
-        for row in (row for row in good if row.subject == subject):
+    steps: list[tuple[list[Subject], Callable[[Row], None]]] = [
+        ([Subject.PROFESSIONALS, Subject.ROTAS], saver.directory.add_location),
+        ([Subject.PROFESSIONALS], saver.professional),
+        ([Subject.SERVICES], saver.service),
+        ([Subject.ROTAS], partial(save_rota_row, directory=saver.directory)),
+    ]
+    for subjects, save in steps:
+        for row in (row for row in good if row.subject in subjects and not row.problem):
             try:
                 save(row)
             except Refusal as refusal:
@@ -50,14 +57,14 @@ class Saver:
         name, directory = row.text("professional"), self.directory
         is_known = not name or directory.professionals_called(name)
         stored = directory.professional(name) if is_known else Professional(name=name)
-        values = _given(active=cells.yes_or_no(row.cells.get("active")))
-        days = _given(**{day: cells.periods_of(row.cells.get(day)) for day in WEEKDAYS})
+        values = _given(**_ages(row), active=cells.yes_or_no(row.cells.get("active")))
+        days = days_in(row, directory)
         directory.check_agrees(_about(stored, values | days))
         person, facts = _changed(stored, values)
-        hours, about_hours = _week(stored, days)
+        hours, about_hours = with_days(stored, days)
         if facts or about_hours or not stored.pk:
             save_professional(person, hours=hours if about_hours else None)
-        if not hours:
+        if not (hours or row.note):
             row.note = _("With no working hours, nobody can be booked with this professional.")
         self._keep(row, stored, person, values | days, [*facts, *about_hours])
 
@@ -65,10 +72,18 @@ class Saver:
         name, directory = row.text("service"), self.directory
         stored = directory.service(name) if not name or directory.services_called(name) else Service(name=name)
         values = _given(
+            category=_line(row, "category", 60),
+            other_names=_other_names(row),
+            code=_line(row, "code", 30),
             duration_minutes=minutes_of(row.cells.get("minutes")),
+            first_visit_minutes=minutes_of(row.cells.get("first_visit_minutes")),
             price=cells.price_of(row.cells.get("price")),
+            first_visit_price=cells.price_of(row.cells.get("first_visit_price")),
+            **_ages(row),
+            is_return=cells.yes_or_no(row.cells.get("is_return")),
+            preparation_hours=cells.whole_number_of(row.cells.get("preparation_hours"), 24 * 30, "h|horas?|hours?"),
             preparation=cells.lines_of(row.cells.get("preparation"), 1500) or None,
-            what_to_bring=" ".join(cells.lines_of(row.cells.get("what_to_bring"), 300).split()) or None,
+            what_to_bring=_line(row, "what_to_bring", 300),
             active=cells.yes_or_no(row.cells.get("active")),
         )
         directory.check_agrees(_about(stored, values))
@@ -118,6 +133,18 @@ def _given(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
+def _line(row: Row, column: str, limit: int) -> str | None:
+    return words_of(text_of(row.cells.get(column)), limit) or None
+
+
+def _other_names(row: Row) -> str | None:
+    return words_of(re.sub(r" ?[;\n] ?", ", ", cells.lines_of(row.cells.get("other_names"), 300)), 300) or None
+
+
+def _ages(row: Row) -> dict[str, int | None]:
+    return {name: cells.age_of(row.cells.get(name)) for name in ("min_age", "max_age")}
+
+
 def _about(row: Service | Professional, values: dict[str, Any]) -> dict[Any, Any]:
     return {(type(row), row.pk, name): value for name, value in values.items()}
 
@@ -127,26 +154,9 @@ def _changed(stored: Any, values: dict[str, Any]) -> tuple[Any, list[str]]:
     changed, facts = copy(stored), []
     for name, value in values.items():
         old = getattr(stored, name)
-        if stored.pk and (old == value or (isinstance(old, str) and old.split() == value.split())):
+        if (stored.pk or not value) and (old == value or (isinstance(old, str) and old.split() == value.split())):
             continue
         setattr(changed, name, value)
         before = f"{in_words(old)} → " if stored.pk else ""
         facts.append(f"{capfirst(stored._meta.get_field(name).verbose_name)}: {before}{in_words(value)}")
     return changed, facts
-
-
-def _week(person: Professional, days: dict[str, Any]) -> tuple[list[WorkingHours], list[str]]:
-    """The week with these days' hours in it, and each change in words."""
-    week, facts = list(person.hours.all()) if person.pk else [], []
-    for weekday, periods in ((WEEKDAYS.index(day), periods) for day, periods in days.items()):
-        old = [period for period in week if period.weekday == weekday]
-        if sorted((period.start, period.end) for period in old) == periods:
-            continue
-        day = WEEKDAY_NAMES[weekday]
-        if any(period.location_id or period.capacity or period.payer != WorkingHours.Payer.ANY for period in old):
-            text = _("%(day)s has a location, places or a payer, which a sheet would lose. Change it on the page.")
-            raise Refusal(text % {"day": day})
-        new = [WorkingHours(weekday=weekday, start=start, end=end) for start, end in periods]
-        week = [*(period for period in week if period not in old), *new]
-        facts.append(f"{day}: {written_day(old) + ' → ' if person.pk else ''}{written_day(new)}")
-    return week, facts

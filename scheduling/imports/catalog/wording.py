@@ -1,5 +1,6 @@
 """The catalog's values as a sheet or a preview writes them."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 
@@ -15,8 +16,14 @@ def in_words(value: object) -> str:
         return _("Yes") if value else _("No")
     if isinstance(value, Decimal):
         return spoken_price(value)
-    return Truncator(" ".join(str(value or "—").split())).chars(200)
+    return Truncator(" ".join(str("—" if value in (None, "") else value).split())).chars(200)
 
 
 def written_day(periods: Iterable[WorkingHours]) -> str:
-    return ", ".join(f"{period.start:%H:%M}-{period.end:%H:%M}" for period in periods) or _("off")
+    """Those with no location come last, since a location in brackets holds for all the hours before it."""
+    ordered = sorted(periods, key=lambda period: period.location is None)
+    return ", ".join(f"{each.start:%H:%M}-{each.end:%H:%M}{_place(each)}" for each in ordered) or _("off")
+
+
+def _place(period: WorkingHours) -> str:
+    return f" ({re.sub(r'[()]', '', period.location.name)})" if period.location else ""

@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from scheduling.models import Import, Location, Patient, Professional, Rate, Service, WorkingHours
+from scheduling.models import Coverage, Import, Location, Patient, Professional, Rate, Service, WorkingHours
 from tests.clock import march
 from tests.dashboard.staff import Staff, hire
 from tests.scheduling.imports.desk import workbook
@@ -32,7 +32,9 @@ def counts():
 
 
 def rates():
-    return set(Rate.objects.values_list("service__name", "plan__name", "professional__name", "price"))
+    covered = Coverage.objects.values_list("service__name", "plan__name", "price")
+    own = Rate.objects.values_list("service__name", "plan__name", "professional__name", "price", "accepted")
+    return {*covered, *own}
 
 
 def test_the_examples_fill_the_catalog(filled):
@@ -42,10 +44,10 @@ def test_the_examples_fill_the_catalog(filled):
     monday = WorkingHours.objects.filter(professional__name="Dr. Otávio Reis", weekday=0)
     assert list(monday.values_list("start", "end")) == [(time(8), time(12)), (time(14), time(18))]
     assert rates() == {
-        (scan.name, "Unimed", "Dr. Otávio Reis", None),
-        (scan.name, "Unimed", "Dra. Lívia Campos", None),
-        (scan.name, "Amil", "Dr. Otávio Reis", Decimal("35.50")),
-        ("Ressonância de joelho", None, "Dr. Otávio Reis", Decimal(1400)),
+        (scan.name, "Unimed", None),
+        (scan.name, "Amil", Decimal("35.50")),
+        (scan.name, "Amil", "Dra. Lívia Campos", None, False),
+        ("Ressonância de joelho", None, "Dr. Otávio Reis", Decimal(1400), True),
     }
 
 
@@ -99,6 +101,12 @@ def test_a_workbook_holds_all_three_in_any_order_and_may_be_sent_twice(desk):
         ("Exame;Convênio;Valor\nConsulta;;60", "Name the health plan"),
         ("Exame;Convênio;Valor\n;Amil;60", "Name the service"),
         ("Exame;Convênio\nEco;Amil", "“Eco”"),
+        ("Exame;Idade mínima\nEco;6 meses", "“6 meses”"),
+        ("Exame;Idade mínima;Idade máxima\nEco;60;17", "cannot be below"),
+        ("Médico;Segunda\nDr. Novo;8h-12h (quinzenal)", "No location here is called “quinzenal”"),
+        ("Médico;Dia da semana;Horário\nHelena;Segunda;8h-12h", "overlaps"),
+        ("Médico;Dia;Horário;Repetição\nHelena;Sábado;8h-12h;mensal", "“mensal”"),
+        ("Médico;Dia da semana;Data;Horário\nHelena;Sábado;15/03/2026;8h-12h", "one weekday, or one date"),
         ("Exame;Convênio;Aceito\nConsulta;Amil;talvez", "“talvez”"),
     ],
 )
@@ -165,7 +173,7 @@ def test_a_cell_that_lists_services_adds_none(filled, desk):
 def test_a_plan_for_all_services_comes_back_unchanged(desk):
     desk.bring("Exame;Convênio;Médico\nTodos;Amil;Todos")
     desk.bring(desk.staff.get("scheduling/import/sheet/rates/").content)
-    assert rates() == {(None, "Amil", "Dra. Helena", None)}
+    assert rates() == {("Consulta", "Amil", None)}
     assert counts() == {"known": 1}
 
 
@@ -201,8 +209,8 @@ def test_coverage_takes_few_queries_however_long(filled, aurora, tmp_path):
     (tmp_path / "file").write_text("\n".join(["Exame;Convênio", *rows]))
     with CaptureQueriesContext(connection) as queries:
         call_command("import_catalog", tmp_path / "file", "--clinic", aurora.clinic.pk, stdout=io.StringIO())
-    assert Rate.objects.filter(plan__name__in=plans).count() == 25
-    assert len(queries) < 30
+    assert Coverage.objects.filter(plan__name__in=plans).count() == 20
+    assert len(queries) < 40
 
 
 def test_the_command_for_patients_refuses_a_sheet_of_exams(command):
