@@ -25,6 +25,7 @@ from scheduling.api.catalog import (
     ResourceViewSet,
     ServiceViewSet,
 )
+from scheduling.api.patient_set_up import CollectedDetailsViewSet, LabelViewSet, PatientFieldViewSet
 from scheduling.api.patients import PatientViewSet
 from scheduling.api.waitlist import WaitlistViewSet
 from tenants.api.languages import LanguagesViewSet
@@ -42,6 +43,7 @@ for route, viewset in [
 ]:
     router.register(f"instances/(?P<instance_id>[^/]+){route}", viewset, viewset.__name__)
 router.register("clinic", LanguagesViewSet, "languages")
+router.register("clinic", CollectedDetailsViewSet, "collected-details")
 router.register("contacts", ContactViewSet, "contact")
 router.register("webhooks", WebhookViewSet, "webhook")
 router.register("attention", AnswerableAttentionViewSet, "attention")
@@ -54,6 +56,8 @@ router.register("rates", RateViewSet, "rate")
 router.register("waitlist", WaitlistViewSet, "waitlist")
 router.register("services", ServiceViewSet, "service")
 router.register("professionals", ProfessionalViewSet, "professional")
+router.register("labels", LabelViewSet, "label")
+router.register("patient-fields", PatientFieldViewSet, "patient-field")
 router.register("patients", PatientViewSet, "patient")
 router.register("availability", AvailabilityViewSet, "availability")
 router.register("appointments", AppointmentViewSet, "appointment")

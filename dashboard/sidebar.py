@@ -29,6 +29,7 @@ from scheduling.models import (
     Location,
     MessageText,
     Patient,
+    PatientField,
     Policy,
     Professional,
     ProfessionalCalendars,
@@ -48,6 +49,7 @@ from tenants.models import (
     FaqEntry,
     Install,
     Invitation,
+    Label,
     Membership,
     User,
     Webhook,
@@ -127,6 +129,7 @@ def settings_groups(request: AdminRequest) -> dict[str, list[Item]]:
             listing(MessageText, "edit_note"),
             listing(AlertRecipient, "campaign"),
         ],
+        _("Patients"): [listing(PatientField, "list_alt_add"), listing(Label, "label")],
         _("Conversations"): [
             listing(Instance, "smartphone"),
             listing(Template, "verified") if instances_with_templates().exists() else None,

@@ -19,8 +19,17 @@ from channels_app.models import Chat, ConsentChange, Contact, Media, Message, No
 from common.fields import encrypted_fields
 from privacy.audit import record_request
 from privacy.models import AuditEntry
-from scheduling.models import Appointment, HealthPlan, Patient, Professional, Reminder, Service, WaitlistEntry
-from tenants.models import Clinic, ClinicOwned, Membership, User
+from scheduling.models import (
+    Appointment,
+    HealthPlan,
+    Patient,
+    PatientField,
+    Professional,
+    Reminder,
+    Service,
+    WaitlistEntry,
+)
+from tenants.models import Clinic, ClinicOwned, Label, Membership, User
 from tenants.scope import current_clinic
 
 # Fields left out of an export, as the encrypted ones are: they would let its reader act as the clinic or its staff.
@@ -79,6 +88,8 @@ def _about(patients: QuerySet[Patient], contact: Contact | None) -> list[QuerySe
         HealthPlan.objects.filter(
             Q(pk__in=appointments.values("health_plan")) | Q(pk__in=patients.values("health_plan"))
         ),
+        Label.objects.filter(pk__in=patients.values("labels")),
+        PatientField.objects.all(),
         Reminder.objects.filter(appointment__in=appointments),
         WaitlistEntry.objects.filter(patient__in=patients),
         ConsentChange.objects.filter(contact__in=contacts),

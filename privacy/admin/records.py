@@ -20,6 +20,7 @@ from privacy.erasure.identity import Identity
 from privacy.erasure.passages import Passage, Reason, find_passages
 from privacy.erasure.people import check_erasable, erase
 from privacy.models import AuditEntry, ContactRecord, PatientRecord
+from scheduling.admin.patient_search import PatientSearchAdmin
 from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.buttons import button
 from tenants.admin.pages import AdminRequest, admin_url, render_page
@@ -35,7 +36,7 @@ def _as_decided(passage: Passage, form: QueryDict) -> Reason | None:
     return None if passage.key in form.getlist("goes") else passage.stays_for or Reason.CHOSEN
 
 
-class RecordAdmin(ListOnlyAdmin, PhoneSearchAdmin):
+class RecordAdmin(ListOnlyAdmin):
     list_display = fields = ["name", "number"]
     search_fields = ["folded_name"]
     search_help_text = _("Name or phone")
@@ -73,8 +74,8 @@ class RecordAdmin(ListOnlyAdmin, PhoneSearchAdmin):
 
 
 @admin.register(PatientRecord)
-class PatientRecordAdmin(RecordAdmin):
-    phone_field = "contact__phone"
+class PatientRecordAdmin(RecordAdmin, PatientSearchAdmin):
+    patient_field = "pk"
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[PatientRecord]:
         return super().get_queryset(request).select_related("contact")
@@ -123,7 +124,7 @@ class PatientRecordAdmin(RecordAdmin):
 
 
 @admin.register(ContactRecord)
-class ContactRecordAdmin(RecordAdmin):
+class ContactRecordAdmin(RecordAdmin, PhoneSearchAdmin):
     phone_field = "phone"
     list_display = ["__str__", "number"]
 

@@ -1,19 +1,20 @@
 """What names a person in free text, and which of their phones go with them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from channels_app.contacts.records import addresses_of
 from channels_app.models import Contact
 from common.phones import keys_of
-from privacy.erasure.spellings import name_pattern, phone_pattern, words_of_a_name
+from privacy.erasure.spellings import name_pattern, number_pattern, phone_pattern, words_of_a_name
 from scheduling.models import Patient, Professional
 
 GONE = "[…]"
 # A shorter id, such as "17", is in any number of other texts.
 TELLING_ID = re.compile(r".{8,}|(?=.*\d)(?=.*[^\W\d]).{4,}")
+SHORTEST_TELLING_CARD = 6
 
 
 @dataclass
@@ -77,7 +78,20 @@ class Identity:
         ids = [address for contact in self.own_phones for address in addresses_of(contact)]
         ids += [self.patient.external_id] if self.patient else []
         whole = (rf"(?<!\w){re.escape(each)}(?!\w)" for each in ids if TELLING_ID.fullmatch(each))
-        return _any_of([*whole, *phones])
+        return _any_of([*whole, *phones, *self._from_the_record()])
+
+    def _from_the_record(self) -> Iterator[str]:
+        """An address or a card that a relative's record has too is left to them, as a shared phone is."""
+        if self.patient is None:
+            return
+        others = Patient.objects.exclude(pk=self.patient.pk)
+        cpf, card, email = self.patient.cpf, self.patient.plan_card_number, self.patient.email
+        if cpf:
+            yield number_pattern(cpf)
+        if len(card.lstrip("0")) >= SHORTEST_TELLING_CARD and not others.filter(plan_card_number=card).exists():
+            yield number_pattern(card)
+        if email and not others.filter(email=email).exists():
+            yield rf"(?<![\w.+-]){re.escape(email)}(?!\.?[\w-])"
 
     def spans_in(self, text: str) -> list[tuple[int, int]]:
         spans = [found.span() for found in self._by_name.finditer(text)]

@@ -19,6 +19,7 @@ from common.fields import FoldedNameField
 from common.text import fold
 from privacy.erasure.identity import GONE, Identity
 from scheduling.models import AlertRecipient, Appointment, FollowUp, ImportProblem, Patient, Professional
+from scheduling.patients.values import OF_A_RECORD
 from tenants.api.ids import public_id
 from tenants.models import Clinic, ClinicOwned, Delivery, IdempotentRequest
 from tenants.scope import current_clinic
@@ -84,7 +85,9 @@ def _in_table(model: Any, identity: Identity) -> Iterator[Passage]:
     for pk, *values in _of_others(model, identity).values_list("pk", *names).iterator():
         for name, value in zip(names, values, strict=True):
             if texts := [text for text in _texts_in(value) if identity.spans_in(text)]:
-                yield Passage(model, pk, name, _excerpt(texts[0], identity), _reason_to_stay(model, texts, identity))
+                yield Passage(
+                    model, pk, name, _excerpt(texts[0], identity), _reason_to_stay(model, name, texts, identity)
+                )
 
 
 def _rows(model: Any) -> QuerySet[Any]:
@@ -108,8 +111,9 @@ def _excerpt(text: str, identity: Identity) -> tuple[str, str, str]:
     return text[max(start - AROUND, 0) : start], text[start:end], text[end : end + AROUND]
 
 
-def _reason_to_stay(model: Any, texts: list[str], identity: Identity) -> Reason | None:
-    if model in OWN_RECORDS and all(len(identity.blanked(text).split()) <= 2 for text in texts):
+def _reason_to_stay(model: Any, field: str, texts: list[str], identity: Identity) -> Reason | None:
+    is_of_others = model is Patient and field in ("notes", "custom_fields", "claimed_cpf")
+    if model in OWN_RECORDS and not is_of_others and all(len(identity.blanked(text).split()) <= 2 for text in texts):
         return Reason.OWN_RECORD
     is_only_by_name = not any(map(identity.by_number.search, texts))
     return Reason.NAMESAKE if identity.has_a_namesake and is_only_by_name else None
@@ -125,6 +129,8 @@ def blank(passage: Passage, identity: Identity) -> bool:
     # An alert to staff is about this person altogether, and so are its events.
     is_an_alert = isinstance(row, Message) and "is_for_staff" in row.details and passage.field == "text"
     value = GONE if is_an_alert else _changed(getattr(row, passage.field), identity.blanked)
+    if passage.model is Patient and passage.field in ("claimed_cpf", *OF_A_RECORD):
+        value = ""  # what is left of one would not pass its check
     values = {passage.field: value}
     if passage.field == "name" and hasattr(row, "folded_name"):
         values["folded_name"] = fold(value)

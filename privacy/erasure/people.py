@@ -35,6 +35,8 @@ from tenants.models import Delivery, IdempotentRequest
 Action = AuditEntry.Action
 # Each passage that was found, with the reason for which it stays, if it does.
 Decided = dict[Passage, Reason | None]
+# All that an anonymised patient keeps. Any other column is emptied, so a new one needs no line here.
+NAMELESS = {"id", "clinic", "seen_before", "death_reported_at", "marked_deceased_at", "created_at"}
 
 
 def check_erasable(identity: Identity) -> None:
@@ -97,8 +99,9 @@ def _remove_patient(patient: Patient, *, anonymises: bool) -> None:
         rows.delete()
     visits.update(notes="", external_id="", remote_id="", health_plan=None)
     visits.exclude(overbooking_reason="").update(overbooking_reason=GONE)
-    unset = dict.fromkeys(["contact", "birth_date", "health_plan"])
-    itself.update(name=_("Anonymised patient"), folded_name="", external_id="", updated_at=timezone.now(), **unset)
+    patient.labels.clear()
+    emptied = {field.name: field.get_default() for field in Patient._meta.concrete_fields if field.name not in NAMELESS}
+    itself.update(**{**emptied, "name": _("Anonymised patient"), "updated_at": timezone.now()})
 
 
 def _unname(contact: Contact, identity: Identity) -> None:

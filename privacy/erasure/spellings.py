@@ -1,4 +1,4 @@
-"""Regular expressions for a name or a phone, however it was typed."""
+"""Regular expressions for a name, a phone or a document's number, however it was typed."""
 
 import re
 from collections import defaultdict
@@ -45,3 +45,9 @@ def phone_pattern(key: str) -> str:
     in_full = rf"{country}\(?0?{area}{DIGIT_GAP}{after_the_area}"
     alone = rf"(?<!\d\) )(?<!\d\))(?<!\d )(?<!\d-){DIGIT_GAP.join(local)}"
     return rf"(?<!\d)(?:{in_full}|{alone})(?!\d)"
+
+
+def number_pattern(number: str) -> str:
+    """A CPF or a card's number, with any punctuation, and with or without its leading zeros."""
+    gap = r"[\s./_\u2010-\u2015-]{0,3}"
+    return rf"(?<!\d)(?:0{gap}){{0,{len(number) - len(number.lstrip('0'))}}}{gap.join(number.lstrip('0'))}(?!\d)"

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import date, datetime
 from functools import partial
 from typing import Any
@@ -21,13 +22,16 @@ from scheduling.imports.catalog import export
 from scheduling.imports.catalog.columns import has_catalog_headings
 from scheduling.imports.choices import Answers, Kind, options_for
 from scheduling.imports.reading import sheets
+from scheduling.imports.reading.columns import OF_A_VISIT
 from scheduling.imports.reading.files import usual_date_order
 from scheduling.models import Appointment, DateOrder, Import, ImportProblem
+from scheduling.models.patient import Sex
 from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.buttons import button, drawn_by_its_page
 from tenants.admin.pages import AdminRequest, admin_url, render_page
 
 PROBLEMS_PER_PAGE = 100
+IN_EVERY_PREVIEW = {"name", "phone", "birth_date", "plan", *OF_A_VISIT}
 OPTIONS = ["reminds", "overbooks", "updates"]
 
 
@@ -78,14 +82,18 @@ class ImportAdmin(ListOnlyAdmin):
 
     def change_view(self, request: AdminRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         job = self.row_or_404(request, object_id)
+        names = options_for(Kind.COLUMN)
+        more = {key: name for key, name in names.items() if key not in IN_EVERY_PREVIEW}
+        more = {key: name for key, name in more.items() if not job.is_catalog and any(key in row for row in job.sample)}
         return render_page(
             request,
             "admin/imports/import.html",
+            more_columns=more.values(),
             title=job.name,
             opts=self.opts,
             original=job,
             job=job,
-            sample=[] if job.is_catalog else [_shown(row) for row in job.sample],
+            sample=[] if job.is_catalog else [_shown(row, more) for row in job.sample],
             has_visits=any("starts_at" in row for row in job.sample),
             date_order=DateOrder(job.date_order or usual_date_order()),
             date_orders=list(DateOrder),
@@ -157,8 +165,10 @@ def _answers(job: Import, form: QueryDict) -> Answers:
     return answers
 
 
-def _shown(row: dict[str, Any]) -> dict[str, Any]:
+def _shown(row: dict[str, Any], more: Iterable[str]) -> dict[str, Any]:
     shown = {**row, "phone": display_phone(row["phone"])}
+    words = {**dict(Sex.choices), "yes": _("Yes"), "no": _("No")}
+    shown["more"] = [words.get(row.get(key, ""), row.get(key, "")) for key in more]
     shown["birth_date"] = row["birth_date"] and date.fromisoformat(row["birth_date"])
     if "starts_at" in row:
         shown.update(starts_at=datetime.fromisoformat(row["starts_at"]), status=Appointment.Status(row["status"]).label)

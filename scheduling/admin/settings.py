@@ -8,7 +8,8 @@ from django.http import HttpResponse
 from django.utils import timezone, translation
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
+from django_stubs_ext import StrOrPromise
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
 
 from common.errors import Refusal
 from common.languages import LANGUAGES
@@ -24,6 +25,7 @@ from scheduling.models import AlertRecipient, Connector, MessageText, Notice, Po
 from scheduling.models.policy import has_pix
 from scheduling.notices import texts
 from scheduling.notices.booking_alerts import save_recipient
+from scheduling.patients.collecting import offered_details
 from tenants.admin.base import SingleRowAdmin
 from tenants.admin.buttons import button
 from tenants.admin.pages import AdminRequest, admin_url
@@ -31,7 +33,19 @@ from tenants.clinics.hours import DAY
 from tenants.scope import current_clinic
 
 
+def _details_field(label: StrOrPromise, *, plan: bool) -> forms.MultipleChoiceField:
+    return forms.MultipleChoiceField(
+        label=label,
+        required=False,
+        choices=lambda: [(detail.key, detail.name) for detail in offered_details(plan=plan)],
+        widget=UnfoldAdminCheckboxSelectMultipleWidget,
+    )
+
+
 class PolicyForm(DisplacingForm):
+    collect_for_private = _details_field(_("For a private visit"), plan=False)
+    collect_for_plan = _details_field(_("For a visit through a health plan"), plan=True)
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["state"].widget = UnfoldAdminSelectWidget(choices=[("", "—"), *states().items()])
@@ -44,6 +58,16 @@ class PolicyAdmin(SingleRowAdmin):
     form = PolicyForm
     fieldsets = [
         (None, {"fields": ["notice_minutes", "horizon_days", "hold_minutes", "free_return_days", "series_weeks"]}),
+        (
+            _("What the assistant asks a patient for"),
+            {
+                "fields": [("collect_for_private", "collect_for_plan")],
+                "description": _(
+                    "It asks after the time is chosen, and only for what the record lacks. It asks for a guardian "
+                    "only if the birth date shows a minor."
+                ),
+            },
+        ),
         (_("Late changes and arrivals"), {"fields": ["late_change_hours", "late_change_text", "tolerance_minutes"]}),
         (_("Reminders"), {"fields": ["first_reminder_hours", "last_reminder_minutes", "last_reminder_in_quiet_hours"]}),
         (_("Filling the agenda"), {"fields": ["waitlist_minutes", "follows_up", "rebooks_no_shows"]}),
@@ -54,7 +78,7 @@ class PolicyAdmin(SingleRowAdmin):
     def get_fieldsets(self, request: AdminRequest, obj: Policy | None = None) -> list[Any]:
         foreign = [] if has_pix() else ["pix_key", "pix_city"]
         return [
-            (title, {"fields": [name for name in group["fields"] if name not in foreign]})
+            (title, {**group, "fields": [name for name in group["fields"] if name not in foreign]})
             for title, group in super().get_fieldsets(request, obj)
         ]
 

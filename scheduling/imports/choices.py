@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from scheduling.models import Appointment, ImportChoice, Professional, Service
+from scheduling.models import Appointment, ImportChoice, PatientField, Professional, Service
+from scheduling.patients.details import all_details
 
 Kind, Status = ImportChoice.Kind, Appointment.Status
 LEFT_OUT = "none"
@@ -21,6 +22,8 @@ FIELDS = {
     "birth_date": _("Birth date"),
     "plan": _("Health plan"),
     "external_id": _("Patient's id"),
+    "labels": _("Labels"),
+    "desk_notes": _("Desk's notes"),
     "day": _("Visit's date"),
     "clock": _("Visit's time"),
     "ends": _("Visit's end"),
@@ -58,6 +61,9 @@ class Choices:
         }
         own = {(kind, key): value for kind, answers in for_this_file.items() for key, value in answers.items()}
         self.layers = [own, remembered]
+        self.details = {detail.key: detail for detail in all_details()}
+        # The clinic's own fields, by their names as it wrote them.
+        self.own_fields = {field.name: field.key for field in PatientField.objects.all()}
 
     def get(self, kind: str, *keys: str) -> str:
         return next((layer[kind, key] for layer in self.layers for key in keys if (kind, key) in layer), "")
@@ -65,7 +71,7 @@ class Choices:
 
 def options_for(kind: str) -> dict[str, StrOrPromise]:
     if kind == Kind.COLUMN:
-        return dict(FIELDS)
+        return {**FIELDS, **{detail.key: detail.name for detail in all_details() if detail.key not in FIELDS}}
     if kind == Kind.STATUS:
         return {status.value: status.label for status in STATUSES}
     rows = Professional.objects.all() if kind == Kind.PROFESSIONAL else Service.objects.all()

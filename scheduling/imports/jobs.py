@@ -247,6 +247,8 @@ def facts_of(record: Record) -> dict[str, str]:
         "birth_date": record.birth_date.isoformat() if record.birth_date else "",
         "plan": record.plan,
         "id": record.external_id,
+        **{"desk_notes" if key == "notes" else key: value for key, value in record.details.items()},
+        **({"labels": ", ".join(record.labels)} if record.labels else {}),
     }
     if visit := record.visit:
         facts |= {

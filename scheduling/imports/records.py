@@ -1,6 +1,6 @@
 """What a row of a file says, and what came of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from enum import StrEnum
 
@@ -52,6 +52,9 @@ class Record:
     birth_date: date | None = None
     plan: str = ""
     external_id: str = ""
+    # The rest of the record, as it is stored, by the key of a `Detail` or by "notes".
+    details: dict[str, str] = field(default_factory=dict)
+    labels: tuple[str, ...] = ()
     visit: VisitRow | None = None
     problem: str = ""
 
@@ -59,6 +62,13 @@ class Record:
     outcome: Outcome = Outcome.KNOWN
     adds_a_patient: bool = False
     note: str = ""
+
+    @property
+    def cpf(self) -> str:
+        return self.details.get("cpf", "")
+
+    def add_note(self, text: str) -> None:
+        self.note = self.note if text in self.note else f"{self.note} {text}".strip()
 
     @property
     def folded_name(self) -> str:

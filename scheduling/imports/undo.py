@@ -1,6 +1,7 @@
 """Undoing an import, for the records that nobody has touched since."""
 
 from collections import ChainMap
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
@@ -63,8 +64,11 @@ def _undo(record: Any, of_every_import: QuerySet[ImportChange], job: Import) -> 
             elif isinstance(record, Appointment):
                 _put_back(record, changes[0].before)
             else:
-                record.update(**ChainMap(*(change.before or {} for change in changes)))
-                _forget_rows(record)
+                before = dict(ChainMap(*(change.before or {} for change in changes)))
+                if "labels" in before:
+                    record.labels.set(record.labels.filter(pk__in=before.pop("labels")))
+                record.update(**before)
+                _forget_rows(record, before)
     except Refusal:
         return False
     return True
@@ -94,9 +98,11 @@ def _remove(record: Any) -> None:
     record.delete()
 
 
-def _forget_rows(record: Model) -> None:
-    """So that the same rows fill the patient's gaps again."""
-    if isinstance(record, Patient):
+def _forget_rows(record: Model, undone: Collection[str]) -> None:
+    """So that the same rows fill the patient's gaps again. If only details were undone, the rows still find them."""
+    if isinstance(record, Patient) and {"contact", "birth_date", "external_id"}.isdisjoint(undone):
+        record.imported_as.update(details_digest="")
+    elif isinstance(record, Patient):
         record.imported_as.all().delete()
 
 

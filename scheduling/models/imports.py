@@ -134,6 +134,8 @@ class ImportedPatient(ClinicOwned):
     patient = models.ForeignKey(Patient, on_delete=models.CASCADE, related_name="imported_as")
     # Of the name, phone, birth date and id, as the file had them.
     digest = models.CharField(max_length=32)
+    # Of the rest of the row, if it had more.
+    details_digest = models.CharField(max_length=16, blank=True)
 
     class Meta:
         indexes = [models.Index(fields=["clinic", "digest"])]

@@ -4,6 +4,9 @@ from django.utils.translation import gettext_lazy as _
 from common.fields import FoldedNameField
 from tenants.models import ClinicOwned, Translated
 
+# Begins the key of such a field, where it stands among the patient's own columns.
+OWN_FIELD = "field_"
+
 
 class PatientField(ClinicOwned, Translated):
     """Something more that the clinic records of each patient. The values are in `Patient.custom_fields`."""
@@ -32,4 +35,4 @@ class PatientField(ClinicOwned, Translated):
 
     @property
     def key(self) -> str:
-        return f"field_{self.pk}"
+        return f"{OWN_FIELD}{self.pk}"

@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from common.errors import Refusal
 from scheduling.models import HealthPlan, Patient, Policy
 from scheduling.patients.answers import details_in
 from scheduling.patients.details import Detail, Kind, all_details, birth_date_detail, clean_detail, value_on_file
@@ -21,11 +22,13 @@ __all__ = [
     "Detail",
     "Kind",
     "birth_date_detail",
+    "choose_details",
     "clean_detail",
     "details_in",
     "details_to_collect",
     "fill_in_details",
     "missing_details",
+    "offered_details",
 ]
 
 
@@ -37,9 +40,28 @@ def details_to_collect(plan: bool) -> list[Detail]:
 @kept_until_revised
 def _chosen() -> dict[str, list[dict[str, Any]]]:
     policy = Policy.current()
-    keys = {"private": {*policy.collect_for_private} - {Kind.CARD}, "plan": {*policy.collect_for_plan}}
-    known = all_details() if any(keys.values()) else []
-    return {visit: [asdict(detail) for detail in known if detail.key in chosen] for visit, chosen in keys.items()}
+    return {
+        visit: [asdict(detail) for detail in offered_details(plan=visit == "plan") if detail.key in keys]
+        if keys
+        else []
+        for visit, keys in [("private", policy.collect_for_private), ("plan", policy.collect_for_plan)]
+    }
+
+
+def offered_details(*, plan: bool) -> list[Detail]:
+    """Those among which the clinic chooses."""
+    return [detail for detail in all_details() if plan or detail.kind != Kind.CARD]
+
+
+@transaction.atomic
+def choose_details(**chosen: list[str]) -> None:
+    """Set the keys for `private` visits, for `plan` visits, or for both."""
+    for visit, keys in chosen.items():
+        known = [detail.key for detail in offered_details(plan=visit == "plan")]
+        if not {*keys} <= {*known}:
+            raise Refusal(_("Use one of these codes: %(codes)s.") % {"codes": ", ".join(known)}, field=visit)
+    Policy.objects.update_or_create(defaults={f"collect_for_{visit}": keys for visit, keys in chosen.items()})
+    Policy.forget()
 
 
 def missing_details(patient: Patient, plan: HealthPlan | None) -> list[Detail]:

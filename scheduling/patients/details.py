@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
-from functools import partial
 
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
 from scheduling.models import Patient, PatientField
 from scheduling.models.patient import Sex, has_cpf
+from scheduling.models.patient_field import OWN_FIELD
 from scheduling.patients import values
 from scheduling.patients.records import check_birth_date
 
@@ -41,7 +41,7 @@ class Detail:
 
     @property
     def field_id(self) -> str:
-        return self.key.removeprefix("field_") if self.key.startswith("field_") else ""
+        return self.key.removeprefix(OWN_FIELD) if self.key.startswith(OWN_FIELD) else ""
 
 
 def standard_details() -> list[Detail]:
@@ -87,11 +87,7 @@ def _clean_birth_date(text: str) -> str:
 
 CLEANERS: dict[str, Callable[[str], str]] = {
     Kind.BIRTH_DATE: _clean_birth_date,
-    Kind.CPF: values.clean_cpf,
-    Kind.EMAIL: values.clean_email,
-    Kind.SEX: values.clean_sex,
-    Kind.CARD: values.clean_card_number,
-    Kind.GUARDIAN: partial(values.clean_text, limit=120),
+    **values.OF_A_RECORD,
     Kind.TEXT: values.clean_text,
     Kind.NUMBER: values.clean_number,
     Kind.DATE: values.clean_date,

@@ -1,5 +1,7 @@
 """Finding two records of one patient, and making them one."""
 
+from typing import Any
+
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -7,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from channels_app.contacts.merging import absorb
 from common.errors import Conflict, Refusal
+from common.text import paragraphs
 from scheduling.calendars.mirror import note_change
 from scheduling.models import Patient, WaitlistEntry
 from scheduling.models.appointment import CHANGEABLE
@@ -17,6 +20,11 @@ FILLED_IN = [
     "contact",
     "birth_date",
     "health_plan",
+    "cpf",
+    "claimed_cpf",
+    "email",
+    "sex",
+    "guardian",
     "seen_before",
     "external_id",
     "death_reported_at",
@@ -25,7 +33,10 @@ FILLED_IN = [
 
 
 def likely_duplicates(patient: Patient) -> QuerySet[Patient]:
-    """The same name, or the same first name with the same phone or birth date. Two birth dates are two people."""
+    """The same CPF or name, or the same first name with the same phone, e-mail or birth date.
+
+    Two CPFs are two people, and so are two birth dates. A CPF is on one record, so the other only claims it.
+    """
     if not patient.folded_name:  # anonymised
         return Patient.objects.none()
     others = Patient.objects.exclude(pk=patient.pk)
@@ -35,8 +46,12 @@ def likely_duplicates(patient: Patient) -> QuerySet[Patient]:
     signs = [Q(folded_name=patient.folded_name)]
     signs += [same_first_name & Q(contact=patient.contact_id)] if patient.contact_id else []
     signs += [same_first_name & Q(birth_date=patient.birth_date)] if patient.birth_date else []
+    signs += [same_first_name & Q(email=patient.email)] if patient.email else []
+    signs += [Q(claimed_cpf=patient.cpf)] if patient.cpf else []
+    signs += [Q(cpf=patient.claimed_cpf)] if patient.claimed_cpf else []
     first, *rest = (others.filter(sign).values("pk") for sign in signs)
     found = Patient.objects.filter(pk__in=first.union(*rest))
+    found = found.filter(cpf="") if patient.cpf else found
     return found.filter(Q(birth_date=None) | Q(birth_date=patient.birth_date)) if patient.birth_date else found
 
 
@@ -45,6 +60,8 @@ def check_mergeable(duplicate: Patient, kept: Patient) -> None:
         raise Refusal(_("Choose another record to merge with this one."))
     if duplicate.birth_date and kept.birth_date and duplicate.birth_date != kept.birth_date:
         raise Conflict(_("The birth dates differ, so these may be two people. If one is wrong, correct it first."))
+    if duplicate.cpf and kept.cpf:
+        raise Conflict(_("The CPFs differ, so these are two people. If one is wrong, correct it first."))
     if len({patient.is_test for patient in (duplicate, kept)}) > 1:
         raise Conflict(_("A test patient cannot be merged with a real one."))
 
@@ -57,7 +74,8 @@ def merge_patients(duplicate: Patient, *, into: Patient) -> Patient:
         raise Conflict(_("One of these records no longer exists."))
     duplicate, into = locked[duplicate.pk], locked[into.pk]
     check_mergeable(duplicate, into)
-    details = {name: getattr(into, name) or getattr(duplicate, name) for name in FILLED_IN}
+    details = _details_of_both(into, duplicate)
+    into.labels.add(*duplicate.labels.all())
     if details["contact"] != duplicate.contact:
         leave_phone(duplicate)
 
@@ -69,6 +87,17 @@ def merge_patients(duplicate: Patient, *, into: Patient) -> Patient:
         note_change(appointment)  # its event in Google has the patient's name
     _keep_the_earlier_places(into)
     return into
+
+
+def _details_of_both(kept: Patient, duplicate: Patient) -> dict[str, Any]:
+    details = {name: getattr(kept, name) or getattr(duplicate, name) for name in FILLED_IN}
+    of_that_plan = [each for each in (kept, duplicate) if each.health_plan in (None, details["health_plan"])]
+    return details | {
+        "plan_card_number": next(filter(None, (each.plan_card_number for each in of_that_plan)), ""),
+        "claimed_cpf": "" if details["cpf"] else details["claimed_cpf"],
+        "notes": paragraphs(*dict.fromkeys([kept.notes, duplicate.notes])),
+        "custom_fields": {**duplicate.custom_fields, **kept.custom_fields},
+    }
 
 
 def _keep_the_earlier_places(patient: Patient) -> None:

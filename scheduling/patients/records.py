@@ -1,6 +1,7 @@
+from collections.abc import Sequence
 from datetime import date
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet, RestrictedError
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,8 +13,10 @@ from common.text import fold
 from scheduling.external_ids import unique_external_id
 from scheduling.models import EarlierPhone, Patient, WaitlistOffer
 from scheduling.notices.plan import readdress_notices
+from scheduling.patients import values
 from scheduling.waitlist.freed import take_back_offers
 from tenants.accounts.acting import rows_written
+from tenants.models import Label
 from tenants.models.compiled import compiled
 
 # Someone younger is unlikely to be the one who writes.
@@ -22,17 +25,36 @@ EARLIEST_BIRTH = date(1900, 1, 1)
 
 
 @transaction.atomic
-def save_patient(patient: Patient, *, phone: str | None = None) -> Patient:
+def save_patient(patient: Patient, *, phone: str | None = None, labels: Sequence[Label] | None = None) -> Patient:
     """`phone` links the patient to that number's contact, "" unlinks, and None leaves the link as it is."""
     patient.name = " ".join(patient.name.split())
+    _clean_details(patient)
     if phone is not None:
         contact = contact_with_phone(phone) if phone else None
         if patient.pk and contact != patient.contact:
             leave_phone(patient)
         patient.contact = contact
-    with unique_external_id():
-        patient.save()
+    try:
+        with unique_external_id():
+            patient.save()
+    except IntegrityError as error:
+        owner = Patient.objects.filter(cpf=patient.cpf or "-").exclude(pk=patient.pk).first()
+        if owner is None:
+            raise
+        text = _("%(name)s (record %(id)s) already has this CPF.") % {"name": owner.name, "id": owner.pk}
+        raise Conflict(text, field="cpf") from error
+    if labels is not None:
+        patient.labels.set(labels)
     return patient
+
+
+def _clean_details(patient: Patient) -> None:
+    for name, clean in values.OF_A_RECORD.items():
+        try:
+            setattr(patient, name, getattr(patient, name) and clean(getattr(patient, name)))
+        except Refusal as refusal:
+            raise Refusal(str(refusal), field=name) from refusal
+    patient.claimed_cpf = "" if patient.cpf else patient.claimed_cpf
 
 
 def may_be_a_birth_date(day: date) -> bool:

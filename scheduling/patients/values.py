@@ -1,8 +1,9 @@
 """From a detail as someone typed it to the one way that it is stored. Each refusal is fit for a patient to read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -81,7 +82,11 @@ def clean_number(text: str) -> str:
         number = number.replace(mark, "")
     if not re.fullmatch(r"-?[0-9]{1,15}([.,][0-9]{1,6})?", number):
         raise Refusal(_("Please write only a number, in digits."))
-    written = f"{Decimal(number.replace(',', '.')).normalize():f}"
+    return written_number(Decimal(number.replace(",", ".")))
+
+
+def written_number(number: Decimal) -> str:
+    written = f"{number.normalize():f}"
     # A fourth decimal keeps 3.125 from being read again as thousands.
     return f"{written}0" if re.search(r"\.[0-9]{3}$", written) else written
 
@@ -121,3 +126,13 @@ def option_key(text: str) -> str:
 
 def _not_among(options: Sequence[str]) -> Refusal:
     return Refusal(_("Please choose one of these: %(options)s.") % {"options": ", ".join(options)})
+
+
+# By the name of the patient's column.
+OF_A_RECORD: dict[str, Callable[[str], str]] = {
+    "cpf": clean_cpf,
+    "email": clean_email,
+    "sex": clean_sex,
+    "plan_card_number": clean_card_number,
+    "guardian": partial(clean_text, limit=120),
+}

@@ -5,11 +5,13 @@ from typing import Any
 
 from django import template
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from channels_app.models import Contact
 from scheduling.booking.queries import appointments
-from scheduling.models import Appointment, Patient
+from scheduling.models import Appointment, Patient, PatientField
 from scheduling.models.appointment import CHANGEABLE
+from scheduling.patients.own_fields import filled_fields
 from tenants.accounts.roles import within_role
 from tenants.models import User
 
@@ -24,6 +26,7 @@ PAST_SHOWN = 3
 @dataclass(frozen=True)
 class PatientCard:
     patient: Patient
+    details: list[tuple[str, str]]
     ahead: list[Appointment]
     past: list[Appointment]
 
@@ -31,12 +34,23 @@ class PatientCard:
 @register.simple_tag
 def patient_cards(user: User, contact: Contact) -> list[Any]:
     patients = within_role(user, Patient.objects.filter(contact=contact)).select_related("health_plan").order_by("pk")
-    shown = list(patients[:MOST_PATIENTS])
+    shown = list(patients.prefetch_related("labels")[:MOST_PATIENTS])
+    fields = list(PatientField.objects.all()) if any(patient.custom_fields for patient in shown) else []
     latest = list(within_role(user, appointments()).filter(patient__in=shown).reverse()[:APPOINTMENTS_READ])
     now, cards = timezone.now(), []
     for patient in shown:
         own = [appointment for appointment in latest if appointment.patient_id == patient.pk]
         ahead = [appointment for appointment in own if appointment.ends_at > now and appointment.status in CHANGEABLE]
         past = [appointment for appointment in own if appointment not in ahead]
-        cards.append(PatientCard(patient, ahead[::-1][:AHEAD_SHOWN], past[:PAST_SHOWN]))
+        cards.append(PatientCard(patient, _details(patient, fields), ahead[::-1][:AHEAD_SHOWN], past[:PAST_SHOWN]))
     return cards
+
+
+def _details(patient: Patient, fields: list[PatientField]) -> list[tuple[str, str]]:
+    standard = {
+        _("CPF"): patient.shown_cpf,
+        _("Card number"): patient.plan_card_number,
+        _("E-mail address"): patient.email,
+        _("Guardian"): patient.guardian,
+    }
+    return [*((name, value) for name, value in standard.items() if value), *filled_fields(patient, fields)]

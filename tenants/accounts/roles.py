@@ -17,6 +17,7 @@ EVERYTHING = "view add change delete"
 DAILY_WORK = {
     "agents.phonecall": "view",
     "tenants.attentionitem": "view change",
+    "tenants.label": "view add change",
     "channels_app.chat": "view change",
     "channels_app.contact": "view change",
     "channels_app.quickreply": EVERYTHING,

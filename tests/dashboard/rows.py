@@ -37,6 +37,7 @@ from scheduling.models import (
     Location,
     MessageText,
     Patient,
+    PatientField,
     Policy,
     Professional,
     Rate,
@@ -50,7 +51,7 @@ from scheduling.patients.records import save_patient
 from tenants.accounts.keys import issue_key
 from tenants.admin.base import ServiceAdmin
 from tenants.attention import ask_for_attention
-from tenants.models import ApiKey, AttentionKind, Delivery, FaqEntry, Install, Invitation, User, Webhook
+from tenants.models import ApiKey, AttentionKind, Delivery, FaqEntry, Install, Invitation, Label, User, Webhook
 from tenants.scope import clinic_scope
 from tests.clock import START, march
 from tests.dashboard.staff import hire
@@ -95,6 +96,7 @@ def fill(example, name):
             Voice.objects.update_or_create(defaults={"greeting": name})[0],
             phone_call(number, chat, name),
             *scheduling_rules(name, doctor, service, patient),
+            *(Label.objects.create(name=name), PatientField.objects.create(name=name)),
             QuickReply.objects.create(name=name, text=name),
             Invitation.objects.create(email=name, digest=serial, invited_by=member.user, expires_at=march(20, 9)),
             *(PatientRecord.objects.get(pk=patient.pk), ContactRecord.objects.get(pk=patient.contact_id)),

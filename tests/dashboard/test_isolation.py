@@ -20,7 +20,7 @@ from scheduling.models import (
     WaitlistEntry,
 )
 from tenants.accounts.staff import change_role
-from tenants.models import AttentionItem, Clinic, ClinicOwned, Install, Membership, Role, User
+from tenants.models import AttentionItem, Clinic, ClinicOwned, Install, Label, Membership, Role, User
 from tenants.scope import all_clinics, clinic_scope
 from tests.dashboard.rows import SECRET, every_path, fill, own_pages, paths, searches, site_paths
 from tests.dashboard.staff import Forms, Staff, errors, hire, words
@@ -36,6 +36,7 @@ DAILY = {
     TimeOff,
     WaitlistEntry,
     QuickReply,
+    Label,
     *ONLY_SEEN,
 }
 SCRIPT = "<script>alert(1)</script>"

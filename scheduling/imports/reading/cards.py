@@ -13,7 +13,7 @@ NO_YEAR = "1604"
 
 
 def rows_of_cards(text: TextIO) -> Iterator[list[str]]:
-    yield ["Name", "Phone", "Birth date"]
+    yield ["Name", "Phone", "Birth date", "E-mail"]
     try:
         yield from map(_row, vobject.readComponents(text, allowQP=True))
     except (vobject.base.VObjectError, LookupError, ValueError) as error:
@@ -24,7 +24,8 @@ def _row(card: Any) -> list[str]:
     name = card.getChildValue("fn") or str(card.getChildValue("n", ""))
     phones = sorted(card.contents.get("tel", []), key=lambda phone: not _is_mobile(phone))
     born = card.getChildValue("bday", "")
-    return [name, " / ".join(phone.value for phone in phones), "" if born.startswith(NO_YEAR) else born]
+    numbers = " / ".join(phone.value for phone in phones)
+    return [name, numbers, "" if born.startswith(NO_YEAR) else born, card.getChildValue("email", "")]
 
 
 def _is_mobile(phone: Any) -> bool:

@@ -10,7 +10,7 @@ from zlib import crc32
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
-from common.text import fold
+from common.text import fold, words_in
 from scheduling.imports.choices import FIELDS, LEFT_OUT, Choices, Kind, Question
 
 HEADER_WITHIN = 50
@@ -35,6 +35,18 @@ HEADINGS = {
     "plan": "convenio planosaude plano healthplan insurance insuranceplan insurer",
     "external_id": "idpaciente codigopaciente codpaciente patientid prontuario mrn chart chartid externalid "
     "pid patientcode clientid codigocliente matricula",
+    "cpf": "cpfpaciente cpf cpfcliente cpfcnpj",
+    "email": "emailpaciente mailpaciente patientemail patientmail email mail emailaddress mailaddress email1 mail1 "
+    "emailprincipal mailprincipal "
+    "correioeletronico enderecoemail enderecomail",
+    "sex": "sexo sexopaciente sex patientsex birthsex genero gender",
+    "plan_card_number": "carteirinha carteirinhaconvenio carteirinhaplano numcarteirinha nrcarteirinha carteira "
+    "carteiraconvenio numcarteira matriculaconvenio cartaoconvenio codigobeneficiario plancard healthplancard "
+    "insurancecard card memberid insuranceid insurancememberid subscriberid policy",
+    "guardian": "responsavellegal nomeresponsavel guardian guardianname legalguardian parentguardian "
+    "parentorguardian responsibleparty responsavel",
+    "labels": "etiquetas etiqueta tags tag marcadores labels label",
+    "desk_notes": "observacoespaciente obspaciente observacoesrecepcao desksnotes patientnotes",
     "row_id": "codigo cod id",
     "day": "dataconsulta dataagendamento dataatendimento datahora datahorario appointmentdate apptdate visitdate "
     "dateservice datetime "
@@ -66,6 +78,9 @@ MAY_REPEAT = {"phone", "phone_label"}
 # In a list of patients, these headings may mean any date, such as that of the first contact.
 VAGUE_DAYS = {"data", "dia", "date"}
 CHOSEN = -1
+# Unlike a phone, a relative's document or address must not be taken for the patient's.
+ONLY_THEIR_OWN = {"cpf", "email", "plan_card_number"}
+OF_A_RELATIVE = re.compile(r"\(.*(?:respons|mae|pai|titular|guardian|parent).*\)")
 
 
 def key_of(heading: str) -> str:
@@ -92,7 +107,9 @@ class Header:
     @cached_property
     def known(self) -> list[tuple[str, int, int]]:
         """The meaning of each heading that has one, with its rank and its column."""
-        return [(*MEANINGS[key], index) for index, key in enumerate(map(key_of, self.headings)) if key in MEANINGS]
+        found = [(*MEANINGS[key], index) for index, key in enumerate(map(key_of, self.headings)) if key in MEANINGS]
+        of_relatives = {index for index, heading in enumerate(self.headings) if OF_A_RELATIVE.search(fold(heading))}
+        return [each for each in found if not (each[0] in ONLY_THEIR_OWN and each[2] in of_relatives)]
 
     @property
     def has_names(self) -> bool:
@@ -112,11 +129,15 @@ class Layout:
         chosen = (
             choices.get(Kind.COLUMN, key, spelling_of(each)) for key, each in zip(self.keys, self.headings, strict=True)
         )
-        self.chosen = {index: field for index, field in enumerate(chosen) if field in FIELDS}
+        self.chosen = {index: field for index, field in enumerate(chosen) if field in {*FIELDS, *choices.details}}
         # The columns of each field. Only a phone may have several.
         self.columns: dict[str, list[int]] = {}
         self.trouble = ""
         self._assign()
+        self._assign_own_fields(choices.own_fields)
+        if "cpf" not in choices.details:  # outside Brazil
+            self.columns.pop("cpf", None)
+        self.details = [choices.details[key] for key in self.columns if key in choices.details and key != "birth_date"]
 
     def _choice_key(self, index: int) -> str:
         """A heading such as "Data" means one thing in one export and another in the next, so its choice is for one."""
@@ -140,6 +161,16 @@ class Layout:
         if not self._lists_visits(ranks):
             self.columns = {field: indexes for field, indexes in found.items() if field not in OF_A_VISIT}
             self.columns |= {"external_id": row_id} if row_id and "external_id" not in found else {}
+            self.columns |= {"desk_notes": found["notes"]} if "notes" in found and "desk_notes" not in found else {}
+        elif ranks.get("guardian") == MEANINGS["responsavel"][1]:  # of a visit, it may be whoever attends
+            del found["guardian"]
+
+    def _assign_own_fields(self, keys: dict[str, str]) -> None:
+        by_name = {" ".join(words_in(name)): key for name, key in keys.items()}
+        used = {*self.chosen, *(index for indexes in self.columns.values() for index in indexes)}
+        for index, heading in enumerate(self.headings):
+            if heading and index not in used and (key := by_name.get(" ".join(words_in(heading)))):
+                self.columns.setdefault(key, [index])
 
     def _lists_visits(self, ranks: dict[str, int]) -> bool:
         found = self.columns

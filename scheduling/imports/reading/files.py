@@ -38,7 +38,7 @@ class Reading:
     def survey(self) -> Survey:
         """Read it through, raising any error that refuses the whole file.
 
-        Phones are skipped: they cannot cause one, and are the slowest cells to read.
+        Phones and most details are skipped: they cannot cause one, and are the slowest cells to read.
         """
         survey, unread = Survey(), []
         for sheet, layout, lines in self._sheets():
@@ -62,7 +62,7 @@ class Reading:
     def _survey_sheet(self, survey: Survey, samples: Samples, sheet: str, rows: Iterator[tuple[int, Row]]) -> None:
         for number, row in rows:
             samples.add(row.texts)
-            survey.add(self._record(Record(sheet, number), row, skips_phones=True))
+            survey.add(self._record(Record(sheet, number), row, is_survey=True))
             sheets.check_rows(survey.rows, sheets.MAX_ROWS)
 
     def questions(self) -> list[Question]:
@@ -86,9 +86,9 @@ class Reading:
                 below = chain(top[header.line if header else 0 :], sheet.lines)
                 yield sheet.name, Layout(header, self.choices) if header else None, below
 
-    def _record(self, record: Record, row: Row, *, skips_phones: bool = False) -> Record:
+    def _record(self, record: Record, row: Row, *, is_survey: bool = False) -> Record:
         try:
-            row.fill(record, self.words, day_first=self.day_first, skips_phones=skips_phones)
+            row.fill(record, self.words, day_first=self.day_first, is_survey=is_survey)
         except Refusal as refusal:
             if isinstance(refusal, OtherDateOrder) and not self.is_order_stated:
                 text = _("Row %(row)s: %(problem)s Other dates may be swapped too, so say which order the file uses.")

@@ -1,7 +1,8 @@
 """What one row says: a patient, and perhaps a visit."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date, datetime, time
 from typing import Any
 
@@ -12,12 +13,14 @@ from common.errors import Refusal
 from common.phones import is_landline
 from common.text import fold, given_name_first
 from scheduling.imports.reading import cells, sheets
-from scheduling.imports.reading.cells import refuse, text_of, words_of
+from scheduling.imports.reading.cells import OtherDateOrder, refuse, text_of, words_of
 from scheduling.imports.reading.columns import Layout
+from scheduling.imports.reading.record_cells import detail_in, labels_in
 from scheduling.imports.reading.words import Words, status_of
 from scheduling.imports.records import Record, VisitRow
 from scheduling.models import Appointment
 from scheduling.models.appointment import EXPECTED
+from scheduling.patients.details import Detail, Kind
 from tenants.scope import current_clinic
 
 Status = Appointment.Status
@@ -29,6 +32,7 @@ NOT_CANCELLED = {"no", "n", "nao", "false", "falso", "0"}
 class Row:
     def __init__(self, layout: Layout, values: Sequence[Any]) -> None:
         self.headings, self.columns, self.values = layout.headings, layout.columns, values
+        self.details = layout.details
         self.texts = [text_of(value) for value in values[: sheets.MAX_COLUMNS]]
         self.filled = [text for text in self.texts if text]
 
@@ -55,7 +59,7 @@ class Row:
             return whole
         return " ".join(filter(None, [whole or self.text("first_name"), self.text("middle_name"), last]))
 
-    def fill(self, record: Record, words: Words, *, day_first: bool, skips_phones: bool) -> None:
+    def fill(self, record: Record, words: Words, *, day_first: bool, is_survey: bool) -> None:
         record.written_name = self.name()
         record.name = given_name_first(record.written_name)
         if any(self.texts[len(self.headings) :]):
@@ -68,9 +72,39 @@ class Row:
         record.birth_date = self._birth_date(day_first)
         if "day" in self.columns or "clock" in self.columns:
             record.visit = self._visit(words, day_first)
-        record.phone = "" if skips_phones else self._phone()
+        record.phone = "" if is_survey else self._phone()
         record.plan = words_of(self.text("plan"), 120)
         record.external_id = words_of(self.text("external_id"), 128)
+        self._fill_details(
+            record, [each for each in self.details if each.kind == Kind.DATE or not is_survey], day_first
+        )
+        if not is_survey:
+            self._fill_what_the_desk_wrote(record)
+
+    def _fill_details(self, record: Record, details: list[Detail], day_first: bool) -> None:
+        for detail in details:
+            if text := self.text(detail.key):
+                with self._noting(record, detail.key):
+                    if value := detail_in(detail, self.cell(detail.key), text, day_first=day_first):
+                        record.details[detail.key] = value
+
+    def _fill_what_the_desk_wrote(self, record: Record) -> None:
+        if notes := self.text("desk_notes"):
+            with self._noting(record, "desk_notes"):
+                record.details["notes"] = words_of(notes, 4000)
+        if labels := self.text("labels"):
+            with self._noting(record, "labels"):
+                record.labels = labels_in(labels)
+
+    @contextmanager
+    def _noting(self, record: Record, field: str) -> Iterator[None]:
+        try:
+            yield
+        except OtherDateOrder:
+            raise
+        except Refusal as refusal:
+            where = {"value": self.text(field)[:60], "column": self.headings[self.columns[field][0]], "why": refusal}
+            record.add_note(_("“%(value)s”, under “%(column)s”, is left out. %(why)s") % where)
 
     def _birth_date(self, day_first: bool) -> date | None:
         born = cells.date_of(self.cell("birth_date"), day_first=day_first, is_birth=True)

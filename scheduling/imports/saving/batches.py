@@ -14,7 +14,8 @@ from scheduling.errors import SlotTaken
 from scheduling.imports.reading.survey import Survey
 from scheduling.imports.records import Outcome, Record, VisitRow
 from scheduling.imports.saving.agenda import Rehearsal
-from scheduling.imports.saving.people import Person, Register, digest, shares_a_detail
+from scheduling.imports.saving.labels import Labels
+from scheduling.imports.saving.people import Person, Register, details_digest, digest, shares_a_detail
 from scheduling.imports.saving.plans import Plans
 from scheduling.imports.saving.visits import State, Visit, changed_visit, same_visit
 from scheduling.imports.saving.writer import Writer
@@ -51,7 +52,7 @@ class Saver:
         # The import reads the database afresh for each batch. A preview has only these to remember earlier rows by.
         self.register, self.visit_ids = Register(), set[str]()
         self.writer: Writer | None = None
-        self.plans = Plans()
+        self.plans, self.labels = Plans(), Labels()
         # Rows whose time was taken, and the visits on file that some row was taken for.
         self.clashing: list[Record] = []
         self.seen: set[int | None] = set()
@@ -67,7 +68,7 @@ class Saver:
             Clinic.objects.select_for_update(no_key=True).values("pk").get(pk=self.job.clinic_id)
             if any(record.visit and (record.visit.takes_time or self.job.updates) for record in records):
                 lock_whole_agenda()
-            self.register, self.visit_ids = Register(), set()
+            self.register, self.visit_ids, self.labels = Register(), set(), Labels()
             self.writer = Writer(self.job, self.rehearsal, records, self._load(records))
             self._take_each(records)
             self.writer.finish()
@@ -131,7 +132,7 @@ class Saver:
             theirs = [person for person in people if same_visit(row, person.visits)]
         else:
             adds_nothing = not (record.phone or record.birth_date or record.external_id or record.plan)
-            theirs = people if adds_nothing or digest(record) in self.register.by_digest else []
+            theirs = people if (adds_nothing and not record.details) or self.register.remembered(record) else []
         if not theirs:
             raise Refusal(_("Several patients have this name. Add the phone, the birth date or the id."))
         return theirs[0]
@@ -145,15 +146,22 @@ class Saver:
         """Add the row's patient, or fill the gaps of the one on file."""
         key, record.adds_a_patient = digest(record), person is None
         if person and record.phone and not (person.phone or shares_a_detail(person, record)):
-            record.note = _("Taken by the name alone for a patient who had no phone, and now has this one.")
+            record.add_note(_("Taken by the name alone for a patient who had no phone, and now has this one."))
         person = person or self.register.add(Person(record.name))
-        is_remembered = key in self.register.by_digest
-        if not is_remembered:  # or a phone that the desk has removed would come back
-            self.register.fill(person, record)
-            self.register.by_digest[key] = person
         person.plan = person.plan or record.plan
         if self.writer:
-            self.writer.keep_person(person, has_come_before=not record.visit, new_digest="" if is_remembered else key)
+            self.writer.keep_person(person, has_come_before=not record.visit)
+        # What an earlier file said is not taken again, or a phone or a label that the desk has removed would come back.
+        earlier, more = self.register.by_digest.setdefault(key, {}), details_digest(record)
+        if more in earlier:
+            return person
+        if person not in earlier.values():
+            self.register.fill(person, record)
+        earlier[more] = person
+        details, labels = self.register.gaps_to_fill(person, record), self.labels.that_fit(record)
+        if self.writer:
+            self.writer.remember(person, key, more)
+            self.writer.add_details(person, details, [self.labels.listed_or_added(name) for name in labels])
         return person
 
     def _add_visit(self, record: Record, row: VisitRow, person: Person | None) -> None:

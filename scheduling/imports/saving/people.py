@@ -12,6 +12,7 @@ from common.errors import Refusal
 from common.phones import keys_of
 from common.text import digest_of, fold, given_name_first
 from scheduling.imports.records import Record
+from scheduling.imports.saving.plans import plan_key
 from scheduling.imports.saving.visits import Visit, visits_of
 from scheduling.models import EarlierPhone, ImportedPatient, Patient
 
@@ -26,16 +27,21 @@ class Person:
     birth_date: date | None = None
     external_id: str = ""
     plan: str = ""
+    cpf: str = ""
     earlier_phones: tuple[str, ...] = ()
     visits: list[Visit] = field(default_factory=list)
 
     @property
     def is_only_a_name(self) -> bool:
-        return not (self.phone or self.birth_date or self.external_id)
+        return not (self.phone or self.birth_date or self.external_id or self.cpf)
 
 
 def digest(record: Record) -> str:
     return digest_of(f"{record.folded_name}|{record.phone}|{record.birth_date}|{record.external_id}")[:32]
+
+
+def details_digest(record: Record) -> str:
+    return digest_of(f"{sorted(record.details.items())}{record.labels}")[:16] if record.details or record.labels else ""
 
 
 class Register:
@@ -43,45 +49,65 @@ class Register:
         self.by_pk: dict[int, Person] = {}
         self.by_name: dict[str, list[Person]] = defaultdict(list)
         self.by_id: dict[str, Person] = {}
-        self.by_digest: dict[str, Person] = {}
+        self.by_cpf: dict[str, Person] = {}
+        # By a row's `digest`, and then by its `details_digest`.
+        self.by_digest: dict[str, dict[str, Person]] = {}
 
     def load(self, records: Sequence[Record], *, with_visits: bool) -> dict[int, Patient]:
         """Add those on file whom these rows may mean, in a fixed number of queries."""
         names = {fold(name) for record in records for name in (record.name, record.written_name)}
         ids = {record.external_id for record in records} - {""}
         remembered = ImportedPatient.objects.filter(digest__in=set(map(digest, records))).values_list(
-            "digest", "patient"
+            "digest", "details_digest", "patient"
         )
+        cpfs = {record.cpf for record in records} - {""}
+        with_a_cpf = dict(Patient.objects.filter(cpf__in=cpfs).values_list("cpf", "pk"))
         # A UNION, since an OR would keep SQLite from using either index.
         named = Patient.objects.filter(folded_name__in=names).values_list("pk", flat=True)
         named = named.union(Patient.objects.filter(external_id__in=ids).values_list("pk", flat=True))
-        wanted = {*named, *(pk for _digest, pk in remembered)} - self.by_pk.keys()
+        wanted = {*named, *with_a_cpf.values(), *(pk for *_digests, pk in remembered)} - self.by_pk.keys()
         real = Patient.objects.filter(~Q(contact__is_test=True), pk__in=wanted)
         patients = real.select_related("contact", "health_plan").order_by("pk").in_bulk()
         for pk, patient in patients.items():
             plan = patient.health_plan.name if patient.health_plan else ""
             self.by_pk[pk] = self.add(
-                Person(patient.name, pk, patient.phone, patient.birth_date, patient.external_id, plan)
+                Person(patient.name, pk, patient.phone, patient.birth_date, patient.external_id, plan, patient.cpf)
             )
         for pk, phone in EarlierPhone.objects.filter(patient__in=patients).values_list("patient", "contact__phone"):
             self.by_pk[pk].earlier_phones += (phone,)
         for pk, visit in visits_of(patients) if with_visits else ():
             self.by_pk[pk].visits.append(visit)
-        self.by_digest |= {key: self.by_pk[pk] for key, pk in remembered if pk in self.by_pk}
+        for key, details, pk in remembered:
+            if pk in self.by_pk:
+                self.by_digest.setdefault(key, {})[details] = self.by_pk[pk]
+        self.by_cpf |= {cpf: Person(_("Test")) for cpf, pk in with_a_cpf.items() if pk not in self.by_pk}
         return patients
 
     def add(self, person: Person) -> Person:
         self.by_name[fold(given_name_first(person.name))].append(person)
         if person.external_id:
             self.by_id[person.external_id] = person
+        if person.cpf:
+            self.by_cpf[person.cpf] = person
         return person
+
+    def remembered(self, record: Record) -> Person | None:
+        """Whom this row was imported as, even if the file has gained columns since."""
+        earlier = self.by_digest.get(digest(record))
+        if not earlier:
+            return None
+        possible = (person for person in earlier.values() if not _differ(person.cpf, record.cpf))
+        return earlier.get(details_digest(record)) or next(possible, None)
 
     def candidates(self, record: Record) -> list[Person]:
         """Whom the row may mean. If it was imported before, that patient comes first."""
-        remembered, owner = self.by_digest.get(digest(record)), self.by_id.get(record.external_id)
+        remembered, owner = self.remembered(record), self.by_id.get(record.external_id)
         namesakes = self.by_name.get(record.folded_name, [])
         if remembered and record.external_id:
             return [remembered]
+        holder = self.by_cpf.get(record.cpf)
+        if holder and _is_the_holder(record, holder) and owner in (None, holder):
+            return [holder]
         if owner and owner not in namesakes:
             raise Refusal(
                 _("The id %(id)s already belongs to %(name)s.") % {"id": record.external_id, "name": owner.name}
@@ -89,6 +115,8 @@ class Register:
         if owner:
             return [owner]
         possible = [person for person in namesakes if not _differ(person.external_id, record.external_id)]
+        cpf = "" if holder else record.cpf  # a relative's says nothing of who this is
+        possible = [person for person in possible if not _differ(person.cpf, cpf)]
         if remembered:
             rivals = _sharing_a_detail(record, possible) if record.phone or record.birth_date else possible
             return list(dict.fromkeys([remembered, *rivals]))
@@ -101,6 +129,27 @@ class Register:
         if person.external_id:
             self.by_id[person.external_id] = person
 
+    def gaps_to_fill(self, person: Person, record: Record) -> dict[str, str]:
+        """The row's details that may be this person's. The writer stores those that the record lacks."""
+        details, holder = dict(record.details), self.by_cpf.get(record.cpf, person)
+        if holder is not person:
+            record.add_note(_("The CPF is left out, since %(name)s already has it.") % {"name": holder.name})
+            del details["cpf"]
+        elif _differ(person.cpf, record.cpf):
+            record.add_note(_("The record has another CPF, which stays."))
+        elif record.cpf:
+            person.cpf, self.by_cpf[record.cpf] = record.cpf, person
+        if "plan_card_number" in details and _differ(plan_key(person.plan), plan_key(record.plan)):
+            record.add_note(_("The card number is left out, since the record has another health plan."))
+            del details["plan_card_number"]
+        return details
+
+
+def _is_the_holder(record: Record, holder: Person) -> bool:
+    """Clinics often put a parent's CPF on a child's record, so the first name and the birth date must agree too."""
+    first_names = {fold(given_name_first(name)).partition(" ")[0] for name in (record.name, holder.name)}
+    return len(first_names) == 1 and not _differ(holder.birth_date, record.birth_date)
+
 
 def _differ(one: object, other: object) -> bool:
     return bool(one and other and one != other)
@@ -112,6 +161,7 @@ def _has_the_phone(person: Person, record: Record) -> bool:
 
 def shares_a_detail(person: Person, record: Record) -> bool:
     details = [(person.birth_date, record.birth_date), (person.external_id, record.external_id)]
+    details += [(person.cpf, record.cpf)]
     return _has_the_phone(person, record) or any(ours and ours == theirs for ours, theirs in details)
 
 

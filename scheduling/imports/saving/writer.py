@@ -21,12 +21,15 @@ from scheduling.imports.saving.people import Person
 from scheduling.imports.saving.plans import Plans
 from scheduling.imports.saving.visits import State, Visit
 from scheduling.models import Appointment, Import, ImportChange, ImportedPatient, ImportedVisit, Patient, Source
+from scheduling.models.patient_field import OWN_FIELD
 from scheduling.notices.plan import drop_notices, plan_notices
 from scheduling.payments.pricing import price_of
 from tenants.accounts.acting import rows_written
 from tenants.api.fields import assign
+from tenants.models import Label
 
 Status = Appointment.Status
+PatientLabel = Patient.labels.through
 
 
 class Writer:
@@ -42,15 +45,23 @@ class Writer:
         self.on_file, self.patients = patients, dict[Person, Patient]()
         # What is still to be written.
         self.people: dict[Person, bool] = {}
-        self.digests: list[tuple[Person, str]] = []
+        self.digests: list[tuple[Person, str, str]] = []
+        self.details: dict[Person, dict[str, str]] = {}
+        self.labels: dict[Person, set[int]] = {}
         self.history: dict[Visit, tuple[Person, VisitRow]] = {}
         self.links: dict[Visit, VisitRow] = {}
         self.appointments: dict[Visit, Appointment] = {}
         self.changes: list[ImportChange] = []
 
-    def keep_person(self, person: Person, *, has_come_before: bool, new_digest: str) -> None:
+    def keep_person(self, person: Person, *, has_come_before: bool) -> None:
         self.people.setdefault(person, has_come_before)
-        self.digests += [(person, new_digest)] if new_digest else []
+
+    def remember(self, person: Person, digest: str, details_digest: str) -> None:
+        self.digests.append((person, digest, details_digest))
+
+    def add_details(self, person: Person, details: dict[str, str], labels: list[Label]) -> None:
+        self.details[person] = {**details, **self.details.get(person, {})}
+        self.labels.setdefault(person, set()).update(label.pk for label in labels)
 
     def record(self, visit: Visit, row: VisitRow, person: Person) -> None:
         self.history[visit] = person, row
@@ -99,7 +110,8 @@ class Writer:
     def finish(self) -> None:
         self._write_history()
         ImportedPatient.objects.bulk_create(
-            ImportedPatient(patient=self.patients[person], digest=digest) for person, digest in self.digests
+            ImportedPatient(patient=self.patients[person], digest=digest, details_digest=more)
+            for person, digest, more in self.digests
         )
         on_file = Appointment.objects.in_bulk([visit.pk for visit in self.links if visit not in self.appointments])
         links = [
@@ -155,7 +167,9 @@ class Writer:
         for person in [person for person in self.people if person.pk is None]:
             person.pk = self.patients[person].pk
             self._note(None, patient=self.patients[person])
-        self.people = {}
+        pairs = [(person.pk, label) for person, labels in self.labels.items() for label in labels]
+        PatientLabel.objects.bulk_create(PatientLabel(patient_id=patient, label_id=label) for patient, label in pairs)
+        self.people, self.details, self.labels = {}, {}, {}
 
     def _write_contacts(self, phones: set[str]) -> None:
         for contact in filter(None, map(self.contacts.get, phones)):
@@ -171,17 +185,27 @@ class Writer:
             self._note(None, contact=contact)
 
     def _fill(self, patient: Patient, person: Person) -> None:
-        given = {
+        given: dict[str, Any] = {
             "contact": self.contacts.get(person.phone),
             "birth_date": person.birth_date,
             "health_plan": None if patient.health_plan else self.plans.listed_or_added(person.plan),
             "external_id": person.external_id,
         }
+        details = self.details.get(person, {})
+        own = {key.removeprefix(OWN_FIELD): value for key, value in details.items() if key.startswith(OWN_FIELD)}
+        given |= {key: value for key, value in details.items() if not key.startswith(OWN_FIELD)}
         gaps = {name: value for name, value in given.items() if value and not getattr(patient, name)}
+        if own.keys() - patient.custom_fields.keys():
+            gaps["custom_fields"] = {**own, **patient.custom_fields}
         if patient.pk is None:
             assign(patient, gaps)
-        elif gaps:
-            before = {name: getattr(patient, name) for name in gaps}
+            return
+        before = {name: getattr(patient, name) for name in gaps}
+        if self.labels.get(person):
+            had = list(patient.labels.values_list("pk", flat=True))
+            self.labels[person] -= {*had}
+            before |= {"labels": had} if self.labels[person] else {}
+        if before:
             patient.update(**gaps)
             self._note(before, patient=patient)
 
