@@ -7,6 +7,10 @@ SHOWN = [
     gettext_noop("Dark"),
     gettext_noop("False"),
     gettext_noop("Filters"),
+    gettext_noop("Select action"),
+    gettext_noop("Select action to run"),
+    gettext_noop("Select record"),
+    gettext_noop("Select all rows"),
     gettext_noop("Forgotten your password or username?"),
     gettext_noop("Light"),
     gettext_noop("Sat"),  # Django's own has no accent

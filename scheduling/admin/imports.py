@@ -13,6 +13,7 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern
 from django.utils.formats import number_format
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from common.errors import Refusal
 from common.phones import display_phone
@@ -82,9 +83,7 @@ class ImportAdmin(ListOnlyAdmin):
 
     def change_view(self, request: AdminRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         job = self.row_or_404(request, object_id)
-        names = options_for(Kind.COLUMN)
-        more = {key: name for key, name in names.items() if key not in IN_EVERY_PREVIEW}
-        more = {key: name for key, name in more.items() if not job.is_catalog and any(key in row for row in job.sample)}
+        more = {} if job.is_catalog else _more_columns(job)
         return render_page(
             request,
             "admin/imports/import.html",
@@ -163,6 +162,13 @@ def _answers(job: Import, form: QueryDict) -> Answers:
         if value != question.value and value in allowed[question.kind]:
             answers[question.kind][question.key] = value
     return answers
+
+
+def _more_columns(job: Import) -> dict[str, StrOrPromise]:
+    """The rest of the record, where the preview's rows have it. The longest texts go last."""
+    names = options_for(Kind.COLUMN)
+    keys = [key for key in names if key not in IN_EVERY_PREVIEW and any(key in row for row in job.sample)]
+    return {key: names[key] for key in sorted(keys, key=lambda key: key in ("labels", "desk_notes"))}
 
 
 def _shown(row: dict[str, Any], more: Iterable[str]) -> dict[str, Any]:

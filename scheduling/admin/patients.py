@@ -44,8 +44,8 @@ class PatientAdmin(PatientListAdmin):
         cpf = ["cpf" if edits else "document"] if has_cpf() or (obj and obj.cpf) else []
         own = [field.key for field in PatientField.objects.all()]
         sections = {
-            None: [("name", "birth_date"), (*cpf, "sex"), "guardian"],
-            _("How to reach them"): [("phone" if edits else "number", "email")],
+            None: ["name", ("birth_date", "sex"), *cpf, "guardian"],
+            _("How to reach them"): ["phone" if edits else "number", "email"],
             _("Health plan"): [("health_plan", "plan_card_number")],
             _("The clinic's own fields"): own if edits or not own else ["own_values"],
             _("For the desk"): [

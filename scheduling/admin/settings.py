@@ -61,7 +61,7 @@ class PolicyAdmin(SingleRowAdmin):
         (
             _("What the assistant asks a patient for"),
             {
-                "fields": [("collect_for_private", "collect_for_plan")],
+                "fields": ["collect_for_private", "collect_for_plan"],
                 "description": _(
                     "It asks after the time is chosen, and only for what the record lacks. It asks for a guardian "
                     "only if the birth date shows a minor."

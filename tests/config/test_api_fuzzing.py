@@ -68,6 +68,8 @@ def real_ids(aurora, whatsapp, api, clock):
         "services": aurora.service.pk,
         "professionals": aurora.doctor.pk,
         "patients": aurora.marina.pk,
+        "labels": api.post("labels", {"name": "VIP"}).json()["id"],
+        "patient-fields": api.post("patient-fields", {"name": "Peso", "kind": "number"}).json()["id"],
     }
 
 

@@ -17,10 +17,11 @@ from scheduling.imports.reading.files import Reading
 from scheduling.imports.records import Record
 from scheduling.imports.saving.batches import Saver, in_batches
 from scheduling.models import DateOrder, Import
+from scheduling.patients.values import OF_A_RECORD
 from tenants.scope import clinic_scope
 
 EXAMPLES = {
-    Kind.COLUMN: f"'Fone 2=phone'. The fields are {', '.join(FIELDS)}",
+    Kind.COLUMN: f"'Fone 2=phone'. The fields are {', '.join([*FIELDS, *OF_A_RECORD])}, and field_ID",
     Kind.STATUS: "'Atendido=completed'",
     Kind.PROFESSIONAL: "'HELENA P=Dra. Helena'",
     Kind.SERVICE: "'CONS=Consulta'",

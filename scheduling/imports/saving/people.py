@@ -146,9 +146,10 @@ class Register:
 
 
 def _is_the_holder(record: Record, holder: Person) -> bool:
-    """Clinics often put a parent's CPF on a child's record, so the first name and the birth date must agree too."""
+    """Clinics often put a parent's CPF on a child's record, so the first name must agree, and nothing differ."""
     first_names = {fold(given_name_first(name)).partition(" ")[0] for name in (record.name, holder.name)}
-    return len(first_names) == 1 and not _differ(holder.birth_date, record.birth_date)
+    details = [(holder.birth_date, record.birth_date), (holder.external_id, record.external_id)]
+    return len(first_names) == 1 and not any(_differ(*pair) for pair in details)
 
 
 def _differ(one: object, other: object) -> bool:
