@@ -25,8 +25,10 @@ from scheduling.api.catalog import (
     ResourceViewSet,
     ServiceViewSet,
 )
+from scheduling.api.coverage import CoverageViewSet
 from scheduling.api.patient_set_up import CollectedDetailsViewSet, LabelViewSet, PatientFieldViewSet
 from scheduling.api.patients import PatientViewSet
+from scheduling.api.sheets import CatalogSheetViewSet
 from scheduling.api.waitlist import WaitlistViewSet
 from tenants.api.languages import LanguagesViewSet
 from tenants.api.webhooks import WebhookViewSet
@@ -53,6 +55,8 @@ router.register("locations", LocationViewSet, "location")
 router.register("resources", ResourceViewSet, "resource")
 router.register("health-plans", HealthPlanViewSet, "health-plan")
 router.register("rates", RateViewSet, "rate")
+router.register("coverage", CoverageViewSet, "coverage")
+router.register("catalog", CatalogSheetViewSet, "catalog")
 router.register("waitlist", WaitlistViewSet, "waitlist")
 router.register("services", ServiceViewSet, "service")
 router.register("professionals", ProfessionalViewSet, "professional")

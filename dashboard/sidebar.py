@@ -23,6 +23,7 @@ from scheduling.models import (
     AlertRecipient,
     Appointment,
     Connector,
+    Coverage,
     HealthPlan,
     Holiday,
     Import,
@@ -38,6 +39,7 @@ from scheduling.models import (
     Service,
     TimeOff,
     WaitlistEntry,
+    WorkingHours,
 )
 from tenants.admin.attention import open_counts
 from tenants.admin.pages import AdminRequest, admin_url
@@ -119,9 +121,11 @@ def settings_groups(request: AdminRequest) -> dict[str, list[Item]]:
         ],
         _("Scheduling rules"): [
             listing(Professional, "stethoscope"),
+            listing(WorkingHours, "date_range"),
             listing(Service, "medical_services"),
             listing(Holiday, "celebration"),
             listing(HealthPlan, "id_card"),
+            listing(Coverage, "grid_on"),
             listing(Rate, "payments"),
             listing(Resource, "meeting_room"),
             listing(Location, "location_on"),

@@ -31,7 +31,8 @@ UNFOLD: dict[str, Any] = {
     "COLORS": {"primary": TEAL},
     "STYLES": [lambda request: static("balcao/admin.css"), lambda request: static("balcao/forms.css")],
     "SCRIPTS": [
-        lambda request, name=name: static(f"balcao/{name}.js") for name in ("admin", "live", "steady", "forms", "dates")
+        lambda request, name=name: static(f"balcao/{name}.js")
+        for name in ("admin", "live", "steady", "forms", "dates", "checkboxes")
     ],
     "ACCOUNT": {
         "navigation": [

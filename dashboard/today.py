@@ -15,9 +15,10 @@ from agents.admin.try_it import may_try
 from channels_app.admin.instances import state_tag
 from channels_app.instances.records import instances_in_use
 from dashboard.checklist import may_set_up
+from scheduling.admin.at_location import is_at, locations_to_choose
 from scheduling.admin.booking.appointments import from_today
 from scheduling.booking.queries import appointments, booked_between, to_call
-from scheduling.models import Appointment, Professional
+from scheduling.models import Appointment, Location, Professional
 from scheduling.wording import spoken_day
 from tenants.accounts.roles import within_role
 from tenants.admin.attention import first_items
@@ -49,21 +50,25 @@ def live(request: AdminRequest) -> HttpResponse:
 
 def _context(request: AdminRequest) -> dict[str, Any]:
     day = timezone.localdate()
+    locations, location = locations_to_choose(request)
     own_numbers = list(instances_in_use())
     return {
-        "today_url": reverse("admin:index"),
+        "today_url": reverse("admin:index") + (f"?location={location.pk}" if location else ""),
+        "locations": locations,
+        "location": location,
         "day": spoken_day(day),
         "numbers": [(number, state_tag(number)) for number in own_numbers],
         "pairs_contacts": not all(number.business_mode for number in own_numbers),
         "all_suspended": is_all_sending_suspended(urgent=True),
         "may_try": may_try(request),
         **first_items(),
-        **_appointments(request, day),
+        **_appointments(request, day, location),
     }
 
 
-def _appointments(request: AdminRequest, day: date) -> dict[str, Any]:
+def _appointments(request: AdminRequest, day: date, location: Location | None) -> dict[str, Any]:
     clinic, own = current_clinic(), within_role(request.user, appointments())
+    own = own.filter(is_at(location)) if location else own
     standing = own.exclude(status=Appointment.Status.CANCELLED)
     tomorrow = day_start(day + DAY)
     todays = standing.filter(from_today(), starts_at__lt=tomorrow)

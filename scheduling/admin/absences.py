@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy as _
 
 from common.errors import Refusal
 from common.text import whole_number
+from scheduling.admin.at_location import at_location, is_at, working_at
 from scheduling.admin.base import DisplacingForm, displace_by
 from scheduling.admin.outlooks import showing_outlooks
 from scheduling.availability.closures import public_holidays
@@ -55,7 +56,7 @@ class TimeOffAdmin(ServiceAdmin):
     list_display = ["professional", "starts_at", "ends_at", "reason"]
     fields = [*list_display, "displace"]
     controls = ["displace"]
-    list_filter = [AheadOrOver, "professional"]
+    list_filter = [AheadOrOver, at_location(lambda location: Q(professional__in=working_at(location))), "professional"]
     ordering = ["starts_at"]
     change_form_template = "admin/scheduling/time_off.html"
 
@@ -129,7 +130,7 @@ class HolidayAdmin(ServiceAdmin):
     list_display = ["name", "day", "location", "is_closed"]
     fields = [*list_display, "displace"]
     controls = ["displace"]
-    list_filter = [HolidayAheadOrOver]
+    list_filter = [HolidayAheadOrOver, at_location(is_at)]
     list_select_related = ["location"]
     ordering = ["day"]
     list_after_template = "admin/scheduling/public_holidays.html"

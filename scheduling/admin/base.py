@@ -13,12 +13,23 @@ from tenants.admin.fields import switch_field
 from tenants.admin.pages import AdminRequest
 
 
+class PackedCheckboxes(UnfoldAdminCheckboxSelectMultipleWidget):
+    """For rows of which there may be thousands. balcao/checkboxes.js sends their ids in one field."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.attrs["data-packed"] = True
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        return [pk for packed in data.getlist(name) for pk in packed.split(",")]
+
+
 class PlainAdmin(ServiceAdmin):
     def save(self, request: AdminRequest, row: Any, form: forms.ModelForm) -> None:
         save_plain_row(row)
 
     def formfield_for_manytomany(self, db_field: models.Field, request: AdminRequest, **kwargs: Any) -> forms.Field:
-        return super().formfield_for_manytomany(db_field, request, widget=UnfoldAdminCheckboxSelectMultipleWidget())
+        return super().formfield_for_manytomany(db_field, request, widget=PackedCheckboxes())
 
 
 class RemovableAdmin(PlainAdmin):

@@ -9,10 +9,11 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
+from scheduling.admin.at_location import at_location, offered_at, working_at
 from scheduling.admin.booking.booking_form import PayerField
 from scheduling.admin.patient_search import PatientSearchAdmin
 from scheduling.availability.need import Need
-from scheduling.models import WaitlistEntry
+from scheduling.models import Location, WaitlistEntry
 from scheduling.waitlist.entries import join_waitlist, leave_waitlist
 from scheduling.waitlist.freed import is_waiting
 from tenants.admin.buttons import button
@@ -23,6 +24,10 @@ from tenants.admin.pages import AdminRequest
 class WaitingOrOver(Tabs):
     def tabs(self) -> dict[str, tuple[str | Promise, Q]]:
         return {"waiting": (_("Waiting"), is_waiting()), "all": (_("All"), Q())}
+
+
+def _could_be_seen_at(location: Location) -> Q:
+    return Q(professional__in=working_at(location)) | Q(professional=None, service__in=offered_at(location))
 
 
 class EntryForm(forms.ModelForm):
@@ -47,7 +52,7 @@ class EntryForm(forms.ModelForm):
 class WaitlistAdmin(PatientSearchAdmin):
     form = EntryForm
     list_display = ["patient", "wants", "when", "created_at", "standing"]
-    list_filter = [WaitingOrOver, "service", "professional"]
+    list_filter = [WaitingOrOver, at_location(_could_be_seen_at), "service", "professional"]
     search_fields = ["patient__folded_name"]
     autocomplete_fields = ["patient"]
     ordering = ["pk"]

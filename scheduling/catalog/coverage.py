@@ -1,6 +1,6 @@
 """Saying which plans cover which services."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -31,9 +31,10 @@ class Terms(NamedTuple):
 NOT_COVERED = Terms(False)
 
 
-def stated_coverage() -> dict[Cell, Terms]:
+def stated_coverage(services: Sequence[int] | None = None) -> dict[Cell, Terms]:
     """Only what is covered, and without the professionals' exceptions."""
-    rows = Coverage.objects.values_list("service", "plan", "price")
+    covered = Coverage.objects.all() if services is None else Coverage.objects.filter(service__in=services)
+    rows = covered.values_list("service", "plan", "price")
     return {Cell(service, plan): Terms(True, price) for service, plan, price in rows}
 
 
@@ -41,13 +42,29 @@ def lock_catalog() -> None:
     Clinic.objects.select_for_update(no_key=True).get(pk=current_clinic().pk)
 
 
+def rows_of(cells: Collection[Cell]) -> tuple[dict[int, Service], dict[int, HealthPlan]]:
+    """The clinic's services and plans by id, which must include those of these cells."""
+    services, plans = Service.objects.only("clinic").in_bulk(), HealthPlan.objects.in_bulk()
+    if any(service not in services or plan not in plans for service, plan in cells):
+        raise Conflict(_("A service or plan has been removed meanwhile. Load the page again."))
+    return services, plans
+
+
+@transaction.atomic
+def save_coverage(row: Coverage) -> Coverage:
+    lock_catalog()
+    if Coverage.objects.filter(service=row.service, plan=row.plan).exclude(pk=row.pk).exists():
+        raise Conflict(_("This plan already covers this service."))
+    row.save()
+    revise(row.clinic_id)
+    return row
+
+
 @transaction.atomic
 def set_coverage(changes: Mapping[Cell, Terms]) -> int:
     """Return how many cells changed. Visits already booked keep their plan and price."""
     lock_catalog()
-    services, plans = Service.objects.only("clinic").in_bulk(), HealthPlan.objects.in_bulk()
-    if any(service not in services or plan not in plans for service, plan in changes):
-        raise Conflict(_("A service or plan has been removed meanwhile. Load the page again."))
+    services, plans = rows_of(changes)
     rows = Coverage.objects.filter(plan__in={cell.plan for cell in changes}).values_list(
         "service", "plan", "price", "pk"
     )

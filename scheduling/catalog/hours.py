@@ -62,6 +62,8 @@ def set_usual_week(professional: Professional, week: Sequence[WorkingHours]) -> 
 
 @transaction.atomic
 def save_period(period: WorkingHours) -> None:
+    if period.pk is None and period.is_over(timezone.localdate()):
+        raise Refusal(_("That day has passed."), field="day" if period.day else "last_day")
     lock_professionals(period.professional)
     set_hours(period.professional, [*_stored(period.professional, but=period), period])
 

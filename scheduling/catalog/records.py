@@ -98,7 +98,9 @@ def save_service(
     if len(service.intake_questions) > MAX_INTAKE_QUESTIONS:
         raise Refusal(_("Ask at most %(count)s questions.") % {"count": MAX_INTAKE_QUESTIONS}, field="intake")
     _check_ages(service)
-    service.category = " ".join(service.category.split())
+    category = " ".join(service.category.split())
+    others = Service.objects.exclude(pk=service.pk).order_by().values_list("category", flat=True).distinct()
+    service.category = category and next((each for each in others if fold(each) == fold(category)), category)
     service.save()
     if resources is not None:
         service.resources.set(_own(resources))

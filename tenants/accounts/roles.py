@@ -25,9 +25,11 @@ DAILY_WORK = {
     "scheduling.appointment": "view add change",
     "scheduling.patient": "view add change",
     "scheduling.timeoff": EVERYTHING,
+    "scheduling.workinghours": EVERYTHING,
     "scheduling.waitlistentry": "view add change",
     "scheduling.holiday": "view",
     "scheduling.healthplan": "view",
+    "scheduling.coverage": "view",
     "scheduling.rate": "view",
     "scheduling.professional": "view",
     "scheduling.service": "view",
@@ -39,6 +41,7 @@ OWN_WORK = {
     "scheduling.appointment": "view add change",
     "scheduling.patient": "view",
     "scheduling.timeoff": EVERYTHING,
+    "scheduling.workinghours": EVERYTHING,
     "scheduling.holiday": "view",
     "scheduling.professional": "view",
     "scheduling.service": "view",
@@ -50,6 +53,7 @@ PATH_TO_PROFESSIONAL = {
     "scheduling.appointment": "professional",
     "scheduling.patient": "appointments__professional",
     "scheduling.timeoff": "professional",
+    "scheduling.workinghours": "professional",
     "scheduling.professional": "pk",
 }
 PATH_TO_INSTANCE = {

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import nullcontext
-from datetime import timedelta
+from datetime import time, timedelta
 from itertools import count
 
 from django.contrib import admin
@@ -31,6 +31,7 @@ from scheduling.catalog.records import save_professional
 from scheduling.models import (
     AlertRecipient,
     Connector,
+    Coverage,
     HealthPlan,
     Holiday,
     Import,
@@ -46,6 +47,7 @@ from scheduling.models import (
     Source,
     TimeOff,
     WaitlistEntry,
+    WorkingHours,
 )
 from scheduling.patients.records import save_patient
 from tenants.accounts.keys import issue_key
@@ -120,6 +122,10 @@ def scheduling_rules(name, doctor, service, patient):
         *(place, plan, Resource.objects.create(name=name, location=place)),
         Import.objects.create(name=name, state="failed", failure=name),
         Rate.objects.create(professional=doctor, service=service, plan=plan),
+        Coverage.objects.create(service=service, plan=plan),
+        WorkingHours.objects.create(
+            professional=doctor, day=march(14, 9).date(), weekday=5, start=time(8), end=time(9), services=[service.pk]
+        ),
         Holiday.objects.create(name=name, day=march(25, 9).date(), location=place),
         WaitlistEntry.objects.create(patient=patient, service=service, professional=doctor, weekdays=[1]),
         AlertRecipient.objects.create(name=name, address="+5511955550900", professional=doctor),

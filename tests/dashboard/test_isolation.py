@@ -9,6 +9,7 @@ from channels_app.models import Chat, Contact, Gateway, QuickReply
 from privacy.models import AuditEntry
 from scheduling.models import (
     Appointment,
+    Coverage,
     HealthPlan,
     Holiday,
     MirroredEvent,
@@ -18,6 +19,7 @@ from scheduling.models import (
     Service,
     TimeOff,
     WaitlistEntry,
+    WorkingHours,
 )
 from tenants.accounts.staff import change_role
 from tenants.models import AttentionItem, Clinic, ClinicOwned, Install, Label, Membership, Role, User
@@ -25,7 +27,7 @@ from tenants.scope import all_clinics, clinic_scope
 from tests.dashboard.rows import SECRET, every_path, fill, own_pages, paths, searches, site_paths
 from tests.dashboard.staff import Forms, Staff, errors, hire, words
 
-ONLY_SEEN = {PhoneCall, Professional, Service, HealthPlan, Rate, Holiday}
+ONLY_SEEN = {PhoneCall, Professional, Service, HealthPlan, Coverage, Rate, Holiday}
 DAILY = {
     AttentionItem,
     Chat,
@@ -35,6 +37,7 @@ DAILY = {
     Patient,
     TimeOff,
     WaitlistEntry,
+    WorkingHours,
     QuickReply,
     Label,
     *ONLY_SEEN,

@@ -84,6 +84,8 @@ def test_another_clinics_ids_are_not_found_and_its_rows_are_in_no_list(aurora, r
         **{resource: {"name": "N"} for resource in ("locations", "resources", "health-plans")},
     }
     listed |= {resource: rival.api.post(resource, body).json()["id"] for resource, body in rows.items()}
+    covered = {"service": rival.service.pk, "plan": listed["health-plans"]}
+    listed["coverage"] = rival.api.post("coverage", covered).json()["id"]
     rival.api.patch(f"webhooks/{webhook}", {"enabled": False})
     clock.run()
     listed["attention"] = rival.api.get("attention").json()["results"][0]["id"]

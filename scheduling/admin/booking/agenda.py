@@ -16,12 +16,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from common.errors import Refusal
+from scheduling.admin.at_location import is_at, locations_to_choose
 from scheduling.admin.booking.agenda_events import Column, Sheet
 from scheduling.admin.booking.cautions import about_clashes, about_price
 from scheduling.booking.appointments import move_appointment
 from scheduling.booking.queries import appointments
-from scheduling.errors import TimeRefused
+from scheduling.errors import OutsideAgeLimit, TimeRefused
 from scheduling.models import Appointment, Professional, Resource, Source, WorkingHours
+from scheduling.models.catalog import not_over
 from scheduling.notices.outlook import line_about, outlook_of
 from scheduling.notices.plan import noting_notices
 from scheduling.wording import spoken_day
@@ -82,21 +84,29 @@ class AgendaPages(ServiceAdmin):
         # Someone who takes no more bookings may still have visits.
         booked = Appointment.objects.filter(starts_at__gte=start, starts_at__lt=end).values("professional")
         people = within_role(request.user, Professional.objects.filter(Q(active=True) | Q(pk__in=booked)))
-        everyone: list[Column] = list(Resource.objects.filter(active=True) if by_room else people)
+        locations, location = locations_to_choose(request)
+        rooms = Resource.objects.filter(active=True)
+        if location:
+            hours = WorkingHours.objects.filter(is_at(location), not_over(days[0]))
+            working = [period.professional_id for period in hours if any(map(period.applies_on, days))]
+            people = people.filter(Q(pk__in=working) | Q(pk__in=booked.filter(is_at(location))))
+            rooms = rooms.filter(is_at(location))
+        everyone: list[Column] = list(rooms if by_room else people)
         only = [column for column in everyone if column.pk == chosen.get("only")]
         columns = only or (everyone[:1] if is_week else everyone)
         context = {
             "day": day,
             "is_week": is_week,
             "everyone": everyone,
+            "locations": locations,
             "only": columns[0] if only or (is_week and columns) else None,
         }
-        return Sheet(columns, days, by_room), context
+        return Sheet(columns, days, by_room, location), context
 
     def _agenda(self, request: AdminRequest) -> HttpResponse:
         sheet, context = self._sheet(request)
         day, step = context["day"], DAY * len(sheet.days)
-        hours = WorkingHours.objects.aggregate(first=Min("start"), last=Max("end"))
+        hours = WorkingHours.objects.filter(not_over(sheet.days[0])).aggregate(first=Min("start"), last=Max("end"))
         setup = {
             "view": "timeGridWeek" if context["is_week"] else "resourceTimeGridDay",
             "date": str(day),
@@ -152,7 +162,9 @@ class AgendaPages(ServiceAdmin):
             with noting_notices() as planned:
                 move_appointment(appointment, **wanted, by=Source.STAFF, user=request.user)
         except Refusal as refusal:
-            return JsonResponse({"problem": str(refusal), "mayOverbook": isinstance(refusal, TimeRefused)})
+            return JsonResponse(
+                {"problem": str(refusal), "mayOverbook": isinstance(refusal, TimeRefused | OutsideAgeLimit)}
+            )
         cautions = [*about_price(appointment, was=price), *about_clashes(appointment)]
         answer = {"caution": " ".join(cautions)} if cautions else {}
         if planned:

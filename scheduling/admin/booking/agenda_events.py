@@ -7,12 +7,15 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from scheduling.admin.at_location import is_at
 from scheduling.availability.closures import Closures
 from scheduling.availability.planner import window
 from scheduling.calendars.busy import busy_intervals
-from scheduling.models import Appointment, Professional, Reservation, Resource, TimeOff, WorkingHours
+from scheduling.models import Appointment, Location, Professional, Reservation, Resource, Service, TimeOff, WorkingHours
+from scheduling.models.catalog import not_over
 from tenants.admin.pages import admin_url
 from tenants.clinics.hours import DAY, day_start
 
@@ -28,6 +31,8 @@ class Sheet:
     columns: Sequence[Column]
     days: list[date]
     by_room: bool
+    # With one, visits elsewhere are left out, and hours elsewhere are drawn as away.
+    location: Location | None = None
 
     @property
     def span(self) -> tuple[datetime, datetime]:
@@ -37,6 +42,7 @@ class Sheet:
         """The appointments to draw, each with the id of its column."""
         start, end = self.span
         within = allowed.filter(starts_at__gte=start, starts_at__lt=end).exclude(status__in=WITHOUT_A_TIME)
+        within = within.filter(is_at(self.location)) if self.location else within
         if not self.by_room:
             shown = within.filter(professional__in=[column.pk for column in self.columns])
             return [(appointment.professional_id, appointment) for appointment in shown]
@@ -64,11 +70,19 @@ class Sheet:
     def _backdrop(self) -> Iterator[Event]:
         people: Any = self.columns
         closures = Closures(self.days[0], self.days[-1])
-        for period in WorkingHours.objects.filter(professional__in=people).select_related("location"):
+        periods = WorkingHours.objects.filter(not_over(self.days[0]), professional__in=people).select_related(
+            "location"
+        )
+        names = dict(
+            Service.objects.filter(pk__in={pk for each in periods for pk in each.services}).values_list("pk", "name")
+        )
+        for period in periods:
             for day in (day for day in self.days if period.applies_on(day)):
                 holiday = closures.reason(day, period.location_id)
                 hours = window(day, period.start, period.end)
-                yield _backing(period.professional_id, *hours, "away" if holiday else "open", holiday or _rules(period))
+                is_elsewhere = self.location and period.location not in (None, self.location)
+                kind = "away" if holiday or is_elsewhere else "open"
+                yield _backing(period.professional_id, *hours, kind, holiday or _rules(period, names))
         start, end = self.span
         for away in TimeOff.objects.filter(professional__in=people, ends_at__gt=start, starts_at__lt=end):
             yield _backing(away.professional_id, away.starts_at, away.ends_at, "away", away.reason or _("Away"))
@@ -76,9 +90,12 @@ class Sheet:
             yield _backing(professional_id, since, until, "google", _("Busy in Google Calendar"))
 
 
-def _rules(period: WorkingHours) -> str:
+def _rules(period: WorkingHours, names: dict[int, str]) -> str:
+    services = Truncator(", ".join(names[pk] for pk in period.services)).chars(60)
     rules = [
         period.location,
+        period.day and _("Extra hours"),
+        services and _("Only for: %(services)s") % {"services": services},
         period.payer != WorkingHours.Payer.ANY and period.get_payer_display(),
         period.capacity and _("%(count)s places, in order of arrival") % {"count": period.capacity},
     ]
