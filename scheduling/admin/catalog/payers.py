@@ -1,6 +1,5 @@
 """Health plans, and the professionals' own plans and prices."""
 
-
 from django import forms
 from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
