@@ -12,7 +12,7 @@ from babel.dates import format_date, format_skeleton, get_timezone_location
 from babel.numbers import format_currency, get_territory_currencies
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
+from django.utils.translation import ngettext, pgettext
 from phonenumbers.timezone import UNKNOWN_TIMEZONE, time_zones_for_number
 
 from common.languages import active_language
@@ -55,10 +55,14 @@ def _day_at_clock(local: datetime) -> str:
 
 def spoken_ages(limited: AgeLimited) -> str:
     """It follows the word "patients". Empty if there is no limit."""
-    ages = {"youngest": limited.min_age, "oldest": limited.max_age}
-    if limited.max_age is None:
-        return _("aged %(youngest)s or over") % ages if limited.min_age else ""
-    return (_("aged %(youngest)s to %(oldest)s") if limited.min_age else _("aged up to %(oldest)s")) % ages
+    youngest, oldest = limited.min_age, limited.max_age
+    if oldest is None:
+        text = ngettext("aged %(youngest)s or over", "aged %(youngest)s or over", youngest) if youngest else ""
+    elif youngest:
+        text = ngettext("aged %(youngest)s to %(oldest)s", "aged %(youngest)s to %(oldest)s", oldest)
+    else:
+        text = ngettext("aged up to %(oldest)s", "aged up to %(oldest)s", oldest)
+    return text % {"youngest": youngest, "oldest": oldest}
 
 
 def spoken_price(amount: Decimal) -> str:
