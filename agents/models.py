@@ -5,6 +5,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from agents.knowledge.models import Document, UnansweredQuestion
 from agents.voice.models import CallStep, PhoneCall, Voice
 from channels_app.models import Chat, Instance, Message
 from common.fields import EncryptedField, money_field, within
@@ -12,7 +13,8 @@ from common.http import PRIVATE_ADDRESS
 from tenants.models import ApiKey, ClinicOwned, User
 from tenants.models.compiled import compiled
 
-__all__ = ["CallStep", "PhoneCall", "Voice"]  # Django finds an app's models through this module
+# Django finds an app's models through this module.
+__all__ = ["CallStep", "Document", "PhoneCall", "UnansweredQuestion", "Voice"]
 
 REASONING_EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 

@@ -5,8 +5,8 @@ from importlib import import_module
 import yaml
 
 NAMES = [
-    *("availability", "booking", "chaos", "checks", "embedded", "guards", "imports", "intake", "limits", "load"),
-    *("message", "pages", "reader", "reminders", "safety", "speech", "turn", "voice", "wide"),
+    *("availability", "booking", "chaos", "checks", "embedded", "guards", "imports", "intake", "knowledge"),
+    *("limits", "load", "message", "pages", "reader", "reminders", "safety", "speech", "turn", "voice", "wide"),
 ]
 
 parser = argparse.ArgumentParser(prog="bin/bench", description="Run one benchmark.")

@@ -7,6 +7,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from rest_framework.routers import SimpleRouter
 
 from agents.api import HookViewSet, WebAssistantViewSet
+from agents.knowledge.api import DocumentViewSet, FaqViewSet, UnansweredQuestionViewSet
 from channels_app.api.contacts import ContactViewSet
 from channels_app.api.inbox import ChatViewSet, MediaViewSet
 from channels_app.api.instances import InstanceViewSet
@@ -49,6 +50,9 @@ router.register("clinic", CollectedDetailsViewSet, "collected-details")
 router.register("contacts", ContactViewSet, "contact")
 router.register("webhooks", WebhookViewSet, "webhook")
 router.register("attention", AnswerableAttentionViewSet, "attention")
+router.register("documents", DocumentViewSet, "document")
+router.register("faqs", FaqViewSet, "faq")
+router.register("unanswered-questions", UnansweredQuestionViewSet, "unanswered-question")
 router.register("time-off", TimeOffViewSet, "time-off")
 router.register("holidays", HolidayViewSet, "holiday")
 router.register("locations", LocationViewSet, "location")

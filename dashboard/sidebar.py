@@ -10,7 +10,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from agents.admin.try_it import may_try
-from agents.models import AgentCall, Assistant, MediaSettings, ModelUsage
+from agents.models import AgentCall, Assistant, Document, MediaSettings, ModelUsage, UnansweredQuestion
 from agents.voice.models import PhoneCall, Voice
 from channels_app.instances.records import instances
 from channels_app.models import Chat, Contact, Gateway, Instance, QuickReply, Template
@@ -141,6 +141,8 @@ def settings_groups(request: AdminRequest) -> dict[str, list[Item]]:
             listing(MediaSettings, "mic"),
             listing(Voice, "phone_in_talk"),
             listing(FaqEntry, "quiz"),
+            listing(Document, "description"),
+            listing(UnansweredQuestion, "help"),
             listing(QuickReply, "bolt"),
             listing(AgentCall, "history"),
             listing(ModelUsage, "data_usage"),

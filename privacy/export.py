@@ -12,7 +12,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from agents.models import ToolSteps
+from agents.models import ToolSteps, UnansweredQuestion
 from agents.voice.models import CallStep, PhoneCall
 from channels_app.contacts.records import written_in_groups
 from channels_app.models import Chat, ConsentChange, Contact, Media, Message, Note
@@ -97,6 +97,7 @@ def _about(patients: QuerySet[Patient], contact: Contact | None) -> list[QuerySe
         Note.objects.filter(chat__contact__in=contacts),
         Media.objects.filter(message__in=messages),
         ToolSteps.objects.filter(message__in=messages),
+        UnansweredQuestion.objects.filter(chat__contact__in=contacts),
         CallStep.objects.filter(call__in=calls),
         AuditEntry.objects.filter(Q(patient__in=patients) | Q(contact__in=contacts)),
     ]

@@ -3,23 +3,27 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse, HttpResponseNotAllowed
 from django.template.response import TemplateResponse
 from django.urls import URLPattern
+from django.utils.formats import number_format
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldBooleanSwitchWidget
 
+from agents.admin.long_text import LongTextField
 from agents.assistant import check_models, save_assistant
+from agents.knowledge.records import keep_as_a_document
 from agents.llm import budget, outages
 from agents.llm.check import CheckResult, check
 from agents.llm.endpoints import OPENAI, affordable_endpoints, endpoints_for
 from agents.llm.providers import PROVIDERS, provider_at
-from agents.models import Assistant
+from agents.models import Assistant, Document
 from agents.receptionist.prompt import standing_prompt
 from common.errors import Refusal
 from tenants.admin.base import SingleRowAdmin
+from tenants.admin.fields import switch_field
 from tenants.admin.pages import AdminRequest
 from tenants.admin.secrets import KeyAdmin, KeyForm
 from tenants.models import FaqEntry
@@ -31,6 +35,8 @@ HOW_TO_EVALUATE = _(
     "balcao evaluate --clinic %(id)s"
 )
 ANOTHER = "another"
+LONGEST_RULES = 4000
+FAQS_SHOWN = 20
 
 
 def who_answers() -> dict[str, Any]:
@@ -54,6 +60,16 @@ def _provider_field(none: Any, fills: str) -> forms.ChoiceField:
 
 class AssistantForm(KeyForm):
     keys = {"api_key": "base_url", "fallback_api_key": "fallback_base_url"}
+    instructions = LongTextField(
+        label=_("House rules"),
+        rows=6,
+        required=False,
+        help_text=_("What it must follow in every conversation. Put facts that patients may ask about in a document."),
+    )
+    keeps_as_a_document = switch_field(
+        _("If the house rules are too long, keep them as a document"),
+        _("The assistant then searches them, and may tell any patient what they say."),
+    )
     provider = _provider_field(_("None: the operator's model, if there is one"), "base_url")
     fallback_provider = _provider_field(_("The same as your own model's"), "fallback_base_url")
     forget_key = forget_key_field()
@@ -66,6 +82,7 @@ class AssistantForm(KeyForm):
             self.initial[key.replace("api_key", "provider")] = stored and (provider_at(stored) or ANOTHER)
 
     def clean(self) -> dict[str, Any]:
+        self._set_long_rules_aside()
         for key, address in self.keys.items():
             is_bare_key = self.cleaned_data.get(key) and self.cleaned_data.get(address) == ""
             if self._leaves_provider(key):
@@ -76,6 +93,21 @@ class AssistantForm(KeyForm):
         if self._leaves_provider("api_key"):
             self.cleaned_data.update(model="", temperature=None, reasoning_effort="")
         return super().clean()
+
+    def _set_long_rules_aside(self) -> None:
+        typed = self.cleaned_data
+        if len(typed.get("instructions", "")) <= LONGEST_RULES:
+            return
+        if typed.get("keeps_as_a_document"):
+            typed.update(document=typed["instructions"], instructions=self.instance.instructions)
+            return
+        problem = _(
+            "House rules go with every message, so they may have %(limit)s characters, and these have %(count)s. "
+            "Nothing was saved or cut. Shorten them, or turn on the switch below and save again."
+        )
+        figures = {"limit": LONGEST_RULES, "count": len(typed["instructions"])}
+        shown = {name: number_format(figure, force_grouping=True) for name, figure in figures.items()}
+        self.add_error("instructions", problem % shown)
 
     def wants_stored_key(self, key: str) -> bool:
         return not (self.cleaned_data[key.replace("api_key", "forget_key")] or self._leaves_provider(key))
@@ -100,16 +132,20 @@ class AssistantAdmin(SingleRowAdmin, KeyAdmin):
 
         own_model = [*account(""), "temperature", "reasoning_effort", *PRICES]
         return [
-            (None, {"fields": ["tone", "instructions", "max_future_visits", "monthly_budget"]}),
+            (None, {"fields": ["tone", "instructions", "keeps_as_a_document", "max_future_visits", "monthly_budget"]}),
             (_("Your own model"), {"fields": own_model, "description": HOW_TO_EVALUATE % {"id": current_clinic().pk}}),
             (_("A second model, to fall back on"), {"fields": account("fallback_")}),
         ]
 
     def page_context(self, request: AdminRequest, assistant: Assistant) -> dict[str, Any]:
-        return {**who_answers(), "faq": FaqEntry.objects.all(), "prompt": standing_prompt(assistant)}
+        knowledge = {"faq": FaqEntry.objects.all()[:FAQS_SHOWN], "documents": Document.objects.defer("text")}
+        return {**who_answers(), **knowledge, "prompt": standing_prompt(assistant)}
 
     def save(self, request: AdminRequest, assistant: Assistant, form: forms.ModelForm) -> None:
         save_assistant(assistant)
+        if text := form.cleaned_data.get("document"):
+            keep_as_a_document(str(_("House rules")), text)
+            messages.info(request, _("The long text is now in Documents, and the house rules are as they were."))
 
     def extra_pages(self) -> list[URLPattern]:
         return [self.page_path("test/", "test", self._test)]

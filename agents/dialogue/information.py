@@ -1,22 +1,22 @@
 """Answers from the clinic's own data. They change nothing and, unless they must ask which, bring no options."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import groupby
 
-from django.db.models import F, Q
 from django.utils.dates import WEEKDAYS
 from django.utils.text import capfirst, get_text_list
 from django.utils.translation import gettext as _
 
 from agents.dialogue import to_staff
 from agents.dialogue.requests import Reply, Request, Topic, ask
+from agents.knowledge.search import under_headings, with_keys
 from agents.models import Question
 from channels_app.models import Chat
 from common.text import paragraphs
 from scheduling.availability.need import Need
-from scheduling.availability.rules import bookable_services, providers_of
-from scheduling.models import HealthPlan, Location, Professional, Rate, Service
-from scheduling.payments.pricing import private_prices
+from scheduling.availability.rules import bookable_services, plans_taken
+from scheduling.models import HealthPlan, Location, Professional, Service
+from scheduling.payments.pricing import plan_prices, private_prices
 from scheduling.wording import instructions, spoken_clock, spoken_price
 from tenants.models import FaqEntry, OpeningHours
 from tenants.scope import current_clinic
@@ -28,9 +28,11 @@ def answer(chat: Chat, request: Request) -> Reply:
     """What the clinic has not filled in goes to staff."""
     if request.faqs:
         return _which_question(request)
+    if request.passages:
+        return _from_the_documents(chat, request)
     entry = FaqEntry.objects.filter(pk=request.faq).first() if request.faq else None
     text = entry.answer if entry else request.topic and ANSWERS[request.topic](request)
-    return Reply(text) if text else to_staff.ask_staff(chat, "")
+    return Reply(text) if text else to_staff.pass_question_on(chat, "")
 
 
 def overview() -> str:
@@ -43,8 +45,25 @@ def _which_question(request: Request) -> Reply:
     options = [
         (each.question, Request(goal="info", faq=each.pk)) for each in FaqEntry.objects.filter(pk__in=request.faqs)
     ]
-    options.append((_("No, ask the team"), Request(goal="ask_staff", note=request.note)))
+    options.append((_("No, ask the team"), _for_staff(request)))
     return ask(Question.Kind.MENU, _("Is this what you would like to know?"), Request(goal="menu"), options)
+
+
+def _from_the_documents(chat: Chat, request: Request) -> Reply:
+    """The clinic's words, unchanged. They are given as the answer only if the reader is sure."""
+    sections = under_headings(with_keys(request.passages))
+    quoted = paragraphs(*(f"*{heading}*\n" + "\n".join(texts) for heading, texts in sections.items()))
+    if not quoted:
+        return to_staff.pass_question_on(chat, request.note)
+    if not request.note:
+        return Reply(quoted)
+    text = paragraphs(_("I found this in the clinic's information:"), quoted, _("Does that answer your question?"))
+    options = [(_("Yes, thanks"), Request(goal="thanks")), (_("No, ask the team"), _for_staff(request))]
+    return ask(Question.Kind.MENU, text, Request(goal="menu"), options)
+
+
+def _for_staff(request: Request) -> Request:
+    return Request(goal="ask_staff", note=request.note)
 
 
 def _addresses() -> list[str]:
@@ -96,13 +115,7 @@ def _price(request: Request) -> str:
 
 def _plans_taken(professional: int | None = None) -> str:
     """Those under which something can be booked."""
-    rates = Rate.objects.filter(
-        Q(service=None) | Q(service=F("professional__services")),
-        professional__active=True,
-        professional__services__active=True,
-        **{"professional": professional} if professional else {},
-    )
-    plans = ", ".join(map(str, HealthPlan.objects.filter(active=True, rates__in=rates).distinct()))
+    plans = ", ".join(map(str, plans_taken(professional=professional)))
     return plans and _("Health plans, depending on the professional: %(plans)s") % {"plans": plans}
 
 
@@ -112,7 +125,7 @@ def _plans(request: Request) -> str:
         taken = _plans_taken()
         return taken and f"{taken}. " + _("With any other, the visit is private.")
     services = _services(request)
-    takers = _names(person for service in services for person in providers_of(service, plan))
+    takers = _takers(plan, services)
     asked_for = Professional.objects.filter(pk=request.professional or 0).first()
     if len(services) == 1 and (not takers or (asked_for and asked_for.name not in takers)):
         return not_taken(Need(services[0], professional=asked_for, plan=plan))
@@ -132,8 +145,9 @@ def not_taken(need: Need) -> str:
     return _("We do not take %(plan)s for %(service)s.") % names
 
 
-def _names(people: Iterable[Professional]) -> list[str]:
-    return list(dict.fromkeys(person.name for person in people))
+def _takers(plan: HealthPlan, services: list[Service]) -> list[str]:
+    ids = {person for (_service, person), taken in plan_prices(services).items() if plan.pk in taken}
+    return list(dict.fromkeys(person.name for person in Professional.objects.filter(pk__in=ids)))
 
 
 def _preparation(request: Request) -> str:

@@ -51,7 +51,7 @@ Goal = Literal[
     "emergency",
     "opt_out",
 ]
-Topic = Literal["price", "payment", "plans", "address", "hours", "prepare", "no_visit_then"]
+Topic = Literal["price", "payment", "plans", "address", "hours", "prepare", "no_visit_then", "documents"]
 
 LONGEST_ANSWER = 500
 
@@ -155,6 +155,8 @@ class Request(Window, frozen=True):
     # When the reader is unsure: the common questions, or the requests, that the words may mean.
     faqs: tuple[int, ...] = ()
     readings: tuple["Request", ...] = ()
+    # The keys of passages that answer. With a `note`, the reader is unsure, and that is the question for staff.
+    passages: tuple[str, ...] = ()
     # The language to go on in, as it is stored.
     language: str = ""
     note: str = ""

@@ -65,7 +65,7 @@ def advance(chat: Chat, request: Request, held: Held = ()) -> Reply | None:
         case "info":
             return menu.clinic_information(request)
         case "ask_staff":
-            return to_staff.ask_staff(chat, request.note)
+            return to_staff.pass_question_on(chat, request.note)
         case "language":
             return menu.change_language(contact, request)
         case "crisis" | "emergency":

@@ -7,6 +7,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 
 from agents.dialogue.requests import Reply
+from agents.knowledge.unanswered import note_in_chat
 from channels_app.conversations import handoff
 from channels_app.conversations.silence import silence
 from channels_app.models import Chat, SilenceReason
@@ -46,6 +47,12 @@ def ask_staff(chat: Chat, summary: str) -> Reply:
         return Reply(_("I have passed that to our team, who will answer you here."))
     text = _("I have passed that to our team, who will answer you here from %(when)s.")
     return Reply(text % {"when": spoken_time(opening)})
+
+
+def pass_question_on(chat: Chat, summary: str) -> Reply:
+    """Ask staff, and list it among the questions that found no answer."""
+    note_in_chat(chat, summary)
+    return ask_staff(chat, summary)
 
 
 def apologise(chat: Chat) -> Reply:

@@ -16,6 +16,8 @@ from agents.dialogue.request_list import LISTED, open_question
 from agents.dialogue.requests import Reply, Request
 from agents.dialogue.wording import ends_on_a_question, said_once
 from agents.engine.state import Failure, Turn
+from agents.knowledge.passages import Passage
+from agents.knowledge.search import as_sources, with_keys
 from agents.models import Question, ToolSteps
 from channels_app.conversations.handoff import escalate_unless_taken
 from channels_app.models import Chat, Message, Origin
@@ -31,8 +33,15 @@ NOT_UNDERSTOOD = "not_understood"
 SHOW_THE_CALENDAR = {"confirm", "list", "drop", "wait", "running_late"}
 
 
-def say(chat: Chat, reply: Reply, *, replacing: Question | None = None, was_not_understood: bool = False) -> Message:
-    """`replacing` is the chat's open question."""
+def say(
+    chat: Chat,
+    reply: Reply,
+    *,
+    replacing: Question | None = None,
+    was_not_understood: bool = False,
+    sources: Sequence[Passage] = (),
+) -> Message:
+    """`replacing` is the chat's open question, and `sources` what the reply drew on."""
     details: dict[str, Any] = (
         {"hands_off": True} if reply.hands_off else {"choices": reply.labels} if reply.labels else {}
     )
@@ -40,6 +49,8 @@ def say(chat: Chat, reply: Reply, *, replacing: Question | None = None, was_not_
         details["takes_a_reaction"] = True
     if was_not_understood:
         details[NOT_UNDERSTOOD] = True
+    if sources:
+        details["sources"] = as_sources(sources)
     message = queue_message(
         chat, reply.written, origin=Origin.AGENT, is_confirmation=reply.is_confirmation, details=details
     )
@@ -69,6 +80,7 @@ class SendReply:
     requests: Sequence[Request] = ()
     language: str | None = None
     tool_steps: list[dict[str, Any]] = field(default_factory=list)
+    sources: Sequence[Passage] = ()
     asks_again: bool = False
     is_the_models: bool = False
     # What the calendar holds, to go under a model's words that may suggest otherwise.
@@ -95,7 +107,8 @@ class SendReply:
             chat.contact.update(language=self.language)
         if reply is None:
             return
-        turn.call.reply = say(chat, reply, replacing=question, was_not_understood=self.asks_again)
+        sources = [*self.sources, *with_keys([key for request in self.requests for key in request.passages])]
+        turn.call.reply = say(chat, reply, replacing=question, was_not_understood=self.asks_again, sources=sources)
         turn.call.advances_booking = bool(self.goals & BOOKING_GOALS) and not self.asks_again
         if self.tool_steps:
             ToolSteps.objects.create(message=turn.call.reply, steps=self.tool_steps)

@@ -46,6 +46,9 @@ class Toolbox(Generic[AnyTool]):
         """The model is not told of the tools and the optional arguments named in `without`."""
         self.by_name, self.without = {tool.name: tool for tool in tools}, without
 
+    def plus(self, tool: type[AnyTool]) -> "Toolbox[AnyTool]":
+        return Toolbox([*self.by_name.values(), tool], without=self.without)
+
     @cached_property
     def declarations(self) -> list[dict[str, Any]]:
         return [declaration(tool, self.without) for name, tool in self.by_name.items() if name not in self.without]

@@ -4,10 +4,14 @@ Each decoder imports its own library, as the program is started once for each fi
 """
 
 import io
+import re
 import sys
 import wave
 from array import array
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from typing import Any
+from zipfile import ZipFile
 
 LONGEST_AUDIO_MINUTES = 10
 SAMPLE_RATE = 16_000
@@ -19,6 +23,11 @@ MAX_MEGAPIXELS = 50
 PICTURE_SIDE = 1280
 PDF_PAGES = 5
 PDF_CHARACTERS = 4000
+DOCUMENT_CHARACTERS = 5_000_000
+MAX_UNPACKED = 60 * 2**20
+MAX_PACKING_RATIO = 200
+# Word names a style in the language that it was installed in.
+HEADING_STYLE = re.compile(r"(?:heading|t.?tulo)([1-6])", re.IGNORECASE)
 MAX_MEMORY = 2 * 1024**3
 
 
@@ -28,6 +37,7 @@ class Exit(IntEnum):
     SILENT = 12
     TOO_MANY_PIXELS = 13
     LOCKED = 14
+    TOO_LARGE_UNPACKED = 15
 
 
 def audio(data: bytes) -> bytes:
@@ -77,13 +87,61 @@ def picture(data: bytes) -> bytes:
 
 def pdf(data: bytes) -> bytes:
     """The text of a PDF's first pages."""
+    text = "\n".join(page.extract_text() for page in _pages(data)[:PDF_PAGES])
+    return text.strip()[:PDF_CHARACTERS].encode(errors="replace")
+
+
+def _pages(data: bytes) -> Any:
     from pypdf import PdfReader
 
     reader = PdfReader(io.BytesIO(data))
     if reader.is_encrypted and not reader.decrypt(""):
         sys.exit(Exit.LOCKED)
-    text = "\n".join(page.extract_text() for page in reader.pages[:PDF_PAGES])
-    return text.strip()[:PDF_CHARACTERS].encode(errors="replace")
+    return reader.pages
+
+
+def whole_pdf(data: bytes) -> bytes:
+    return _until_too_long(page.extract_text() for page in _pages(data))
+
+
+def docx(data: bytes) -> bytes:
+    """A line for each paragraph or table row, with headings marked as in Markdown."""
+    archive = ZipFile(io.BytesIO(data))
+    body = archive.getinfo("word/document.xml")
+    # zipfile never unpacks more than the stated size.
+    if body.file_size > min(MAX_UNPACKED, max(2**20, body.compress_size * MAX_PACKING_RATIO)):
+        sys.exit(Exit.TOO_LARGE_UNPACKED)
+    return _until_too_long(_lines_of(archive.open(body)))
+
+
+def _lines_of(body: Any) -> Iterator[str]:
+    from defusedxml.ElementTree import iterparse
+
+    line: list[str] = []
+    rows_open = 0
+    for event, element in iterparse(body, ("start", "end")):
+        name = element.tag.rpartition("}")[2]
+        if name == "tr":
+            rows_open += 1 if event == "start" else -1
+        if event == "start":
+            continue
+        if name == "pStyle" and (heading := HEADING_STYLE.match("".join(element.attrib.values()))) and not rows_open:
+            line.append("#" * int(heading[1]) + " ")
+        elif name in ("p", "tr") and not rows_open:
+            yield "".join(line).strip(" |")
+            line.clear()
+        else:
+            line.append({"t": element.text or "", "tab": " ", "br": "\n", "p": " ", "tc": "| "}.get(name, ""))
+        element.clear()
+
+
+def _until_too_long(lines: Iterable[str]) -> bytes:
+    """It stops just past the limit, for the caller to refuse."""
+    text = io.StringIO()
+    for line in lines:
+        if text.write(f"{line}\n") and text.tell() > DOCUMENT_CHARACTERS:
+            break
+    return text.getvalue().encode(errors="replace")
 
 
 if __name__ == "__main__":
@@ -91,5 +149,5 @@ if __name__ == "__main__":
         import resource
 
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
-    decoder = {"audio": audio, "picture": picture, "pdf": pdf}[sys.argv[1]]
+    decoder = {"audio": audio, "picture": picture, "pdf": pdf, "whole_pdf": whole_pdf, "docx": docx}[sys.argv[1]]
     sys.stdout.buffer.write(decoder(sys.stdin.buffer.read()))

@@ -22,7 +22,10 @@ PROBLEMS: dict[int, str | Promise] = {
     Exit.SILENT: _("The recording is silent."),
     Exit.TOO_MANY_PIXELS: format_lazy(_("The image has more than {limit} megapixels."), limit=decoders.MAX_MEGAPIXELS),
     Exit.LOCKED: _("The PDF needs a password."),
+    Exit.TOO_LARGE_UNPACKED: _("The file is too large once unpacked. Split it in parts, or paste its text."),
 }
+
+Form = Literal["audio", "picture", "pdf", "whole_pdf", "docx"]
 
 
 class Unreadable(Exception):
@@ -32,10 +35,12 @@ class Unreadable(Exception):
         self.cause, self.passing = cause, passing
 
 
-def decode(form: Literal["audio", "picture", "pdf"], data: bytes) -> bytes:
+def decode(form: Form, data: bytes, seconds: int | None = None) -> bytes:
     try:
         command = [sys.executable, "-P", decoders.__file__, form]
-        child = subprocess.run(command, input=data, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, timeout=SECONDS)
+        child = subprocess.run(
+            command, input=data, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, timeout=seconds or SECONDS
+        )
     except subprocess.TimeoutExpired as error:
         raise Unreadable(_("The file took too long to open.")) from error
     if child.returncode:

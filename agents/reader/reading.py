@@ -6,7 +6,7 @@ from functools import cached_property
 
 from agents.dialogue.request_list import LISTED, requests_in
 from agents.dialogue.requests import Request
-from agents.reader import questions
+from agents.reader import documents, questions
 from agents.reader.changes.intents import Intent, intents_in
 from agents.reader.changes.requests import requests_for
 from agents.reader.names import directory
@@ -83,8 +83,10 @@ def read(scene: Scene) -> Reading:
     answers = [request for requests in asked.values() for request in requests]
     if any(questions.is_left_unanswered(clause, scene) for clause in asked if not asked[clause]):
         answers.append(questions.for_staff(scene))
-    verbs = {intent.verb for intent in intents}
-    return Reading(scene.clauses, verbs, _changes(intents, scene), list(dict.fromkeys(answers)))
+    verbs, changes = {intent.verb for intent in intents}, _changes(intents, scene)
+    if from_documents := documents.consulted(asked, changes, scene):
+        return Reading(scene.clauses, set(), [], from_documents)
+    return Reading(scene.clauses, verbs, changes, list(dict.fromkeys(answers)))
 
 
 def _is_a_booking_in_pieces(scene: Scene) -> bool:

@@ -5,7 +5,7 @@ calendar holds written under them, so a wording that we do not know still mislea
 """
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from enum import Enum, auto
@@ -54,6 +54,9 @@ class Claims:
     # Who each booked visit is with and for, and every patient of the phone: the folded words of their names.
     people: Mapping[datetime, Collection[str]] = field(default_factory=dict)
     patients: Collection[str] = ()
+    # These two follow what the model has looked up so far.
+    looked_up_clocks: Callable[[], frozenset[time]] = frozenset
+    is_documented: Callable[[str], bool] = lambda sentence: False
 
     def objection(self, text: str) -> str | None:
         """Why this text may not be sent, in words for the model; None if it may."""
@@ -92,6 +95,9 @@ class Claims:
         said = mentions_in(words.RULED_OUT.sub("", in_known_words(sentence)))
         if asserts(words.DEED, said.text):
             return Verdict.FALSE_DEED
+        is_of_the_calendar = words.THEIRS.search(said.text) or asserts(words.OPEN_SLOT, said.text)
+        if not is_of_the_calendar and self.is_documented(sentence):
+            return Verdict.FINE
         if not all(self._accounts_for(clock, said) for clock in said.clocks):
             return self._about_an_unknown_time(said)
         is_dated = any(each.names_a_day or each.clocks for each in (said, self.asked))
@@ -137,14 +143,14 @@ class Claims:
         is_an_offer = asserts(words.FREE, said.text) and not re.search(
             r"\b(?:ate|das|until|from|to|entre)\b", said.text
         )
-        return bool(is_general and not is_an_offer and clock.readings & (self.clinic_clocks | self._asked_clocks))
+        return bool(is_general and not is_an_offer and clock.readings & (self._clinics_clocks | self._asked_clocks))
 
     def _about_an_unknown_time(self, said: Mentions) -> Verdict:
         """A time that the patient named may be repeated, but not called free or theirs."""
         unknown = [clock for clock in said.clocks if not self._accounts_for(clock, said)]
         if words.AROUND_A_VISIT.search(said.text) and re.search("jejum|refeicao|fast", said.text):
             return Verdict.FINE
-        known = self._asked_clocks | (self.clinic_clocks if words.HOURS.search(said.text) else frozenset())
+        known = self._asked_clocks | (self._clinics_clocks if words.HOURS.search(said.text) else frozenset())
         is_last = re.search(r"\b(?:ultim[oa]|last)\b", said.text) and words.HOURS.search(said.text)
         if not (is_last or all(clock.readings & known for clock in unknown)) or asserts(words.FREE, said.text):
             return Verdict.FALSE_TIME
@@ -194,6 +200,10 @@ class Claims:
             and _is_asserted(text, len(text.rstrip("?")) - 1)
         )
         return Verdict.UNSURE if is_suggestive or asserts(words.THEIRS, text) or names_another_day else Verdict.FINE
+
+    @property
+    def _clinics_clocks(self) -> frozenset[time]:
+        return self.clinic_clocks | self.looked_up_clocks()
 
     @property
     def _asked_clocks(self) -> frozenset[time]:

@@ -34,7 +34,7 @@ def _latest(chat_id: int) -> QuerySet[Message]:
     return live_messages(chat_id).select_related("tool_steps", "question", "media").defer(*UNREAD).order_by("-pk")
 
 
-def history(turn: Turn) -> list[dict[str, Any]]:
+def past_messages(turn: Turn) -> list[Message]:
     chat, newest = turn.chat, turn.burst[-1]
     window = _latest(chat.pk).at_most(STEP + chat.message_count % STEP) if turn.has_a_past else []
     waiting = {message.pk for message in turn.burst}
@@ -44,8 +44,11 @@ def history(turn: Turn) -> list[dict[str, Any]]:
         for message in reversed(window)
         if message.pk not in waiting and not (message.awaits_turn and message.pk > newest.pk) and _was_seen(message)
     ]
-    past = _without_settled_requests(past)
-    messages = [*past, *turn.burst[-STEP:]]
+    return _without_settled_requests(past)
+
+
+def history(turn: Turn, past: list[Message]) -> list[dict[str, Any]]:
+    chat, messages = turn.chat, [*past, *turn.burst[-STEP:]]
     texts = _texts_of(chat, [message.refers_to for message in messages if message.refers_to])
     files = shown_to_the_model(messages)
     entries = [entry for message in messages for entry in _entries(message, texts, files.get(message.pk))]

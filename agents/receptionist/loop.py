@@ -7,6 +7,7 @@ from typing import Any
 from agents.dialogue.requests import Request
 from agents.engine.outcomes import Apologise, SendReply
 from agents.engine.state import Outcome, Turn
+from agents.knowledge.search import drawn_on
 from agents.llm.answers import without_reasoning
 from agents.llm.endpoints import Endpoint
 from agents.llm.errors import NoAnswer
@@ -17,6 +18,7 @@ from agents.receptionist.arguments import Speaking, Tool
 from agents.receptionist.claims import Claims
 from agents.receptionist.facts import as_it_stands, claims_for
 from agents.receptionist.history import ENDED_THE_TURN
+from agents.receptionist.lookups import NOTHING_MORE, LookUp, Shown, has_more_to_look_up
 from agents.receptionist.offered_tools import toolbox
 from agents.receptionist.prompt import conversation
 from agents.receptionist.tools import ListMyVisits
@@ -32,8 +34,10 @@ Call = tuple[Speaking, Request]
 
 def respond(turn: Turn, assistant: Assistant, endpoints: list[Endpoint]) -> Outcome:
     """Raises EndpointError if no model answers."""
-    claims = claims_for(turn, assistant)
-    loop = ToolLoop(conversation(turn, assistant), toolbox(), partial(_run, turn), partial(_correction, turn, claims))
+    messages, shown = conversation(turn, assistant)
+    claims = claims_for(turn, assistant, shown)
+    tools = toolbox().plus(LookUp) if has_more_to_look_up() else toolbox()
+    loop = ToolLoop(messages, tools, partial(_run, turn, shown), partial(_correction, turn, claims))
     try:
         said, steps = loop.converse(turn.chat, endpoints)
     except NoAnswer as error:
@@ -42,14 +46,16 @@ def respond(turn: Turn, assistant: Assistant, endpoints: list[Endpoint]) -> Outc
     offered = current_clinic().offered_languages
     if reply.language not in offered:
         reply.language = language_of(reply.text, offered, lead=LEAD_TO_CHANGE)
-    reply.tool_steps = steps
+    reply.tool_steps, reply.sources = steps, drawn_on(reply.text, shown.passages)
     reply.is_the_models = True
     if claims.may_mislead(reply.text, is_the_whole_reply=not reply.requests):
         reply.reminder_of_the_facts = partial(as_it_stands, turn.chat.contact)
     return reply
 
 
-def _run(turn: Turn, tool: Tool) -> Ending[Call] | list[dict[str, Any]]:
+def _run(turn: Turn, shown: Shown, tool: Tool) -> Ending[Call] | list[Any]:
+    if isinstance(tool, LookUp):
+        return shown.look_up(tool.query) or [NOTHING_MORE]
     result = tool.run(turn)
     if not isinstance(result, Request):
         return result

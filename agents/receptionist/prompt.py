@@ -4,7 +4,8 @@ from agents.engine.state import Turn
 from agents.llm import messages
 from agents.models import Assistant
 from agents.receptionist.clinic_data import clinic_data
-from agents.receptionist.history import history
+from agents.receptionist.history import history, past_messages
+from agents.receptionist.lookups import Shown, shown_first
 from agents.receptionist.situation import situation
 
 RULES = f"""\
@@ -51,8 +52,11 @@ def standing_prompt(assistant: Assistant) -> str:
     return f"{RULES}\n\n{clinic_data(assistant)}"
 
 
-def conversation(turn: Turn, assistant: Assistant) -> list[messages.Message]:
-    return messages.conversation(standing_prompt(assistant), history(turn), situation(turn))
+def conversation(turn: Turn, assistant: Assistant) -> tuple[list[messages.Message], Shown]:
+    past = past_messages(turn)
+    shown = shown_first(turn, past)
+    matches = [messages.note(shown.as_a_note())] if shown.lines or shown.passages else []
+    return messages.conversation(standing_prompt(assistant), [*history(turn, past), *matches], situation(turn)), shown
 
 
 def greeting(assistant: Assistant) -> list[messages.Message]:

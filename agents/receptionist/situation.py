@@ -13,7 +13,7 @@ from agents.dialogue.requests import Request
 from agents.engine.state import Turn
 from agents.models import Question
 from agents.reader.dates import doubt_about_the_day
-from agents.receptionist.clinic_data import WEEKDAYS
+from agents.receptionist.catalog import WEEKDAYS
 from scheduling.availability.closures import Closures
 from scheduling.booking.queries import STILL_OWED_FOR
 from scheduling.models import Appointment, Patient

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from agents.engine.state import Turn
 from agents.llm import messages
+from agents.receptionist.catalog import Subjects, is_outlined
 from agents.receptionist.claims import TECHNICAL, claims_a_deed
 from agents.receptionist.history import STEP
 from agents.receptionist.situation import calendar_lines
@@ -19,6 +20,7 @@ from common.text import fold
 from tenants.scope import current_clinic
 
 LONGEST_TEXT = 4000
+MOST_LISTED = 20
 READ_BACK = "The system read the change back to them, and waits for their yes."
 OTHER_DEEDS = re.compile(
     r"\b(?:enviei|mandei|avisei|bloqueei|pausei|(?:i|we)(?:'ve| have)? (?:just |now )?(?:sent|blocked|paused))\b"
@@ -42,9 +44,9 @@ for confirmation yourself, never say that something was done, and make one chang
 
 
 def conversation(turn: Turn, actor: Actor) -> list[dict[str, Any]]:
-    catalog = ListServices().run(actor)
-    del catalog["now"]  # a changing time would defeat the provider's prompt cache
+    catalog, matches = _catalog(turn, actor)
     situation = [
+        matches,
         *calendar_lines(timezone.localtime()),
         f"They are {actor.user}.",
         f"Their own agenda is professional_id {actor.own_agenda}." if actor.own_agenda else "",
@@ -53,6 +55,20 @@ def conversation(turn: Turn, actor: Actor) -> list[dict[str, Any]]:
     system = f"{RULES}\n- {messages.NOTES_EXPLAINED}\n\n# {current_clinic()}\n{json.dumps(catalog, ensure_ascii=False)}"
     past = (entry for message in _history(turn) for entry in _entries(message))
     return messages.conversation(system, past, "\n".join(filter(None, situation)))
+
+
+def _catalog(turn: Turn, actor: Actor) -> tuple[dict[str, Any], str]:
+    """For the system message, and for the note: of a long list of services, only those that they name."""
+    catalog = ListServices().run(actor)
+    del catalog["now"]  # a changing time would defeat the provider's prompt cache
+    if not is_outlined():
+        return catalog, ""
+    named = Subjects.named_in(turn.text)
+    services = [each for each in catalog["services"] if each["service_id"] in named.services[:MOST_LISTED]]
+    people = sorted(catalog["professionals"], key=lambda each: each["professional_id"] not in named.professionals)
+    names = {each["professional_id"]: each["name"] for each in people[:MOST_LISTED]}
+    matches = json.dumps({"services": services, "professionals": names}, ensure_ascii=False)
+    return {}, f"Part of the catalog, which list_services has in full: {matches}"
 
 
 def _history(turn: Turn) -> list[Message]:

@@ -18,6 +18,7 @@ LABELS = {
     "find_times": _("Look for free times"),
     "join_waitlist": _("Join the waitlist"),
     "list_my_visits": _("Look up their visits"),
+    "look_up": _("Search the catalog and documents"),
     "propose_booking": _("Propose a booking"),
     "propose_move": _("Propose a new time"),
     "propose_cancellation": _("Propose a cancellation"),

@@ -13,7 +13,8 @@ from agents.dialogue.changes.who import full_name
 from agents.dialogue.requests import Request
 from agents.llm import toolbox
 from agents.receptionist.arguments import Clock, Day, Id, Text
-from agents.voice import booking, identity, intake
+from agents.receptionist.lookups import Query
+from agents.voice import booking, identity, intake, lookups
 from agents.voice.calls import change_callback, mark_served, resume_of, sound_alarm
 from agents.voice.models import CallStep, PhoneCall
 from agents.voice.speaking import CannotDo, Said, speakable
@@ -343,6 +344,7 @@ class TakeMessage(Reachable):
             self.note_caller_in_haste(call, self.caller_name)
             return _alarm(call, danger, self.message)
         self.note_callback(call)
+        lookups.note_if_unanswered(call)
         earlier = open_items(call).filter(kind=AttentionKind.MESSAGE_LEFT).values_list("detail", flat=True)
         text = ": ".join(filter(None, [self.caller_name, self.message]))
         ask_for_attention(AttentionKind.MESSAGE_LEFT, call, "\n".join([*earlier, text]))
@@ -362,9 +364,19 @@ class RaiseAlarm(Tool):
         return _alarm(step.call, Danger(self.kind), self.what_they_said)
 
 
+class LookUp(Tool):
+    """Search the clinic's services, prices, plans, professionals and rules. Say only the part that answers them."""
+
+    name = lookups.TOOL
+    query: Query
+
+    def run(self, step: CallStep) -> Said:
+        return lookups.look_up(step.call, self.query)
+
+
 TOOLBOX: toolbox.Toolbox[Tool] = toolbox.Toolbox(
     [
         *(RecordServiceIntake, CheckAvailability, BookAppointment, ConfirmChange, ListMyVisits, RescheduleAppointment),
-        *(CancelAppointment, JoinWaitlist, SendDepositLink, TakeMessage, RaiseAlarm),
+        *(CancelAppointment, JoinWaitlist, SendDepositLink, TakeMessage, RaiseAlarm, LookUp),
     ]
 )

@@ -84,7 +84,7 @@ def question_page(chats: ServiceAdmin, request: AdminRequest, chat: Chat) -> Htt
             return redirect(back)
     item = asked.filter(resolved_at=None).first()
     if item:
-        form.initial = {"faq_question": questions.suggested_faq(chat, item)}
+        form.initial = {"faq_question": questions.suggested_faq(chat, item.detail)}
     return render_page(request, "admin/channels/question.html", form=form, item=item, back=back, **_about(chat))
 
 

@@ -79,10 +79,10 @@ def why_unreachable(chat: Chat) -> Refusal | None:
     return None
 
 
-def suggested_faq(chat: Chat, item: AttentionItem) -> str:
-    """The task's question, unless there are several or it says who asked."""
-    is_personal = _names_in(chat, item.detail) or IDENTIFIER.search(item.detail)
-    return "" if is_personal or "\n" in item.detail or len(item.detail) > 200 else item.detail
+def suggested_faq(chat: Chat, asked: str) -> str:
+    """The question, unless there are several or it says who asked."""
+    is_personal = _names_in(chat, asked) or IDENTIFIER.search(asked)
+    return "" if is_personal or "\n" in asked or len(asked) > 200 else asked
 
 
 def _check_impersonal(chat: Chat, question: str, answer: str) -> None:

@@ -12,7 +12,7 @@ from django.db import IntegrityError, models, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from agents.models import AgentCall, Question, ToolSteps
+from agents.models import AgentCall, Question, ToolSteps, UnansweredQuestion
 from agents.voice.models import CallStep, PhoneCall
 from channels_app.models import Chat, Contact, ContactAlias, Instance, Media, Message, Note, Silence
 from common.fields import FoldedNameField
@@ -27,7 +27,7 @@ from tenants.scope import current_clinic
 # How each table leads to a contact. With the contact's conversation, these rows are deleted and need no search.
 OF_A_PHONE = {
     **dict.fromkeys([Chat, FollowUp], "contact"),
-    **dict.fromkeys([Message, Note, Silence, Question, AgentCall, PhoneCall], "chat__contact"),
+    **dict.fromkeys([Message, Note, Silence, Question, AgentCall, PhoneCall, UnansweredQuestion], "chat__contact"),
     **dict.fromkeys([Media, ToolSteps], "message__chat__contact"),
     CallStep: "call__chat__contact",
 }

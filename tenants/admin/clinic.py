@@ -20,14 +20,13 @@ from common.languages import LANGUAGES, language_choices
 from common.phones import display_phone
 from tenants.accounts.roles import clinics_of
 from tenants.admin.base import ServiceAdmin
-from tenants.admin.buttons import button
 from tenants.admin.fields import WeekField, switch_field
 from tenants.admin.lists import link
 from tenants.admin.pages import AdminRequest, admin_url, render_page
 from tenants.admin.translations import TranslationsForm
-from tenants.clinics.records import create_clinic, remove_faq_entry, save_clinic, save_faq_entry
+from tenants.clinics.records import create_clinic, save_clinic
 from tenants.clinics.safety_texts import standard_crisis_text, standard_emergency_text
-from tenants.models import Clinic, FaqEntry, OpeningHours
+from tenants.models import Clinic, OpeningHours
 from tenants.scope import active_clinic, current_clinic
 
 PHONES = ["owner_phone", "on_call_phone"]
@@ -141,17 +140,3 @@ class ClinicAdmin(ServiceAdmin):
     @admin.display(description="")
     def entrance(self, clinic: Clinic) -> str:
         return render_to_string("admin/parts/enter_clinic.html", {"clinic": clinic})
-
-
-@admin.register(FaqEntry)
-class FaqAdmin(ServiceAdmin):
-    list_display = ["question", "answer"]
-    search_fields = ["question", "answer"]
-    fields = ["question", "answer"]
-
-    def save(self, request: AdminRequest, entry: FaqEntry, form: forms.ModelForm) -> None:
-        save_faq_entry(entry)
-
-    @button(_("Remove"), "delete", verb="delete", warning=_("The assistant will no longer know this answer."))
-    def remove(self, request: AdminRequest, entry: FaqEntry) -> None:
-        remove_faq_entry(entry)

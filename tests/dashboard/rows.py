@@ -8,7 +8,7 @@ from itertools import count
 from django.contrib import admin
 from django.urls import reverse
 
-from agents.models import AgentCall, Assistant, MediaSettings, ModelUsage
+from agents.models import AgentCall, Assistant, Document, MediaSettings, ModelUsage, UnansweredQuestion
 from agents.voice.models import CallStep, PhoneCall, Voice
 from channels_app.conversations.chats import add_message
 from channels_app.conversations.inbox import add_note
@@ -104,6 +104,8 @@ def fill(example, name):
             *(PatientRecord.objects.get(pk=patient.pk), ContactRecord.objects.get(pk=patient.contact_id)),
             *(AuditEntry.objects.latest("pk"), Retention.objects.get_or_create()[0]),
             FaqEntry.objects.create(question=name, answer=name),
+            Document.objects.create(title=name, text=name),
+            UnansweredQuestion.objects.create(chat=chat, message=asked, text=name),
             TimeOff.objects.create(professional=doctor, starts_at=march(20, 9), ends_at=march(21, 9), reason=name),
             Assistant.objects.update_or_create(defaults={"instructions": name, "api_key": SECRET})[0],
             MediaSettings.objects.update_or_create(defaults={"model": name, "api_key": SECRET})[0],

@@ -4,6 +4,7 @@ import pytest
 from django.apps import apps
 from django_scopes import ScopeError
 
+from agents.knowledge.models import UnansweredQuestion
 from scheduling.models import Patient, Service
 from tenants.accounts.keys import revoke_key
 from tenants.models import ApiKey, ClinicOwned
@@ -78,6 +79,8 @@ def test_another_clinics_ids_are_not_found_and_its_rows_are_in_no_list(aurora, r
         "time-off": rival.api.post("time-off", away).json()["id"],
     }
     rows = {
+        "documents": {"title": "T", "text": "Temos rampa."},
+        "faqs": {"question": "Q?", "answer": "A."},
         "holidays": {"name": "H", "day": "2026-03-25"},
         "rates": {"professional": rival.doctor.pk, "price": "100"},
         "waitlist": {"patient": rival.marina.pk, "service": rival.service.pk},
@@ -89,6 +92,8 @@ def test_another_clinics_ids_are_not_found_and_its_rows_are_in_no_list(aurora, r
     rival.api.patch(f"webhooks/{webhook}", {"enabled": False})
     clock.run()
     listed["attention"] = rival.api.get("attention").json()["results"][0]["id"]
+    with clinic_scope(rival.clinic):
+        listed["unanswered-questions"] = UnansweredQuestion.objects.create(chat=theirs.chat(), text="Q?").pk
     image = rival.api.get(f"instances/{listed['instances']}/chats/{MARINA}/messages").json()["results"][-1]
     delivery = rival.api.get(f"webhooks/{webhook}/deliveries").json()["results"][0]
     ids = {
