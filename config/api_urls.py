@@ -30,6 +30,7 @@ from scheduling.api.coverage import CoverageViewSet
 from scheduling.api.patient_set_up import CollectedDetailsViewSet, LabelViewSet, PatientFieldViewSet
 from scheduling.api.patients import PatientViewSet
 from scheduling.api.sheets import CatalogSheetViewSet
+from scheduling.api.trips import TripViewSet
 from scheduling.api.waitlist import WaitlistViewSet
 from tenants.api.languages import LanguagesViewSet
 from tenants.api.webhooks import WebhookViewSet
@@ -69,6 +70,7 @@ router.register("patient-fields", PatientFieldViewSet, "patient-field")
 router.register("patients", PatientViewSet, "patient")
 router.register("availability", AvailabilityViewSet, "availability")
 router.register("appointments", AppointmentViewSet, "appointment")
+router.register("trips", TripViewSet, "trip")
 
 
 @csrf_exempt

@@ -1,5 +1,6 @@
 """Dates, times and prices as a patient reads them, in the active language and the clinic's zone."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -29,6 +30,14 @@ def spoken_clock(clock: time) -> str:
     if active_language().has_24_hour_clock:
         return f"{clock.hour}h{clock.minute:02}" if clock.minute else f"{clock.hour}h"
     return f"{clock.hour % 12 or 12}:{clock.minute:02} {'AM' if clock.hour < 12 else 'PM'}"
+
+
+def clock_of(moment: datetime) -> str:
+    return spoken_clock(timezone.localtime(moment).time())
+
+
+def until(moment: datetime) -> str:
+    return _("until %(clock)s") % {"clock": clock_of(moment)}
 
 
 def spoken_day(day: date) -> str:
@@ -77,7 +86,7 @@ def spoken_time_for(moment: datetime, service: Service, phone: str, zone: str = 
 
 
 def spoken_clock_for(moment: datetime, service: Service, phone: str, zone: str = "") -> str:
-    return _in_both_zones(spoken_clock(timezone.localtime(moment).time()), moment, _zones_of(service, phone, zone))
+    return _in_both_zones(clock_of(moment), moment, _zones_of(service, phone, zone))
 
 
 def _zones_of(service: Service, phone: str, zone: str) -> Sequence[str]:
@@ -122,12 +131,18 @@ def spoken_status(appointment: Appointment) -> str:
 
 
 def arrival_order_note(ends_at: datetime) -> str:
-    clock = spoken_clock(timezone.localtime(ends_at).time())
-    return _("Patients are seen in order of arrival, until %(clock)s.") % {"clock": clock}
+    return _("Patients are seen in order of arrival, until %(clock)s.") % {"clock": clock_of(ends_at)}
 
 
-def instructions(service: Service) -> str:
-    """What to bring and how to prepare, in the clinic's own words."""
-    things = service.translated("what_to_bring")
+def instructions(*services: Service, named: bool = False) -> str:
+    """What to bring and how to prepare, in the clinic's own words, with each text once.
+
+    With `named`, a text that is not for all of them says which it is for.
+    """
+    things = "; ".join(dict.fromkeys(filter(None, (each.translated("what_to_bring") for each in services))))
     bring = _("Please bring: %(things)s") % {"things": things} if things else ""
-    return paragraphs(bring, service.translated("preparation"))
+    by_text = defaultdict(list)
+    for service in dict.fromkeys(services):
+        by_text[service.translated("preparation")].append(service.name)
+    is_named = named and len(by_text) > 1
+    return paragraphs(bring, *(f"*{', '.join(names)}*\n" * is_named + text for text, names in by_text.items() if text))

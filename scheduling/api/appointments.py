@@ -11,7 +11,19 @@ from rest_framework.response import Response
 from scheduling.availability.need import ON_FILE
 from scheduling.booking import appointments, series, statuses
 from scheduling.booking.payloads import AppointmentSerializer
-from scheduling.models import Appointment, Notice, Patient, Professional, Series, Service, Source
+from scheduling.booking.revising import revise_appointment
+from scheduling.models import (
+    Appointment,
+    HealthPlan,
+    Location,
+    Notice,
+    Patient,
+    Professional,
+    Series,
+    Service,
+    Source,
+    Trip,
+)
 from tenants.api.fields import Id, Strict, StrictModel
 from tenants.api.filters import ChangeFilters, DayBound
 from tenants.api.idempotency import idempotent
@@ -49,11 +61,18 @@ class BookedSeriesSerializer(serializers.Serializer):
 
 class MoveSerializer(StrictModel):
     professional = Id(Professional, required=False)
-    notify = serializers.BooleanField(required=False, help_text="Tell the patient the new time; true if left out")
+    service = Id(Service, required=False, help_text="The length, the rooms and the price follow it")
+    health_plan = Id(HealthPlan, required=False, allow_null=True, help_text="null: private. The price follows it")
+    notify = serializers.BooleanField(
+        required=False, help_text="Tell the patient a new time or preparation; true if left out"
+    )
 
     class Meta:
         model = Appointment
-        fields = ["starts_at", "professional", "overbooking_reason", "notes", "external_id", "notify"]
+        fields = [
+            *("starts_at", "professional", "service", "health_plan"),
+            *("overbooking_reason", "notes", "external_id", "notify"),
+        ]
 
 
 class CancelSerializer(Strict):
@@ -70,6 +89,8 @@ class AppointmentFilters(ChangeFilters):
     external_id = serializers.CharField(required=False)
     remote_id = serializers.CharField(required=False)
     series = Id(Series, required=False)
+    trip = Id(Trip, required=False)
+    location = Id(Location, required=False)
     to = DayBound(source="starts_at__lt", after=True, help_text="The last local date, inclusive")
 
     def get_fields(self) -> dict[str, Any]:
@@ -106,11 +127,10 @@ class AppointmentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Clini
     @idempotent
     @transaction.atomic
     def partial_update(self, request: Request, pk: str) -> Response:
-        """Move a visit. It keeps its id, and its old time if the new one is refused."""
+        """Move a visit, or change its service or plan. It keeps its id, and stays as it was if that is refused."""
         appointment, values = self.get_object(), self.read(MoveSerializer, partial=True)
         annotations = {name: values.pop(name) for name in ("notes", "external_id") if name in values}
-        if values.keys() & {"starts_at", "professional"}:
-            appointments.move_appointment(appointment, **{"starts_at": appointment.starts_at, **values}, by=Source.API)
+        revise_appointment(appointment, **values, by=Source.API)
         if annotations:
             appointments.annotate_appointment(appointment, **annotations)
         return Response(AppointmentSerializer(appointment).data)

@@ -17,17 +17,14 @@ from tenants.api.paging import make_cursor, read_cursor
 from tenants.api.views import ClinicViewSet
 
 
-class AvailabilityQuery(serializers.Serializer):
-    service = Id(Service)
+class WantedTimes(serializers.Serializer):
     to = serializers.DateField(help_text="The last local date, inclusive")
     professional = Id(Professional, required=False)
     location = Id(Location, required=False)
-    patient = Id(Patient, required=False, help_text="Their plan applies, and the length of a first visit")
+    patient = Id(Patient, required=False, help_text="Their plan and age apply, and the length of a first visit")
     health_plan = Id(HealthPlan, required=False)
     private = serializers.BooleanField(default=False, help_text="Whatever plan the patient has")
     first_visit = serializers.BooleanField(required=False)
-    limit = serializers.IntegerField(min_value=1, max_value=20_000, default=5000)
-    cursor = serializers.CharField(required=False)
 
     def get_fields(self) -> dict[str, Any]:
         return {"from": serializers.DateField(help_text="The first local date"), **super().get_fields()}
@@ -38,6 +35,12 @@ class AvailabilityQuery(serializers.Serializer):
         return attrs
 
 
+class AvailabilityQuery(WantedTimes):
+    service = Id(Service)
+    limit = serializers.IntegerField(min_value=1, max_value=20_000, default=5000)
+    cursor = serializers.CharField(required=False)
+
+
 class SlotSerializer(serializers.Serializer):
     starts_at = serializers.DateTimeField()
     ends_at = serializers.DateTimeField()
@@ -46,11 +49,13 @@ class SlotSerializer(serializers.Serializer):
     places_left = serializers.IntegerField(required=False, help_text="In a block that is seen in order of arrival")
 
 
-def _need(query: dict[str, Any]) -> Need:
-    payer = None if query["private"] else query.get("health_plan", ON_FILE)
-    where = {name: query.get(name) for name in ("professional", "location")}
-    patient = query.get("patient") or Patient(seen_before=True)
-    return Need.of(query["service"], patient, payer=payer, first_visit=query.get("first_visit"), **where)
+def need_values(query: dict[str, Any]) -> dict[str, Any]:
+    """What `Need.of` takes besides the service."""
+    return {
+        "patient": query.get("patient") or Patient(seen_before=True),
+        "payer": None if query["private"] else query.get("health_plan", ON_FILE),
+        **{name: query.get(name) for name in ("professional", "location", "first_visit")},
+    }
 
 
 class AvailabilityViewSet(ClinicViewSet):
@@ -64,7 +69,8 @@ class AvailabilityViewSet(ClinicViewSet):
         if position := read_cursor(request):
             resume_at = (datetime.fromisoformat(position[0]), int(position[1]))
             first_day = max(first_day, timezone.localdate(resume_at[0]))
-        slots = iter(agenda_for().find_times(_need(query), first_day, query["to"]))
+        need = Need.of(query["service"], **need_values(query))
+        slots = iter(agenda_for().find_times(need, first_day, query["to"]))
         if resume_at:
             slots = dropwhile(lambda slot: (slot.starts_at, slot.professional.pk) < resume_at, slots)
 

@@ -15,7 +15,7 @@ from scheduling.booking.effects import record_change
 from scheduling.booking.queries import lock_appointment
 from scheduling.booking.reservations import lock_professional_and_rooms, reserve
 from scheduling.external_ids import unique_external_id
-from scheduling.models import Appointment, Location, Notice, Patient, Professional, Series, Service, Source
+from scheduling.models import Appointment, Location, Notice, Patient, Professional, Series, Service, Source, Trip
 from scheduling.models.appointment import BY_PATIENT
 from scheduling.notices import booking_alerts, follow_ups
 from scheduling.notices.plan import drop_notices, plan_notice_of_move, plan_notices
@@ -45,13 +45,14 @@ def book_appointment(
     overbooking_reason: str = "",
     user: User | None = None,
     series: Series | None = None,
+    trip: Trip | None = None,
     notes: str = "",
     external_id: str = "",
     remote_id: str = "",
 ) -> Appointment:
     """With a `remote_id`, the visit already stands in the outside agenda and is only copied here."""
     need = Need.of(
-        service, patient, payer=payer, first_visit=first_visit, location=location, **_asked(by, overbooking_reason)
+        service, patient, payer=payer, first_visit=first_visit, location=location, **asked_by(by, overbooking_reason)
     )
     if remote_id:
         slot = agenda_for().copy(need, professional, starts_at, remote_id)
@@ -66,7 +67,7 @@ def book_appointment(
         appointment = Appointment.objects.create(
             patient=patient,
             service=service,
-            **_placement(slot, overbooking_reason, user),
+            **placement_fields(slot, overbooking_reason, user),
             status=Status.AWAITING_DEPOSIT if is_owed else Status.BOOKED,
             source=by,
             health_plan=need.plan,
@@ -76,6 +77,7 @@ def book_appointment(
             deposit_paid_at=timezone.now() if deposit and deposit_paid else None,
             due_at=deposit_deadline(slot.starts_at) if is_owed else None,
             series=series,
+            trip=trip,
             notes=notes,
             external_id=external_id,
         )
@@ -112,7 +114,7 @@ def move_appointment(
         raise Conflict(_("This appointment is no longer active, so it cannot be moved."))
     if appointment.is_active and (appointment.starts_at, appointment.professional_id) == (starts_at, target.pk):
         return
-    need = Need.to_move(appointment, **_asked(by, overbooking_reason))
+    need = Need.to_move(appointment, **asked_by(by, overbooking_reason))
     slot = agenda_for(appointment).move(need, target, starts_at)
     note_freed_time(appointment)
     appointment.reservations.all().delete()
@@ -126,7 +128,7 @@ def move_appointment(
     is_in_doubt = is_owed and open_items(appointment).filter(kind=AttentionKind.CHECK_DEPOSIT).exists()
     is_running = is_owed and not is_in_doubt  # it may have been paid, so a move must not restart its clock
     appointment.update(
-        **_placement(slot, overbooking_reason, user),
+        **placement_fields(slot, overbooking_reason, user),
         status=Status.AWAITING_DEPOSIT if is_owed else Status.BOOKED,
         due_at=min(was_running or slot.starts_at, deposit_deadline(slot.starts_at)) if is_running else None,
         price=price_of(need, target, slot.starts_at),
@@ -145,12 +147,12 @@ def annotate_appointment(appointment: Appointment, **values: str) -> None:
         appointment.update(**values)
 
 
-def _asked(by: Source, overbooking_reason: str) -> dict[str, Any]:
+def asked_by(by: Source, overbooking_reason: str) -> dict[str, Any]:
     by_patient = by in BY_PATIENT
     return {"by_patient": by_patient, "overbooks": bool(overbooking_reason.strip()) and not by_patient}
 
 
-def _placement(slot: Slot, overbooking_reason: str, user: User | None) -> dict[str, Any]:
+def placement_fields(slot: Slot, overbooking_reason: str, user: User | None) -> dict[str, Any]:
     """The fields that put an appointment in its slot. An overbooking reason is kept only if it was needed."""
     is_overbooked = slot.seat is None
     return {

@@ -16,12 +16,13 @@ class AppointmentSerializer(StrictModel):
     health_plan = Id(HealthPlan, required=False, allow_null=True, help_text="Left out: the patient's. null: private")
     cancelled_by = serializers.ChoiceField(Source.choices, read_only=True, allow_blank=True)
     series = serializers.IntegerField(source="series_id", read_only=True, allow_null=True)
+    trip = serializers.IntegerField(source="trip_id", read_only=True, allow_null=True)
 
     class Meta:
         model = Appointment
         read_only_fields = [
             *("id", "ends_at", "status", "source", "price", "deposit", "deposit_paid_at", "in_arrival_order", "series"),
-            *("cancelled_by", "cancelled_late", "created_at", "updated_at"),
+            *("trip", "cancelled_by", "cancelled_late", "created_at", "updated_at"),
         ]
         fields = [
             *("patient", "professional", "service", "starts_at", "location", "health_plan", "is_first_visit", "notes"),

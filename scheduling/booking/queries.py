@@ -1,5 +1,6 @@
 """Finding visits."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
@@ -7,7 +8,7 @@ from django.utils import timezone
 
 from channels_app.models import Contact
 from scheduling.models import Appointment, Source
-from scheduling.models.appointment import ACTIVE, EXPECTED
+from scheduling.models.appointment import ACTIVE, CHANGEABLE, EXPECTED
 from tenants.clinics.hours import DAY, after_working_time, day_start
 from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
@@ -24,6 +25,27 @@ def appointments() -> QuerySet[Appointment]:
 
 def lock_appointment(appointment: Appointment) -> None:
     appointment.refresh_from_db(from_queryset=appointments().select_for_update(of=["self"], no_key=True))
+
+
+def trip_of(appointment: Appointment) -> list[Appointment]:
+    """It and the other procedures of its trip that are still to happen that day, in order."""
+    if appointment.trip_id is None:
+        return [appointment]
+    others = appointments().filter(trip=appointment.trip_id, status__in=CHANGEABLE, starts_at__gt=timezone.now())
+    others = others.exclude(pk=appointment.pk)
+    return sorted([appointment, *(each for each in others if each.outing == appointment.outing)], key=_in_order)
+
+
+def _in_order(appointment: Appointment) -> tuple[datetime, int]:
+    return appointment.starts_at, appointment.pk
+
+
+def by_outing(visits: Iterable[Appointment]) -> list[list[Appointment]]:
+    """In order, with the procedures of a trip together."""
+    outings: dict[object, list[Appointment]] = {}
+    for visit in sorted(visits, key=_in_order):
+        outings.setdefault(visit.outing, []).append(visit)
+    return list(outings.values())
 
 
 def _ahead(now: datetime) -> Q:

@@ -1,7 +1,7 @@
 """The tables of the catalogue, patients, appointments and notices."""
 
 from scheduling.models.alert import AlertRecipient, BookingAlert
-from scheduling.models.appointment import Appointment, Reservation, Series, Source
+from scheduling.models.appointment import Appointment, Reservation, Series, Source, Trip
 from scheduling.models.calendars import (
     BusyTime,
     CalendarFeed,
@@ -70,6 +70,7 @@ __all__ = [
     "Service",
     "Source",
     "TimeOff",
+    "Trip",
     "WaitlistEntry",
     "WaitlistOffer",
     "WorkingHours",

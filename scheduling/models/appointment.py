@@ -32,6 +32,13 @@ class Series(ClinicOwned):
         return str(_("Weekly series"))
 
 
+class Trip(ClinicOwned):
+    """One patient's procedures that were booked together. Those that are still on one day go as one."""
+
+    def __str__(self) -> str:
+        return str(_("Several procedures"))
+
+
 class Appointment(ClinicOwned):
     class Status(models.TextChoices):
         AWAITING_DEPOSIT = "awaiting_deposit", _("Awaiting deposit")
@@ -72,6 +79,7 @@ class Appointment(ClinicOwned):
     series = models.ForeignKey(
         Series, on_delete=models.SET_NULL, null=True, db_index=False, related_name="appointments"
     )
+    trip = models.ForeignKey(Trip, on_delete=models.SET_NULL, null=True, db_index=False, related_name="appointments")
     notes = models.TextField(_("notes"), max_length=4000, blank=True)
     overbooking_reason = models.CharField(
         _("reason to overbook"),
@@ -107,6 +115,7 @@ class Appointment(ClinicOwned):
             models.Index(fields=["clinic", "remote_id", "starts_at"]),
             models.Index(fields=["clinic", "status", "starts_at"]),
             index_where_set("series", "appointment_of_series"),
+            index_where_set("trip", "appointment_of_trip"),
             index_where_set("displaced_by", "appointment_displaced_by"),
             models.Index(fields=["clinic", "starts_at"]),
             models.Index(fields=["clinic", "created_at"]),
@@ -127,6 +136,11 @@ class Appointment(ClinicOwned):
         """What staff go by when they act on a visit. The patient's confirmation changes none of it."""
         status = self.Status.BOOKED if self.status in EXPECTED else self.status
         return f"{status}-{self.professional_id}-{self.starts_at.timestamp():.0f}"
+
+    @property
+    def outing(self) -> tuple[int | None, object]:
+        """Equal for the visits that the patient makes in one go: a trip's on one day."""
+        return (self.trip_id, timezone.localdate(self.starts_at)) if self.trip_id else (None, self.pk)
 
     @property
     def is_changeable(self) -> bool:

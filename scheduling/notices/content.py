@@ -13,18 +13,19 @@ from django.utils.translation import gettext as _
 from common.text import paragraphs
 from scheduling.availability.need import Need
 from scheduling.backends import agenda_for
+from scheduling.booking.queries import by_outing, trip_of
 from scheduling.errors import AgendaUnavailable
 from scheduling.models import Appointment, Notice, Reminder
 from scheduling.models.appointment import EXPECTED
 from scheduling.notices.outreach import Meaning, NoticeContent
-from scheduling.notices.rules import missed_the_preparation
+from scheduling.notices.rules import ABOUT_ATTENDING, missed_the_preparation
 from scheduling.notices.texts import render
 from scheduling.payments.deposits import how_to_pay
 from scheduling.wording import (
     appointment_time,
     arrival_order_note,
+    clock_of,
     instructions,
-    spoken_clock,
     spoken_date,
     spoken_price,
     spoken_time,
@@ -36,14 +37,26 @@ SEARCHED = timedelta(days=21)
 
 def content_for(reminder: Reminder, appointments: Sequence[Appointment]) -> NoticeContent:
     """The notice for these appointments, in the active language. Only confirmations and reminders cover several."""
+    if reminder.kind in ABOUT_ATTENDING:  # the patient must hear when to come, whichever procedure has changed
+        whole = (visit for each in appointments for visit in trip_of(each) if visit == each or visit.is_active)
+        appointments = list(dict.fromkeys(whole))
     kind, facts = Notice(reminder.kind), {**_facts(appointments), "minutes": reminder.minutes_late}
     if kind in (Notice.CANCELLED, Notice.CALLED_OFF, Notice.DEPOSIT_LAPSED) and _ends_its_series(appointments[0]):
         facts["when"] = _("%(when)s, and those of the following weeks") % facts
+    if kind in (Notice.CANCELLED, Notice.DEPOSIT_LAPSED, Notice.CALLED_OFF) and (
+        rest := _rest_of_trip(appointments[0])
+    ):
+        facts["when"] = _("%(when)s (the rest of that day stays, starting %(start)s)") % {**facts, "start": rest}
     if kind in (Notice.BOOKED, Notice.DEPOSIT) and (dates := _later_dates(appointments[0])):
         facts["when"] = _("%(when)s (and every week at the same time: %(dates)s)") % {**facts, "dates": dates}
     if kind == Notice.MOVED and reminder.has_new_professional:
         facts["when"] = _("%(when)s, now with %(professional)s") % facts
     return replace(_content(kind, render(kind, **facts), appointments), facts=facts)
+
+
+def _rest_of_trip(appointment: Appointment) -> str:
+    """When the procedures start that are still booked beside this one."""
+    return next((clock_of(each.starts_at) for each in trip_of(appointment) if each.is_active), "")
 
 
 def _later_dates(appointment: Appointment) -> str:
@@ -89,7 +102,7 @@ def _facts(appointments: Sequence[Appointment]) -> dict[str, object]:
         "when": each(
             [
                 appointment_time(appointment) + (f" ({appointment.patient.first_name})" if is_family else "")
-                for appointment in appointments
+                for appointment, *_rest_of_its_trip in by_outing(appointments)
             ]
         ),
         "professional": each([appointment.professional.name for appointment in appointments]),
@@ -103,13 +116,15 @@ def _facts(appointments: Sequence[Appointment]) -> dict[str, object]:
 def _about_attending(kind: Notice, text: str, appointments: Sequence[Appointment]) -> NoticeContent:
     places = [appointment.address for appointment in appointments if appointment.location]
     blocks = [arrival_order_note(appointment.ends_at) for appointment in appointments if appointment.in_arrival_order]
+    outings = by_outing(appointments)
+    lengths = [_length_of(visits) for visits in outings if len(visits) > 1]
     prepare = [
         preparation
-        for appointment in appointments
-        if (preparation := instructions(appointment.service))
-        and (kind != Notice.LAST_REMINDER or missed_the_preparation(appointment))
+        for visits in outings
+        if (preparation := instructions(*(visit.service for visit in visits)))
+        and (kind != Notice.LAST_REMINDER or any(map(missed_the_preparation, visits)))
     ]
-    text = paragraphs(text, *dict.fromkeys([*places, *blocks, *prepare]))
+    text = paragraphs(text, *dict.fromkeys([*lengths, *places, *blocks, *prepare]))
 
     ids = [appointment.pk for appointment in appointments]
     confirm = {
@@ -120,20 +135,23 @@ def _about_attending(kind: Notice, text: str, appointments: Sequence[Appointment
     which = {"appointment": ids[0]} if len(ids) == 1 else {"visits": ids}
     # Never the word "cancel": as a bare reply to a text message, it is an opt-out.
     answers: list[tuple[str, Meaning]] = [
-        (_("I will be there") if len(ids) == 1 else _("Confirm all"), confirm),
+        (_("I will be there") if len(outings) == 1 else _("Confirm all"), confirm),
         (_("Change the time"), {"goal": "move", **which}),
         (_("I cannot make it"), {"goal": "cancel", **which}),
     ]
-    for appointment in appointments if len(ids) > 1 else ():
-        names = {
-            "name": appointment.patient.first_name,
-            "clock": spoken_clock(timezone.localtime(appointment.starts_at).time()),
-        }
-        only = {**confirm, "visits": [appointment.pk], "undecided": [pk for pk in ids if pk != appointment.pk]}
+    for visits in outings if len(outings) > 1 else ():
+        names = {"name": visits[0].patient.first_name, "clock": clock_of(visits[0].starts_at)}
+        own = [visit.pk for visit in visits]
+        only = {**confirm, "visits": own, "undecided": [pk for pk in ids if pk not in own]}
         answers.append((_("Confirm only %(name)s, %(clock)s") % names, only))
     if kind != Notice.FIRST_REMINDER:
         answers = [("", confirm)]
     return NoticeContent(text, "reminder", confirm, answers)
+
+
+def _length_of(trip: list[Appointment]) -> str:
+    facts = {"count": len(trip), "start": clock_of(trip[0].starts_at), "end": clock_of(trip[-1].ends_at)}
+    return _("%(count)s procedures, one after another: %(start)s to %(end)s.") % facts
 
 
 def _new_times(text: str, appointment: Appointment) -> NoticeContent:

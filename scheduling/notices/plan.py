@@ -12,7 +12,7 @@ from django.utils import timezone
 from channels_app.models import Message, Status
 from channels_app.outbound.outbox import PROGRESS, UNSETTLED, withdraw
 from common.wakeups import wake
-from scheduling.booking.queries import lock_appointment
+from scheduling.booking.queries import lock_appointment, trip_of
 from scheduling.models import Appointment, Notice, Policy, Reminder
 from scheduling.models.appointment import EXPECTED
 from scheduling.notices.rules import MOVES, NEWS, TIMED
@@ -77,15 +77,13 @@ def _reminder(appointment: Appointment, kind: Notice, at: datetime, **values: ob
 
 
 def _timed(appointment: Appointment) -> Iterator[Reminder]:
-    policy, now = Policy.current(), timezone.now()
-    if policy.first_lead and appointment.starts_at - policy.first_lead > now:
-        yield _reminder(
-            appointment,
-            Notice.FIRST_REMINDER,
-            _nearest_allowed(appointment.starts_at - policy.first_lead, appointment.starts_at - policy.last_lead),
-        )
-    if policy.last_lead and appointment.starts_at - policy.last_lead > now:
-        yield _reminder(appointment, Notice.LAST_REMINDER, appointment.starts_at - policy.last_lead)
+    """A trip's are all timed by its first procedure, so that they go as one."""
+    policy, now, start = Policy.current(), timezone.now(), trip_of(appointment)[0].starts_at
+    if policy.first_lead and start - policy.first_lead > now:
+        moment = _nearest_allowed(start - policy.first_lead, start - policy.last_lead)
+        yield _reminder(appointment, Notice.FIRST_REMINDER, moment)
+    if policy.last_lead and start - policy.last_lead > now:
+        yield _reminder(appointment, Notice.LAST_REMINDER, start - policy.last_lead)
 
 
 def _nearest_allowed(moment: datetime, deadline: datetime) -> datetime:

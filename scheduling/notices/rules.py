@@ -77,7 +77,8 @@ def goes_along(other: Reminder, reminder: Reminder) -> bool:
     if other.appointment == reminder.appointment or other.kind != reminder.kind or other.kind not in ABOUT_ATTENDING:
         return False
     soon = timezone.now() + Policy.current().last_lead
-    is_owed = other.due_at is not None and (other.kind != Notice.LAST_REMINDER or other.due_at <= soon)
+    may_be_early = other.kind != Notice.LAST_REMINDER or other.appointment.outing == reminder.appointment.outing
+    is_owed = other.due_at is not None and (may_be_early or other.due_at <= soon)
     is_that_day = timezone.localdate(other.visit_starts_at) == timezone.localdate(reminder.visit_starts_at)
     is_owed = is_owed and (
         other.kind != Notice.BOOKED or not (other.appointment.series_id or reminder.appointment.series_id)

@@ -16,7 +16,7 @@ from tenants.models import Delivery, Webhook
 EMITTED = [
     *(f"message.{name}" for name in ("received", "sent", "reaction", "status", "edited", "revoked", "transcribed")),
     *(f"appointment.{name}" for name in ("created", "rescheduled", "confirmed", "cancelled", "no_show", "completed")),
-    *(f"appointment.{name}" for name in ("arrived", "displaced", "deposit_paid", "reopened")),
+    *(f"appointment.{name}" for name in ("arrived", "displaced", "deposit_paid", "reopened", "updated")),
     "call.ended",
     "agent.failed",
     "agent.handoff",

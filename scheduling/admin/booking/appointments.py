@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.db.models import Q, QuerySet
+from django.http import HttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.functional import Promise
@@ -15,11 +16,13 @@ from common.text import whole_number
 from scheduling.admin.booking.agenda import AgendaPages
 from scheduling.admin.booking.booking_form import BookingForm, MoveForm
 from scheduling.admin.booking.cautions import about_clashes, about_price
+from scheduling.admin.booking.trips import TripPages
 from scheduling.admin.outlooks import showing_outlooks
 from scheduling.admin.patient_search import PatientSearchAdmin
 from scheduling.booking import statuses
-from scheduling.booking.appointments import annotate_appointment, book_appointment, move_appointment
-from scheduling.booking.queries import booked_between, to_call
+from scheduling.booking.appointments import annotate_appointment, book_appointment
+from scheduling.booking.queries import appointments, booked_between, to_call
+from scheduling.booking.revising import revise_appointment
 from scheduling.booking.series import book_series, cancel_following
 from scheduling.booking.statuses import cancel_appointment, set_status
 from scheduling.models import Appointment, HealthPlan, Notice, Professional, Service, Source
@@ -37,7 +40,6 @@ Status = Appointment.Status
 # Fields that an appointment's page shows only when they are filled in.
 FACTS = [
     "location",
-    "health_plan",
     "is_first_visit",
     "in_arrival_order",
     "cancelled_by",
@@ -74,16 +76,15 @@ class When(Tabs):
 
 
 @admin.register(Appointment)
-class AppointmentAdmin(AgendaPages, PatientSearchAdmin):
+class AppointmentAdmin(TripPages, AgendaPages, PatientSearchAdmin):
     list_display = ["starts_at", "person", "booked_for", "state", "source", "next_steps"]
     controls = ["next_steps"]
-    list_filter = [When, "status", "professional", "service"]
+    list_filter = [When, "status", "professional", "location", "service"]
     search_fields = ["patient__folded_name"]
     autocomplete_fields = ["patient"]
     readonly_fields = [
         "patient_link",
         "phone",
-        "service_name",
         "ends_at",
         "state",
         "source",
@@ -113,7 +114,8 @@ class AppointmentAdmin(AgendaPages, PatientSearchAdmin):
         facts = [name for name in FACTS if getattr(obj, name)] + [
             name for name in ("cost", "deadline", "rooms", "overbooked") if getattr(self, name)(obj)
         ]
-        who = ["patient_link", "phone", "service_name", "professional"]
+        plan = ["health_plan"] if HealthPlan.objects.exists() else []
+        who = ["patient_link", "phone", "service", *plan, "professional"]
         return [
             (
                 None,
@@ -155,7 +157,12 @@ class AppointmentAdmin(AgendaPages, PatientSearchAdmin):
 
     def page_context(self, request: AdminRequest, appointment: Appointment) -> dict[str, Any]:
         reminders = appointment.reminders.select_related("message__chat__instance")
-        return {"reminders": [(reminder, outlook_of(reminder)) for reminder in reminders]}
+        trip = within_role(request.user, appointments().filter(trip=appointment.trip_id)) if appointment.trip_id else ()
+        return {"reminders": [(reminder, outlook_of(reminder)) for reminder in reminders], "trip": trip}
+
+    def render_change_form(self, request: AdminRequest, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
+        context["handles_trips"] = self.handles_trips(request, "change" if kwargs["obj"] else "add")
+        return super().render_change_form(request, context, **kwargs)
 
     def save(self, request: AdminRequest, appointment: Appointment, form: forms.ModelForm) -> None:
         with showing_outlooks(request):
@@ -170,15 +177,17 @@ class AppointmentAdmin(AgendaPages, PatientSearchAdmin):
         wanted.update(by=Source.STAFF, user=request.user)
         if appointment.pk:
             changed, price = {*form.changed_data}, appointment.price
+            terms = {name: values[name] for name in changed & {"service", "health_plan"}}
             # Saving a displaced visit untouched asks for its old time back.
             is_put_back = appointment.status == Status.DISPLACED and "notes" not in changed
-            if is_moved := is_put_back or bool({"professional", "starts_at"} & changed):
-                move_appointment(appointment, **wanted)
+            if is_changed := bool(terms or is_put_back or {"professional", "starts_at"} & changed):
+                appointment.refresh_from_db()  # the form has left its values in it
+                revise_appointment(appointment, **wanted, **terms)
             if "notes" in changed:
                 annotate_appointment(appointment, notes=values["notes"])
             if appointment.status == Status.DISPLACED:
                 return [str(_("The note was saved. This visit still needs a new time."))]
-            return [*about_price(appointment, was=price), *about_clashes(appointment)] if is_moved else []
+            return [*about_price(appointment, was=price), *about_clashes(appointment)] if is_changed else []
         wanted.update({name: values[name] for name in ("patient", "service", "payer", "deposit_paid", "notes")})
         if (values["weeks"] or 1) == 1:
             visits, failed = [book_appointment(**wanted)], {}
@@ -295,10 +304,6 @@ class AppointmentAdmin(AgendaPages, PatientSearchAdmin):
     @admin.display(description=_("phone"))
     def phone(self, appointment: Appointment) -> str:
         return appointment.patient.shown_phone or "-"
-
-    @admin.display(description=_("service"))
-    def service_name(self, appointment: Appointment) -> str:
-        return appointment.service.name
 
     @admin.display(description=_("price"))
     def cost(self, appointment: Appointment) -> str:

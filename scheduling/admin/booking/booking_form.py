@@ -34,7 +34,7 @@ class PayerField(forms.TypedChoiceField):
 
 
 class MoveForm(forms.ModelForm):
-    linked = [("professional", "starts_at")]
+    linked = [("professional", "starts_at", "service")]
     notify = switch_field(
         _("Tell the patient"),
         _("Sends the new or changed time on WhatsApp. Reminders go out either way."),
@@ -44,6 +44,8 @@ class MoveForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["overbooking_reason"] = ""  # each overbooking is a decision of its own
+        if isinstance(plan := self.fields.get("health_plan"), forms.ModelChoiceField):
+            plan.empty_label = _("Private")
 
 
 class BookingForm(MoveForm):

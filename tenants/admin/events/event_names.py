@@ -13,6 +13,7 @@ EVENT_NAMES = {
     "message.transcribed": _("A voice note was transcribed"),
     "appointment.created": _("A visit was booked"),
     "appointment.rescheduled": _("A visit was moved"),
+    "appointment.updated": _("A visit's service or plan changed"),
     "appointment.confirmed": _("A visit was confirmed"),
     "appointment.cancelled": _("A visit was cancelled"),
     "appointment.no_show": _("A patient did not come"),

@@ -1,0 +1,95 @@
+"""Changing what a visit is for, or how it is paid for, without cancelling it."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from common.errors import Conflict
+from common.round_trips import with_round_trips
+from scheduling.availability import rules
+from scheduling.availability.need import Need
+from scheduling.booking.appointments import asked_by, move_appointment, placement_fields
+from scheduling.booking.effects import record_change
+from scheduling.booking.queries import lock_appointment
+from scheduling.booking.reservations import claim_time, lock_whole_agenda, reserve
+from scheduling.errors import OutsideAgeLimit
+from scheduling.models import Appointment, HealthPlan, Notice, Professional, Service, Source
+from scheduling.models.appointment import EXPECTED
+from scheduling.notices.plan import drop_notices, plan_notice, plan_notices, recall_notices
+from scheduling.payments.pricing import deposit_for, price_of
+from scheduling.waitlist.freed import note_freed_time
+from scheduling.wording import instructions
+from tenants.models import User
+
+Status = Appointment.Status
+
+
+@with_round_trips
+@transaction.atomic
+def revise_appointment(
+    appointment: Appointment,
+    *,
+    by: Source,
+    notify: bool = True,
+    overbooking_reason: str = "",
+    user: User | None = None,
+    **changes: Any,
+) -> None:
+    """`changes` has any of `service`, `health_plan`, `professional` and `starts_at`. All are made, or none."""
+    if changes.keys() & {"service", "health_plan"}:
+        lock_whole_agenda()
+        lock_appointment(appointment)
+    service: Service = changes.get("service", appointment.service)
+    plan: HealthPlan | None = changes.get("health_plan", appointment.health_plan)
+    professional: Professional = changes.get("professional", appointment.professional)
+    starts_at: datetime = changes.get("starts_at", appointment.starts_at)
+    how: dict[str, Any] = {"overbooking_reason": overbooking_reason, "user": user}
+    old_service, is_revised = appointment.service, (service, plan) != (appointment.service, appointment.health_plan)
+    is_moved = (professional, starts_at) != (appointment.professional, appointment.starts_at)
+    if is_revised:
+        need = Need(service, appointment.patient, professional, plan=plan, is_first_visit=appointment.is_first_visit)
+        need = replace(need, **asked_by(by, overbooking_reason))
+        _check(appointment, need)
+        if appointment.is_active and service != old_service:
+            note_freed_time(appointment)
+        _reprice(appointment, need, starts_at)
+    if is_moved or (not appointment.is_active and changes.keys() & {"professional", "starts_at"}):
+        move_appointment(appointment, starts_at=starts_at, professional=professional, by=by, notify=notify, **how)
+    elif appointment.is_active and service != old_service:
+        slot = claim_time(replace(need, moving=appointment), professional, starts_at)
+        appointment.reservations.all().delete()
+        reserve(slot, appointment)
+        appointment.update(**placement_fields(slot, **how))
+        recall_notices(appointment.reminders.all())
+        if notify and appointment.status in EXPECTED and instructions(service) not in ("", instructions(old_service)):
+            plan_notice(appointment, Notice.BOOKED)
+    if is_revised:
+        record_change("updated", appointment, by)
+
+
+def _check(appointment: Appointment, need: Need) -> None:
+    assert need.professional is not None
+    if not appointment.is_changeable:
+        raise Conflict(_("This appointment is no longer active, so its service and plan cannot be changed."))
+    is_another_service = need.service != appointment.service
+    if is_another_service and appointment.remote_id:
+        text = _("The outside agenda cannot be told of another service. Cancel this visit and book the other.")
+        raise Conflict(text, field="service")
+    if not rules.candidates(need):
+        raise rules.why_not(need, need.professional)
+    if is_another_service and not need.overbooks and (objection := rules.age_objection(need)):
+        raise OutsideAgeLimit(objection)
+
+
+def _reprice(appointment: Appointment, need: Need, starts_at: datetime) -> None:
+    """A deposit that is owed is dropped if the visit no longer asks for one. None is asked for anew."""
+    assert need.professional is not None
+    price = price_of(need, need.professional, starts_at)
+    appointment.update(service=need.service, health_plan=need.plan, price=price)
+    if appointment.status == Status.AWAITING_DEPOSIT and deposit_for(need, price) is None:
+        appointment.update(status=Status.BOOKED, deposit=None, due_at=None)
+        drop_notices(appointment)
+        plan_notices(appointment, Notice.BOOKED)
