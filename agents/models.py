@@ -219,7 +219,9 @@ class Question(ClinicOwned):
         CHOICE = "choice"
         OFFER = "offer"
         NAME = "name"
+        BIRTH_DATE = "birth_date"
         INTAKE = "intake"
+        DETAILS = "details"
         READ_BACK = "read_back"
         # The kinds below come with a notice that the clinic sent first.
         REMINDER = "reminder"

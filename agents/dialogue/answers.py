@@ -7,6 +7,7 @@ from datetime import datetime, time, timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from agents.dialogue.changes.ages import with_birth_date
 from agents.dialogue.requests import Request
 from agents.models import Question
 from agents.reader import phrases
@@ -21,6 +22,7 @@ QUESTION_LIFETIME = timedelta(hours=24)
 # After this long, a message that answers nothing starts a new conversation.
 TRAIN_OF_THOUGHT = timedelta(minutes=30)
 LOOKED_BACK = 6
+MOST_WORDS_IN_A_DATE = 5
 DAYTIME = range(7, 22)
 MAY_HAVE_BEEN_READ = [Status.IN_FLIGHT, Status.UNKNOWN, Status.SENT, Status.DELIVERED, Status.READ]
 
@@ -114,6 +116,8 @@ def _meaning(question: Question, text: str) -> Request | None:
             return _yes_or_no(text, about, about, options[1] if len(options) > 1 else Request(goal="decline"))
         case Question.Kind.REMINDER:
             return _about_attending(text, about)
+        case Question.Kind.BIRTH_DATE if len(text.split()) <= MOST_WORDS_IN_A_DATE and "?" not in text:
+            return with_birth_date(about, text)
         case Question.Kind.OFFER:
             return _time_named(question, options, phrases.chosen_clock_times(text))
     return None

@@ -16,6 +16,7 @@ from agents.dialogue.request_list import (
     like,
     merged,
     requests_in,
+    with_trips,
 )
 from agents.dialogue.requests import Reply, Request
 from agents.dialogue.steps import advance
@@ -66,7 +67,7 @@ class Conduct:
                 self.question.update_compiled(is_open=False)
             requests = merged(self.pending, self.new)
             self.said += open_questions.set_aside(displaced(self.pending, requests))
-            self._go_through(requests)
+            self._go_through(with_trips(requests))
         elif self.question and not any(reply.asks or reply.hands_off for reply in self.said):
             self._recall(self.question, model_asks)
         if not self.said:
@@ -181,12 +182,15 @@ class Conduct:
         queue = sorted(requests[:MOST_REQUESTS], key=lambda request: _place_of(request, requests))
         ready: list[Reply] = []
         while queue and not (ready and queue[0].goal == "wait"):
-            request = queue.pop(0).but(summary="")
+            request = queue.pop(0).but(summary="", stops=(), trip_was=())
             request = like(request, ready[-1].request) if ready and ready[-1].request else request
             reply = advance(self.chat, request, [held for each in ready for held in each.held])
             assert reply is not None
             if reply.asks == Question.Kind.READ_BACK:
                 ready = self._with_one_change_a_visit(ready, reply)
+            elif reply.instead:
+                self.said.append(reply)
+                queue[:0] = reply.instead
             elif reply.hands_off:
                 others = [*(each.request for each in ready if each.request), *queue]
                 to_staff.add_unfinished(self.chat, open_questions.described(others))

@@ -32,6 +32,7 @@ def doubt_about(
     doctors = {each.professional or (each.was and each.was[1]) for each in changes} | {
         each.freed.professional_id for each in offers
     }
+    doctors |= {professional for change in changes for _service, professional, _start in change.stops}
     writer = writer_among(patients, contact)
     proposed = Proposed(
         goals=frozenset(READ_AS.get(change.goal, change.goal) for change in changes),
@@ -63,6 +64,8 @@ def _starts(change: Request) -> list[datetime]:
     first = change.starts_at or (change.was and change.was[0])
     if not first:
         return []
+    if later := [start for _id, _professional, start in change.stops] or [each[1] for each in change.trip_was]:
+        return [local for start in later for local in change.in_each_zone(start)]
     minutes = Service.objects.get(pk=change.service or 0).duration_minutes if change.companions else 0
     starts = [first + timedelta(minutes=minutes * place) for place in range(1 + len(change.companions))]
     return [local for start in starts for local in change.in_each_zone(start)]

@@ -4,13 +4,14 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from agents.dialogue import information
-from agents.dialogue.requests import Option, Reply, Request, ask
+from agents.dialogue.requests import MOST_OPTIONS, Option, Reply, Request, ask, page_of
 from agents.models import Question
 from channels_app.contacts.records import choose_language
 from channels_app.models import Contact
 from common.languages import LANGUAGES
+from common.text import paragraphs
 from scheduling.availability.rules import bookable_services
-from scheduling.booking.queries import changeable_appointments
+from scheduling.booking.queries import changeable_appointments, trip_of
 from scheduling.models import Appointment, Service
 from scheduling.models.appointment import EXPECTED
 from scheduling.wording import appointment_time, instructions, spoken_status
@@ -20,7 +21,10 @@ from tenants.scope import current_clinic
 MENU = Request(goal="menu")
 
 
-def describe(appointment: Appointment) -> str:
+def describe(appointment: Appointment, *rest_of_its_trip: Appointment) -> str:
+    if rest_of_its_trip:
+        services = " + ".join(each.service.name for each in (appointment, *rest_of_its_trip))
+        return f"{appointment.patient}: {services}, {appointment_time(appointment)}"
     line = _("%(patient)s: %(service)s with %(professional)s, %(when)s") % {
         "patient": appointment.patient,
         "service": appointment.service,
@@ -28,6 +32,10 @@ def describe(appointment: Appointment) -> str:
         "when": appointment_time(appointment),
     }
     return line if appointment.status in EXPECTED else f"{line} ({spoken_status(appointment).lower()})"
+
+
+def already_booked(appointment: Appointment) -> Reply:
+    return Reply("\n".join([_("That visit is already booked:"), *map(describe, trip_of(appointment))]))
 
 
 def main_menu(contact: Contact) -> Reply:
@@ -94,9 +102,12 @@ def clinic_information(request: Request) -> Reply:
         others.append(
             (_("How to prepare: %(service)s") % {"service": service}, Request(goal="prepare", service=service.pk))
         )
-    return _then(
-        chosen.answer if chosen else information.overview(), *others, (_("Talk to a person"), Request(goal="staff"))
-    )
+    text = chosen.answer if chosen else information.overview()
+    if len(others) > MOST_OPTIONS:
+        hint = _("Write your question, or choose one of these:")
+        text = hint if request.list_from else paragraphs(text, hint)
+    shown = page_of(others, Request(goal="info"), request.list_from)
+    return _then(text, *shown, (_("Talk to a person"), Request(goal="staff")))
 
 
 def preparation(request: Request) -> Reply:

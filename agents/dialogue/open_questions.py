@@ -22,7 +22,8 @@ def _in_outline(request: Request) -> str:
     if appointment := Appointment.objects.filter(pk=request.appointment or 0).select_related("service").first():
         what = f"{appointment.service} ({spoken_time(appointment.starts_at)})"
     else:
-        what = str(Service.objects.filter(pk=request.service or 0).first() or _("a visit"))
+        known = Service.objects.filter(pk__in=[each[0] for each in request.procedures if len(each) == 1])
+        what = " + ".join(map(str, known)) or _("a visit")
     if request.starts_at:
         what += f"{' →' if appointment else ','} {spoken_time(request.starts_at)}"
     wordings = {"book": _("book %(what)s"), "move": _("move %(what)s"), "cancel": _("cancel %(what)s")}

@@ -7,12 +7,13 @@ from typing import Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from agents.models import Question
 from common.text import numbered, paragraphs
 from scheduling.availability.need import Need, Slot
-from scheduling.models import Appointment
+from scheduling.models import Appointment, Location
 
 Goal = Literal[
     "menu",
@@ -54,6 +55,10 @@ Goal = Literal[
 Topic = Literal["price", "payment", "plans", "address", "hours", "prepare", "no_visit_then", "documents"]
 
 LONGEST_ANSWER = 500
+# What a request holds about its patient.
+THEIR_RECORD = ("birth_date", "details_said", "details", "details_asked")
+PERSON = ("patient", "patient_name", "for_someone_else", *THEIR_RECORD)
+MOST_OPTIONS = 10
 
 
 class Window(BaseModel, frozen=True):
@@ -94,6 +99,10 @@ class Request(Window, frozen=True):
     service: int | None = None
     # Those that the patient may have meant.
     services: tuple[int, ...] = ()
+    # The other procedures of the same trip, each as the services that it may be. None if nothing was said of any.
+    more_services: tuple[tuple[int, ...], ...] | None = None
+    # The patient would rather not have it joined into a trip.
+    one_at_a_time: bool = False
     professional: int | None = None
     any_professional: bool = False
     appointment: int | None = None
@@ -112,16 +121,27 @@ class Request(Window, frozen=True):
     # Who is seen straight after the patient: each an id on file, or a name.
     companions: tuple[int | str, ...] = ()
     adding_companion: bool = False
+    # Birth dates by a companion's name, and the companion whose date we have just asked for.
+    companions_born: tuple[tuple[str, date], ...] = ()
+    born_of: str = ""
     weekly: bool = False
     whole_series: bool = False
+    # Whether a move or a cancellation is of all the procedures of the visit's trip. None if they did not say.
+    whole_trip: bool | None = None
     squeeze_in: bool = False
     intake_answers: tuple[str, ...] = ()
+    # For the patient's record: their words, until those are read; the checked values; and what was asked, by key.
+    details_said: str = ""
+    details: tuple[tuple[str, str], ...] = ()
+    details_asked: tuple[str, ...] = ()
 
     # Besides its own window, as in "after 18h or Saturdays".
     other_windows: tuple[Window, ...] = ()
     # The patient's own time zone, if they are in another. The windows are in it.
     zone: str = ""
     choosing_day: bool = False
+    # How many options of a long list were already shown.
+    list_from: int = 0
     # The day's times in order, and not a few spread over it.
     lists_every_time: bool = False
     # We showed `starts_at` as free, so if it is not, it has just been taken.
@@ -139,6 +159,9 @@ class Request(Window, frozen=True):
 
     # The visit's time and professional when it was read back, to notice a change made since.
     was: tuple[datetime, int] | None = None
+    # Of a whole trip: the same of each of its visits, by id, and each procedure's service, professional and start.
+    trip_was: tuple[tuple[int, datetime, int], ...] = ()
+    stops: tuple[tuple[int, int, datetime], ...] = ()
     quoted_prices: tuple[Decimal | None, ...] = ()
     quoted_deposit: Decimal = Decimal(0)
     # How many weeks a series was to run, or how many later visits were to be cancelled with this one.
@@ -170,6 +193,17 @@ class Request(Window, frozen=True):
         return bool(self.starts_at or any(getattr(self, bound) for bound in Window.model_fields))
 
     @property
+    def procedures(self) -> tuple[tuple[int, ...], ...]:
+        """Each as the services that it may be."""
+        return (self.service,) if self.service else self.services, *(self.more_services or ())
+
+    def for_procedures(self, first: tuple[int, ...], *more: tuple[int, ...]) -> Self:
+        is_known = len(first) == 1
+        return self.but(
+            service=first[0] if is_known else None, services=() if is_known else first, more_services=more or None
+        )
+
+    @property
     def person(self) -> int | str | None:
         return self.patient or self.patient_name
 
@@ -186,9 +220,15 @@ class Request(Window, frozen=True):
     def answering_intake(self, answer: str) -> Self:
         return self.but(intake_answers=(*self.intake_answers, answer[:LONGEST_ANSWER]))
 
+    def for_another_person(self) -> Self:
+        """Without all that was said of the patient."""
+        unsaid = {name: Request.model_fields[name].default for name in (*PERSON, "intake_answers")}
+        return self.but(**{**unsaid, "for_someone_else": True})
+
     def without_time(self) -> Self:
         professional = None if self.any_professional else self.professional
-        return self.but(starts_at=None, professional=professional, was=None, was_shown=False, summary="")
+        read_back = {"was": None, "trip_was": (), "stops": (), "summary": ""}
+        return self.but(starts_at=None, professional=professional, was_shown=False, **read_back)
 
     def anytime(self) -> Self:
         unset = {"other_windows": (), "choosing_day": False, "lists_every_time": False, "squeeze_in": False}
@@ -216,11 +256,14 @@ class Reply:
     with_a_model: tuple[int, str] | None = None
     # The chat's other requests.
     others: list[Request] = field(default_factory=list)
+    # The requests that take this one's place, if it cannot be met as a whole.
+    instead: list[Request] = field(default_factory=list)
     # A read-back as one of several, and the times that it holds.
     as_one_of_several: str = ""
     held: list[tuple[Need, Slot]] = field(default_factory=list)
     # Sent as messages of their own, so that each can be copied whole.
     codes: list[str] = field(default_factory=list)
+    pins: list[Location] = field(default_factory=list)
     is_confirmation: bool = False
     # The visits that a confirmation is about.
     visits: list[Appointment] = field(default_factory=list)
@@ -238,6 +281,7 @@ class Reply:
         return replace(
             self.after(earlier.text),
             codes=[*earlier.codes, *self.codes],
+            pins=[*earlier.pins, *self.pins],
             is_confirmation=earlier.is_confirmation or self.is_confirmation,
             visits=[*earlier.visits, *self.visits],
             hands_off=earlier.hands_off or self.hands_off,
@@ -248,6 +292,15 @@ class Reply:
             return self
         count, listing = self.with_a_model
         return replace(self, options=self.options[:count], labels=self.labels[:count], listing=listing)
+
+
+def page_of(options: list[Option], request: Request, start: int) -> list[Option]:
+    """A few of a long list, and a way to the next ones."""
+    if len(options) <= MOST_OPTIONS:
+        return options
+    start = start if start < len(options) else 0
+    end = start + MOST_OPTIONS - 2
+    return [*options[start:end], *([(_("More options"), request.but(list_from=end))] if options[end:] else [])]
 
 
 def ask(kind: Question.Kind, text: str, request: Request, options: list[Option]) -> Reply:

@@ -1,6 +1,6 @@
 """From a request to the next thing to say. Runs inside the turn's transaction, with the chat locked."""
 
-from agents.dialogue import attendance, courtesies, information, menu, to_staff
+from agents.dialogue import attendance, courtesies, information, maps, menu, to_staff
 from agents.dialogue.changes import booking, rescheduling, waiting
 from agents.dialogue.requests import Reply, Request
 from agents.dialogue.times.search import Held
@@ -54,6 +54,8 @@ def advance(chat: Chat, request: Request, held: Held = ()) -> Reply | None:
             return menu.preparation(request)
         case "list":
             return menu.my_appointments(contact)
+        case "info" if request.topic == "address":
+            return maps.with_pins(information.answer(chat, request), chat, request)
         case "info" if request.topic or request.faq or request.faqs:
             return information.answer(chat, request)
         case "book_or_move":

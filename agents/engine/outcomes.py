@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from agents.dialogue import to_staff
 from agents.dialogue.answers import last_words_of_ours
 from agents.dialogue.conduct import conduct
+from agents.dialogue.maps import pin_of
 from agents.dialogue.request_list import LISTED, open_question
 from agents.dialogue.requests import Reply, Request
 from agents.dialogue.wording import ends_on_a_question, said_once
@@ -20,7 +21,7 @@ from agents.knowledge.passages import Passage
 from agents.knowledge.search import as_sources, with_keys
 from agents.models import Question, ToolSteps
 from channels_app.conversations.handoff import escalate_unless_taken
-from channels_app.models import Chat, Message, Origin
+from channels_app.models import Chat, Kind, Message, Origin
 from channels_app.outbound.outbox import queue_message
 from scheduling.errors import AgendaUnavailable
 from tenants.attention import open_items
@@ -51,6 +52,8 @@ def say(
         details[NOT_UNDERSTOOD] = True
     if sources:
         details["sources"] = as_sources(sources)
+    for unit in dict.fromkeys(reply.pins):  # first, so that an answer follows the question that it is to
+        queue_message(chat, unit.name, origin=Origin.AGENT, kind=Kind.LOCATION, details={"location": pin_of(unit)})
     message = queue_message(
         chat, reply.written, origin=Origin.AGENT, is_confirmation=reply.is_confirmation, details=details
     )

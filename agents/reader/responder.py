@@ -7,6 +7,8 @@ from django.utils.translation import gettext as _
 
 from agents.dialogue.answers import TRAIN_OF_THOUGHT
 from agents.dialogue.attendance import appointment_at_hand
+from agents.dialogue.changes import record
+from agents.dialogue.changes.ages import with_birth_date
 from agents.dialogue.menu import MENU
 from agents.dialogue.request_list import LISTED, changes_in, restated_by
 from agents.dialogue.requests import Request
@@ -26,7 +28,10 @@ from tenants.scope import current_clinic
 Kind = Question.Kind
 GREETED_FOR = timedelta(hours=12)
 # What a yes must leave as it was read back.
-PARTICULARS = ("goal", "service", "appointment", "patient", "patient_name", "for_someone_else", "plan", "weekly")
+PARTICULARS = (
+    *("goal", "procedures", "appointment", "whole_trip", "one_at_a_time"),
+    *("patient", "patient_name", "for_someone_else", "plan", "weekly"),
+)
 
 
 def respond(turn: Turn) -> SendReply:
@@ -80,6 +85,16 @@ def _as_an_answer(scene: Scene, reading: Reading) -> SendReply | None:
     match scene.kind:
         case Kind.NAME if name := people.name_given(turn.text):
             return SendReply(requests=[*reading.questions, asked.for_person(name)])
+        case Kind.BIRTH_DATE if dated := with_birth_date(asked, turn.text):
+            return SendReply(requests=[*reading.questions, dated])
+        case Kind.DETAILS | Kind.READ_BACK if record.are_given_in(
+            turn.text, asked, is_asked=scene.kind == Kind.DETAILS
+        ):
+            return SendReply(requests=[*_real_questions(scene, reading), record.answering(asked, turn.text)])
+        case Kind.DETAILS if not (
+            reading.requests or reading.is_thinking or any(each.says("NEVER_MIND") for each in reading.clauses)
+        ):
+            return SendReply(requests=[asked])  # they have none at hand
         case Kind.INTAKE if not (reading.questions or reading.gives_up or reading.verbs & {"cancel", "move"}):
             return SendReply(requests=[asked.answering_intake(turn.text)])
         case Kind.READ_BACK if turn.open_question and turn.open_question.kind == Kind.READ_BACK:
@@ -91,6 +106,11 @@ def _as_an_answer(scene: Scene, reading: Reading) -> SendReply | None:
         case Kind.WAITLIST if reading.gives_up or reading.says_no or "cannot_come" in reading.verbs:
             return SendReply(requests=[asked.but(goal="pass_offer")])
     return None
+
+
+def _real_questions(scene: Scene, reading: Reading) -> list[Request]:
+    """A label such as "carteirinha" or "endereço" beside its value asks nothing."""
+    return reading.questions if "?" in scene.turn.text else []
 
 
 def _to_a_read_back(scene: Scene, reading: Reading, proposal: Question) -> SendReply | None:
@@ -161,5 +181,7 @@ def _not_understood(scene: Scene) -> SendReply:
         return SendReply(requests=[MENU], asks_again=True)
     if scene.kind == Kind.NAME:
         return SendReply(_('I need the first and last name. To start again, write "menu".'), [asked], asks_again=True)
+    if scene.kind == Kind.BIRTH_DATE:
+        return SendReply(_("I need the day, the month and the year."), [asked], asks_again=True)
     sorry = _('Sorry, I did not understand. Reply with the number of an option, or write "menu".')
     return SendReply(sorry, [asked], asks_again=True)

@@ -11,6 +11,7 @@ from agents.dialogue.requests import Goal, Request, Window
 from agents.engine.state import Turn
 from agents.llm import toolbox
 from agents.llm.toolbox import Arguments, ToolError
+from agents.reader.names import directory
 from common.errors import Refusal
 from common.text import storable
 from scheduling.availability.rules import providers_of
@@ -33,6 +34,8 @@ Clock = Annotated[
     WithJsonSchema({"type": "string", "description": "HH:MM"}),
 ]
 Text = Annotated[str, AfterValidator(lambda text: storable(text)[:1000].strip())]
+
+Procedure = Annotated[Text, Field(coerce_numbers_to_str=True)]
 
 
 def _born(day: dt.date) -> dt.date:
@@ -69,6 +72,10 @@ class Changing(Speaking):
         return Request(goal=goal, also=bool(self.also), is_partial=True, **facts)
 
 
+class OfATrip(Arguments):
+    whole_trip: bool | None = Field(None, description="True for all the visits of its trip, false for it alone")
+
+
 class Zoned(Arguments):
     time_zone: Zone | None = Field(None, description="IANA, only if they are in another. Times are then theirs")
 
@@ -78,6 +85,7 @@ class Zoned(Arguments):
 
 class Scheduling(Changing):
     service_id: Id | None = None
+    service_name: Text | None = Field(None, description="Their words, if no one id is sure. They are asked which")
     professional_id: Id | None = Field(None, description="Only if the patient asked for someone")
     patient_id: Id | None = None
     patient_name: Text | None = Field(None, description="Full name, for a patient who is not on file")
@@ -86,10 +94,14 @@ class Scheduling(Changing):
     private: bool | None = Field(None, description="True if they said that they pay privately")
     location_id: Id | None = None
 
+    @property
+    def is_one_service(self) -> bool:
+        return True
+
     def booking(self, turn: Turn) -> Request:
         if self.service_id and not Service.objects.filter(pk=self.service_id, active=True).exists():
             raise ToolError("No such service. Use an id from the clinic's data.")
-        _check_professional(self.professional_id, self.service_id)
+        _check_professional(self.professional_id, self.service_id if self.is_one_service else None)
         if self.patient_id and not turn.chat.contact.patients.filter(pk=self.patient_id).exists():
             raise ToolError("No such patient on this phone.")
         if self.health_plan_id and not HealthPlan.objects.filter(pk=self.health_plan_id, active=True).exists():
@@ -99,6 +111,7 @@ class Scheduling(Changing):
         return self.request(
             "book",
             service=self.service_id,
+            services=services_called(self.service_name) if self.service_name and not self.service_id else (),
             professional=self.professional_id,
             any_professional=self.professional_id is None,
             patient=on_file.pk if on_file else self.patient_id,
@@ -117,11 +130,23 @@ class NewAppointment(Zoned, Scheduling):
     first_visit: bool | None = Field(None, description="Only if they said whether they have been here before")
     companions: list[Text] | None = Field(None, description="Full names of others to be seen straight after")
     weekly: bool | None = None
+    with_services: list[Procedure] | None = Field(
+        None, max_length=9, description="Other procedures for the same trip: ids, or their words. [] for this one alone"
+    )
+    details: Text | None = Field(None, description="CPF, card number and the like that they gave, as label: value")
+
+    @property
+    def is_one_service(self) -> bool:
+        return not self.with_services
 
     def booking(self, turn: Turn) -> Request:
         companions = tuple(_companion(turn, name) for name in self.companions or ())
         facts = {"first_visit": self.first_visit, "birth_date": self.birth_date, "zone": self.time_zone or ""}
-        return super().booking(turn).but(**facts, companions=companions, weekly=bool(self.weekly))
+        request = super().booking(turn).but(**facts, companions=companions, weekly=bool(self.weekly))
+        if self.with_services is not None:
+            more = tuple(map(services_called, self.with_services))
+            request = request.but(more_services=more, one_at_a_time=not more)
+        return request.but(details_said=self.details or "")
 
 
 class Period(Arguments):
@@ -140,6 +165,13 @@ class Period(Arguments):
 
     def within(self, request: Request) -> Request:
         return request.but(**dict(self.window()))
+
+
+def services_called(words: str) -> tuple[int, ...]:
+    """Those that an id, or a patient's words, may mean."""
+    if not (found := directory.services_called(words)):
+        raise ToolError(f"No service is called {words!r}. Try its formal name. If the clinic has none, say so.")
+    return found
 
 
 def _companion(turn: Turn, name: str) -> int | str:

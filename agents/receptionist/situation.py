@@ -96,6 +96,7 @@ def appointment_as_told(appointment: Appointment) -> dict[str, Any]:
             "starts": f"{timezone.localtime(appointment.starts_at):%A %Y-%m-%d %H:%M}",
             "status": appointment.status,
             "weekly_series": appointment.series_id is not None,
+            "trip": appointment.trip_id,
         }
     )
 
@@ -107,6 +108,8 @@ def _about_what_is_open(turn: Turn) -> Iterator[str]:
         numbered = {number: _request(request) for number, request in enumerate(requests_in(still_open), 1)}
         yield f"Open requests, none of them done yet: {_json(numbered)}"
         yield f"They have yet to answer our {state}."
+        if still_open.kind == Question.Kind.DETAILS:
+            yield "Call record_answer with a line of label: value for each that they typed or a photo shows, or none."
     if answered and not answered.is_open and answered.kind not in (Question.Kind.MENU, still_open and still_open.kind):
         state = "open proposal" if answered.kind == Question.Kind.WAITLIST else f"{answered.kind} question"
         yield f"They are answering our {state}, about: {_json(_request(Request.model_validate(answered.request)))}"
@@ -119,6 +122,9 @@ def _request(request: Request) -> dict[str, Any]:
         {
             "goal": request.goal,
             "service_id": request.service,
+            "service_not_chosen_yet": bool(request.services),
+            "with_services": [each[0] if len(each) == 1 else "not chosen yet" for each in request.more_services or ()],
+            "whole_trip": request.whole_trip,
             "professional_id": request.professional,
             "appointment_id": request.appointment,
             "appointment_ids": request.visits,

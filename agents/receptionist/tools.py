@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from agents.dialogue.changes import record
+from agents.dialogue.changes.ages import with_birth_date
 from agents.dialogue.changes.who import full_name
 from agents.dialogue.requests import Request
 from agents.engine.state import Turn
@@ -15,6 +17,7 @@ from agents.receptionist.arguments import (
     Day,
     Id,
     NewAppointment,
+    OfATrip,
     Period,
     Scheduling,
     Speaking,
@@ -31,7 +34,7 @@ from scheduling.wording import instructions
 from tenants.scope import current_clinic
 
 
-class FindTimes(Period, NewAppointment):
+class FindTimes(OfATrip, Period, NewAppointment):
     """Show the patient free times, for a new visit or for one being moved."""
 
     name = "find_times"
@@ -42,6 +45,7 @@ class FindTimes(Period, NewAppointment):
     def run(self, turn: Turn) -> Request:
         if appointment := own_appointment(turn, self.moving_appointment_id, self.professional_id):
             request = self.request("move", appointment=appointment, professional=self.professional_id)
+            request = request.but(whole_trip=self.whole_trip)
         else:
             request = self.booking(turn)
         windows = tuple(period.window() for period in self.or_else)
@@ -82,7 +86,7 @@ class ProposeBooking(NewAppointment):
         return self.booking(turn).but(starts_at=self.moment(self.date, self.time))
 
 
-class ProposeMove(Zoned, Changing):
+class ProposeMove(OfATrip, Zoned, Changing):
     """Read a visit's new time back to the patient for a yes."""
 
     name = "propose_move"
@@ -98,10 +102,11 @@ class ProposeMove(Zoned, Changing):
             appointment=own_appointment(turn, self.appointment_id, self.professional_id),
             professional=self.professional_id,
             starts_at=self.moment(self.date, self.time),
+            whole_trip=self.whole_trip,
         )
 
 
-class ProposeCancellation(Changing):
+class ProposeCancellation(OfATrip, Changing):
     """Ask the patient to confirm a cancellation."""
 
     name = "propose_cancellation"
@@ -110,9 +115,8 @@ class ProposeCancellation(Changing):
     whole_series: bool | None = Field(None, description="True only to end a weekly series")
 
     def run(self, turn: Turn) -> Request:
-        return self.request(
-            "cancel", appointment=own_appointment(turn, self.appointment_id), whole_series=bool(self.whole_series)
-        )
+        extent = {"whole_series": bool(self.whole_series), "whole_trip": self.whole_trip}
+        return self.request("cancel", appointment=own_appointment(turn, self.appointment_id), **extent)
 
 
 class ConfirmVisits(Speaking):
@@ -130,7 +134,7 @@ class ConfirmVisits(Speaking):
 
 
 class RecordAnswer(Speaking):
-    """Their message answers our name or intake question: record it, and go on with the booking."""
+    """Their message answers our name, birth_date, intake or details question: record it, and go on with the booking."""
 
     name = "record_answer"
     answer: Text
@@ -141,7 +145,23 @@ class RecordAnswer(Speaking):
             return Request.model_validate(question.request).answering_intake(self.answer)
         if question and question.kind == Question.Kind.NAME and (name := full_name(self.answer)):
             return Request.model_validate(question.request).for_person(name)
+        if question and question.kind == Question.Kind.DETAILS:
+            return record.answering(Request.model_validate(question.request), self.answer)
+        if question and question.kind == Question.Kind.BIRTH_DATE:
+            if dated := with_birth_date(Request.model_validate(question.request), self.answer):
+                return dated
+            raise ToolError("Pass the birth date as YYYY-MM-DD. If they gave only an age, ask for the date.")
         raise ToolError("No such question is open, or this is not a first and last name.")
+
+
+class SendMap(Speaking):
+    """Send the address with a map pin."""
+
+    name = "send_map"
+    location_id: Id | None = None
+
+    def run(self, turn: Turn) -> Request:
+        return Request(goal="info", topic="address", location=self.location_id)
 
 
 class SendPreparation(Speaking):
@@ -255,6 +275,7 @@ TOOLS: dict[str, type[Tool]] = {
         JoinWaitlist,
         RecordAnswer,
         SendPreparation,
+        SendMap,
         TakeNote,
     )
 }

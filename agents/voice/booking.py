@@ -13,7 +13,7 @@ from agents.models import Question
 from agents.voice.agreement import is_doubted
 from agents.voice.calls import mark_served
 from agents.voice.identity import own_appointments
-from agents.voice.intake import question_key
+from agents.voice.intake import keep_details, question_key
 from agents.voice.models import CallStep, PhoneCall
 from agents.voice.speaking import CannotDo, Said, speakable
 from channels_app.conversations.chats import open_chat
@@ -41,6 +41,8 @@ def pursue(step: CallStep, request: Request) -> Said:
         mark_served(step.call)
         hidden = "" if step.call.contact.phone else _("Your number is hidden. On which number can we reach you?")
         return Said(_("I cannot arrange that myself, so I have asked our team to get back to you.") + " " + hidden)
+    if reply.request:
+        keep_details(step.call, reply.request)
     match reply.asks:
         case Question.Kind.OFFER:
             return Said(_times(reply))
@@ -49,12 +51,26 @@ def pursue(step: CallStep, request: Request) -> Said:
         case Question.Kind.INTAKE:
             how = f"[Ask this, pass the answer as {question_key(reply.text)} to record_service_intake, and try again.]"
             return Said(f"{speakable(reply.text)} {how}")
+        case Question.Kind.BIRTH_DATE:
+            return Said(f"{speakable(reply.text)} [Ask, and call again with birth_date.]")
+        case Question.Kind.DETAILS:
+            return Said(f"{speakable(reply.text)} [Ask one at a time, and call again with details, even if none.]")
         case Question.Kind.CHOICE:
+            offered = zip(reply.labels, reply.options, strict=True)
             options = [
-                label for label, option in zip(reply.labels, reply.options, strict=True) if option.goal != "staff"
+                label + _ids_in(option, reply)
+                for label, option in offered
+                if option.goal != "staff" and not option.list_from
             ]
             return Said(f"{speakable(reply.text)} {'; '.join(options)}. [Ask, and call again with the answer.]")
     return Said(speakable(reply.text))
+
+
+def _ids_in(option: Request, question: Reply) -> str:
+    """A large clinic's prompt does not list them all."""
+    names = {"service": "service_id", "plan": "health_plan_id"}
+    new = (name for name in names if getattr(option, name) not in (None, getattr(question.request, name, None)))
+    return "".join(f" [{names[name]}={getattr(option, name)}]" for name in new)
 
 
 def _times(offer: Reply) -> str:
@@ -66,7 +82,8 @@ def _times(offer: Reply) -> str:
 
 
 def _exactly(request: Request) -> str:
-    return f"starts_at={timezone.localtime(request.starts_at).isoformat()} professional_id={request.professional}"
+    start = f"starts_at={timezone.localtime(request.starts_at).isoformat()}"
+    return f"{start} professional_id={request.professional}" if request.professional else start
 
 
 def _read_back(step: CallStep, reply: Reply) -> Said:
@@ -107,8 +124,7 @@ def confirm(step: CallStep, proposal_id: str) -> Said:
 
 def _confirmed(confirmation: Reply) -> str:
     """A link or a Pix code cannot be spoken, so those follow by message."""
-    appointment = confirmation.visits[0] if confirmation.visits else None
-    if appointment is None or appointment.status != Appointment.Status.AWAITING_DEPOSIT:
+    if all(each.status != Appointment.Status.AWAITING_DEPOSIT for each in confirmation.visits):
         return confirmation.text
     held = _("I am holding this time for you until the deposit is paid. We will send you a message with how to pay.")
-    return f"{appointment_facts(appointment, with_price=False)}\n{held}"
+    return f"{appointment_facts(*confirmation.visits, with_price=False)}\n{held}"

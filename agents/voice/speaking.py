@@ -21,7 +21,7 @@ class CannotDo(Exception):
 
 
 def speakable(text: str) -> str:
-    lines = [" ".join(line.replace("*", "").split()) for line in text.splitlines() if line.strip()]
+    lines = [" ".join(line.replace("*", "").removeprefix("• ").split()) for line in text.splitlines() if line.strip()]
     sentences = " ".join(line if line[-1] in ".?!:" else f"{line}." for line in lines)
     return PORTUGUESE_CLOCK.sub(_in_words, sentences).replace(":00 ", " ")
 

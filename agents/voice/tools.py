@@ -1,111 +1,45 @@
-"""The tools that Vapi's model calls. It writes the arguments, so each is checked; the call says whose they are."""
+"""The tools that Vapi's model calls."""
 
-import datetime as dt
-from contextlib import suppress
 from typing import Annotated, Literal
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from pydantic import Field, WithJsonSchema
+from pydantic import Field
 
 from agents.dialogue import menu
 from agents.dialogue.changes.who import full_name
-from agents.dialogue.requests import Request
 from agents.llm import toolbox
-from agents.receptionist.arguments import Clock, Day, Id, Text
+from agents.receptionist.arguments import Clock, Day, Id, OfATrip, Text
 from agents.receptionist.lookups import Query
 from agents.voice import booking, identity, intake, lookups
-from agents.voice.calls import change_callback, mark_served, resume_of, sound_alarm
+from agents.voice.arguments import (
+    BirthDate,
+    ForPatient,
+    Moment,
+    Reachable,
+    Tool,
+    Wanting,
+    change_of,
+    checked_birth_date,
+    checked_moment,
+    checked_name,
+    own_appointment,
+)
+from agents.voice.calls import mark_served, resume_of, sound_alarm
+from agents.voice.directions import send_map
 from agents.voice.models import CallStep, PhoneCall
-from agents.voice.speaking import CannotDo, Said, speakable
-from channels_app.contacts.records import identify
+from agents.voice.speaking import Said, speakable
 from channels_app.outbound.staff_alerts import alert_owner, can_alert_about_a_call
-from channels_app.providers.events import Party
 from channels_app.safety.alarm import approved_text
 from channels_app.safety.danger_rules import Danger, danger_in
-from common.phones import InvalidNumber, parse_phone
 from common.text import storable
-from scheduling.availability.rules import bookable_services
 from scheduling.models import Appointment, Notice, Service
 from scheduling.notices import follow_ups
 from scheduling.notices.plan import plan_notice
-from scheduling.patients.records import may_be_a_birth_date
 from tenants.attention import ask_for_attention, open_items
-from tenants.clinics.hours import exact_instant
 from tenants.models import AttentionKind
-from tenants.scope import current_clinic
 
-BirthDate = Annotated[dt.date, WithJsonSchema({"type": "string", "description": "YYYY-MM-DD"})]
-Moment = Annotated[
-    dt.datetime, WithJsonSchema({"type": "string", "description": "Exactly as check_availability gave it"})
-]
 DEPOSIT_MESSAGES_IN_A_CALL = 2
-
-
-class Tool(toolbox.Tool):
-    def run(self, step: CallStep) -> Said:
-        raise NotImplementedError
-
-
-class Reachable(Tool):
-    callback_number: Text | None = Field(None, description="Digits. Only if it is not the number they call from")
-
-    def note_callback(self, call: PhoneCall) -> None:
-        if self.callback_number:
-            phone = parse_phone(self.callback_number, current_clinic().country)
-            change_callback(call, identify(Party(address="", phone=phone)))
-
-    def note_caller_in_haste(self, call: PhoneCall, name: str | None) -> None:
-        """Note the caller's name and number for an alarm, ignoring an invalid number: an alarm must not wait."""
-        with suppress(InvalidNumber):
-            self.note_callback(call)
-        if name := full_name(name or ""):
-            call.update(intake={**call.intake, "name": name})
-
-    def need_a_number(self, call: PhoneCall) -> None:
-        self.note_callback(call)
-        if not call.contact.phone:
-            raise CannotDo(_("Your number is hidden. On which number can we reach you?"))
-
-
-class Wanting(Tool):
-    service_id: Id | None = None
-    professional_id: Id | None = Field(None, description="Only if they asked for someone, or chose an offered time")
-    location_id: Id | None = None
-    health_plan_id: Id | None = None
-    private: bool = Field(False, description="They said that they pay privately")
-
-    def request(self, call: PhoneCall) -> Request:
-        services = list(bookable_services())
-        named = self.service_id or call.intake.get("service")
-        service = services[0] if len(services) == 1 else next((each for each in services if each.pk == named), None)
-        verified = list(call.verified.all()[:2])
-        return Request(
-            goal="book",
-            service=service.pk if service else None,
-            professional=self.professional_id,
-            any_professional=self.professional_id is None,
-            location=self.location_id,
-            any_location=self.location_id is None,
-            plan=self.health_plan_id,
-            private=self.private,
-            intake_answers=intake.answers_for(call, service) if service else (),
-            patient=verified[0].pk if len(verified) == 1 else None,
-            unverified=len(verified) != 1,
-        )
-
-
-def _name(spoken: str) -> str:
-    name = full_name(spoken)
-    if name is None:
-        raise CannotDo(_("What is the patient's full name?"))
-    return name
-
-
-def _moment(given: dt.datetime) -> dt.datetime:
-    if not 2000 < given.year < 2200:
-        raise CannotDo(_("Check the year."))
-    return given if given.tzinfo else exact_instant(given, current_clinic().zone)
 
 
 def _alarm(call: PhoneCall, danger: Danger, words: str) -> Said:
@@ -166,38 +100,24 @@ class RecordServiceIntake(Reachable, extra="allow"):
         return "service" not in call.intake or self.need not in (None, call.intake.get("need"))
 
 
-class CheckAvailability(Wanting):
+class CheckAvailability(OfATrip, Wanting):
     """Free times, as words to speak, each with its exact starts_at. Say two or three, and never what is in brackets."""
 
     name = "check_availability"
     date: Day | None = None
     time_from: Clock | None = None
     time_to: Clock | None = None
+    birth_date: BirthDate | None = None
     moving_appointment_id: Id | None = Field(None, description="When looking for a new time for a visit")
 
     def run(self, step: CallStep) -> Said:
-        request = self.request(step.call)
+        request = self.request(step.call).but(birth_date=checked_birth_date(self.birth_date))
         if self.moving_appointment_id:
-            appointment = _own_appointment(step.call, self.moving_appointment_id)
-            request = Request(goal="move", appointment=appointment.pk, professional=self.professional_id)
+            request = change_of("move", step.call, self.moving_appointment_id, self.whole_trip)
+            request = request.but(professional=self.professional_id)
         return booking.pursue(
             step, request.but(first_day=self.date, last_day=self.date, earliest=self.time_from, latest=self.time_to)
         )
-
-
-class ForPatient(Reachable, Wanting):
-    patient_name: Text
-    birth_date: BirthDate | None = Field(None, description="YYYY-MM-DD. Always ask for it")
-
-    def request_for_patient(self, step: CallStep) -> Request:
-        call, name = step.call, _name(self.patient_name)
-        self.need_a_number(call)
-        if self.birth_date and not may_be_a_birth_date(self.birth_date):
-            raise CannotDo(_("I did not get the birth date. Could you say it again?"))
-        call.update(intake={"name": name, **call.intake})
-        if patient := identity.known_caller(step, name, self.birth_date):
-            return self.request(call).but(patient=patient.pk, unverified=False)
-        return self.request(call).but(patient=None, patient_name=name, birth_date=self.birth_date, unverified=True)
 
 
 class BookAppointment(ForPatient):
@@ -206,10 +126,11 @@ class BookAppointment(ForPatient):
     name = "book_appointment"
     starts_at: Moment
     weekly: bool = False
+    details: Text | None = Field(None, description="Once asked for: a line of label: value for each that they gave")
 
     def run(self, step: CallStep) -> Said:
-        request = self.request_for_patient(step).but(starts_at=_moment(self.starts_at), weekly=self.weekly)
-        said = booking.pursue(step, request)
+        request = self.request_for_patient(step).but(starts_at=checked_moment(self.starts_at), weekly=self.weekly)
+        said = booking.pursue(step, intake.with_details(step.call, request, self.details or ""))
         others = "; ".join(
             map(menu.describe, identity.own_appointments(step.call).filter(patient=request.patient or 0)[:3])
         )
@@ -244,13 +165,14 @@ class ListMyVisits(Reachable):
         call = step.call
         self.need_a_number(call)
         can_retry = identity.has_tries_left(call)
-        patient = identity.verify(step, _name(self.patient_name), self.birth_date)
+        patient = identity.verify(step, checked_name(self.patient_name), self.birth_date)
         if patient is None:
             refusal = _("I could not confirm those details. I can take a message for our team.")
             return Said(refusal if can_retry else f"{refusal} [No more tries: call take_message.]")
         appointments = identity.own_appointments(call).filter(patient=patient)
         lines = [
-            f"{speakable(menu.describe(appointment))} [appointment_id={appointment.pk}]" for appointment in appointments
+            f"{speakable(menu.describe(each))} [appointment_id={each.pk}{f' trip={each.trip_id}' * bool(each.trip_id)}]"
+            for each in appointments
         ]
         if lines:  # "your visit is not booked yet" would alarm someone who rang about one that is
             follow_ups.disarm(call.contact)
@@ -268,17 +190,7 @@ class ListMyVisits(Reachable):
         return Said(" ".join([*(lines or [_("I see no upcoming visit.")]), *context]))
 
 
-def _own_appointment(call: PhoneCall, appointment_id: int | None) -> Appointment:
-    own = identity.own_appointments(call)
-    found = list(own.filter(pk=appointment_id) if appointment_id else own[:2])
-    if len(found) != 1:
-        raise CannotDo(
-            _("Which visit do you mean?") if own.exists() else _("First I need the patient's name and birth date.")
-        )
-    return found[0]
-
-
-class RescheduleAppointment(Tool):
+class RescheduleAppointment(OfATrip, Tool):
     """Read a visit's new time back. The old one stays until confirm_change."""
 
     name = "reschedule_appointment"
@@ -287,22 +199,20 @@ class RescheduleAppointment(Tool):
     professional_id: Id | None = None
 
     def run(self, step: CallStep) -> Said:
-        appointment, start = _own_appointment(step.call, self.appointment_id), _moment(self.starts_at)
+        move = change_of("move", step.call, self.appointment_id, self.whole_trip)
         return booking.pursue(
-            step, Request(goal="move", appointment=appointment.pk, professional=self.professional_id, starts_at=start)
+            step, move.but(professional=self.professional_id, starts_at=checked_moment(self.starts_at))
         )
 
 
-class CancelAppointment(Tool):
+class CancelAppointment(OfATrip, Tool):
     """Read a cancellation back. It is made only by confirm_change."""
 
     name = "cancel_appointment"
     appointment_id: Id | None = None
 
     def run(self, step: CallStep) -> Said:
-        return booking.pursue(
-            step, Request(goal="cancel", appointment=_own_appointment(step.call, self.appointment_id).pk)
-        )
+        return booking.pursue(step, change_of("cancel", step.call, self.appointment_id, self.whole_trip))
 
 
 class ConfirmChange(Tool):
@@ -322,13 +232,24 @@ class SendDepositLink(Tool):
     appointment_id: Id | None = None
 
     def run(self, step: CallStep) -> Said:
-        appointment = _own_appointment(step.call, self.appointment_id)
+        appointment = own_appointment(step.call, self.appointment_id)
         if appointment.status != Appointment.Status.AWAITING_DEPOSIT:
             return Said(_("No deposit is due for that visit."))
         requests = appointment.reminders.filter(kind=Notice.DEPOSIT, planned_for__gte=step.call.created_at)
         if requests.count() < DEPOSIT_MESSAGES_IN_A_CALL and not requests.filter(due_at__isnull=False).exists():
             plan_notice(appointment, Notice.DEPOSIT)
         return Said(_("We will send you a message with how to pay."))
+
+
+class SendMap(Reachable):
+    """Send them a message with a unit's address and a link to the map."""
+
+    name = "send_map"
+    location_id: Id | None = None
+
+    def run(self, step: CallStep) -> Said:
+        self.need_a_number(step.call)
+        return send_map(step.call, self.location_id)
 
 
 class TakeMessage(Reachable):
@@ -377,6 +298,6 @@ class LookUp(Tool):
 TOOLBOX: toolbox.Toolbox[Tool] = toolbox.Toolbox(
     [
         *(RecordServiceIntake, CheckAvailability, BookAppointment, ConfirmChange, ListMyVisits, RescheduleAppointment),
-        *(CancelAppointment, JoinWaitlist, SendDepositLink, TakeMessage, RaiseAlarm, LookUp),
+        *(CancelAppointment, JoinWaitlist, SendDepositLink, SendMap, TakeMessage, RaiseAlarm, LookUp),
     ]
 )

@@ -6,35 +6,44 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from django.utils import timezone
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from agents.dialogue import menu, to_staff
-from agents.dialogue.changes import details, who
-from agents.dialogue.changes.read_backs import confirmation, facts, read_back
+from agents.dialogue.changes import details, record, who
+from agents.dialogue.changes.read_backs import confirmation, facts, read_back, trip_read_back
 from agents.dialogue.requests import Option, Reply, Request, ask
 from agents.dialogue.times import offers
 from agents.dialogue.times.search import Held, Search
+from agents.dialogue.times.trips import TripSearch, each_by_itself, in_order
 from agents.models import Assistant, Question
 from channels_app.models import Chat
 from common.text import paragraphs
+from scheduling.availability.itineraries import MOST_PROCEDURES, Stop
 from scheduling.availability.need import Need, Slot
 from scheduling.booking.appointments import book_appointment
 from scheduling.booking.queries import list_upcoming_appointments, upcoming_appointments
 from scheduling.booking.series import book_series, dates_that_fail
-from scheduling.models import Patient, Policy
+from scheduling.booking.trips import book_trip, placements_of
+from scheduling.models import HealthPlan, Patient, Policy
 from scheduling.models.appointment import BY_PATIENT
 from scheduling.notices import follow_ups
 from scheduling.patients.records import patient_named, save_patient
 from scheduling.payments.pricing import deposit_for, price_of
+from scheduling.payments.totals import prices_of
 from scheduling.wording import spoken_day, spoken_price, spoken_time_for
 
 
 def propose_booking(chat: Chat, request: Request, held: Held = ()) -> Reply:
-    if _holds_too_many(chat, 1 + len(request.companions) + sum(not need.moving for need, _slot in held)):
+    if _holds_too_many(chat, 1 + len(request.companions) + _new_outings(held)):
         reply = to_staff.hand_off(chat, gettext_lazy("Wants more visits than the assistant may book for one phone."))
         return reply.after(_("I cannot book any more visits for this number myself."))
+    if request.more_services and (
+        request.one_at_a_time or request.companions or request.weekly or _are_too_many(request)
+    ):
+        return Reply("", instead=each_by_itself(request))
     settled = details.settle(chat, request)
     if isinstance(settled, Reply):
         return settled
@@ -43,11 +52,11 @@ def propose_booking(chat: Chat, request: Request, held: Held = ()) -> Reply:
     assert patient is not None
     if request.starts_at and patient.pk:
         same = upcoming_appointments(chat.contact).filter(
-            patient=patient, service=request.service, starts_at=request.starts_at
+            patient=patient, service__in=[need.service for need in needs], starts_at=request.starts_at
         )
         if appointment := same.first():
-            return Reply(_("That visit is already booked:") + "\n" + menu.describe(appointment))
-    reply = _next_step(Search(chat, needs, held), request, patient)
+            return menu.already_booked(appointment)
+    reply = _next_step((TripSearch if request.more_services else Search)(chat, needs, held), request, patient)
     if patient.name and reply.request:
         follow_ups.arm(chat.contact, patient.name, reply.request.stored())
     return reply
@@ -57,13 +66,53 @@ def _next_step(search: Search, request: Request, patient: Patient) -> Reply:
     run = offers.held_run(search, request)
     if isinstance(run, Reply):
         return run
-    request = request.but(professional=run[0].professional.pk)
+    request = search.choosing(request, run[0])
     if not patient.name:
         return who.ask_who(search.chat.contact, request)
     request = request.but(patient=patient.pk, patient_name=None) if patient.pk else request
-    if unanswered := search.need.service.intake_questions[len(request.intake_answers) :]:
+    if unanswered := intake_questions(search.needs)[len(request.intake_answers) :]:
         return ask(Question.Kind.INTAKE, unanswered[0], request, [])
-    return _read_back(search, request, run)
+    complete = record.collected(request, patient, _plan_of(search.needs))
+    if isinstance(complete, Reply):
+        return complete
+    return (_read_back_trip if request.more_services else _read_back)(search, complete, run)
+
+
+def _are_too_many(request: Request) -> bool:
+    return len(request.procedures) > MOST_PROCEDURES
+
+
+def intake_questions(needs: Iterable[Need]) -> list[str]:
+    """In an order that does not depend on the order in which the services were named."""
+    services = sorted({need.service for need in needs}, key=lambda service: service.pk)
+    return list(dict.fromkeys(question for service in services for question in service.intake_questions))
+
+
+def _plan_of(needs: Iterable[Need]) -> HealthPlan | None:
+    return next((need.plan for need in needs if need.plan), None)
+
+
+def _read_back_trip(search: Search, request: Request, run: list[Slot]) -> Reply:
+    stops = in_order(search.needs, run)
+    agreed, body = trip_read_back(request, stops)
+    if deposit := _deposit((need for need, _slot in stops), agreed.quoted_prices):
+        body = paragraphs(body, _("It needs a deposit of %(amount)s.") % {"amount": spoken_price(deposit)})
+    plan = _plan_of(search.needs)
+    summary = _summary(search.what, search.needs[:1], stops[0], request) + ", " + _("one after the other")
+    agreed = agreed.but(summary=summary, quoted_deposit=deposit, plan=plan and plan.pk)
+    options = [
+        (_("Choose another time"), request.without_time()),
+        (_("It is for someone else"), request.for_another_person()),
+    ]
+    return replace(read_back(_("Shall I book these?"), _("Book:"), body, agreed, *options), held=stops)
+
+
+def _summary(what: str, needs: Iterable[Need], first: tuple[Need, Slot], request: Request) -> str:
+    return _("book %(service)s for %(patients)s, %(when)s") % {
+        "service": what,
+        "patients": get_text_list([each.patient.first_name for each in needs if each.patient], _("and")),
+        "when": spoken_time_for(first[1].starts_at, first[0].service, "", request.zone),
+    }
 
 
 def _read_back(search: Search, request: Request, run: list[Slot]) -> Reply:
@@ -87,11 +136,7 @@ def _read_back(search: Search, request: Request, run: list[Slot]) -> Reply:
         parts.append(_series_note(weeks - len(failing), failing))
     if deposit := _deposit(search.needs, prices):
         parts.append(_("It needs a deposit of %(amount)s.") % {"amount": spoken_price(deposit)})
-    summary = _("book %(service)s for %(patients)s, %(when)s") % {
-        "service": need.service,
-        "patients": get_text_list([each.patient.first_name for each in search.needs if each.patient], _("and")),
-        "when": spoken_time_for(first.starts_at, need.service, "", request.zone),
-    }
+    summary = _summary(search.what, search.needs, (need, first), request)
     if request.weekly:
         summary += ", " + _("and every week after")
     if search.has_companions:
@@ -113,10 +158,7 @@ def _may_repeat(search: Search) -> bool:
 
 def _other_options(search: Search, request: Request) -> Iterable[Option]:
     yield _("Choose another time"), request.without_time()
-    yield (
-        _("It is for someone else"),
-        request.but(patient=None, patient_name=None, for_someone_else=True, intake_answers=()),
-    )
+    yield _("It is for someone else"), request.for_another_person()
     if len(search.needs) < who.LARGEST_PARTY and not request.weekly:
         yield _("Add someone, straight after"), request.but(adding_companion=True, for_someone_else=False)
     if _may_repeat(search):
@@ -134,60 +176,70 @@ def _series_note(count: int, failing: Iterable[date]) -> str:
 def carry_out(chat: Chat, request: Request) -> Reply | None:
     """Book it and word the confirmation, or return None if the facts are no longer those that were read back."""
     settled = details.settle(chat, request)
-    if isinstance(settled, Reply) or request.starts_at is None or _holds_too_many(chat, len(settled[1])):
+    if isinstance(settled, Reply) or request.starts_at is None or _holds_too_many(chat, 1 + len(request.companions)):
         return None
     needs = settled[1]
     if not all(need.patient and need.patient.name for need in needs):
         return None  # their record was merged into another since
-    professional = needs[0].professional
-    run = (
-        Search(chat, needs).run_at(request.starts_at)
-        if professional and needs[0].service.pk == request.service
-        else None
-    )
-    if run is None or request.quoted_prices != tuple(
-        price_of(need, slot.professional, slot.starts_at) for need, slot in zip(needs, run, strict=True)
-    ):
+    stops = _as_read_back(chat, needs, request)
+    if stops is None or request.quoted_prices != tuple(price for price, _by_plan in prices_of(stops)):
         return None
-    if request.quoted_deposit != _deposit(needs, request.quoted_prices):
+    if request.quoted_deposit != _deposit((need for need, _slot in stops), request.quoted_prices):
         return None
     if request.weekly and request.quoted_weeks != Policy.current().series_weeks:
         return None
-    _note_birth_date(needs[0].patient, request)
-    heading = _("Done, your visit is booked!")
+    confirmed = _book(chat, stops, request)
+    _note_on_file(needs, request)
+    return confirmed
+
+
+def _as_read_back(chat: Chat, needs: tuple[Need, ...], request: Request) -> list[Stop] | None:
+    assert request.starts_at is not None
+    if request.stops:
+        return TripSearch(chat, needs).stops_at(request.stops)
+    is_the_same = needs[0].professional and needs[0].service.pk == request.service
+    run = Search(chat, needs).run_at(request.starts_at) if is_the_same else None
+    return list(zip(needs, run, strict=True)) if run else None
+
+
+def _book(chat: Chat, stops: list[Stop], request: Request) -> Reply:
+    heading, needs = _("Done, your visit is booked!"), [need for need, _slot in stops]
+    answers = dict(zip(intake_questions(needs), request.intake_answers, strict=False))
+    if request.stops:
+        visits = book_trip(placements_of(stops), **_booking(chat, replace(needs[0], plan=_plan_of(needs)), answers))
+        return confirmation(_("Done, your visits are booked!"), visits, zone=request.zone)
+    bookings = [
+        {**_booking(chat, need, answers), **placement._asdict()}
+        for need, placement in zip(needs, placements_of(stops), strict=True)
+    ]
     if request.weekly:
-        weeks = request.quoted_weeks
-        series = book_series(**_booking(chat, needs[0], run[0], request), weeks=weeks, leave_out=request.leave_out)
+        series = book_series(**bookings[0], weeks=request.quoted_weeks, leave_out=request.leave_out)
         return confirmation(
             heading, series.visits[:1], _series_note(len(series.visits), series.failed), zone=request.zone
         )
-    appointments = [
-        book_appointment(**_booking(chat, need, slot, request)) for need, slot in zip(needs, run, strict=True)
-    ]
+    appointments = [book_appointment(**booking) for booking in bookings]
     return confirmation(
         heading if len(appointments) == 1 else _("Done, your visits are booked!"), appointments, zone=request.zone
     )
 
 
-def _booking(chat: Chat, need: Need, slot: Slot, request: Request) -> dict[str, Any]:
-    answers = zip(need.service.intake_questions, request.intake_answers, strict=False)
+def _booking(chat: Chat, need: Need, answers: dict[str, str]) -> dict[str, Any]:
     return {
         "patient": on_file(need),
-        "service": need.service,
-        "professional": slot.professional,
-        "starts_at": slot.starts_at,
         "payer": need.plan,
         "first_visit": need.is_first_visit,
-        "notes": "\n".join(f"{question} {answer}" for question, answer in answers),
+        "notes": "\n".join(f"{question} {answer}" for question, answer in answers.items()),
         "by": to_staff.source_of(chat),
     }
 
 
-def _note_birth_date(patient: Patient | None, request: Request) -> None:
-    """A date that is already on file is for staff to change."""
-    if patient and patient.pk and request.birth_date and not (patient.birth_date or request.unverified):
-        patient.birth_date = request.birth_date
-        save_patient(patient)
+def _note_on_file(needs: tuple[Need, ...], request: Request) -> None:
+    """A patient who was left unsaved stood in for a namesake, whose record an unverified caller may not touch."""
+    for patient in dict.fromkeys(need.patient for need in needs if need.patient and need.patient.pk):
+        if patient is needs[0].patient:
+            record.note_on_file(patient, request.birth_date, dict(request.details), _plan_of(needs))
+        else:
+            record.note_on_file(patient, dict(request.companions_born).get(patient.name), {}, None)
 
 
 def on_file(need: Need) -> Patient:
@@ -202,8 +254,13 @@ def on_file(need: Need) -> Patient:
     return patient
 
 
+def _new_outings(held: Held) -> int:
+    """A patient's new visits on one day will be one trip."""
+    return len({(str(need.patient), timezone.localdate(slot.starts_at)) for need, slot in held if not need.moving})
+
+
 def _holds_too_many(chat: Chat, more: int) -> bool:
-    """Whether `more` appointments would pass the contact's limit of future ones. A weekly series counts as one."""
+    """Whether `more` appointments would pass the contact's limit of future ones. A series or a trip counts as one."""
     held = [each for each in list_upcoming_appointments(chat.contact) if each.source in BY_PATIENT]
-    count = len({(each.series_id, None if each.series_id else each.pk) for each in held}) + more
+    count = len({each.series_id or each.outing for each in held}) + more
     return count > 1 and count > Assistant.current().max_future_visits

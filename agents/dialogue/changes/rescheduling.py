@@ -6,7 +6,15 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 
 from agents.dialogue import menu, to_staff
-from agents.dialogue.changes.read_backs import appointment_facts, confirmation, facts, read_back
+from agents.dialogue.changes import whole_trips
+from agents.dialogue.changes.read_backs import (
+    appointment_facts,
+    confirmation,
+    facts,
+    late_change_note,
+    notice_of_cancellation,
+    read_back,
+)
 from agents.dialogue.requests import Option, Reply, Request, ask
 from agents.dialogue.times import offers
 from agents.dialogue.times.search import Held, Search
@@ -14,12 +22,12 @@ from agents.models import Question
 from channels_app.models import Chat
 from common.text import paragraphs
 from scheduling.availability.need import Need
-from scheduling.availability.rules import is_late_change, providers_of
+from scheduling.availability.rules import age_objection, providers_of
 from scheduling.booking.appointments import move_appointment
-from scheduling.booking.queries import changeable_appointments
+from scheduling.booking.queries import by_outing, changeable_appointments, trip_of
 from scheduling.booking.series import cancel_following, following
 from scheduling.booking.statuses import cancel_appointment
-from scheduling.models import Appointment, Notice, Policy
+from scheduling.models import Appointment
 from scheduling.payments.pricing import price_of
 from scheduling.wording import spoken_time, spoken_time_for
 
@@ -27,16 +35,21 @@ APPOINTMENTS_LISTED = 12
 
 
 def propose_move(chat: Chat, request: Request, held: Held = ()) -> Reply:
-    appointment = _chosen_appointment(chat, request, _("Which visit would you like to move?"))
-    if isinstance(appointment, Reply):
-        return appointment
+    visits = _chosen_visits(chat, request, _("Which visit would you like to move?"))
+    if isinstance(visits, Reply):
+        return visits
+    if len(visits) > 1:
+        return whole_trips.propose_move(chat, request, visits, held)
+    appointment = visits[0]
     request = request.but(appointment=appointment.pk, professional=request.professional or appointment.professional_id)
     professional = (
         providers_of(appointment.service, appointment.health_plan).filter(pk=request.professional or 0).first()
     )
     if appointment.is_active and (request.starts_at, professional) == (appointment.starts_at, appointment.professional):
-        return Reply(_("That visit is already booked:") + "\n" + menu.describe(appointment))
+        return menu.already_booked(appointment)
     need = Need.to_move(appointment, professional=professional, by_patient=True)
+    if objection := age_objection(need):
+        return Reply(objection)
     run = offers.held_run(Search(chat, (need,), held), request)
     if isinstance(run, Reply):
         return run
@@ -47,7 +60,7 @@ def propose_move(chat: Chat, request: Request, held: Held = ()) -> Reply:
     asking = read_back(
         _("Shall I move the visit of %(when)s to this time?") % names,
         _("Move, from %(when)s to:") % names,
-        paragraphs(facts(need, slot, price, request.zone), _late_change_note(appointment)),
+        paragraphs(facts(need, slot, price, request.zone), _rest_of_trip(appointment), late_change_note(appointment)),
         request.but(
             professional=slot.professional.pk, was=_state(appointment), quoted_prices=(price,), summary=summary
         ),
@@ -57,9 +70,12 @@ def propose_move(chat: Chat, request: Request, held: Held = ()) -> Reply:
 
 
 def propose_cancellation(chat: Chat, request: Request) -> Reply:
-    appointment = _chosen_appointment(chat, request, _("Which visit would you like to cancel?"))
-    if isinstance(appointment, Reply):
-        return appointment
+    visits = _chosen_visits(chat, request, _("Which visit would you like to cancel?"))
+    if isinstance(visits, Reply):
+        return visits
+    if len(visits) > 1:
+        return whole_trips.propose_cancellation(request, visits)
+    appointment = visits[0]
     later = following(appointment)
     request = request.but(
         appointment=appointment.pk, was=_state(appointment), whole_series=request.whole_series and bool(later)
@@ -75,8 +91,15 @@ def propose_cancellation(chat: Chat, request: Request) -> Reply:
     elif later:
         question += " " + _("The other weeks stay.")
         others.append((_("Cancel the later weeks too"), request.but(whole_series=True)))
-    body = paragraphs(appointment_facts(appointment, with_price=False), _late_change_note(appointment))
+    if rest := _rest_of_trip(appointment):
+        others.append((_("Cancel all of them"), request.but(whole_trip=True)))
+    body = paragraphs(appointment_facts(appointment, with_price=False), rest, late_change_note(appointment))
     return read_back(question, title, body, request.but(summary=summary), *others)
+
+
+def _rest_of_trip(appointment: Appointment) -> str:
+    others = [each.service.name for each in trip_of(appointment) if each != appointment]
+    return _("This changes nothing for: %(services)s.") % {"services": ", ".join(others)} if others else ""
 
 
 def _names(appointment: Appointment) -> dict[str, object]:
@@ -89,15 +112,13 @@ def carry_out(chat: Chat, request: Request) -> Reply | None:
     appointment = changeable_appointments(chat.contact).filter(pk=request.appointment or 0).first()
     if appointment is None or _state(appointment) != request.was:
         return None
+    if request.trip_was:
+        return whole_trips.carry_out(chat, request, appointment)
     if request.whole_series and request.quoted_weeks != len(following(appointment)):
         return None
     if request.goal == "cancel":
         cancel = cancel_following if request.whole_series else cancel_appointment
-        cancel(
-            appointment,
-            by=to_staff.source_of(chat),
-            notice=Notice.CALLED_OFF if chat.instance.traits.is_spoken else None,
-        )
+        cancel(appointment, by=to_staff.source_of(chat), notice=notice_of_cancellation(chat))
         done = (
             _("Done, this visit and the later ones are cancelled.")
             if request.whole_series
@@ -113,29 +134,26 @@ def carry_out(chat: Chat, request: Request) -> Reply | None:
     return confirmation(_("Done, your visit has been moved."), [appointment], zone=request.zone)
 
 
-def _late_change_note(appointment: Appointment) -> str:
-    if not is_late_change(appointment):
-        return ""
-    policy = Policy.current()
-    note = _("It is less than %(hours)s hours before the visit, so this counts as a late change.")
-    return f"{note % {'hours': policy.late_change_hours}} {policy.translated('late_change_text')}".strip()
-
-
-def _chosen_appointment(chat: Chat, request: Request, question: str) -> Appointment | Reply:
+def _chosen_visits(chat: Chat, request: Request, question: str) -> list[Appointment] | Reply:
+    """One visit, or those of a trip. A trip goes as a whole unless one of its procedures was singled out."""
     appointments = list(changeable_appointments(chat.contact))
     named = next((appointment for appointment in appointments if appointment.pk == request.appointment), None)
     if named:
-        return named
+        return trip_of(named) if request.whole_trip else [named]
     if request.appointment:
         return Reply(_("That visit is no longer booked."))
-    appointments = [appointment for appointment in appointments if appointment.pk in request.visits] or appointments
-    if not appointments:
+    meant = [appointment for appointment in appointments if appointment.pk in request.visits] or appointments
+    if not meant:
         return menu.no_appointments(may_mean_messages=request.goal == "cancel")
-    if len(appointments) == 1:
-        return appointments[0]
+    whole = [
+        visits for visits in by_outing(appointments) if set(visits) <= set(meant) and request.whole_trip is not False
+    ]
+    outings = whole + [[each] for each in meant if not any(each in visits for visits in whole)]
+    if len(outings) == 1:
+        return trip_of(outings[0][0]) if outings[0][1:] else outings[0]
     options = [
-        (menu.describe(appointment), request.but(appointment=appointment.pk))
-        for appointment in appointments[:APPOINTMENTS_LISTED]
+        (menu.describe(*visits), request.but(appointment=visits[0].pk, whole_trip=len(visits) > 1 or None))
+        for visits in sorted(outings, key=lambda visits: visits[0].starts_at)[:APPOINTMENTS_LISTED]
     ]
     return ask(Question.Kind.CHOICE, question, request, options)
 

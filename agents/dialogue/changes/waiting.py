@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
 
-from agents.dialogue.changes import who
+from agents.dialogue.changes import record, who
 from agents.dialogue.changes.booking import on_file
 from agents.dialogue.changes.details import settle
 from agents.dialogue.changes.read_backs import confirmation
@@ -29,7 +29,7 @@ def join(chat: Chat, request: Request) -> Reply:
         )
         entry.appointment, entry.professional = appointment, appointment.professional
     else:
-        settled = settle(chat, request.but(companions=()))
+        settled = settle(chat, request.but(companions=(), more_services=None))
         if isinstance(settled, Reply):
             return settled
         request, (need,) = settled
@@ -37,6 +37,8 @@ def join(chat: Chat, request: Request) -> Reply:
             return who.ask_who(chat.contact, request)
         entry = WaitlistEntry(patient=on_file(need), service=need.service, health_plan=need.plan)
         entry.professional = need.professional
+        if entry.patient is need.patient:
+            record.note_on_file(entry.patient, request.birth_date, {}, need.plan)
     entry.weekdays, entry.earliest, entry.latest = list(request.weekdays), request.earliest, request.latest
     entry.first_day, entry.last_day = request.first_day, request.last_day
     try:

@@ -59,13 +59,13 @@ def person(contact: Contact, who: int | str) -> Patient | None:
 
 def party(contact: Contact, request: Request) -> list[Patient]:
     """The patient, who has no name until we know who it is, and then the companions."""
-    people = [
-        known_patient(contact, request)
-        or Patient(name=request.patient_name or "", contact=contact, birth_date=request.birth_date)
-    ]
+    people = [known_patient(contact, request) or Patient(name=request.patient_name or "", contact=contact)]
     for companion in filter(None, (person(contact, who) for who in request.companions)):
         if all((companion.pk, fold(companion.name)) != (other.pk, fold(other.name)) for other in people):
             people.append(companion)
+    given = [request.birth_date, *(dict(request.companions_born).get(each.name) for each in people[1:])]
+    for each, born in zip(people, given, strict=True):
+        each.birth_date = each.birth_date or born  # what is on file stands
     return people[:LARGEST_PARTY]
 
 

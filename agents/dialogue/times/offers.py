@@ -16,6 +16,7 @@ from agents.dialogue import to_staff
 from agents.dialogue.requests import Option, Reply, Request, Window, ask
 from agents.dialogue.times.reasons import why_not_at, why_not_on
 from agents.dialogue.times.search import Search
+from agents.dialogue.times.trips import each_by_itself
 from agents.models import Question
 from channels_app.conversations.handoff import last_words
 from channels_app.models import Chat
@@ -49,6 +50,12 @@ def held_run(search: Search, request: Request) -> list[Slot] | Reply:
     return _offer_nearest(search.with_anyone() if request.any_professional else search, request, reason)
 
 
+def has_a_time(search: Search, request: Request) -> bool:
+    if request.starts_at:
+        return search.run_at(request.starts_at) is not None
+    return any(any(_within(search, request, window)) for window in request.windows)
+
+
 def offer_times(search: Search, request: Request) -> Reply:
     if request.choosing_day:
         return _offer_days(search, request)
@@ -73,7 +80,7 @@ def _within(search: Search, request: Request, window: Window) -> Iterator[Slot]:
     """A day in the patient's own zone may begin or end on another of the clinic's."""
     zone, margin = (ZoneInfo(request.zone), DAY) if request.zone else (current_clinic().zone, timedelta(0))
     days = window.first_day and window.first_day - margin, window.last_day and window.last_day + margin
-    return (slot for slot in search.slots(*days) if window.includes(slot.starts_at.astimezone(zone)))
+    return search.slots(*days, lambda start: window.includes(start.astimezone(zone)))
 
 
 def _some_of_each_window(search: Search, request: Request) -> list[Slot]:
@@ -115,17 +122,21 @@ def _offer_instead(search: Search, request: Request, first_day: date | None, rea
     has_hours = request.earliest or request.latest
     shown = _spread(_within(search, request, same_hours)) if has_hours else []
     if shown := shown or _spread(search.slots(first_day)) or _spread(search.slots()):
-        return _offer(
-            search, request, _after(reason, _("The nearest times for %(service)s:")), shown, last=[_waitlist(request)]
-        )
+        heading = _after(reason, _("The nearest times for %(service)s:"))
+        return _offer(search, request, heading, shown, last=_waitlist(search, request))
+    if search.is_a_trip:
+        text = _("I have no times for all of them one after another, in one place, so let us take them one at a time.")
+        return Reply(text, instead=each_by_itself(request))
     if search.has_companions:
         one = offer_times(search.alone(), request.without_time().but(companions=()))
         return one.after(_("I have no times one straight after the other, so let us book one person at a time."))
     return no_times(search.chat)
 
 
-def _waitlist(request: Request) -> Option:
-    return _("Tell me if a time opens"), request.without_time().but(goal="wait", choosing_day=False)
+def _waitlist(search: Search, request: Request) -> list[Option]:
+    """A freed time is one visit's, so nobody waits for a whole trip."""
+    waiting = request.without_time().but(goal="wait", choosing_day=False)
+    return [] if search.is_a_trip else [(_("Tell me if a time opens"), waiting)]
 
 
 def no_times(chat: Chat) -> Reply:
@@ -138,21 +149,25 @@ def _offer(
 ) -> Reply:
     anytime, need, where = request.anytime(), search.need, (search.chat.contact.phone, request.zone)
     # What all the times share is said once, in the heading.
-    shared = [note for note in _notes(slots[0]) if all(note in _notes(slot) for slot in slots)]
+    shared = [note for note in search.notes(slots[0]) if all(note in search.notes(slot) for slot in slots)]
     options: list[Option] = []
     lines: list[str] = []
     for day, of_the_day in groupby(slots, _day):
         lines += ["", f"*{capfirst(spoken_day(day))}*"]
         for slot in of_the_day:
-            label = _noted(capfirst(spoken_time_for(slot.starts_at, need.service, *where)), _notes(slot))
-            options.append((label, anytime.but(starts_at=slot.starts_at, professional=slot.professional.pk)))
-            own_notes = [note for note in _notes(slot) if note not in shared]
+            label = _noted(capfirst(spoken_time_for(slot.starts_at, need.service, *where)), search.notes(slot))
+            options.append((label, search.choosing(anytime.but(starts_at=slot.starts_at), slot)))
+            own_notes = [note for note in search.notes(slot) if note not in shared]
             lines.append(f"{len(options)}. {_noted(spoken_clock_for(slot.starts_at, need.service, *where), own_notes)}")
     times, others = "\n".join(lines).strip(), [*more, (_("Another day or time"), anytime.but(choosing_day=True)), *last]
+    if search.is_a_trip and request.goal == "book":
+        others.append((_("Book them one at a time"), request.without_time().but(one_at_a_time=True)))
     rest = "\n".join(f"{number}. {label}" for number, (label, _meaning) in enumerate(others, len(options) + 1))
-    text = heading % {"service": _noted(str(need.service), shared)}
+    text = heading % {"service": _noted(search.what, shared)}
     if search.has_companions:
         text += "\n" + _("Each is the first of %(count)s visits in a row.") % {"count": len(search.needs)}
+    if search.is_a_trip:
+        text += "\n" + _("One after another, on one trip.")
     closing = _("Does one suit you? If not, I can put you on the waitlist.") if last else _("Which suits you?")
     if len(slots) >= TIMES_IN_ONE_DAY and not last:
         closing += " " + _("You can also ask for another time.")
@@ -161,12 +176,6 @@ def _offer(
         listing=paragraphs(times, rest),
         with_a_model=(len(options), paragraphs(times, closing)),
     )
-
-
-def _notes(slot: Slot) -> list[str]:
-    return [
-        str(note) for note in (slot.professional, slot.location, slot.places_left and _("in order of arrival")) if note
-    ]
 
 
 def _noted(text: str, notes: list[str]) -> str:
@@ -182,7 +191,7 @@ def _offer_days(search: Search, request: Request) -> Reply:
     if not options:
         return offer_times(search, request.anytime())
     options += [(_("Later days"), request.but(first_day=day)) for day in islice(free_days, 1)]
-    options += [(_("Talk to a person"), Request(goal="staff")), _waitlist(request.anytime())]
+    options += [(_("Talk to a person"), Request(goal="staff")), *_waitlist(search, request.anytime())]
     return ask(Question.Kind.CHOICE, _("Which day suits you?"), request, options)
 
 

@@ -24,6 +24,8 @@ def why_not_at(search: Search, starts_at: datetime, *, was_shown: bool) -> str:
         rules.check_not_too_soon(need, starts_at)
     except Refusal as refusal:
         return str(refusal)
+    if search.is_a_trip:
+        return why_not_on(search, day) or _("They do not all fit one after another at that time.")
     if search.has_companions and search.alone().run_at(starts_at):
         return _("That time has room for only one of you.")
     shorter = replace(need, is_first_visit=False)
@@ -41,11 +43,13 @@ def why_not_on(search: Search, day: date) -> str:
         return _("The clinic is closed that day: %(holiday)s.") % {"holiday": holiday}
     if day < timezone.localdate() or day > rules.last_bookable_day():
         return _("That day is not open for booking.")
-    hours = _hours(search)
-    if hours and not any(period.weekday == day.weekday() for period in hours):
+    hours = [] if search.is_a_trip else _hours(search)
+    if hours and not any(period.applies_on(day) for period in hours):
+        if any(period.weekday == day.weekday() for period in hours):
+            return _("We have no hours for %(service)s on that day.") % {"service": search.need.service}
         if not WorkingHours.objects.filter(weekday=day.weekday()).exists():
             return _("The clinic sees no patients on that day of the week.")
-        if search.need.professional:
+        if (person := search.need.professional) and not person.hours.filter(weekday=day.weekday()).exists():
             return _("%(professional)s does not work here on that day of the week.") % {
                 "professional": search.need.professional
             }
@@ -56,7 +60,9 @@ def why_not_on(search: Search, day: date) -> str:
 def _hours(search: Search) -> list[WorkingHours]:
     """None for an outside agenda, which keeps its own."""
     people = rules.candidates(search.need) if search.agenda.keeps_our_hours else []
-    return list(WorkingHours.objects.filter(professional__in=people))
+    return [
+        each for each in WorkingHours.objects.filter(professional__in=people) if each.is_for(search.need.service.pk)
+    ]
 
 
 def _what_is_in_the_way(search: Search, day: date, starts_at: datetime, was_shown: bool) -> str:
@@ -77,7 +83,7 @@ def _what_is_in_the_way(search: Search, day: date, starts_at: datetime, was_show
         return _("That time has just been taken.") if was_shown else _("That time is already taken.")
     if within_hours := [refusal for refusal in refusals if not isinstance(refusal, OutsideHours)]:
         return str(within_hours[0])
-    spans = _joined([(period.start, period.end) for period in _hours(search) if period.weekday == day.weekday()])
+    spans = _joined([(period.start, period.end) for period in _hours(search) if period.applies_on(day)])
     hours = [
         _("%(start)s to %(end)s") % {"start": spoken_clock(start), "end": spoken_clock(end)} for start, end in spans
     ]

@@ -1,15 +1,17 @@
 """Free times for one patient, or for several who come one after another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from itertools import groupby
-from typing import Self
+from typing import ClassVar, Self
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from agents.dialogue.requests import Request
 from channels_app.models import Chat
 from common.errors import Refusal
 from scheduling.availability.need import Need, Slot
@@ -18,7 +20,7 @@ from scheduling.availability.timelines import Taken, Timeline
 from scheduling.backends import agenda_for
 from scheduling.backends.base import Agenda, Times
 from scheduling.booking.queries import list_upcoming_appointments
-from scheduling.booking.reservations import release_holds
+from scheduling.booking.reservations import lock_whole_agenda, release_holds
 from scheduling.models import Policy
 from tenants.clinics.hours import DAY
 
@@ -26,6 +28,11 @@ from tenants.clinics.hours import DAY
 FORTNIGHT = timedelta(days=14)
 # The times of the chat's earlier requests. The contact's own holds block nothing, so the search itself avoids them.
 Held = Sequence[tuple[Need, Slot]]
+MayStart = Callable[[datetime], bool]
+
+
+def any_time(start: datetime) -> bool:
+    return True
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,7 @@ class Search:
     chat: Chat
     needs: tuple[Need, ...]
     held: Held = ()
+    is_a_trip: ClassVar[bool] = False
 
     @property
     def need(self) -> Need:
@@ -41,6 +49,19 @@ class Search:
     @property
     def has_companions(self) -> bool:
         return len(self.needs) > 1
+
+    @property
+    def what(self) -> str:
+        return self.need.service.name
+
+    def notes(self, slot: Slot) -> list[str]:
+        """What is said beside an offered time."""
+        notes = slot.professional, slot.location, slot.places_left and _("in order of arrival")
+        return [str(note) for note in notes if note]
+
+    def choosing(self, request: Request, slot: Slot) -> Request:
+        """With what comes with that time."""
+        return request.but(professional=slot.professional.pk)
 
     @cached_property
     def agenda(self) -> Agenda:
@@ -52,8 +73,16 @@ class Search:
     def with_anyone(self) -> Self:
         return replace(self, needs=tuple(replace(need, professional=None) for need in self.needs))
 
-    def slots(self, first_day: date | None = None, last_day: date | None = None) -> Iterator[Slot]:
-        return (run[0] for run in self._runs(first_day or date.min, last_day or date.max))
+    def slots(
+        self, first_day: date | None = None, last_day: date | None = None, may_start: MayStart = any_time
+    ) -> Iterator[Slot]:
+        return (run[0] for run in self._runs(first_day, last_day) if may_start(run[0].starts_at))
+
+    def fortnights(self, first_day: date | None, last_day: date | None) -> Iterator[tuple[date, date]]:
+        day, last_day = max(first_day or date.min, timezone.localdate()), min(last_day or date.max, last_bookable_day())
+        while day <= last_day:
+            yield day, min(last_day, day + FORTNIGHT)
+            day += FORTNIGHT + DAY
 
     def run_at(self, starts_at: datetime) -> list[Slot] | None:
         day = timezone.localdate(starts_at)
@@ -64,22 +93,22 @@ class Search:
         """Hold these times in place of the contact's earlier holds: a contact holds one proposal's times at most."""
         if not self.held:
             release_holds(self.chat.contact)
+        if self.is_a_trip:
+            lock_whole_agenda()
         until = timezone.now() + timedelta(minutes=Policy.current().hold_minutes)
-        for need, slot in zip(self.needs, run, strict=True):
+        for need, slot in sorted(zip(self.needs, run, strict=True), key=lambda stop: stop[1].starts_at):
             self.agenda.hold(need, slot, until)
 
-    def _runs(self, first_day: date, last_day: date) -> Iterator[list[Slot]]:
+    def _runs(self, first_day: date | None, last_day: date | None) -> Iterator[list[Slot]]:
         """A run of back-to-back slots for each free time, with the first professional who has it."""
-        day, last_day = max(first_day, timezone.localdate()), min(last_day, last_bookable_day())
         moving = self.need.moving
         current = (moving.starts_at, moving.professional) if moving and moving.is_active else None
-        while day <= last_day:
-            first, *others = (self.agenda.find_times(need, day, min(last_day, day + FORTNIGHT)) for need in self.needs)
+        for days in self.fortnights(first_day, last_day):
+            first, *others = (self.agenda.find_times(need, *days) for need in self.needs)
             slots = (slot for slot in first if (slot.starts_at, slot.professional) != current)
             runs = filter(None, (_run_from(slot, others) for slot in slots))
             runs = filter(self.suits_everyone, runs)
             yield from (next(same) for _start, same in groupby(runs, lambda run: run[0].starts_at))
-            day += FORTNIGHT + DAY
 
     def suits_everyone(self, run: list[Slot]) -> bool:
         """Nobody can be with two professionals at once. A block in order of arrival leaves time for other visits."""
@@ -93,7 +122,7 @@ class Search:
     @cached_property
     def _other_appointments(self) -> list[Timeline]:
         ahead = list_upcoming_appointments(self.chat.contact)
-        moving = [self.need.moving, *(need.moving for need, _slot in self.held)]
+        moving = [*(need.moving for need in self.needs), *(need.moving for need, _slot in self.held)]
         others = [each for each in ahead if not each.in_arrival_order and each not in moving]
         return [
             Timeline(

@@ -17,14 +17,18 @@ def move(intent: Intent, scene: Scene, asked: Request | None = None) -> Request:
     is_settled = request.appointment is not None
     meant = _visit_to_move(intent, scene, asked, is_settled)
     visit = meant.only_visit
-    if visit and visit.pk != request.appointment:
-        request = request.but(appointment=visit.pk, visits=())
+    if visit and request.whole_trip and visit.pk in request.visits:
+        if intent.says("ONLY"):  # else to name one of its procedures is still to speak of the trip
+            request = Request(goal="move", appointment=visit.pk)
+    elif visit and visit.pk != request.appointment:
+        request = request.but(appointment=visit.pk, visits=(), whole_trip=None)
     elif visit is None and meant.visits != _asked_about(scene, request):
         request = request.but(visits=meant.ids)
     named = scene.professionals_in(intent.text)
     describes_the_visit = not is_settled and any(each.professional_id in named for each in meant.visits)
     if len(named) == 1 and not describes_the_visit:
         request = request.but(professional=named[0])
+    visit = visit or (meant.visits[0] if meant.is_one_trip else None)
     return with_times(request, intent, meant.other_than_its_own(intent.periods), scene, visit, goes_on=is_settled)
 
 
@@ -42,6 +46,10 @@ def giving_up(intent: Intent, scene: Scene, asked: Request | None = None) -> lis
         return [move(intent, scene, asked)]
     if intent.says("WHOLE_SERIES") and meant.is_one_series:
         return [Request(goal="cancel", appointment=meant.visits[0].pk, whole_series=True)]
+    if meant.is_one_trip and all(
+        each in meant.visits for each in scene.visits if each.outing == meant.visits[0].outing
+    ):
+        return [Request(goal="cancel", appointment=meant.visits[0].pk, whole_trip=True, visits=meant.ids)]
     if meant.visits and (intent.says("ALL_OF_THEM") or _names_each(intent, meant)):
         visits = meant.visits if meant.is_named or not asked else scene.visits
         return [Request(goal="cancel", appointment=visit.pk) for visit in visits]
@@ -64,6 +72,8 @@ def _asks_for_a_time(intent: Intent, others: list[Period], meant: Meant) -> bool
 
 def _names_each(intent: Intent, meant: Meant) -> bool:
     """As "a de quarta e a de sexta" does."""
+    if len(intent.procedures) == len(meant.visits) > 1:
+        return True
     periods = meant.described_by
     has_a_period_each = len(periods) == len(meant.visits) or any(period.lists_days for period in periods)
     return len(meant.visits) > 1 and has_a_period_each and intent.says("AND")

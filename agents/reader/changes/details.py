@@ -22,7 +22,7 @@ def with_details(request: Request, intent: Intent, scene: Scene) -> Request:
     changed = changed.but(**_professional(changed, intent, scene))
     changed = changed.but(**_service(changed, intent, scene), **_payer(intent), **_place(intent), **_manner(intent))
     changed = changed.but(**_child(changed, scene))
-    is_another_service = (changed.service, changed.services) != (request.service, request.services)
+    is_another_service = changed.procedures != request.procedures
     if is_another_service and request.starts_at and changed.any_professional:
         return changed.but(professional=None)  # that one came with the time, and was not asked for
     return changed
@@ -34,12 +34,18 @@ def _with_its_patient(request: Request, intent: Intent, scene: Scene) -> Request
         companion = who.get("patient") or who.get("patient_name")
         return request.for_person(companion) if companion else request.but(for_someone_else=bool(who))
     # "Meu filho" does not undo the name that was given for him.
-    return request if who.get("for_someone_else") and request.patient_name else request.but(**who)
+    if who.get("for_someone_else") and request.patient_name:
+        return request
+    changed = request.but(**who)
+    is_another = (
+        request.person and changed.person != request.person
+    ) or changed.for_someone_else > request.for_someone_else
+    return request.for_another_person().but(**{"for_someone_else": False, **who}) if is_another else changed
 
 
 def _child(request: Request, scene: Scene) -> dict[str, Any]:
     """A visit to the paediatrician is not for the adult who writes."""
-    is_for_a_child = request.service in directory.services_for(directory.CHILDREN)
+    is_for_a_child = not request.more_services and request.service in directory.services_for(directory.CHILDREN)
     if not is_for_a_child or request.person or request.for_someone_else or not scene.writer:
         return {}
     children = people.children_among(scene.patients, scene.writer)
@@ -58,6 +64,10 @@ def _professional(request: Request, intent: Intent, scene: Scene) -> dict[str, A
 
 
 def _service(request: Request, intent: Intent, scene: Scene) -> dict[str, Any]:
+    if len(intent.procedures) > 1 and not _repeats_its_procedures(request, intent):
+        settled = request.more_services or () if not request.service else ()
+        trip = request.for_procedures(*dict.fromkeys([*intent.procedures, *settled]))
+        return {name: getattr(trip, name) for name in ("service", "services", "more_services")}
     is_asked_which = scene.kind == Question.Kind.CHOICE and scene.request is not None and not scene.request.service
     professional = None if request.any_professional else request.professional
     among = request.services or (directory.offered_by(professional) if is_asked_which else ())
@@ -75,8 +85,30 @@ def _service(request: Request, intent: Intent, scene: Scene) -> dict[str, Any]:
     return facts
 
 
+def _repeats_its_procedures(request: Request, intent: Intent) -> bool:
+    known = {each[0] for each in request.procedures if len(each) == 1}
+    return len(known) == len(intent.procedures) and all(known.intersection(each) for each in intent.procedures)
+
+
+def with_fewer_procedures(request: Request, intent: Intent) -> Request | None:
+    """ "Só a mamografia", "tira o raio-x" or "separados", said of a trip that is not booked yet."""
+    if not request.more_services:
+        return None
+    if intent.says("ONE_AT_A_TIME"):
+        return request.but(one_at_a_time=True)
+    meant = {*intent.services, *(pk for each in intent.procedures for pk in each)}
+    named = [each for each in request.procedures if meant.intersection(each)]
+    if intent.verb == "cancel" or intent.says("LEAVING_OUT"):
+        kept = [each for each in request.procedures if each not in named] if named else []
+    else:
+        kept = named if intent.says("ONLY") else []
+    return request.for_procedures(*kept).but(intake_answers=()) if 0 < len(kept) < len(request.procedures) else None
+
+
 def _leaves_the_service(request: Request, intent: Intent, meant: list[int]) -> bool:
     """Once a service is chosen, "a consulta" means that one, and "primeira vez" at most its first visit."""
+    if request.service and any(set(meant) & set(each) for each in request.more_services or ()):
+        return True  # any procedure of a trip stands for the trip
     if request.service is None or request.service in meant or intent.services:
         return request.service in meant
     return not (directory.FIRST in intent.terms and directory.are_alike(request.service, meant[0]))

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from agents.reader.changes.visits import Meant, visits_meant
 from agents.reader.names import directory, people
+from agents.reader.names.procedures import procedures_in
 from agents.reader.scene import Scene
 from agents.reader.sentences import Clause
 from agents.reader.verbs import WORDS_OF, Verb
@@ -36,6 +37,11 @@ class Intent:
     @cached_property
     def services(self) -> list[int]:
         return directory.services_named(self.terms)
+
+    @cached_property
+    def procedures(self) -> list[tuple[int, ...]]:
+        is_a_list = self.says("AND") or len(self.clauses) > 1
+        return procedures_in(clause.text for clause in self.clauses) if is_a_list and self.services else []
 
     @property
     def sources(self) -> list[Period]:
@@ -114,6 +120,8 @@ def _is_apart_from_the_visit(old: Intent, new: Intent, scene: Scene) -> bool:
 def _names_another_booking(old: Intent, new: Intent, scene: Scene) -> bool:
     if new.says("ALSO") and (new.services or scene.professionals_in(new.text) or people.speaks_for_another(new.text)):
         return bool(old.services or scene.professionals_in(old.text) or old.periods)
+    if new.verb == "time" and new.services and not (old.periods or people.speaks_for_another(new.text)):
+        return False  # the end of a list, whose time is for all of it
     offered = [pk for person in scene.professionals_in(new.text) for pk in directory.offered_by(person)]
     others = new.services or (offered if new.periods else [])
     return bool(old.services and others and set(old.services).isdisjoint(others))

@@ -68,10 +68,12 @@ def _is_apart_from(asked: Request, intent: Intent, scene: Scene) -> bool:
 def _going_on(asked: Request, intent: Intent, scene: Scene) -> list[Request]:
     """The request that we asked about, as the intent changes it. Nothing, if it does not."""
     if asked.goal in ("book", "wait"):
+        if fewer := details.with_fewer_procedures(asked, intent):
+            return [fewer]
         if intent.verb == "cancel":
             return [Request(goal="drop", places=(1,))]
         request = details.with_details(asked, intent, scene)
-        keeps_its_times = (asked.service, asked.professional) == (request.service, request.professional)
+        keeps_its_times = (asked.procedures, asked.professional) == (request.procedures, request.professional)
         request = with_times(request, intent, intent.periods, scene, goes_on=keeps_its_times)
     elif intent.verb == "cancel" or (asked.goal == "cancel" and intent.verb not in ("move", "time")):
         return [each for each in booked.giving_up(intent, scene, asked) if not _changes_nothing(each, asked)]
@@ -87,7 +89,7 @@ def _ends_on_a_question(scene: Scene) -> bool:
 
 
 def _changes_nothing(request: Request, asked: Request) -> bool:
-    facts = ("goal", "appointment", "visits", "whole_series")
+    facts = ("goal", "appointment", "visits", "whole_series", "whole_trip")
     return all(getattr(request, name) == getattr(asked, name) for name in facts)
 
 
@@ -96,9 +98,7 @@ def _bookings(intent: Intent, scene: Scene) -> list[Request]:
     if scene.just_asked_about and not (intent.services or request.professional):
         earlier = details.with_details(NEW_BOOKING, Intent("", scene.just_asked_about), scene)
         request = details.with_details(earlier, intent, scene)
-    services = request.services
-    is_a_list = len(services) > 1 and intent.says("AND") and directory.are_each_named(services, intent.terms)
-    each_one = [request.but(service=pk, services=()) for pk in services] if is_a_list else [request]
+    each_one = list(map(request.for_procedures, request.procedures)) if intent.verb == "wait" else [request]
     return [with_times(each, intent, intent.periods, scene) for each in each_one]
 
 

@@ -6,7 +6,9 @@ from datetime import date, time
 from django.utils import timezone
 
 from agents.reader.names import directory, people
+from agents.reader.names.procedures import procedures_in
 from agents.reader.scene import Scene
+from agents.reader.vocabulary.lookup import says
 from agents.reader.when.periods import PARTS_OF_THE_DAY, Bound, Period
 from agents.reader.when.windows import span_of
 from scheduling.models import Appointment
@@ -35,6 +37,10 @@ class Meant:
         series = {visit.series_id for visit in self.visits}
         return len(series) == 1 and None not in series
 
+    @property
+    def is_one_trip(self) -> bool:
+        return len(self.visits) > 1 and len({visit.outing for visit in self.visits}) == 1
+
     def other_than_its_own(self, periods: list[Period]) -> list[Period]:
         return [period for period in periods if not any(period is each for each in self.described_by)]
 
@@ -46,6 +52,8 @@ def visits_meant(text: str, periods: list[Period], among: list[Appointment], sce
     patients = people.patients_meant(text, scene.patients, scene.writer)
     professionals = scene.professionals_in(text)
     services = directory.services_named(directory.terms_in(text))
+    if services and says("AND", text):
+        services += [pk for procedure in procedures_in([text]) for pk in procedure]
     left, is_named = among, False
     for fits in (
         lambda visit: any(describes(period, visit, today) for period in used),

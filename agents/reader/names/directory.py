@@ -1,8 +1,8 @@
 """The clinic's services, professionals, plans, places and common questions, as a patient might name them."""
 
 import re
-from collections.abc import Collection, Iterable
-from typing import TypedDict
+from collections.abc import Collection, Iterable, Sequence
+from typing import TypedDict, TypeVar, cast
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -12,7 +12,7 @@ from agents.reader.names.terms import SYNONYM, terms_of
 from agents.reader.vocabulary.lookup import either, listed, pattern
 from common.text import words_in
 from scheduling.availability.rules import bookable_services
-from scheduling.models import HealthPlan, Location, Professional
+from scheduling.models import HealthPlan, Location, Professional, Service
 from tenants.clinics.revisions import kept_until_revised
 from tenants.models import FaqEntry
 from tenants.scope import current_clinic
@@ -28,14 +28,27 @@ class Entry(TypedDict):
     terms: list[str]
 
 
+class Procedure(Entry):
+    """Its `terms` are those of its names and its category together."""
+
+    # The terms of its name, and of each of its other names.
+    names: list[list[str]]
+    # What says the kind of thing that it is: its category, and the first word of each name.
+    kinds: list[str]
+    code: str
+
+
 class Person(Entry):
     services: list[int]
     # The minute of the day at which they first start work.
     starts: int
 
 
+AnyEntry = TypeVar("AnyEntry", bound=Entry)
+
+
 class Directory(TypedDict):
-    services: list[Entry]
+    services: list[Procedure]
     professionals: list[Person]
     plans: list[Entry]
     places: list[Entry]
@@ -48,9 +61,10 @@ class Directory(TypedDict):
 def directory() -> Directory:
     services, faq = list(bookable_services()), list(FaqEntry.objects.all())
     people = Professional.objects.filter(active=True).prefetch_related("services", "hours")
-    texts = [*(service.name for service in services), *(entry.question for entry in faq)]
+    texts = [*(text for each in services for text in (each.name, each.category, *each.aliases))]
+    texts += [entry.question for entry in faq]
     return {
-        "services": [_entry(service.pk, service.name) for service in services],
+        "services": list(map(_procedure, services)),
         "professionals": list(map(_person, people)),
         "plans": [{"id": plan.pk, "terms": _own_words(plan.name)} for plan in HealthPlan.objects.filter(active=True)],
         "places": [{"id": place.pk, "terms": _own_words(place.name)} for place in Location.objects.all()],
@@ -60,7 +74,24 @@ def directory() -> Directory:
 
 
 def _entry(pk: int, name: str) -> Entry:
-    return {"id": pk, "terms": sorted(terms_of(" ".join(words_in(name)), current_clinic().language))}
+    return {"id": pk, "terms": _terms(name)}
+
+
+def _terms(name: str) -> list[str]:
+    return sorted(terms_of(" ".join(words_in(name)), current_clinic().language))
+
+
+def _procedure(service: Service) -> Procedure:
+    names, category = [service.name, *service.aliases], set(_terms(service.category)) - VAGUE
+    terms = [each for each in map(_terms, names) if each] or [[]]
+    first_words = (term for name in names for word in words_in(name)[:1] for term in _terms(word))
+    return {
+        "id": service.pk,
+        "terms": sorted(category.union(*terms)),
+        "names": terms,
+        "kinds": sorted({*category, *first_words} - VAGUE),
+        "code": re.sub(r"\W", "", service.code),
+    }
 
 
 def _person(person: Professional) -> Person:
@@ -112,18 +143,40 @@ def services_meant(terms: set[str], professional: int | None = None, among: Coll
     everything = [each for each in directory()["services"] if not among or each["id"] in among]
     offered = next((each["services"] for each in directory()["professionals"] if each["id"] == professional), None)
     theirs = [each for each in everything if offered is None or each["id"] in offered]
-    fitting = _best(theirs, terms - VAGUE) or _best(everything, terms - VAGUE)
+    fitting = _best_services(theirs, terms - VAGUE) or _best_services(everything, terms - VAGUE)
     if not fitting:
         vague = _best([each for each in theirs if RETURN not in each["terms"]], terms & VAGUE)
-        fitting = vague if professional or among else [each for each in vague if terms.issuperset(each["terms"])]
+        fitting = vague if professional or among else [each for each in vague if _is_in_full(each, terms)]
     if FIRST not in terms:
         fitting = [each for each in fitting if FIRST not in each["terms"]] or fitting
     return _in_full_if_any(_best(fitting, terms), terms)
 
 
-def _in_full_if_any(entries: list[Entry], terms: set[str]) -> list[int]:
+def _best_services(services: list[Procedure], terms: set[str]) -> list[Procedure]:
+    """Words that one of its names has count for more than words that only its category or several names add up to."""
+    fitting = _best(services, terms)
+    closeness = [max((len(terms.intersection(name)) for name in each["names"]), default=0) for each in fitting]
+    most = max(closeness, default=0)
+    return [each for each, shared in zip(fitting, closeness, strict=True) if shared == most]
+
+
+def services_called(words: str) -> tuple[int, ...]:
+    """Those that an id, a procedure code or a name may mean."""
+    bare, services = re.sub(r"\W", "", words), directory()["services"]
+    exact = [each for each in services if bare == str(each["id"])] or [
+        each for each in services if bare == each["code"] != ""
+    ]
+    terms = terms_in(" ".join(words_in(words)))
+    return tuple([each["id"] for each in exact] or services_meant(terms, among=offered_by(None)))
+
+
+def _is_in_full(entry: Entry, terms: set[str]) -> bool:
+    return any(map(terms.issuperset, cast(Procedure, entry).get("names", [entry["terms"]])))
+
+
+def _in_full_if_any(entries: Sequence[Entry], terms: set[str]) -> list[int]:
     """ "Unimed" is the plan of that name, and not "Unimed Nacional" too."""
-    in_full = [each for each in entries if terms.issuperset(each["terms"])]
+    in_full = [each for each in entries if _is_in_full(each, terms)]
     return [each["id"] for each in in_full or entries]
 
 
@@ -133,24 +186,17 @@ def offered_by(professional: int | None) -> list[int]:
     return [each["id"] for each in directory()["services"] if any(each["id"] in one["services"] for one in people)]
 
 
-def are_each_named(services: Collection[int], terms: set[str]) -> bool:
-    """Whether the terms name each of them by something of its own, as in "cardiologista e ultrassom"."""
-    named = [terms.intersection(each["terms"]) - VAGUE for each in directory()["services"] if each["id"] in services]
-    share_no_term = sum(map(len, named)) == len(set().union(*named))
-    return share_no_term and all(named) and {RETURN} not in named
-
-
 def are_alike(one: int, other: int) -> bool:
     """Whether they differ only as "Consulta clínica" and "Primeira consulta clínica" do."""
-    subjects = {frozenset(each["terms"]) - VAGUE for each in directory()["services"] if each["id"] in (one, other)}
+    subjects = {frozenset(each["names"][0]) - VAGUE for each in directory()["services"] if each["id"] in (one, other)}
     return len(subjects) == 1
 
 
 def services_for(term: str) -> list[int]:
-    return [each["id"] for each in directory()["services"] if term in each["terms"]]
+    return [each["id"] for each in directory()["services"] if any(term in name for name in each["names"])]
 
 
-def _best(entries: Iterable[Entry], terms: set[str]) -> list[Entry]:
+def _best(entries: Iterable[AnyEntry], terms: set[str]) -> list[AnyEntry]:
     scored = [(len(terms.intersection(each["terms"])), each) for each in entries]
     most = max((score for score, _each in scored), default=0)
     return [each for score, each in scored if score == most > 0]

@@ -52,12 +52,22 @@ def _was_agreed(appointment: Appointment, changed: list[Appointment], exchange: 
     """One change may also cover the rest of a series, or new visits for companions."""
     is_new = appointment not in exchange.before
     for change in exchange.agrees_to:
+        if change.stops or change.trip_was:
+            if _is_of_the_trip(appointment, change, is_new):
+                return True
+            continue
         for first in (each for each in changed if _is_the_result(each, change, exchange)):
             is_the_series = (change.weekly or change.whole_series) and appointment.series_id == first.series_id
             is_a_companion = change.companions and is_new and appointment.professional_id == first.professional_id
             if appointment == first or is_the_series or is_a_companion:
                 return True
     return False
+
+
+def _is_of_the_trip(appointment: Appointment, change: Request, is_new: bool) -> bool:
+    is_meant = is_new if change.goal == "book" else appointment.pk in change.visits
+    place = appointment.service_id, appointment.professional_id, appointment.starts_at
+    return is_meant and (not appointment.is_active if change.goal == "cancel" else place in change.stops)
 
 
 def _is_the_result(appointment: Appointment, change: Request, exchange: Exchange) -> bool:

@@ -78,7 +78,12 @@ def detail(conversation: Conversation, wants: Wants, reply: Message) -> str | No
     """The answer to a question of who, what or how it is paid. None if the reply asks none that they can answer."""
     words, asked = WORDS[conversation.language], asked_in(reply)
     if asked and asked.kind in (Question.Kind.CHOICE, Question.Kind.REMINDER):
-        return _number_among([_added_by(option, asked) for option in asked.options], wants)
+        number = _number_among([None if each.list_from else _added_by(each, asked) for each in asked.options], wants)
+        return number or _name_left_out_of(asked, wants)
+    if asked and asked.kind == Question.Kind.BIRTH_DATE:
+        return conversation.replies.born or None
+    if asked and asked.kind == Question.Kind.DETAILS:
+        return conversation.replies.details or words["intake"]
     if asked and asked.kind == Question.Kind.INTAKE:
         return conversation.replies.intake or words["intake"]
     meant = wants.visits_meant_by(asked.request.but(starts_at=None)) if asked else []
@@ -88,6 +93,15 @@ def detail(conversation: Conversation, wants: Wants, reply: Message) -> str | No
     name = conversation.replies.name or visit.patient
     answers = {"name": name, "who": words["who"].format(visit.patient), "plan": visit.plan or words["private"]}
     return ", ".join(answers[each] for each in details_asked_in(reply)) or None
+
+
+def _name_left_out_of(asked: Asked, wants: Wants) -> str | None:
+    """Of a long list only a page is shown, so they type the name of their service or plan."""
+    if not any(option.list_from for option in asked.options):
+        return None
+    this_one = asked.request.but(starts_at=None, more_services=None)
+    visit = next(iter(wants.visits_meant_by(this_one)), None)
+    return (visit.plan if asked.request.service else visit.service) if visit else None
 
 
 def time_among(asked: Asked, wants: Wants) -> str | None:

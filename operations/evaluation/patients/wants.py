@@ -10,6 +10,7 @@ from channels_app.models import Contact
 from operations.evaluation.judging.calendar import compared, each_week, satisfies, visits_of
 from operations.evaluation.scripts.format import Visit
 from operations.evaluation.scripts.when import When
+from scheduling.availability.rules import providers_of
 from scheduling.booking.series import following
 from scheduling.models import Appointment, HealthPlan, Patient, Professional, Service
 from scheduling.waitlist.freed import waiting
@@ -73,11 +74,12 @@ class Wants:
     def visits_meant_by(self, request: Request) -> list[Visit]:
         on_file = set(self.contact.patients.values_list("name", flat=True))
         name = _name_of(request.person) if request.person else ""
+        meant = {_name(Service, pk) for procedure in request.procedures for pk in procedure}
         return [
             visit
             for visit in (self.not_waiting if request.goal == "wait" else self.to_book)
             if _has_the_time_and_professional(request, visit)
-            and _name(Service, request.service) in (None, visit.service)
+            and (not any(request.procedures) or visit.service in meant)
             and (visit.plan is None if request.private else _name(HealthPlan, request.plan) in (None, visit.plan))
             and name.casefold() in ("", visit.patient.casefold())
             and not (request.for_someone_else and not name and visit.patient in on_file)
@@ -90,8 +92,14 @@ class Wants:
                 new += _booked_by(change)
             elif change.goal == "cancel":
                 later = following(Appointment.objects.get(pk=change.appointment or 0)) if change.whole_series else []
-                for pk in (change.appointment, *(each.pk for each in later)):
+                for pk in (change.appointment, *(each.pk for each in later), *(each[0] for each in change.trip_was)):
                     held.pop(pk or 0, None)
+            elif change.stops:
+                for service, person, start in change.stops:
+                    pk = next(each[0] for each in change.trip_was if held[each[0]].service == _name(Service, service))
+                    held[pk] = held[pk].model_copy(
+                        update={"at": _when(start), "professional": _name(Professional, person)}
+                    )
             elif change.appointment in held and change.starts_at:
                 professional = _name(Professional, change.professional) or held[change.appointment].professional
                 moved = {"at": _when(change.starts_at), "professional": professional}
@@ -105,17 +113,22 @@ class Wants:
 
 def _booked_by(change: Request) -> list[Visit]:
     assert change.starts_at is not None
-    service = Service.objects.get(pk=change.service or 0)
+    length = timedelta(minutes=Service.objects.get(pk=change.service or 0).duration_minutes)
+    places = [(change.person or "", *stop) for stop in change.stops] or [
+        (who, change.service or 0, change.professional or 0, change.starts_at + length * place)
+        for place, who in enumerate([change.person or "", *change.companions])
+    ]
+    plan = None if change.private else change.plan
     visits = [
         Visit.model_construct(
-            at=_when(change.starts_at + timedelta(minutes=service.duration_minutes) * place),
+            at=_when(start),
             patient=_name_of(who),
-            service=service.name,
-            professional=_name(Professional, change.professional),
-            plan=None if change.private else _name(HealthPlan, change.plan),
+            service=_name(Service, service),
+            professional=_name(Professional, professional),
+            plan=_name(HealthPlan, plan) if providers_of(service, plan).exists() else None,
             weekly=change.weekly,
         )
-        for place, who in enumerate([change.person or "", *change.companions])
+        for who, service, professional, start in places
     ]
     return [week for visit in visits for week in each_week(visit)]
 

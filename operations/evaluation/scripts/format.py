@@ -139,6 +139,8 @@ class Replies(Part):
 
     name: str = ""
     intake: str = ""
+    born: str = ""
+    details: str = ""
 
 
 class End(Part):

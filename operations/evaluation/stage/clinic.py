@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Model
 from django.utils import translation
 
-from agents.models import Assistant
+from agents.models import Assistant, Document
 from channels_app.conversations.try_it import DEBOUNCE_MS, UNPACED
 from channels_app.instances.hooks import turn_on_receptionist
 from channels_app.models import ConnectionState, Instance
@@ -37,7 +37,7 @@ COPIED: dict[Any, list[str] | None] = {
     Assistant: ["clinic", "tone", "instructions", "max_future_visits"],
     **dict.fromkeys([OpeningHours, FaqEntry, models.Policy, models.Location, models.Holiday, models.Resource]),
     **dict.fromkeys([models.Service, models.Professional, models.WorkingHours, models.HealthPlan, models.Rate]),
-    models.Coverage: None,
+    **dict.fromkeys([models.Coverage, models.PatientField, Document]),
 }
 
 Row = TypeVar("Row", bound=Model)

@@ -100,7 +100,9 @@ def book_all(visits: list[Visit], key: str, contact: Contact | None = None) -> N
 @transaction.atomic
 def _fill(day: Visit) -> None:
     step, date = Service.objects.get(name=day.service).step, day.at.first_day
-    for period in Professional.objects.get(name=day.professional).hours.filter(weekday=date.weekday()):
+    for period in (
+        each for each in Professional.objects.get(name=day.professional).hours.all() if each.applies_on(date)
+    ):
         first, end = datetime.combine(date, period.start), datetime.combine(date, period.end)
         for start in (first + step * count for count in range(DAY // step)):
             if start < end and day.at.includes(start):

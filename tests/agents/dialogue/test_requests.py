@@ -47,8 +47,9 @@ def test_two_exams_on_one_morning_share_one_read_back_and_one_yes(aurora, whatsa
 
 def test_the_second_request_comes_up_by_itself_and_avoids_the_first(aurora, whatsapp, model, scan):
     thursday = {"date_from": "2026-03-12", "date_to": "2026-03-12", "time_to": "10:00"}
-    model.will(calls(*(call("find_times", service_id=each.pk, **thursday) for each in (scan, aurora.service))))
-    assert "depois, vamos marcar Consulta." in whatsapp.say("ultrassom e consulta quinta cedo")
+    apart = {**thursday, "with_services": []}
+    model.will(calls(*(call("find_times", service_id=each.pk, **apart) for each in (scan, aurora.service))))
+    assert "depois, vamos marcar Consulta." in whatsapp.say("ultrassom e consulta quinta cedo, separados")
     offer = whatsapp.say("1")
     assert "Anotado, para confirmar no final: marcar Ultrassom" in offer
     assert times_in(offer) == ["1. Quinta-feira, 12 de março, às 9h30", "2. Quinta-feira, 12 de março, às 10h"]

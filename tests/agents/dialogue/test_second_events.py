@@ -80,8 +80,9 @@ def test_a_second_yes_to_a_change_that_was_made_keeps_the_open_request(aurora, w
 
 def test_an_option_of_an_older_offer_changes_its_own_request(aurora, whatsapp, model, scan):
     thursday = {"date_from": "2026-03-12", "date_to": "2026-03-12", "time_to": "10:00"}
-    model.will(calls(*(call("find_times", service_id=each.pk, **thursday) for each in (scan, aurora.service))))
-    whatsapp.say("ultrassom e consulta quinta cedo")
+    apart = {**thursday, "with_services": []}
+    model.will(calls(*(call("find_times", service_id=each.pk, **apart) for each in (scan, aurora.service))))
+    whatsapp.say("ultrassom e consulta quinta cedo, separados")
     older = whatsapp.gateway.sent[-1]
     whatsapp.say("1")
     quote(whatsapp, older, "3")

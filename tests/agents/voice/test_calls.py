@@ -165,7 +165,7 @@ def test_a_hidden_caller_is_asked_for_a_number_and_reminded_there(line, whatsapp
 def test_intake_suggests_the_service_keeps_the_presets_answers_and_arms_the_follow_up(aurora, line, whatsapp, clock):
     repair = service("Conserto de vazamento", aurora.doctor, intake="Qual é o endereço?")
     call, booking = line.ring(BRUNAS_PHONE), {"starts_at": march(12, 15), **BRUNA_REIS}
-    assert "Consulta; Conserto de vazamento" in call.tool("check_availability")
+    assert f"Consulta [service_id={aurora.service.pk}]; Conserto de vazamento" in call.tool("check_availability")
     assert f"service_id={repair.pk}" in call.tool(
         "record_service_intake", patient_name="Bruna Reis", need="a pia está vazando, um vazamento"
     )

@@ -1,0 +1,59 @@
+"""A list of procedures, as in "ultrassom de tireoide e de mamas, e uma mamografia"."""
+
+import re
+from collections.abc import Iterable
+
+from agents.reader.names import directory
+from agents.reader.names.directory import RETURN, VAGUE, Procedure
+from agents.reader.vocabulary.lookup import either
+
+SEPARATOR = re.compile(rf"\b{either('AND')}\b")
+# After the kind was named once, the next item may be only a part of the body.
+MOST_WORDS_IN_AN_ITEM = 3
+
+
+def procedures_in(clauses: Iterable[str]) -> list[tuple[int, ...]]:
+    """Each as the services that it may be. A symptom beside a service, or a name with an "and" in it, is no list."""
+    listed: list[set[str]] = []
+    for item in (item for clause in clauses for item in SEPARATOR.split(clause)):
+        terms = _about_services(item)
+        if not terms - VAGUE or terms - VAGUE == {RETURN}:
+            continue
+        if listed and _is_one_service(listed[-1], terms):
+            listed[-1] |= terms
+        elif _names_a_procedure(terms):
+            listed.append(terms)
+        elif listed and len(item.split()) <= MOST_WORDS_IN_AN_ITEM and _with_all(more := terms | _kinds(listed[-1])):
+            listed.append(more)
+    return list(dict.fromkeys(filter(None, (tuple(directory.services_meant(terms)) for terms in listed))))
+
+
+def _about_services(text: str) -> set[str]:
+    terms = directory.terms_in(text)
+    return {term for each in directory.directory()["services"] for term in terms.intersection(each["terms"])}
+
+
+def _with_all(terms: set[str]) -> list[Procedure]:
+    return [each for each in directory.directory()["services"] if (terms - VAGUE).issubset(each["terms"])]
+
+
+def _is_one_service(earlier: set[str], terms: set[str]) -> bool:
+    """One name must hold both. Two items that each name a procedure are one only if they make up a whole name."""
+    both = (earlier | terms) - VAGUE
+    names = [set(name) - VAGUE for each in _with_all(both) for name in each["names"]]
+    return both in names or (not _names_a_procedure(terms) and any(map(both.issubset, names)))
+
+
+def _names_a_procedure(terms: set[str]) -> bool:
+    meant = directory.services_meant(terms)
+    return any(
+        not terms.isdisjoint(each["kinds"]) or any(terms >= set(name) - VAGUE != set() for name in each["names"])
+        for each in directory.directory()["services"]
+        if each["id"] in meant
+    )
+
+
+def _kinds(terms: set[str]) -> set[str]:
+    """The terms that all the services meant have as their kind."""
+    meant = directory.services_meant(terms)
+    return terms.intersection(*(each["kinds"] for each in directory.directory()["services"] if each["id"] in meant))
