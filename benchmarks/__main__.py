@@ -6,7 +6,20 @@ import yaml
 
 NAMES = [
     *("availability", "booking", "chaos", "checks", "embedded", "guards", "imports", "intake", "knowledge"),
-    *("limits", "load", "message", "pages", "reader", "reminders", "safety", "speech", "turn", "voice", "wide"),
+    *(
+        "limits",
+        "load",
+        "message",
+        "pages",
+        "reader",
+        "reminders",
+        "safety",
+        "speech",
+        "trips",
+        "turn",
+        "voice",
+        "wide",
+    ),
 ]
 
 parser = argparse.ArgumentParser(prog="bin/bench", description="Run one benchmark.")

@@ -51,13 +51,18 @@ def write_as_staff(user: User, text: str, upload: Upload | None) -> None:
     _write(page_alias(user), name, _content(storable(text), upload), language)
 
 
+def try_it_instance() -> Instance:
+    defaults = {"name": TRY_IT, "state": ConnectionState.OPEN, "debounce_ms": DEBOUNCE_MS, **UNPACED}
+    instance, is_new = Instance.objects.get_or_create(provider=TRY_IT, defaults=defaults)
+    if is_new:
+        turn_on_receptionist(instance)
+        instance.hook.update(max_replies_per_window=MAX_REPLIES)
+    return instance
+
+
 def _write(alias: str, name: str, content: Content, language: str = "") -> None:
     with transaction.atomic():
-        defaults = {"name": TRY_IT, "state": ConnectionState.OPEN, "debounce_ms": DEBOUNCE_MS, **UNPACED}
-        instance, is_new = Instance.objects.get_or_create(provider=TRY_IT, defaults=defaults)
-        if is_new:
-            turn_on_receptionist(instance)
-            instance.hook.update(max_replies_per_window=MAX_REPLIES)
+        instance = try_it_instance()
         if not ContactAlias.objects.filter(value=alias).exists():
             contact = Contact.objects.create(name=name, language=language, is_test=True)
             ContactAlias.objects.create(contact=contact, value=alias)

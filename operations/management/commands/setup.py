@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.core.management import call_command
-from django.core.management.base import BaseCommand
+from django.core.management.base import BaseCommand, CommandParser
 
 from channels_app.inbound.backlog import note_start
 from operations.first_run import OPERATOR, set_up_if_new
@@ -10,8 +10,17 @@ from operations.first_run import OPERATOR, set_up_if_new
 class Command(BaseCommand):
     help = "Migrate and, on a new install, make the operator's account. Run it before the parts of each release."
 
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="also load a large, made-up clinic")
+
     def handle(self, *args: Any, **options: Any) -> None:
         call_command("migrate", verbosity=0, interactive=False)
+        if options["demo"]:
+            from operations.demo.clinic import NAME, load_demo  # only a demo pays for importing it
+
+            self.stdout.write(f"Loading {NAME}, which takes about a minute the first time.")
+            self.stdout.flush()
+            load_demo()
         if password := set_up_if_new():
             self.stdout.write(f"Username: {OPERATOR}\nPassword: {password}\nThe password is shown only this once.")
             self.stdout.flush()

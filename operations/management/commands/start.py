@@ -3,7 +3,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
-from django.core.management.base import BaseCommand
+from django.core.management.base import BaseCommand, CommandParser
 from django.db import connections
 
 from operations import processes
@@ -12,9 +12,12 @@ from operations import processes
 class Command(BaseCommand):
     help = "Migrate, then run web, worker and beat in the foreground until SIGTERM."
 
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="also load a large, made-up clinic")
+
     def handle(self, *args: Any, **options: Any) -> None:
         processes.exit_on_sigterm()
-        call_command("setup", stdout=self.stdout)
+        call_command("setup", demo=options["demo"], stdout=self.stdout)
         connections.close_all()
 
         with suppress(KeyboardInterrupt):

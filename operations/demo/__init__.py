@@ -1,0 +1,1 @@
+"""The large example clinic, loaded with a lived-in agenda and inbox."""
