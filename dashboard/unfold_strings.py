@@ -7,6 +7,7 @@ SHOWN = [
     gettext_noop("Dark"),
     gettext_noop("False"),
     gettext_noop("Filters"),
+    gettext_noop("Run"),
     gettext_noop("Select action"),
     gettext_noop("Select action to run"),
     gettext_noop("Select record"),

@@ -17,6 +17,7 @@ from scheduling.imports.patients_sheet import sheet_of
 from scheduling.models import Patient
 from scheduling.models.patient import has_cpf
 from scheduling.patients.labelling import set_label
+from tenants.accounts.roles import reach_of
 from tenants.admin.lists import tag
 from tenants.admin.pages import AdminRequest
 from tenants.models import Label
@@ -27,7 +28,10 @@ class LabelFilter(admin.SimpleListFilter):
     parameter_name = "label"
 
     def lookups(self, request: Any, model_admin: Any) -> list[tuple[str, str]]:
-        return [(str(label.pk), label.name) for label in Label.objects.all()]
+        labels = Label.objects.all()
+        if reach_of(request.user).only_professional is not None:
+            labels = labels.filter(pk__in=model_admin.get_queryset(request).values("labels"))
+        return [(str(label.pk), label.name) for label in labels]
 
     def queryset(self, request: Any, queryset: QuerySet) -> QuerySet:
         chosen = self.value()

@@ -99,6 +99,8 @@ def _fill_in(patient: Patient, detail: Detail, value: str, plan: HealthPlan | No
     if detail.kind == Kind.CARD and _has_another_plan(patient, plan):
         text = _("Gave the card %(value)s of %(plan)s, but the record has another health plan.")
         return text % {"value": value, "plan": plan}
+    if detail.kind == Kind.GUARDIAN and option_key(value) == option_key(patient.name):
+        return ""  # the answer only repeated whom it is about
     if on_file:
         text = _("%(detail)s: gave “%(value)s”, but the record has something else.")
         return "" if option_key(on_file) == option_key(value) else text % {"detail": detail.name, "value": value}

@@ -53,4 +53,5 @@ def _details(patient: Patient, fields: list[PatientField]) -> list[tuple[str, st
         _("E-mail address"): patient.email,
         _("Guardian"): patient.guardian,
     }
-    return [*((name, value) for name, value in standard.items() if value), *filled_fields(patient, fields)]
+    shown = [*standard.items(), *filled_fields(patient, fields)]
+    return [(name if name.endswith("?") else f"{name}:", value) for name, value in shown if value]

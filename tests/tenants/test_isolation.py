@@ -84,7 +84,10 @@ def test_another_clinics_ids_are_not_found_and_its_rows_are_in_no_list(aurora, r
         "holidays": {"name": "H", "day": "2026-03-25"},
         "rates": {"professional": rival.doctor.pk, "price": "100"},
         "waitlist": {"patient": rival.marina.pk, "service": rival.service.pk},
-        **{resource: {"name": "N"} for resource in ("locations", "resources", "health-plans")},
+        **{
+            resource: {"name": "N"}
+            for resource in ("locations", "resources", "health-plans", "labels", "patient-fields")
+        },
     }
     listed |= {resource: rival.api.post(resource, body).json()["id"] for resource, body in rows.items()}
     covered = {"service": rival.service.pk, "plan": listed["health-plans"]}

@@ -171,6 +171,11 @@ def test_a_chat_overwrites_nothing_and_staff_hear_of_it_once(clinic):
     assert open_items(clinic.marina).get().detail.count("x@example.com") == 1
 
 
+def test_a_patient_is_not_their_own_guardian(clinic):
+    fill_in_details(clinic.marina, {"guardian": "marina teles"}, None)
+    assert Patient.objects.get().guardian == ""
+
+
 def test_anothers_cpf_is_not_stored_and_not_asked_for_again(clinic):
     collect(clinic, collect_for_private=["cpf"])
     Patient.objects.create(name="Bruna Reis", cpf=CPF)

@@ -44,7 +44,7 @@ from scheduling.models import (
     TimeOff,
     WorkingHours,
 )
-from tenants.models import Membership, Webhook
+from tenants.models import Label, Membership, Webhook
 from tenants.models.compiled import compiled
 from tenants.scope import all_clinics, clinic_scope, current_clinic
 from tests.clock import outside_any_scope
@@ -52,7 +52,7 @@ from tests.tenants.models.random_rows import POOLS, random_clinics
 
 MODELS = [
     *(Membership, Webhook, Instance, AgentHook, Contact, ContactAlias, StaffPhone, Chat, Silence, Message, Media),
-    ErasedOptOut,
+    *(ErasedOptOut, Label),
     *(Assistant, Question, ToolSteps, Location, HealthPlan, Resource, Service, Professional, Rate, WorkingHours),
     *(Coverage, Holiday, TimeOff, Patient, Appointment, Reservation, Connector, LinkedCalendar, BusyTime),
 ]
