@@ -1,22 +1,20 @@
 """Times at which several procedures fit one after another, in one unit, with the shortest wait."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from functools import cached_property
-from itertools import pairwise
-from operator import attrgetter
+from functools import cache, cached_property
+from itertools import combinations, count, pairwise
+from operator import attrgetter, itemgetter
 
 from django.utils import timezone
 
 from scheduling.availability.need import Need, Slot
 from scheduling.backends.base import Agenda, Times
 from scheduling.errors import TimeRefused
-from scheduling.models import Professional
-from tenants.clinics.hours import DAY, day_start, days_between
 
 MOST_PROCEDURES = 5
 # Between one procedure and the next.
@@ -57,39 +55,31 @@ class Itinerary:
 
 
 class _Procedure:
-    """One need's free times."""
+    """One need's free times on one day, in one unit."""
 
-    def __init__(self, need: Need, times: Times) -> None:
-        self.need, self.times = need, times
-        self.slots = list(times)
-        self.starts = list(map(START, self.slots))
-        self._earliest: dict[tuple[datetime, int | None], list[Slot]] = {}
+    def __init__(self, need: Need, times: Times, slots: list[Slot]) -> None:
+        self.need, self.times, self.slots = need, times, slots
+        self.step, self.starts = need.service.step, list(map(START, slots))
+        self.earliest_from = cache(self._earliest_from)
 
-    def between(self, start: datetime, end: datetime) -> list[Slot]:
-        return self.slots[bisect_left(self.starts, start) : bisect_left(self.starts, end)]
+    def _earliest_from(self, ready: datetime) -> list[Slot]:
+        """The slots that start soonest from `ready` on."""
+        following = bisect_left(self.starts, ready)
+        start = self.starts[following] if following < len(self.starts) else None
+        if start != ready and (between := list(self._between_the_steps(ready))):
+            return between
+        if start is None or start - ready > LONGEST_WAIT:
+            return []
+        return self.slots[following : bisect_right(self.starts, start)]
 
-    def earliest_from(self, ready: datetime, before: Slot) -> list[Slot]:
-        """The slots that start soonest from `ready` on, in the unit of the slot `before`."""
-        key = ready, before.location.pk if before.location else None
-        if key not in self._earliest:
-            self._earliest[key] = self._find_earliest(ready, before)
-        return self._earliest[key]
-
-    def _find_earliest(self, ready: datetime, before: Slot) -> list[Slot]:
-        step = self.need.service.step
-        near = self.between(ready - step, ready + max(step, LONGEST_WAIT + timedelta.resolution))
-        near = [slot for slot in near if slot.location == before.location]
-        ahead = [slot for slot in near if ready <= slot.starts_at <= ready + LONGEST_WAIT]
-        if not (ahead and ahead[0].starts_at == ready):
-            # Straight after the other procedure may be free too, although it falls between the offered times.
-            people = dict.fromkeys(slot.professional for slot in near if slot.starts_at < ready + step)
-            ahead = [slot for slot in self._at(ready, people) if slot.location == before.location] or ahead
-        return [slot for slot in ahead if slot.starts_at == ahead[0].starts_at]
-
-    def _at(self, start: datetime, people: dict[Professional, None]) -> Iterator[Slot]:
-        for person in people:
+    def _between_the_steps(self, start: datetime) -> Iterator[Slot]:
+        """Straight after another procedure may be free too, for whoever has an offered time close by."""
+        near = self.slots[bisect_right(self.starts, start - self.step) : bisect_left(self.starts, start + self.step)]
+        for person in {slot.professional.pk: slot.professional for slot in near}.values():
             with suppress(TimeRefused):
-                yield self.times.at(person, start)
+                slot = self.times.at(person, start)
+                if slot.location == near[0].location:
+                    yield slot
 
 
 def find_itineraries(
@@ -103,19 +93,14 @@ def find_itineraries(
 ) -> Iterator[Itinerary]:
     """Earliest first, and one straight after another, as a single service's times are. Of those that overlap, the one
     with the shortest wait is given and, at equal waits, the one with fewest professionals."""
-    procedures = [_Procedure(need, agenda.find_times(need, first_day, last_day)) for need in needs]
-    if not all(each.slots for each in procedures):
-        return
-    scarcest = min(procedures, key=lambda each: len(each.slots)).starts
-    for day in days_between(timezone.localdate(scarcest[0]), timezone.localdate(scarcest[-1])):
+    for units in _days_with_room_for_all(agenda, needs, first_day, last_day):
         best: Itinerary | None = None
-        for start, openers in _openers_on(day, procedures):
+        for start, openers in _openers_in(units):
             if best and start >= best.ends_at:
                 yield best
                 best = None
             if (best is None or best.wait) and may_start(start):
-                found = min(filter(suits, _starting_with(openers, procedures)), key=attrgetter("cost"), default=None)
-                best = found if found and (best is None or found.cost < best.cost) else best
+                best = _better_than(best, openers, suits)
         if best:
             yield best
 
@@ -127,44 +112,77 @@ def itinerary_at(
     return next(find_itineraries(agenda, needs, day, day, may_start=starts_at.__eq__, suits=suits), None)
 
 
-Opener = tuple[_Procedure, Slot]
+@dataclass(frozen=True)
+class _Unit:
+    """What one unit has free on one day."""
+
+    procedures: list[_Procedure]
+
+    @cached_property
+    def fewest_professionals(self) -> int:
+        able = [{slot.professional.pk for slot in each.slots} for each in self.procedures]
+        teams = (team for size in count(1) for team in combinations(set().union(*able), size))
+        return len(next(team for team in teams if not any(each.isdisjoint(team) for each in able)))
 
 
-def _openers_on(day: date, procedures: list[_Procedure]) -> list[tuple[datetime, list[Opener]]]:
-    """By start, each free time of each procedure. None if one of them has no time that day."""
-    span = day_start(day), day_start(day + DAY)
-    of_the_day = [(each, each.between(*span)) for each in procedures]
+# A procedure that may come first, at one of its free times.
+Opener = tuple[_Unit, _Procedure, Slot]
+
+
+def _days_with_room_for_all(agenda: Agenda, needs: Sequence[Need], *days: date) -> Iterator[list[_Unit]]:
+    zone, found = timezone.get_current_timezone(), [agenda.find_times(need, *days) for need in needs]
+    free: dict[date, dict[int | None, list[list[Slot]]]] = defaultdict(lambda: defaultdict(lambda: [[] for _ in needs]))
+    for place, times in enumerate(found):
+        for slot in times:
+            free[slot.starts_at.astimezone(zone).date()][slot.location.pk if slot.location else None][place].append(
+                slot
+            )
+    for day in sorted(free):
+        yield [_Unit(list(map(_Procedure, needs, found, slots))) for slots in free[day].values() if all(slots)]
+
+
+def _openers_in(units: list[_Unit]) -> list[tuple[datetime, list[Opener]]]:
     by_start = defaultdict(list)
-    for procedure, slots in of_the_day if all(slots for _each, slots in of_the_day) else ():
-        for slot in slots:
-            by_start[slot.starts_at].append((procedure, slot))
-    return sorted(by_start.items(), key=lambda pair: pair[0])
+    for unit in units:
+        for procedure in unit.procedures:
+            for slot in procedure.slots:
+                by_start[slot.starts_at].append((unit, procedure, slot))
+    return sorted(by_start.items(), key=itemgetter(0))
 
 
-def _starting_with(openers: list[Opener], procedures: list[_Procedure]) -> Iterator[Itinerary]:
-    for first, slot in openers:
-        yield from _completed(((first.need, slot),), NO_WAIT, [each for each in procedures if each is not first])
+def _better_than(best: Itinerary | None, openers: list[Opener], suits: Callable[[Itinerary], bool]) -> Itinerary | None:
+    """The best itinerary that one of these opens, if it beats `best`."""
+    for unit, first, slot in openers:
+        rest = [each for each in unit.procedures if each is not first]
+        for found in _completed(((first.need, slot),), NO_WAIT, rest, best.wait if best else timedelta.max):
+            if (best is None or found.cost < best.cost) and suits(found):
+                best = found
+                if found.cost == (NO_WAIT, unit.fewest_professionals):
+                    return best
+    return best
 
 
-def _completed(stops: tuple[Stop, ...], wait: timedelta, rest: list[_Procedure]) -> Iterator[Itinerary]:
-    """In every order of the rest."""
+def _completed(
+    stops: tuple[Stop, ...], wait: timedelta, rest: list[_Procedure], most: timedelta
+) -> Iterator[Itinerary]:
+    """In every order of the rest that waits no more than `most`."""
     if not rest:
         yield Itinerary(stops, wait)
     for procedure in rest:
-        if following := _following(stops, procedure):
-            slot, more = following
+        slot, more = _following(stops, procedure)
+        if slot and wait + more <= most:
             others = [each for each in rest if each is not procedure]
-            yield from _completed((*stops, (procedure.need, slot)), wait + more, others)
+            yield from _completed((*stops, (procedure.need, slot)), wait + more, others, most)
 
 
-def _following(stops: tuple[Stop, ...], procedure: _Procedure) -> tuple[Slot, timedelta] | None:
+def _following(stops: tuple[Stop, ...], procedure: _Procedure) -> tuple[Slot | None, timedelta]:
     """The procedure's next slot, with the last one's professional if they are as soon as any, and the wait for it."""
     last = stops[-1][1]
     ready = last.ends_at
-    while slots := procedure.earliest_from(ready, last):
+    while slots := procedure.earliest_from(ready):
         slot = next((each for each in slots if each.professional.pk == last.professional.pk), slots[0])
         cleaned = [done.ends_at + room.cleaning for room in slot.rooms for _need, done in stops if room in done.rooms]
         if not cleaned or max(cleaned) <= slot.starts_at:
             return slot, slot.starts_at - ready
         ready = max(cleaned)
-    return None
+    return None, NO_WAIT
