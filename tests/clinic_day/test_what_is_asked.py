@@ -176,3 +176,16 @@ def test_a_caller_gets_the_map_by_message(aurora, whatsapp, centro, clock):
     clock.run()
     [message] = whatsapp.sent
     assert "query=-22.9%2C-47.06" in message
+
+
+@pytest.mark.parametrize("words", ["segunda às 10 horas", "qual o total no particular?", "meu nome é Ana Costa"])
+def test_an_everyday_word_does_not_change_the_exam(aurora, whatsapp, ultrasounds, words):
+    for name in ("morfológico do segundo trimestre", "de 24 horas", "articular", "de costas"):
+        service(f"Ultrassom {name}", aurora.doctor, category="Ultrassom")
+    whatsapp.say("quero marcar mamografia")
+    assert "Ultrassom" not in whatsapp.say(words)
+
+
+def test_an_x_ray_is_found_as_it_is_spelled(aurora, whatsapp, ultrasounds):
+    service("Raio-X de joelho", aurora.doctor, category="Raio-X")
+    assert "horários para Raio-X de joelho" in whatsapp.say("quero marcar raio-x do joelho")

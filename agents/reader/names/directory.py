@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from typing import TypedDict, TypeVar, cast
 
 from rapidfuzz import process
@@ -21,6 +22,9 @@ VISIT, FIRST, RETURN, CHILDREN, GENERAL = (SYNONYM + key for key in ("visit", "f
 # These alone do not say which service is meant.
 VAGUE = {VISIT, FIRST, f"{SYNONYM}exam", f"{SYNONYM}session"}
 SHORTEST_GUESS = 5
+FEW = 10
+# Its stem is that of "segundo", as in "segundo trimestre".
+MONDAY = re.compile(r"\bsegundas?\b")
 
 
 class Entry(TypedDict):
@@ -35,6 +39,7 @@ class Procedure(Entry):
     names: list[list[str]]
     # What says the kind of thing that it is: its category, and the first word of each name.
     kinds: list[str]
+    category: list[str]
     code: str
 
 
@@ -81,6 +86,16 @@ def _terms(name: str) -> list[str]:
     return sorted(terms_of(" ".join(words_in(name)), current_clinic().language))
 
 
+def _everyday() -> frozenset[str]:
+    return _everyday_in(current_clinic().language)
+
+
+@cache
+def _everyday_in(language: str) -> frozenset[str]:
+    stems = {term for word in listed("EVERYDAY") for term in terms_of(word, language) if not term.startswith(SYNONYM)}
+    return frozenset({*stems, *map(str, range(100))})
+
+
 def _procedure(service: Service) -> Procedure:
     names, category = [service.name, *service.aliases], set(_terms(service.category)) - VAGUE
     terms = [each for each in map(_terms, names) if each] or [[]]
@@ -89,7 +104,8 @@ def _procedure(service: Service) -> Procedure:
         "id": service.pk,
         "terms": sorted(category.union(*terms)),
         "names": terms,
-        "kinds": sorted({*category, *first_words} - VAGUE),
+        "kinds": sorted({*category, *first_words} - VAGUE - _everyday()),
+        "category": _terms(service.category),
         "code": re.sub(r"\W", "", service.code),
     }
 
@@ -107,8 +123,9 @@ def _own_words(name: str) -> list[str]:
 def terms_in(text: str) -> set[str]:
     """Its own terms, and those of the clinic's words that it misspells or cuts short."""
     language, known = current_clinic().language, directory()["words"]
-    guesses = [guess for word in _own_words(text) if word not in known and (guess := _nearest(word, known))]
-    terms = terms_of(text, language) | terms_of(" ".join(guesses), language)
+    unknown = (word for word in _own_words(text) if word not in known and word not in listed("EVERYDAY"))
+    guesses = [guess for word in unknown if (guess := _nearest(word, known))]
+    terms = terms_of(MONDAY.sub("", text), language) | terms_of(" ".join(guesses), language)
     return terms | {VISIT} if GENERAL in terms else terms
 
 
@@ -123,7 +140,21 @@ def _nearest(word: str, known: list[str]) -> str | None:
 
 
 def is_about_a_service(terms: set[str]) -> bool:
-    return any(not (terms - VAGUE).isdisjoint(service["terms"]) for service in directory()["services"])
+    return bool(_named(directory()["services"], terms - VAGUE))
+
+
+def _named(services: list[Procedure], terms: set[str], *, is_asked_which: bool = False) -> list[Procedure]:
+    """Those that share a term, if the terms name any. Among many exams almost any word is in some name, so one with
+    a category is named only by its kind, or by a whole name."""
+    telling = terms - _everyday()
+
+    def is_named(service: Procedure) -> bool:
+        if is_asked_which or not service["category"] or not telling.isdisjoint(service["kinds"]):
+            return True
+        return any(terms >= set(name) - VAGUE and not telling.isdisjoint(name) for name in service["names"])
+
+    sharing = [each for each in services if not telling.isdisjoint(each["terms"])]
+    return sharing if any(map(is_named, sharing)) else []
 
 
 def names_something(text: str) -> bool:
@@ -143,21 +174,26 @@ def services_meant(terms: set[str], professional: int | None = None, among: Coll
     everything = [each for each in directory()["services"] if not among or each["id"] in among]
     offered = next((each["services"] for each in directory()["professionals"] if each["id"] == professional), None)
     theirs = [each for each in everything if offered is None or each["id"] in offered]
-    fitting = _best_services(theirs, terms - VAGUE) or _best_services(everything, terms - VAGUE)
+    # Among a few that were listed, even "total" or "segundo" chooses.
+    named = everything if 0 < len(among) <= FEW else _named(everything, terms - VAGUE, is_asked_which=bool(among))
+    fitting = _best_services([each for each in named if offered is None or each["id"] in offered], terms)
+    fitting = fitting or _best_services(named, terms)
     if not fitting:
         vague = _best([each for each in theirs if RETURN not in each["terms"]], terms & VAGUE)
         fitting = vague if professional or among else [each for each in vague if _is_in_full(each, terms)]
     if FIRST not in terms:
         fitting = [each for each in fitting if FIRST not in each["terms"]] or fitting
-    return _in_full_if_any(_best(fitting, terms), terms)
+    return _in_full_if_any(_best(fitting, terms) if len(fitting) <= FEW else fitting, terms)
 
 
 def _best_services(services: list[Procedure], terms: set[str]) -> list[Procedure]:
     """Words that one of its names has count for more than words that only its category or several names add up to."""
+    terms = terms - VAGUE - (_everyday() if len(services) > FEW else set())
     fitting = _best(services, terms)
-    closeness = [max((len(terms.intersection(name)) for name in each["names"]), default=0) for each in fitting]
-    most = max(closeness, default=0)
-    return [each for each, shared in zip(fitting, closeness, strict=True) if shared == most]
+    closeness = [max(len(terms.intersection(name)) for name in each["names"]) for each in fitting]
+    closest = [each for each, shared in zip(fitting, closeness, strict=True) if shared == max(closeness)]
+    # "Um ultrassom" means the category of that name, and not whatever else is also called one.
+    return [each for each in closest if each["category"] and terms.issuperset(each["category"])] or closest
 
 
 def services_called(words: str) -> tuple[int, ...]:

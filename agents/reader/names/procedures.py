@@ -8,8 +8,6 @@ from agents.reader.names.directory import RETURN, VAGUE, Procedure
 from agents.reader.vocabulary.lookup import either
 
 SEPARATOR = re.compile(rf"\b{either('AND')}\b")
-# After the kind was named once, the next item may be only a part of the body.
-MOST_WORDS_IN_AN_ITEM = 3
 
 
 def procedures_in(clauses: Iterable[str]) -> list[tuple[int, ...]]:
@@ -19,18 +17,24 @@ def procedures_in(clauses: Iterable[str]) -> list[tuple[int, ...]]:
         terms = _about_services(item)
         if not terms - VAGUE or terms - VAGUE == {RETURN}:
             continue
+        kinds = _kinds(listed[-1]) if listed else set()
         if listed and _is_one_service(listed[-1], terms):
             listed[-1] |= terms
+        elif kinds and _opens_on_a_service(item) and _with_all(terms | kinds):
+            listed.append(terms | kinds)
         elif _names_a_procedure(terms):
             listed.append(terms)
-        elif listed and len(item.split()) <= MOST_WORDS_IN_AN_ITEM and _with_all(more := terms | _kinds(listed[-1])):
-            listed.append(more)
     return list(dict.fromkeys(filter(None, (tuple(directory.services_meant(terms)) for terms in listed))))
 
 
 def _about_services(text: str) -> set[str]:
     terms = directory.terms_in(text)
     return {term for each in directory.directory()["services"] for term in terms.intersection(each["terms"])}
+
+
+def _opens_on_a_service(item: str) -> bool:
+    """After the kind was named once, the next item may be only a part of the body, as in "e de mamas"."""
+    return bool(_about_services(" ".join(item.split()[:2])))
 
 
 def _with_all(terms: set[str]) -> list[Procedure]:
@@ -54,6 +58,7 @@ def _names_a_procedure(terms: set[str]) -> bool:
 
 
 def _kinds(terms: set[str]) -> set[str]:
-    """The terms that all the services meant have as their kind."""
+    """The terms that say the kind of all the services meant."""
     meant = directory.services_meant(terms)
-    return terms.intersection(*(each["kinds"] for each in directory.directory()["services"] if each["id"] in meant))
+    services = (each for each in directory.directory()["services"] if each["id"] in meant)
+    return terms.intersection(*(each["category"] or each["kinds"] for each in services))

@@ -313,7 +313,7 @@ SYNONYMS = {
     "teeth": r"dentist|dental",
     "cleaning": r"cleaning|hygien\w+",
     "ultrasound": r"sonogram",
-    "x_ray": r"x ?rays?",
+    "x_ray": r"(?:x|por) ?rays?",
     "mri": r"mri",
     "ct": r"ct|cat scan",
     "ecg": r"ekg|electrocardiogram",
@@ -327,6 +327,10 @@ SYNONYMS = {
 # Words that do not tell one plan or place from another.
 IN_MANY_NAMES = "health plan care center office unit"
 # Words that name no subject.
+EVERYDAY = (
+    "first second third hour hours time total full complete doctor age private test general part new day week morning"
+    " afternoon evening order price plan card name son daughter last next normal urgent back right left"
+)
 STOP_WORDS = (
     "a an the of in on at to for with by from and or but if i im id ill me my we our you your it its this that there"
     " is are am be was do does did have has got can could would will should may need want like know get take accept"

@@ -264,7 +264,7 @@ SYNONYMS = {
     "teeth": r"muelas?",
     "cleaning": r"limpieza",
     "ultrasound": r"sonograma|eco(?= de| abdom)",
-    "x_ray": r"rayos ?x|placa",
+    "x_ray": r"rayos(?: ?x| por)?|placa",
     "mri": r"resonancia",
     "ct": r"tac",
     "ecg": r"electro(?:cardiograma)?",
@@ -276,6 +276,9 @@ SYNONYMS = {
     "video": r"en linea|videollamada",
 }
 IN_MANY_NAMES = "salud sede sucursal"
+EVERYDAY = (
+    "primera primer segundo hora horas total completo medico edad privado prueba general parte nuevo orden precio"
+)
 STOP_WORDS = (
     "el la los las un una unos del al en con sin y pero si yo mi mis su sus usted ustedes le les lo es son estan hay"
     " tiene tienen tengo puede puedo pueden quiero quisiera necesito hacer hacen atiende atienden aceptan cual cuando"

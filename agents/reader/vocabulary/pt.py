@@ -369,7 +369,7 @@ SYNONYMS = {
     "teeth": r"dentista|odonto\w*",
     "cleaning": r"limpeza|profilaxia",
     "ultrasound": r"ultra\w*(?: som)?|usg|ecografia",
-    "x_ray": r"raio ?x|rx|radiografia",
+    "x_ray": r"raios?(?: ?x| por)?|rx|radiografia",
     "mri": r"ressonancia|rm",
     "ct": r"tomografia|tomo|tc",
     "ecg": r"eletro(?:cardiograma)?|ecg",
@@ -381,6 +381,12 @@ SYNONYMS = {
     "video": r"video\w*|on ?line|tele(?:consulta|medicina)|remot[oa]|a distancia",
 }
 IN_MANY_NAMES = "saude plano unidade centro seguro sao"
+# Words that a service's name may have, and that a patient mostly says of something else.
+EVERYDAY = (
+    "segunda segundo terceiro primeira primeiro hora horas horario total medico medica doutor idade particular teste"
+    " inicial geral parte partes completo simples controle pesquisa via vias anos tempo tarde manha noite semana"
+    " pedido valor preco convenio plano cartao unidade centro nome filho filha ultimo proximo normal urgente novo"
+)
 STOP_WORDS = (
     "a o as os um uma uns umas de da do das dos em no na nos nas por pra com sem e ou mas que se ao aos eu me meu minha"
     " voce voces ele ela eles dele dela te lhe isso esse essa este esta ai la aqui ja so tambem mesmo muito mais bem"
