@@ -17,14 +17,14 @@ from channels_app.outbound.sender import send_next
 from channels_app.providers.events import Content, Party, Written
 
 CONVERSATIONS = [
-    ["Bom dia, preciso marcar um ultrassom", "de tireoide", "1", "sim"],
+    ["Bom dia, preciso marcar um ultrassom", "de tireoide", "1", "2", "sim"],
     ["oi, quero marcar mamografia digital e ultrassom de mamas", "1", "pode marcar"],
     ["qual o preparo da ressonância de abdome total?", "obrigada!"],
     ["onde fica a unidade Taquaral?"],
     ["quanto custa o raio-x de tórax particular?"],
     ["queria marcar consulta de ortopedia semana que vem de manhã"],
     ["vocês emitem atestado para academia?"],
-    ["preciso falar com uma atendente sobre a autorização do convênio"],
+    ["minha guia foi negada, quero falar com uma pessoa"],
     ["quero marcar um eletrocardiograma", "2", "sim", "ah, preciso remarcar", "3", "sim"],
 ]
 BETWEEN_CHATS = timedelta(minutes=17)

@@ -1,3 +1,4 @@
+import logging
 from typing import Any
 
 from django.core.management import call_command
@@ -20,7 +21,9 @@ class Command(BaseCommand):
 
             self.stdout.write(f"Loading {NAME}, which takes about a minute the first time.")
             self.stdout.flush()
+            logging.disable(logging.INFO)  # or its made-up messages would bury the password
             load_demo()
+            logging.disable(logging.NOTSET)
         if password := set_up_if_new():
             self.stdout.write(f"Username: {OPERATOR}\nPassword: {password}\nThe password is shown only this once.")
             self.stdout.flush()
