@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 
 from common.errors import Refusal
 from scheduling.models import Patient, PatientField
-from scheduling.models.patient import Sex, has_cpf
+from scheduling.models.patient import has_cpf
 from scheduling.models.patient_field import OWN_FIELD
 from scheduling.patients import values
-from scheduling.patients.records import check_birth_date
+from scheduling.patients.records import may_be_a_birth_date
 
 
 class Kind(StrEnum):
@@ -53,7 +53,7 @@ def standard_details() -> list[Detail]:
         Kind.CARD: _("Health plan card number"),
         Kind.GUARDIAN: _("Full name of a parent or guardian"),
     }
-    sexes = [str(label).lower() for label in Sex.labels]
+    sexes = values.sexes_in_words()
     return [
         Detail(kind.value, _with_options(name, sexes if kind == Kind.SEX else []), kind.value, name)
         for kind, name in names.items()
@@ -81,7 +81,8 @@ def _with_options(name: str, options: list[str]) -> str:
 
 def _clean_birth_date(text: str) -> str:
     born = values.clean_date(text, is_birth=True)
-    check_birth_date(date.fromisoformat(born))
+    if not may_be_a_birth_date(date.fromisoformat(born)):
+        raise Refusal(_("Please check the year of birth."))
     return born
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from stdnum.br import cpf
 
 from common.errors import Refusal
@@ -58,7 +59,11 @@ def clean_email(text: str) -> str:
 def clean_sex(text: str) -> str:
     if sex := SEXES.get(plain_words(text)):
         return sex
-    raise _not_among([label.lower() for label in map(str, Sex.labels)])
+    raise _not_among(sexes_in_words())
+
+
+def sexes_in_words() -> list[str]:
+    return [pgettext("sex", "female"), pgettext("sex", "male"), pgettext("sex", "other")]
 
 
 def clean_card_number(text: str) -> str:
