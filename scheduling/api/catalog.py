@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -13,18 +14,31 @@ from scheduling.catalog.hours import MAX_PERIODS
 from scheduling.catalog.records import save_location, save_plan, save_professional, save_rate, save_service
 from scheduling.models import HealthPlan, Location, Professional, Rate, Resource, Service, WorkingHours
 from tenants.api.fields import ClockField, Id, ShortList, Strict, StrictModel, assign
+from tenants.models import ClinicOwned
 
 MOST_IN_A_LIST = 200
 MOST_SERVICES = 2000
 
 
 class Ids(ShortList):
+    """They are looked up in one query, since a professional may offer a thousand services."""
+
+    def __init__(self, model: type[ClinicOwned], **options: Any) -> None:
+        self.model = model
+        super().__init__(child=serializers.IntegerField(), **options)
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        ids, rows = super().to_internal_value(data), self.model.objects.in_bulk()
+        if any(pk not in rows for pk in ids):
+            raise NotFound(f"No such {self.model._meta.model_name}.")
+        return [rows[pk] for pk in ids]
+
     def to_representation(self, data: Any) -> list[int]:
         return [row.pk for row in data.all()]
 
 
 class ServiceSerializer(StrictModel):
-    resources = Ids(child=Id(Resource), required=False, max_length=MOST_IN_A_LIST)
+    resources = Ids(Resource, required=False, max_length=MOST_IN_A_LIST)
 
     class Meta:
         model = Service
@@ -87,7 +101,7 @@ class HoursSerializer(Strict):
 
 
 class ProfessionalSerializer(StrictModel):
-    services = Ids(child=Id(Service), required=False, max_length=MOST_SERVICES)
+    services = Ids(Service, required=False, max_length=MOST_SERVICES)
     hours: Any = serializers.ListSerializer(child=HoursSerializer(), required=False, max_length=MAX_PERIODS)
 
     class Meta:

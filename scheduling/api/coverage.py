@@ -4,16 +4,15 @@ from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
-from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from scheduling.api.base import RemovableViewSet
-from scheduling.api.catalog import MOST_IN_A_LIST, MOST_SERVICES
+from scheduling.api.catalog import MOST_IN_A_LIST, MOST_SERVICES, Ids
 from scheduling.catalog import coverage_edits
 from scheduling.catalog.coverage import NOT_COVERED, Cell, save_coverage, set_coverage
 from scheduling.models import Coverage, HealthPlan, Service
-from tenants.api.fields import ExactBooleanField, Id, ShortList, Strict, StrictModel, assign
+from tenants.api.fields import ExactBooleanField, Id, Strict, StrictModel, assign
 
 
 class CoverageSerializer(StrictModel):
@@ -31,8 +30,8 @@ class CoverageFilters(serializers.Serializer):
 
 
 class ManyCellsSerializer(Strict):
-    services = ShortList(child=serializers.IntegerField(), max_length=MOST_SERVICES, write_only=True)
-    plans = ShortList(child=serializers.IntegerField(), max_length=MOST_IN_A_LIST, write_only=True)
+    services = Ids(Service, max_length=MOST_SERVICES, write_only=True)
+    plans = Ids(HealthPlan, max_length=MOST_IN_A_LIST, write_only=True)
     covered = ExactBooleanField(write_only=True)
     changed = serializers.IntegerField(read_only=True)
 
@@ -57,8 +56,5 @@ class CoverageViewSet(RemovableViewSet):
     def bulk(self, request: Request) -> Response:
         """Say of each of these services whether each of these plans covers it. What stays covered keeps its price."""
         asked = self.read(ManyCellsSerializer)
-        for model, ids in [(Service, asked["services"]), (HealthPlan, asked["plans"])]:
-            if set(ids) - set(model.objects.values_list("pk", flat=True)):
-                raise NotFound(f"No such {model._meta.model_name}.")
-        cells = (Cell(service, plan) for service in asked["services"] for plan in asked["plans"])
+        cells = (Cell(service.pk, plan.pk) for service in asked["services"] for plan in asked["plans"])
         return Response({"changed": coverage_edits.tick(dict.fromkeys(cells, asked["covered"]))})

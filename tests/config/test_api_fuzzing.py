@@ -52,7 +52,7 @@ def real_ids(aurora, whatsapp, api, clock):
     image = api.get(f"{whatsapp.path}/chats/{MARINA}/messages", origin="contact").json()["results"][0]
     away = {"professional": aurora.doctor.pk, "starts_at": march(20, 9), "ends_at": march(20, 10)}
     rules = scheduling_rules("Regra", aurora.doctor, aurora.service, aurora.marina)
-    ruled = ["locations", "health-plans", "resources", "rates", "holidays", "waitlist"]
+    ruled = ["locations", "health-plans", "resources", "imports", "rates", "coverage", "hours", "holidays", "waitlist"]
     return {
         **{resource: row.pk for resource, row in zip(ruled, rules, strict=False)},
         "instances": f"inst_{whatsapp.instance.pk}",

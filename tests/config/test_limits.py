@@ -15,7 +15,7 @@ from tests.helpers import count_queries, message_of
 
 def test_a_long_list_is_refused_before_its_items_are_looked_up(aurora):
     with count_queries() as statements:
-        answer = aurora.api.post("professionals", {"name": "Dr. Rui", "services": [aurora.service.pk] * 201})
+        answer = aurora.api.post("professionals", {"name": "Dr. Rui", "services": [aurora.service.pk] * 2001})
     assert answer.status_code == 400
     assert len(statements) < 10
 

@@ -1,5 +1,6 @@
 """An install that an earlier release left behind, opened by today's code."""
 
+from decimal import Decimal
 from io import StringIO
 
 import pytest
@@ -13,7 +14,10 @@ from django_celery_beat.models import PeriodicTask
 from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Instance
 from config.celery import app
-from scheduling.models import Appointment, Import, LinkedCalendar
+from scheduling.availability.need import Need
+from scheduling.availability.rules import providers_of
+from scheduling.models import Appointment, Import, LinkedCalendar, Rate, WorkingHours
+from scheduling.payments.pricing import price_of
 from tenants.admin.pages import admin_url
 from tenants.models import Clinic, ClinicOwned, Delivery
 from tenants.scope import clinic_scope
@@ -67,6 +71,11 @@ def test_everything_is_still_there_and_its_logins_and_keys_work(upgraded, client
     assert "Clínica Aurora" in client.get("/admin/").text
     with clinic_scope(Clinic.objects.get(name="Clínica Aurora")):
         rows = [row for model in (Chat, PhoneCall, Appointment) for row in model.objects.all()]
+        rate = Rate.objects.get()
+        rate.professional.services.add(rate.service)
+        assert list(providers_of(rate.service, rate.plan)) == [rate.professional]
+        assert price_of(Need(rate.service, plan=rate.plan), rate.professional) == Decimal("99.9")
+        assert all(period.is_usual for period in WorkingHours.objects.all())
     assert {client.get(admin_url(row, "change", row.pk)).status_code for row in rows} == {200}
 
 

@@ -10,17 +10,20 @@
     const count = () => (frame.querySelector("[role=status]").textContent = `${boxes.filter((box) => box.checked).length} / ${boxes.length}`);
     list.replaceWith(frame);
     frame.append(list);
-    search.addEventListener("input", () => {
+    // Heard on its way down and stopped there, or the theme would take a search for an unsaved change.
+    frame.addEventListener("input", (event) => {
+      if (event.target !== search) return;
+      event.stopPropagation();
       const words = fold(search.value).split(/\s+/);
       rows.forEach(({ row, text }) => (row.hidden = !words.every((word) => text.includes(word))));
-    });
+    }, { capture: true });
     search.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
     frame.addEventListener("click", ({ target }) => {
       if (!target.dataset.ticks) return;
       rows.filter(({ row }) => !row.hidden).forEach(({ box }) => (box.checked = target.dataset.ticks === "all"));
-      list.dispatchEvent(new Event("change", { bubbles: true }));
+      boxes[0].dispatchEvent(new Event("input", { bubbles: true }));
     });
-    list.addEventListener("change", count);
+    list.addEventListener("input", count);
     count();
   }
 

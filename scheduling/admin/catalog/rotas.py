@@ -16,7 +16,7 @@ from scheduling.admin.at_location import at_location, is_at
 from scheduling.admin.base import PackedCheckboxes
 from scheduling.catalog import hours
 from scheduling.catalog.wording import describe_clocks, describe_days
-from scheduling.models import Service, WorkingHours
+from scheduling.models import Location, Service, WorkingHours
 from scheduling.models.catalog import not_over
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
@@ -46,6 +46,8 @@ class PeriodForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["services"].choices = list(Service.objects.values_list("pk", "name"))  # type: ignore[attr-defined]
+        if "location" in self.fields and not self.instance.pk:  # or patients would not be told where to go
+            self.fields["location"].required = Location.objects.count() > 1
         if "day" in self.fields:
             self.fields["day"].required = True
 

@@ -1,6 +1,7 @@
 """Prices, yes and no, working hours and long texts, as people type them."""
 
 import re
+import unicodedata
 from datetime import time
 from decimal import Decimal
 from typing import Any
@@ -93,6 +94,18 @@ def whole_number_of(cell: Any, highest: int, unit: str) -> int | None:
         text = _("“%(value)s” is not a whole number from 0 to %(highest)s.")
         raise Refusal(text % {"value": text_of(cell)[:60], "highest": highest})
     return int(found[1])
+
+
+def code_of(cell: Any) -> str | None:
+    """Without the marks that a spreadsheet gives a long number. A code such as 4.09.01.12-2 stays as it is."""
+    text = unicodedata.normalize("NFKC", text_of(cell))
+    if found := re.fullmatch(r"\d(?:[.,](\d+))?E\+(\d\d?)", text, re.IGNORECASE):
+        if len(found[1] or "") < int(found[2]):
+            raise refuse(_("The spreadsheet cut digits off the code “%(value)s”. Format that column as text."), text)
+        text = str(int(Decimal(text.replace(",", "."))))
+    elif found := re.fullmatch(r"(\d{5,}|\d{1,3}([., ])\d{3}\2\d{3})(?:[.,]00?)?", text):
+        text = re.sub(r"\D", "", found[1])
+    return words_of(text, 30) or None
 
 
 def age_of(cell: Any) -> int | None:

@@ -74,7 +74,7 @@ class Saver:
         values = _given(
             category=_line(row, "category", 60),
             other_names=_other_names(row),
-            code=_line(row, "code", 30),
+            code=cells.code_of(row.cells.get("code")),
             duration_minutes=minutes_of(row.cells.get("minutes")),
             first_visit_minutes=minutes_of(row.cells.get("first_visit_minutes")),
             price=cells.price_of(row.cells.get("price")),

@@ -101,6 +101,7 @@ def test_a_workbook_holds_all_three_in_any_order_and_may_be_sent_twice(desk):
         ("Exame;Convênio;Valor\nConsulta;;60", "Name the health plan"),
         ("Exame;Convênio;Valor\n;Amil;60", "Name the service"),
         ("Exame;Convênio\nEco;Amil", "“Eco”"),
+        ("Exame;TUSS\nEco;4,09E+07", "cut digits"),
         ("Exame;Idade mínima\nEco;6 meses", "“6 meses”"),
         ("Exame;Idade mínima;Idade máxima\nEco;60;17", "cannot be below"),
         ("Médico;Segunda\nDr. Novo;8h-12h (quinzenal)", "No location here is called “quinzenal”"),

@@ -71,3 +71,8 @@ def test_the_rota_is_added_changed_and_removed_apart_from_the_usual_week(desk, a
     assert set(rota.values_list("repeat", "day")) == {("first", None), ("weekly", date(2026, 3, 14))}
     desk.bring(headings + "Helena;sáb;8h-13h;1º do mês;30/06/2026;\nHelena;14/03/2026;8h-10h;;;não")
     assert list(rota.values_list("end", "last_day")) == [(time(13), date(2026, 6, 30))]
+
+
+def test_a_code_loses_the_marks_of_a_number(desk):
+    desk.bring("Exame;TUSS\nA;40.901.122\nB;40901122.0\nC;4,0901122E+07\nD;4.09.01.12-2")
+    assert list(Service.objects.exclude(code="").values_list("code", flat=True)) == [*["40901122"] * 3, "4.09.01.12-2"]
