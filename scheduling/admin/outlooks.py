@@ -19,7 +19,8 @@ def showing_outlooks(request: HttpRequest) -> Iterator[None]:
     """Add a line to the next page for each notice that the block plans. Those that are not going come first."""
     with noting_notices() as planned:
         yield
-    outlooks = sorted(((each, outlook_of(each)) for each in planned), key=lambda pair: -LEVELS[pair[1].tone])
+    as_sent = {(each.kind, each.appointment.outing): each for each in planned}.values()  # a trip's go as one
+    outlooks = sorted(((each, outlook_of(each)) for each in as_sent), key=lambda pair: -LEVELS[pair[1].tone])
     for reminder, outlook in outlooks[:MOST_NAMED]:
         messages.add_message(request, LEVELS[outlook.tone], line_about(reminder, outlook))
     if rest := outlooks[MOST_NAMED:]:

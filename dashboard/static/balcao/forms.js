@@ -25,9 +25,10 @@ function nameAutocomplete(field) {
   const [label] = field.labels;
   label.id = `${field.id}-label`;
   const [box, chosen] = field.nextElementSibling.querySelectorAll("[role=combobox], [role=textbox]");
-  box.setAttribute("aria-labelledby", `${label.id} ${chosen.id}`);
-  chosen.removeAttribute("role");
-  chosen.removeAttribute("aria-readonly");
+  box.setAttribute("aria-labelledby", `${label.id} ${chosen?.id ?? ""}`); // a box for several has no `chosen`
+  box.querySelector("input")?.setAttribute("aria-labelledby", label.id);
+  chosen?.removeAttribute("role");
+  chosen?.removeAttribute("aria-readonly");
   django.jQuery(field).on("select2:open", () => {
     box.setAttribute("aria-controls", box.getAttribute("aria-owns"));
     document.querySelectorAll(".select2-dropdown :is(input, ul)").forEach((part) => part.setAttribute("aria-labelledby", label.id));

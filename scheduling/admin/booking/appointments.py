@@ -15,13 +15,13 @@ from channels_app.admin.people import marked_if_test
 from common.text import whole_number
 from scheduling.admin.booking.agenda import AgendaPages
 from scheduling.admin.booking.booking_form import BookingForm, MoveForm
-from scheduling.admin.booking.cautions import about_clashes, about_price
+from scheduling.admin.booking.cautions import about_clashes, about_price, about_unknown_age
 from scheduling.admin.booking.trips import TripPages
 from scheduling.admin.outlooks import showing_outlooks
 from scheduling.admin.patient_search import PatientSearchAdmin
 from scheduling.booking import statuses
 from scheduling.booking.appointments import annotate_appointment, book_appointment
-from scheduling.booking.queries import appointments, booked_between, to_call
+from scheduling.booking.queries import appointments, booked_between, to_call, trip_of
 from scheduling.booking.revising import revise_appointment
 from scheduling.booking.series import book_series, cancel_following
 from scheduling.booking.statuses import cancel_appointment, set_status
@@ -37,6 +37,8 @@ from tenants.clinics.hours import day_start, last_night
 from tenants.scope import current_clinic
 
 Status = Appointment.Status
+# More services than this are searched for, and not scrolled through.
+LONGEST_PLAIN_LIST = 15
 # Fields that an appointment's page shows only when they are filled in.
 FACTS = [
     "location",
@@ -98,6 +100,9 @@ class AppointmentAdmin(TripPages, AgendaPages, PatientSearchAdmin):
 
     def get_queryset(self, request: AdminRequest) -> QuerySet[Appointment]:
         return super().get_queryset(request).select_related("patient__contact", "professional", "service")
+
+    def get_autocomplete_fields(self, request: AdminRequest) -> list[str]:
+        return ["patient", "service"] if Service.objects.all()[LONGEST_PLAIN_LIST:].exists() else ["patient"]
 
     def get_form(self, request: AdminRequest, obj: Appointment | None = None, **kwargs: Any) -> type[forms.ModelForm]:
         return super().get_form(request, obj, **{**kwargs, "form": MoveForm if obj else BookingForm})
@@ -197,7 +202,7 @@ class AppointmentAdmin(TripPages, AgendaPages, PatientSearchAdmin):
         appointment.pk = visits[0].pk
         not_booked = _("Not booked on %(day)s: %(reason)s")
         left_out = [not_booked % {"day": spoken_day(day), "reason": reason} for day, reason in failed.items()]
-        return [*left_out, *about_clashes(*visits)]
+        return [*left_out, *about_clashes(*visits), *about_unknown_age(*visits)]
 
     @button(
         _("Deposit paid"),
@@ -225,7 +230,10 @@ class AppointmentAdmin(TripPages, AgendaPages, PatientSearchAdmin):
 
     @button(_("Confirm"), "thumb_up", shown_if=may_become(Status.CONFIRMED))
     def confirm(self, request: AdminRequest, appointment: Appointment) -> None:
-        set_status(appointment, Status.CONFIRMED, by=Source.STAFF)
+        """Who confirms one procedure of a trip is coming for all."""
+        others = trip_of(appointment) if self.handles_trips(request, "change") else []
+        for visit in (appointment, *(each for each in others if each.status == Status.BOOKED)):
+            set_status(visit, Status.CONFIRMED, by=Source.STAFF)
 
     @button(_("Has arrived"), "how_to_reg", shown_if=may_become(Status.ARRIVED))
     def arrive(self, request: AdminRequest, appointment: Appointment) -> None:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from scheduling.booking.queries import appointments
 from scheduling.models import Appointment
 from scheduling.models.appointment import ACTIVE
-from scheduling.wording import spoken_price, spoken_time
+from scheduling.wording import spoken_ages, spoken_price, spoken_time
 
 
 def about_price(appointment: Appointment, *, was: Decimal | None) -> list[str]:
@@ -15,6 +15,13 @@ def about_price(appointment: Appointment, *, was: Decimal | None) -> list[str]:
         return []
     old, new = (_("no price") if price is None else spoken_price(price) for price in (was, appointment.price))
     return [_("The price went from %(old)s to %(new)s. The patient is not told of that.") % {"old": old, "new": new}]
+
+
+def about_unknown_age(*booked: Appointment) -> list[str]:
+    limited = [row for visit in booked for row in (visit.service, visit.professional) if row.has_age_limit]
+    text = _("%(name)s is for patients %(ages)s, and this patient has no birth date on file.")
+    is_unknown = booked[0].patient.birth_date is None
+    return [text % {"name": row, "ages": spoken_ages(row)} for row in dict.fromkeys(limited) if is_unknown]
 
 
 def about_clashes(*booked: Appointment) -> list[str]:

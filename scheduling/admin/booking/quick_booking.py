@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
-from scheduling.admin.booking.cautions import about_clashes
+from scheduling.admin.booking.cautions import about_clashes, about_unknown_age
 from scheduling.availability import rules
 from scheduling.availability.need import ON_FILE, Need, Payer
 from scheduling.backends import agenda_for
@@ -58,6 +58,7 @@ def quick_booking(request: AdminRequest, patient: Patient) -> HttpResponse:
     professional = asked.get("professional") or (form.professionals.first() if has_one_agenda else None)
     day = min(max(asked.get("day") or today, today), date(today.year + 5, 1, 1))
     context: dict[str, Any] = {"patient": patient, "form": form, "service": service, "professional": professional}
+    context["handles_trips"] = not has_one_agenda
     context.update(day=day, today=today, notify=asked["notify"] or "service" not in form.data)
     try:
         if is_repeat(request):
@@ -66,7 +67,7 @@ def quick_booking(request: AdminRequest, patient: Patient) -> HttpResponse:
             with forgotten_if_it_fails(request), noting_notices() as planned:
                 context["booked"] = _book(request, form, patient)
             context["notices"] = [(reminder, outlook_of(reminder)) for reminder in planned]
-            context["cautions"] = about_clashes(context["booked"])
+            context["cautions"] = [*about_clashes(context["booked"]), *about_unknown_age(context["booked"])]
     except Refusal as refusal:
         context["problem"] = str(refusal)
     try:
@@ -74,6 +75,7 @@ def quick_booking(request: AdminRequest, patient: Patient) -> HttpResponse:
             need = Need.of(service, patient, payer=form.payer, professional=professional)
             context["slots"] = list(islice(agenda_for().find_times(need, day, day + LOOKS_AHEAD), TIMES_SHOWN))
             context["is_ruled_out"] = not context["slots"] and not rules.candidates(need)
+            context["age_limit"] = not context["slots"] and rules.age_objection(need)
     except Refusal as refusal:
         context["problem"] = str(refusal)
     return TemplateResponse(request, "admin/scheduling/quick_booking.html", context)

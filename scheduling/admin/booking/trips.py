@@ -14,12 +14,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
 from django.utils import timezone
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget
 
 from common.errors import Refusal
 from scheduling.admin.booking.booking_form import PayerField
-from scheduling.admin.booking.cautions import about_clashes
+from scheduling.admin.booking.cautions import about_clashes, about_unknown_age
 from scheduling.admin.outlooks import showing_outlooks
 from scheduling.availability import rules
 from scheduling.availability.itineraries import Itinerary, find_itineraries
@@ -51,7 +52,7 @@ class WhenForm(forms.Form):
         optional: dict[str, Any] = {"required": False, "widget": UnfoldAdminSelectWidget}
         if Location.objects.count() > 1:
             self.fields["location"] = forms.ModelChoiceField(
-                Location.objects.all(), label=_("Location"), empty_label=_("Any location"), **optional
+                Location.objects.all(), label=capfirst(_("location")), empty_label=_("Any location"), **optional
             )
         self.fields["professional"] = forms.ModelChoiceField(
             Professional.objects.filter(active=True).order_by("name"),
@@ -156,7 +157,7 @@ class TripPages(ServiceAdmin):
                 with forgotten_if_it_fails(request), showing_outlooks(request):
                     visits = save(_chosen(request, needs), "notify" in request.POST)
                     messages.success(request, _("Saved."))
-                for caution in about_clashes(*visits):
+                for caution in [*about_clashes(*visits), *about_unknown_age(*visits)]:
                     messages.warning(request, caution)
                 return redirect(admin_url(Appointment, "change", visits[0].pk))
         except Refusal as refusal:
@@ -169,7 +170,7 @@ class TripPages(ServiceAdmin):
         return self._trip_page(request, form, title, searched=True, remarks=_remarks(needs), **context)
 
     def _trip_page(self, request: AdminRequest, form: WhenForm, title: object, **context: Any) -> HttpResponse:
-        page = {"title": title, "opts": self.opts, "form": form, "media": self.media + form.media}
+        page = {"title": title, "form": form, "media": self.media + form.media}
         return render_page(request, "admin/scheduling/trip.html", **page, **context)
 
     @button(
