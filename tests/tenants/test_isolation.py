@@ -5,7 +5,7 @@ from django.apps import apps
 from django_scopes import ScopeError
 
 from agents.knowledge.models import UnansweredQuestion
-from scheduling.models import Patient, Service
+from scheduling.models import Patient, Service, Trip
 from tenants.accounts.keys import revoke_key
 from tenants.models import ApiKey, ClinicOwned
 from tenants.scope import clinic_scope
@@ -97,10 +97,12 @@ def test_another_clinics_ids_are_not_found_and_its_rows_are_in_no_list(aurora, r
     listed["attention"] = rival.api.get("attention").json()["results"][0]["id"]
     with clinic_scope(rival.clinic):
         listed["unanswered-questions"] = UnansweredQuestion.objects.create(chat=theirs.chat(), text="Q?").pk
+        trip = Trip.objects.create().pk
     image = rival.api.get(f"instances/{listed['instances']}/chats/{MARINA}/messages").json()["results"][-1]
     delivery = rival.api.get(f"webhooks/{webhook}/deliveries").json()["results"][0]
     ids = {
         **listed,
+        "trips": trip,
         "chats": MARINA,
         "messages": image["id"],
         "media": image["media"]["id"],
@@ -121,6 +123,9 @@ def test_another_clinics_ids_are_not_found_and_its_rows_are_in_no_list(aurora, r
     for field in ours:
         body = {**ours, field: ids[f"{field}s"], "starts_at": march(12, 16)}
         assert aurora.api.post("appointments", body).status_code == 404
+    days = {"from": "2026-03-12", "to": "2026-03-13"}
+    for theirs in ({"services": f"{aurora.service.pk},{rival.service.pk}"}, {"moving": trip}):
+        assert aurora.api.get("trips/availability", **days, **theirs).status_code == 404
     assert aurora.api.post("professionals", {"name": "P", "services": [rival.service.pk]}).status_code == 404
 
 
