@@ -183,6 +183,6 @@ class UnansweredQuestionAdmin(ListOnlyAdmin):
         answer = format_html('<a class="b-button" href="{}">{}</a>', url, _("Write an answer"))
         return format_html('<span class="b-row b-actions">{}{}</span>', answer, others)
 
-    @button(_("Dismiss"), "close", verb="delete")
+    @button(_("Dismiss it"), "close", verb="delete")
     def dismiss(self, request: AdminRequest, question: UnansweredQuestion) -> None:
         unanswered.dismiss(question)

@@ -22,6 +22,7 @@ from tenants.models import FaqEntry, OpeningHours
 from tenants.scope import current_clinic
 
 MOST_LISTED = 12
+MOST_IN_THE_OVERVIEW = 30
 
 
 def answer(chat: Chat, request: Request) -> Reply:
@@ -38,7 +39,9 @@ def answer(chat: Chat, request: Request) -> Reply:
 def overview() -> str:
     anything = Request(goal="info")
     places = "\n".join(filter(None, [f"*{current_clinic()}*", *_addresses()]))
-    return paragraphs(places, _weekly_hours(), _price_list(anything), _plans_taken(), current_clinic().prices)
+    prices = _price_list(anything)
+    prices = prices if prices.count("\n") < MOST_IN_THE_OVERVIEW else ""
+    return paragraphs(places, _weekly_hours(), prices, _plans_taken(), current_clinic().prices)
 
 
 def _which_question(request: Request) -> Reply:

@@ -11,14 +11,14 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from agents.knowledge.passages import Passage
-from agents.knowledge.words import STOP_WORDS, WEAK_WORDS, Word, analysed, stem, synonyms, words_of
+from agents.knowledge.words import STOP_WORDS, WEAK_WORDS, Word, analysed, start_of, stem, synonyms, words_of
 from agents.reader.names.sounds import sound_of
 from common.text import words_in
 
 MOST_WORDS = 60
 MOST_HITS = 100
 # What a match is worth, where the word itself in the passage's own text is worth 1.
-BY_SYNONYM, BY_START, IN_THE_HEADING = 1.0, 0.6, 0.4
+BY_SYNONYM, BY_START, IN_THE_HEADING = 1.0, 0.7, 0.3
 WEAK = 0.5
 # What a word's lesser matches add to its best one.
 ALSO_MATCHED = 0.2
@@ -71,8 +71,16 @@ class Index:
         typed = words_in(text[: MOST_WORDS * 20])[:MOST_WORDS]
         pairs = (pair for pair in pairwise(typed) if STOP_WORDS.isdisjoint(pair))
         joined = [word for word in map("".join, pairs) if word in self._words]
-        words = analysed([*map(self._mended, typed), *joined], self.language)
-        return list({(word.stem, word.ideas): word for word in words}.values())
+        mended = list(map(self._mended, typed))
+        # What looks like a slip may be a word cut short, as "fisio" is.
+        starts = {
+            new: (start_of(old),) for old, new in zip(typed, mended, strict=True) if start_of(old) != start_of(new)
+        }
+        words = analysed([*mended, *joined], self.language)
+        return [
+            word._replace(ideas=word.ideas + starts.get(word.written, ()))
+            for word in {(word.stem, word.ideas): word for word in words}.values()
+        ]
 
     def _mended(self, word: str) -> str:
         is_foreign = (word,) in synonyms(self.language).by_words

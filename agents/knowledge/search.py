@@ -4,6 +4,7 @@ import re
 import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -19,9 +20,9 @@ from tenants.scope import current_clinic
 
 INDEXES_KEPT = 64
 # The characters that go with a request to a model, beside the standing prompt.
-ROOM = 2800
+ROOM = 3500
 # A passage that scores less than this share of the best one's score is not worth its tokens.
-WEAKEST = 0.2
+WEAKEST = 0.12
 # A message of this many words of substance, or fewer, may lean on the one before it: "e no sábado?"
 FOLLOW_UP_WORDS = 3
 EARLIER_WORTH = 0.7
@@ -31,7 +32,14 @@ MOST_OFFERED, LIKELY = 3, 0.6
 RESTATED = 0.5
 SENTENCE = re.compile(r"(?<=[.!?])\s+|\n+")
 
-_building: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
+
+@dataclass
+class Shelf:
+    """A clinic's index in this process."""
+
+    index: Index | None = None
+    edition: str = ""
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 @kept_until_revised
@@ -43,16 +51,25 @@ def _edition() -> str:
 
 
 @lru_cache(INDEXES_KEPT)
-def _built(clinic_id: int, language: str, edition: str) -> Index:
-    documents = Document.objects.values_list("text", "title", "pk")
-    passages = [passage for document in documents for passage in passages_in(*document)]
-    return Index([*passages, *(Passage(each.answer, each.question) for each in FaqEntry.objects.all())], language)
+def _shelf_of(clinic_id: int) -> Shelf:
+    return Shelf()
 
 
 def _index() -> Index:
-    clinic, edition = current_clinic(), _edition()
-    with _building[clinic.pk]:  # turns that arrive together would each build it
-        return _built(clinic.pk, clinic.language, edition)
+    clinic = current_clinic()
+    shelf, edition = _shelf_of(clinic.pk), f"{clinic.language} {_edition()}"
+    with shelf.lock:  # turns that arrive together would each build it
+        if shelf.index is None or shelf.edition != edition:
+            shelf.index, shelf.edition = Index(_passages(), clinic.language), edition
+        return shelf.index
+
+
+def _passages() -> Iterable[Passage]:
+    """Each once, however many documents repeat it."""
+    documents = Document.objects.values_list("text", "title", "pk")
+    passages = [passage for document in documents for passage in passages_in(*document)]
+    passages += [Passage(each.answer, each.question) for each in FaqEntry.objects.all()]
+    return {(each.heading or each.title, each.text): each for each in passages}.values()
 
 
 @kept_until_revised

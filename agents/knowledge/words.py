@@ -18,9 +18,17 @@ LANGUAGES = ("pt-br", "en", "es")
 LONGEST_PHRASE = 4
 # Words that start alike are often related where a stemmer does not see it, as "diabetes" and "diabético".
 START = 5
-# The stemmers know these endings only with their accents.
+# The stemmers know these endings only as they are given here.
 ACCENTED = {
-    "pt-br": {"cao": "ção", "coes": "ções", "avel": "ável", "ivel": "ível", "encia": "ência", "ancia": "ância"},
+    "pt-br": {
+        "cao": "ção",
+        "coes": "ções",
+        "avel": "ável",
+        "ivel": "ível",
+        "encia": "ência",
+        "ancia": "ância",
+        "ens": "em",
+    },
     "es": {"cion": "ción"},
 }
 FILLERS = (
@@ -57,7 +65,7 @@ class Word(NamedTuple):
 
     @property
     def start(self) -> str:
-        return f"{self.written[:START]}~" if len(self.written) >= START else ""
+        return start_of(self.written)
 
     @property
     def terms(self) -> tuple[str, ...]:
@@ -73,12 +81,18 @@ class Synonyms(NamedTuple):
     words: set[str]
 
 
+def start_of(word: str) -> str:
+    return f"{word[:START]}~" if len(word) >= START else ""
+
+
 @lru_cache(maxsize=50_000)
 def stem(word: str, language: str) -> str:
+    """ "Busquei" and "buscar" share one, and so do "paguei" and "pagar"."""
     for plain, accented in ACCENTED.get(language, {}).items():
         if word.endswith(plain):
             word = word.removesuffix(plain) + accented
-    return fold(snowballstemmer.stemmer(STEMMER_OF[language]).stemWord(word))
+    stemmed = fold(snowballstemmer.stemmer(STEMMER_OF[language]).stemWord(word))
+    return stemmed.removesuffix("qu") + "c" if stemmed.endswith("qu") else re.sub("(?<=g)u$", "", stemmed)
 
 
 @cache

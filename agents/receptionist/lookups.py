@@ -16,8 +16,8 @@ from agents.receptionist.clinic_data import is_searched
 from channels_app.models import Message, Origin
 from scheduling.patients.records import patients_of
 
-# In characters. Passages get what is left of ROOM by the catalogue's lines and by a longer history than usual.
-LEAST_ROOM, USUAL_HISTORY = 1400, 600
+# In characters. Passages get what is left of ROOM by the catalogue's lines and the history, and this at least.
+LEAST_ROOM = 1400
 ROOM_IN_A_RESULT = 900
 MESSAGES_RECALLED = 3
 FROM_THE_CATALOGUE = "From the catalogue, what may bear on this conversation:"
@@ -67,8 +67,7 @@ def in_lines(passages: Iterable[Passage]) -> list[str]:
 def shown_first(turn: Turn, past: list[Message]) -> Shown:
     earlier = [each.text for each in reversed(past) if each.origin == Origin.CONTACT and not each.deleted_at]
     lines = describe(_subjects(turn, earlier[:MESSAGES_RECALLED])) if is_outlined() else []
-    crowding = max(sum(len(each.text) for each in past) - USUAL_HISTORY, 0)
-    room = max(ROOM - sum(map(len, lines)) - crowding, LEAST_ROOM)
+    room = max(ROOM - sum(map(len, lines)) - sum(len(each.text) for each in past), LEAST_ROOM)
     return Shown(lines, best_passages(turn.text, room, earlier=" ".join(earlier[:1])) if is_searched() else [])
 
 
@@ -76,7 +75,7 @@ def _subjects(turn: Turn, earlier: list[str]) -> Subjects:
     """What they have just named, then what is open, what they named before, and their own visits and plans."""
     subjects = Subjects.named_in(turn.text)
     for request in requests_in(turn.open_question):
-        subjects.services += [request.service] if request.service else request.services
+        subjects.services += [pk for fitting in sorted(request.procedures, key=len) for pk in fitting]
         subjects.professionals += filter(None, [None if request.any_professional else request.professional])
         subjects.plans += filter(None, [request.plan])
     has_a_service = bool(subjects.services)

@@ -42,14 +42,18 @@ def _found(name: str, model: Any) -> dict[str, Any]:
     return {**figures, "missed": missed} if name == "development" else figures
 
 
-def _with_no_model(name: str) -> dict[str, int]:
-    from agents.knowledge.search import likely_answers
+def _with_no_model(name: str, model: Any) -> dict[str, int]:
+    """A passage is given as the answer, or offered with a way to staff."""
+    from django.test import override_settings
 
-    counts = dict.fromkeys(["answered_right", "answered_wrong", "offered_right", "offered_wrong", "nothing"], 0)
+    counts = dict.fromkeys(["answered_right", "answered_wrong", "offered_right", "offered_wrong", "no_passage"], 0)
     for question, *answers in _questions(name):
-        likely, is_clear = likely_answers(question)
-        outcome = "right" if any(passage.text in answers for passage in likely) else "wrong"
-        counts[f"{'answered' if is_clear else 'offered'}_{outcome}" if likely else "nothing"] += 1
+        with override_settings(OPENAI_API_KEY="", OPENAI_BASE_URL=""):
+            (patient := model.new_chat()).say(question)
+        details = patient.last_reply().details
+        quoted = [source["text"] for source in details.get("sources", ())]
+        outcome = "wrong" if set(quoted).isdisjoint(answers) else "right"
+        counts[f"{'offered' if 'choices' in details else 'answered'}_{outcome}" if quoted else "no_passage"] += 1
     return counts
 
 
@@ -79,7 +83,7 @@ def run() -> dict[str, Any]:
         with large_clinic(), scripted_model() as model:
             figures["seconds_to_index"] = _seconds_to_index()
             figures["tokens"] = _sizes(model)
-            figures |= {name: {**_found(name, model), "with_no_model": _with_no_model(name)} for name in names}
+            figures |= {name: {**_found(name, model), "with_no_model": _with_no_model(name, model)} for name in names}
         with large_clinic(times=10), scripted_model() as model:
             figures["ten_times"] = {"seconds_to_index": _seconds_to_index(), "tokens": _sizes(model)}
     growth = max(figures["ten_times"]["tokens"][name] / size for name, size in figures["tokens"].items())

@@ -61,6 +61,9 @@ class Patient(NamedTuple):
         Message.objects.filter(chat=chat, status=Status.QUEUED).update(status=Status.SENT, sent_at=timezone.now())
         return self.model.requests
 
+    def last_reply(self) -> Message:
+        return Message.objects.filter(chat=try_it.chat_of(self.user)).latest("pk")
+
 
 @contextmanager
 def scripted_model() -> Iterator[Model]:

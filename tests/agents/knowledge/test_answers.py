@@ -24,7 +24,7 @@ def test_the_best_passages_go_with_the_first_request_and_staff_see_the_one_used(
 def test_the_model_searches_for_more_and_may_repeat_a_passages_hours(whatsapp, model, rules):
     answer = "No Carnaval fechamos na segunda e na terça, e reabrimos na Quarta-feira de Cinzas às 13h."
     model.will(call("look_up", query="carnaval"), answer)
-    assert whatsapp.say("e na folia?") == answer
+    assert whatsapp.say("e nessa época?") == answer
     assert answer in model.prompts[-1][-1]["content"]
 
 

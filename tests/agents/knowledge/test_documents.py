@@ -31,12 +31,11 @@ def test_the_search_follows_a_document_as_it_is_added_changed_and_removed(api, r
     assert found(api, "estacionar") == []
 
 
-def test_the_index_outlasts_a_change_to_the_rest_of_the_set_up(api, rules):
+def test_the_index_outlasts_a_change_to_the_rest_of_the_set_up(api, rules, monkeypatch):
     found(api, "pix")
-    built = search._built.cache_info().misses
+    monkeypatch.delattr(search, "Index")
     api.post("services", {"name": "Mamografia", "duration_minutes": 20})
-    found(api, "pix")
-    assert search._built.cache_info().misses == built
+    assert found(api, "pix")
 
 
 def test_a_patients_words_find_the_documents(api, aurora, rules):
