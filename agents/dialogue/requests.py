@@ -134,6 +134,8 @@ class Request(Window, frozen=True):
     details_said: str = ""
     details: tuple[tuple[str, str], ...] = ()
     details_asked: tuple[str, ...] = ()
+    # Those of them that we have just asked for. After a side question they are asked for again.
+    details_open: tuple[str, ...] = ()
 
     # Besides its own window, as in "after 18h or Saturdays".
     other_windows: tuple[Window, ...] = ()
@@ -222,7 +224,7 @@ class Request(Window, frozen=True):
 
     def for_another_person(self) -> Self:
         """Without all that was said of the patient."""
-        unsaid = {name: Request.model_fields[name].default for name in (*PERSON, "intake_answers")}
+        unsaid = {name: Request.model_fields[name].default for name in (*PERSON, "intake_answers", "details_open")}
         return self.but(**{**unsaid, "for_someone_else": True})
 
     def without_time(self) -> Self:

@@ -94,7 +94,7 @@ def _as_an_answer(scene: Scene, reading: Reading) -> SendReply | None:
         case Kind.DETAILS if not (
             reading.requests or reading.is_thinking or any(each.says("NEVER_MIND") for each in reading.clauses)
         ):
-            return SendReply(requests=[asked])  # they have none at hand
+            return SendReply(requests=[record.answering(asked, "")])  # they have none at hand
         case Kind.INTAKE if not (reading.questions or reading.gives_up or reading.verbs & {"cancel", "move"}):
             return SendReply(requests=[asked.answering_intake(turn.text)])
         case Kind.READ_BACK if turn.open_question and turn.open_question.kind == Kind.READ_BACK:

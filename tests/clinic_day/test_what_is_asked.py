@@ -120,6 +120,7 @@ def test_details_are_asked_once_after_the_time_and_saved_only_on_the_yes(aurora,
 def test_someone_without_the_details_is_booked_and_not_asked_again(whatsapp):
     set_policy(collect_for_private=["cpf"])
     whatsapp.say("quero marcar consulta sexta às 9h")
+    assert "• CPF" in whatsapp.say("qual o horário de funcionamento?")
     assert "Posso marcar" in whatsapp.say("não tenho aqui agora")
     assert "CPF" not in whatsapp.say("melhor às 10h")
     whatsapp.say("sim")

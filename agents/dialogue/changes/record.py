@@ -16,7 +16,7 @@ UNMISTAKABLE = (Kind.CPF, Kind.EMAIL, Kind.CARD)
 
 
 def answering(request: Request, words: str) -> Request:
-    return request.but(details_said=words[:LONGEST_DETAILS])
+    return request.but(details_said=words[:LONGEST_DETAILS], details_open=())
 
 
 def are_given_in(words: str, request: Request, *, is_asked: bool) -> bool:
@@ -46,7 +46,9 @@ def collected(request: Request, patient: Patient, plan: HealthPlan | None) -> Re
     unasked = [each for each in wanted if each.key not in given and each.key not in asked]
     to_ask = list(dict.fromkeys([*(detail for detail, _problem in problems), *unasked]))
     asked += [each.key for each in to_ask]
+    to_ask += [each for each in wanted if each.key in request.details_open and each not in to_ask]
     request = request.but(details_said="", details=tuple(given.items()), details_asked=tuple(asked))
+    request = request.but(details_open=tuple(each.key for each in to_ask))
     return _ask(request, to_ask, [problem for _detail, problem in problems]) if to_ask else request
 
 
