@@ -77,6 +77,8 @@ def details_asked_in(reply: Message) -> list[Detail]:
 def detail(conversation: Conversation, wants: Wants, reply: Message) -> str | None:
     """The answer to a question of who, what or how it is paid. None if the reply asks none that they can answer."""
     words, asked = WORDS[conversation.language], asked_in(reply)
+    if asked and _is_an_age_refusal(asked):
+        return None  # what they make of it is for the script to say
     if asked and asked.kind in (Question.Kind.CHOICE, Question.Kind.REMINDER):
         number = _number_among([None if each.list_from else _added_by(each, asked) for each in asked.options], wants)
         return number or _name_left_out_of(asked, wants)
@@ -93,6 +95,13 @@ def detail(conversation: Conversation, wants: Wants, reply: Message) -> str | No
     name = conversation.replies.name or visit.patient
     answers = {"name": name, "who": words["who"].format(visit.patient), "plan": visit.plan or words["private"]}
     return ", ".join(answers[each] for each in details_asked_in(reply)) or None
+
+
+def _is_an_age_refusal(asked: Asked) -> bool:
+    goals = {option.goal for option in asked.options}
+    return (
+        asked.kind == Question.Kind.CHOICE and "staff" in goals and asked.request.for_another_person() in asked.options
+    )
 
 
 def _name_left_out_of(asked: Asked, wants: Wants) -> str | None:
