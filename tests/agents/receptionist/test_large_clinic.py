@@ -7,6 +7,7 @@ import pytest
 from scheduling.catalog.coverage import Cell, Terms, set_coverage
 from scheduling.catalog.records import save_professional
 from scheduling.models import HealthPlan, Professional, Rate, Service
+from tests.agents.staff.people import verify
 from tests.agents.voice.line import Line
 from tests.fakes.model import call, notes_in
 from tests.world import weekday_hours
@@ -59,3 +60,11 @@ def test_a_small_catalogue_is_sent_whole_with_its_plans(whatsapp, model, aurora)
     model.will("Olá!")
     whatsapp.say("oi")
     assert "private at R$\xa0250,00 for all; takes Unimed at R$\xa030,00 for all" in model.prompts[0][0]["content"]
+
+
+def test_the_staff_assistant_is_told_only_of_the_services_named(whatsapp, model, aurora, knee):
+    owner = verify(whatsapp, aurora.owner)
+    model.will("Sim.")
+    owner.say("temos ressonância de joelho?")
+    assert f'"service_id": {knee.pk}' in notes_in(model.prompts[-1])[-1]
+    assert len(json.dumps(model.prompts[-1])) < MOST_CHARACTERS / 4
