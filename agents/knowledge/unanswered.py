@@ -9,6 +9,8 @@ LONGEST = 500
 
 def note_in_chat(chat: Chat, summary: str) -> None:
     """With no summary, the question is the patient's last message."""
+    if chat.contact.is_group:  # it may mix several people's words, which erasing one of them would leave behind
+        return
     message = chat.messages.filter(origin=Origin.CONTACT, is_private=False).order_by("-pk").first()
     if message and (text := _shortened(summary or message.text)):
         UnansweredQuestion.objects.get_or_create(message=message, defaults={"chat": chat, "text": text})

@@ -54,11 +54,12 @@ def _whole() -> dict[str, str]:
         return {}
     plans = dict(HealthPlan.objects.filter(active=True).values_list("pk", "name"))
     taken = plan_prices(services) if plans else {}
+    varying = [service for service, prices in private_prices(services).items() if prices != {service.price}]
     sections = {
         "Locations": "\n".join(map(_place, Location.objects.all())),
         "Services": "\n".join(_service(each, {each.price} if each.price is not None else ()) for each in services),
         "Health plans": "\n".join(f"- id {pk}: {name}" for pk, name in plans.items()),
-        "Professionals": "\n".join(_with_terms(person, plans, taken) for person in _people()),
+        "Professionals": "\n".join(_with_terms(person, plans, taken, varying) for person in _people()),
     }
     return sections if sum(map(len, sections.values())) <= LONGEST_SENT else {}
 
@@ -159,10 +160,13 @@ def _with_offers(person: Professional, plans: list[HealthPlan]) -> str:
     return "; ".join(fact for fact in facts if fact)
 
 
-def _with_terms(person: Professional, plans: dict[int, str], taken: dict[tuple[int, int], Taken]) -> str:
+def _with_terms(
+    person: Professional, plans: dict[int, str], taken: dict[tuple[int, int], Taken], varying: list[Service]
+) -> str:
+    """`varying` are the services whose private price depends on the professional."""
     services = [service for service in person.services.all() if service.active]
     terms = defaultdict(list)
-    for service, (price,) in private_prices(services, person.pk).items():
+    for service, (price,) in (private_prices(varying, person.pk) if varying else {}).items():
         if price != service.price:
             terms[f"private at {spoken_price(price)}"].append(service.pk)
     for service in services:
