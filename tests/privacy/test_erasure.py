@@ -16,7 +16,7 @@ from channels_app.models import Contact, ErasedOptOut
 from common.fields import FoldedNameField
 from common.text import fold
 from privacy.models import AuditEntry
-from scheduling.models import Import, Patient
+from scheduling.models import Import, Patient, Professional
 from tenants.models import ClinicOwned
 from tests.clinic_day.people import BRUNA, OTAVIO, patient
 from tests.clock import march
@@ -80,6 +80,8 @@ def test_she_is_in_every_text_field_and_then_in_none_nor_in_any_file(aurora, own
     for row in rows:
         for field in filter(is_text, row._meta.concrete_fields):
             at = next(first)
+            if isinstance(row, Patient | Professional) and field.name == "name":
+                at = len(SPELLINGS) - 1  # her phone: her name here would make a namesake, whose mentions stay
             value = with_text(field, getattr(row, field.attname), SPELLINGS[at:] + SPELLINGS[:at])
             if not isinstance(field, FoldedNameField):
                 type(row)._base_manager.filter(pk=row.pk).update(**{field.attname: value})
