@@ -106,7 +106,21 @@ def _price_list(request: Request) -> str:
     return "\n".join(lines)
 
 
+def _share_under_the_plan(request: Request) -> str:
+    """What the patient still pays, where the plan that they named covers the one service that they asked about."""
+    plan, services = HealthPlan.objects.filter(pk=request.plan or 0, active=True).first(), _services(request)
+    if plan is None or len(services) != 1:
+        return ""
+    shares = [share for taken in plan_prices(services).values() if (share := taken.get(plan.pk))]
+    if not shares:
+        return ""
+    amounts = " – ".join(dict.fromkeys(map(spoken_price, (min(shares), max(shares)))))
+    return _("%(service)s with %(plan)s: you pay %(price)s.") % {"service": services[0], "plan": plan, "price": amounts}
+
+
 def _price(request: Request) -> str:
+    if share := _share_under_the_plan(request):
+        return share
     prices = _price_list(request)
     if prices.count("\n") >= MOST_LISTED:
         return _("Which one would you like the price of? Write its name with your question.")

@@ -63,6 +63,8 @@ def _asks_for_a_time(clause: Clause, scene: Scene) -> bool:
 
 def _answers(topics: list[str], clause: Clause, scene: Scene) -> list[Request]:
     plans = directory.plans_named(clause.text)
+    if "price" in topics and not (plans or clause.says("PRIVATE")):
+        plans = directory.plans_named(scene.text)
     about = Request(goal="info", plan=plans[0] if len(plans) == 1 else None).but(**_subject(clause, scene))
     return [Request(goal="list") if topic == "list" else about.but(topic=topic) for topic in topics]
 

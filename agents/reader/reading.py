@@ -13,7 +13,7 @@ from agents.reader.names import directory
 from agents.reader.scene import Scene
 from agents.reader.sentences import Clause
 from agents.reader.verbs import TURNED_DOWN, Verb, verb_in
-from agents.reader.vocabulary.lookup import either
+from agents.reader.vocabulary.lookup import either, own, pattern
 
 # With a change in the same message, these topics name what it is for, so their clauses count for it too.
 OF_THE_BOOKING = ("plans", "price")
@@ -90,9 +90,19 @@ def read(scene: Scene) -> Reading:
 
 
 def _is_a_booking_in_pieces(scene: Scene) -> bool:
-    """As in "Dra. Helena, 23/04 às 11h, Unimed"."""
+    """As in "Dra. Helena, 23/04 às 11h, Unimed", or "pediram um ultrassom. Tem sexta à tarde?"."""
+    asks_for_a_day = any(
+        clause.is_a_question and any(period.has_days for period in clause.periods) and not _has_a_topic(clause)
+        for clause in scene.clauses
+    )
+    if asks_for_a_day and not scene.visits and directory.is_about_a_service(directory.terms_in(scene.text)):
+        return True
     has_an_hour = any(period.clocks for clause in scene.clauses for period in clause.periods)
     return has_an_hour and "?" not in scene.text and verb_in(scene.text, has_a_time=True) == "time"
+
+
+def _has_a_topic(clause: Clause) -> bool:
+    return any(pattern("TOPICS", topic).search(clause.text) for topic in own().TOPICS)
 
 
 def _about_changes(asked: dict[Clause, list[Request]], scene: Scene, has_a_verb: bool) -> list[Clause]:

@@ -91,6 +91,8 @@ def _as_an_answer(scene: Scene, reading: Reading) -> SendReply | None:
             turn.text, asked, is_asked=scene.kind == Kind.DETAILS
         ):
             return SendReply(requests=[*_real_questions(scene, reading), record.answering(asked, turn.text)])
+        case Kind.DETAILS if record.are_spoken_of(turn.text) and not ("?" in turn.text or reading.verbs - {""}):
+            return SendReply(requests=[record.answering(asked, "")])
         case Kind.DETAILS if not (
             reading.requests or reading.is_thinking or any(each.says("NEVER_MIND") for each in reading.clauses)
         ):

@@ -1,9 +1,11 @@
 """What a booking asks for at a large clinic: which exam, how old, and the details for the record."""
 
+import csv
 from datetime import date
 
 import pytest
 
+from channels_app.safety.danger_rules import danger_in
 from scheduling.catalog.coverage import cover
 from scheduling.models import Appointment, HealthPlan, Location, Patient
 from tests.agents.voice.line import Line
@@ -190,3 +192,40 @@ def test_an_everyday_word_does_not_change_the_exam(aurora, whatsapp, ultrasounds
 def test_an_x_ray_is_found_as_it_is_spelled(aurora, whatsapp, ultrasounds):
     service("Raio-X de joelho", aurora.doctor, category="Raio-X")
     assert "horários para Raio-X de joelho" in whatsapp.say("quero marcar raio-x do joelho")
+
+
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        ("tenho uma guia com o código 40901769, quero marcar", "Ultrassom de rins e vias urinárias"),
+        ("quero marcar raio-x e ultrassom do joelho", "Raio-X de joelho + Ultrassom de Joelho"),
+        ("pediram um ultrassom de ombro. Tem sexta de manhã? É pela Unimed", "Ultrassom de Ombro"),
+    ],
+)
+def test_a_request_is_read_as_it_is_written_at_an_imaging_clinic(aurora, whatsapp, ultrasounds, words, meant):
+    service("Raio-X de joelho", aurora.doctor, category="Raio-X")
+    cover(ultrasounds[3], HealthPlan.objects.create(name="Unimed"))
+    assert f"horários para {meant}" in whatsapp.say(words)
+
+
+def test_a_word_with_an_exams_stem_or_a_day_beside_the_cpf_changes_nothing(whatsapp, ultrasounds):
+    set_policy(collect_for_private=["cpf"])
+    whatsapp.say("quero marcar ultrassom de quadril sexta")
+    whatsapp.say("10h que ela já mamou")
+    whatsapp.say("não sei o cpf de cor, levo amanhã")
+    whatsapp.say("sim")
+    assert Appointment.objects.values_list("service__name", "starts_at").get() == (
+        "Ultrassom de Quadril",
+        march(13, 10),
+    )
+
+
+def test_a_price_under_a_plan_is_the_patients_share(aurora, whatsapp):
+    cover(aurora.service, HealthPlan.objects.create(name="Geap"), price=50)
+    assert "você paga R$\xa050,00" in whatsapp.say("fazem consulta pela Geap? quanto custa?")
+
+
+def test_no_exam_of_the_example_clinic_raises_an_alarm_by_its_name(settings):
+    with (settings.BASE_DIR / "examples/large_clinic/exames.csv").open(encoding="utf-8-sig") as sheet:
+        names = [row["Exame"] for row in csv.DictReader(sheet, delimiter=";")]
+    assert [name for name in names if danger_in(f"é {name}")] == []

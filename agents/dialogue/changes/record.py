@@ -1,5 +1,6 @@
 """What the clinic wants on the patient's record. It is asked for once, after the time is chosen, and never shown."""
 
+import re
 from datetime import date
 
 from django.utils.translation import gettext as _
@@ -7,7 +8,9 @@ from django.utils.translation import gettext as _
 from agents.dialogue.requests import Reply, Request, ask
 from agents.models import Question
 from common.errors import Refusal
+from common.text import fold
 from scheduling.models import HealthPlan, Patient
+from scheduling.patients.answer_words import NAMES
 from scheduling.patients.collecting import Detail, Kind, clean_detail, details_in, fill_in_details, missing_details
 from scheduling.patients.details import all_details
 
@@ -27,6 +30,11 @@ def are_given_in(words: str, request: Request, *, is_asked: bool) -> bool:
         each for each in all_details() if each.key in request.details_asked and each.key not in dict(request.details)
     ]
     return bool(details_in(words, [each for each in lacking if is_asked or each.kind in UNMISTAKABLE]))
+
+
+def are_spoken_of(words: str) -> bool:
+    """As in "não sei o CPF, levo amanhã", whose day is not for the visit."""
+    return any(re.search(rf"\b(?:{NAMES[kind]})\b", fold(words)) for kind in (*UNMISTAKABLE, Kind.BIRTH_DATE))
 
 
 def collected(request: Request, patient: Patient, plan: HealthPlan | None) -> Request | Reply:

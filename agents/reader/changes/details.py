@@ -6,6 +6,7 @@ from agents.dialogue.requests import Request
 from agents.models import Question
 from agents.reader.changes.intents import Intent
 from agents.reader.names import directory, people
+from agents.reader.names.procedures import procedures_in
 from agents.reader.scene import Scene
 
 
@@ -64,9 +65,12 @@ def _professional(request: Request, intent: Intent, scene: Scene) -> dict[str, A
 
 
 def _service(request: Request, intent: Intent, scene: Scene) -> dict[str, Any]:
-    if len(intent.procedures) > 1 and not _repeats_its_procedures(request, intent):
+    listed = intent.procedures
+    if len(listed) < 2 and intent.says("AND") and any(request.procedures):
+        listed = procedures_in((clause.text for clause in intent.clauses), like=request.procedures[0])
+    if len(listed) > 1 and not _repeats_its_procedures(request, listed):
         settled = request.more_services or () if not request.service else ()
-        trip = request.for_procedures(*dict.fromkeys([*intent.procedures, *settled]))
+        trip = request.for_procedures(*dict.fromkeys([*listed, *settled]))
         return {name: getattr(trip, name) for name in ("service", "services", "more_services")}
     is_asked_which = scene.kind == Question.Kind.CHOICE and scene.request is not None and not scene.request.service
     professional = None if request.any_professional else request.professional
@@ -85,9 +89,9 @@ def _service(request: Request, intent: Intent, scene: Scene) -> dict[str, Any]:
     return facts
 
 
-def _repeats_its_procedures(request: Request, intent: Intent) -> bool:
+def _repeats_its_procedures(request: Request, listed: list[tuple[int, ...]]) -> bool:
     known = {each[0] for each in request.procedures if len(each) == 1}
-    return len(known) == len(intent.procedures) and all(known.intersection(each) for each in intent.procedures)
+    return len(known) == len(listed) and all(known.intersection(each) for each in listed)
 
 
 def with_fewer_procedures(request: Request, intent: Intent) -> Request | None:

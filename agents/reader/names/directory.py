@@ -1,6 +1,7 @@
 """The clinic's services, professionals, plans, places and common questions, as a patient might name them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import TypedDict, TypeVar, cast
@@ -22,6 +23,7 @@ VISIT, FIRST, RETURN, CHILDREN, GENERAL = (SYNONYM + key for key in ("visit", "f
 # These alone do not say which service is meant.
 VAGUE = {VISIT, FIRST, f"{SYNONYM}exam", f"{SYNONYM}session"}
 SHORTEST_GUESS = 5
+SHORT_STEM = 3
 FEW = 10
 # Its stem is that of "segundo", as in "segundo trimestre".
 MONDAY = re.compile(r"\bsegundas?\b")
@@ -60,6 +62,8 @@ class Directory(TypedDict):
     faq: list[Entry]
     # Every word of the services' names and of the common questions, to mend a misspelling by.
     words: list[str]
+    # Each word of the services' names that has a very short stem, in the singular, by that stem.
+    short_stems: dict[str, list[str]]
 
 
 @kept_until_revised
@@ -74,8 +78,17 @@ def directory() -> Directory:
         "plans": [{"id": plan.pk, "terms": _own_words(plan.name)} for plan in HealthPlan.objects.filter(active=True)],
         "places": [{"id": place.pk, "terms": _own_words(place.name)} for place in Location.objects.all()],
         "faq": [_entry(entry.pk, entry.question) for entry in faq],
+        "short_stems": _by_short_stem(text for each in services for text in (each.name, *each.aliases)),
         "words": sorted({word for text in texts for word in _own_words(text) if len(word) >= SHORTEST_GUESS}),
     }
+
+
+def _by_short_stem(names: Iterable[str]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for word in sorted({word for name in names for word in _own_words(name)}):
+        for stem in (term for term in _terms(word) if len(term) <= SHORT_STEM):
+            found[stem].append(word.removesuffix("s"))
+    return dict(found)
 
 
 def _entry(pk: int, name: str) -> Entry:
@@ -98,7 +111,8 @@ def _everyday_in(language: str) -> frozenset[str]:
 
 def _procedure(service: Service) -> Procedure:
     names, category = [service.name, *service.aliases], set(_terms(service.category)) - VAGUE
-    terms = [each for each in map(_terms, names) if each] or [[]]
+    code = re.sub(r"\W", "", service.code)
+    terms = [each for each in map(_terms, [*names, code]) if each] or [[]]
     first_words = (term for name in names for word in words_in(name)[:1] for term in _terms(word))
     return {
         "id": service.pk,
@@ -106,7 +120,7 @@ def _procedure(service: Service) -> Procedure:
         "names": terms,
         "kinds": sorted({*category, *first_words} - VAGUE - _everyday()),
         "category": _terms(service.category),
-        "code": re.sub(r"\W", "", service.code),
+        "code": code,
     }
 
 
@@ -126,6 +140,9 @@ def terms_in(text: str) -> set[str]:
     unknown = (word for word in _own_words(text) if word not in known and word not in listed("EVERYDAY"))
     guesses = [guess for word in unknown if (guess := _nearest(word, known))]
     terms = terms_of(MONDAY.sub("", text), language) | terms_of(" ".join(guesses), language)
+    # "Sei" and "mamou" share only a stem with "seios" and "mamas".
+    singulars, short = {word.removesuffix("s") for word in (*_own_words(text), *guesses)}, directory()["short_stems"]
+    terms = {term for term in terms if term not in short or not singulars.isdisjoint(short[term])}
     return terms | {VISIT} if GENERAL in terms else terms
 
 
@@ -270,7 +287,8 @@ def _named_among(entries: list[Entry], text: str) -> list[int]:
     known = sorted({word for each in entries for word in each["terms"]})
     said = {_nearest(word, known) or word for word in (*words, *map(str.__add__, words, words[1:]))}
     said |= {word for each in entries if "".join(each["terms"]) in said for word in each["terms"]}
-    fitting = _best(entries, said) if said.intersection(known) - listed("IN_MANY_NAMES") else []
+    is_named = said.intersection(known) - listed("IN_MANY_NAMES") or any(_is_in_full(each, said) for each in entries)
+    fitting = _best(entries, said) if is_named else []
     return _in_full_if_any(fitting, said)
 
 
