@@ -123,19 +123,20 @@ def move_appointment(
 
     was_at, has_new_professional = appointment.starts_at, appointment.professional_id != target.pk
     # A move drops the patient's confirmation, which was for the old time.
-    is_owed = bool(appointment.deposit and not appointment.deposit_paid_at)
+    is_here = appointment.status == Status.ARRIVED and was_at == slot.starts_at  # handed to a colleague
+    is_owed = bool(appointment.deposit and not appointment.deposit_paid_at) and not is_here
     was_running = appointment.due_at if appointment.status == Status.AWAITING_DEPOSIT else None
     is_in_doubt = is_owed and open_items(appointment).filter(kind=AttentionKind.CHECK_DEPOSIT).exists()
     is_running = is_owed and not is_in_doubt  # it may have been paid, so a move must not restart its clock
     appointment.update(
         **placement_fields(slot, overbooking_reason, user),
-        status=Status.AWAITING_DEPOSIT if is_owed else Status.BOOKED,
+        status=Status.ARRIVED if is_here else Status.AWAITING_DEPOSIT if is_owed else Status.BOOKED,
         due_at=min(was_running or slot.starts_at, deposit_deadline(slot.starts_at)) if is_running else None,
         price=price_of(need, target, slot.starts_at),
         confirmed_at=None,
     )
     drop_notices(appointment)
-    if _tells(by, notify) and not is_running:
+    if _tells(by, notify) and not (is_running or is_here):
         plan_notice_of_move(appointment, was_at=was_at, has_new_professional=has_new_professional)
     plan_notices(appointment, Notice.DEPOSIT if is_running and _tells(by, notify) else None)
     record_change("rescheduled", appointment, by, previous_starts_at=timezone.localtime(was_at).isoformat())

@@ -16,7 +16,8 @@ ABOUT_AN_APPOINTMENT = [
 
 
 def record_change(change: str, appointment: Appointment, by: Source, **facts: object) -> None:
-    if change != "created":
+    is_still_displaced = appointment.status == Appointment.Status.DISPLACED and change != "displaced"
+    if change != "created" and not is_still_displaced:
         is_owed = appointment.status == Appointment.Status.AWAITING_DEPOSIT
         items = open_items(appointment).filter(kind__in=ABOUT_AN_APPOINTMENT)
         resolve(items.exclude(kind=AttentionKind.CHECK_DEPOSIT) if is_owed else items)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
@@ -20,7 +21,6 @@ from scheduling.models import Appointment, HealthPlan, Notice, Professional, Ser
 from scheduling.models.appointment import EXPECTED
 from scheduling.notices.plan import drop_notices, plan_notice, plan_notices, recall_notices
 from scheduling.payments.pricing import deposit_for, price_of
-from scheduling.waitlist.freed import note_freed_time
 from scheduling.wording import instructions
 from tenants.models import User
 
@@ -53,9 +53,9 @@ def revise_appointment(
         need = Need(service, appointment.patient, professional, plan=plan, is_first_visit=appointment.is_first_visit)
         need = replace(need, **asked_by(by, overbooking_reason))
         _check(appointment, need)
-        if appointment.is_active and service != old_service:
-            note_freed_time(appointment)
-        _reprice(appointment, need, starts_at)
+        price = price_of(need, professional, starts_at)
+        appointment.update(service=service, health_plan=plan, price=price)
+        _lower_owed_deposit(appointment, deposit_for(need, price), notify=notify)
     if is_moved or (not appointment.is_active and changes.keys() & {"professional", "starts_at"}):
         move_appointment(appointment, starts_at=starts_at, professional=professional, by=by, notify=notify, **how)
     elif appointment.is_active and service != old_service:
@@ -65,6 +65,7 @@ def revise_appointment(
         appointment.update(**placement_fields(slot, **how))
         recall_notices(appointment.reminders.all())
         if notify and appointment.status in EXPECTED and instructions(service) not in ("", instructions(old_service)):
+            drop_notices(appointment, Notice.BOOKED)  # one that has yet to go would say the same
             plan_notice(appointment, Notice.BOOKED)
     if is_revised:
         record_change("updated", appointment, by)
@@ -84,12 +85,13 @@ def _check(appointment: Appointment, need: Need) -> None:
         raise OutsideAgeLimit(objection)
 
 
-def _reprice(appointment: Appointment, need: Need, starts_at: datetime) -> None:
-    """A deposit that is owed is dropped if the visit no longer asks for one. None is asked for anew."""
-    assert need.professional is not None
-    price = price_of(need, need.professional, starts_at)
-    appointment.update(service=need.service, health_plan=need.plan, price=price)
-    if appointment.status == Status.AWAITING_DEPOSIT and deposit_for(need, price) is None:
-        appointment.update(status=Status.BOOKED, deposit=None, due_at=None)
+def _lower_owed_deposit(appointment: Appointment, asked: Decimal | None, *, notify: bool) -> None:
+    """A deposit that is owed falls to what the visit now asks for, which may be none. It never rises."""
+    if not appointment.deposit or appointment.deposit_paid_at or (asked and asked >= appointment.deposit):
+        return
+    appointment.update(deposit=asked)
+    if appointment.status == Status.AWAITING_DEPOSIT:
+        if asked is None:
+            appointment.update(status=Status.BOOKED, due_at=None)
         drop_notices(appointment)
-        plan_notices(appointment, Notice.BOOKED)
+        plan_notices(appointment, (Notice.DEPOSIT if asked else Notice.BOOKED) if notify else None)
