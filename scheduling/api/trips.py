@@ -1,7 +1,8 @@
 from itertools import islice
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -17,10 +18,11 @@ from scheduling.booking import trips
 from scheduling.booking.payloads import AppointmentSerializer
 from scheduling.booking.queries import appointments, trip_of
 from scheduling.models import Appointment, HealthPlan, Notice, Patient, Professional, Service, Source, Trip
-from scheduling.models.appointment import CHANGEABLE
+from scheduling.models.appointment import ACTIVE
 from tenants.api.fields import Id, MomentField, ShortList, Strict, validated
 from tenants.api.idempotency import idempotent
 from tenants.api.views import ClinicViewSet
+from tenants.clinics.hours import day_start
 from tenants.scope import current_clinic
 
 
@@ -88,7 +90,9 @@ class TripCancelSerializer(Strict):
 
 
 def _first_open(trip: Trip) -> Appointment | None:
-    return appointments().filter(trip=trip, status__in=CHANGEABLE).first()
+    """One whose day has gone by, though nobody marked it as seen, is no longer the trip's to move or cancel."""
+    is_ahead = Q(status__in=ACTIVE, starts_at__gte=day_start(timezone.localdate()))
+    return appointments().filter(is_ahead | Q(status=Appointment.Status.DISPLACED), trip=trip).first()
 
 
 def _to_move(trip: Trip) -> Appointment:

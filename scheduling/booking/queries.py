@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from channels_app.models import Contact
 from scheduling.models import Appointment, Source
-from scheduling.models.appointment import ACTIVE, CHANGEABLE, EXPECTED
+from scheduling.models.appointment import ACTIVE, EXPECTED
 from tenants.clinics.hours import DAY, after_working_time, day_start
 from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
@@ -28,11 +28,11 @@ def lock_appointment(appointment: Appointment) -> None:
 
 
 def trip_of(appointment: Appointment) -> list[Appointment]:
-    """It and the other procedures of its trip that are still to happen that day, in order."""
+    """It and the other procedures of its trip that are still to happen that day, or are owed a new time, in order."""
     if appointment.trip_id is None:
         return [appointment]
-    others = appointments().filter(trip=appointment.trip_id, status__in=CHANGEABLE, starts_at__gt=timezone.now())
-    others = others.exclude(pk=appointment.pk)
+    is_open = Q(status__in=ACTIVE, starts_at__gt=timezone.now()) | Q(status=Status.DISPLACED)
+    others = appointments().filter(is_open, trip=appointment.trip_id).exclude(pk=appointment.pk)
     return sorted([appointment, *(each for each in others if each.outing == appointment.outing)], key=_in_order)
 
 

@@ -83,10 +83,17 @@ def book_trip(
     _check_they_follow(needs, placements)
     lock_whole_agenda()
     shared = {"patient": patient, "trip": Trip.objects.create(), **appointment}
-    return [
+    visits = [
         book_appointment(**placement._asdict(), payer=need.plan, first_visit=need.is_first_visit, **shared)
         for need, placement in zip(needs, placements, strict=True)
     ]
+    _check_one_unit(visits)
+    return visits
+
+
+def _check_one_unit(visits: Sequence[Appointment]) -> None:
+    if len({visit.location_id for visit in visits} - {None}) > 1:
+        raise Refusal(_("The procedures of one trip must be at the same location."))
 
 
 def _check_they_follow(needs: Sequence[Need], placements: Sequence[Placement]) -> None:
@@ -120,6 +127,7 @@ def move_trip(appointment: Appointment, placements: Sequence[Placement], **move:
     for visit, new in changing:
         move_appointment(visit, starts_at=new.starts_at, professional=new.professional, **move)
     if changing:
+        _check_one_unit(visits)
         replan_reminders(trip=appointment.trip_id)
     return visits
 

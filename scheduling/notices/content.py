@@ -11,6 +11,7 @@ from django.utils.text import capfirst, get_text_list
 from django.utils.translation import gettext as _
 
 from common.text import paragraphs
+from scheduling.availability.itineraries import LONGEST_WAIT
 from scheduling.availability.need import Need
 from scheduling.backends import agenda_for
 from scheduling.booking.queries import by_outing, trip_of
@@ -33,19 +34,19 @@ from scheduling.wording import (
 
 NEW_TIMES = 3
 SEARCHED = timedelta(days=21)
+GIVEN_UP = [Notice.CANCELLED, Notice.CALLED_OFF, Notice.DEPOSIT_LAPSED, Notice.DISPLACED]
 
 
 def content_for(reminder: Reminder, appointments: Sequence[Appointment]) -> NoticeContent:
-    """The notice for these appointments, in the active language. Only confirmations and reminders cover several."""
+    """The notice for these appointments, in the active language. Only confirmations, reminders and a displaced trip's
+    cover several."""
     if reminder.kind in ABOUT_ATTENDING:  # the patient must hear when to come, whichever procedure has changed
         whole = (visit for each in appointments for visit in trip_of(each) if visit == each or visit.is_active)
         appointments = list(dict.fromkeys(whole))
     kind, facts = Notice(reminder.kind), {**_facts(appointments), "minutes": reminder.minutes_late}
     if kind in (Notice.CANCELLED, Notice.CALLED_OFF, Notice.DEPOSIT_LAPSED) and _ends_its_series(appointments[0]):
         facts["when"] = _("%(when)s, and those of the following weeks") % facts
-    if kind in (Notice.CANCELLED, Notice.DEPOSIT_LAPSED, Notice.CALLED_OFF) and (
-        rest := _rest_of_trip(appointments[0])
-    ):
+    if kind in GIVEN_UP and (rest := _rest_of_trip(appointments[0])):
         facts["when"] = _("%(when)s (the rest of that day stays, starting %(start)s)") % {**facts, "start": rest}
     if kind in (Notice.BOOKED, Notice.DEPOSIT) and (dates := _later_dates(appointments[0])):
         facts["when"] = _("%(when)s (and every week at the same time: %(dates)s)") % {**facts, "dates": dates}
@@ -84,7 +85,7 @@ def _content(kind: Notice, text: str, appointments: Sequence[Appointment]) -> No
         case Notice.DEPOSIT:
             return NoticeContent(paragraphs(text, how_to_pay()))
         case Notice.DISPLACED:
-            return _new_times(text, appointment)
+            return _new_trip(text, appointments) if appointments[1:] else _new_times(text, appointment)
         case Notice.RUNNING_LATE:
             return NoticeContent(text)
     again = {"goal": "book", "service": appointment.service_id, "patient": appointment.patient_id}
@@ -102,7 +103,7 @@ def _facts(appointments: Sequence[Appointment]) -> dict[str, object]:
         "when": each(
             [
                 appointment_time(appointment) + (f" ({appointment.patient.first_name})" if is_family else "")
-                for appointment, *_rest_of_its_trip in by_outing(appointments)
+                for appointment, *_following in _stretches(appointments)
             ]
         ),
         "professional": each([appointment.professional.name for appointment in appointments]),
@@ -117,14 +118,13 @@ def _about_attending(kind: Notice, text: str, appointments: Sequence[Appointment
     places = [appointment.address for appointment in appointments if appointment.location]
     blocks = [arrival_order_note(appointment.ends_at) for appointment in appointments if appointment.in_arrival_order]
     outings = by_outing(appointments)
-    lengths = [_length_of(visits) for visits in outings if len(visits) > 1]
     prepare = [
         preparation
         for visits in outings
         if (preparation := instructions(*(visit.service for visit in visits)))
         and (kind != Notice.LAST_REMINDER or any(map(missed_the_preparation, visits)))
     ]
-    text = paragraphs(text, *dict.fromkeys([*lengths, *places, *blocks, *prepare]))
+    text = paragraphs(text, *dict.fromkeys([*_lengths(appointments), *places, *blocks, *prepare]))
 
     ids = [appointment.pk for appointment in appointments]
     confirm = {
@@ -149,9 +149,36 @@ def _about_attending(kind: Notice, text: str, appointments: Sequence[Appointment
     return NoticeContent(text, "reminder", confirm, answers)
 
 
-def _length_of(trip: list[Appointment]) -> str:
-    facts = {"count": len(trip), "start": clock_of(trip[0].starts_at), "end": clock_of(trip[-1].ends_at)}
-    return _("%(count)s procedures, one after another: %(start)s to %(end)s.") % facts
+def _stretches(appointments: Sequence[Appointment]) -> list[list[Appointment]]:
+    """The visits that follow one another in one unit. A procedure that was moved apart has a time of its own."""
+    stretches = []
+    for first, *rest in by_outing(appointments):
+        stretches.append([first])
+        for visit in rest:
+            last = stretches[-1][-1]
+            if visit.starts_at - last.ends_at > LONGEST_WAIT or visit.location_id != last.location_id:
+                stretches.append([])
+            stretches[-1].append(visit)
+    return stretches
+
+
+def _lengths(appointments: Sequence[Appointment]) -> list[str]:
+    return [
+        _("%(count)s procedures, one after another: %(start)s to %(end)s.")
+        % {"count": len(visits), "start": clock_of(visits[0].starts_at), "end": clock_of(visits[-1].ends_at)}
+        for visits in _stretches(appointments)
+        if len(visits) > 1
+    ]
+
+
+def _new_trip(text: str, appointments: Sequence[Appointment]) -> NoticeContent:
+    which = {"visits": [appointment.pk for appointment in appointments]}
+    move = {"goal": "move", **which}
+    answers: list[tuple[str, Meaning]] = [
+        (_("See free times"), move),
+        (_("I do not need a new time"), {"goal": "cancel", **which}),
+    ]
+    return NoticeContent(paragraphs(text, *_lengths(appointments)), "offer", move, answers)
 
 
 def _new_times(text: str, appointment: Appointment) -> NoticeContent:

@@ -78,7 +78,8 @@ def _reminder(appointment: Appointment, kind: Notice, at: datetime, **values: ob
 
 def _timed(appointment: Appointment) -> Iterator[Reminder]:
     """A trip's are all timed by its first procedure, so that they go as one."""
-    policy, now, start = Policy.current(), timezone.now(), trip_of(appointment)[0].starts_at
+    policy, now = Policy.current(), timezone.now()
+    start = min(each.starts_at for each in trip_of(appointment) if each.is_active)
     if policy.first_lead and start - policy.first_lead > now:
         moment = _nearest_allowed(start - policy.first_lead, start - policy.last_lead)
         yield _reminder(appointment, Notice.FIRST_REMINDER, moment)

@@ -74,10 +74,13 @@ def held_back(reminder: Reminder, pending: list[Reminder], chat: Chat | None) ->
 
 def goes_along(other: Reminder, reminder: Reminder) -> bool:
     """Whether another visit of the same phone is on that day and is owed the same message."""
-    if other.appointment == reminder.appointment or other.kind != reminder.kind or other.kind not in ABOUT_ATTENDING:
+    if other.appointment == reminder.appointment or other.kind != reminder.kind:
+        return False
+    is_one_trip = other.appointment.outing == reminder.appointment.outing
+    if not (other.kind in ABOUT_ATTENDING or (other.kind == Notice.DISPLACED and is_one_trip)):
         return False
     soon = timezone.now() + Policy.current().last_lead
-    may_be_early = other.kind != Notice.LAST_REMINDER or other.appointment.outing == reminder.appointment.outing
+    may_be_early = other.kind != Notice.LAST_REMINDER or is_one_trip
     is_owed = other.due_at is not None and (may_be_early or other.due_at <= soon)
     is_that_day = timezone.localdate(other.visit_starts_at) == timezone.localdate(reminder.visit_starts_at)
     is_owed = is_owed and (

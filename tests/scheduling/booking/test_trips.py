@@ -9,13 +9,13 @@ from itertools import pairwise
 import pytest
 
 from scheduling.catalog.coverage import cover
-from scheduling.models import Appointment, HealthPlan, Resource
+from scheduling.models import Appointment, HealthPlan, Location, Resource
 from tenants.models import Role
 from tests.clinic_day.imaging import imaging_clinic, standing
 from tests.clinic_day.people import OTAVIO, patient, post_appointment
 from tests.clock import march
 from tests.dashboard.staff import Staff, hire, page_of, words
-from tests.helpers import message_of
+from tests.helpers import attention, message_of
 
 
 @pytest.fixture
@@ -172,3 +172,88 @@ def test_the_plan_changes_with_the_patient_at_the_desk_and_an_owed_deposit_goes(
         f"appointments/{here.pk}", {"service": exams.abdomen.pk, "health_plan": unimed.pk}
     ).json()
     assert (changed["status"], changed["health_plan"]) == ("arrived", unimed.pk)
+
+
+def displace_the_doctor(aurora, day):
+    span = {"starts_at": march(day, 8), "ends_at": march(day, 18)}
+    aurora.api.post("time-off", {"professional": aurora.doctor.pk, **span, "displace": True})
+
+
+def test_a_procedure_that_is_moved_apart_is_told_with_its_own_time(aurora, exams, whatsapp, clock):
+    trip = book(aurora, trips_on(aurora, 13, exams.abdomen, exams.mammography)[0], notify=False).json()
+    aurora.api.patch(f"appointments/{trip['appointments'][1]['id']}", {"starts_at": march(13, 16)})
+    clock.run()
+    assert "às 16h" in whatsapp.sent[-1]
+    assert "em sequência" not in whatsapp.sent[-1]
+
+
+def test_a_displaced_trip_gets_one_message_and_moves_whole_after_its_time_has_passed(aurora, exams, whatsapp, clock):
+    book(aurora, trips_on(aurora, 13, exams.abdomen, exams.kidneys)[0], notify=False)
+    clock.jump_to(march(13, 8, 30))
+    told = len(whatsapp.sent)
+    displace_the_doctor(aurora, 13)
+    clock.run()
+    assert len(whatsapp.sent) == told + 1
+    clock.jump_to(march(13, 10, 30))
+    for text in ("1", "1", "sim"):
+        whatsapp.say(text)
+    assert standing() == [(exams.abdomen, march(16, 9)), (exams.kidneys, march(16, 9, 30))]
+
+
+def test_a_displaced_procedure_says_that_the_rest_stays(aurora, exams, whatsapp, clock):
+    book(aurora, trips_on(aurora, 13, exams.abdomen, exams.mammography)[0], notify=False)
+    displace_the_doctor(aurora, 13)
+    clock.run()
+    assert "continua marcado, a partir das 9h30" in whatsapp.sent[-1]
+
+
+def test_cancelling_a_trip_leaves_what_the_patient_came_for_on_an_earlier_day(aurora, exams, clock):
+    trip = book(aurora, trips_on(aurora, 10, exams.abdomen, exams.mammography)[0], notify=False).json()
+    aurora.api.post(f"appointments/{trip['appointments'][0]['id']}/arrive")
+    aurora.api.patch(f"appointments/{trip['appointments'][1]['id']}", {"starts_at": march(20, 9), "notify": False})
+    clock.jump_to(march(11, 9))
+    visits = aurora.api.post(f"trips/{trip['id']}/cancel").json()["appointments"]
+    assert [each["status"] for each in visits] == ["arrived", "cancelled"]
+
+
+def test_a_trip_is_neither_booked_nor_moved_across_units(aurora, exams):
+    here, later = trips_on(aurora, 13, exams.abdomen, exams.mammography)[:2]
+    trip = book(aurora, here).json()
+    for person in (aurora.doctor, exams.caio):
+        person.hours.update(location=Location.objects.create(name=person.name))
+    assert "same location" in message_of(book(aurora, later))
+    assert "same location" in message_of(aurora.api.put(f"trips/{trip['id']}", {"procedures": later["procedures"]}))
+    assert standing() == [(exams.abdomen, march(13, 9)), (exams.mammography, march(13, 9, 30))]
+
+
+def test_a_displaced_visit_that_gets_a_plan_still_needs_a_time_and_owes_no_deposit(aurora, exams, whatsapp, clock):
+    cover(exams.abdomen, plan := HealthPlan.objects.create(name="Unimed"))
+    exams.abdomen.update(deposit=50)
+    visit = aurora.book(march(13, 9), service=exams.abdomen)
+    displace_the_doctor(aurora, 13)
+    clock.run()
+    clock.jump_to(march(10, 15))
+    aurora.api.patch(f"appointments/{visit.pk}", {"health_plan": plan.pk})
+    assert attention() == ["needs_new_time"]
+    assert aurora.api.patch(f"appointments/{visit.pk}", {"starts_at": march(16, 9)}).json()["status"] == "booked"
+
+
+@pytest.mark.parametrize(
+    ("deposit", "notify", "told"), [(20, True, ["R$\xa020,00"]), (None, True, ["Jejum"]), (None, False, [])]
+)
+def test_an_owed_deposit_falls_with_the_service_in_one_message(aurora, exams, whatsapp, clock, deposit, notify, told):
+    exams.kidneys.update(deposit=100)
+    exams.abdomen.update(deposit=deposit)
+    visit = aurora.book(march(20, 9), service=exams.kidneys)
+    clock.run()
+    aurora.api.patch(f"appointments/{visit.pk}", {"service": exams.abdomen.pk, "notify": notify})
+    clock.run()
+    for part, text in zip(told, whatsapp.sent[1:], strict=True):
+        assert part in text
+
+
+def test_a_patient_who_has_arrived_stays_so_with_a_colleague(aurora, exams):
+    visit = aurora.book(march(10, 11), service=exams.kidneys)
+    aurora.api.post(f"appointments/{visit.pk}/arrive")
+    other = {"service": exams.mammography.pk, "professional": exams.caio.pk}
+    assert aurora.api.patch(f"appointments/{visit.pk}", other).json()["status"] == "arrived"
