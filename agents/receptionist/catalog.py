@@ -143,7 +143,7 @@ def _under(plan: HealthPlan, by_professional: dict[int, Taken]) -> str:
         return f"{plan.name} not taken"
     by = "" if len(prices) == len(by_professional) else f" only by {_ids(prices)}"
     paid = {price for price in prices.values() if price is not None}
-    return f"{plan.name} taken{by}" + (f" at {_range(paid)}" if paid else "")
+    return f"{plan.name} taken{by}" + (f", and the patient pays {_range(paid)}" if paid else "")
 
 
 def _with_offers(person: Professional, plans: list[HealthPlan]) -> str:

@@ -94,6 +94,7 @@ def appointment_as_told(appointment: Appointment) -> dict[str, Any]:
             "service": appointment.service.name,
             "professional": appointment.professional.name,
             "starts": f"{timezone.localtime(appointment.starts_at):%A %Y-%m-%d %H:%M}",
+            "location_id": appointment.location_id,
             "status": appointment.status,
             "weekly_series": appointment.series_id is not None,
             "trip": appointment.trip_id,

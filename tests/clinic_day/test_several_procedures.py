@@ -161,3 +161,9 @@ def test_a_caller_books_a_trip_and_cancels_it(aurora, exams):
     assert len(standing()) == 2
     ringing.agree(ringing.tool("cancel_appointment"))
     assert standing() == []
+
+
+def test_an_offer_says_when_there_is_a_wait_between_two(aurora, whatsapp, exams):
+    aurora.doctor.hours.update(start="09:00", end="09:30")
+    exams.caio.hours.update(start="10:00", end="10:15")
+    assert "30 min de espera" in whatsapp.say("quero marcar ultrassom de abdome e mamografia na sexta")

@@ -1,9 +1,10 @@
 """Free times for several procedures of one patient, on one trip."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from agents.dialogue.requests import Request
 from agents.dialogue.times.search import MayStart, Search, any_time
@@ -11,6 +12,8 @@ from scheduling.availability.itineraries import Itinerary, Stop, find_itinerarie
 from scheduling.availability.need import Need, Slot
 from scheduling.availability.rules import candidates
 from scheduling.wording import until
+
+WAIT_WORTH_SAYING = timedelta(minutes=15)
 
 
 class TripSearch(Search):
@@ -30,7 +33,9 @@ class TripSearch(Search):
         return self  # choosing a time names no professional
 
     def notes(self, slot: Slot) -> list[str]:
-        return [str(note) for note in (slot.location, until(slot.ends_at)) if note]
+        wait = slot.ends_at - slot.starts_at - sum((need.duration for need in self.needs), timedelta(0))
+        waiting = wait >= WAIT_WORTH_SAYING and _("%(minutes)s min of waiting") % {"minutes": wait.seconds // 60}
+        return [str(note) for note in (slot.location, until(slot.ends_at), waiting) if note]
 
     def choosing(self, request: Request, slot: Slot) -> Request:
         return request

@@ -41,7 +41,7 @@ def test_a_request_is_small_and_has_what_the_conversation_names(whatsapp, model,
     assert (
         f"id {knee.pk}: Ressonância de joelho, 30 min, R$\xa0820,00, patients aged 12 or over" in notes_in(second)[-2]
     )
-    assert f"Unimed taken only by [{aurora.doctor.pk}] at R$\xa030,00" in notes_in(second)[-2]
+    assert f"Unimed taken only by [{aurora.doctor.pk}], and the patient pays R$\xa030,00" in notes_in(second)[-2]
     assert "Dr. Renato Tanaka; Ressonância de joelho; plans taken []; Mon 09:00" in third[-1]["content"]
     assert second[0] == first[0]
     assert len(json.dumps(model.requests[-1].json, ensure_ascii=False, separators=(",", ":"))) < MOST_CHARACTERS
