@@ -58,9 +58,13 @@ def note_freed_time(appointment: Appointment) -> None:
 
 
 def note_extra_hours(professional: Professional, starts_at: datetime, ends_at: datetime) -> None:
+    """Hours that were only edited stay the same occasion, so that nobody is offered them twice."""
     if waiting().exists():
         span = {"starts_at": starts_at, "ends_at": ends_at}
-        pass_on(FreedTime.objects.create(professional=professional, **span, is_extra_hours=True))
+        whose = {"professional": professional, "is_extra_hours": True}
+        if earlier := FreedTime.objects.filter(**whose, starts_at__lt=ends_at, ends_at__gt=starts_at).first():
+            earlier.update(**span)
+        pass_on(earlier or FreedTime.objects.create(**whose, **span))
 
 
 def pass_on(freed: FreedTime) -> None:

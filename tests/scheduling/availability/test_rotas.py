@@ -118,6 +118,16 @@ def test_extra_hours_are_offered_once_to_each_who_waits_while_there_is_room(auro
     assert Appointment.objects.get().starts_at == march(14, 8, 30)
 
 
+def test_extra_hours_that_are_lengthened_are_not_offered_again(aurora, whatsapp, clock):
+    join_waitlist(WaitlistEntry(patient=aurora.marina, service=aurora.service))
+    usual = add_hours(aurora, SATURDAY).json()["hours"][:-1]
+    clock.run()
+    whatsapp.say("2")
+    aurora.api.patch(f"professionals/{aurora.doctor.pk}", {"hours": [*usual, {**SATURDAY, "end": "12:00"}]})
+    clock.run(seconds=120)
+    assert WaitlistOffer.objects.count() == 1
+
+
 def test_removing_extra_hours_takes_back_their_offer(aurora, whatsapp, clock):
     join_waitlist(WaitlistEntry(patient=aurora.marina, service=aurora.service))
     usual = add_hours(aurora, SATURDAY).json()["hours"][:-1]
