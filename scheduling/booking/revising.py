@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
+from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 
 from common.errors import Conflict
@@ -16,7 +17,6 @@ from scheduling.booking.appointments import asked_by, move_appointment, placemen
 from scheduling.booking.effects import record_change
 from scheduling.booking.queries import lock_appointment
 from scheduling.booking.reservations import claim_time, lock_whole_agenda, reserve
-from scheduling.errors import OutsideAgeLimit
 from scheduling.models import Appointment, HealthPlan, Notice, Professional, Service, Source
 from scheduling.models.appointment import EXPECTED
 from scheduling.notices.plan import drop_notices, plan_notice, plan_notices, recall_notices
@@ -53,6 +53,7 @@ def revise_appointment(
         need = Need(service, appointment.patient, professional, plan=plan, is_first_visit=appointment.is_first_visit)
         need = replace(need, **asked_by(by, overbooking_reason))
         _check(appointment, need)
+        is_past_a_limit = service != old_service and rules.overrides_age_limit(need, professional, localdate(starts_at))
         price = price_of(need, professional, starts_at)
         appointment.update(service=service, health_plan=plan, price=price)
         _lower_owed_deposit(appointment, deposit_for(need, price), notify=notify)
@@ -68,6 +69,8 @@ def revise_appointment(
             drop_notices(appointment, Notice.BOOKED)  # one that has yet to go would say the same
             plan_notice(appointment, Notice.BOOKED)
     if is_revised:
+        if is_past_a_limit:  # placing it took the new service for its own, whose limit a move is spared
+            appointment.update(overbooking_reason=overbooking_reason.strip(), overbooked_by=user)
         record_change("updated", appointment, by)
 
 
@@ -75,14 +78,11 @@ def _check(appointment: Appointment, need: Need) -> None:
     assert need.professional is not None
     if not appointment.is_changeable:
         raise Conflict(_("This appointment is no longer active, so its service and plan cannot be changed."))
-    is_another_service = need.service != appointment.service
-    if is_another_service and appointment.remote_id:
+    if need.service != appointment.service and appointment.remote_id:
         text = _("The outside agenda cannot be told of another service. Cancel this visit and book the other.")
         raise Conflict(text, field="service")
     if not rules.candidates(need):
         raise rules.why_not(need, need.professional)
-    if is_another_service and not need.overbooks and (objection := rules.age_objection(need)):
-        raise OutsideAgeLimit(objection)
 
 
 def _lower_owed_deposit(appointment: Appointment, asked: Decimal | None, *, notify: bool) -> None:

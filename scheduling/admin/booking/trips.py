@@ -19,6 +19,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget
 
 from common.errors import Refusal
+from common.text import whole_number
 from scheduling.admin.booking.booking_form import PayerField
 from scheduling.admin.booking.cautions import about_clashes, about_unknown_age
 from scheduling.admin.outlooks import showing_outlooks
@@ -47,7 +48,10 @@ Save = Callable[[list[trips.Placement], bool], list[Appointment]]
 
 class WhenForm(forms.Form):
     def __init__(self, request: AdminRequest) -> None:
-        super().__init__(request.GET)
+        asked = request.GET.copy()
+        for name in ("patient", "services"):  # their widgets look up whatever they are given
+            asked.setlist(name, [each for each in asked.getlist(name) if whole_number(each)])
+        super().__init__(asked)
         self.fields.update(self.first_fields())
         optional: dict[str, Any] = {"required": False, "widget": UnfoldAdminSelectWidget}
         if Location.objects.count() > 1:

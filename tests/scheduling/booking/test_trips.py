@@ -2,7 +2,7 @@
 
 import random
 import re
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from html import unescape
 from itertools import pairwise
 
@@ -257,3 +257,18 @@ def test_a_patient_who_has_arrived_stays_so_with_a_colleague(aurora, exams):
     aurora.api.post(f"appointments/{visit.pk}/arrive")
     other = {"service": exams.mammography.pk, "professional": exams.caio.pk}
     assert aurora.api.patch(f"appointments/{visit.pk}", other).json()["status"] == "arrived"
+
+
+def test_a_new_service_is_held_to_the_age_on_the_day_unless_staff_give_a_reason(aurora, exams):
+    aurora.marina.update(birth_date=date(1986, 3, 25))
+    exams.abdomen.update(min_age=40)
+    path = f"appointments/{aurora.book(march(13, 9), service=exams.kidneys).pk}"
+    assert "only for patients" in message_of(aurora.api.patch(path, {"service": exams.abdomen.pk}))
+    changed = aurora.api.patch(path, {"service": exams.abdomen.pk, "overbooking_reason": "Pedido urgente"}).json()
+    assert changed["overbooking_reason"] == "Pedido urgente"
+
+
+@pytest.mark.parametrize("value", ["x", "9" * 25])
+def test_a_broken_link_to_the_trip_form_asks_again(aurora, value):
+    page = Staff(aurora.owner).read("scheduling/appointment/trip/", patient=value, services=value, search=1)
+    assert "This field is required" in page
