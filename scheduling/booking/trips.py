@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.errors import Conflict, Refusal
+from common.locks import lock_rows
 from common.round_trips import with_round_trips
 from scheduling.availability.itineraries import MOST_PROCEDURES, Stop
 from scheduling.availability.need import ON_FILE, Need, Payer
@@ -110,9 +111,8 @@ def _check_they_follow(needs: Sequence[Need], placements: Sequence[Placement]) -
 def move_trip(appointment: Appointment, placements: Sequence[Placement], **move: Any) -> list[Appointment]:
     """Give new times to the appointment and the rest of its trip. All keep their old ones if any is refused."""
     lock_whole_agenda()
-    lock_appointment(appointment)
+    left = _locked_trip(appointment)
     placements = sorted(placements, key=attrgetter("starts_at"))
-    left = trip_of(appointment)
     if sorted(each.service_id for each in left) != sorted(each.service.pk for each in placements):
         raise Conflict(_("These are not the procedures that the trip now has."))
     visits = [left.pop([each.service for each in left].index(placement.service)) for placement in placements]
@@ -136,10 +136,18 @@ def move_trip(appointment: Appointment, placements: Sequence[Placement], **move:
 @transaction.atomic
 def cancel_trip(appointment: Appointment, *, by: Source, by_clinic: bool = False, notice: Notice | None = None) -> None:
     """Cancel the appointment and the rest of its trip. One `notice`, about the first still ahead, tells of all."""
-    visits = trip_of(appointment)
+    visits = _locked_trip(appointment)
     told = next((each for each in visits if each.starts_at > timezone.now()), None)
     for visit in visits:
         cancel_appointment(visit, by=by, by_clinic=by_clinic, notice=notice if visit is told else None)
+
+
+def _locked_trip(appointment: Appointment) -> list[Appointment]:
+    """Locked by id, since two changes that start from different procedures would deadlock."""
+    if appointment.trip_id:
+        lock_rows(Appointment.objects.filter(trip=appointment.trip_id))
+    lock_appointment(appointment)
+    return trip_of(appointment)
 
 
 def join_into_trips(booked: Iterable[Appointment]) -> None:

@@ -3,6 +3,7 @@
 import random
 import re
 from datetime import date, datetime, timedelta
+from functools import partial
 from html import unescape
 from itertools import pairwise
 
@@ -15,7 +16,7 @@ from tests.clinic_day.imaging import imaging_clinic, standing
 from tests.clinic_day.people import OTAVIO, patient, post_appointment
 from tests.clock import march
 from tests.dashboard.staff import Staff, hire, page_of, words
-from tests.helpers import attention, message_of
+from tests.helpers import attention, message_of, race
 
 
 @pytest.fixture
@@ -272,3 +273,12 @@ def test_a_new_service_is_held_to_the_age_on_the_day_unless_staff_give_a_reason(
 def test_a_broken_link_to_the_trip_form_asks_again(aurora, value):
     page = Staff(aurora.owner).read("scheduling/appointment/trip/", patient=value, services=value, search=1)
     assert "This field is required" in page
+
+
+def test_a_trip_that_is_moved_and_cancelled_at_once_ends_cancelled(aurora, exams):
+    desk = Staff(aurora.owner)
+    for found in trips_on(aurora, 13, exams.abdomen, exams.kidneys, exams.mammography)[:3]:
+        trip = book(aurora, found, notify=False).json()
+        path = f"scheduling/appointment/{trip['appointments'][-1]['id']}/move-trip/?day=2026-03-16"
+        race(partial(desk.post, path, choose_first(desk, path)), partial(aurora.api.post, f"trips/{trip['id']}/cancel"))
+        assert standing() == []
