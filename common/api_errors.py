@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from common.errors import Refusal
+from common.text import storable
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,7 @@ def error_body(code: str, message: str, status: int) -> dict[str, Any]:
     return {
         "error": {
             "code": code,
-            "message": message,
+            "message": storable(message),  # it may quote half a character from the request
             "retryable": status in (422, 429) or status >= 500 or code == "instance_not_connected",
         }
     }

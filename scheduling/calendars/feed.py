@@ -66,7 +66,7 @@ def _render(professional: Professional) -> bytes:
     calendar.add("prodid", "-//Balcao//Appointments//EN")
     calendar.add("version", "2.0")
     for name in ("name", "x-wr-calname"):
-        calendar.add(name, f"{professional.name} · {clinic.name}")
+        calendar.add(name, " ".join(f"{professional.name} · {clinic.name}".split()))
     calendar.add("refresh-interval", vDuration(REFRESH_EVERY), parameters={"VALUE": "DURATION"})
     appointments = Appointment.objects.filter(professional=professional, starts_at__gt=timezone.now() - REMEMBERED_FOR)
     for appointment in (

@@ -22,6 +22,7 @@ from unfold.admin import ModelAdmin
 
 from common.errors import Refusal
 from common.round_trips import with_round_trips
+from common.text import whole_number
 from tenants.accounts.acting import row_opened
 from tenants.accounts.roles import reach_of, within_role
 from tenants.admin.buttons import STATE_PARAMETER, Button
@@ -235,6 +236,16 @@ class ServiceAdmin(ModelAdmin):
         if not request.was_saved:
             forget_submission(request)
         return request.answer or response
+
+    def get_changeform_initial_data(self, request: AdminRequest) -> dict[str, Any]:
+        """A link may fill in a new row's fields. Where one is another row, what is no id is left out."""
+        links = {field.name for field in self.opts.get_fields() if field.is_relation}
+        initial = super().get_changeform_initial_data(request)
+        return {
+            name: value
+            for name, value in initial.items()
+            if name not in links or all(map(whole_number, value if isinstance(value, list) else [value]))
+        }
 
     def get_form(self, request: AdminRequest, *args: Any, **kwargs: Any) -> type[forms.ModelForm]:
         form = super().get_form(request, *args, **kwargs)

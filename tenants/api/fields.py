@@ -29,7 +29,9 @@ class MomentField(serializers.DateTimeField):
     """A time with no offset is read in the clinic's zone, and refused if a clock change skips or repeats it."""
 
     def enforce_timezone(self, value: datetime) -> datetime:
-        if value.tzinfo is None and 1 < value.year < 9999:
+        if not 1 < value.year < 9999:  # on the way to another zone it would overflow
+            raise serializers.ValidationError("Check the year.")
+        if value.tzinfo is None:
             try:
                 value = exact_instant(value, current_clinic().zone)
             except Refusal as refusal:

@@ -8,11 +8,12 @@ from rest_framework import serializers
 from rest_framework.filters import BaseFilterBackend
 from rest_framework.request import Request
 
+from tenants.api.fields import MomentField
 from tenants.clinics.hours import DAY, day_start
 
 
 class ChangeFilters(serializers.Serializer):
-    updated_since = serializers.DateTimeField(source="updated_at__gte", required=False)
+    updated_since = MomentField(source="updated_at__gte", required=False)
 
 
 class DayBound(serializers.DateField):

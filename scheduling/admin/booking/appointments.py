@@ -189,7 +189,7 @@ class AppointmentAdmin(TripPages, AgendaPages, PatientSearchAdmin):
                 appointment.refresh_from_db()  # the form has left its values in it
                 revise_appointment(appointment, **wanted, **terms)
             if "notes" in changed:
-                annotate_appointment(appointment, notes=values["notes"])
+                annotate_appointment(appointment, by=Source.STAFF, notes=values["notes"])
             if appointment.status == Status.DISPLACED:
                 return [str(_("The note was saved. This visit still needs a new time."))]
             return [*about_price(appointment, was=price), *about_clashes(appointment)] if is_changed else []
