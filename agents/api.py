@@ -110,6 +110,9 @@ class HookViewSet(InstanceScopedViewSet):
     serializer_class = HookSerializer
     pagination_class = None
 
+    def stored_row(self) -> AgentHook:
+        return AgentHook.of(self.instance)
+
     @action(detail=False, url_path="agent-hook")
     def show(self, request: Request, instance_id: str) -> Response:
         return Response(HookSerializer(AgentHook.of(self.instance)).data)

@@ -28,7 +28,7 @@ from scheduling.api.catalog import (
 )
 from scheduling.api.coverage import CoverageViewSet
 from scheduling.api.patient_set_up import CollectedDetailsViewSet, LabelViewSet, PatientFieldViewSet
-from scheduling.api.patients import PatientViewSet
+from scheduling.api.patients import PatientViewSet, RemovedPatientViewSet
 from scheduling.api.sheets import CatalogSheetViewSet
 from scheduling.api.trips import TripViewSet
 from scheduling.api.waitlist import WaitlistViewSet
@@ -68,6 +68,7 @@ router.register("professionals", ProfessionalViewSet, "professional")
 router.register("labels", LabelViewSet, "label")
 router.register("patient-fields", PatientFieldViewSet, "patient-field")
 router.register("patients", PatientViewSet, "patient")
+router.register("removed-patients", RemovedPatientViewSet, "removed-patient")
 router.register("availability", AvailabilityViewSet, "availability")
 router.register("appointments", AppointmentViewSet, "appointment")
 router.register("trips", TripViewSet, "trip")

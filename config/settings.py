@@ -205,7 +205,7 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "common.api_errors.error_response",
 }
 SPECTACULAR_SETTINGS = {
-    "TITLE": "Balcão API",
+    "TITLE": "Balcao API",  # client generators name their package after it, and pip takes no "ã"
     "DESCRIPTION": "Send a clinic's key as `Authorization: Bearer <key>`. Times are ISO 8601.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",

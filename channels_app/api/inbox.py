@@ -18,6 +18,7 @@ from channels_app.conversations.chats import mark_read
 from channels_app.conversations.payloads import MessageObject, Payload
 from channels_app.media.responses import media_response
 from channels_app.models import Chat, Media, Origin
+from tenants.api.fields import MomentField
 from tenants.api.filters import ChangeFilters
 from tenants.api.ids import primary_key
 from tenants.api.paging import PageQuery
@@ -36,12 +37,12 @@ class ChatSerializer(serializers.Serializer):
 
 
 class ChatFilters(serializers.Serializer):
-    updated_since = serializers.DateTimeField(source="last_message_at__gte", required=False)
+    updated_since = MomentField(source="last_message_at__gte", required=False)
     min_unread = serializers.IntegerField(source="unread_count__gte", required=False, min_value=0, max_value=10**6)
 
 
 class MessageFilters(ChangeFilters):
-    since = serializers.DateTimeField(source="created_at__gte", required=False)
+    since = MomentField(source="created_at__gte", required=False)
     origin = serializers.ChoiceField(Origin.values, required=False)
 
 
@@ -91,7 +92,7 @@ class ChatViewSet(InstanceScopedViewSet):
 
 
 class MediaViewSet(InstanceScopedViewSet):
-    @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
+    @extend_schema(responses={(200, "application/octet-stream", "*/*"): OpenApiTypes.BINARY})
     def retrieve(self, request: Request, instance_id: str, pk: str) -> FileResponse:
         """The file of a message."""
         files = Media.objects.filter(message__instance=self.instance, message__is_private=False)

@@ -1,5 +1,6 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -9,6 +10,7 @@ from channels_app.api.base import InstanceScopedViewSet
 from channels_app.instances.configuration import change_settings
 from channels_app.models import Instance
 from tenants.api.fields import ClockField, Strict, StrictModel
+from tenants.models.clinic import timezone_choices
 
 
 class WindowEdge(ClockField):
@@ -36,7 +38,13 @@ class RampSerializer(StrictModel):
         extra_kwargs = {name: {"source": f"ramp_{name}"} for name in fields}
 
 
+@extend_schema_field({"type": "string", "examples": ["America/Manaus"]})
+class ZoneField(serializers.ChoiceField):
+    """Text in the schema: as an enum, Etc/GMT+1 and Etc/GMT-1 would get one name in a generated client."""
+
+
 class SettingsSerializer(StrictModel):
+    timezone = ZoneField(timezone_choices(), required=False, allow_blank=True, help_text="Empty means the clinic's")
     send_window = SendWindowSerializer(source="*", required=False)
     ramp = RampSerializer(source="*", required=False)
     sending_suspended = serializers.BooleanField(source="is_suspended", read_only=True)
@@ -54,6 +62,9 @@ class SettingsViewSet(InstanceScopedViewSet):
     """Who may talk to a number, and the rules of its send queue."""
 
     serializer_class = SettingsSerializer
+
+    def stored_row(self) -> Instance:
+        return self.instance
 
     @action(detail=False, url_path="settings")
     def show(self, request: Request, instance_id: str) -> Response:

@@ -27,7 +27,17 @@ from privacy.erasure.passages import Passage, Reason, blank
 from privacy.models import AuditEntry
 from scheduling.imports.reading.cells import text_of
 from scheduling.imports.reading.sheets import sheets_of
-from scheduling.models import Appointment, FollowUp, Import, Patient, Professional, Resource, WaitlistEntry
+from scheduling.models import (
+    Appointment,
+    FollowUp,
+    Import,
+    Patient,
+    Professional,
+    RemovedPatient,
+    Resource,
+    WaitlistEntry,
+)
+from scheduling.patients.events import announce_patients, announce_removal
 from tenants.attention import items_about
 from tenants.clinics.revisions import revise
 from tenants.models import Delivery, IdempotentRequest
@@ -58,6 +68,7 @@ def erase(identity: Identity, passages: Decided, *, anonymises: bool = False) ->
     _remove_conversations(identity.phones)
     _forget_imports(identity)
     if patient:
+        _forget_copies_of_the_record(patient)
         _remove_patient(patient, anonymises=anonymises)
     for contact in identity.shared_phones:
         _unname(contact, identity)
@@ -94,6 +105,7 @@ def _remove_patient(patient: Patient, *, anonymises: bool) -> None:
     if not anonymises:
         visits.delete()
         itself.delete()
+        announce_removal(patient.pk)
         return
     for rows in (entries, patient.earlier_phones.all(), patient.imported_as.all(), patient.import_changes.all()):
         rows.delete()
@@ -102,6 +114,18 @@ def _remove_patient(patient: Patient, *, anonymises: bool) -> None:
     patient.labels.clear()
     emptied = {field.name: field.get_default() for field in Patient._meta.concrete_fields if field.name not in NAMELESS}
     itself.update(**{**emptied, "name": _("Anonymised patient"), "updated_at": timezone.now()})
+    announce_patients("updated", [patient.pk])
+
+
+def _forget_copies_of_the_record(patient: Patient) -> None:
+    """Stored events, also those of the records that were merged into this one."""
+    ids, merged = {patient.pk}, {patient.pk}
+    while merged := set(RemovedPatient.objects.filter(merged_into__in=merged).values_list("patient", flat=True)):
+        ids |= merged
+    RemovedPatient.objects.filter(patient__in=ids).update(external_id="")
+    events = Delivery.objects.filter(event_type__startswith="patient.")
+    copies = events.values_list("pk", "body").iterator()
+    events.filter(pk__in=[pk for pk, body in copies if json.loads(body)["data"]["id"] in ids]).delete()
 
 
 def _unname(contact: Contact, identity: Identity) -> None:
@@ -168,7 +192,9 @@ def _remove_conversations(contacts: list[Contact]) -> None:
     never_catch_up(messages)
     list(chats.select_for_update(of=["self"]))
     if quoted := [json.dumps(address) for contact in contacts for address in addresses_of(contact)]:
-        events = Delivery.objects.exclude(event_type__startswith="appointment.")
+        events = Delivery.objects.exclude(
+            Q(event_type__startswith="appointment.") | Q(event_type__startswith="patient.")
+        )
         events.filter(reduce(operator.or_, (Q(body__contains=name) for name in quoted))).delete()
     for item in items_about(Chat).filter(subject_id__in={message.chat_id for message in in_groups}):
         if any(message.text and message.text[:200] in item.detail for message in in_groups):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
@@ -8,7 +10,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from scheduling.availability.need import ON_FILE
+from scheduling.api.endings import check_end
+from scheduling.availability.need import ON_FILE, Need
 from scheduling.booking import appointments, series, statuses
 from scheduling.booking.payloads import AppointmentSerializer
 from scheduling.booking.revising import revise_appointment
@@ -24,6 +27,7 @@ from scheduling.models import (
     Source,
     Trip,
 )
+from tenants.api.echoes import is_as_shown
 from tenants.api.fields import Id, Strict, StrictModel
 from tenants.api.filters import ChangeFilters, DayBound
 from tenants.api.idempotency import idempotent
@@ -71,7 +75,7 @@ class MoveSerializer(StrictModel):
         model = Appointment
         fields = [
             *("starts_at", "professional", "service", "health_plan"),
-            *("overbooking_reason", "notes", "external_id", "notify"),
+            *("ends_at", "price", "overbooking_reason", "notes", "external_id", "notify"),
         ]
 
 
@@ -97,21 +101,44 @@ class AppointmentFilters(ChangeFilters):
         return {"from": DayBound(source="starts_at__gte", help_text="The first local date"), **super().get_fields()}
 
 
+def _check_new_end(appointment: Appointment, ends_at: datetime | None, changes: dict[str, Any]) -> None:
+    after = {name: changes.get(name, getattr(appointment, name)) for name in ("service", "professional", "starts_at")}
+    if ends_at != appointment.ends_at or any(getattr(appointment, name) != value for name, value in after.items()):
+        need = Need.to_move(appointment, overbooks=bool(changes.get("overbooking_reason")))
+        need = replace(need, service=after.pop("service"), plan=changes.get("health_plan", need.plan))
+        check_end(ends_at, need, **after)
+
+
 class AppointmentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClinicViewSet):
     """Visits, earliest first; with `updated_since`, in order of change."""
 
     serializer_class = AppointmentSerializer
     filters = AppointmentFilters
     ordering = ("starts_at", "id")
+    creating_actions = ["create", "weekly"]
 
     def get_queryset(self) -> QuerySet[Appointment]:
         return Appointment.objects.all()
+
+    def _as_edited(self, values: dict[str, Any], *names: str) -> dict[str, Any]:
+        """Of an object that was read and sent back, these count only if they were changed."""
+        body, shown = self.body, self.as_stored if "id" in self.body else None
+        is_older = shown and "updated_at" in body and not is_as_shown(body, "updated_at", shown)
+        echoed = [name for name in names if shown and name in body and is_as_shown(body, name, shown)]
+        return {name: value for name, value in values.items() if name not in [*echoed, *["ends_at"] * bool(is_older)]}
+
+    def _booking(self, serializer: type[BookingSerializer]) -> dict[str, Any]:
+        values = self._as_edited(self.read(serializer), "ends_at", "price")
+        terms = {name: values[name] for name in ("payer", "first_visit")}
+        need = Need.of(values["service"], values["patient"], **terms, overbooks=bool(values.get("overbooking_reason")))
+        check_end(values.pop("ends_at", None), need, values["professional"], values["starts_at"])
+        return values
 
     @extend_schema(request=BookingSerializer)
     @idempotent
     def create(self, request: Request) -> Response:
         """Book a visit. A time that is taken gives 409; any other time that cannot be had gives 400."""
-        appointment = appointments.book_appointment(**self.read(BookingSerializer), by=Source.API)
+        appointment = appointments.book_appointment(**self._booking(BookingSerializer), by=Source.API)
         return Response(AppointmentSerializer(appointment).data, status=201)
 
     @extend_schema(request=SeriesSerializer, responses={201: BookedSeriesSerializer})
@@ -119,7 +146,7 @@ class AppointmentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Clini
     @idempotent
     def weekly(self, request: Request) -> Response:
         """Book the same time every week. The first date must be free; later ones that are not are named and skipped."""
-        booked = series.book_series(**self.read(SeriesSerializer), by=Source.API)
+        booked = series.book_series(**self._booking(SeriesSerializer), by=Source.API)
         failed = [{"date": day, "reason": reason} for day, reason in booked.failed.items()]
         return Response(BookedSeriesSerializer({"appointments": booked.visits, "failed": failed}).data, status=201)
 
@@ -127,12 +154,14 @@ class AppointmentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Clini
     @idempotent
     @transaction.atomic
     def partial_update(self, request: Request, pk: str) -> Response:
-        """Move a visit, or change its service or plan. It keeps its id, and stays as it was if that is refused."""
+        """Move a visit, or change its service, plan or price. If any of it is refused, nothing changes."""
         appointment, values = self.get_object(), self.read(MoveSerializer, partial=True)
-        annotations = {name: values.pop(name) for name in ("notes", "external_id") if name in values}
+        values = self._as_edited(values, *values)
+        annotations = {name: values.pop(name) for name in ("notes", "external_id", "price") if name in values}
+        _check_new_end(appointment, values.pop("ends_at", None), values)
         revise_appointment(appointment, **values, by=Source.API)
         if annotations:
-            appointments.annotate_appointment(appointment, **annotations)
+            appointments.annotate_appointment(appointment, by=Source.API, **annotations)
         return Response(AppointmentSerializer(appointment).data)
 
     def _mark(self, status: Appointment.Status) -> Response:

@@ -11,8 +11,9 @@ from rest_framework.response import Response
 
 from common.errors import Conflict
 from scheduling.api.availability import WantedTimes, need_values
+from scheduling.api.endings import check_end
 from scheduling.availability.itineraries import MOST_PROCEDURES, Itinerary, find_itineraries
-from scheduling.availability.need import ON_FILE, Slot
+from scheduling.availability.need import ON_FILE, Need, Slot
 from scheduling.backends import agenda_for
 from scheduling.booking import trips
 from scheduling.booking.payloads import AppointmentSerializer
@@ -30,7 +31,7 @@ class ProcedureSerializer(Strict):
     service = Id(Service)
     professional = Id(Professional)
     starts_at = MomentField()
-    ends_at = serializers.DateTimeField(read_only=True)
+    ends_at = MomentField(required=False, help_text="It follows from the service. Any other end is refused")
 
 
 class ItinerarySerializer(serializers.Serializer):
@@ -67,9 +68,6 @@ class TripMoveSerializer(Strict):
     procedures = ShortList(child=ProcedureSerializer(), min_length=1, max_length=MOST_PROCEDURES)
     notify = serializers.BooleanField(default=True, help_text="Send the patient one message about all")
 
-    def validate_procedures(self, procedures: list[dict[str, Any]]) -> list[trips.Placement]:
-        return [trips.Placement(**each) for each in procedures]
-
 
 class TripBookingSerializer(TripMoveSerializer):
     patient = Id(Patient)
@@ -87,6 +85,15 @@ class TripBookingSerializer(TripMoveSerializer):
 class TripCancelSerializer(Strict):
     by_clinic = serializers.BooleanField(default=False, help_text="The patient did not ask, so it is never late")
     notify = serializers.BooleanField(default=False, help_text="Tell the patient")
+
+
+def _placements(procedures: list[dict[str, Any]], needs: list[Need]) -> list[trips.Placement]:
+    of_service = {need.service: need for need in needs}
+    for each in procedures:
+        ends_at = each.pop("ends_at", None)
+        if need := of_service.get(each["service"]):
+            check_end(ends_at, need, each["professional"], each["starts_at"])
+    return [trips.Placement(**each) for each in procedures]
 
 
 def _first_open(trip: Trip) -> Appointment | None:
@@ -150,7 +157,12 @@ class TripViewSet(mixins.RetrieveModelMixin, ClinicViewSet):
         """Book the `procedures` of a result of availability: all, or none. A time that is taken gives 409."""
         values = self.read(TripBookingSerializer)
         values.update(payer=values.pop("health_plan", ON_FILE), first_visit=values.pop("is_first_visit", None))
-        visits = trips.book_trip(values.pop("procedures"), **values, by=Source.API)
+        procedures, terms = (
+            values.pop("procedures"),
+            {name: values[name] for name in ("patient", "payer", "first_visit")},
+        )
+        needs = trips.needs_for([each["service"] for each in procedures], **terms)
+        visits = trips.book_trip(_placements(procedures, needs), **values, by=Source.API)
         return Response(TripSerializer(visits[0].trip).data, status=201)
 
     @extend_schema(request=TripMoveSerializer)
@@ -158,7 +170,9 @@ class TripViewSet(mixins.RetrieveModelMixin, ClinicViewSet):
     def update(self, request: Request, pk: str) -> Response:
         """Move all its procedures. They keep their old times if any new one is refused."""
         trip, values = self.get_object(), self.read(TripMoveSerializer)
-        trips.move_trip(_to_move(trip), values["procedures"], by=Source.API, notify=values["notify"])
+        first = _to_move(trip)
+        placements = _placements(values["procedures"], trips.needs_to_move(trip_of(first)))
+        trips.move_trip(first, placements, by=Source.API, notify=values["notify"])
         return Response(TripSerializer(trip).data)
 
     @extend_schema(request=TripCancelSerializer)

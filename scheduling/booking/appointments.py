@@ -1,6 +1,7 @@
 """Booking and moving. The admin, the API and the assistant all come through here."""
 
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
@@ -12,6 +13,7 @@ from common.round_trips import with_round_trips
 from scheduling.availability.need import ON_FILE, Need, Payer, Slot
 from scheduling.backends import agenda_for
 from scheduling.booking.effects import record_change
+from scheduling.booking.payloads import announce
 from scheduling.booking.queries import lock_appointment
 from scheduling.booking.reservations import lock_professional_and_rooms, reserve
 from scheduling.external_ids import unique_external_id
@@ -41,6 +43,7 @@ def book_appointment(
     first_visit: bool | None = None,
     location: Location | None = None,
     notify: bool = True,
+    price: Decimal | None = None,
     deposit_paid: bool = False,
     overbooking_reason: str = "",
     user: User | None = None,
@@ -58,7 +61,7 @@ def book_appointment(
         slot = agenda_for().copy(need, professional, starts_at, remote_id)
     else:
         slot = agenda_for().book(need, professional, starts_at)
-    price = price_of(need, professional, slot.starts_at)
+    price = price_of(need, professional, slot.starts_at) if price is None else price
     # One deposit secures a whole series.
     is_later_in_series = series is not None and series.appointments.exists()
     deposit = None if is_later_in_series else deposit_for(need, price)
@@ -142,10 +145,14 @@ def move_appointment(
     record_change("rescheduled", appointment, by, previous_starts_at=timezone.localtime(was_at).isoformat())
 
 
-def annotate_appointment(appointment: Appointment, **values: str) -> None:
-    """Change its `notes` or `external_id`."""
-    with unique_external_id():
-        appointment.update(**values)
+@transaction.atomic
+def annotate_appointment(appointment: Appointment, *, by: Source, **values: Any) -> None:
+    """Change its `notes`, `external_id` or `price`."""
+    lock_appointment(appointment)
+    if any(getattr(appointment, name) != value for name, value in values.items()):
+        with unique_external_id():
+            appointment.update(**values)
+        announce("updated", appointment, by)
 
 
 def asked_by(by: Source, overbooking_reason: str) -> dict[str, Any]:

@@ -3,6 +3,7 @@ from django.db import transaction
 from scheduling.booking.queries import appointments
 from scheduling.booking.statuses import cancel_appointment
 from scheduling.models import Patient, Source
+from scheduling.patients.events import announce_removal
 from tenants.attention import open_items, resolve
 
 
@@ -15,5 +16,7 @@ def clear_trial_bookings() -> int:
             cancel_appointment(appointment, by=Source.STAFF, by_clinic=True)
         resolve(open_items(appointment))
         appointment.delete()
-    Patient.objects.filter(contact__is_test=True).delete()
+    for patient in Patient.objects.filter(contact__is_test=True):
+        announce_removal(patient.pk)
+        patient.delete()
     return len(trials)

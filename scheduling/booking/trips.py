@@ -19,6 +19,7 @@ from scheduling.availability.itineraries import MOST_PROCEDURES, Stop
 from scheduling.availability.need import ON_FILE, Need, Payer
 from scheduling.availability.rules import bookable_day, providers_of
 from scheduling.booking.appointments import book_appointment, move_appointment
+from scheduling.booking.payloads import announce
 from scheduling.booking.queries import lock_appointment, trip_of
 from scheduling.booking.reservations import lock_whole_agenda
 from scheduling.booking.statuses import cancel_appointment
@@ -161,3 +162,4 @@ def join_into_trips(booked: Iterable[Appointment]) -> None:
             trip = Trip.objects.create()
             for visit in visits:
                 visit.update(trip=trip)
+                announce("updated", visit, Source(visit.source))

@@ -28,6 +28,7 @@ from scheduling.models import (
 )
 from scheduling.models.appointment import ACTIVE
 from scheduling.notices.plan import drop_notices, plan_notices
+from scheduling.patients.events import announce_patients
 from scheduling.patients.records import remove_patient
 from tenants.accounts.acting import rows_written
 from tenants.attention import open_items, resolve
@@ -69,6 +70,7 @@ def _undo(record: Any, of_every_import: QuerySet[ImportChange], job: Import) -> 
                     record.labels.set(record.labels.filter(pk__in=before.pop("labels")))
                 record.update(**before)
                 _forget_rows(record, before)
+                announce_patients("updated", [record.pk] if isinstance(record, Patient) else [])
     except Refusal:
         return False
     return True

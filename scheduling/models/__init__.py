@@ -22,7 +22,7 @@ from scheduling.models.imports import (
     ImportedVisit,
     ImportProblem,
 )
-from scheduling.models.patient import EarlierPhone, Patient
+from scheduling.models.patient import EarlierPhone, Patient, RemovedPatient
 from scheduling.models.patient_field import PatientField
 from scheduling.models.payers import Coverage, HealthPlan, Rate
 from scheduling.models.places import Location, Resource
@@ -64,6 +64,7 @@ __all__ = [
     "Rate",
     "Reminder",
     "RemoteWrite",
+    "RemovedPatient",
     "Reservation",
     "Resource",
     "Series",

@@ -131,3 +131,18 @@ class EarlierPhone(ClinicOwned):
 
     def __str__(self) -> str:
         return display_phone(self.contact.phone) or str(self.contact)
+
+
+class RemovedPatient(ClinicOwned):
+    """All that is kept of a record that is gone, so that other systems can learn of it."""
+
+    patient = models.PositiveBigIntegerField()
+    merged_into = models.PositiveBigIntegerField(null=True)
+    external_id = models.CharField(max_length=128, blank=True)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["clinic", "updated_at"])]
+
+    def __str__(self) -> str:
+        return str(self.patient)

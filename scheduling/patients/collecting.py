@@ -12,6 +12,7 @@ from common.errors import Refusal
 from scheduling.models import HealthPlan, Patient, Policy
 from scheduling.patients.answers import details_in
 from scheduling.patients.details import Detail, Kind, all_details, birth_date_detail, clean_detail, value_on_file
+from scheduling.patients.events import announce_patients
 from scheduling.patients.values import option_key
 from tenants.attention import add_to_item
 from tenants.clinics.revisions import kept_until_revised
@@ -87,10 +88,13 @@ def fill_in_details(patient: Patient, values: dict[str, str], plan: HealthPlan |
     if not values:
         return
     patient.refresh_from_db(from_queryset=Patient.objects.select_for_update(no_key=True))
+    was_changed_at = patient.updated_at
     with translation.override(current_clinic().language):
         for detail in all_details():
             if values.get(detail.key) and (doubt := _fill_in(patient, detail, values[detail.key], plan)):
                 add_to_item(AttentionKind.CHECK_RECORD, patient, doubt)
+    if patient.updated_at is not was_changed_at:
+        announce_patients("updated", [patient.pk])
 
 
 def _fill_in(patient: Patient, detail: Detail, value: str, plan: HealthPlan | None) -> str:

@@ -10,6 +10,7 @@ from scheduling.models import Appointment, Patient, Reminder, Source, WaitlistEn
 from scheduling.models.appointment import CHANGEABLE
 from scheduling.notices.follow_ups import disarm
 from scheduling.notices.plan import plan_again, recall_notices
+from scheduling.patients.events import announce_patients
 from scheduling.waitlist.entries import leave_waitlist, pass_offer
 from tenants.attention import ask_for_attention, open_items, resolve
 from tenants.models import AttentionKind, User
@@ -25,6 +26,7 @@ def hold_notices(contact: Contact, news: str) -> bool:
         patient.update(death_reported_at=patient.death_reported_at or timezone.now())
         ask_for_attention(AttentionKind.DEATH, patient, news)
         _recall_queued(patient)
+    announce_patients("updated", [patient.pk for patient in patients])
     disarm(contact)
     return bool(patients)
 
@@ -33,6 +35,7 @@ def hold_notices(contact: Contact, news: str) -> bool:
 def resume_notices(patient: Patient, *, by: User) -> None:
     """The patient lives. Each notice that waited meets the usual rules, which skip what is out of date."""
     patient.update(death_reported_at=None, marked_deceased_at=None)
+    announce_patients("updated", [patient.pk])
     plan_again(Reminder.objects.filter(appointment__patient=patient, outcome=Reminder.Outcome.HELD))
     resolve(open_items(patient).filter(kind=AttentionKind.DEATH), by=by)
 
@@ -45,6 +48,7 @@ def mark_deceased(patient: Patient, *, by: User) -> None:
     """
     with transaction.atomic():
         patient.update(marked_deceased_at=patient.marked_deceased_at or timezone.now())
+        announce_patients("updated", [patient.pk])
         _recall_queued(patient)
     for entry in WaitlistEntry.objects.filter(patient=patient, status=WaitlistEntry.Status.WAITING):
         leave_waitlist(entry)

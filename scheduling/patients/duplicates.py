@@ -10,9 +10,12 @@ from django.utils.translation import gettext as _
 from channels_app.contacts.merging import absorb
 from common.errors import Conflict, Refusal
 from common.text import paragraphs
+from scheduling.booking.payloads import announce_each
+from scheduling.booking.queries import appointments
 from scheduling.calendars.mirror import note_change
-from scheduling.models import Patient, WaitlistEntry
+from scheduling.models import Patient, Source, WaitlistEntry
 from scheduling.models.appointment import CHANGEABLE
+from scheduling.patients.events import announce_patients, announce_removal
 from scheduling.patients.records import leave_phone
 from scheduling.waitlist.entries import leave_waitlist
 
@@ -81,8 +84,12 @@ def merge_patients(duplicate: Patient, *, into: Patient) -> Patient:
 
     still_ahead = list(duplicate.appointments.filter(status__in=CHANGEABLE))
     duplicate.appointments.update(updated_at=timezone.now())  # for systems that ask what has changed
+    moved = list(duplicate.appointments.values_list("pk", flat=True))
+    announce_removal(duplicate.pk, external_id=duplicate.external_id, merged_into=into.pk)
     absorb(duplicate, into)
     into.update(**details)
+    announce_patients("updated", [into.pk])
+    announce_each("updated", appointments().filter(pk__in=moved), Source.STAFF)
     for appointment in still_ahead:
         note_change(appointment)  # its event in Google has the patient's name
     _keep_the_earlier_places(into)

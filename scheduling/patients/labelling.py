@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from scheduling.models import Patient
+from scheduling.patients.events import announce_patients
 from tenants.accounts.acting import rows_written
 from tenants.models import Label
 
@@ -22,6 +23,7 @@ def set_label(patients: QuerySet[Patient], label: Label, *, is_on: bool) -> int:
         rows = list(batch.only("clinic"))
         (label.patients.add if is_on else label.patients.remove)(*rows)
         rows_written.send(None, action="changed", rows=rows)
+    announce_patients("updated", pks)
     return len(pks)
 
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from common.errors import Conflict, Refusal
 from scheduling.models import Patient, PatientField
 from scheduling.patients.details import Kind, clean_detail, detail_of
+from scheduling.patients.events import announce_patients
 from scheduling.patients.values import clean_text, option_key, written_number
 
 MOST_FIELDS = 30
@@ -58,6 +59,7 @@ def remove_field(field: PatientField) -> None:
         del patient.custom_fields[str(field.pk)]
     Patient.objects.bulk_update(patients, ["custom_fields"], batch_size=500)
     field.delete()
+    announce_patients("updated", [patient.pk for patient in patients])
 
 
 def set_values(patient: Patient, values: Mapping[PatientField, Value]) -> None:

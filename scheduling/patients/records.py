@@ -14,6 +14,7 @@ from scheduling.external_ids import unique_external_id
 from scheduling.models import EarlierPhone, Patient, WaitlistOffer
 from scheduling.notices.plan import readdress_notices
 from scheduling.patients import values
+from scheduling.patients.events import announce_patients, announce_removal
 from scheduling.waitlist.freed import take_back_offers
 from tenants.accounts.acting import rows_written
 from tenants.models import Label
@@ -29,6 +30,7 @@ def save_patient(patient: Patient, *, phone: str | None = None, labels: Sequence
     """`phone` links the patient to that number's contact, "" unlinks, and None leaves the link as it is."""
     patient.name = " ".join(patient.name.split())
     _clean_details(patient)
+    change = "updated" if patient.pk else "created"
     if phone is not None:
         contact = contact_with_phone(phone) if phone else None
         if patient.pk and contact != patient.contact:
@@ -45,6 +47,7 @@ def save_patient(patient: Patient, *, phone: str | None = None, labels: Sequence
         raise Conflict(text, field="cpf") from error
     if labels is not None:
         patient.labels.set(labels)
+    announce_patients(change, [patient.pk])
     return patient
 
 
@@ -80,6 +83,7 @@ def leave_phone(patient: Patient) -> None:
 @transaction.atomic
 def remove_patient(patient: Patient) -> None:
     rows_written.send(None, action="erased", rows=[patient])
+    announce_removal(patient.pk, external_id=patient.external_id)
     try:
         patient.delete()
     except RestrictedError as error:

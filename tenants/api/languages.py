@@ -7,6 +7,7 @@ from common.languages import LANGUAGES
 from tenants.api.fields import ShortList, Strict
 from tenants.api.views import ClinicViewSet
 from tenants.clinics.records import offer_languages
+from tenants.models import Clinic
 from tenants.scope import current_clinic
 
 
@@ -19,6 +20,9 @@ class LanguagesViewSet(ClinicViewSet):
     """The languages in which patients are served."""
 
     serializer_class = LanguagesSerializer
+
+    def stored_row(self) -> Clinic:
+        return current_clinic()
 
     @action(detail=False, url_path="languages")
     def show(self, request: Request) -> Response:

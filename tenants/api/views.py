@@ -1,6 +1,8 @@
 """The base of every API view: a key names the clinic, and the view runs in that clinic's scope."""
 
+import json
 from contextlib import ExitStack
+from functools import cached_property
 from typing import Any, cast
 
 from django.http import HttpRequest, HttpResponseBase
@@ -9,13 +11,15 @@ from django.utils import translation
 from rest_framework.authentication import BaseAuthentication, get_authorization_header
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated, PermissionDenied
 from rest_framework.permissions import SAFE_METHODS
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.serializers import BaseSerializer
 from rest_framework.viewsets import GenericViewSet
 
 from tenants.accounts.acting import acting_as, row_opened
 from tenants.accounts.keys import find_key
-from tenants.api.fields import validated
+from tenants.api.echoes import without_echoes
+from tenants.api.fields import Strict, validated
 from tenants.api.filters import FilterBackend
 from tenants.api.ids import primary_key
 from tenants.api.limits import PerKeyThrottle
@@ -50,6 +54,7 @@ class ClinicViewSet(GenericViewSet):
     # A key for one number is refused, unless the view confines it to that number and says so here.
     serves_instance_keys = False
     metadata_class = None
+    creating_actions = ["create"]
     # What a list is sorted by. The last field must be unique.
     ordering: tuple[str, ...] = ("id",)
 
@@ -89,9 +94,31 @@ class ClinicViewSet(GenericViewSet):
     def key(self) -> ApiKey:
         return cast(ApiKey, self.request.auth)
 
+    @property
+    def body(self) -> dict[str, Any]:
+        return cast(dict[str, Any], self.request.data)  # the parser takes only an object
+
     def read(self, serializer: type[BaseSerializer], *, partial: bool = False) -> dict[str, Any]:
         """The request's body, validated."""
-        return validated(serializer, self.request.data, partial=partial)
+        if not issubclass(serializer, Strict):
+            return validated(serializer, self.body, partial=partial)
+        body, fields = self.body, serializer().fields
+        writable = [name for name, field in fields.items() if not field.read_only]
+        shown = self.as_stored if any(name not in writable for name in body) else None
+        return validated(serializer, without_echoes(body, writable, [*fields, *(shown or ())], shown), partial=partial)
+
+    @cached_property
+    def as_stored(self) -> dict[str, Any] | None:
+        """The object that the request changes or, by its id, makes a copy of, as a client would have read it."""
+        row = self.stored_row()
+        return row and json.loads(JSONRenderer().render(self.get_serializer(row).data))
+
+    def stored_row(self) -> Any:
+        if self.action in ("partial_update", "update"):
+            return self.get_object()
+        if self.action not in self.creating_actions or "id" not in self.body:
+            return None
+        return self.get_queryset().filter(pk=primary_key(self.id_prefix, str(self.body["id"]))).first()
 
     def query(self, serializer: type[BaseSerializer]) -> dict[str, Any]:
         """The request's query string, validated."""

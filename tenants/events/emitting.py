@@ -17,6 +17,7 @@ EMITTED = [
     *(f"message.{name}" for name in ("received", "sent", "reaction", "status", "edited", "revoked", "transcribed")),
     *(f"appointment.{name}" for name in ("created", "rescheduled", "confirmed", "cancelled", "no_show", "completed")),
     *(f"appointment.{name}" for name in ("arrived", "displaced", "deposit_paid", "reopened", "updated")),
+    *(f"patient.{name}" for name in ("created", "updated", "deleted", "merged")),
     "call.ended",
     "agent.failed",
     "agent.handoff",
@@ -51,13 +52,28 @@ def emit(
     event_type: str, data: Callable[[], dict[str, Any]], *, instance_id: int | None = None, event_id: str = ""
 ) -> None:
     """Queue the event for each webhook that wants it. `data` is only called if one does."""
-    webhooks = [
+    if webhooks := _subscribers(event_type, instance_id):
+        _queue(webhooks, event_type, data(), instance_id, event_id)
+
+
+def emit_each(event_type: str, data: Iterable[dict[str, Any]]) -> None:
+    """`data` is only walked if a webhook wants the events."""
+    if webhooks := _subscribers(event_type, None):
+        for each in data:
+            _queue(webhooks, event_type, each, None, "")
+
+
+def _subscribers(event_type: str, instance_id: int | None) -> list[Webhook]:
+    return [
         webhook
         for webhook in Webhook.objects.defer("secret")
         if _wants(webhook.events, event_type) and webhook.only_instance in (None, instance_id)
     ]
-    if not webhooks:
-        return
+
+
+def _queue(
+    webhooks: list[Webhook], event_type: str, data: dict[str, Any], instance_id: int | None, event_id: str
+) -> None:
     now, event_id = timezone.now(), event_id or f"evt_{ULID()}"
     envelope = {
         "id": event_id,
@@ -65,7 +81,7 @@ def emit(
         "version": 1,
         "instance_id": public_id("inst", instance_id) if instance_id else None,
         "timestamp": int(now.timestamp() * 1000),
-        "data": data(),
+        "data": data,
     }
     body = json.dumps(envelope, ensure_ascii=False)
     for webhook in webhooks:
@@ -80,4 +96,4 @@ def wake_courier(webhook: Webhook, at: datetime | None = None) -> None:
 
 
 def _wants(patterns: Iterable[str], event_type: str) -> bool:
-    return not {"*", event_type, f"{event_type.partition('.')[0]}.*"}.isdisjoint(patterns)
+    return any(pattern in ("*", event_type, f"{event_type.partition('.')[0]}.*") for pattern in patterns)

@@ -23,6 +23,7 @@ from scheduling.imports.saving.visits import State, Visit
 from scheduling.models import Appointment, Import, ImportChange, ImportedPatient, ImportedVisit, Patient, Source
 from scheduling.models.patient_field import OWN_FIELD
 from scheduling.notices.plan import drop_notices, plan_notices
+from scheduling.patients.events import announce_patients
 from scheduling.payments.pricing import price_of
 from tenants.accounts.acting import rows_written
 from tenants.api.fields import assign
@@ -160,8 +161,7 @@ class Writer:
                     name=person.name, seen_before=self.people[person]
                 )
         self._write_contacts({person.phone for person in self.people if not self.patients[person].contact} - {""})
-        for person in self.people:
-            self._fill(self.patients[person], person)
+        filled = [person.pk for person in self.people if self._fill(self.patients[person], person)]
         added = Patient.objects.bulk_create(self.patients[person] for person in self.people if person.pk is None)
         rows_written.send(None, action="created", rows=added)
         for person in [person for person in self.people if person.pk is None]:
@@ -169,6 +169,8 @@ class Writer:
             self._note(None, patient=self.patients[person])
         pairs = [(person.pk, label) for person, labels in self.labels.items() for label in labels]
         PatientLabel.objects.bulk_create(PatientLabel(patient_id=patient, label_id=label) for patient, label in pairs)
+        announce_patients("created", [patient.pk for patient in added])
+        announce_patients("updated", filled)
         self.people, self.details, self.labels = {}, {}, {}
 
     def _write_contacts(self, phones: set[str]) -> None:
@@ -184,7 +186,8 @@ class Writer:
             self.contacts[contact.phone] = contact
             self._note(None, contact=contact)
 
-    def _fill(self, patient: Patient, person: Person) -> None:
+    def _fill(self, patient: Patient, person: Person) -> bool:
+        """Return whether a record on file changed."""
         given: dict[str, Any] = {
             "contact": self.contacts.get(person.phone),
             "birth_date": person.birth_date,
@@ -199,7 +202,7 @@ class Writer:
             gaps["custom_fields"] = {**own, **patient.custom_fields}
         if patient.pk is None:
             assign(patient, gaps)
-            return
+            return False
         before = {name: getattr(patient, name) for name in gaps}
         if self.labels.get(person):
             had = list(patient.labels.values_list("pk", flat=True))
@@ -208,6 +211,7 @@ class Writer:
         if before:
             patient.update(**gaps)
             self._note(before, patient=patient)
+        return bool(before)
 
     def _note(self, before: dict[str, Any] | None, **subject: Any) -> None:
         (record,) = subject.values()

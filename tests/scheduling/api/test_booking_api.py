@@ -55,7 +55,8 @@ def test_the_minimal_bodies_are_enough_from_nothing_to_a_cancelled_visit(api):
         (march(13, 10), 400, "time off"),
         (march(12, 15, 15), 409, "already taken"),
         ("2026-06-09T09:00:00-03:00", 400, "horizon of 90 days"),
-        ("9999-12-31T10:00:00Z", 400, "horizon"),
+        ("9998-12-31T10:00:00Z", 400, "horizon"),
+        ("9999-12-31T23:59:59", 400, "Check the year"),
         ("quinta", 400, "wrong format"),
     ],
 )

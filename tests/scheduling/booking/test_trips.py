@@ -62,7 +62,7 @@ def test_a_taken_time_books_none_and_an_overlap_is_named(aurora, exams):
     found = trips_on(aurora, 13, exams.abdomen, exams.mammography)[0]
     aurora.book(march(13, 9, 30), patient("Otávio Lins", OTAVIO), professional=exams.caio, service=exams.mammography)
     assert book(aurora, found).status_code == 409
-    found["procedures"][1]["starts_at"] = march(13, 9, 15)
+    found["procedures"][1].update(starts_at=march(13, 9, 15), ends_at=march(13, 9, 30))
     assert "would start before" in message_of(book(aurora, found))
     assert not aurora.marina.appointments.exists()
 
