@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
 
@@ -12,10 +13,12 @@ class ChannelsConfig(AppConfig):
         from channels_app.models import Chat
         from channels_app.models.traits import register_traits
         from channels_app.providers.registry import PROVIDERS
+        from channels_app.search.sqlite import restore_triggers
         from tenants.accounts.staff import member_leaving
         from tenants.attention import item_reopening, item_resolving
 
         register_traits(PROVIDERS)
+        post_migrate.connect(restore_triggers, sender=self)
         member_leaving.connect(release_chats_of)
         item_resolving.connect(resolve_chat_of, sender=Chat)
         item_reopening.connect(reopen_chat_of, sender=Chat)

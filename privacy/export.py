@@ -88,7 +88,7 @@ def _about(patients: QuerySet[Patient], contact: Contact | None) -> list[QuerySe
         HealthPlan.objects.filter(
             Q(pk__in=appointments.values("health_plan")) | Q(pk__in=patients.values("health_plan"))
         ),
-        Label.objects.filter(pk__in=patients.values("labels")),
+        Label.objects.filter(Q(pk__in=patients.values("labels")) | Q(pk__in=contacts.values("chats__labels"))),
         PatientField.objects.all(),
         Reminder.objects.filter(appointment__in=appointments),
         WaitlistEntry.objects.filter(patient__in=patients),

@@ -11,18 +11,23 @@ from django.utils import formats, timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from channels_app.admin.found_messages import FoundMessage
 from channels_app.admin.people import contacts_named, with_patients
 from channels_app.contacts.access import awaits_approval
 from channels_app.contacts.records import matching_phone
 from channels_app.conversations.silence import why_each_is_silent
+from channels_app.conversations.snoozing import is_snoozed
 from channels_app.models import Chat, Contact, Kind, Message, Origin, Silence
+from channels_app.search.messages import search_messages
 from common.text import storable, whole_number
 from tenants.accounts.roles import within_role
 from tenants.attention import items_about
-from tenants.models import AttentionItem, AttentionKind, User
+from tenants.models import AttentionItem, AttentionKind, Label, User
 
 TABS = {"waiting": _("Waiting"), "mine": _("Mine"), "unread": _("Unread"), "all": _("All chats")}
+SNOOZED = "snoozed"
 PAGE = 30
+MESSAGES_FOUND = 20
 PREVIEW = 90
 MOST_COUNTED = 99
 
@@ -55,16 +60,20 @@ class ChatRow:
 class ChatList:
     def __init__(self, user: User, query: QueryDict) -> None:
         self.user = user
-        self.show = str(query["show"]) if query.get("show") in TABS else "all"
+        self.show = str(query["show"]) if query.get("show") in (*TABS, SNOOZED) else "all"
         self.search = storable(query.get("q", "")).strip()[:100]
         self.page = whole_number(query.get("p", ""))
+        # The message from which the search of messages goes on.
+        self.older = whole_number(query.get("older", ""))
+        self.labels, asked = list(Label.objects.all()), whole_number(query.get("label", ""))
+        self.label = next((label.pk for label in self.labels if label.pk == asked), 0)
         # Leave out chats with no message: they exist only because a rule was set before anyone wrote.
         self.chats = within_role(user, Chat.objects.filter(last_message_at__isnull=False))
 
     @property
     def query(self) -> str:
-        """The query string that keeps the list's tab, search and page in a link."""
-        kept = {"show": self.show, "q": self.search, "p": self.page}
+        """The query string that keeps the list's tab, label, search and page in a link."""
+        kept = {"show": self.show, "label": self.label, "q": self.search, "p": self.page, "older": self.older}
         return urlencode({name: value for name, value in kept.items() if value})
 
     def newest(self) -> datetime | None:
@@ -72,21 +81,30 @@ class ChatList:
 
     def context(self) -> dict[str, Any]:
         waiting, start = self._waiting(), self.page * PAGE
+        awake = self.chats.exclude(is_snoozed())
         tabs = {
-            "waiting": self.chats.filter(pk__in=waiting),
-            "mine": self.chats.filter(assignee=self.user),
-            "unread": self.chats.filter(unread_count__gt=0),
+            "waiting": awake.filter(pk__in=waiting),
+            "mine": awake.filter(assignee=self.user),
+            "unread": awake.filter(unread_count__gt=0),
+            SNOOZED: self.chats.filter(is_snoozed()),
         }
         counts = {key: chats[: MOST_COUNTED + 1].count() for key, chats in tabs.items()}
-        found = self._found(tabs.get(self.show, self.chats)).order_by("-last_message_at").values_list("pk", flat=True)
+        chosen = tabs.get(self.show, self.chats)
+        chosen = chosen.filter(labels=self.label) if self.label else chosen
+        order = "snoozed_until" if self.show == SNOOZED else "-last_message_at"
+        found = self._found(chosen).order_by(order).values_list("pk", flat=True)
         in_order = sorted(found, key=waiting.__getitem__) if self.show == "waiting" else found
-        ids = list(in_order[start : start + PAGE + 1])
+        ids = [] if self.older else list(in_order[start : start + PAGE + 1])
+        said = [] if self.page else search_messages(chosen, self.search, limit=MESSAGES_FOUND + 1, before=self.older)
         heard = self.chats.order_by("-last_message_at")[:PAGE].aggregate(at=Max("last_received_at"))["at"]
         return {
             "tabs": [(key, label, _capped(counts.get(key, 0))) for key, label in TABS.items()],
             "waiting_count": _capped(counts["waiting"]),
             "chat_rows": _rows(self.user, ids[:PAGE]),
             "has_more": len(ids) > PAGE,
+            "snoozed_count": _capped(counts[SNOOZED]),
+            "found_messages": [FoundMessage(message, self.search) for message in said[:MESSAGES_FOUND]],
+            "older_than": said[MESSAGES_FOUND - 1].pk if len(said) > MESSAGES_FOUND else 0,
             "last_heard": str(heard.timestamp() if heard else 0),
         }
 
@@ -94,7 +112,8 @@ class ChatList:
         """The chats that wait for a person, each with its place in line: the urgent, then the oldest."""
         pairing = items_about(Contact).filter(resolved_at=None, kind=AttentionKind.PAIRING).values("subject_id")
         unapproved = Chat.objects.filter(contact__in=pairing).values_list("pk", "last_message_at")
-        line = {pk: (True, since) for pk, since in unapproved if since}
+        back = Chat.objects.filter(snoozed_until__lte=timezone.now()).values_list("pk", "snoozed_until")
+        line = {pk: (True, since) for pk, since in [*back, *unapproved] if since}
         items = items_about(Chat).filter(resolved_at=None).values_list("subject_id", "urgent")
         for pk, urgent, since in items.annotate(since=Min("created_at")).order_by("urgent"):
             line[pk] = (not urgent, since)
@@ -117,7 +136,7 @@ def _capped(count: int) -> str:
 def _rows(user: User, ids: list[int]) -> list[ChatRow]:
     by_id = Chat.objects.select_related("contact", "instance__hook", "assignee").in_bulk(ids)
     chats = [by_id[pk] for pk in ids if pk in by_id]
-    prefetch_related_objects(chats, with_patients(user, "contact__patients"))
+    prefetch_related_objects(chats, with_patients(user, "contact__patients"), "labels")
     said = Message.objects.filter(chat=OuterRef("pk"), deleted_at=None, is_private=False)
     said = said.exclude(kind=Kind.REACTION).exclude(origin=Origin.HISTORY).order_by("-pk")
     last_ids = Chat.objects.filter(pk__in=ids).values_list(Subquery(said.values("pk")[:1]), flat=True)

@@ -18,12 +18,13 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from channels_app.admin.chat_list import ChatList
-from channels_app.admin.message_box import receive_once, refused
+from channels_app.admin.message_box import problem_of, receive_once, refused
 from channels_app.admin.people import with_patients
 from channels_app.admin.question import question_page
-from channels_app.admin.transcript import read_transcript, with_notes
+from channels_app.admin.snooze_form import PRESETS, SnoozeForm
+from channels_app.admin.transcript import page_end_around, read_transcript, with_notes
 from channels_app.contacts.access import awaits_approval
-from channels_app.conversations import chats, inbox, quiet_handoffs, silence
+from channels_app.conversations import chats, inbox, quiet_handoffs, silence, snoozing
 from channels_app.media.responses import media_response, preview_response
 from channels_app.media.storage import MediaTooLarge, MediaUnavailable
 from channels_app.models import AgentHook, Chat, Media, SilenceReason
@@ -34,7 +35,7 @@ from tenants.admin.base import ListOnlyAdmin
 from tenants.admin.buttons import button, wants_on
 from tenants.admin.pages import AdminRequest, render_page
 from tenants.attention import open_items
-from tenants.models import Membership, Role, User
+from tenants.models import Label, Membership, Role, User
 
 # A poll is answered in full at least this often, for changes that no stamp shows.
 REFRESH_SECONDS = 5
@@ -74,7 +75,9 @@ class ChatAdmin(ListOnlyAdmin):
         before = whole_number(request.GET.get("before", ""))
         if "before" in request.GET and not before:
             raise Http404
-        state = self._state(request, chat, before)
+        if found := chat.messages.filter(pk=whole_number(request.GET.get("at", "")), is_private=False).first():
+            before = page_end_around(chat, found)
+        state = {**self._state(request, chat, before), "found": found, "snooze_presets": PRESETS}
         return self._page(request, **state, open_id=chat.pk, quick_replies=inbox.quick_replies_for(chat.contact))
 
     def _page(self, request: AdminRequest, **conversation: Any) -> HttpResponse:
@@ -103,8 +106,12 @@ class ChatAdmin(ListOnlyAdmin):
         is_switchable = AgentHook.of(chat.instance).has_responder and not is_pending and reason not in BEYOND_THE_SWITCH
         items = list(open_items(chat))
         may_act = self.may(request, "change") and not before
+        labels = list(chat.labels.all())
         return {
             "chat": chat,
+            "labels": labels,
+            "other_labels": [label for label in Label.objects.all() if label not in labels],
+            "is_urgent": any(item.urgent for item in items),
             "phone": display_phone(chat.contact.phone),
             "before": before,
             "transcript": transcript,
@@ -131,8 +138,8 @@ class ChatAdmin(ListOnlyAdmin):
 
     def _poll(self, request: AdminRequest, chat: Chat) -> HttpResponse:
         statuses = list(chat.messages.order_by("-pk").values_list("status", "updated_at")[:STATUSES_WATCHED])
-        facts = [chat.message_count, chat.unread_count, chat.assignee_id, chat.notes.count(), statuses]
-        return _unless_unchanged(request, facts, lambda: self._live(request, chat))
+        facts = [chat.message_count, chat.unread_count, chat.assignee_id, chat.snoozed_until, chat.notes.count()]
+        return _unless_unchanged(request, [facts, statuses], lambda: self._live(request, chat))
 
     def _live(self, request: AdminRequest, chat: Chat) -> HttpResponse:
         """The part of the page that changes. The reply box is outside it, so a draft is never touched."""
@@ -182,6 +189,30 @@ class ChatAdmin(ListOnlyAdmin):
             inbox.resolve_chat(chat, seen=whole_number(request.POST.get("seen", "")), by=request.user)
         except Refusal as refusal:
             return refused(refusal)
+        return self._live(request, chat)
+
+    @button(_("Snooze"), "snooze")
+    def snooze(self, request: AdminRequest, chat: Chat) -> HttpResponse:
+        form = SnoozeForm(request.POST)
+        try:
+            if not form.is_valid():
+                raise Refusal(problem_of(form))
+            snoozing.snooze(chat, form.cleaned_data["until"], seen=whole_number(request.POST.get("seen", "")))
+        except Refusal as refusal:
+            return refused(refusal)
+        return self._live(request, chat)
+
+    @button(_("End the snooze"), "alarm_off")
+    def end_snooze(self, request: AdminRequest, chat: Chat) -> HttpResponse:
+        snoozing.snooze(chat, None)
+        return self._live(request, chat)
+
+    @button(_("Add a label"), "label")
+    def set_label(self, request: AdminRequest, chat: Chat) -> HttpResponse:
+        label = Label.objects.filter(pk=whole_number(request.POST.get("label", ""))).first()
+        if label is None:
+            return refused(Refusal(_("This label no longer exists.")))
+        inbox.change_labels(chat, **{"add" if wants_on(request) else "remove": [label]})
         return self._live(request, chat)
 
     @button(_("Assistant"), "support_agent")

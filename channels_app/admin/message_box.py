@@ -31,16 +31,16 @@ class MessageForm(forms.Form):
     def clean_text(self) -> str:
         return self.cleaned_data["text"].replace("\r\n", "\n")
 
-    @property
-    def problem(self) -> str:
-        return " ".join(str(error) for errors in self.errors.values() for error in errors)
+
+def problem_of(form: forms.Form) -> str:
+    return " ".join(str(error) for errors in form.errors.values() for error in errors)
 
 
 def receive_once(request: HttpRequest, store: Callable[[str, Upload | None, str], object]) -> None:
     """Call `store(text, file, mode)`, unless this is the retry of a send whose answer was lost."""
     form = MessageForm(request)
     if not form.is_valid():
-        raise Refusal(form.problem)
+        raise Refusal(problem_of(form))
     with transaction.atomic():
         if not is_repeat(request):
             store(form.cleaned_data["text"], form.cleaned_data["file"], form.cleaned_data["mode"])

@@ -159,6 +159,14 @@ def read_transcript(chat: Chat, messages: QuerySet[Message]) -> Transcript:
     return Transcript(bubbles, has_earlier=len(newest) > PAGE)
 
 
+def page_end_around(chat: Chat, message: Message) -> int:
+    """The `before` of a page that shows `message`, or 0 if the latest page does."""
+    live = chat.messages.filter(is_private=False).exclude(kind=Kind.REACTION).exclude(origin=Origin.HISTORY)
+    later = live if message.origin == Origin.HISTORY else live.filter(pk__gt=message.pk)
+    ids = list(later.order_by("pk").values_list("pk", flat=True)[:PAGE])
+    return ids[PAGE // 2] if len(ids) == PAGE else 0
+
+
 def with_notes(chat: Chat, transcript: Transcript, before: int = 0) -> list[Bubble | Note]:
     """The page's messages, and among them what staff noted at the time."""
     notes = chat.notes.select_related("author").order_by("-pk")

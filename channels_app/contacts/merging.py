@@ -40,12 +40,14 @@ def _merge_chats(duplicate: Chat, *, into: Chat) -> None:
     into.update(
         assignee=into.assignee or duplicate.assignee,
         resolved_at=duplicate.resolved_at and into.resolved_at,
+        snoozed_until=min(filter(None, [into.snoozed_until, duplicate.snoozed_until]), default=None),
         message_count=into.message_count + duplicate.message_count,
         has_synced_history=into.has_synced_history or duplicate.has_synced_history,
         unread_count=into.unread_count + duplicate.unread_count,
         last_message_at=max(filter(None, [into.last_message_at, duplicate.last_message_at]), default=None),
         last_received_at=max(filter(None, [into.last_received_at, duplicate.last_received_at]), default=None),
     )
+    into.labels.add(*duplicate.labels.all())
     if duplicate.due_at:
         schedule_turn(into)
     absorb(duplicate, into)

@@ -1,6 +1,7 @@
 """Finding, locking and adding to a chat."""
 
 from collections import Counter, defaultdict
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
@@ -100,11 +101,20 @@ def store_message(message: Message) -> Message:
         changes["last_received_at"] = max(message.written_at, chat.last_received_at or message.written_at)
     if message.origin in (Origin.CONTACT, Origin.HUMAN) and message.kind != Kind.REACTION:
         changes["resolved_at"] = None
+        if chat.snoozed_until and not message.is_private:
+            changes["snoozed_until"] = _snooze_after(message, chat.snoozed_until)
     if message.is_private:
         changes.update(last_message_at=chat.last_message_at, unread_count=chat.unread_count)
     chat.update(**changes)
     _note_stored(message)
     return message
+
+
+def _snooze_after(message: Message, until: datetime) -> datetime | None:
+    """The contact's message brings a snoozed chat back. A person's answer settles one that is back."""
+    if message.origin == Origin.CONTACT:
+        return min(until, message.created_at)
+    return until if until > message.created_at else None
 
 
 def store_notices(notices: list[Message]) -> None:

@@ -1,6 +1,7 @@
 """What staff do with a chat in the inbox."""
 
 import re
+from collections.abc import Collection
 
 from django.db import transaction
 from django.db.models import Max
@@ -15,7 +16,7 @@ from channels_app.outbound.composing import send_file_as_staff
 from common.errors import Conflict, Refusal
 from tenants.accounts.roles import reach_of
 from tenants.attention import open_items, resolve
-from tenants.models import User
+from tenants.models import Label, User
 
 # The silences that resolving a chat ends. A pause that someone chose on purpose is not among them.
 ENDED_BY_RESOLVING = [SilenceReason.STAFF, SilenceReason.HANDOFF, SilenceReason.ERROR, SilenceReason.LOOP_GUARD]
@@ -56,6 +57,13 @@ def assign(chat: Chat, assignee: User | None, *, by: User) -> None:
         add_note(chat, str(assignee or ""), by=by, kind=Note.Kind.ASSIGNED)
 
 
+@transaction.atomic
+def change_labels(chat: Chat, *, add: Collection[Label] = (), remove: Collection[Label] = ()) -> None:
+    relock(chat)
+    chat.labels.remove(*remove)
+    chat.labels.add(*add)
+
+
 def _may_answer(user: User, chat: Chat) -> bool:
     reach = reach_of(user)
     return "channels_app.change_chat" in reach.permissions and reach.narrow(Chat.objects.filter(pk=chat.pk)).exists()
@@ -65,11 +73,16 @@ def _may_answer(user: User, chat: Chat) -> bool:
 def resolve_chat(chat: Chat, *, seen: int, by: User) -> None:
     """Close what waited for a person, and give the chat back. `seen` is the newest message on the person's screen."""
     relock(chat)
-    unseen = chat.messages.filter(pk__gt=seen, origin=Origin.CONTACT, is_private=False).exclude(kind=Kind.REACTION)
-    if unseen.exists():
+    if has_unseen(chat, seen):
         raise Conflict(_("A new message has just arrived. Read it before you resolve the conversation."))
     resolve(open_items(chat), by=by)
+    chat.update(snoozed_until=None)
     give_back(chat, by=by)
+
+
+def has_unseen(chat: Chat, seen: int) -> bool:
+    written = chat.messages.filter(origin=Origin.CONTACT, is_private=False).exclude(kind=Kind.REACTION)
+    return written.filter(pk__gt=seen).exists()
 
 
 def give_back(chat: Chat, *, by: User) -> None:

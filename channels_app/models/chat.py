@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from channels_app.models.contact import Contact
 from channels_app.models.instance import Instance
 from common.fields import index_where_set
-from tenants.models import ClinicOwned, User
+from tenants.models import ClinicOwned, Label, User
 
 
 class Chat(ClinicOwned):
@@ -30,6 +30,9 @@ class Chat(ClinicOwned):
     # Who is responsible for the chat until it is resolved. The contact's next message reopens a resolved chat.
     assignee = models.ForeignKey(User, on_delete=models.SET_NULL, null=True, related_name="+", db_index=False)
     resolved_at = models.DateTimeField(null=True)
+    labels = models.ManyToManyField(Label, blank=True, related_name="chats", verbose_name=_("labels"))
+    # Once this has passed, the chat is back, and waits for a person until one answers or resolves it.
+    snoozed_until = models.DateTimeField(null=True)
 
     # The assistant answers here even though the number's hook is off. The opposite rule is a Silence.
     assistant_forced_on = models.BooleanField(default=False)
@@ -54,6 +57,7 @@ class Chat(ClinicOwned):
         constraints = [models.UniqueConstraint(fields=["instance", "contact"], name="one_chat_per_contact")]
         indexes = [
             index_where_set("due_at", "chat_due"),
+            index_where_set("snoozed_until", "chat_snoozed"),
             models.Index(fields=["clinic", "-last_message_at"], name="chat_recent"),
             models.Index(
                 fields=["clinic", "-last_message_at"], condition=models.Q(unread_count__gt=0), name="chat_unread"
@@ -74,6 +78,10 @@ class Chat(ClinicOwned):
     @property
     def jid(self) -> str:
         return self.address or f"{self.contact.phone[1:]}@s.whatsapp.net"
+
+    @property
+    def is_back_from_snooze(self) -> bool:
+        return self.snoozed_until is not None and self.snoozed_until <= timezone.now()
 
     @property
     def is_warm(self) -> bool:

@@ -108,3 +108,10 @@ def _then_and_now(field, written, row):
         return sorted(written), sorted(each.pk for each in field.value_from_object(row))
     is_secret = field in encrypted_fields(type(row))
     return field.from_db_value(written) if is_secret else field.to_python(written), field.value_from_object(row)
+
+
+def finds_an_old_message(api):
+    """Whether the search finds the first thing that Marina wrote."""
+    number = next(each["id"] for each in api.get("instances").json()["results"] if each["name"] == "clinica-aurora")
+    said = api.get(f"instances/{number}/chats/{MARINA}/messages", origin="contact").json()["results"][-1]
+    return said in api.get(f"instances/{number}/chats/search", q=said["text"][:100], limit=200).json()["results"]

@@ -16,7 +16,7 @@ from scheduling.models import Reservation
 from tenants.models import Clinic, User
 from tenants.scope import all_clinics
 from tests.running import Product
-from tests.upgrades.released import ENCRYPTION_KEY, differences
+from tests.upgrades.released import ENCRYPTION_KEY, differences, finds_an_old_message
 from tests.world import Api
 
 
@@ -54,6 +54,7 @@ def test_a_backup_restores_into_a_blank_database_that_its_refusals_left_blank(re
     assert differences(released) == []
     manage("migrate", "--check")
     api = Api(released.api_key)
+    assert finds_an_old_message(api)
     removed = max(patient["id"] for patient in api.get("patients").json()["results"]) + 1
     assert api.post("patients", {"name": "Teo Braga"}).json()["id"] > removed
     with all_clinics(), pytest.raises(IntegrityError, match="reservation_no_overlap"):

@@ -23,7 +23,19 @@ from tenants.models import Clinic, ClinicOwned, Delivery
 from tenants.scope import clinic_scope
 from tests.clock import march
 from tests.helpers import attention
-from tests.upgrades.released import BIA, DAVI, FORMATS, LIA, MANAGER, MARINA, OTAVIO, OWNER, RITA, differences
+from tests.upgrades.released import (
+    BIA,
+    DAVI,
+    FORMATS,
+    LIA,
+    MANAGER,
+    MARINA,
+    OTAVIO,
+    OWNER,
+    RITA,
+    differences,
+    finds_an_old_message,
+)
 from tests.world import Api
 
 # These are checked again and again, so they always have a next time.
@@ -64,6 +76,7 @@ def test_everything_is_still_there_and_its_logins_and_keys_work(upgraded, client
     assert {entry.task for entry in PeriodicTask.objects.all()} - set(app.tasks) == set()
 
     api = Api(upgraded.api_key)
+    assert finds_an_old_message(api)
     ids = [patient["id"] for patient in api.get("patients").json()["results"]]
     removed = max(ids) + 1
     assert api.post("patients", {"name": "Teo Braga"}).json()["id"] > removed

@@ -30,6 +30,7 @@
     if (source === list || source === messages) {
       if (detail.successful) stamps.set(source, detail.xhr.getResponseHeader("X-Stamp"));
     } else if (verb === "post") {
+      source.closest("#snooze")?.hidePopover();
       const alert = document.querySelector("#composer [role=alert]");
       if (alert && !source.matches(".b-pending") && source.id !== "mark-read") {
         const isRefused = detail.xhr.status === 400;
@@ -55,6 +56,7 @@
   document.addEventListener("htmx:afterSwap", ({ target }) => {
     if (target === list) onListChanged();
     if (target === messages) {
+      markFound();
       if (before.top < -40) scroller.scrollTop = before.top - (scroller.scrollHeight - before.height);
       if (lastSaid() !== before.said) byId("announcer").textContent = lastSaid();
     }
@@ -62,6 +64,13 @@
       (byId("booking-service") ?? byId("close-booking")).focus();
     }
   });
+
+  // The message that a search led to.
+  function markFound() {
+    const found = messages?.querySelector(`[data-message="${messages.dataset.found}"]`);
+    found?.classList.add("b-found");
+    return found;
+  }
 
   const title = document.title;
   let heard = Number(listFacts().heard);
@@ -129,6 +138,7 @@
 
   list.scrollTop = sessionStorage.inboxScroll ?? 0;
   delete sessionStorage.inboxScroll;
+  markFound()?.scrollIntoView({ block: "center" });
   showSound();
   onListChanged();
 })();

@@ -1,0 +1,1 @@
+"""Finding messages by their words, through each database's own full-text index."""

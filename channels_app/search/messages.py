@@ -1,0 +1,41 @@
+"""The search of messages, on either database."""
+
+import re
+import unicodedata
+from typing import Any
+
+from django.db import connection
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.models import Exists, OuterRef, QuerySet
+
+from channels_app.models import Chat, Kind, Message
+from channels_app.search import postgresql, sqlite
+from common.text import words_in
+
+INDEXES: dict[str, Any] = {"postgresql": postgresql, "sqlite": sqlite}
+WORD = re.compile(r"[^\W_]+")
+MOST_WORDS = 8
+# Fewer letters than this begin too many words.
+SHORTEST_BEGINNING = 3
+
+
+def search_messages(chats: QuerySet[Chat], typed: str, *, limit: int, before: int = 0) -> list[Message]:
+    """The newest messages of `chats` that have every word. The last word may be only the beginning of one."""
+    words = [word for word in WORD.findall(unicodedata.normalize("NFC", typed)) if words_in(word)][:MOST_WORDS]
+    if not words:
+        return []
+    shown = Message.objects.filter(Exists(chats.filter(pk=OuterRef("chat"))), is_private=False, deleted_at=None)
+    shown = shown.exclude(kind=Kind.REACTION)
+    shown = shown.filter(pk__lt=before) if before else shown
+    ids = INDEXES[connection.vendor].newest_ids(shown, words, is_open=len(words[-1]) >= SHORTEST_BEGINNING, limit=limit)
+    return list(Message.objects.filter(pk__in=ids).select_related("chat__contact", "media").order_by("-pk"))
+
+
+def install_index(apps: Any, editor: BaseDatabaseSchemaEditor) -> None:
+    for statement in INDEXES[editor.connection.vendor].INSTALL:
+        editor.execute(statement, None)
+
+
+def uninstall_index(apps: Any, editor: BaseDatabaseSchemaEditor) -> None:
+    for statement in INDEXES[editor.connection.vendor].UNINSTALL:
+        editor.execute(statement, None)

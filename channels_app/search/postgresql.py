@@ -1,0 +1,49 @@
+"""The index on PostgreSQL: GIN over each message's folded words, with its clinic as one word more."""
+
+from django.db import connection
+from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
+
+from channels_app.models import Message
+from common.text import words_in
+from tenants.scope import current_clinic
+
+RECENT = 1000
+INSTALL = [
+    # A vector over 1 MB would be an error, and the message could not be stored.
+    r"""CREATE FUNCTION message_words(clinic bigint, said text) RETURNS tsvector
+        LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE COST 1000 AS $$ BEGIN
+            said := left(regexp_replace(normalize(said, NFKD), '[\u0300-\u036f]', '', 'g'), 100000);
+            RETURN to_tsvector('simple', regexp_replace(said, '[^[:alnum:]]+', ' ', 'g'))
+                || array_to_tsvector(ARRAY['#' || clinic]);
+        END $$""",
+    # Each search reads through the pending list, so it is kept short.
+    """CREATE INDEX message_words ON channels_app_message USING gin (message_words(clinic_id, text))
+        WITH (gin_pending_list_limit = 256)""",
+]
+UNINSTALL = ["DROP FUNCTION message_words CASCADE"]
+MATCHES = "message_words(clinic_id, text) @@ %s::tsquery"
+
+
+def newest_ids(messages: QuerySet[Message], words: list[str], *, is_open: bool, limit: int) -> list[int]:
+    """GIN gives every match, in no order. So the latest messages are read first, and a common word needs no more."""
+    terms = [f"#{current_clinic().pk}", *words_in(" ".join(words))]
+    query = " & ".join(f"'{term}'" for term in terms) + (":*" if is_open else "")
+    recent, values = messages.order_by("-pk").values("id", "clinic_id", "text")[:RECENT].query.sql_with_params()
+    found = _ids(f"SELECT id FROM ({recent}) recent WHERE {MATCHES}", [*values, query], limit)
+    if len(found) == limit:
+        return found
+    # The two fences fix the plan. Left to guess, the planner may read every message for a word that none has.
+    allowed, values = messages.filter(pk=RawSQL("hits.id", [])).values("pk").query.sql_with_params()
+    return _ids(
+        f"WITH matching AS MATERIALIZED (SELECT id FROM channels_app_message WHERE {MATCHES}) "
+        f"SELECT id FROM (SELECT id FROM matching ORDER BY id DESC) hits WHERE EXISTS ({allowed} OFFSET 0)",
+        [query, *values],
+        limit,
+    )
+
+
+def _ids(select: str, values: list[str], limit: int) -> list[int]:
+    with connection.cursor() as cursor:
+        cursor.execute(f"{select} ORDER BY id DESC LIMIT {limit}", values)
+        return [pk for (pk,) in cursor.fetchall()]
