@@ -18,6 +18,7 @@ from dashboard.checklist import may_set_up
 from scheduling.admin.at_location import is_at, locations_to_choose
 from scheduling.admin.booking.appointments import from_today
 from scheduling.booking.queries import appointments, booked_between, to_call
+from scheduling.booking.waiting_room import waiting_room
 from scheduling.models import Appointment, Location, Professional
 from scheduling.wording import spoken_day
 from tenants.accounts.roles import within_role
@@ -84,6 +85,7 @@ def _appointments(request: AdminRequest, day: date, location: Location | None) -
     )
     return {
         "now": timezone.now(),
+        "waiting_room": waiting_room(own),
         "visits_today": by_professional[:APPOINTMENTS_TODAY_SHOWN],
         **todays.aggregate(
             visit_count=Count("pk"),

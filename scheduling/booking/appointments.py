@@ -137,6 +137,7 @@ def move_appointment(
         due_at=min(was_running or slot.starts_at, deposit_deadline(slot.starts_at)) if is_running else None,
         price=price_of(need, target, slot.starts_at),
         confirmed_at=None,
+        arrived_at=appointment.arrived_at if is_here else None,
     )
     drop_notices(appointment)
     if _tells(by, notify) and not (is_running or is_here):

@@ -36,6 +36,7 @@ MAY_FOLLOW = {
 }
 ON_THE_DAY = [Status.ARRIVED, Status.COMPLETED, Status.NO_SHOW]
 MARKS = [Status.CONFIRMED, *ON_THE_DAY]
+STAMPED = {Status.CONFIRMED: "confirmed_at", Status.ARRIVED: "arrived_at"}
 # Time to undo a wrong click before the patient hears of it.
 REBOOKING_AFTER = timedelta(hours=1)
 CALL_AFTER = timedelta(hours=1)
@@ -86,9 +87,8 @@ def set_status(appointment: Appointment, status: Appointment.Status, *, by: Sour
             "This visit is already marked “%(status)s”, so nothing was changed. If that is wrong, correct it here."
         )
         raise Conflict(text % {"status": appointment.get_status_display()})
-    _change(
-        appointment, status, by, confirmed_at=timezone.now() if status == Status.CONFIRMED else appointment.confirmed_at
-    )
+    stamps: dict[str, Any] = {STAMPED[status]: timezone.now()} if status in STAMPED else {}
+    _change(appointment, status, by, **stamps)
     if status == Status.NO_SHOW and Policy.current().rebooks_no_shows:
         plan_notice(appointment, Notice.REBOOKING, at=max(timezone.now(), appointment.starts_at) + REBOOKING_AFTER)
     if status == Status.COMPLETED and appointment.service.recall_months:
@@ -106,7 +106,7 @@ def reopen_appointment(appointment: Appointment, *, by: Source) -> None:
     if appointment.status in ON_THE_DAY:
         drop_notices(appointment)  # the invitation to rebook or to come back
     is_owed = appointment.deposit and not appointment.deposit_paid_at
-    appointment.update(status=Status.AWAITING_DEPOSIT if is_owed else Status.BOOKED, confirmed_at=None)
+    appointment.update(status=Status.AWAITING_DEPOSIT if is_owed else Status.BOOKED, confirmed_at=None, arrived_at=None)
     replan_reminders(pk=appointment.pk)
     record_change("reopened", appointment, by)
 

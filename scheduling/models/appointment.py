@@ -63,6 +63,7 @@ class Appointment(ClinicOwned):
     source = models.CharField(_("booked by"), max_length=12, choices=Source.choices)
     cancelled_by = models.CharField(_("cancelled by"), max_length=12, choices=Source.choices, blank=True)
     confirmed_at = models.DateTimeField(null=True)
+    arrived_at = models.DateTimeField(_("time of arrival"), null=True, editable=False)
     cancelled_late = models.BooleanField(_("cancelled late"), default=False)
 
     location = models.ForeignKey(
