@@ -43,6 +43,7 @@ class BalcaoAdminSite(UnfoldAdminSite):
     def extra_urls(self) -> list[URLPattern]:
         # Imported late: the apps' admin packages need this site to exist.
         from agents.admin import try_it
+        from agents.drafts import page as drafts
         from agents.staff import page as staff
         from dashboard import checklist, held_notices, settings_page, today
         from dashboard.reports import page as reports
@@ -60,6 +61,7 @@ class BalcaoAdminSite(UnfoldAdminSite):
                 guarded(self.admin_view(held_notices.release), lambda request: held_notices.may_release(request.user)),
                 name="release_notices",
             ),
+            path("drafts/<int:pk>/", guarded(self.admin_view(drafts.draft), drafts.may_draft), name="draft"),
             path("reports/", guarded(self.admin_view(reports.page), reports.may_read), name="reports"),
             path("settings/", guarded(self.admin_view(settings_page.page), lambda request: True), name="settings"),
             path("setup/", guarded(self.admin_view(checklist.page), checklist.may_set_up), name="setup"),

@@ -42,7 +42,7 @@ def past_messages(turn: Turn) -> list[Message]:
     past = [
         message
         for message in reversed(window)
-        if message.pk not in waiting and not (message.awaits_turn and message.pk > newest.pk) and _was_seen(message)
+        if message.pk not in waiting and not (message.awaits_turn and message.pk > newest.pk) and was_seen(message)
     ]
     return _without_settled_requests(past)
 
@@ -67,7 +67,7 @@ def _from_the_phone(synced: list[Message]) -> list[dict[str, Any]]:
         [
             f"{message.written_at:%Y-%m-%d}",
             "patient" if message.is_from_contact else "clinic",
-            _described(message)[:300],
+            described(message)[:300],
         ]
         for message in synced
         if not message.deleted_at
@@ -90,13 +90,13 @@ def _without_settled_requests(messages: list[Message]) -> list[Message]:
     return kept
 
 
-def _was_seen(message: Message) -> bool:
+def was_seen(message: Message) -> bool:
     unsent = message.status in (Status.CANCELLED, Status.FAILED)
     taken_back = message.deleted_at and message.origin != Origin.CONTACT
     return not (unsent or message.is_private or taken_back or message.kind == Kind.REACTION)
 
 
-def _described(message: Message) -> str:
+def described(message: Message) -> str:
     if message.kind == Kind.AUDIO and message.is_in_words:
         return f"[voice note, transcribed] {message.text[:LONGEST_TRANSCRIPT]}"
     text = message.text[:LONGEST_TEXT]
@@ -123,7 +123,7 @@ def _entries(message: Message, texts: dict[str, str], file: Media | None) -> Ite
     if file:
         yield user(with_file(message.text[:LONGEST_TEXT], file))
         return
-    text = _described(message)
+    text = described(message)
     if message.origin == Origin.CONTACT:
         text = f"[edited] {text}" if message.edited_at else text
         quoted = texts.get(message.refers_to) or message.details.get("quoted_text")

@@ -86,7 +86,7 @@ class FakeModel(FakeServer):
         from pydantic import TypeAdapter
 
         assert set(body) <= set(response_create_params.ResponseCreateParamsNonStreaming.__annotations__)
-        TypeAdapter(list[response_create_params.ToolParam]).validate_python(body["tools"])
+        TypeAdapter(list[response_create_params.ToolParam]).validate_python(body.get("tools", []))
         TypeAdapter(response_create_params.ResponseInputParam).validate_python(body["input"])
         assert body["store"] is False
         self.server.check_temperature(body, body.get("reasoning", {}).get("effort"))

@@ -66,7 +66,7 @@ class OpenAI(Server):
     def check(self, body):
         super().check(body)
         assert body["store"] is False
-        for function in (tool["function"] for tool in body["tools"] if tool["function"].get("strict")):
+        for function in (tool["function"] for tool in body.get("tools", []) if tool["function"].get("strict")):
             schema = function["parameters"]
             refuse_if(set(schema.get("required", [])) != set(schema["properties"]), "'required' must list every key")
         self.check_effort(body.get("reasoning_effort"))
@@ -123,10 +123,12 @@ class Gemini(Server):
         super().check(body)
         assert roles(body).count("system") == 1, "It would keep only the last"
         refuse_if(set(body) - STANDARD_FIELDS, "Invalid JSON payload received. Unknown name: Cannot find field.")
-        for schema in schemas_in(body["tools"]):
+        for schema in schemas_in(body.get("tools", [])):
             refuse_if(isinstance(schema["type"], list), "Proto field is not repeating, cannot start list.")
             refuse_if("enum" in schema and schema["type"] != "string", "enum: only allowed for STRING type")
-        refuse_if(re.search(r'"(\$ref|\$defs|additionalProperties)"', json.dumps(body["tools"])), "Unknown name")
+        refuse_if(
+            re.search(r'"(\$ref|\$defs|additionalProperties)"', json.dumps(body.get("tools", []))), "Unknown name"
+        )
         for message in callers(body):
             is_signed = message["tool_calls"][0].get("extra_content") == SIGNATURE
             refuse_if(not is_signed, "Function call is missing a thought_signature in functionCall parts.")
@@ -164,10 +166,11 @@ class Groq(Server):
     def check(self, body):
         super().check(body)
         refuse_if(set(body) - STANDARD_FIELDS, "property is unsupported")
-        for schema in (tool["function"]["parameters"] for tool in body["tools"]):
+        for schema in (tool["function"]["parameters"] for tool in body.get("tools", [])):
             refuse_if(schema.get("required") == [], "'required' present but 'properties' is missing")
         self.required = {
-            tool["function"]["name"]: set(tool["function"]["parameters"].get("required", [])) for tool in body["tools"]
+            tool["function"]["name"]: set(tool["function"]["parameters"].get("required", []))
+            for tool in body.get("tools", [])
         }
 
     def dress(self, message):

@@ -13,7 +13,8 @@ STOPPED = {"length": CUT_SHORT, "model_length": CUT_SHORT, "content_filter": FIL
 
 
 def body(messages: list[Message], tools: list[dict[str, Any]], effort: str) -> dict[str, Any]:
-    return {"messages": messages, "tools": tools, **({"reasoning_effort": effort} if effort else {})}
+    optional = {"tools": tools, "reasoning_effort": effort}  # servers refuse an empty list of tools
+    return {"messages": messages, **{name: value for name, value in optional.items() if value}}
 
 
 class Function(BaseModel):

@@ -79,6 +79,34 @@
     event.stopPropagation();
   });
 
+  // A model's draft. A summary arrives in note mode, so that a stray Enter cannot send it to the patient.
+  const drafts = document.getElementById("drafts");
+  let agreed = ""; // the text that may be replaced: the last draft, or what its writer gave up
+  const mayReplace = () => !box.value.trim() || box.value === agreed || confirm(drafts.dataset.replace);
+
+  async function askForDraft(wanted) {
+    const [status, alert] = [drafts.querySelector("[role=status]"), composer.querySelector("[role=alert]")];
+    if (drafts.ariaBusy === "true" || !mayReplace()) return;
+    [agreed, drafts.ariaBusy, status.textContent, alert.textContent] = [box.value, true, drafts.dataset.busy, ""];
+    const body = new URLSearchParams({ _clinic: composer._clinic.value, mode: wanted });
+    const headers = { "X-CSRFToken": composer.csrfmiddlewaretoken.value };
+    const answer = await fetch(drafts.dataset.url, { method: "POST", body, headers, redirect: "error" }).catch(() => null);
+    const text = await answer?.text().catch(() => "");
+    [drafts.ariaBusy, status.textContent] = [false, ""];
+    if (!answer?.ok || !text) {
+      agreed = "";
+      alert.textContent = answer?.status === 400 ? text : document.getElementById("inbox").dataset.failed;
+    } else if (mayReplace()) {
+      setMode(wanted);
+      box.value = text;
+      [agreed, status.textContent] = [box.value, drafts.dataset.done];
+      box.focus();
+    }
+  }
+
+  drafts?.addEventListener("click", ({ target }) => target.closest("button") && askForDraft(target.closest("button").value));
+  composer.addEventListener("submit", () => drafts?.ariaBusy === "false" && (drafts.querySelector("[role=status]").textContent = ""));
+
   box.addEventListener("paste", ({ clipboardData }) => {
     if (!clipboardData.files.length || mode().value === "note") return;
     composer.file.files = clipboardData.files;
