@@ -31,16 +31,22 @@ def fill_agenda(chance: Random) -> None:
     today, patients = timezone.localdate(), list(Patient.objects.select_related("contact", "health_plan"))
     chance.shuffle(patients)
     for day in days_between(today - WEEK, today + WEEK):
-        with time_machine.travel(min(day_start(day - WEEK), timezone.now())):
+        with _a_week_before(day, chance):
             _book_a_trip(day, next(each for each in reversed(patients) if each.sex == "female" and not each.is_minor))
-            patients = patients[-1:] + patients[:-1]
-            for person in Professional.objects.prefetch_related("services"):
+        patients = patients[-1:] + patients[:-1]
+        for person in Professional.objects.prefetch_related("services"):
+            with _a_week_before(day, chance):
                 for service in chance.choices(person.services.all(), k=SERVICES_A_DAY):
                     _book_some(Need(service, professional=person), day, patients, chance)
     for visit in Appointment.objects.filter(starts_at__lt=day_start(today + 3 * DAY)):
         _mark(visit, chance.random())
     for service in chance.sample(list(bookable_services().filter(name__startswith="Ressonância")), 3):
         join_waitlist(WaitlistEntry(patient=patients.pop(), service=service))
+
+
+def _a_week_before(day: date, chance: Random) -> time_machine.travel:
+    waking_hour = timedelta(hours=chance.uniform(7, 22))
+    return time_machine.travel(min(day_start(day - WEEK) + waking_hour, timezone.now()))
 
 
 def _book_a_trip(day: date, patient: Patient) -> None:
