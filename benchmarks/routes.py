@@ -16,6 +16,7 @@ from agents.api import WebAssistantViewSet
 from benchmarks.pages import daily_pages
 from channels_app.models import Chat, Contact, Instance, Media
 from config.api_urls import router
+from dashboard.reports.visits import dimensions
 from scheduling.calendars.feed import issue_feed
 from scheduling.models import Patient, Professional, Series, Service
 from tenants.admin.lists import Tabs
@@ -32,6 +33,7 @@ def admin_pages(browser: Client, rows: Rows) -> list[str]:
     own = [path for row in rows.values() for named in (False, True) for path in paths(row, of_the_row=named)]
     agenda = "scheduling/appointment/agenda/"
     own += [*daily_pages(rows[Chat].pk, rows[Patient].pk).values(), f"{agenda}events/?span=week", "reports/?csv"]
+    own += [f"reports/?by={name}" for name in dimensions()]
     found += [f"/admin/{path}" for path in own]
     for model in rows:
         found += [*_views_of_the_list(browser, model), *_autocompletes(model)]

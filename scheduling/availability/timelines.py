@@ -1,9 +1,9 @@
 """What already takes up the time of professionals and rooms, read once for a span of days."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -45,6 +45,10 @@ class Timeline:
     def is_free(self, start: datetime, end: datetime) -> bool:
         following = bisect_right(self._ends, start)
         return following == len(self._ends) or self._starts[following] >= end
+
+    def taken_between(self, start: datetime, end: datetime) -> timedelta:
+        overlapping = range(bisect_right(self._ends, start), bisect_left(self._starts, end))
+        return sum((min(self._ends[at], end) - max(self._starts[at], start) for at in overlapping), timedelta(0))
 
     def during(self, start: datetime, end: datetime) -> list[Taken]:
         return [item for item in self.taken if item.starts_at < end and start < item.ends_at]

@@ -176,13 +176,21 @@ def test_a_receptionist_may_not_import(aurora):
     assert Staff(hire(aurora, "paula").user).get("scheduling/import/add/").status_code == 403
 
 
-def test_imported_visits_are_in_no_report_and_were_not_booked_overnight(desk, clock):
+def test_imported_history_is_in_no_report_and_was_not_booked_overnight(desk, clock):
     clock.shift(hours=12)
     desk.bring(VISITS + "Ana Lima;11955550201;09/03/2026;10:00;;Faltou\nBia Reis;11955550202;12/03/2026;10:00;;\n")
     assert Appointment.objects.count() == 2
     clock.shift(hours=12)
-    no_shows = desk.staff.get("reports/").context["report"].outcomes["no_shows"]
+    no_shows = desk.staff.get("reports/").context["report"].outcomes.total["no_shows"]
     assert (no_shows, desk.staff.get().context["overnight_count"]) == (0, 0)
+
+
+def test_imported_visits_that_staff_mark_are_in_the_report(desk, clock):
+    desk.bring(VISITS + "Ana Lima;11955550201;09/03/2026;10:00;;Marcado\nBia Reis;11955550202;10/03/2026;15:00;;\n")
+    clock.shift(hours=6)
+    for visit in Appointment.objects.all():
+        desk.staff.press(f"scheduling/appointment/{visit.pk}/no-show/")
+    assert "No-shows 100% 2 of 2" in desk.staff.read("reports/")
 
 
 def test_a_suspended_clinic_uploads_nothing(desk, aurora):

@@ -1,0 +1,98 @@
+"""How much of the working time in a period is taken by visits, past or still ahead."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from functools import cache, cached_property
+from typing import Any
+
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.utils import timezone
+
+from dashboard.reports.period import Period
+from dashboard.reports.visits import KEEPS_ITS_TIME, real_visits
+from scheduling.availability.closures import Closures
+from scheduling.availability.planner import window
+from scheduling.availability.timelines import AS_TEXT, Taken, Timeline
+from scheduling.models import Appointment, Professional, Service, TimeOff, WorkingHours
+from tenants.clinics.hours import MINUTE
+
+# Only these have working hours of their own.
+DIMENSIONS = ("professional", "location")
+# Minutes, by professional and location.
+Minutes = Counter[tuple[int, int | None]]
+
+
+@dataclass(frozen=True)
+class Occupancy:
+    period: Period
+
+    @property
+    def visits(self) -> QuerySet[Appointment]:
+        return real_visits().filter(KEEPS_ITS_TIME, self.period.holds("starts_at"))
+
+    @property
+    def total(self) -> tuple[int, int]:
+        """The minutes that are taken, and those of work."""
+        return self._taken.total(), self._worked.total()
+
+    def by(self, dimension: str) -> dict[Any, tuple[int, int]]:
+        taken, worked = Counter[Any](), Counter[Any]()
+        for sums, minutes in ((taken, self._taken), (worked, self._worked)):
+            for place, count in minutes.items():
+                sums[place[DIMENSIONS.index(dimension)]] += count
+        return {key: (taken[key], worked[key]) for key in taken + worked}
+
+    @cached_property
+    def _taken(self) -> Minutes:
+        """Those of professionals with no hours here, as in an outside agenda, would fill other people's time."""
+        minutes, lengths = Minutes(), dict(Service.objects.values_list("pk", "duration_minutes"))
+        places = {(hours.professional_id, start): hours.capacity for hours, start, _end in self._shifts}
+        working = {professional for professional, _start in places}
+        moment = cache(lambda text: datetime.fromisoformat(text).replace(tzinfo=UTC))
+        rows = self.visits.values_list("professional", "location", "service", "in_arrival_order", *AS_TEXT)
+        for professional, location, service, shares_a_block, start, end in rows.filter(professional__in=working):
+            length = (moment(end) - moment(start)) // MINUTE
+            if shares_a_block:
+                capacity = places.get((professional, moment(start)))
+                length = round(length / capacity) if capacity else lengths[service]
+            minutes[professional, location] += length
+        return minutes
+
+    @cached_property
+    def _worked(self) -> Minutes:
+        minutes, absences = Minutes(), defaultdict(list)
+        time_off = TimeOff.objects.filter(ends_at__gt=self.period.span[0], starts_at__lt=self.period.span[1])
+        for professional, start, end in time_off.values_list("professional", "starts_at", "ends_at"):
+            absences[professional].append(Taken(start, end))
+        away = defaultdict(Timeline, {professional: Timeline(each) for professional, each in absences.items()})
+        for hours, start, end in self._shifts:
+            free = end - start - away[hours.professional_id].taken_between(start, end)
+            minutes[hours.professional_id, hours.location_id] += free // MINUTE
+        return minutes
+
+    @cached_property
+    def _shifts(self) -> list[tuple[WorkingHours, datetime, datetime]]:
+        closures, careers, span = Closures(self.period.first_day, self.period.last_day), dict(_careers()), cache(window)
+        by_weekday = defaultdict(list)
+        for hours in WorkingHours.objects.all():
+            by_weekday[hours.weekday].append((hours, *careers[hours.professional_id]))
+        return [
+            (hours, *span(day, hours.start, hours.end))
+            for day in self.period.days
+            for hours, first_day, last_day in by_weekday[day.weekday()]
+            if first_day <= day <= last_day
+            and hours.applies_on(day)
+            and closures.reason(day, hours.location_id) is None
+        ]
+
+
+def _careers() -> Iterator[tuple[int, tuple[date, date]]]:
+    """The days on which each one's hours count. No history of hours is kept, so their visits stand in for it."""
+    starts = Appointment.objects.filter(professional=OuterRef("pk")).values("starts_at")
+    first, last = (Subquery(starts.order_by(order)[:1]) for order in ("starts_at", "-starts_at"))
+    now = timezone.now()
+    for pk, is_active, first_at, last_at in Professional.objects.values_list("pk", "active", first, last):
+        left_on = timezone.localdate(last_at) if last_at else date.min
+        yield pk, (timezone.localdate(min(first_at or now, now)), date.max if is_active else left_on)
