@@ -3,7 +3,7 @@
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -39,12 +39,18 @@ def plans_taken(
     return HealthPlan.objects.filter(Exists(offers.filter(takes)), active=True)
 
 
-def services_covered(plan: HealthPlan | int, professional: Professional | int | None = None) -> QuerySet[Service]:
+def services_covered(plan: HealthPlan | int | OuterRef, professional: Professional | int | None = None) -> QuerySet[Service]:
     """The services that can be booked under this plan."""
     offers = Professional.services.through.objects.filter(service=OuterRef("pk"), professional__active=True)
     offers = offers.filter(professional=professional) if professional else offers
     takes = _takes(OuterRef("professional"), OuterRef("service"), plan)
     return Service.objects.filter(Exists(offers.filter(takes)), active=True)
+
+
+def services_covered_by_each_plan() -> dict[int, int]:
+    covered = services_covered(OuterRef(OuterRef(OuterRef("pk")))).order_by()
+    count = covered.values(count=Func("pk", function="COUNT"))
+    return dict(HealthPlan.objects.values_list("pk", Subquery(count)))
 
 
 def _takes(professional: Any, service: Any, plan: Any) -> Coalesce:

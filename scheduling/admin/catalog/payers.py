@@ -1,12 +1,14 @@
 """Health plans, and the professionals' own plans and prices."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from scheduling.admin.base import PlainAdmin, RemovableAdmin
-from scheduling.availability.rules import services_covered
+from scheduling.availability.rules import services_covered_by_each_plan
 from scheduling.catalog import records
 from scheduling.models import Coverage, HealthPlan, Rate
 from scheduling.wording import spoken_price
@@ -23,9 +25,16 @@ class HealthPlanAdmin(PlainAdmin):
     def save(self, request: AdminRequest, plan: HealthPlan, form: forms.ModelForm) -> None:
         records.save_plan(plan)
 
+    def get_changelist_instance(self, request: AdminRequest) -> Any:
+        listing = super().get_changelist_instance(request)
+        counts = services_covered_by_each_plan()
+        for plan in listing.result_list:
+            plan.services_covered = counts[plan.pk]
+        return listing
+
     @admin.display(description=_("coverage"))
-    def covers(self, plan: HealthPlan) -> str | None:
-        count = services_covered(plan).count()
+    def covers(self, plan: Any) -> str | None:
+        count = plan.services_covered
         text = ngettext("%(count)s service", "%(count)s services", count) % {"count": count}
         return (
             link(admin_url(Coverage, "changelist"), text if count else _("Say what it covers")) if plan.active else None

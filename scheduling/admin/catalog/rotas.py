@@ -64,6 +64,12 @@ class RotaAdmin(ServiceAdmin):
     list_before_template = "admin/scheduling/rota_heading.html"
     change_form_template = "admin/scheduling/rota.html"
 
+    def get_changelist_instance(self, request: AdminRequest) -> Any:
+        listing, names = super().get_changelist_instance(request), _service_names()
+        for period in listing.result_list:
+            period.service_names = names
+        return listing
+
     def may_repeat(self, request: AdminRequest) -> bool:
         return request.user.has_perm("scheduling.change_professional")
 
@@ -104,5 +110,9 @@ class RotaAdmin(ServiceAdmin):
 
     @admin.display(description=_("Only for"))
     def kept_for(self, period: WorkingHours) -> str | None:
-        names = Service.objects.filter(pk__in=period.services).values_list("name", flat=True)
-        return Truncator(", ".join(names)).chars(120) or None
+        names = getattr(period, "service_names", None) or _service_names()
+        return Truncator(", ".join(sorted(names[pk] for pk in period.services if pk in names))).chars(120) or None
+
+
+def _service_names() -> dict[int, str]:
+    return dict(Service.objects.values_list("pk", "name"))
