@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from agents.knowledge.models import Document, UnansweredQuestion
+from agents.reselling.models import MonthlyUsage, UsageMark
 from agents.voice.models import CallStep, PhoneCall, Voice
 from channels_app.models import Chat, Instance, Message
 from common.fields import EncryptedField, money_field, within
@@ -14,7 +15,7 @@ from tenants.models import ApiKey, ClinicOwned, User
 from tenants.models.compiled import compiled
 
 # Django finds an app's models through this module.
-__all__ = ["CallStep", "Document", "PhoneCall", "UnansweredQuestion", "Voice"]
+__all__ = ["CallStep", "Document", "MonthlyUsage", "PhoneCall", "UnansweredQuestion", "UsageMark", "Voice"]
 
 REASONING_EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
@@ -295,6 +296,8 @@ class ModelUsage(ClinicOwned):
     output_tokens = models.PositiveIntegerField(_("output tokens"))
     # Empty if the model's prices were not given.
     cost = models.DecimalField(_("cost (US$)"), max_digits=14, decimal_places=6, null=True)
+    # Whether the clinic paid for it, and not the operator.
+    on_own_key = models.BooleanField(default=False, editable=False)
     duration_ms = models.PositiveIntegerField(_("time (ms)"))
     created_at = models.DateTimeField(_("when"), auto_now_add=True)
 

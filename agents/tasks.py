@@ -9,6 +9,7 @@ from agents.llm import outages
 from agents.media import reading
 from agents.models import AgentCall, Assistant, ModelOutage, Proposal
 from agents.receptionist import offered_tools, prompt
+from agents.reselling import usage
 from agents.voice.calls import give_up_waiting
 from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Media, Silence
@@ -58,6 +59,11 @@ def read_file(media_id: int) -> None:
 @shared_task
 def sweep_files() -> None:
     sweep(Media, read_file.name, "pk")
+
+
+@shared_task
+def count_usage() -> None:
+    usage.count_usage()
 
 
 @shared_task

@@ -8,6 +8,7 @@ from rest_framework.routers import SimpleRouter
 
 from agents.api import HookViewSet, WebAssistantViewSet
 from agents.knowledge.api import DocumentViewSet, FaqViewSet, UnansweredQuestionViewSet
+from agents.reselling.api import OperatedClinicViewSet, UsageViewSet
 from channels_app.api.contacts import ContactViewSet
 from channels_app.api.inbox import ChatViewSet, MediaViewSet
 from channels_app.api.instances import InstanceViewSet
@@ -73,6 +74,10 @@ router.register("availability", AvailabilityViewSet, "availability")
 router.register("appointments", AppointmentViewSet, "appointment")
 router.register("trips", TripViewSet, "trip")
 
+operator_router = SimpleRouter(trailing_slash=False)
+operator_router.register("operator/clinics", OperatedClinicViewSet, "operator-clinic")
+operator_router.register("operator/usage", UsageViewSet, "operator-usage")
+
 
 @csrf_exempt
 def no_such_route(request: HttpRequest, **kwargs: Any) -> JsonResponse:
@@ -84,5 +89,6 @@ urlpatterns = [
     path("schema", SpectacularAPIView.as_view(), name="schema"),
     path("docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="docs"),
     *router.urls,
+    *operator_router.urls,
     re_path("", no_such_route),
 ]

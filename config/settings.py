@@ -206,7 +206,9 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Balcao API",  # client generators name their package after it, and pip takes no "ã"
-    "DESCRIPTION": "Send a clinic's key as `Authorization: Bearer <key>`. Times are ISO 8601.",
+    "DESCRIPTION": (
+        "Send a clinic's key as `Authorization: Bearer <key>`, or under /v1/operator an operator's. Times are ISO 8601."
+    ),
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
     "ENUM_NAME_OVERRIDES": {"SourceEnum": "scheduling.models.Source"},
@@ -283,6 +285,7 @@ CELERY_BEAT_SCHEDULE = {
         "tenants.tasks.tidy_up": 3600,
         "agents.tasks.sweep_calls": 30,
         "agents.tasks.sweep_outages": 60,
+        "agents.tasks.count_usage": 60,
         "agents.tasks.tidy_up": 3600,
         "privacy.tasks.sweep_retention": 3600,
     }.items()

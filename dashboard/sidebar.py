@@ -53,6 +53,7 @@ from tenants.models import (
     Invitation,
     Label,
     Membership,
+    OperatorKey,
     User,
     Webhook,
 )
@@ -167,11 +168,14 @@ def settings_groups(request: AdminRequest) -> dict[str, list[Item]]:
 
 def _operators(request: AdminRequest) -> list[Item | None]:
     listing = partial(_listing, request)
-    is_on_clinics = request.path.startswith(admin_url(Clinic, "changelist")) and request.path != _own_clinic_url()
+    elsewhere = (_own_clinic_url(), admin_url(Clinic, "usage"))
+    is_on_clinics = request.path.startswith(admin_url(Clinic, "changelist")) and request.path not in elsewhere
     return [
         listing(Clinic, "domain", title=_("All clinics"), active=is_on_clinics),
+        _page(_("Usage by month"), "receipt_long", "tenants_clinic_usage"),
         listing(User, "manage_accounts"),
         listing(Gateway, "hub"),
+        listing(OperatorKey, "key"),
         listing(Install, "tune"),
     ]
 

@@ -95,7 +95,9 @@ class BalcaoAdminSite(UnfoldAdminSite):
         context, clinic = super().each_context(request), active_clinic()
         if clinic is not None and isinstance(request.user, User):
             others = list(clinics_of(request.user).exclude(pk=clinic.pk)[:CLINICS_IN_SWITCHER])
-            context.update(clinic=clinic, site_header=clinic.name, site_subheader="Balcão", site_dropdown=others)
+            context.update(
+                clinic=clinic, site_header=clinic.name, site_subheader=context["site_title"], site_dropdown=others
+            )
             context["may_release_notices"] = clinic.notices_held_since and may_release(request.user)
         return context
 

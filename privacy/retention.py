@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from agents.reselling.usage import count_usage
 from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Instance, Media, Message, Note
 from common.locks import lock_rows
@@ -20,6 +21,7 @@ BATCH = 500
 
 
 def delete_expired() -> None:
+    count_usage()
     periods = Retention.objects.first() or Retention()
     # What is still to be read, sent or answered stays, however old.
     expiring: list[tuple[int | None, QuerySet[Any], str]] = [
@@ -41,6 +43,7 @@ def delete_expired() -> None:
 def delete_clinic() -> None:
     """The clinic in scope, its files, its access to Google, and the accounts that belong to no other."""
     clinic = current_clinic()
+    count_usage(settled_after=timedelta(0))
     for account in GoogleAccount.objects.all():
         disconnect(account)
     for model in (AuditEntry, Message, Appointment):  # Django's cascade would load them all at once

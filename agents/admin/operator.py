@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
@@ -14,15 +13,15 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminDecimalFieldWidget, UnfoldAdminTextInputWidget, UnfoldBooleanWidget
 
+from agents.admin import monthly_usage
 from agents.admin.overview import figures_of
-from agents.llm import budget
+from agents.reselling.clinics import limit_clinic
 from tenants.admin.clinic import ClinicAdmin
 from tenants.admin.fields import DecimalInput, TypedDecimalField
 from tenants.admin.pages import AdminRequest, admin_url, render_page
 from tenants.admin.stale import MergingForm
-from tenants.clinics.limits import OPERATORS_FIELDS, save_limits
+from tenants.clinics.limits import OPERATORS_FIELDS
 from tenants.models import Clinic
-from tenants.scope import clinic_scope
 
 
 class LimitsForm(MergingForm, forms.ModelForm):
@@ -49,7 +48,11 @@ class OperatedClinicAdmin(ClinicAdmin):
         return listing
 
     def extra_pages(self) -> list[URLPattern]:
-        return [*super().extra_pages(), self.page_path("<int:pk>/limits/", "limits", self.limits)]
+        return [
+            *super().extra_pages(),
+            self.page_path("usage/", "usage", monthly_usage.page),
+            self.page_path("<int:pk>/limits/", "limits", self.limits),
+        ]
 
     def limits(self, request: AdminRequest, pk: int) -> HttpResponse:
         if not request.user.is_superuser:
@@ -57,10 +60,7 @@ class OperatedClinicAdmin(ClinicAdmin):
         clinic = get_object_or_404(Clinic, pk=pk)
         form = LimitsForm(request.POST or None, instance=clinic)
         if form.is_valid():
-            with transaction.atomic(), clinic_scope(clinic):
-                save_limits(clinic)
-                if "model_allowance" in form.changed_data:
-                    budget.recount()
+            limit_clinic(clinic, form.changed_data)
             messages.success(request, _("Saved."))
             return redirect(admin_url(Clinic, "changelist"))
         context = {"title": clinic.name, "opts": self.opts, "original": clinic, "form": form}

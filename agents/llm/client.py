@@ -102,6 +102,7 @@ class Session:
             input_tokens=answer.input_tokens,
             cached_tokens=answer.cached_tokens,
             output_tokens=answer.output_tokens,
+            on_own_key=not self.endpoint.account.is_operators,
             duration_ms=round(seconds * 1000),
         )
         usage.cost = budget.cost_of(usage, self.endpoint.prices)

@@ -79,6 +79,8 @@ class PhoneCall(ClinicOwned):
     has_report = models.BooleanField(default=False)
     transcript = models.TextField(_("transcript"), blank=True)
     seconds = models.PositiveIntegerField(_("duration"), null=True)
+    # Whether the operator's monthly totals include `seconds`.
+    is_counted = models.BooleanField(default=False, editable=False)
     cost = models.DecimalField(_("cost (US$)"), max_digits=9, decimal_places=4, null=True)
     created_at = models.DateTimeField(_("when"), auto_now_add=True)
     # When we stop waiting for Vapi to say how the call ended.
@@ -98,6 +100,7 @@ class PhoneCall(ClinicOwned):
         constraints = [models.UniqueConstraint(fields=["instance", "vapi_id"], name="one_row_per_call")]
         indexes = [
             index_where_set("due_at", "call_due"),
+            models.Index(fields=["seconds"], condition=models.Q(is_counted=False), name="call_to_count"),
             models.Index(fields=["clinic", "created_at"]),
         ]
 

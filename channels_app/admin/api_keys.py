@@ -5,15 +5,11 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db.models import OuterRef, QuerySet, Subquery
-from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget
 
 from channels_app.instances.records import instances
-from tenants.accounts.keys import issue_key, revoke_key
-from tenants.admin.base import ServiceAdmin
-from tenants.admin.buttons import button
-from tenants.admin.lists import tag
+from tenants.admin.keys import IssuedKeyAdmin
 from tenants.admin.pages import AdminRequest
 from tenants.models import ApiKey
 
@@ -35,10 +31,9 @@ class ApiKeyForm(forms.ModelForm):
 
 
 @admin.register(ApiKey)
-class ApiKeyAdmin(ServiceAdmin):
+class ApiKeyAdmin(IssuedKeyAdmin):
     form = ApiKeyForm
     list_display = ["name", "prefix", "rights", "reach", "created_at", "state"]
-    ordering = ["-pk"]
     add_fieldsets = [(None, {"fields": ["name", "can_write", "only_instance", "requests_per_minute"]})]
     fields = ["name", "prefix", "rights", "reach", "requests_per_minute", "created_at", "revoked_at"]
     readonly_fields = ["prefix", "rights", "reach", "created_at", "revoked_at"]
@@ -47,32 +42,8 @@ class ApiKeyAdmin(ServiceAdmin):
         number = instances().filter(pk=OuterRef("only_instance"))
         return super().get_queryset(request).annotate(number_name=Subquery(number.values("name")))
 
-    def has_change_permission(self, request: AdminRequest, obj: Any = None) -> bool:
-        return False
-
-    def save(self, request: AdminRequest, key: ApiKey, form: forms.ModelForm) -> HttpResponse:
-        return self.show_once(request, key.name, {_("API key"): issue_key(key)})
-
-    @button(
-        _("Revoke"),
-        "block",
-        shown_if=lambda key: key.revoked_at is None,
-        warning=_("Whatever uses this key stops working at once. This cannot be undone."),
-        done=_("The key was revoked."),
-    )
-    def revoke(self, request: AdminRequest, key: ApiKey) -> None:
-        revoke_key(key)
-
-    @admin.display(description=_("access"))
-    def rights(self, key: ApiKey) -> object:
-        return _("Reads and makes changes") if key.can_write else _("Only reads")
-
     @admin.display(description=_("reaches"))
     def reach(self, key: Any) -> object:
         if key.only_instance is None:
             return _("The whole clinic")
         return key.number_name or _("A number that was removed")
-
-    @admin.display(description=_("status"))
-    def state(self, key: ApiKey) -> str:
-        return tag(_("Revoked"), "bad") if key.revoked_at else tag(_("Active"), "good")

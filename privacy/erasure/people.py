@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import timedelta
 from functools import partial, reduce
 from typing import Any
 
@@ -13,6 +14,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from agents.reselling.usage import count_usage
 from agents.voice.models import PhoneCall
 from channels_app.contacts.erased_opt_outs import keep_opt_out
 from channels_app.contacts.records import addresses_of, written_in_groups
@@ -61,6 +63,7 @@ def check_erasable(identity: Identity) -> None:
 def erase(identity: Identity, passages: Decided, *, anonymises: bool = False) -> AuditEntry:
     """Return the request's entry in the audit trail. With `anonymises`, a patient's visits stay with no name."""
     patient = identity.patient
+    count_usage(settled_after=timedelta(0))
     _lock(identity, passages)
     check_erasable(identity)
     entry = record_request(Action.ANONYMISED if anonymises else Action.ERASED, patient or identity.phones[0])

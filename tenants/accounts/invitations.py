@@ -15,6 +15,7 @@ from common.text import digest_of
 from tenants.accounts.attempts import INVITATIONS
 from tenants.accounts.mail import mail
 from tenants.accounts.staff import check_role, drop_given_email, save_account
+from tenants.brand import current_brand
 from tenants.clinics.limits import check_room_for_staff
 from tenants.models import Invitation, Membership, Role, User
 from tenants.scope import all_clinics, clinic_scope, current_clinic
@@ -38,10 +39,10 @@ def invite(invitation: Invitation, *, by: User) -> str:
 
 
 def mail_invitation(invitation: Invitation, link: str) -> bool:
-    facts = {"person": invitation.invited_by, "clinic": invitation.clinic, "link": link}
+    facts = {"person": invitation.invited_by, "clinic": invitation.clinic, "link": link, "brand": current_brand().name}
     with translation.override(invitation.clinic.language):
         text = _("%(person)s invited you to the staff of %(clinic)s. Open this link within 7 days:\n\n%(link)s")
-        return mail(invitation.email, _("Join %(clinic)s on Balcão") % facts, text % facts)
+        return mail(invitation.email, _("Join %(clinic)s on %(brand)s") % facts, text % facts)
 
 
 def withdraw(invitation: Invitation) -> None:

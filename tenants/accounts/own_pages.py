@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from tenants.accounts import forms, two_factor
 from tenants.accounts.staff import change_own_email
 from tenants.admin.pages import AdminRequest, render_page
+from tenants.brand import current_brand
 from tenants.models import SecondFactor
 
 OFFERED_SECRET = "offered_secret"
@@ -42,7 +43,7 @@ def two_factor_page(request: AdminRequest) -> HttpResponse:
             return redirect("admin:two_factor")
     context = {"title": _("Two-factor log-in"), "form": form, "factor": factor}
     if factor is None:
-        link = pyotp.TOTP(secret).provisioning_uri(user.username, issuer_name="Balcão")
+        link = pyotp.TOTP(secret).provisioning_uri(user.username, issuer_name=current_brand().name)
         context.update(secret=secret, link=link, qr_code=segno.make(link).svg_data_uri(scale=5, light="white"))
     return render_page(request, "admin/accounts/two_factor.html", **context)
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from common.wakeups import wake
 from tenants.accounts.attempts import RESETS
 from tenants.accounts.mail import mail
+from tenants.brand import current_brand
 from tenants.models import User
 
 
@@ -33,4 +34,5 @@ def mail_link(user_id: int, language: str) -> None:
             "To choose a new password for the account %(username)s, open this link within an hour:\n\n%(link)s\n\n"
             "If you did not ask for this, ignore this message."
         )
-        mail(user.email, _("A new password for Balcão"), text % {"username": user.username, "link": link})
+        subject = _("A new password for %(brand)s") % {"brand": current_brand().name}
+        mail(user.email, subject, text % {"username": user.username, "link": link})

@@ -19,6 +19,7 @@ from tenants.accounts import forms, invitations, resets, two_factor
 from tenants.accounts.attempts import PASSWORDS
 from tenants.accounts.forms import showing_refusals
 from tenants.admin.pages import render_page
+from tenants.brand import current_brand
 from tenants.middleware import SESSION_KEY
 from tenants.models import SecondFactor, User
 
@@ -75,8 +76,10 @@ def login_code(request: HttpRequest) -> HttpResponse:
 def forgotten_password(request: HttpRequest) -> HttpResponse:
     title = _("Forgotten password")
     if not settings.EMAIL_IS_SET_UP:
-        advice = _("This install sends no e-mail. Ask the clinic's owner, or whoever runs Balcão, for a new password.")
-        return _page(request, title, advice=advice)
+        advice = _(
+            "This install sends no e-mail. Ask the clinic's owner, or whoever runs %(brand)s, for a new password."
+        )
+        return _page(request, title, advice=advice % {"brand": current_brand().name})
     form = forms.ForgottenForm(_posted(request))
     if form.is_valid():
         with showing_refusals(form):
@@ -127,7 +130,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
             return redirect("admin:index")
     return _page(
         request,
-        _("Join %(clinic)s on Balcão") % {"clinic": found.clinic},
+        _("Join %(clinic)s on %(brand)s") % {"clinic": found.clinic, "brand": current_brand().name},
         advice=_("Your role: %(role)s.") % {"role": found.get_role_display()},
         form=form,
         action=_("Join as %(username)s") % {"username": known.username} if known else _("Create my account"),

@@ -14,7 +14,7 @@ from rest_framework.utils.encoders import JSONEncoder
 
 from common.errors import Conflict, Refusal
 from common.round_trips import with_round_trips
-from tenants.models import IdempotentRequest
+from tenants.models import IdempotentRequest, OperatorRequest
 from tenants.scope import all_clinics
 
 HEADER = "Idempotency-Key"
@@ -40,10 +40,11 @@ def idempotent(handler: Handler) -> Handler:
         ).hexdigest()
         # A concurrent repeat waits on the unique key until this commits. A refusal rolls the key back with it.
         with transaction.atomic():
-            record, is_new = IdempotentRequest.objects.get_or_create(key=key, defaults={"fingerprint": fingerprint})
+            record, is_new = view.kept_answers.objects.get_or_create(key=key, defaults={"fingerprint": fingerprint})
             if is_new:
                 response = handler(view, request, *args, **kwargs)
-                record.update(status=response.status_code, answer=json.dumps(response.data, cls=JSONEncoder))
+                record.status, record.answer = response.status_code, json.dumps(response.data, cls=JSONEncoder)
+                record.save(update_fields=["status", "answer"])
                 return response
         if record.fingerprint != fingerprint:
             raise Conflict("This key was already used for a different request.", field=HEADER)
@@ -54,4 +55,5 @@ def idempotent(handler: Handler) -> Handler:
 
 def forget_old_requests() -> None:
     with all_clinics():
-        IdempotentRequest.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+        for model in (IdempotentRequest, OperatorRequest):
+            model.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()

@@ -25,6 +25,11 @@ class BearerKey(OpenApiAuthenticationExtension):
         return {"type": "http", "scheme": "bearer"}
 
 
+class OperatorBearerKey(BearerKey):
+    target_class = "tenants.api.views.OperatorKeyAuthentication"
+    name = "operatorKey"
+
+
 class Schema(AutoSchema):
     def get_override_parameters(self) -> list[Any]:
         filters = getattr(self.view, "filters", None)

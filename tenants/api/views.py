@@ -1,4 +1,4 @@
-"""The base of every API view: a key names the clinic, and the view runs in that clinic's scope."""
+"""The base of every API view: a clinic's key opens that clinic's scope, and the operator's key opens none."""
 
 import json
 from contextlib import ExitStack
@@ -17,33 +17,45 @@ from rest_framework.serializers import BaseSerializer
 from rest_framework.viewsets import GenericViewSet
 
 from tenants.accounts.acting import acting_as, row_opened
-from tenants.accounts.keys import find_key
+from tenants.accounts.keys import find_key, find_operator_key
 from tenants.api.echoes import without_echoes
 from tenants.api.fields import Strict, validated
 from tenants.api.filters import FilterBackend
 from tenants.api.ids import primary_key
 from tenants.api.limits import PerKeyThrottle
 from tenants.api.paging import KeysetPagination
-from tenants.models import ApiKey
+from tenants.models import ApiKey, IdempotentRequest, OperatorKey, OperatorRequest
+from tenants.models.access import Key
 from tenants.scope import clinic_scope
 
 
 class KeyAuthentication(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[None, ApiKey]:
+    unknown = "The API key is unknown or revoked."
+
+    def find(self, secret: str) -> Key | None:
+        return find_key(secret)
+
+    def authenticate(self, request: Request) -> tuple[None, Key]:
         scheme, _, secret = get_authorization_header(request).decode("latin-1").partition(" ")
         if scheme.lower() != "bearer":
             raise NotAuthenticated("Send the API key as: Authorization: Bearer <key>")
-        key = find_key(secret.strip())
+        key = self.find(secret.strip())
         if key is None:
-            raise AuthenticationFailed("The API key is unknown or revoked.")
+            raise AuthenticationFailed(self.unknown)
         return None, key
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
 
 
-class ClinicViewSet(GenericViewSet):
-    authentication_classes = [KeyAuthentication]
+class OperatorKeyAuthentication(KeyAuthentication):
+    unknown = "This route takes only an operator's key, and this one is not, or was revoked."
+
+    def find(self, secret: str) -> OperatorKey | None:
+        return find_operator_key(secret)
+
+
+class KeyViewSet(GenericViewSet):
     pagination_class: type[KeysetPagination] | None = KeysetPagination
     filter_backends = [FilterBackend]
     filters: type[BaseSerializer] | None = None
@@ -51,8 +63,6 @@ class ClinicViewSet(GenericViewSet):
     lookup_value_regex = "[^/]+"
     # Set where ids carry a prefix, as in wh_7.
     id_prefix = ""
-    # A key for one number is refused, unless the view confines it to that number and says so here.
-    serves_instance_keys = False
     metadata_class = None
     creating_actions = ["create"]
     # What a list is sorted by. The last field must be unique.
@@ -65,18 +75,9 @@ class ClinicViewSet(GenericViewSet):
         response["Cache-Control"] = "no-store"
         return response
 
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
-        self._scopes.enter_context(clinic_scope(self.key.clinic))
-        self._scopes.enter_context(acting_as(self.key))
-
     def check_permissions(self, request: Request) -> None:
         if not self.key.can_write and request.method not in SAFE_METHODS:
             raise PermissionDenied("This key can only read.")
-        if self.key.clinic.suspended and request.method not in SAFE_METHODS:
-            raise PermissionDenied("This clinic is suspended, so its keys can only read.")
-        if self.only_instance and not self.serves_instance_keys:
-            raise PermissionDenied("This key reaches only its own instance.")
 
     def get_object(self) -> Any:
         return self.opened(get_object_or_404(self.get_queryset(), pk=primary_key(self.id_prefix, self.kwargs["pk"])))
@@ -91,8 +92,8 @@ class ClinicViewSet(GenericViewSet):
         return getattr(self.request.auth, "only_instance", None)
 
     @property
-    def key(self) -> ApiKey:
-        return cast(ApiKey, self.request.auth)
+    def key(self) -> Key:
+        return cast(Key, self.request.auth)
 
     @property
     def body(self) -> dict[str, Any]:
@@ -123,3 +124,31 @@ class ClinicViewSet(GenericViewSet):
     def query(self, serializer: type[BaseSerializer]) -> dict[str, Any]:
         """The request's query string, validated."""
         return validated(serializer, self.request.query_params.dict())
+
+
+class ClinicViewSet(KeyViewSet):
+    authentication_classes = [KeyAuthentication]
+    kept_answers = IdempotentRequest
+    # A key for one number is refused, unless the view confines it to that number and says so here.
+    serves_instance_keys = False
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self._scopes.enter_context(clinic_scope(self.key.clinic))
+        self._scopes.enter_context(acting_as(self.key))
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        if self.key.clinic.suspended and request.method not in SAFE_METHODS:
+            raise PermissionDenied("This clinic is suspended, so its keys can only read.")
+        if self.only_instance and not self.serves_instance_keys:
+            raise PermissionDenied("This key reaches only its own instance.")
+
+    @property
+    def key(self) -> ApiKey:
+        return cast(ApiKey, self.request.auth)
+
+
+class OperatorViewSet(KeyViewSet):
+    authentication_classes = [OperatorKeyAuthentication]
+    kept_answers = OperatorRequest

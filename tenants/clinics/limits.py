@@ -12,9 +12,9 @@ from tenants.scope import current_clinic
 OPERATORS_FIELDS = ["suspended", "suspension_note", "model_allowance", "max_staff", "max_professionals"]
 
 
-def save_limits(clinic: Clinic) -> None:
-    """Save the operator's fields. Lifting a suspension needs no wake-up: the sweep finds the messages that waited."""
-    clinic.save(update_fields=OPERATORS_FIELDS)
+def save_limits(clinic: Clinic, changed: list[str]) -> None:
+    """Lifting a suspension needs no wake-up: the sweep finds the messages that waited."""
+    clinic.save(update_fields=changed)
 
 
 def check_room(rows: QuerySet[Any], limit: int | None, refusal: str) -> None:

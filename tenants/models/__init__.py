@@ -7,6 +7,7 @@ from tenants.models.base import ClinicOwned, WeeklyPeriod
 from tenants.models.clinic import Clinic, Install
 from tenants.models.idempotency import IdempotentRequest
 from tenants.models.label import Label
+from tenants.models.operator import OperatorKey, OperatorRequest
 from tenants.models.profile import FaqEntry, OpeningHours
 from tenants.models.translated import Translated
 from tenants.models.webhook import Delivery, Webhook
@@ -26,6 +27,8 @@ __all__ = [
     "Label",
     "Membership",
     "OpeningHours",
+    "OperatorKey",
+    "OperatorRequest",
     "Role",
     "SecondFactor",
     "Translated",

@@ -43,13 +43,13 @@ class Membership(ClinicOwned):
         return str(self.user)
 
 
-class ApiKey(ClinicOwned):
+class Key(models.Model):
+    """What a program sends to prove who it is."""
+
     name = models.CharField(_("name"), max_length=80)
     prefix = models.CharField(_("starts with"), max_length=12, editable=False)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     can_write = models.BooleanField(_("can make changes"), default=True, help_text=_("Off: it can only read."))
-    # A plain id, because numbers live in an app above this one.
-    only_instance = models.PositiveBigIntegerField(_("only for this number"), null=True, blank=True)
     requests_per_minute = models.PositiveIntegerField(
         _("requests per minute"), default=6000, validators=within(1, 60_000)
     )
@@ -57,8 +57,16 @@ class ApiKey(ClinicOwned):
     revoked_at = models.DateTimeField(_("revoked"), null=True, blank=True, editable=False)
 
     class Meta:
-        verbose_name = _("API key")
-        verbose_name_plural = _("API keys")
+        abstract = True
 
     def __str__(self) -> str:
         return self.name
+
+
+class ApiKey(ClinicOwned, Key):
+    # A plain id, because numbers live in an app above this one.
+    only_instance = models.PositiveBigIntegerField(_("only for this number"), null=True, blank=True)
+
+    class Meta:
+        verbose_name = _("API key")
+        verbose_name_plural = _("API keys")

@@ -4,6 +4,7 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
+from django.core.validators import RegexValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django_scopes import ScopeError, get_scope
@@ -167,7 +168,7 @@ class Clinic(Translated):
 
 
 class Install(models.Model):
-    """The operator's switches for every clinic at once. There is at most one row."""
+    """The operator's brand, and switches for every clinic at once. There is at most one row."""
 
     sending_suspended = models.BooleanField(
         _("suspend all sending"),
@@ -176,6 +177,23 @@ class Install(models.Model):
     )
     # When a worker last ran beat's heartbeat task, which shows that both are alive.
     heartbeat_at = models.DateTimeField(null=True, editable=False)
+    name = models.CharField(
+        _("name"),
+        max_length=40,
+        blank=True,
+        # A colon would split the name in an authenticator app.
+        validators=[RegexValidator(":", _("The name cannot have a colon."), inverse_match=True)],
+        help_text=_("Staff see it in place of Balcão: on every page, when they log in and in e-mails."),
+    )
+    colour = models.CharField(
+        _("colour"),
+        max_length=7,
+        blank=True,
+        validators=[RegexValidator(r"^#[0-9a-fA-F]{6}\Z", _("Write the colour as in #7c3aed."))],
+        help_text=_("Such as #7c3aed. It is made lighter or darker wherever text needs that to be readable."),
+    )
+    logo = models.BinaryField(default=b"")
+    logo_digest = models.CharField(max_length=16, blank=True, editable=False)
 
     class Meta:
         verbose_name = _("operator settings")

@@ -4,7 +4,7 @@ from common.fields import EncryptedField
 from tenants.models.base import ClinicOwned
 
 
-class IdempotentRequest(ClinicOwned):
+class KeptAnswer(models.Model):
     """The answer given to a request that carried an Idempotency-Key."""
 
     key = models.CharField(max_length=255)
@@ -14,7 +14,12 @@ class IdempotentRequest(ClinicOwned):
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["clinic", "key"], name="one_answer_per_key")]
+        abstract = True
 
     def __str__(self) -> str:
         return self.key
+
+
+class IdempotentRequest(ClinicOwned, KeptAnswer):
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["clinic", "key"], name="one_answer_per_key")]

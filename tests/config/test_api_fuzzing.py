@@ -23,7 +23,7 @@ from config.wsgi import application
 from scheduling.booking.trips import Placement, book_trip
 from scheduling.models import Source
 from tenants.accounts.keys import issue_key
-from tenants.models import ApiKey
+from tenants.models import ApiKey, OperatorKey
 from tests.clinic_day.people import service
 from tests.clock import march, outside_any_scope
 from tests.dashboard.rows import scheduling_rules
@@ -40,7 +40,7 @@ EXTREMES = {
     "date": ["9999-12-31", "0001-01-01"],
     "text": ["\ud800"],
 }
-RESOURCES = sorted({prefix.partition("/")[0] for prefix, _, _ in router.registry})
+RESOURCES = sorted({prefix.partition("/")[0] for prefix, _, _ in router.registry} | {"operator"})
 
 
 @pytest.fixture(autouse=True)
@@ -70,6 +70,7 @@ def real_ids(aurora, whatsapp, api, clock):
     exam = service("Ultrassom", aurora.doctor)
     both = [Placement(aurora.service, aurora.doctor, march(19, 9)), Placement(exam, aurora.doctor, march(19, 10))]
     return {
+        "clinics": aurora.clinic.pk,
         "trips": book_trip(both, patient=aurora.marina, by=Source.STAFF)[0].trip_id,
         "documents": api.post("documents", {"title": "Regras", "text": "Temos rampa."}).json()["id"],
         "faqs": api.post("faqs", {"question": "Tem rampa?", "answer": "Sim."}).json()["id"],
@@ -123,7 +124,8 @@ def test_no_server_error_and_no_schema_mismatch(real_ids, resource):
         return outside_any_scope(application, environ, start_response)
 
     schema = schemathesis.openapi.from_wsgi("/v1/schema?format=json", app).include(path_regex=f"^/v1/{resource}")
-    headers = {"Authorization": f"Bearer {issue_key(ApiKey(name='Fuzz', requests_per_minute=10**6))}"}
+    key = (OperatorKey if resource == "operator" else ApiKey)(name="Fuzz", requests_per_minute=10**6)
+    headers = {"Authorization": f"Bearer {issue_key(key)}"}
     # Removals last, so that the others still have their rows.
     operations = sorted((found.ok() for found in schema.get_all_operations()), key=lambda one: one.method == "delete")
     assert operations
@@ -149,7 +151,7 @@ def test_no_server_error_and_no_schema_mismatch(real_ids, resource):
 
 def test_no_far_year_or_half_a_character_in_any_field_is_a_server_error(real_ids, api):
     schema, tried = api.get("schema", format="json").json(), 0
-    crm = Api(issue_key(ApiKey(name="Fuzz", requests_per_minute=10**6)))
+    crm, operator = (Api(issue_key(kind(name="Fuzz", requests_per_minute=10**6))) for kind in (ApiKey, OperatorKey))
 
     def resolved(part):
         part = next(iter(part.get("allOf") or part.get("oneOf") or [part]))
@@ -164,6 +166,7 @@ def test_no_far_year_or_half_a_character_in_any_field_is_a_server_error(real_ids
 
     for template, methods in schema["paths"].items():
         path = re.sub(r"([\w-]+)/\{\w+}", lambda part: f"{part[1]}/{real_ids[part[1]]}", template).removeprefix("/v1/")
+        caller = operator if path.startswith("operator/") else crm
         for method, operation in methods.items():
             body = resolved(
                 operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("schema", {})
@@ -176,6 +179,8 @@ def test_no_far_year_or_half_a_character_in_any_field_is_a_server_error(real_ids
             for name, field in fields.items():
                 for value in EXTREMES.get(kind_of(field), ()) if (method, kind_of(field)) != ("get", "text") else ():
                     values, tried = {**base, name: value}, tried + 1
-                    answer = crm.get(path, **values) if method == "get" else crm.send(method.upper(), path, values)
+                    answer = (
+                        caller.get(path, **values) if method == "get" else caller.send(method.upper(), path, values)
+                    )
                     assert answer.status_code < 500, (method, path, name, value)
     assert tried > 150

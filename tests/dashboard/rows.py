@@ -53,7 +53,18 @@ from scheduling.patients.records import save_patient
 from tenants.accounts.keys import issue_key
 from tenants.admin.base import ServiceAdmin
 from tenants.attention import ask_for_attention
-from tenants.models import ApiKey, AttentionKind, Delivery, FaqEntry, Install, Invitation, Label, User, Webhook
+from tenants.models import (
+    ApiKey,
+    AttentionKind,
+    Delivery,
+    FaqEntry,
+    Install,
+    Invitation,
+    Label,
+    OperatorKey,
+    User,
+    Webhook,
+)
 from tenants.scope import clinic_scope
 from tests.clock import START, march
 from tests.dashboard.staff import hire
@@ -86,12 +97,14 @@ def fill(example, name):
         ConsentChange.objects.create(contact=patient.contact, granted=False, source="message", message=asked)
         webhook = Webhook.objects.create(url=f"https://crm.invalid/{name}", events=["agent.lead"], secret=SECRET)
         key = ApiKey(name=name)
+        operators_key = OperatorKey(name=f"Billing {serial}")
         issue_key(key)
+        issue_key(operators_key)
         rows = [
             *(example.clinic, member, member.user, gateway, service, doctor, patient, patient.contact, appointments[1]),
             *(number, chat, key, ask_for_attention(AttentionKind.HANDOFF, chat, name)),
             Template.objects.create(instance=number, purpose="other", name=name, parameters=[["", "text"]]),
-            *(webhook, Install.objects.get_or_create()[0]),
+            *(webhook, operators_key, Install.objects.get_or_create()[0]),
             Delivery.objects.create(webhook=webhook, event_type="agent.lead", body=json.dumps(name), last_error=name),
             AgentCall.objects.create(instance=number, chat=chat, message=asked, reason="timeout", detail=name),
             *calendar_rows(doctor, appointments[1], name, SECRET),

@@ -22,7 +22,7 @@ from scheduling.models import (
     WorkingHours,
 )
 from tenants.accounts.staff import change_role
-from tenants.models import AttentionItem, Clinic, ClinicOwned, Install, Label, Membership, Role, User
+from tenants.models import AttentionItem, Clinic, ClinicOwned, Install, Label, Membership, OperatorKey, Role, User
 from tenants.scope import all_clinics, clinic_scope
 from tests.dashboard.rows import SECRET, every_path, fill, own_pages, paths, searches, site_paths
 from tests.dashboard.staff import Forms, Staff, errors, hire, words
@@ -98,10 +98,11 @@ def test_a_lower_role_reaches_only_the_daily_work(aurora, role):
 
 
 def test_only_the_operator_reaches_what_belongs_to_no_clinic(owner, operator, aurora):
-    for path in ["tenants/user/", "channels_app/gateway/", "tenants/clinic/add/", "tenants/install/"]:
+    of_tenants = ["user", "clinic/add", "clinic/usage", "install", "operatorkey", "operatorkey/add"]
+    for path in ["channels_app/gateway/", *(f"tenants/{page}/" for page in of_tenants)]:
         assert (owner.get(path).status_code, operator.get(path).status_code) == (403, 200)
     unowned = {model for model in admin.site._registry if not issubclass(model, ClinicOwned)}
-    assert unowned == {Clinic, User, Gateway, Install}
+    assert unowned == {Clinic, User, Gateway, Install, OperatorKey}
 
 
 def test_djangos_own_permissions_grant_nothing(receptionist):

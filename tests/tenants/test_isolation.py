@@ -15,6 +15,7 @@ from tests.world import MARINA, Api, WhatsApp
 
 OUR_APPS = ["tenants", "channels_app", "scheduling", "agents", "privacy"]
 THE_OPERATORS = {"Clinic", "User", "Gateway", "Install", "SecondFactor", "AttemptCount"}
+THE_OPERATORS |= {"OperatorKey", "OperatorRequest", "MonthlyUsage", "UsageMark"}
 MODELS = [model for app in OUR_APPS for model in apps.get_app_config(app).get_models()]
 
 

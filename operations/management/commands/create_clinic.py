@@ -2,12 +2,10 @@ import json
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import transaction
 
-from agents.presets import apply_preset, preset_choices
+from agents.presets import preset_choices
+from agents.reselling.clinics import open_clinic
 from common.errors import Refusal
-from tenants.clinics.records import create_clinic
-from tenants.scope import clinic_scope
 
 
 class Command(BaseCommand):
@@ -17,16 +15,12 @@ class Command(BaseCommand):
         parser.add_argument("name")
         parser.add_argument("--timezone", default="America/Sao_Paulo")
         parser.add_argument("--language", default="pt-BR", help="pt-BR or en")
-        parser.add_argument("--preset", help=", ".join(key for key, _name in preset_choices()))
+        parser.add_argument("--preset", default="", help=", ".join(key for key, _name in preset_choices()))
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            with transaction.atomic():
-                made = create_clinic(options["name"], timezone=options["timezone"], language=options["language"])
-                if options["preset"]:
-                    with clinic_scope(made.clinic):
-                        apply_preset(options["preset"])
+            made = open_clinic(options["name"], **{name: options[name] for name in ("timezone", "language", "preset")})
         except Refusal as refusal:
             raise CommandError(refusal) from refusal
         facts = {"id": made.clinic.pk, "api_key": made.api_key, "username": made.username, "password": made.password}

@@ -1,0 +1,1 @@
+"""Running the install as a service: each clinic's monthly usage, and the operator's API."""
