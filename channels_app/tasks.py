@@ -11,6 +11,7 @@ from channels_app.inbound.backlog import note_downtime
 from channels_app.instances import health
 from channels_app.models import ChatJob, Instance, Lane, Message, Origin
 from channels_app.outbound import sender
+from channels_app.outbound.send_rules import INITIATED
 from channels_app.providers.base import ProviderError
 from channels_app.providers.registry import provider_for
 from tenants.models import AttentionItem
@@ -33,7 +34,7 @@ def sweep_outbox() -> None:
     note_downtime()
     rested = ~Q(instance__next_send_at__gt=timezone.now())
     sweep(Message, send_next.name, "instance_id", only=rested & Q(lane__in=[Lane.URGENT, Lane.LIVE]))
-    sweep(Message, send_in_bulk.name, "instance_id", only=rested & Q(lane__in=[Lane.REMINDER, Lane.BULK]), together=20)
+    sweep(Message, send_in_bulk.name, "instance_id", only=rested & Q(lane__in=INITIATED), together=20)
 
 
 @clinic_task

@@ -30,6 +30,7 @@ from scheduling.api.catalog import (
 from scheduling.api.coverage import CoverageViewSet
 from scheduling.api.patient_set_up import CollectedDetailsViewSet, LabelViewSet, PatientFieldViewSet
 from scheduling.api.patients import PatientViewSet, RemovedPatientViewSet
+from scheduling.api.reaching_out import BroadcastViewSet, RatingViewSet
 from scheduling.api.sheets import CatalogSheetViewSet
 from scheduling.api.trips import TripViewSet
 from scheduling.api.waitlist import WaitlistViewSet
@@ -72,6 +73,8 @@ router.register("patients", PatientViewSet, "patient")
 router.register("removed-patients", RemovedPatientViewSet, "removed-patient")
 router.register("availability", AvailabilityViewSet, "availability")
 router.register("appointments", AppointmentViewSet, "appointment")
+router.register("broadcasts", BroadcastViewSet, "broadcast")
+router.register("ratings", RatingViewSet, "rating")
 router.register("trips", TripViewSet, "trip")
 
 operator_router = SimpleRouter(trailing_slash=False)

@@ -236,6 +236,7 @@ DEATH_HOLD = "scheduling.patients.deaths.hold_notices"
 DOWNTIME_CHECK = "channels_app.inbound.backlog.note_downtime"
 NOTICE_FAILED = "scheduling.notices.call_list.report_failure"
 PAYMENT_CLAIM = "agents.receptionist.payment_claims.claims_to_have_paid"
+SPARE_CHECK = "scheduling.notices.leaving.why_not_to_send"
 RAMP_RESERVE = "scheduling.notices.warm_up.first_contacts_still_due_today"
 
 if REDIS_URL:

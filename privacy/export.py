@@ -21,10 +21,13 @@ from privacy.audit import record_request
 from privacy.models import AuditEntry
 from scheduling.models import (
     Appointment,
+    Broadcast,
     HealthPlan,
     Patient,
     PatientField,
     Professional,
+    Rating,
+    Recipient,
     Reminder,
     Service,
     WaitlistEntry,
@@ -92,6 +95,9 @@ def _about(patients: QuerySet[Patient], contact: Contact | None) -> list[QuerySe
         PatientField.objects.all(),
         Reminder.objects.filter(appointment__in=appointments),
         WaitlistEntry.objects.filter(patient__in=patients),
+        Rating.objects.filter(appointment__in=appointments),
+        Recipient.objects.filter(patient__in=patients),
+        Broadcast.objects.filter(pk__in=Recipient.objects.filter(patient__in=patients).values("broadcast")),
         ConsentChange.objects.filter(contact__in=contacts),
         Chat.objects.filter(contact__in=contacts),
         Note.objects.filter(chat__contact__in=contacts),

@@ -13,7 +13,7 @@ from channels_app.models import Chat, Instance, Media, Message, Note
 from common.locks import lock_rows
 from privacy.models import AuditEntry, Retention
 from scheduling.calendars.account import disconnect
-from scheduling.models import Appointment, GoogleAccount, Professional, Resource
+from scheduling.models import Appointment, Broadcast, GoogleAccount, Professional, Recipient, Resource
 from tenants.models import AttentionItem, Membership, User
 from tenants.scope import all_clinics, current_clinic
 
@@ -28,6 +28,8 @@ def delete_expired() -> None:
         (periods.file_days, Media.objects.filter(due_at=None, message__due_at=None), "message__created_at"),
         (periods.message_days, Message.objects.filter(due_at=None, awaits_turn=False), "created_at"),
         (periods.message_days, Note.objects.all(), "created_at"),
+        (periods.message_days, Recipient.objects.filter(broadcast__due_at=None), "broadcast__created_at"),
+        (periods.message_days, Broadcast.objects.filter(due_at=None), "created_at"),
         (periods.message_days, PhoneCall.objects.all(), "created_at"),
         (periods.message_days, AttentionItem.objects.all(), "resolved_at"),
         (periods.audit_days, AuditEntry.objects.all(), "created_at"),
@@ -46,7 +48,7 @@ def delete_clinic() -> None:
     count_usage(settled_after=timedelta(0))
     for account in GoogleAccount.objects.all():
         disconnect(account)
-    for model in (AuditEntry, Message, Appointment):  # Django's cascade would load them all at once
+    for model in (AuditEntry, Recipient, Message, Appointment):  # Django's cascade would load them all at once
         _delete_in_batches(model.objects.all())
     staff = list(Membership.objects.values_list("user", flat=True))
     in_lock_order = [model.objects.all() for model in (Instance, Chat, Professional, Resource)]

@@ -7,9 +7,21 @@ from common.wakeups import wake
 from scheduling.backends.client import report_unrecorded
 from scheduling.booking import overdue
 from scheduling.booking.reservations import forget_lapsed_holds
+from scheduling.broadcasts.feeding import feed
 from scheduling.imports import jobs
-from scheduling.models import Appointment, BookingAlert, FollowUp, FreedTime, Import, Notice, Reminder, RemoteWrite
-from scheduling.notices import booking_alerts, call_list, follow_ups
+from scheduling.models import (
+    Appointment,
+    BookingAlert,
+    Broadcast,
+    FollowUp,
+    FreedTime,
+    Import,
+    Notice,
+    Rating,
+    Reminder,
+    RemoteWrite,
+)
+from scheduling.notices import booking_alerts, call_list, follow_ups, ratings
 from scheduling.notices.queue import queue_displaced_notices, queue_due_reminders
 from scheduling.waitlist import offering
 from tenants.scope import all_clinics, current_clinic
@@ -62,6 +74,16 @@ def send_follow_up(follow_up_id: int) -> None:
     follow_ups.send_follow_up(follow_up_id)
 
 
+@bulk_task(threads=4)
+def feed_broadcast(broadcast_id: int) -> None:
+    feed(broadcast_id)
+
+
+@bulk_task(threads=4)
+def ask_for_rating(rating_id: int) -> None:
+    ratings.ask_for_rating(rating_id)
+
+
 @clinic_task
 def send_booking_alert(alert_id: int) -> None:
     booking_alerts.send_alert(alert_id)
@@ -84,6 +106,8 @@ def sweep_deadlines() -> None:
     sweep(Appointment, settle_overdue.name, "pk")
     sweep(FreedTime, offer_freed_time.name, "pk")
     sweep(FollowUp, send_follow_up.name, "pk")
+    sweep(Broadcast, feed_broadcast.name, "pk")
+    sweep(Rating, ask_for_rating.name, "pk")
     sweep(BookingAlert, send_booking_alert.name, "pk")
     sweep(RemoteWrite, report_remote_write.name, "pk")
 

@@ -30,6 +30,7 @@ REASONS = {
     "llm_error": _("The AI model did not answer"),
     **dict.fromkeys(MODEL_DOWN_REASONS, _("The AI model was down, so basic mode answered")),
     "agenda_error": _("The outside agenda did not answer"),
+    "outreach": _("It gave a score, or answered a question to a list"),
     "confirmed": _("It confirmed a visit, and needed no answer"),
     "reaction": _("A reaction needs no answer"),
     "internal": _("Something went wrong in Balcão"),

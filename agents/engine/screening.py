@@ -8,6 +8,7 @@ from agents.dialogue.answers import plain_answer
 from agents.dialogue.attendance import record_confirmation
 from agents.dialogue.meanwhile import may_book_meanwhile
 from agents.engine import loop_guard
+from agents.engine.outreach_answers import settles_outreach
 from agents.engine.state import Turn
 from agents.models import AgentCall
 from agents.reader.phrases import is_plain_no, is_plain_yes
@@ -46,6 +47,9 @@ def screen(turn: Turn) -> bool:
     if (silence or turn.hook.is_outside) and _confirms_appointments(turn) and silence:
         turn.log(SKIPPED, "confirmed")
         return False
+    if silence and silence.reason == SilenceReason.NO_RESPONDER and settles_outreach(turn):
+        turn.log(SKIPPED, "outreach")
+        return False
     if silence and turn.text and may_book_meanwhile(turn.chat, silence):
         turn.handoff = silence
     elif silence:
@@ -55,6 +59,9 @@ def screen(turn: Turn) -> bool:
         turn.log(SKIPPED, "pairing")
         return False
     if not (_keep_what_can_be_answered(turn) and _is_fresh(turn) and loop_guard.allows(turn)):
+        return False
+    if silence is None and settles_outreach(turn):
+        turn.log(SKIPPED, "outreach")
         return False
     if silence is None:
         _tell_assignee(turn)

@@ -11,6 +11,7 @@ from agents.llm.messages import assistant, note, user
 from agents.media.showing import shown_to_the_model, with_file
 from channels_app.inbound.synced_history import history_of, live_messages
 from channels_app.models import Chat, Kind, Media, Message, Origin, Status
+from scheduling.broadcasts.content import TO_A_LIST, TO_A_LIST_FOR_STAFF
 from tenants.models.compiled import compiled
 
 # The window grows from STEP to twice STEP messages and then jumps, so its start stays put for the provider's cache.
@@ -21,6 +22,7 @@ LONGEST_TRANSCRIPT = 10_000
 ENDED_THE_TURN = "The system wrote to the patient."
 # Columns to defer: they are costly to read, and the model is never shown them.
 UNREAD = ["updated_at", "due_at", "expires_at", "sent_at", "question__request", "question__options"]
+TO_MANY = "The clinic sent this to a list of patients, and what they write next may be about it"
 BACKGROUND = {
     Origin.HUMAN: "A staff member wrote to the patient",
     Origin.AUTOMATIC: "An automatic message went to the patient",
@@ -141,4 +143,6 @@ def _entries(message: Message, texts: dict[str, str], file: Media | None) -> Ite
         yield assistant(text)
     else:
         # Shown as the model's own words, our offers and confirmations would teach it to write them itself.
-        yield note(f"{BACKGROUND[Origin(message.origin)]}: {json.dumps(text, ensure_ascii=False)}")
+        is_to_a_list = message.details.get("notice") in (TO_A_LIST, TO_A_LIST_FOR_STAFF)
+        background = TO_MANY if is_to_a_list else BACKGROUND[Origin(message.origin)]
+        yield note(f"{background}: {json.dumps(text, ensure_ascii=False)}")

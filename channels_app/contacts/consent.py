@@ -19,7 +19,7 @@ def opt_out(contact: Contact, source: ConsentSource, *, by: User | None = None, 
     """
     # The sender holds a chat's lock while it reads consent, so no send begins after this commits.
     chats = list(contact.chats.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
-    withdraw(Message.objects.filter(Q(lane=Lane.REMINDER) | Q(origin=Origin.API), chat__in=chats))
+    withdraw(Message.objects.filter(Q(lane__gte=Lane.REMINDER) | Q(origin=Origin.API), chat__in=chats))
     return _change(contact, ConsentChange(granted=False, source=source, by=by, message=message))
 
 

@@ -53,8 +53,10 @@ class Lane(models.IntegerChoices):
     URGENT = 0
     LIVE = 1
     REMINDER = 2
-    # Another system writing to someone who has not written in the last 24 hours.
+    # Another system, or staff, writing to someone who has not written in the last 24 hours.
     BULK = 3
+    # What nobody is waiting for: a message to a list, or the question after a visit.
+    SPARE = 4
 
 
 class Message(ClinicOwned):

@@ -83,8 +83,8 @@ def queue_message(chat: Chat, text: str, *, origin: Origin, **values: Any) -> Me
 def queue_notices(drafts: list[Message]) -> None:
     """Queue what the clinic starts, in any number of locked chats."""
     store_notices(drafts)
-    for instance in {message.instance for message in drafts}:
-        wake_sender(instance, lane=Lane.REMINDER)
+    for instance, lane in {(message.instance, message.lane) for message in drafts}:
+        wake_sender(instance, lane=lane)
 
 
 def release_held(chat: Chat) -> None:
@@ -126,6 +126,8 @@ def fail(message: Message, reason: str | Promise, code: str = "worker_error") ->
     announce("message.status", message)
     if message.origin == Origin.AGENT:
         announce_about("agent.failed", message.chat, message, reason="send_failed", error=message.error)
+    if message.lane == Lane.SPARE:
+        return  # nobody waits for it, and a list's results show it
     if message.lane == Lane.REMINDER and import_string(settings.NOTICE_FAILED)(message):
         return  # staff have an item for each visit that it was about
     kind = AttentionKind.CALL_PATIENT if message.lane == Lane.REMINDER else AttentionKind.SEND_FAILED

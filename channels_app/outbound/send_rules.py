@@ -1,5 +1,6 @@
 """When a queued message may leave: the number's pace, and for what the clinic initiates, consent, hours and ramp."""
 
+import math
 import random
 from datetime import date, datetime, timedelta
 
@@ -13,6 +14,11 @@ from channels_app.providers.registry import provider_for
 from tenants.clinics.hours import DAY, day_start, instant, quiet_period
 from tenants.scope import current_clinic
 
+INITIATED = [Lane.REMINDER, Lane.BULK, Lane.SPARE]
+# In the details of a message with which staff start a conversation.
+OPENS = "opens"
+# The spare lane leaves this part of a day's warm-up for the notices of visits that are yet to be booked.
+KEPT_FOR_NOTICES = 0.2
 SIMULATED_TYPING_MS = 1000
 STILL_CHATTING = timedelta(minutes=15)
 OVER_RAMP = _("The number's warm-up allows no more messages today to people who never wrote to it.")
@@ -48,30 +54,57 @@ def is_chatting(chat: Chat) -> bool:
 
 
 def lacks_consent(message: Message) -> bool:
-    if message.lane == Lane.REMINDER:
+    if message.lane in (Lane.REMINDER, Lane.SPARE):
         return message.chat.contact.opted_out_at is not None
-    return message.origin == Origin.API and not may_write_first(message.chat)
+    return (message.origin == Origin.API or OPENS in message.details) and not may_write_first(message.chat)
 
 
 def held_until(message: Message, now: datetime) -> datetime | None:
     """When a message that may not leave now can be looked at again."""
-    if message.lane not in (Lane.REMINDER, Lane.BULK):
+    if message.lane not in INITIATED:
         return None
     allowed = _next_allowed(message, now)
     if allowed == now and is_over_ramp(message, now):
         zone = message.instance.zone
         allowed = _next_allowed(message, day_start(now.astimezone(zone).date() + DAY, zone))
+    if allowed == now and message.lane == Lane.SPARE:
+        allowed = _next_spare_place(message.instance, now)
     return allowed if allowed > now else None
+
+
+def spare_per_minute(instance: Instance) -> int:
+    """The spare lane sends only while half of the minute's limit is unused, so that a reply finds room."""
+    return max(instance.max_per_minute // 2, 1)
+
+
+def _next_spare_place(instance: Instance, now: datetime) -> datetime:
+    recent, most = instance.recent_sends, spare_per_minute(instance)
+    return now + timedelta(seconds=max(recent[-most] + 60 - now.timestamp(), 0)) if len(recent) >= most else now
+
+
+def next_spare_moment(instance: Instance, moment: datetime) -> datetime:
+    """When the number's sending window and the clinic's quiet hours next let the spare lane send."""
+    moment = _next_in_window(instance, moment)
+    quiet = quiet_period(current_clinic(), moment)
+    return quiet[1] if quiet else moment
+
+
+def _next_in_window(instance: Instance, moment: datetime) -> datetime:
+    if not (instance.window_start and instance.window_end):
+        return moment
+    today = moment.astimezone(instance.zone).date()
+    day = today if moment < instant(today, instance.window_end, instance.zone) else today + DAY
+    return max(moment, instant(day, instance.window_start, instance.zone))
 
 
 def _next_allowed(message: Message, moment: datetime) -> datetime:
     instance = message.instance
-    if message.lane == Lane.BULK:
+    if message.lane == Lane.SPARE:
+        return next_spare_moment(instance, moment)
+    if message.lane == Lane.BULK and OPENS not in message.details:
         if not (instance.window_start and instance.window_end):
             return moment
-        today = moment.astimezone(instance.zone).date()
-        day = today if moment < instant(today, instance.window_end, instance.zone) else today + DAY
-        moment = max(moment, instant(day, instance.window_start, instance.zone))
+        moment = _next_in_window(instance, moment)
     is_awaited = message.details.get("is_awaited") and is_chatting(message.chat)
     quiet = None if message.ignores_quiet_hours or is_awaited else quiet_period(current_clinic(), moment)
     return quiet[1] if quiet else moment
@@ -85,7 +118,7 @@ def ramp_limit(instance: Instance, today: date) -> int:
 
 def _counts_toward_ramp(message: Message, today: date) -> bool:
     chat = message.chat
-    is_initiated = message.lane in (Lane.REMINDER, Lane.BULK) and not chat.contact.is_group
+    is_initiated = message.lane in INITIATED and not chat.contact.is_group
     return is_initiated and is_first_contact(chat, today)
 
 
@@ -104,11 +137,20 @@ def room_in_ramp(instance: Instance) -> tuple[int, set[int]]:
     return max(ramp_limit(instance, today) - len(placed), 0), placed
 
 
+def spare_in_ramp(instance: Instance) -> int:
+    """How many more first contacts the spare lane may make today, once every notice has its place."""
+    today = timezone.localdate(timezone=instance.zone)
+    owed = import_string(settings.RAMP_RESERVE)(instance, day_start(today + DAY, instance.zone))
+    return max(room_in_ramp(instance)[0] - owed - math.ceil(ramp_limit(instance, today) * KEPT_FOR_NOTICES), 0)
+
+
 def is_over_ramp(message: Message, now: datetime) -> bool:
     instance = message.instance
     today = now.astimezone(instance.zone).date()
     if not (instance.has_ramp and _counts_toward_ramp(message, today)):
         return False
+    if message.lane == Lane.SPARE:
+        return not spare_in_ramp(instance)
     used = Chat.objects.filter(instance=instance, approached_on=today).count()
     if message.lane == Lane.BULK:  # a morning's campaign must leave room for the afternoon's reminders
         used += import_string(settings.RAMP_RESERVE)(instance, day_start(today + DAY, instance.zone))

@@ -2,9 +2,11 @@
 
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from channels_app.conversations.chats import locked_chats
@@ -99,7 +101,7 @@ def _hold_queue(instance: Instance) -> None:
 
 def _ready(instance: Instance) -> CompiledQuery[tuple[int, int, int]]:
     # What the clinic initiates waits for an outage's backlog, which may hold an opt-out.
-    last_lane = Lane.LIVE if instance.is_behind else Lane.BULK
+    last_lane = Lane.LIVE if instance.is_behind else Lane.SPARE
     # A suspended clinic still sends the answer to a crisis, and its alert.
     return _due(instance.pk, timezone.now(), int(Lane.URGENT if current_clinic().suspended else last_lane))
 
@@ -162,6 +164,8 @@ def _may_go(message: Message, now: datetime) -> bool:
         cancel(message)
     elif lacks_consent(message):
         cancel(message, _("The contact opted out."))
+    elif message.lane == Lane.SPARE and (reason := import_string(settings.SPARE_CHECK)(message)):
+        cancel(message, reason)
     elif message.expires_at and message.expires_at <= (hold if hold and message.lane == Lane.REMINDER else now):
         # A reminder that cannot go in time fails now, while there is still time to call the patient.
         is_ramp = hold and is_over_ramp(message, now)

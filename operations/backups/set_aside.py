@@ -7,7 +7,7 @@ sends a message or an event.
 from collections.abc import Callable
 from datetime import datetime
 
-from django.db.models import Model, Q
+from django.db.models import Model, OuterRef, Q, Subquery
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -19,11 +19,15 @@ from scheduling.booking.overdue import settle_overdue
 from scheduling.models import (
     Appointment,
     BookingAlert,
+    Broadcast,
     FollowUp,
     FreedTime,
     Import,
     LinkedCalendar,
     MirroredEvent,
+    Patient,
+    Rating,
+    Recipient,
     Reminder,
     RemoteWrite,
     WaitlistOffer,
@@ -128,6 +132,21 @@ def _follow_ups(now: datetime) -> None:
         report_after_restore(follow_up.contact, line)
 
 
+def _broadcasts(now: datetime) -> None:
+    problem = _("Stopped by a restore. Those who still show as waiting may have got the message since the backup.")
+    for broadcast in Broadcast.objects.filter(due_at__isnull=False):
+        broadcast.update(due_at=None, state=Broadcast.State.STOPPED, problem=problem)
+        report_after_restore(broadcast, problem)
+        # Counted as having it, so that the same list made again leaves them out.
+        waiting = broadcast.recipients.filter(outcome=Recipient.Outcome.WAITING)
+        phone = Patient.objects.filter(pk=OuterRef("patient")).values("contact")
+        waiting.update(queued_at=now, contact=Subquery(phone))
+
+
+def _ratings(now: datetime) -> None:
+    Rating.objects.filter(due_at__lte=now).delete()
+
+
 def _freed_times(now: datetime) -> None:
     for freed in FreedTime.objects.filter(due_at__lte=now).select_related("professional"):
         freed.update(due_at=None)
@@ -172,6 +191,8 @@ SET_ASIDE: dict[type[Model], Callable[[datetime], None]] = {
     Reminder: _reminders,
     Appointment: _appointments,
     FollowUp: _follow_ups,
+    Broadcast: _broadcasts,
+    Rating: _ratings,
     FreedTime: _freed_times,
     BookingAlert: _booking_alerts,
     Delivery: _deliveries,

@@ -112,6 +112,7 @@ def _remove_patient(patient: Patient, *, anonymises: bool) -> None:
         return
     for rows in (entries, patient.earlier_phones.all(), patient.imported_as.all(), patient.import_changes.all()):
         rows.delete()
+    patient.on_lists.all().delete()
     visits.update(notes="", external_id="", remote_id="", health_plan=None)
     visits.exclude(overbooking_reason="").update(overbooking_reason=GONE)
     patient.labels.clear()

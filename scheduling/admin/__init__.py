@@ -12,16 +12,19 @@ from scheduling.admin import (
     waitlist,
 )
 from scheduling.admin.booking import appointments
+from scheduling.admin.reaching_out import broadcasts, ratings
 
 __all__ = [
     "absences",
     "appointments",
     "approved_templates",
+    "broadcasts",
     "calendars",
     "catalog",
     "imports",
     "patient_set_up",
     "patients",
+    "ratings",
     "settings",
     "waitlist",
 ]

@@ -4,17 +4,24 @@ import re
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
 from unfold import widgets
 
 from channels_app.models import Template
 from channels_app.outbound.approved_templates import (
     COMMON_FACTS,
+    fetch_templates,
     instances_with_templates,
+    numbers_at_meta,
     remove_template,
     save_template,
 )
+from channels_app.providers.base import ProviderError
 from scheduling.models import Notice
 from scheduling.notices import texts
 from tenants.admin.base import ServiceAdmin
@@ -22,6 +29,7 @@ from tenants.admin.buttons import button
 from tenants.admin.pages import AdminRequest
 
 PURPOSES = {
+    Template.CHOSEN: _("For staff to choose, in a conversation or for a list"),
     **dict(Notice.choices),
     Template.STAFF_ALERT: _("Alert to the owner or to staff"),
     Template.OTHER: _("Any other text, from staff or another system"),
@@ -59,6 +67,8 @@ class TemplateForm(forms.ModelForm):
 
     def clean_parameters(self) -> list[list[str]]:
         purpose = self.cleaned_data.get("purpose", "")
+        if purpose == Template.CHOSEN:  # staff fill its variables each time
+            return []
         own = texts.placeholders(Notice(purpose)) if purpose in Notice.values else []
         known, parameters = list(dict.fromkeys([*own, *COMMON_FACTS])), []
         for typed in filter(None, map(str.strip, self.cleaned_data["parameters"].split(","))):
@@ -89,10 +99,28 @@ class TemplateAdmin(ServiceAdmin):
                     "On WhatsApp's official route, only an approved template reaches someone who has not written in "
                     "the last 24 hours. A message that has none goes to Needs attention."
                 ),
-                "fields": ["instance", "purpose", "name", "language", "parameters", "buttons"],
+                "fields": ["instance", "purpose", "name", "language", "body", "parameters", "buttons"],
             },
         )
     ]
+    list_before_template = "admin/reaching_out/above_templates.html"
+
+    def extra_pages(self) -> list[URLPattern]:
+        return [self.page_path("fetch/", "fetch", require_POST(self._fetch))]
+
+    def changelist_view(self, request: AdminRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return super().changelist_view(request, {"may_fetch": self.may(request, "add") and numbers_at_meta().exists()})
+
+    def _fetch(self, request: AdminRequest) -> HttpResponse:
+        if not self.may(request, "add"):
+            raise PermissionDenied
+        for number in numbers_at_meta():
+            try:
+                found = _("%(number)s: templates for staff to choose: %(count)s.")
+                messages.success(request, found % {"number": number, "count": fetch_templates(number)})
+            except ProviderError as error:
+                messages.error(request, f"{number}: {error}")
+        return self.go_back(request)
 
     def save(self, request: AdminRequest, template: Template, form: forms.ModelForm) -> None:
         save_template(template)
@@ -107,4 +135,4 @@ class TemplateAdmin(ServiceAdmin):
 
     @admin.display(description=_("parameters"))
     def filled_with(self, template: Template) -> str:
-        return _written(template.parameters)
+        return _written(template.parameters) or ", ".join(template.variables)

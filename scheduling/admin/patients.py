@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -20,6 +21,7 @@ from scheduling.admin.patient_form import form_with
 from scheduling.admin.patient_history import chats_of, timeline
 from scheduling.admin.patient_list import PatientListAdmin
 from scheduling.admin.patient_search import search_hint
+from scheduling.admin.reaching_out.one_person import write_to_patient, write_to_someone
 from scheduling.models import Patient, PatientField
 from scheduling.models.patient import has_cpf
 from scheduling.patients import deaths
@@ -82,7 +84,13 @@ class PatientAdmin(PatientListAdmin):
         }
 
     def extra_pages(self) -> list[URLPattern]:
-        return [*super().extra_pages(), self.row_path("book", quick_booking), self.row_path("merge", self._merge)]
+        return [
+            *super().extra_pages(),
+            self.row_path("book", quick_booking),
+            self.row_path("merge", self._merge),
+            self.row_path("write", write_to_patient),
+            self.page_path("write/", "write_to_someone", partial(write_to_someone, self)),
+        ]
 
     def _merge(self, request: AdminRequest, kept: Patient) -> HttpResponse:
         """Choose the other record, compare the two, and then merge."""

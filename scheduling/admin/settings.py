@@ -71,6 +71,7 @@ class PolicyAdmin(SingleRowAdmin):
         (_("Late changes and arrivals"), {"fields": ["late_change_hours", "late_change_text", "tolerance_minutes"]}),
         (_("Reminders"), {"fields": ["first_reminder_hours", "last_reminder_minutes", "last_reminder_in_quiet_hours"]}),
         (_("Filling the agenda"), {"fields": ["waitlist_minutes", "follows_up", "rebooks_no_shows"]}),
+        (_("After a visit"), {"fields": ["asks_for_rating", "rating_hours", "rating_every_days", "review_link"]}),
         (_("Deposits"), {"fields": ["payment_link", "pix_key", "pix_city", "deposit_minutes"]}),
         (_("Holidays"), {"fields": ["closes_on_holidays", "closes_on_optional_holidays", "state", "displace"]}),
     ]

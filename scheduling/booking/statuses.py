@@ -16,6 +16,7 @@ from scheduling.booking.queries import lock_appointment
 from scheduling.models import Appointment, Notice, Policy, Source, TimeOff
 from scheduling.models.appointment import ACTIVE, CHANGEABLE, EXPECTED
 from scheduling.notices.plan import drop_notices, plan_notice, plan_notices, replan_reminders
+from scheduling.notices.ratings import plan_rating
 from scheduling.payments.deposits import deposit_deadline
 from scheduling.waitlist.freed import note_cancelled, note_freed_time
 from tenants.attention import ask_for_attention, open_items, resolve
@@ -89,6 +90,7 @@ def set_status(appointment: Appointment, status: Appointment.Status, *, by: Sour
         raise Conflict(text % {"status": appointment.get_status_display()})
     stamps: dict[str, Any] = {STAMPED[status]: timezone.now()} if status in STAMPED else {}
     _change(appointment, status, by, **stamps)
+    plan_rating(appointment)
     if status == Status.NO_SHOW and Policy.current().rebooks_no_shows:
         plan_notice(appointment, Notice.REBOOKING, at=max(timezone.now(), appointment.starts_at) + REBOOKING_AFTER)
     if status == Status.COMPLETED and appointment.service.recall_months:

@@ -2,6 +2,7 @@
 
 from scheduling.models.alert import AlertRecipient, BookingAlert
 from scheduling.models.appointment import Appointment, Reservation, Series, Source, Trip
+from scheduling.models.broadcast import Broadcast, Recipient
 from scheduling.models.calendars import (
     BusyTime,
     CalendarFeed,
@@ -27,6 +28,7 @@ from scheduling.models.patient_field import PatientField
 from scheduling.models.payers import Coverage, HealthPlan, Rate
 from scheduling.models.places import Location, Resource
 from scheduling.models.policy import Holiday, Policy
+from scheduling.models.rating import Rating
 from scheduling.models.reminder import MessageText, Notice, Reminder
 from scheduling.models.waitlist import FreedTime, WaitlistEntry, WaitlistOffer
 
@@ -34,6 +36,7 @@ __all__ = [
     "AlertRecipient",
     "Appointment",
     "BookingAlert",
+    "Broadcast",
     "BusyTime",
     "CalendarFeed",
     "Connector",
@@ -62,6 +65,8 @@ __all__ = [
     "Professional",
     "ProfessionalCalendars",
     "Rate",
+    "Rating",
+    "Recipient",
     "Reminder",
     "RemoteWrite",
     "RemovedPatient",

@@ -86,6 +86,19 @@ class Policy(ClinicOwned, Translated):
     follows_up = models.BooleanField(_("follow up someone who did not finish booking"), default=True)
     rebooks_no_shows = models.BooleanField(_("offer a new time after a no-show"), default=False)
 
+    asks_for_rating = models.BooleanField(_("ask for a score after an attended visit"), default=False)
+    rating_hours = models.PositiveSmallIntegerField(_("ask after (hours)"), default=2, validators=within(1, 72))
+    rating_every_days = models.PositiveSmallIntegerField(
+        _("ask one patient at most once in (days)"), default=90, validators=within(7, 730)
+    )
+    review_link = models.CharField(
+        _("review link"),
+        max_length=500,
+        blank=True,
+        validators=[URLValidator(["http", "https"])],
+        help_text=_("Everyone who answers gets it, whatever the score: Google forbids asking only happy patients."),
+    )
+
     deposit_minutes = models.PositiveSmallIntegerField(
         _("time to pay (working minutes)"),
         default=120,

@@ -27,6 +27,7 @@ class Notice(models.TextChoices):
     WAITLIST = "waitlist", _("Offer to the waitlist")
     TEXT_BACK = "text_back", _("After a missed or dropped call")
     FOLLOW_UP = "follow_up", _("Follow-up of an unfinished booking")
+    RATING = "rating", _("Question after a visit")
 
 
 class MessageText(ClinicOwned):

@@ -125,8 +125,12 @@ def _about_attending(kind: Notice, text: str, appointments: Sequence[Appointment
         and (kind != Notice.LAST_REMINDER or any(map(missed_the_preparation, visits)))
     ]
     text = paragraphs(text, *dict.fromkeys([*_lengths(appointments), *places, *blocks, *prepare]))
+    content = asking_to_confirm(text, appointments)
+    return content if kind == Notice.FIRST_REMINDER else replace(content, answers=[("", content.about)])
 
-    ids = [appointment.pk for appointment in appointments]
+
+def asking_to_confirm(text: str, appointments: Sequence[Appointment]) -> NoticeContent:
+    ids, outings = [appointment.pk for appointment in appointments], by_outing(appointments)
     confirm = {
         "goal": "confirm",
         "visits": ids,
@@ -144,8 +148,6 @@ def _about_attending(kind: Notice, text: str, appointments: Sequence[Appointment
         own = [visit.pk for visit in visits]
         only = {**confirm, "visits": own, "undecided": [pk for pk in ids if pk not in own]}
         answers.append((_("Confirm only %(name)s, %(clock)s") % names, only))
-    if kind != Notice.FIRST_REMINDER:
-        answers = [("", confirm)]
     return NoticeContent(text, "reminder", confirm, answers)
 
 

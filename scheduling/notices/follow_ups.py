@@ -69,13 +69,7 @@ def send_follow_up(follow_up_id: int) -> None:
     is_held = current_clinic().notices_held_since is not None
     if is_held and not is_text_back:  # a caller cannot wait for the release, so staff ring back
         return
-    if (
-        is_held
-        or chat is None
-        or chat.contact.opted_out_at
-        or _is_with_staff(chat)
-        or now - follow_up.due_at > LIFETIME
-    ):
+    if is_held or chat is None or chat.contact.opted_out_at or is_with_staff(chat) or now - follow_up.due_at > LIFETIME:
         follow_up.update(due_at=None)
         if is_text_back:
             ask_for_attention(AttentionKind.MISSED_CALL, follow_up.contact, display_phone(follow_up.contact.phone))
@@ -93,7 +87,7 @@ def send_follow_up(follow_up_id: int) -> None:
         follow_up.update(due_at=None, queued_at=now, message=message)
 
 
-def _is_with_staff(chat: Chat) -> bool:
+def is_with_staff(chat: Chat) -> bool:
     """Whether the chat is silenced.
 
     A number with no assistant does not count: it still follows up, and staff answer.

@@ -38,6 +38,7 @@ STANDARD = {
     ),
     Notice.TEXT_BACK: _("Hello! This is {clinic}. We could not finish your call. Would you like to book a visit here?"),
     Notice.FOLLOW_UP: _("Hello, {name}! Your visit at {clinic} is not booked yet. Would you like to go on?"),
+    Notice.RATING: _("Hello, {name}! How was your visit at {clinic}? Please reply with a score from 0 to 10."),
 }
 ALWAYS = ["name", "clinic"]
 OF_AN_APPOINTMENT = ["when", "professional", "address"]
@@ -71,7 +72,8 @@ def _used_in(text: object) -> list[str]:
 
 
 def placeholders(kind: Notice) -> list[str]:
-    always = {Notice.TEXT_BACK: [], Notice.FOLLOW_UP: ALWAYS}.get(kind, [*ALWAYS, *OF_AN_APPOINTMENT])
+    of_no_visit = {Notice.TEXT_BACK: [], Notice.FOLLOW_UP: ALWAYS, Notice.RATING: ALWAYS}
+    always = of_no_visit.get(kind, [*ALWAYS, *OF_AN_APPOINTMENT])
     return list(dict.fromkeys([*always, *_used_in(STANDARD[kind])]))
 
 
@@ -95,6 +97,10 @@ def render(kind: Notice, **facts: object) -> str:
     facts["clinic"] = current_clinic().name
     if facts.get("address") == "" and "address" in _used_in(text):
         text = _without_address(kind, text)
+    return fill(text, facts)
+
+
+def fill(text: str, facts: dict[str, object]) -> str:
     return PLACEHOLDER.sub(lambda match: str(facts[fact_named(match[1])]), text)
 
 
@@ -115,13 +121,16 @@ def save_text(kind: Notice, language: str, text: str) -> None:
     forget("_texts")
 
 
-def _check(kind: Notice, text: str) -> None:
-    known = placeholders(kind)
+def check_placeholders(text: str, known: list[str]) -> None:
     for match in PLACEHOLDER.finditer(text):
         if fact_named(match[1]) not in known:
             problem = gettext("%(placeholder)s is not a placeholder of this message. Use: %(known)s.")
             raise Refusal(problem % {"placeholder": match[0], "known": spelled(known)})
     if re.search(r"[{}]", PLACEHOLDER.sub("", text)):
         raise Refusal(gettext("A brace has no partner. Placeholders are: %(known)s.") % {"known": spelled(known)})
+
+
+def _check(kind: Notice, text: str) -> None:
+    check_placeholders(text, placeholders(kind))
     if missing := [name for name in essential(kind) if name not in _used_in(text)]:
         raise Refusal(gettext("This message must have %(missing)s.") % {"missing": spelled(missing)})

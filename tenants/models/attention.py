@@ -34,6 +34,7 @@ class AttentionKind(models.TextChoices):
     DEATH = "death", _("Someone wrote of a death: check whether it is the patient's")
     EDITED = "edited", _("Edited an answer after it was acted on")
     FEWER_MESSAGES = "fewer_messages", _("Asked to stop one kind of message")
+    LOW_SCORE = "low_score", _("Was not happy with a visit")
     CHECK_DEPOSIT = "check_deposit", _("May have sent the deposit's receipt")
     CHECK_AGENDA = "check_agenda", _("Check this change in the other system's agenda")
     ALERT_FAILED = "alert_failed", _("A booking alert could not be sent")

@@ -89,6 +89,7 @@ def real_ids(aurora, whatsapp, api, clock):
         "services": aurora.service.pk,
         "professionals": aurora.doctor.pk,
         "patients": aurora.marina.pk,
+        "broadcasts": api.post("broadcasts", {"text": "Olá", "professional": aurora.doctor.pk}).json()["id"],
         "labels": api.post("labels", {"name": "VIP"}).json()["id"],
         "patient-fields": api.post("patient-fields", {"name": "Peso", "kind": "number"}).json()["id"],
     }

@@ -30,6 +30,7 @@ from scheduling.booking.appointments import book_appointment
 from scheduling.catalog.records import save_professional
 from scheduling.models import (
     AlertRecipient,
+    Broadcast,
     Connector,
     Coverage,
     HealthPlan,
@@ -42,6 +43,8 @@ from scheduling.models import (
     Policy,
     Professional,
     Rate,
+    Rating,
+    Recipient,
     Resource,
     Service,
     Source,
@@ -112,6 +115,7 @@ def fill(example, name):
             phone_call(number, chat, name),
             *scheduling_rules(name, doctor, service, patient),
             *(Label.objects.create(name=name), PatientField.objects.create(name=name)),
+            *reaching_out(name, number, appointments[0], asked),
             QuickReply.objects.create(name=name, text=name),
             Invitation.objects.create(email=name, digest=serial, invited_by=member.user, expires_at=march(20, 9)),
             *(PatientRecord.objects.get(pk=patient.pk), ContactRecord.objects.get(pk=patient.contact_id)),
@@ -147,6 +151,15 @@ def scheduling_rules(name, doctor, service, patient):
         Policy.objects.update_or_create(defaults={"late_change_text": name})[0],
         MessageText.objects.update_or_create(kind="rebooking", language="en", defaults={"text": name})[0],
         Connector.objects.update_or_create(defaults={"secret": SECRET})[0],
+    ]
+
+
+def reaching_out(name, number, visit, answer):
+    broadcast = Broadcast.objects.create(instance=number, professional=visit.professional, text=name, state="finished")
+    Recipient.objects.create(broadcast=broadcast, patient=visit.patient, outcome="opted_out")
+    return [
+        broadcast,
+        Rating.objects.create(appointment=visit, score=9, answer=answer, asked_at=START, answered_at=START),
     ]
 
 

@@ -9,6 +9,7 @@ from channels_app.models import Chat, Contact, Gateway, QuickReply
 from privacy.models import AuditEntry
 from scheduling.models import (
     Appointment,
+    Broadcast,
     Coverage,
     HealthPlan,
     Holiday,
@@ -16,6 +17,7 @@ from scheduling.models import (
     Patient,
     Professional,
     Rate,
+    Rating,
     Service,
     TimeOff,
     WaitlistEntry,
@@ -27,7 +29,7 @@ from tenants.scope import all_clinics, clinic_scope
 from tests.dashboard.rows import SECRET, every_path, fill, own_pages, paths, searches, site_paths
 from tests.dashboard.staff import Forms, Staff, errors, hire, words
 
-ONLY_SEEN = {PhoneCall, Professional, Service, HealthPlan, Coverage, Rate, Holiday}
+ONLY_SEEN = {PhoneCall, Professional, Service, HealthPlan, Coverage, Rate, Holiday, Rating}
 DAILY = {
     AttentionItem,
     Chat,
@@ -39,6 +41,7 @@ DAILY = {
     WaitlistEntry,
     WorkingHours,
     QuickReply,
+    Broadcast,
     Label,
     *ONLY_SEEN,
 }

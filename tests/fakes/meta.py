@@ -27,6 +27,8 @@ class FakeMeta(Carrier):
         self.last_heard = {}
         # By name and language: the approved text, and how many quick replies it has.
         self.templates = {}
+        # Listed as they are, after the approved ones.
+        self.other_templates = []
 
     def hear(self, body):
         """A body is on its way to the webhook, which opens the window of whoever wrote in it."""
@@ -47,6 +49,8 @@ class FakeMeta(Carrier):
                 return 200, {field: {"status": self.status, "is_on_biz_app": self.is_on_biz_app}[field], "id": node}
             case "GET", False, []:
                 return 200, {"url": f"{self.url}/lookaside/{node}", "mime_type": "x/y", "file_size": len(self.file)}
+            case "GET", False, ["message_templates"]:
+                return 200, self._template_page(int(request.query.get("after", 0)))
             case "POST", False, ["subscribed_apps"]:
                 if request.raw and not self.is_subscribed:
                     return error(100)
@@ -112,6 +116,16 @@ class FakeMeta(Carrier):
         assert all(len(option.get("description", "")) <= 72 for option in options)
         assert not is_list or 0 < len(interactive["action"]["button"]) <= 20
         return interactive["body"]["text"]
+
+    def _template_page(self, place):
+        """One template to a page, so that a client must follow the cursor."""
+        approved = [
+            {"name": name, "language": code, "status": "APPROVED", "components": [{"type": "BODY", "text": text}]}
+            for (name, code), (text, _buttons) in self.templates.items()
+        ]
+        listed = [*approved, *self.other_templates]
+        more = {"next": self.url} if place + 1 < len(listed) else {}
+        return {"data": listed[place : place + 1], "paging": {"cursors": {"after": str(place + 1)}, **more}}
 
     def _template(self, template):
         approved = self.templates.get((template["name"], template["language"]["code"]))

@@ -5,7 +5,7 @@ from django.apps import apps
 from django_scopes import ScopeError
 
 from agents.knowledge.models import UnansweredQuestion
-from scheduling.models import Patient, Service, Trip
+from scheduling.models import Patient, Rating, Service, Trip
 from tenants.accounts.keys import revoke_key
 from tenants.models import ApiKey, ClinicOwned
 from tenants.scope import clinic_scope
@@ -84,6 +84,7 @@ def test_another_clinics_ids_are_not_found_and_its_rows_are_in_no_list(aurora, r
         "faqs": {"question": "Q?", "answer": "A."},
         "holidays": {"name": "H", "day": "2026-03-25"},
         "rates": {"professional": rival.doctor.pk, "price": "100"},
+        "broadcasts": {"text": "Olá", "professional": rival.doctor.pk},
         "waitlist": {"patient": rival.marina.pk, "service": rival.service.pk},
         **{
             resource: {"name": "N"}
@@ -98,6 +99,7 @@ def test_another_clinics_ids_are_not_found_and_its_rows_are_in_no_list(aurora, r
     listed["attention"] = rival.api.get("attention").json()["results"][0]["id"]
     with clinic_scope(rival.clinic):
         listed["unanswered-questions"] = UnansweredQuestion.objects.create(chat=theirs.chat(), text="Q?").pk
+        listed["ratings"] = Rating.objects.create(appointment_id=listed["appointments"], answered_at=march(10, 9)).pk
         trip = Trip.objects.create().pk
     image = rival.api.get(f"instances/{listed['instances']}/chats/{MARINA}/messages").json()["results"][-1]
     delivery = rival.api.get(f"webhooks/{webhook}/deliveries").json()["results"][0]

@@ -15,7 +15,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from channels_app.models import Chat, ConnectionState, Instance, Kind, Message, Origin
+from channels_app.models import Chat, ConnectionState, Instance, Kind, Message, Origin, Template
 from channels_app.providers.base import (
     FILE_TIMEOUT,
     MEGABYTE,
@@ -33,6 +33,7 @@ from channels_app.providers.files import file_of
 from channels_app.providers.meta.errors import explain
 from channels_app.providers.meta.events import USER_ID, read_change
 from channels_app.providers.meta.sends import content_of, template_of
+from channels_app.providers.meta.templates import template_in
 from channels_app.providers.reading import dig, first, id_at, items, number, text_at
 from tenants.scope import all_clinics
 
@@ -40,6 +41,7 @@ ID = r"[0-9]{5,30}"
 # In every other state, a number can at least answer.
 OUT_OF_SERVICE = {"PENDING", "UNVERIFIED", "DISCONNECTED", "MIGRATED", "DELETED", "BANNED"}
 TYPING_TIMEOUT = 2
+TEMPLATE_PAGES = 10
 
 
 class Meta(Provider):
@@ -153,6 +155,18 @@ class Meta(Provider):
 
     def send_template(self, message: Message, address: str, template: FilledTemplate) -> str:
         return self._send(message, address, {"type": "template", "template": template_of(template)})
+
+    def approved_templates(self) -> list[Template]:
+        if not (account := self.instance.setting("waba_id")):
+            raise ProviderError(gettext("Give the number's WhatsApp Business Account ID first."))
+        query, listed = {"fields": "name,language,status,components", "limit": "100"}, []
+        for _page in range(TEMPLATE_PAGES):
+            answer = self._call("GET", f"{account}/message_templates", params=query)
+            listed += items(answer, "data")
+            if not dig(answer, "paging", "next"):
+                break
+            query["after"] = text_at(answer, "paging", "cursors", "after")
+        return list(filter(None, map(template_in, listed)))
 
     def show_typing(self, address: str) -> None:
         # Meta shows the indicator only in answer to a message, which it then marks as read.

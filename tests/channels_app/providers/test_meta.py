@@ -126,7 +126,7 @@ def test_staff_map_a_template_whose_quick_reply_confirms(line, aurora, clock, ow
     }.items():
         assert cause in errors(owner.submit(ADD_TEMPLATE, **fields, parameters=bad))["parameters"]
     assert "paciente={name}" in words(owner.save(ADD_TEMPLATE, **fields, parameters="paciente={nome}, data={when}"))
-    assert "already exists" in words(owner.submit(ADD_TEMPLATE, **fields, parameters="{text}"))
+    assert "already has a template" in words(owner.submit(ADD_TEMPLATE, **fields, parameters="{text}"))
 
     aurora.book(march(12, 15))
     clock.jump_to(march(11, 15))

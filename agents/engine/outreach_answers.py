@@ -1,0 +1,72 @@
+"""Answers that code takes before any responder: a score, and a reply to a list's question for staff."""
+
+from django.utils import translation
+from django.utils.translation import gettext
+from django.utils.translation import gettext as _
+
+from agents.engine.state import Turn
+from agents.reader import patterns, phrases, scores
+from agents.reader.reading import read
+from agents.reader.scene import Scene
+from channels_app.conversations.handoff import ask_staff
+from channels_app.models import Message, Origin
+from channels_app.outbound.outbox import queue_message
+from scheduling.broadcasts.content import TO_A_LIST_FOR_STAFF
+from scheduling.models import Notice, Rating
+from scheduling.models.rating import HIGHEST_LOW_SCORE
+from scheduling.notices.ratings import record_answer
+from tenants.scope import current_clinic
+
+# A longer remark beside a good score, if it is not plain praise, may be a request that the reader does not know.
+SHORT_ANSWER = 4
+
+
+def settles_outreach(turn: Turn) -> bool:
+    """Take such an answer, and say whether that leaves nothing for a responder."""
+    asked = turn.question.message if turn.text and turn.question else None
+    kind = asked.details.get("notice") if asked else None
+    if asked and kind == Notice.RATING:
+        return _takes_score(turn, asked)
+    if asked and kind == TO_A_LIST_FOR_STAFF:
+        return _passes_to_staff(turn, asked)
+    return False
+
+
+def _takes_score(turn: Turn, asked: Message) -> bool:
+    rating = Rating.objects.filter(question=asked).first()
+    score, is_happy = scores.score_in(turn.text), scores.is_happy(turn.text)
+    if rating is None or (score is None and is_happy is None):
+        return False
+    asks_for_more = _asks_for_something(turn)
+    if score is None and asks_for_more:  # "a bad cough: can I come today?" is no opinion of the visit
+        return False
+    is_low = not is_happy if score is None else score <= HIGHEST_LOW_SCORE
+    answer = max(turn.burst, key=lambda message: len(message.text))
+    _say(turn, record_answer(rating, answer, turn.text, score=score, is_low=is_low))
+    if not (asks_for_more or is_low or is_happy) and len(turn.text.split()) > SHORT_ANSWER:
+        _tell_staff(turn, asked)
+    return not asks_for_more
+
+
+def _passes_to_staff(turn: Turn, asked: Message) -> bool:
+    _tell_staff(turn, asked)
+    if _asks_for_something(turn):
+        return False
+    _say(turn, _("Thank you! I have passed your answer to our team."))
+    return True
+
+
+def _tell_staff(turn: Turn, asked: Message) -> None:
+    with translation.override(current_clinic().language):
+        summary = gettext("Replied “%(reply)s” to “%(asked)s”") % {"reply": turn.text[:500], "asked": asked.text[:200]}
+    ask_staff(turn.chat, summary)
+
+
+def _asks_for_something(turn: Turn) -> bool:
+    if "?" in turn.text or patterns.asks_for_a_person(turn.text) or phrases.asks_for_menu(turn.text):
+        return True
+    return bool(read(Scene(turn)).verbs - {""})
+
+
+def _say(turn: Turn, text: str) -> None:
+    turn.call.reply = queue_message(turn.chat, text, origin=Origin.AUTOMATIC)
