@@ -23,6 +23,8 @@ def daily_pages(chat_id: int, patient_id: int) -> dict[str, str]:
         "search_full_name": f"{inbox}list/?q=jose+araujo+simoes",
         "search_no_match": f"{inbox}list/?q=zzz",
         "search_phone": f"{inbox}list/?q=0004242",
+        "search_common_word": f"{inbox}list/?q=horario",
+        "search_rare_word": f"{inbox}list/?q=ressonancia",
         "conversation": f"{inbox}{chat_id}/change/",
         "conversation_update": f"{inbox}{chat_id}/live/",
         "patient_list": patients,
@@ -51,6 +53,7 @@ def run() -> dict[str, Any]:
             user = add_staff_member(User(username="paula"), password="a-long-walk-home", role=Role.RECEPTIONIST).user
             Appointment.objects.update(created_at=timezone.now() - timedelta(days=10))
             chat = fill_inbox(user, long_chat=LONG_CHAT)
+            Message.objects.filter(pk=chat.messages.earliest("pk").pk).update(text="Tenho uma ressonância")
             patient = chat.contact.patients.get()
             sizes = {"patients": PATIENTS, "messages": Message.objects.count(), "visits": appointments}
         browser = Client(headers={"Host": "127.0.0.1"})

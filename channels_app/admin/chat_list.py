@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import Max, Min, OuterRef, QuerySet, Subquery, prefetch_related_objects
+from django.db.models.expressions import RawSQL
 from django.http import QueryDict
 from django.utils import formats, timezone
 from django.utils.text import Truncator
@@ -20,7 +21,7 @@ from channels_app.conversations.snoozing import is_snoozed
 from channels_app.models import Chat, Contact, Kind, Message, Origin, Silence
 from channels_app.search.messages import search_messages
 from common.text import storable, whole_number
-from tenants.accounts.roles import within_role
+from tenants.accounts.roles import reach_of, within_role
 from tenants.attention import items_about
 from tenants.models import AttentionItem, AttentionKind, Label, User
 
@@ -65,10 +66,10 @@ class ChatList:
         self.page = whole_number(query.get("p", ""))
         # The message from which the search of messages goes on.
         self.older = whole_number(query.get("older", ""))
-        self.labels, asked = list(Label.objects.all()), whole_number(query.get("label", ""))
+        self.labels, asked = labels_to_choose(user), whole_number(query.get("label", ""))
         self.label = next((label.pk for label in self.labels if label.pk == asked), 0)
         # Leave out chats with no message: they exist only because a rule was set before anyone wrote.
-        self.chats = within_role(user, Chat.objects.filter(last_message_at__isnull=False))
+        self.chats = _within_reach(user).filter(last_message_at__isnull=False)
 
     @property
     def query(self) -> str:
@@ -127,6 +128,21 @@ class ChatList:
         if by_phone is not None:
             return chats.filter(contact__in=by_phone.values("pk"))
         return chats.filter(contact__in=contacts_named(self.user, self.search))
+
+
+def labels_to_choose(user: User) -> list[Label]:
+    """A professional sees the labels that their chats have, but not the clinic's list."""
+    return list(Label.objects.all()) if user.has_perm("tenants.view_label") else []
+
+
+def _within_reach(user: User) -> QuerySet[Chat]:
+    """A professional's chats are costly to work out, so that is done once for the list's many queries."""
+    chats = within_role(user, Chat.objects.all())
+    if reach_of(user).only_professional is None:
+        return chats
+    # Written into the SQL, since they may be more than a statement's parameters.
+    rows = ",".join(f"({pk})" for pk in [0, *chats.values_list("pk", flat=True)])
+    return Chat.objects.filter(pk__in=RawSQL(f"VALUES {rows}", []))
 
 
 def _capped(count: int) -> str:

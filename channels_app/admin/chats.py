@@ -17,7 +17,7 @@ from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from channels_app.admin.chat_list import ChatList
+from channels_app.admin.chat_list import ChatList, labels_to_choose
 from channels_app.admin.message_box import problem_of, receive_once, refused
 from channels_app.admin.people import with_patients
 from channels_app.admin.question import question_page
@@ -110,7 +110,8 @@ class ChatAdmin(ListOnlyAdmin):
         return {
             "chat": chat,
             "labels": labels,
-            "other_labels": [label for label in Label.objects.all() if label not in labels],
+            "may_label": may_act and request.user.has_perm("tenants.view_label"),
+            "other_labels": [label for label in labels_to_choose(request.user) if label not in labels],
             "is_urgent": any(item.urgent for item in items),
             "phone": display_phone(chat.contact.phone),
             "before": before,
@@ -209,6 +210,8 @@ class ChatAdmin(ListOnlyAdmin):
 
     @button(_("Add a label"), "label")
     def set_label(self, request: AdminRequest, chat: Chat) -> HttpResponse:
+        if not request.user.has_perm("tenants.view_label"):
+            raise PermissionDenied
         label = Label.objects.filter(pk=whole_number(request.POST.get("label", ""))).first()
         if label is None:
             return refused(Refusal(_("This label no longer exists.")))

@@ -123,6 +123,8 @@ class ChatViewSet(InstanceScopedViewSet):
         chats = chats.filter(labels=asked["label"]) if "label" in asked else chats
         limit, (before,) = asked["limit"], read_cursor(request) or ["0"]
         found = search_messages(chats, asked["q"], limit=limit + 1, before=int(before))
+        for chat in {message.chat for message in found[:limit]}:
+            self.opened(chat)
         results = [MessageObject.of(message, message.chat).sent() for message in found[:limit]]
         cursor = make_cursor(request, [found[limit - 1].pk]) if len(found) > limit else None
         return Response({"results": results, "next_cursor": cursor})

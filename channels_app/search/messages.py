@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import connection
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from channels_app.models import Chat, Kind, Message
 from channels_app.search import postgresql, sqlite
@@ -15,6 +15,10 @@ from common.text import words_in
 INDEXES: dict[str, Any] = {"postgresql": postgresql, "sqlite": sqlite}
 WORD = re.compile(r"[^\W_]+")
 MOST_WORDS = 8
+# Up to this many chats, listing their messages is quicker than checking each match against them.
+FEW_CHATS = 500
+# Up to this many, checking a match against their ids is quicker than against their query.
+MOST_LISTED = 5000
 # Fewer letters than this begin too many words.
 SHORTEST_BEGINNING = 3
 
@@ -24,10 +28,14 @@ def search_messages(chats: QuerySet[Chat], typed: str, *, limit: int, before: in
     words = [word for word in WORD.findall(unicodedata.normalize("NFC", typed)) if words_in(word)][:MOST_WORDS]
     if not words:
         return []
-    shown = Message.objects.filter(Exists(chats.filter(pk=OuterRef("chat"))), is_private=False, deleted_at=None)
-    shown = shown.exclude(kind=Kind.REACTION)
+    listed = list(chats.values_list("pk", flat=True)[:MOST_LISTED])
+    if not listed:
+        return []
+    within = Q(chat__in=listed) if len(listed) < MOST_LISTED else Exists(chats.filter(pk=OuterRef("chat")))
+    shown = Message.objects.filter(within, is_private=False, deleted_at=None).exclude(kind=Kind.REACTION)
     shown = shown.filter(pk__lt=before) if before else shown
-    ids = INDEXES[connection.vendor].newest_ids(shown, words, is_open=len(words[-1]) >= SHORTEST_BEGINNING, limit=limit)
+    index, is_open = INDEXES[connection.vendor], len(words[-1]) >= SHORTEST_BEGINNING
+    ids = index.newest_ids(shown, words, is_open=is_open, are_few=len(listed) <= FEW_CHATS, limit=limit)
     return list(Message.objects.filter(pk__in=ids).select_related("chat__contact", "media").order_by("-pk"))
 
 

@@ -25,7 +25,7 @@ UNINSTALL = ["DROP FUNCTION message_words CASCADE"]
 MATCHES = "message_words(clinic_id, text) @@ %s::tsquery"
 
 
-def newest_ids(messages: QuerySet[Message], words: list[str], *, is_open: bool, limit: int) -> list[int]:
+def newest_ids(messages: QuerySet[Message], words: list[str], *, is_open: bool, are_few: bool, limit: int) -> list[int]:
     """GIN gives every match, in no order. So the latest messages are read first, and a common word needs no more."""
     terms = [f"#{current_clinic().pk}", *words_in(" ".join(words))]
     query = " & ".join(f"'{term}'" for term in terms) + (":*" if is_open else "")
@@ -33,7 +33,9 @@ def newest_ids(messages: QuerySet[Message], words: list[str], *, is_open: bool, 
     found = _ids(f"SELECT id FROM ({recent}) recent WHERE {MATCHES}", [*values, query], limit)
     if len(found) == limit:
         return found
-    # The two fences fix the plan. Left to guess, the planner may read every message for a word that none has.
+    if are_few and not messages[RECENT:].exists():
+        return found
+    # The fences fix the plan. Left to guess, the planner may read every message for a word that none has.
     allowed, values = messages.filter(pk=RawSQL("hits.id", [])).values("pk").query.sql_with_params()
     return _ids(
         f"WITH matching AS MATERIALIZED (SELECT id FROM channels_app_message WHERE {MATCHES}) "

@@ -48,13 +48,15 @@ def restore_triggers(**signal: Any) -> None:
                     cursor.execute(statement)
 
 
-def newest_ids(messages: QuerySet[Message], words: list[str], *, is_open: bool, limit: int) -> list[int]:
+def newest_ids(messages: QuerySet[Message], words: list[str], *, is_open: bool, are_few: bool, limit: int) -> list[int]:
     quoted = " ".join(f'"{word}"' for word in words) + ("*" if is_open else "")
-    # The index is read from its newest entry, and only until the page is full.
-    allowed, values = messages.filter(pk=RawSQL("message_words.rowid", [])).values("pk").query.sql_with_params()
+    checked = messages if are_few else messages.filter(pk=RawSQL("message_words.rowid", []))
+    allowed, values = checked.values("pk").query.sql_with_params()
+    # The index is read from its newest entry until the page is full. The plus stops a new search for each row.
+    check = "+rowid IN" if are_few else "EXISTS"
     with connection.cursor() as cursor:
         cursor.execute(
-            f"SELECT rowid FROM message_words WHERE message_words MATCH %s AND EXISTS ({allowed}) "
+            f"SELECT rowid FROM message_words WHERE message_words MATCH %s AND {check} ({allowed}) "
             "ORDER BY rowid DESC LIMIT %s",
             [f"clinic_id: {current_clinic().pk} AND text: ({quoted})", *values, limit],
         )

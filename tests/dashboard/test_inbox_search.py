@@ -5,7 +5,7 @@ from django.db import connection
 from channels_app.admin.transcript import PAGE
 from channels_app.conversations.chats import add_message
 from channels_app.models import Message, Origin, Status
-from privacy.models import Retention
+from privacy.models import AuditEntry, Retention
 from privacy.retention import delete_expired
 from tenants.accounts.staff import change_role
 from tenants.models import Role
@@ -35,7 +35,12 @@ def test_words_are_found_in_any_order_case_and_accents(receptionist, whatsapp):
     assert "&lt;b&gt;<mark>DECLARAÇÃO</mark>" in receptionist.get(INBOX, q="declaracao").text
 
 
-def test_a_search_keeps_to_the_clinic_the_role_and_what_is_not_private(aurora, rival, owner, whatsapp, gateway, clock):
+@pytest.mark.parametrize("few", [0, 500], ids=["many chats", "few chats"])
+def test_a_search_keeps_to_the_clinic_the_role_and_what_is_not_private(
+    aurora, rival, owner, whatsapp, gateway, clock, monkeypatch, few
+):
+    monkeypatch.setattr("channels_app.search.messages.FEW_CHATS", few)
+    monkeypatch.setattr("channels_app.search.messages.MOST_LISTED", few + 1)
     WhatsApp(rival.clinic, gateway, clock, "boreal", rival.api).write("laudo de outra clínica")
     whatsapp.write("laudo da Marina")
     whatsapp.write("laudo de um estranho", by=STRANGER)
@@ -47,6 +52,7 @@ def test_a_search_keeps_to_the_clinic_the_role_and_what_is_not_private(aurora, r
     assert found(Staff(doctor.user), "laudo") == ["laudo da Marina"]
     by_api = aurora.api.get(f"{whatsapp.path}/chats/search", q="laudo").json()["results"]
     assert [message["text"] for message in by_api] == ["laudo de um estranho", "laudo da Marina"]
+    assert AuditEntry.objects.filter(action=AuditEntry.Action.OPENED, who__startswith="API").count() == 2
 
 
 def test_edited_deleted_erased_and_expired_text_is_not_found(aurora, owner, whatsapp, clock):
@@ -67,7 +73,7 @@ def test_edited_deleted_erased_and_expired_text_is_not_found(aurora, owner, what
 
 def test_results_come_a_page_at_a_time(aurora, receptionist, whatsapp, monkeypatch):
     monkeypatch.setattr("channels_app.admin.chat_list.MESSAGES_FOUND", 2)
-    monkeypatch.setattr("channels_app.search.postgresql.RECENT", 3)
+    monkeypatch.setattr("channels_app.search.postgresql.RECENT", 1)
     whatsapp.write("exame 1")
     add(whatsapp.chat(), "exame 2", "exame 3")
     older = receptionist.get(INBOX, q="exame").context["older_than"]

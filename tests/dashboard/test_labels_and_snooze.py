@@ -3,11 +3,12 @@ from django.db import transaction
 
 from channels_app.contacts.merging import merge_contacts
 from channels_app.models import Message
+from tenants.accounts.staff import change_role
 from tenants.attention import ask_for_attention
-from tenants.models import AttentionKind, Label
+from tenants.models import AttentionKind, Label, Role
 from tenants.scope import clinic_scope
 from tests.clock import march
-from tests.dashboard.staff import words
+from tests.dashboard.staff import Staff, hire, words
 from tests.dashboard.test_inbox import INBOX, listed, resolve
 from tests.world import MARINA, STRANGER
 
@@ -37,6 +38,13 @@ def test_a_label_filters_the_list_and_survives_a_merge(receptionist, rival, what
     assert listed(receptionist, label=label.pk) == [kept]
     receptionist.press(f"{INBOX}{kept.pk}/set-label/", label=label.pk)
     assert listed(receptionist, label=label.pk) == []
+
+
+def test_a_professional_cannot_label(aurora, chat):
+    aurora.book(march(12, 15))
+    member, label = hire(aurora, "helena"), Label.objects.create(name="Orçamento")
+    change_role(member, Role.PROFESSIONAL, aurora.doctor.pk)
+    assert Staff(member.user).press(f"{chat}/set-label/", label=label.pk, turn="on").status_code == 403
 
 
 def test_a_snoozed_chat_comes_back_at_its_time_and_waits_until_resolved(receptionist, whatsapp, chat, clock):
