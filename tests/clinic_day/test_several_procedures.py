@@ -8,7 +8,7 @@ from scheduling.models import Appointment, HealthPlan, Location, Source
 from tests.agents.voice.line import Line
 from tests.agents.voice.test_calls import MARINA_TELES
 from tests.clinic_day.imaging import imaging_clinic, more_ultrasounds, standing
-from tests.clinic_day.people import OTAVIO, patient, propose, times_on
+from tests.clinic_day.people import OTAVIO, patient, propose, service, times_on
 from tests.clock import march
 from tests.fakes.model import call, calls
 
@@ -76,6 +76,14 @@ def test_exams_with_a_time_each_still_get_a_total_and_become_a_trip(whatsapp, mo
     assert "Total: R$\xa0320,00" in whatsapp.say("abdome sexta 9h e mamografia 11h")
     assert whatsapp.say("sim").count("Marina Teles") == 1
     assert len({each.outing for each in Appointment.objects.all()}) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "is_a_scan"), [("eu tomo remédio cedo", False), ("e uma tomo", True), ("e tc de crânio", True)]
+)
+def test_taking_a_medicine_is_no_tomography(aurora, whatsapp, exams, text, is_a_scan):
+    service("Tomografia de crânio", exams.caio, category="Tomografia")
+    assert ("Tomografia" in whatsapp.say(f"quero marcar mamografia {text}")) == is_a_scan
 
 
 def test_a_vague_exam_in_a_list_is_narrowed_and_the_others_are_kept(aurora, whatsapp, exams):

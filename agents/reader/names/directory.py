@@ -86,7 +86,7 @@ def directory() -> Directory:
 def _by_short_stem(names: Iterable[str]) -> dict[str, list[str]]:
     found = defaultdict(list)
     for word in sorted({word for name in names for word in _own_words(name)}):
-        for stem in (term for term in _terms(word) if len(term) <= SHORT_STEM):
+        for stem in (term for term in _terms(word) if len(term) <= SHORT_STEM and not term.startswith(SYNONYM)):
             found[stem].append(word.removesuffix("s"))
     return dict(found)
 

@@ -372,7 +372,11 @@ SYNONYMS = {
     "ultrasound": r"ultra\w*(?: som)?|usg|ecografia",
     "x_ray": r"raios?(?: ?x| por)?|rx|radiografia",
     "mri": r"ressonancia|rm",
-    "ct": r"tomografia|tomo|tc",
+    # "Tomo" is also "I take".
+    "ct": (
+        r"tomografia|tc|(?:(?<=\ba )|(?<=uma )|(?<=\bd[ae] )|(?<=minha )|(?<=marcar )|(?<=fazer )|(?<=fazem ))tomo"
+        r"|tomo(?= d[eoa] (?!manha|tarde|noite))|^tomo(?=\??$)"
+    ),
     "ecg": r"eletro(?:cardiograma)?|ecg",
     "echo": r"ecocardio\w*",
     "abdomen": r"abdom\w+|barriga",
