@@ -1,5 +1,6 @@
 """Each clinic's usage and health, for the operator: one query for each figure, however many clinics."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
@@ -27,23 +28,30 @@ def figures_of(clinics: Sequence[Clinic]) -> dict[int, dict[str, Any]]:
         for row in rows.filter(clinic__in=figures).order_by().values("clinic").annotate(**totals):
             figures[row.pop("clinic")].update(row)
 
-    this_month = Q(pk__in=[])
+    this_month, earliest = Q(pk__in=[]), now
     for clinic in clinics:
         first = day_start(timezone.localdate(now, clinic.zone).replace(day=1), clinic.zone)
         this_month |= Q(clinic=clinic, created_at__gte=first)
+        earliest = min(earliest, first)
     is_down = ~Q(state__in=[ConnectionState.OPEN, ConnectionState.UNKNOWN, ConnectionState.RETIRED])
     with all_clinics():
         add(Membership.objects.all(), staff=Count("pk"))
         add(Professional.objects.filter(active=True), professionals=Count("pk"))
         add(Patient.objects.all(), patients=Count("pk"))
         add(Appointment.objects.filter(starts_at__range=(now - RECENT, now)), visits=Count("pk"))
+        chats = Chat.objects.exclude(instance__provider__in=providers_with(is_simulated=True))
         add(
-            Chat.objects.exclude(instance__provider__in=providers_with(is_simulated=True)),
-            chats=Count("pk", filter=Q(last_message_at__gte=now - RECENT)),
-            last_received=Max("last_received_at"),
+            chats.filter(last_message_at__gte=now - RECENT),
+            chats=Count("pk"),
+            last_received=Max("last_received_at", filter=Q(last_received_at__gte=now - RECENT)),
         )
+        # Only a clinic that nobody has written to lately has its whole past read.
+        quiet = [pk for pk, known in figures.items() if not known.get("last_received")]
+        add(chats.filter(clinic__in=quiet), last_received=Max("last_received_at"))
         add(
-            ModelUsage.objects.filter(this_month), spent=Sum("cost"), tokens=Sum(F("input_tokens") + F("output_tokens"))
+            ModelUsage.objects.filter(this_month, created_at__gte=earliest),
+            spent=Sum("cost"),
+            tokens=Sum(F("input_tokens") + F("output_tokens")),
         )
         add(
             Instance.objects.exclude(provider__in=providers_with(is_simulated=True)),
@@ -51,7 +59,10 @@ def figures_of(clinics: Sequence[Clinic]) -> dict[int, dict[str, Any]]:
             down=Count("pk", filter=is_down),
         )
         waiting = Message.objects.filter(due_at__isnull=False, status=Status.QUEUED, created_at__lt=now - LATE)
-        add(waiting, late=Count("pk"))
+        # Filtering or grouping by clinic here would make SQLite read every message, and not only the queue.
+        late = Counter(waiting.values_list("clinic", flat=True))
+        for clinic in clinics:
+            figures[clinic.pk]["late"] = late[clinic.pk]
         items = AttentionItem.objects.filter(resolved_at=None)
         add(items, open_items=Count("pk"), urgent_items=Count("pk", filter=Q(urgent=True)))
     return figures
