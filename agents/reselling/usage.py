@@ -94,17 +94,26 @@ class Tally:
 
 def count_usage(*, settled_after: timedelta = SETTLED_AFTER) -> None:
     """Bring every clinic's totals up to date, and close the months that have ended. Call it before deleting."""
-    until, has_more = timezone.now() - settled_after, True
-    while has_more:
-        with transaction.atomic(), all_clinics():
-            mark, _made = UsageMark.objects.select_for_update().get_or_create(pk=1)
-            tally = Tally(mark, until)
-            if not (has_more := tally.has_more):
+    until = timezone.now() - settled_after
+    while True:
+        with all_clinics():
+            tally = Tally(UsageMark.objects.get_or_create(pk=1)[0], until)
+            if not tally.has_more:
                 tally.ledger.close_past_months(until)
-            tally.ledger.save()
-            PhoneCall.objects.filter(pk__in=tally.call_ids).update(is_counted=True)
-            mark.counts += 1
-            mark.save()
+            if _store(tally) and not tally.has_more:
+                return
+
+
+@transaction.atomic
+def _store(tally: Tally) -> bool:
+    """Store it unless another count came first. Only this takes a lock, so a long count keeps no writer waiting."""
+    mark = tally.mark
+    if not UsageMark.objects.filter(counts=mark.counts).update(counts=mark.counts + 1):
+        return False
+    mark.save(update_fields=["message", "appointment", "model_request"])
+    tally.ledger.save()
+    PhoneCall.objects.filter(pk__in=tally.call_ids).update(is_counted=True)
+    return True
 
 
 def usage_in(month: date) -> tuple[list[MonthlyUsage], bool]:

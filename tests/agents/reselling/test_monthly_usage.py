@@ -14,7 +14,7 @@ from scheduling.models import Source
 from tenants.models import Clinic
 from tests.clock import march
 from tests.dashboard.staff import Staff, words
-from tests.helpers import message_of
+from tests.helpers import message_of, race
 
 # São Paulo is three hours behind.
 END_OF_MARCH = datetime(2026, 4, 1, 2, 59, tzinfo=UTC)
@@ -115,6 +115,13 @@ def test_a_backlog_is_never_handed_out_as_whole(billing, aurora, operator, clock
     assert "still being counted" in operator.read("tenants/clinic/usage/", csv=1)
     counted_at(clock, march(20, 9))
     assert usage(billing, aurora)["cost"] == "5.000000"
+
+
+def test_two_counts_at_once_count_each_row_once(billing, aurora, clock):
+    spend(Decimal(1))
+    clock.traveller.move_to(march(20, 9))
+    race(tasks.count_usage, tasks.count_usage, tasks.count_usage)
+    assert usage(billing, aurora)["cost"] == "1.000000"
 
 
 def test_the_page_and_the_spreadsheet_list_every_clinic(aurora, operator):
