@@ -39,7 +39,9 @@ def plans_taken(
     return HealthPlan.objects.filter(Exists(offers.filter(takes)), active=True)
 
 
-def services_covered(plan: HealthPlan | int | OuterRef, professional: Professional | int | None = None) -> QuerySet[Service]:
+def services_covered(
+    plan: HealthPlan | int | OuterRef, professional: Professional | int | None = None
+) -> QuerySet[Service]:
     """The services that can be booked under this plan."""
     offers = Professional.services.through.objects.filter(service=OuterRef("pk"), professional__active=True)
     offers = offers.filter(professional=professional) if professional else offers
