@@ -115,6 +115,9 @@ class Message(ClinicOwned):
         indexes = [
             models.Index(fields=["chat", "id"], name="message_history"),
             models.Index(fields=["chat", "written_at"], condition=models.Q(origin="history"), name="synced_history"),
+            models.Index(
+                fields=["clinic", "created_at", "chat"], condition=models.Q(origin="contact"), name="received"
+            ),
             models.Index(fields=["chat", "id"], condition=models.Q(awaits_turn=True), name="message_awaiting"),
             models.Index(fields=["lane", "due_at"], condition=models.Q(due_at__isnull=False), name="message_due"),
             models.Index(

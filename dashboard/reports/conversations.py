@@ -42,8 +42,9 @@ def handled(period: Period) -> tuple[int, int]:
     One that nobody was meant to answer, such as a blocked contact's, is in neither.
     """
     messages = Message.objects.filter(period.holds("created_at"), chat=OuterRef("pk"), is_private=False)
-    chats = Chat.objects.filter(last_message_at__gte=period.span[0], contact__is_test=False, contact__is_group=False)
-    written_in = chats.exclude(contact__access=Access.REJECTED).filter(Exists(messages.filter(origin=Origin.CONTACT)))
+    received = Message.objects.filter(period.holds("created_at"), origin=Origin.CONTACT)
+    chats = Chat.objects.filter(pk__in=received.values("chat"), contact__is_test=False, contact__is_group=False)
+    written_in = chats.exclude(contact__access=Access.REJECTED)
     by_staff = Q(pk__in=_handed_over(period).values("subject_id")) | Q(Exists(messages.filter(origin=Origin.HUMAN)))
     by_assistant = Exists(messages.filter(Q(origin=Origin.AGENT, sent_at__isnull=False) | Q(kind=Kind.CALL)))
     counts = written_in.filter(by_assistant | by_staff).aggregate(all=Count("pk"), staff=Count("pk", filter=by_staff))
