@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -14,7 +14,7 @@ from scheduling.broadcasts.audience import is_overtaken, obstacle_for, on_the_li
 from scheduling.broadcasts.content import content_for, kind_of
 from scheduling.broadcasts.pace import batch_size, room_today
 from scheduling.broadcasts.records import in_the_queue, stop_broadcast, wake_feeder
-from scheduling.models import Broadcast, Recipient
+from scheduling.models import Broadcast, Patient, Recipient
 from scheduling.notices.outreach import send
 from scheduling.notices.ratings import AFTER_CHATTING
 from tenants.attention import ask_for_attention
@@ -22,7 +22,8 @@ from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 
 Outcome, State = Recipient.Outcome, Broadcast.State
-LISTED_AT_ONCE = 2000
+# SQLite has one writer, so a reply may wait for one such batch.
+LISTED_AT_ONCE = 500
 # Less than the sweep's period, so that each sweep finds the list due.
 NEXT_LOOK = timedelta(seconds=10)
 WHILE_NOBODY_CAN_GO = timedelta(minutes=5)
@@ -65,7 +66,9 @@ def _list_some(broadcast: Broadcast) -> None:
         return
     after = broadcast.recipients.aggregate(last=Max("patient", default=0))["last"]
     found = list(on_the_list(broadcast).filter(pk__gt=after).order_by("pk")[:LISTED_AT_ONCE])
-    taken = set(_waiting(broadcast).values_list("patient__contact", flat=True))
+    is_listed = Exists(_waiting(broadcast).filter(patient=OuterRef("pk")))
+    relatives = Patient.objects.filter(is_listed, contact__in=[patient.contact_id for patient in found])
+    taken = set(relatives.values_list("contact", flat=True))
     rows = []
     for patient in found:
         outcome = patient.outcome

@@ -1,7 +1,8 @@
 """What a list would do, worked out before anything is saved."""
 
-from collections import Counter
 from dataclasses import dataclass
+
+from django.db.models import Count, Min, Q
 
 from channels_app.models import Chat
 from common.text import numbered
@@ -26,15 +27,21 @@ class Preview:
 
 def preview_of(broadcast: Broadcast) -> Preview:
     check_broadcast(broadcast)
+    wrote = Chat.objects.filter(instance=broadcast.instance, last_received_at__isnull=False).values("contact")
     # One pass over the list, which may hold every patient.
-    rows = list(on_the_list(broadcast).values_list("outcome", "contact", "pk"))
-    left_out = Counter(outcome for outcome, _contact, _pk in rows)
-    reached = {contact: pk for outcome, contact, pk in reversed(rows) if outcome == "waiting"}
-    left_out[Outcome.SAME_PHONE] = left_out.pop(Outcome.WAITING, 0) - len(reached)
-    patient = Patient.objects.filter(pk=min(reached.values(), default=0)).select_related("contact").first()
+    by_outcome = on_the_list(broadcast).order_by().values("outcome")
+    counted = by_outcome.annotate(
+        patients=Count("pk"),
+        phones=Count("contact", distinct=True),
+        known=Count("contact", distinct=True, filter=Q(contact__in=wrote)),
+        first=Min("pk"),
+    )
+    rows = {row["outcome"]: row for row in counted}
+    reached = rows.pop(Outcome.WAITING, {"patients": 0, "phones": 0, "known": 0, "first": 0})
+    rows[Outcome.SAME_PHONE] = {"patients": reached["patients"] - reached["phones"]}
+    left_out = {outcome: count for outcome in Outcome if (count := rows.get(outcome, {}).get("patients"))}
+    patient = Patient.objects.filter(pk=reached["first"]).select_related("contact").first()
     content = content_for(broadcast, patient) if patient else None
     text = numbered(content.text, [label for label, _meaning in content.answers if label]) if content else ""
-    wrote = Chat.objects.filter(instance=broadcast.instance, last_received_at__isnull=False)
-    strangers = reached.keys() - wrote.values_list("contact", flat=True) if broadcast.instance.has_ramp else ()
-    counts = {outcome: left_out[outcome] for outcome in Outcome if left_out[outcome]}
-    return Preview(len(reached), counts, patient, text, forecast(broadcast, len(reached), len(strangers)))
+    phones = reached["phones"]
+    return Preview(phones, left_out, patient, text, forecast(broadcast, phones, phones - reached["known"]))
