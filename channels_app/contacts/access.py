@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from channels_app.conversations.chats import relock
 from channels_app.inbound.turns_due import schedule_turn
 from channels_app.models import Access, Chat, Contact, Origin
+from channels_app.outbound.opening import withdraw_first_messages
 from channels_app.outbound.outbox import queue_message, withdraw
 from common.errors import Refusal
 from tenants.attention import ask_for_attention, open_items, resolve
@@ -78,6 +79,7 @@ def reject(contact: Contact, *, by: User | None = None) -> None:
         # A turn that is waiting for this lock has already read the contact, and would answer them.
         chat.messages.filter(awaits_turn=True, is_private=False).update(awaits_turn=False)
         chat.update(lease_token=None, lease_until=None)
+    withdraw_first_messages(contact)
     _decide(contact, Access.REJECTED, by)
 
 

@@ -11,7 +11,7 @@ from channels_app.conversations.chats import open_chat
 from channels_app.conversations.silence import take_over
 from channels_app.models import Access, Chat, Contact, Instance, Lane, Message, Origin, Template
 from channels_app.outbound.approved_templates import CHOICE, is_shut_out
-from channels_app.outbound.outbox import SendingSuspended, queue_message
+from channels_app.outbound.outbox import SendingSuspended, queue_message, withdraw
 from channels_app.outbound.send_rules import OPENS, may_write_first
 from common.errors import Refusal
 from tenants.models import User
@@ -51,3 +51,9 @@ def write_first(instance: Instance, contact: Contact, text: str, choice: dict[st
         expires_at=timezone.now() + LIFETIME,
         details={OPENS: True, **({CHOICE: choice} if choice else {})},
     )
+
+
+@transaction.atomic
+def withdraw_first_messages(contact: Contact) -> None:
+    """One may wait for days, in which the contact is blocked or a death is reported."""
+    withdraw(Message.objects.filter(chat__contact=contact, due_at__isnull=False, details__has_key=OPENS))

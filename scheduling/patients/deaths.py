@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from channels_app.models import Contact
+from channels_app.outbound.opening import withdraw_first_messages
 from scheduling.booking.queries import appointments
 from scheduling.booking.statuses import cancel_appointment
 from scheduling.models import Appointment, Patient, Reminder, Source, WaitlistEntry, WaitlistOffer
@@ -66,3 +67,5 @@ def _recall_queued(patient: Patient) -> None:
     recall_notices(Reminder.objects.filter(appointment__patient=patient))
     for offer in WaitlistOffer.objects.filter(entry__patient=patient, outcome=WaitlistOffer.Outcome.OPEN):
         pass_offer(offer)
+    if patient.contact:
+        withdraw_first_messages(patient.contact)

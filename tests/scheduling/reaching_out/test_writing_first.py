@@ -3,6 +3,7 @@ import pytest
 from channels_app.contacts.access import reject
 from channels_app.contacts.consent import opt_out
 from channels_app.models import Chat, Contact, Message, Template
+from scheduling.patients.deaths import mark_deceased
 from tenants.accounts.staff import change_role
 from tenants.models import Role
 from tenants.scope import clinic_scope
@@ -60,6 +61,17 @@ def test_a_first_message_waits_for_quiet_hours_and_the_warm_up_and_an_opt_out_st
     clock.run()
     assert whatsapp.sent == []
     clock.jump_to(march(11, 8, 1))
+    assert [sent.to for sent in whatsapp.gateway.sent] == [OTAVIO]
+
+
+@pytest.mark.parametrize("news", [lambda who, by: reject(who.contact), mark_deceased])
+def test_a_block_or_a_death_stops_a_first_message_that_waits(aurora, whatsapp, desk, clock, news):
+    clock.jump_to(march(10, 22))
+    for who in (aurora.marina, patient("Otávio Brandão", OTAVIO)):
+        desk.submit(page_for(who), text="Olá")
+    news(aurora.marina, by=desk.user)
+    clock.jump_to(march(11, 8, 1))
+    clock.jump_to(march(11, 8, 5))
     assert [sent.to for sent in whatsapp.gateway.sent] == [OTAVIO]
 
 
