@@ -17,7 +17,7 @@ NOT_PROSE = {"script", "style", "code", "pre", "textarea"}
 # Placeholders, addresses, time zones and dotted names.
 NOT_WORDS = re.compile(r"%\(\w+\)|\{\w*\}|\S*\w[./]\w\S*|\S*\d\S*")
 # From the tests' own rows, time zones, a model's reasoning efforts, and Django's own Portuguese ("Sex" is Friday).
-NAMES = {"operator", "shared", "city", "current", "none", "max", "login", "sex"}
+NAMES = {"operator", "shared", "city", "current", "none", "low", "max", "login", "sex"}
 
 
 def words_in(text):

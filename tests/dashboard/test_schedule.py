@@ -53,10 +53,11 @@ def test_cancelling_asks_first_and_is_final(receptionist, aurora):
     page = f"scheduling/appointment/{appointment.pk}"
     assert "The time becomes free" in receptionist.read(f"{page}/cancel/")
     assert appointment.reservations.exists()
+    stale = receptionist.form(f"{page}/change/")
     receptionist.press(f"{page}/cancel/")
     assert not appointment.reservations.exists()
     assert "Skipped: the visit changed" in receptionist.read(f"{page}/change/")
-    moved = receptionist.press(f"{page}/change/", starts_at="2026-03-13T09:00", professional=aurora.doctor.pk)
+    moved = receptionist.post(f"{page}/change/", {**stale, "starts_at": "2026-03-13T09:00"})
     assert "no longer active" in words(moved)
     assert receptionist.press(f"{page}/delete/", post="yes").status_code == 403
 

@@ -20,7 +20,7 @@ def test_a_contact_is_patched_one_field_at_a_time(api, aurora):
     path = f"contacts/{aurora.marina.contact_id}"
     api.patch(path, {"name": "Marina"})
     assert {"name": "Marina", "language": "en"}.items() <= api.patch(path, {"language": "en"}).json().items()
-    assert error_of(api.patch(path, {"access": "authorized"})) == (400, "validation_failed")
+    assert error_of(api.patch(path, {"access": "rejected"})) == (400, "validation_failed")
 
 
 def test_the_consent_history_is_newest_first(whatsapp, api, aurora):

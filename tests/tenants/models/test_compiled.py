@@ -51,8 +51,8 @@ from tests.clock import outside_any_scope
 from tests.tenants.models.random_rows import POOLS, random_clinics
 
 MODELS = [
-    *(Membership, Webhook, Instance, AgentHook, Contact, ContactAlias, StaffPhone, Chat, Silence, Message, Media),
-    *(ErasedOptOut, Label),
+    *(Label, Membership, Webhook, Instance, AgentHook, Contact, ContactAlias, StaffPhone, Chat, Silence, Message),
+    *(Media, ErasedOptOut),
     *(Assistant, Question, ToolSteps, Location, HealthPlan, Resource, Service, Professional, Rate, WorkingHours),
     *(Coverage, Holiday, TimeOff, Patient, Appointment, Reservation, Connector, LinkedCalendar, BusyTime),
 ]
