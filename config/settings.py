@@ -211,7 +211,11 @@ SPECTACULAR_SETTINGS = {
     ),
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
-    "ENUM_NAME_OVERRIDES": {"SourceEnum": "scheduling.models.Source"},
+    "ENUM_NAME_OVERRIDES": {
+        "SourceEnum": "scheduling.models.Source",
+        "StateEnum": "channels_app.models.ConnectionState",
+        "BroadcastStateEnum": "scheduling.models.Broadcast.State",
+    },
     "SERVE_INCLUDE_SCHEMA": False,
     "SCHEMA_PATH_PREFIX": "/v1",
     "COMPONENT_SPLIT_REQUEST": True,
