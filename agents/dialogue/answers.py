@@ -14,6 +14,7 @@ from agents.reader import phrases
 from agents.reader.vocabulary.lookup import either
 from channels_app.models import Chat, Kind, Message, Origin, Status
 from common.text import fold
+from scheduling.broadcasts.content import TO_A_LIST
 from tenants.clinics.hours import instant
 from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
@@ -58,7 +59,20 @@ def question_answered(message: Message) -> Question | None:
     asked = message_answered(message)
     if asked is None:
         return None
+    if _only_informs(asked) and not message.refers_to and phrases.chosen_number(message.text):
+        return _reminder_before(asked, message.written_at)
     return _question_in(asked, message.written_at)
+
+
+def _only_informs(ours: Message) -> bool:
+    return ours.details.get("notice") == TO_A_LIST and "asks" not in ours.details
+
+
+def _reminder_before(news: Message, moment: datetime) -> Question | None:
+    """A list's news has no options, so a number after it is for the reminder just above it, if there is one."""
+    earlier = _ours_before(news.chat_id, news.pk).order_by("-pk")[:LOOKED_BACK]
+    question = next((_question_in(each, moment) for each in earlier if not _only_informs(each)), None)
+    return question if question and question.kind == Question.Kind.REMINDER else None
 
 
 def _question_in(asked: Message, moment: datetime) -> Question | None:

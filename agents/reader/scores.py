@@ -24,6 +24,17 @@ COMPLAINT = (
     r"pessim[oa]|ruim|horrivel|terrivel|odiei|decepcion\w*|demor\w+|atras(?:ou|o)|gross[oa]|insatisfeit[oa]|bad|awful"
     r"|terrible|horrible|poor|rude|worst|disappoint\w*|unhappy|pesim[oa]|mal[oa]?|fatal|groser[oa]"
 )
+# How the patient is, which is no opinion of the visit. "Mal" and "horrível" can be said of either.
+HEALTH = (
+    r"dor(?:es)?|doendo|doi|febre|sangr\w+|vomit\w+|enjo\w+|nause\w+|tont(?:[oa]|ura)|incha\w+|alergi\w+|reacao"
+    r"|infec\w+|inflam\w+|pior(?:ei|ou|ando)"
+    r"|(?:estou|to|tou|sinto|sentindo|fez|fazendo|passei)(?: \w+)? (?:mal|pessim[oa])"
+    r"|pain(?:ful)?|hurts?|hurting|fever|bleed\w*|dizzy|swollen|swelling|rash|sick|unwell|allerg\w+"
+    r"|feel(?:ing)?(?: \w+)? (?:bad|awful|terrible|horrible|worse)"
+    r"|dolor(?:es)?|duele|fiebre|mare[oa]\w*|hincha\w+|empeor\w+"
+    r"|(?:estoy|siento|sintiendo|hizo|cayo)(?: \w+)? (?:mal|fatal)"
+)
+WITHOUT = r"(?:sem|nenhuma|nao senti|nao tive|no|no senti|no tuve|without|sin)(?: nenhuma| any)?"
 RESERVE = r"nao|nada|nem|mas|porem|not|no|t|never|but|pero|ni|nunca"
 
 
@@ -49,3 +60,8 @@ def is_happy(text: str) -> bool | None:
     if re.search(rf"\b(?:{COMPLAINT})\b", said):
         return False
     return not re.search(rf"\b(?:{RESERVE})\b", said) if re.search(rf"\b(?:{PRAISE})\b", said) else None
+
+
+def tells_of_health(text: str) -> bool:
+    said = re.sub(rf"\b{WITHOUT} (?:dor|pain|dolor)\b", "", words(text[:LONGEST]))
+    return bool(re.search(rf"\b(?:{HEALTH})\b", said))

@@ -6,7 +6,7 @@ from channels_app.models import Message
 from scheduling.broadcasts.audience import obstacle_for
 from scheduling.models import Broadcast, Rating, Recipient
 from scheduling.notices.follow_ups import is_with_staff
-from scheduling.notices.ratings import is_worth_asking
+from scheduling.notices.ratings import awaits_another_answer, is_worth_asking
 
 
 def why_not_to_send(message: Message) -> str:
@@ -19,6 +19,5 @@ def why_not_to_send(message: Message) -> str:
         return str(obstacle.label) if obstacle else ""
     rating = Rating.objects.filter(question=message).select_related("appointment__patient").first()
     visit = rating.appointment if rating else None
-    if visit and visit.patient.contact_id == chat.contact_id and is_worth_asking(visit) and not is_with_staff(chat):
-        return ""
-    return gettext("Withdrawn.")
+    is_wanted = visit and visit.patient.contact_id == chat.contact_id and is_worth_asking(visit)
+    return "" if is_wanted and not (is_with_staff(chat) or awaits_another_answer(chat)) else gettext("Withdrawn.")

@@ -1,6 +1,7 @@
 """The question after an attended visit: when it is asked, and what follows its answer."""
 
 from datetime import datetime, timedelta
+from itertools import takewhile
 
 from django.db import transaction
 from django.db.models import Max, Q
@@ -8,7 +9,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext as _
 
-from channels_app.models import Chat, Lane, Message
+from channels_app.models import Chat, Lane, Message, Origin
 from channels_app.outbound.approved_templates import is_shut_out
 from channels_app.outbound.routes import chat_for
 from channels_app.outbound.send_rules import next_spare_moment
@@ -18,7 +19,7 @@ from scheduling.models.appointment import ACTIVE, ATTENDED
 from scheduling.notices.follow_ups import is_with_staff
 from scheduling.notices.outreach import AFRESH, NoticeContent, send
 from scheduling.notices.texts import render
-from tenants.attention import ask_for_attention
+from tenants.attention import add_to_item
 from tenants.clinics.hours import DAY, day_start
 from tenants.models import AttentionKind
 from tenants.scope import current_clinic
@@ -27,6 +28,8 @@ from tenants.scope import current_clinic
 LIFETIME = timedelta(days=3)
 # A question that came this soon after the patient's last words would cut into their conversation.
 AFTER_CHATTING = timedelta(minutes=30)
+# How long, and among how many of the latest messages, an unanswered question of ours keeps this one waiting.
+OPEN_FOR, LOOKED_BACK = timedelta(days=2), 6
 
 
 def plan_rating(appointment: Appointment) -> None:
@@ -89,18 +92,40 @@ def _soonest(visit: Appointment, chat: Chat) -> datetime:
     moments.append(that_day.aggregate(end=Max("ends_at", default=visit.ends_at))["end"] + _wait())
     if chat.last_received_at:
         moments.append(chat.last_received_at + AFTER_CHATTING)
-    if current_clinic().notices_held_since:
+    if current_clinic().notices_held_since or awaits_another_answer(chat):
         moments.append(timezone.now() + AFTER_CHATTING)
     return next_spare_moment(chat.instance, max(moments))
 
 
+def awaits_another_answer(chat: Chat) -> bool:
+    """Whether a "1" could still be meant for a reminder, an offer or a read-back, and so would be no score."""
+    now = timezone.now()
+    latest = chat.messages.filter(is_private=False).select_related("question").order_by("-pk")[:LOOKED_BACK]
+    unanswered = takewhile(lambda each: each.origin != Origin.CONTACT and each.created_at > now - OPEN_FOR, latest)
+    return any(_is_open(message, now) for message in unanswered)
+
+
+def _is_open(message: Message, now: datetime) -> bool:
+    if question := getattr(message, "question", None):
+        return question.is_open and message.created_at > now - DAY
+    is_another_notice = message.details.get("notice") not in (None, Notice.RATING)
+    return is_another_notice and "asks" in message.details and (message.expires_at or now) > now
+
+
 def record_answer(rating: Rating, answer: Message, words: str, *, score: int | None, is_low: bool) -> str:
-    """Return what to tell the patient. The review link does not depend on the score."""
-    rating.update(answered_at=timezone.now(), answer=answer, score=score, is_low=is_low)
-    if is_low:
+    """Return what to tell the patient. The review link is given once, and does not depend on the score.
+
+    A later score replaces the first. Later words leave it as it is, and a complaint among them reaches staff.
+    """
+    is_first, was_low = rating.answered_at is None, rating.is_low
+    if is_first or score is not None:
+        rating.update(answered_at=timezone.now(), answer=answer, score=score, is_low=is_low)
+    elif is_low:
+        rating.update(answer=answer, is_low=True)
+    if is_low or was_low:
         with translation.override(current_clinic().language):
             detail = gettext("Asked for a score from 0 to 10, they answered: “%(words)s”") % {"words": words[:500]}
-        ask_for_attention(AttentionKind.LOW_SCORE, rating.appointment, detail)
+        add_to_item(AttentionKind.LOW_SCORE, rating.appointment, detail)
     thanks = _("Thank you for telling us. We are sorry, and our team will read this.") if is_low else _("Thank you!")
-    link = Policy.current().review_link
+    link = Policy.current().review_link if is_first else ""
     return paragraphs(thanks, link and _("If you wish, you can leave a public review here: %(link)s") % {"link": link})

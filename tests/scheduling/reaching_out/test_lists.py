@@ -189,6 +189,20 @@ def test_a_yes_confirms_the_visit_that_the_list_asked_about(aurora, whatsapp, ap
     assert status_of(visit) == "confirmed"
 
 
+@pytest.mark.parametrize(
+    ("asks", "answer", "status"),
+    [("nothing", "1", "confirmed"), ("nothing", "ok", "booked"), ("booking", "1", "booked")],
+)
+def test_a_number_after_mere_news_is_for_the_reminder_above(aurora, whatsapp, api, label, clock, asks, answer, status):
+    visit = aurora.book(march(11, 15), notify=False)
+    clock.jump_to(march(10, 16, 1))
+    start(api, label, asks=asks)
+    go_on(clock)
+    assert "vacina" in whatsapp.sent[1]
+    whatsapp.say(answer)
+    assert status_of(visit) == status
+
+
 def test_an_answer_for_the_team_reaches_it_with_the_question(whatsapp, api, label, clock):
     start(api, label, text="Quer o laudo por e-mail?", asks="staff")
     clock.run()

@@ -3,10 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import translation
 
-from agents.reader.scores import is_happy, score_in
+from agents.reader.scores import is_happy, score_in, tells_of_health
 from channels_app.contacts.consent import opt_out
 from scheduling.booking.statuses import set_status
 from scheduling.models import Rating, Source
+from tests.clinic_day.people import status_of
 from tests.clock import march
 from tests.dashboard.staff import page_of
 from tests.helpers import attention
@@ -64,6 +65,45 @@ def test_a_request_beside_the_score_is_served_too(asked, whatsapp):
 def test_what_is_no_answer_goes_to_the_assistant(asked, whatsapp):
     assert LINK not in whatsapp.say("quero marcar dia 12")
     assert Rating.objects.get().answered_at is None
+
+
+def test_the_question_waits_for_the_answer_to_a_reminder(aurora, attend, whatsapp, clock):
+    set_policy(first_reminder_hours=24)
+    tomorrows = aurora.book(march(11, 16), notify=False)
+    attend(march(10, 15))
+    clock.jump_to(march(10, 16, 1))
+    clock.jump_to(march(10, 17, 31))
+    whatsapp.say("1")
+    assert (status_of(tomorrows), attention()) == ("confirmed", [])
+    clock.jump_to(march(10, 18, 10))
+    assert "0 a 10" in whatsapp.sent[-1]
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "score", "is_low"),
+    [("10", "3", 3, True), ("1", "ops, nota 10", 10, False), ("8", "mas demorou muito", 8, True)],
+)
+def test_a_second_answer_mends_the_first_and_staff_see_it(asked, whatsapp, api, first, then, score, is_low):
+    whatsapp.say(first)
+    assert LINK not in whatsapp.say(then)
+    assert Rating.objects.values_list("score", "is_low").get() == (score, is_low)
+    [item] = api.get("attention").json()["results"]
+    assert then in item["detail"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "score", "item"),
+    [("Estou passando mal", None, "emergency"), ("tô mal, com febre", None, "question"), ("9, mas dói", 9, "question")],
+)
+def test_someone_who_is_unwell_reaches_staff_and_is_not_asked_for_a_review(asked, whatsapp, answer, score, item):
+    assert LINK not in whatsapp.say(answer)
+    assert (attention(), *Rating.objects.values_list("score", "is_low").get()) == ([item], score, False)
+
+
+def test_words_about_health_are_told_from_opinions():
+    unwell = ["a dor está horrível", "o remédio me fez mal", "me siento muy mal", "I feel awful", "it still hurts"]
+    opinions = ["fui mal atendida", "10, não senti dor", "ótimo, sem dor", "great, no pain", "me atendieron mal"]
+    assert [text for text in (*unwell, *opinions) if tells_of_health(text)] == unwell
 
 
 def test_a_score_counts_on_a_number_with_no_assistant(asked, whatsapp):
