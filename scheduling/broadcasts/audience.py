@@ -4,6 +4,8 @@ from datetime import timedelta
 from typing import Any
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models.functions import Length, Substr
+from django.db.models.lookups import Exact, In
 from django.utils import timezone
 
 from channels_app.conversations.silence import why_silent
@@ -23,6 +25,12 @@ Outcome = Recipient.Outcome
 # The same words reach a phone once in this time, however many lists carry them.
 NOT_AGAIN_FOR = timedelta(days=7)
 MAY_HAVE_ARRIVED = [UNSETTLED, EXPIRED, "restored"]
+# The one kind of landline that a query can tell. Those of other countries are found as each message is written.
+BRAZILIAN_LANDLINE = Q(
+    Exact(Length("contact__phone"), len("+551133330000")),
+    In(Substr("contact__phone", len("+5511") + 1, 1), list("2345")),
+    contact__phone__startswith="+55",
+)
 
 
 def visits_meant(broadcast: Broadcast) -> QuerySet[Appointment]:
@@ -59,7 +67,7 @@ def _outcome(broadcast: Broadcast, only: int | None) -> Case:
         Outcome.NO_PHONE: Q(contact=None) | Q(contact__phone=""),
         Outcome.OPTED_OUT: Q(contact__opted_out_at__isnull=False),
         Outcome.BLOCKED: Q(contact__access=Access.REJECTED),
-        Outcome.OTHER_CHANNEL: Q(contact__preferred_channel__in=others),
+        Outcome.OTHER_CHANNEL: Q(contact__preferred_channel__in=others) | (BRAZILIAN_LANDLINE & ~wrote_to(number)),
         Outcome.IN_DANGER: Q(contact__in=Chat.objects.filter(pk__in=in_danger).values("contact")),
         Outcome.HAS_IT: Q(contact__in=_got_the_same(broadcast, only).values("contact")),
     }

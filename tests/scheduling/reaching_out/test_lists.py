@@ -62,7 +62,8 @@ def test_the_desk_previews_and_sends_one_message_to_each_phone(aurora, whatsapp,
     label.patients.add(patient("Pedro Teles"), save_patient(Patient(name="Sem Fone")), patient("Fixo", "551133330000"))
 
     page = desk.submit(ADD, text="Olá, {name}!", label=label.pk, asks="booking")
-    for shown in ("will get it 2", "no more messages 1", "Blocked contact 1", "death 1", "on file 1", "the list 1"):
+    assert "another channel 1" in words(page)
+    for shown in ("will get it 1", "no more messages 1", "Blocked contact 1", "death 1", "on file 1", "the list 1"):
         assert shown in words(page)
     assert "Olá, Marina!" in words(page)
     assert not Broadcast.objects.exists()
