@@ -36,14 +36,14 @@ OTHER_CLINICS = 100
 BOOKED_AHEAD = timedelta(days=31)
 
 
-def build(scale: int) -> tuple[User, dict[type[Model], Any]]:
+def build(scale: int, booked_ahead: float = 0.5) -> tuple[User, dict[type[Model], Any]]:
     """Build the clinic, and return its owner and a row of each admin model.
 
     The chat, contact and patient have the longest past.
     """
     busy, days = BusyClinic(patients=PATIENTS * scale), DAYS * scale
     busy.fill(range(-days, 0), 0.75)
-    busy.fill(range(31), 0.5)
+    busy.fill(range(31), booked_ahead)
     owner = User.objects.get(username=busy.username)
     Clinic.objects.bulk_create(Clinic(name=f"Clínica {number}") for number in range(OTHER_CLINICS * scale))
     with clinic_scope(busy.clinic):

@@ -1,5 +1,6 @@
-"""The admin's daily pages, for a receptionist in a clinic with 100,000 patients and a million messages."""
+"""The admin's daily pages, in a clinic with 100,000 patients, a million messages and two years of visits."""
 
+from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 from time import perf_counter, process_time
@@ -7,9 +8,9 @@ from typing import Any
 
 from benchmarks.product import milliseconds, throwaway_install
 
-PATIENTS = 100_000
-LONG_CHAT = 10_000
 RUNS = 5
+TARGET_MS = 200
+LISTS = "scheduling/broadcast/"
 
 
 def daily_pages(chat_id: int, patient_id: int) -> dict[str, str]:
@@ -33,48 +34,78 @@ def daily_pages(chat_id: int, patient_id: int) -> dict[str, str]:
     }
 
 
+def requests_to_time() -> dict[str, Callable[[], Any]]:
+    """Each page, as the people of `benchmarks.desk` ask for it."""
+    from django.test import Client
+    from django.utils import timezone
+
+    from channels_app.models import Chat
+    from scheduling.models import Broadcast
+    from tenants.middleware import CLINIC_FIELD
+    from tenants.models import Label, User
+
+    browsers = {name: Client(headers={"Host": "127.0.0.1"}) for name in ("desk", "doctor", "owner", "operator")}
+    for name, browser in browsers.items():
+        browser.force_login(User.objects.get(username=name))
+
+    def ask(person: str, path: str, form: dict[str, Any] | None = None) -> None:
+        address, browser = f"/admin/{path}", browsers[person]
+        response: Any = browser.post(address, form) if form else browser.get(address)
+        assert response.status_code == 200, path
+        assert not form or response.context_data["preview"].phones, form
+
+    chat, today = Chat.objects.earliest("pk"), timezone.localdate()
+    daily = daily_pages(chat.pk, chat.contact.patients.get().pk)
+    doctors = [name for name in daily if name.startswith(("today", "inbox", "search"))]
+    spans = {"30_days": 29, "90_days": 89, "year": 364}
+    reports = {name: f"reports/?first_day={today - timedelta(days)}&last_day={today}" for name, days in spans.items()}
+    written = {CLINIC_FIELD: chat.clinic_id, "text": "Olá, {name}!", "asks": "booking", "per_day": 200}
+    lists = {
+        "everyone": {"label": Label.objects.get(name="Todos").pk},
+        "away": {"months_away": 6},
+        "day": {"day": today},
+    }
+    sent = Broadcast.objects.filter(label__isnull=False).values_list("label__name", "pk")
+    return {
+        **{name: partial(ask, "desk", path) for name, path in daily.items()},
+        **{f"professional_{name}": partial(ask, "doctor", daily[name]) for name in doctors},
+        **{f"report_{name}": partial(ask, "owner", path) for name, path in reports.items()},
+        **{f"preview_{name}": partial(ask, "desk", f"{LISTS}add/", written | who) for name, who in lists.items()},
+        **{f"results_{name.lower()}": partial(ask, "desk", f"{LISTS}{pk}/change/") for name, pk in sent},
+        "usage": partial(ask, "operator", "tenants/clinic/usage/"),
+    }
+
+
+def measure(request: Callable[[], Any]) -> dict[str, float]:
+    from django.db import connection
+
+    queries: list[str] = []
+
+    def count(execute: Any, sql: str, *rest: Any) -> Any:
+        queries.append(sql)
+        return execute(sql, *rest)
+
+    ms, cpu_ms = (milliseconds(request, RUNS, clock) for clock in (perf_counter, process_time))
+    with connection.execute_wrapper(count):
+        request()
+    return {"ms": ms, "cpu_ms": cpu_ms, "queries": len(queries)}
+
+
 def run() -> dict[str, Any]:
     with throwaway_install():
+        import time_machine
         from django.db import connection
-        from django.test import Client
-        from django.utils import timezone
 
-        from benchmarks.chats import fill_inbox
-        from benchmarks.clinics import BusyClinic
-        from channels_app.models import Message
-        from scheduling.models import Appointment
-        from tenants.accounts.staff import add_staff_member
-        from tenants.models import Role, User
+        from benchmarks import desk
         from tenants.scope import clinic_scope
+        from tests.clock import START
 
-        busy = BusyClinic(patients=PATIENTS)
-        appointments = busy.fill(range(-250, 0), 0.75) + busy.fill(range(31), 0.75)
-        with clinic_scope(busy.clinic):
-            user = add_staff_member(User(username="paula"), password="a-long-walk-home", role=Role.RECEPTIONIST).user
-            Appointment.objects.update(created_at=timezone.now() - timedelta(days=10))
-            chat = fill_inbox(user, long_chat=LONG_CHAT)
-            Message.objects.filter(pk=chat.messages.earliest("pk").pk).update(text="Tenho uma ressonância")
-            patient = chat.contact.patients.get()
-            sizes = {"patients": PATIENTS, "messages": Message.objects.count(), "visits": appointments}
-        browser = Client(headers={"Host": "127.0.0.1"})
-        browser.force_login(user)
-
-        def get(path: str) -> Any:
-            response = browser.get(f"/admin/{path}")
-            assert response.status_code == 200, path
-            return response
-
-        def measure(path: str) -> dict[str, float]:
-            queries: list[str] = []
-
-            def count(execute: Any, sql: str, *rest: Any) -> Any:
-                queries.append(sql)
-                return execute(sql, *rest)
-
-            ms, cpu_ms = (milliseconds(partial(get, path), RUNS, clock) for clock in (perf_counter, process_time))
-            with connection.execute_wrapper(count):
-                get(path)
-            return {"ms": ms, "cpu_ms": cpu_ms, "queries": len(queries)}
-
-        figures = {name: measure(path) for name, path in daily_pages(chat.pk, patient.pk).items()}
-        return {"database": connection.vendor, **sizes, "visits_today": get("").context_data["visit_count"], **figures}
+        # A Tuesday morning, so that today's pages are full on whichever day this runs.
+        time_machine.travel(START).start()
+        with clinic_scope(desk.build()):
+            sizes, requests = desk.sizes(), requests_to_time()
+        figures = {name: measure(request) for name, request in requests.items()}
+        # SQLite works in this process, so there processor time is the whole cost, less the wait for a busy core.
+        judged = "cpu_ms" if connection.vendor == "sqlite" else "ms"
+        missed = [name for name, each in figures.items() if each[judged] > TARGET_MS]
+        return {"database": connection.vendor, **sizes, "missed": missed, **figures}
