@@ -1,14 +1,14 @@
 """The visits that were booked in a period, whenever they take place, and what they are worth."""
 
-from bisect import bisect_right
-from collections import Counter
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import TextField
+from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from dashboard.reports.period import Period
@@ -17,7 +17,7 @@ from scheduling.availability.closures import days_not_closed
 from scheduling.availability.planner import window
 from scheduling.models import Appointment, Source
 from scheduling.models.appointment import ATTENDED, BY_PATIENT
-from tenants.clinics.hours import day_start
+from tenants.clinics.hours import DAY, day_start
 from tenants.models import OpeningHours
 
 CHANNELS = [Source.ASSISTANT, Source.PHONE, Source.WAITLIST, Source.STAFF, Source.API]
@@ -53,12 +53,15 @@ class Worth:
 class Bookings:
     period: Period
 
+    @property
+    def all(self) -> QuerySet[Appointment]:
+        return real_visits().filter(self.period.holds("created_at"), source__in=CHANNELS).order_by("created_at")
+
     @cached_property
-    def all(self) -> list[Booking]:
-        made = real_visits().filter(self.period.holds("created_at"), source__in=CHANNELS).order_by("created_at")
-        # Read as text, since the ORM takes several times as long to convert each value.
-        created_at, price = (Cast(name, TextField()) for name in ("created_at", "price"))
-        rows = made.values_list(created_at, "pk", "source", "status", price)
+    def _credited(self) -> list[Booking]:
+        """Those whose value is put down to the assistant or the waitlist."""
+        kept = self.all.filter(source__in=[*BY_PATIENT, Source.WAITLIST]).exclude(status__in=LOST)
+        rows = kept.values_list(_as_text("created_at"), "pk", "source", "status", _as_text("price"))
         return [
             Booking(datetime.fromisoformat(at).replace(tzinfo=UTC), pk, source, status, price and Decimal(price))
             for at, pk, source, status, price in rows
@@ -66,11 +69,11 @@ class Bookings:
 
     @cached_property
     def by_assistant(self) -> list[Booking]:
-        return [each for each in self.all if each.source in BY_PATIENT and each.status not in LOST]
+        return [each for each in self._credited if each.source in BY_PATIENT]
 
     @property
     def from_waitlist(self) -> list[Booking]:
-        return [each for each in self.all if each.source == Source.WAITLIST and each.status not in LOST]
+        return [each for each in self._credited if each.source == Source.WAITLIST]
 
     @property
     def after_hours(self) -> list[Booking]:
@@ -86,10 +89,20 @@ class Bookings:
         return list(OpeningHours.objects.order_by("start"))
 
     def count(self, channel: Source, days: list[date] | None = None) -> int:
-        return sum(self._by_day[day, channel] for day in days or self.period.days)
+        """In the whole period, or on some days in a row."""
+        days, moments = days or self.period.days, self._moments[channel]
+        start, end = (f"{day_start(day).astimezone(UTC):%Y-%m-%d %H:%M:%S}" for day in (days[0], days[-1] + DAY))
+        return bisect_left(moments, end) - bisect_left(moments, start)
 
     @cached_property
-    def _by_day(self) -> Counter[tuple[date, str]]:
-        days = self.period.days
-        starts = [day_start(day) for day in days]
-        return Counter((days[bisect_right(starts, each.made_at) - 1], each.source) for each in self.all)
+    def _moments(self) -> dict[str, list[str]]:
+        """When each channel's bookings were made, as text in UTC, which sorts as the moments do."""
+        moments = defaultdict(list)
+        for at, source in self.all.values_list(_as_text("created_at"), "source"):
+            moments[source].append(at)
+        return moments
+
+
+def _as_text(field: str) -> Cast:
+    """The ORM takes several times as long to convert a time or a price as to read it."""
+    return Cast(field, TextField())

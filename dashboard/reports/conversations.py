@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
+from statistics import median_high
 from typing import Any
 
-from django.db.models import Count, DurationField, Exists, ExpressionWrapper, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 
 from agents.models import AgentCall, ModelUsage
 from channels_app.models import Access, Chat, Contact, Kind, Message, Origin
 from dashboard.reports.period import Period
+from dashboard.reports.seconds import SecondsBetween
 from scheduling.models import WaitlistOffer
 from tenants.attention import items_about
 from tenants.models import AttentionItem, AttentionKind
@@ -41,14 +43,17 @@ def handled(period: Period) -> tuple[int, int]:
 
     One that nobody was meant to answer, such as a blocked contact's, is in neither.
     """
-    messages = Message.objects.filter(period.holds("created_at"), chat=OuterRef("pk"), is_private=False)
-    received = Message.objects.filter(period.holds("created_at"), origin=Origin.CONTACT)
+    messages = Message.objects.filter(period.holds("created_at"))
+    shown, received = messages.filter(is_private=False), messages.filter(origin=Origin.CONTACT)
     chats = Chat.objects.filter(pk__in=received.values("chat"), contact__is_test=False, contact__is_group=False)
     written_in = chats.exclude(contact__access=Access.REJECTED)
-    by_staff = Q(pk__in=_handed_over(period).values("subject_id")) | Q(Exists(messages.filter(origin=Origin.HUMAN)))
-    by_assistant = Exists(messages.filter(Q(origin=Origin.AGENT, sent_at__isnull=False) | Q(kind=Kind.CALL)))
-    counts = written_in.filter(by_assistant | by_staff).aggregate(all=Count("pk"), staff=Count("pk", filter=by_staff))
-    return counts["all"] - counts["staff"], counts["staff"]
+    answered_by_staff = shown.filter(origin=Origin.HUMAN).values("chat")
+    by_staff = Q(pk__in=_handed_over(period).values("subject_id")) | Q(pk__in=answered_by_staff)
+    replies = shown.filter(Q(origin=Origin.AGENT, sent_at__isnull=False) | Q(kind=Kind.CALL), chat=OuterRef("pk"))
+    counts = written_in.aggregate(
+        alone=Count("pk", filter=~by_staff & Exists(replies)), staff=Count("pk", filter=by_staff)
+    )
+    return counts["alone"], counts["staff"]
 
 
 def assistants_reply_time(period: Period) -> timedelta | None:
@@ -62,9 +67,8 @@ def staffs_reply_time(period: Period) -> timedelta | None:
 
 
 def _median_wait(rows: QuerySet[Any], since: str, until: str) -> timedelta | None:
-    waits = rows.annotate(wait=ExpressionWrapper(F(until) - F(since), DurationField())).order_by("wait")
-    count = rows.count()
-    return waits.values_list("wait", flat=True)[count // 2] if count else None
+    waits = list(rows.order_by().values_list(SecondsBetween(until, since), flat=True))
+    return timedelta(seconds=median_high(waits)) if waits else None
 
 
 def offers_taken(period: Period) -> int:

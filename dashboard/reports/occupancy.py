@@ -3,18 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from functools import cache, cached_property
 from typing import Any
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Case, Count, OuterRef, QuerySet, Subquery, Sum, When
 from django.utils import timezone
 
 from dashboard.reports.period import Period
+from dashboard.reports.seconds import SecondsBetween
 from dashboard.reports.visits import KEEPS_ITS_TIME, real_visits
 from scheduling.availability.closures import Closures
 from scheduling.availability.planner import window
-from scheduling.availability.timelines import AS_TEXT, Taken, Timeline
+from scheduling.availability.timelines import Taken, Timeline
 from scheduling.models import Appointment, Professional, Service, TimeOff, WorkingHours
 from tenants.clinics.hours import MINUTE
 
@@ -50,15 +51,17 @@ class Occupancy:
         minutes, lengths = Minutes(), dict(Service.objects.values_list("pk", "duration_minutes"))
         places = {(hours.professional_id, start): hours.capacity for hours, start, _end in self._shifts}
         working = {professional for professional, _start in places}
-        moment = cache(lambda text: datetime.fromisoformat(text).replace(tzinfo=UTC))
-        rows = self.visits.values_list("professional", "location", "service", "in_arrival_order", *AS_TEXT)
-        for professional, location, service, shares_a_block, start, end in rows.filter(professional__in=working):
-            length = (moment(end) - moment(start)) // MINUTE
-            if shares_a_block:
-                capacity = places.get((professional, moment(start)))
-                length = round(length / capacity) if capacity else lengths[service]
+        # Visits in order of arrival are added up by block and service, and all others together.
+        of_a_block = (Case(When(in_arrival_order=True, then=name)) for name in ("starts_at", "service"))
+        groups = self.visits.order_by().values_list("professional", "location", *of_a_block)
+        sums = groups.annotate(count=Count("pk"), seconds=Sum(SecondsBetween("ends_at", "starts_at")))
+        for professional, location, block, service, count, seconds in sums:
+            length = round(seconds / 60)
+            if block:
+                capacity = places.get((professional, block))
+                length = count * (round(length / count / capacity) if capacity else lengths[service])
             minutes[professional, location] += length
-        return minutes
+        return Minutes({place: count for place, count in minutes.items() if place[0] in working})
 
     @cached_property
     def _worked(self) -> Minutes:

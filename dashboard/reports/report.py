@@ -18,7 +18,7 @@ from scheduling.models import Source
 from scheduling.wording import spoken_price
 
 MONEY = "money"
-BOOKED = ("all", "by_assistant", "after_hours", "from_waitlist")
+BOOKED = ("by_assistant", "after_hours", "from_waitlist")
 
 
 class Figure(NamedTuple):
@@ -83,7 +83,7 @@ class Report:
         hours = _("%(part)s of %(whole)s hours") % {"part": round(taken / 60), "whole": round(worked / 60)}
         missed_unconfirmed = total["no_shows"] - total["missed_confirmed"]
         return [
-            Figure(_("Bookings"), len(self.bookings.all), visits="all"),
+            Figure(_("Bookings"), sum(count for _channel, count in self.channels), visits="all"),
             Figure(_("Occupancy"), percent(taken, worked), "%", hours, "occupancy"),
             _share(_("Visits confirmed"), total["confirmed"], total["visits"], "visits"),
             _share(_("No-shows"), total["no_shows"], total["attended"] + total["no_shows"], "no_shows"),
@@ -142,6 +142,8 @@ class Report:
 
     def ids_behind(self, name: str, only: dict[str, Any]) -> Sequence[int] | None:
         """`only` narrows them to a row of the breakdown. None if no figure has that name."""
+        if name == "all":
+            return list(self.bookings.all.values_list("pk", flat=True))
         if name in BOOKED:
             return [booking.pk for booking in getattr(self.bookings, name)]
         if name != "occupancy" and name not in SELECTIONS:

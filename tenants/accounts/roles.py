@@ -93,8 +93,9 @@ class Reach:
         for paths, only in [(PATH_TO_PROFESSIONAL, self.only_professional), (PATH_TO_INSTANCE, self.only_instance)]:
             path = paths.get(rows.model._meta.label_lower)
             if path and only is not None:
-                # A subquery, since a join would repeat a patient for each visit.
-                rows = rows.filter(pk__in=rows.model._default_manager.filter(**{path: only}).values("pk"))
+                theirs = rows.model._default_manager.filter(**{path: only})
+                # Across tables it takes a subquery, since a join would repeat a patient for each visit.
+                rows = rows.filter(pk__in=theirs.values("pk")) if "__" in path else rows.filter(**{path: only})
         return rows
 
 
