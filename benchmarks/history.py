@@ -13,10 +13,12 @@ from benchmarks.clinics import BusyClinic, analyze
 from channels_app.media.storage import keep
 from channels_app.models import Chat, ConsentChange, Contact, Media, Message
 from privacy.models import AuditEntry, ContactRecord, PatientRecord
+from scheduling.catalog.records import save_service
 from scheduling.models import (
     Appointment,
     GoogleAccount,
     LinkedCalendar,
+    Location,
     MirroredEvent,
     Patient,
     Professional,
@@ -48,12 +50,14 @@ def build(scale: int, booked_ahead: float = 0.5) -> tuple[User, dict[type[Model]
     Clinic.objects.bulk_create(Clinic(name=f"Clínica {number}") for number in range(OTHER_CLINICS * scale))
     with clinic_scope(busy.clinic):
         _spread_over(days)
+        busy.professionals[-1].services.add(save_service(Service(name="Eletrocardiograma", duration_minutes=30)))
         chat = fill_inbox(owner, long_chat=LONG_CHAT * scale)
         rows = fill(busy, "Amanda")
         keep(Media.objects.get(), "file", b"%PDF-")
         Message.objects.filter(chat=rows[Chat]).update(chat=chat, instance=chat.instance)
         _add_what_each_appointment_left(rows, chat)
         _keep_off_the_agenda(rows)
+        rows[Location].update(latitude=-23.56, longitude=-46.65)  # so that a caller can be sent its map
         patient = chat.contact.patients.get()
         rows |= {
             type(row): row

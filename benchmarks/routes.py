@@ -1,6 +1,6 @@
 """Every address that can be read, from the admin's and the API's own registries."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 from itertools import islice
 from typing import Any
@@ -15,16 +15,26 @@ from django.utils import timezone
 from agents.api import WebAssistantViewSet
 from benchmarks.pages import daily_pages
 from channels_app.models import Chat, Contact, Instance, Media
-from config.api_urls import router
+from config.api_urls import operator_router, router
 from dashboard.reports.visits import dimensions
 from scheduling.calendars.feed import issue_feed
-from scheduling.models import Patient, Professional, Series, Service
+from scheduling.models import HealthPlan, Location, Patient, Professional, Series, Service, Trip
 from tenants.admin.lists import Tabs
 from tenants.api.ids import public_id
+from tenants.models import Label
 from tests.dashboard.rows import paths
 
 Rows = dict[type[Model], Any]
 NAME = "jose araujo"
+# The parameters without which a route has nothing to answer.
+NEEDED = {
+    "availability-list": ["service", "from", "to"],
+    "trip-availability": ["services", "from", "to"],
+    "catalog-export": ["sheet"],
+    "document-search": ["q"],
+    "ChatViewSet-search": ["q"],
+    "operator-usage-list": ["month"],
+}
 
 
 def admin_pages(browser: Client, rows: Rows) -> list[str]:
@@ -61,16 +71,16 @@ def _autocompletes(model: type[Model]) -> Iterator[str]:
         yield from (f"{reverse('admin:autocomplete')}?{urlencode({**query, 'term': term})}" for term in ("", NAME))
 
 
-def api_routes(api: Client, rows: Rows, phone_line: str) -> Iterator[str]:
+def api_routes(get: Callable[[str], Any], rows: Rows, phone_line: str) -> Iterator[str]:
     """Each GET, and for a list also its second page and each of its filters."""
     values, file = _filter_values(rows), Media.objects.get()
     ids = {"instance_id": public_id("inst", rows[Instance].pk), "jid": rows[Contact].phone[1:]}
     first_ids: dict[str, Any] = {
         "MessageViewSet": public_id("msg", file.message_id),
         "MediaViewSet": public_id("med", file.pk),
+        "TripViewSet": values["trip"],
     }
-    needed = {"availability-list": ["service", "from", "to"]}
-    urls: list[Any] = router.urls
+    urls: list[Any] = [*router.urls, *operator_router.urls]
     for url in urls:
         view, name = url.callback, str(url.name)
         if "get" not in view.actions:
@@ -78,11 +88,11 @@ def api_routes(api: Client, rows: Rows, phone_line: str) -> Iterator[str]:
         known = {**ids, "pk": first_ids.get(view.cls.__name__)}
         known |= {"instance_id": phone_line} if view.cls is WebAssistantViewSet else {}
         path = reverse(name, kwargs={key: known[key] for key in url.pattern.regex.groupindex})
-        query = {key: values[key] for key in needed.get(name, [])}
+        query = {key: values[key] for key in NEEDED.get(name, [])}
         yield f"{path}?{urlencode(query)}".rstrip("?")
         if view.actions["get"] != "list":
             continue
-        page = api.get(path, query).json()
+        page = get(f"{path}?{urlencode(query)}").json()
         first_ids[view.cls.__name__] = next((row.get("id") for row in page["results"]), None)
         if page["next_cursor"]:
             yield f"{path}?{urlencode({**query, 'cursor': page['next_cursor']})}"
@@ -93,8 +103,19 @@ def api_routes(api: Client, rows: Rows, phone_line: str) -> Iterator[str]:
 def _filter_values(rows: Rows) -> dict[str, Any]:
     """A new filter needs a value here."""
     today = timezone.localdate()
+    named: list[Any] = [Patient, Professional, Service, Label, Location]
     return {
-        "updated_since": f"{today - timedelta(days=7)}T00:00:00Z",
+        **dict.fromkeys(["updated_since", "answered_since"], f"{today - timedelta(days=7)}T00:00:00Z"),
+        "month": f"{today:%Y-%m}",
+        "q": "horario",
+        "sheet": "services",
+        "snoozed": "true",
+        "cpf": "529.982.247-25",
+        "email": "jose@example.com",
+        "plan_card_number": "0088",
+        "plan": rows[HealthPlan].pk,
+        "services": ",".join(str(each.pk) for each in Service.objects.filter(active=True)[:2]),
+        "trip": Trip.objects.create().pk,
         "from": today,
         "to": today + timedelta(days=7),
         "min_unread": 1,
@@ -107,5 +128,5 @@ def _filter_values(rows: Rows) -> dict[str, Any]:
         "external_id": "crm-88",
         "remote_id": "agenda-88",
         "series": Series.objects.create().pk,
-        **{model._meta.model_name or "": rows[model].pk for model in (Patient, Professional, Service)},
+        **{model._meta.model_name or "": rows[model].pk for model in named},
     }

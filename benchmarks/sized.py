@@ -13,6 +13,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
+from agents.reselling.usage import count_usage
 from agents.voice.tools import TOOLBOX
 from benchmarks import history, imports, routes
 from benchmarks.voice import Caller, open_line
@@ -22,7 +23,7 @@ from scheduling.models import Appointment, Patient
 from tenants.accounts.keys import issue_key
 from tenants.admin.pages import admin_url
 from tenants.middleware import CLINIC_FIELD
-from tenants.models import ApiKey, Clinic
+from tenants.models import ApiKey, Clinic, OperatorKey
 from tenants.scope import clinic_scope
 from tests.clock import START
 
@@ -72,6 +73,8 @@ class Install:
         self.clinic = self.rows[Clinic]
         with clinic_scope(self.clinic):
             key = issue_key(ApiKey(name="Bench", requests_per_minute=10**6))
+        self.operators_key = issue_key(OperatorKey(name="Bench", requests_per_minute=10**6))
+        count_usage(settled_after=timedelta(0))
         self.client = Client(headers={"Host": "127.0.0.1", "Authorization": f"Bearer {key}"})
         self.client.force_login(owner)
         self.client.post("/admin/switch-clinic/", {CLINIC_FIELD: self.clinic.pk})
@@ -88,14 +91,18 @@ class Install:
         with clinic_scope(self.clinic):
             found = [
                 *routes.admin_pages(self.client, self.rows),
-                *routes.api_routes(self.client, self.rows, self.line["id"]),
+                *routes.api_routes(self._ask, self.rows, self.line["id"]),
             ]
         return list(dict.fromkeys(found))
+
+    def _ask(self, address: str) -> Any:
+        key = {"Authorization": f"Bearer {self.operators_key}"} if address.startswith("/v1/operator/") else {}
+        return self.client.get(address, headers=key)
 
     def get(self, address: str) -> tuple[int, float]:
         """The status, and milliseconds."""
         started = self.clock()
-        response = self.client.get(address)
+        response = self._ask(address)
         response.getvalue()
         return response.status_code, (self.clock() - started) * 1000
 

@@ -53,10 +53,13 @@ class Caller:
         self.agree(self.tool("cancel_appointment"))
 
     def use_the_other_tools(self, day: str) -> None:
+        self.tool("record_service_intake", patient_name="Bruna Reis", need="uma consulta")
         first = re.findall(r"starts_at=(\S+)", self.tool("check_availability", date=day))[0]
         self.agree(self.tool("book_appointment", starts_at=first, **WHO))
         appointment = re.findall(r"appointment_id=(\d+)", self.tool("list_my_visits", **WHO))[0]
         self.tool("send_deposit_link", appointment_id=appointment)
+        self.tool("look_up", query="preço da consulta")
+        self.tool("send_map")
         self.tool("join_waitlist", **WHO)
         self.tool("take_message", message="Podem me ligar amanhã?")
         self.tool("raise_alarm", kind="emergency")
