@@ -109,6 +109,16 @@ def _check_new_end(appointment: Appointment, ends_at: datetime | None, changes: 
         check_end(ends_at, need, **after)
 
 
+def _check_reason(appointment: Appointment, changes: dict[str, Any]) -> None:
+    """A reason to overbook is recorded with the placing that it allowed, so alone it would be dropped."""
+    placing = ("service", "professional", "starts_at")
+    is_placed = any(changes[name] != getattr(appointment, name) for name in placing if name in changes)
+    is_new = changes.get("overbooking_reason", appointment.overbooking_reason) != appointment.overbooking_reason
+    if is_new and not is_placed and (appointment.is_active or not changes.keys() & set(placing)):
+        message = "It can be given only with a new time, professional or service."
+        raise serializers.ValidationError({"overbooking_reason": message})
+
+
 class AppointmentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClinicViewSet):
     """Visits, earliest first; with `updated_since`, in order of change."""
 
@@ -158,6 +168,7 @@ class AppointmentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Clini
         appointment, values = self.get_object(), self.read(MoveSerializer, partial=True)
         values = self._as_edited(values, *values)
         annotations = {name: values.pop(name) for name in ("notes", "external_id", "price") if name in values}
+        _check_reason(appointment, values)
         _check_new_end(appointment, values.pop("ends_at", None), values)
         revise_appointment(appointment, **values, by=Source.API)
         if annotations:

@@ -77,6 +77,7 @@ def test_a_visit_that_was_read_can_be_sent_back_to_move_or_copy_it(aurora, api, 
     read = post_appointment(aurora, march(12, 13), overbooking_reason="Urgente").json()
     path = f"appointments/{read['id']}"
     assert "status: It cannot be set" in message_of(api.patch(path, {**read, "status": "confirmed"}))
+    assert "only with a new time" in message_of(api.patch(path, {"overbooking_reason": "Outro motivo"}))
     assert "outside the working hours" in message_of(api.patch(path, {**read, "starts_at": march(13, 13)}))
     assert api.post("appointments", {**read, "starts_at": march(16, 9)}).status_code == 201
     clock.shift(minutes=1)
