@@ -97,6 +97,7 @@ class ChatList:
         in_order = sorted(found, key=waiting.__getitem__) if self.show == "waiting" else found
         ids = [] if self.older else list(in_order[start : start + PAGE + 1])
         said = [] if self.page else search_messages(chosen, self.search, limit=MESSAGES_FOUND + 1, before=self.older)
+        prefetch_related_objects(said, with_patients(self.user, "chat__contact__patients"))
         heard = self.chats.order_by("-last_message_at")[:PAGE].aggregate(at=Max("last_received_at"))["at"]
         return {
             "tabs": [(key, label, _capped(counts.get(key, 0))) for key, label in TABS.items()],

@@ -3,7 +3,6 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import INPUT_CLASSES
 
 from tenants.admin.base import SingleRowAdmin
 from tenants.admin.fields import switch_field
@@ -17,7 +16,7 @@ class InstallForm(forms.ModelForm):
     new_logo = forms.FileField(
         label=_("New logo"),
         required=False,
-        widget=forms.FileInput({"accept": "image/png,image/jpeg,image/webp", "class": " ".join(INPUT_CLASSES)}),
+        widget=forms.FileInput({"accept": "image/png,image/jpeg,image/webp", "class": "b-file"}),
         help_text=_("PNG, JPEG or WebP, up to 1 MB. A square one with its own background looks best."),
     )
     removes_logo = switch_field(_("Remove the present logo"))

@@ -35,6 +35,12 @@ def test_words_are_found_in_any_order_case_and_accents(receptionist, whatsapp):
     assert "&lt;b&gt;<mark>DECLARAÇÃO</mark>" in receptionist.get(INBOX, q="declaracao").text
 
 
+def test_a_found_message_names_the_patient_of_a_phone_with_no_name(receptionist, whatsapp):
+    whatsapp.write("laudo")
+    whatsapp.chat().contact.update(name="")
+    assert "<strong>Marina Teles</strong>" in receptionist.get(f"{INBOX}list/", q="laudo").text
+
+
 @pytest.mark.parametrize("few", [0, 500], ids=["many chats", "few chats"])
 def test_a_search_keeps_to_the_clinic_the_role_and_what_is_not_private(
     aurora, rival, owner, whatsapp, gateway, clock, monkeypatch, few

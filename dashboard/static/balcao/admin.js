@@ -3,9 +3,9 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   target.querySelectorAll("audio").forEach((player) => player.parentNode.insertBefore(player, player.nextSibling));
 });
 
-// Unfold would take an import's file field for its own widget.
+// Unfold would take a plain file field for its own widget.
 document.addEventListener("change", (event) => {
-  if (event.target.matches(".b-file input")) event.stopPropagation();
+  if (event.target.matches(".b-file input, input.b-file")) event.stopPropagation();
 }, { capture: true });
 
 // Weekly hours.
