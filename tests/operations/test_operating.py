@@ -111,8 +111,10 @@ def rows_in(backup):
     return [row for row in rows if not row["model"].startswith("django_celery_beat")]
 
 
-def test_an_embedded_install_moves_whole_to_another_database(tmp_path, gateway):
-    (tmp_path / "old").mkdir()
+def test_an_embedded_install_moves_whole_to_another_database(tmp_path, gateway, transactional_db):
+    (tmp_path / "old/data").mkdir(parents=True)
+    if connection.vendor == "sqlite":  # a copy saves migrating one
+        connection.cursor().execute("VACUUM INTO %s", [str(tmp_path / "old/data/balcao.sqlite3")])
     with Product(tmp_path / "old", DATABASE_URL="", REDIS_URL="") as old:
         api = old.new_clinic("Clínica Aurora")
         gateway.add_instance("aurora", state="open")

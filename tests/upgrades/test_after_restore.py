@@ -53,7 +53,7 @@ def test_every_kind_of_due_row_has_been_thought_of():
 
 
 def test_what_was_queued_or_fell_due_goes_to_staff_and_later_notices_wait_for_them(
-    released, migrated_database, outside, gateway, clock
+    released, blank_database, outside, gateway, clock
 ):
     clock.traveller.move_to(march(10, 13))
     call_command("restore", released.backup, stdout=(output := StringIO()))

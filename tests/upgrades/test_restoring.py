@@ -13,7 +13,7 @@ from django.db import IntegrityError, connection
 from operations.backups.schema import applied_migrations
 from operations.version import VERSION
 from scheduling.models import Reservation
-from tenants.models import Clinic, User
+from tenants.models import User
 from tenants.scope import all_clinics
 from tests.running import Product
 from tests.upgrades.released import ENCRYPTION_KEY, differences, finds_an_old_message
@@ -45,9 +45,19 @@ def manifest(released, **changes):
     return {"manifest.json": json.dumps({**json.loads(released.members["manifest.json"]), **changes})}
 
 
-def test_a_backup_restores_into_a_blank_database_that_its_refusals_left_blank(released, blank_database, tmp_path):
+def test_a_backup_restores_into_a_blank_database_that_its_refusals_left_blank(
+    released, blank_database, tmp_path, settings, monkeypatch
+):
+    def save_half(name, content):
+        (path := settings.MEDIA_ROOT / name).parent.mkdir(parents=True)
+        path.write_bytes(content.read(3))
+        raise OSError(28, "No space left on device")
+
     newer = manifest(released, migrations=["tenants.0001_initial", "tenants.9999_later"])
     assert "A newer release made this backup" in refusal("restore", rewritten(released, tmp_path / "newer.zip", newer))
+    with monkeypatch.context() as patch:
+        patch.setattr(default_storage, "save", save_half)
+        assert "No space left on device. Nothing was restored." in refusal("restore", released.backup)
     assert connection.introspection.table_names() == []
 
     assert "go on from where they stopped" in manage("restore", released.backup, "--moving")
@@ -63,25 +73,12 @@ def test_a_backup_restores_into_a_blank_database_that_its_refusals_left_blank(re
     assert "already has data" in refusal("restore", released.backup)
 
 
-def test_a_migrated_database_takes_a_backup_after_the_wrong_keys_and_a_full_disk(
-    released, migrated_database, settings, monkeypatch
-):
+def test_a_migrated_database_takes_a_backup_once_it_has_the_right_keys(released, migrated_database, settings):
     before = applied_migrations()
     settings.ENCRYPTION_KEYS = [Fernet.generate_key().decode()]
     assert "ENCRYPTION_KEYS" in refusal("restore", released.backup)
 
-    def save_half(name, content):
-        (path := settings.MEDIA_ROOT / name).parent.mkdir(parents=True)
-        path.write_bytes(content.read(3))
-        raise OSError(28, "No space left on device")
-
     settings.ENCRYPTION_KEYS = [ENCRYPTION_KEY]
-    with monkeypatch.context() as patch:
-        patch.setattr(default_storage, "save", save_half)
-        assert "No space left on device. Nothing was restored." in refusal("restore", released.backup)
-    assert list(Clinic.objects.all()) == []
-    assert applied_migrations() == before
-
     manage("restore", released.backup, "--moving")
     assert differences(released) == []
     assert applied_migrations() == before
@@ -116,13 +113,13 @@ def test_a_damaged_zip_is_refused_with_the_cause(released, tmp_path):
     assert "No such file" in refusal("restore", tmp_path / "absent.zip")
 
 
-def test_damaged_rows_are_refused_and_none_stays(released, migrated_database, tmp_path):
+def test_damaged_rows_are_refused_and_none_stays(released, blank_database, tmp_path):
     lines = released.members["rows.jsonl"].splitlines(keepends=True)
     without_clinics = [line for line in lines if b'"tenants.clinic"' not in line]
     for rows, cause in [([*lines[:2], b'{"model": '], "line 3 of rows.jsonl"), (without_clinics, "lacks a row")]:
         path = rewritten(released, tmp_path / "damaged.zip", {"rows.jsonl": b"".join(rows)})
         assert cause in refusal("restore", path)
-    assert list(User.objects.all()) == []
+    assert connection.introspection.table_names() == []
 
 
 def test_an_install_is_backed_up_as_it_stands_before_the_new_release_migrates(
