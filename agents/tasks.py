@@ -4,7 +4,7 @@ from celery import shared_task
 from django.db.models import Q
 from django.utils import timezone
 
-from agents.engine import beside_staff, turns
+from agents.engine import beside_staff, recovery, turns
 from agents.llm import outages
 from agents.media import reading
 from agents.models import AgentCall, Assistant, ModelOutage, Proposal
@@ -27,6 +27,7 @@ def take_turn(chat_id: int) -> None:
 
 @shared_task
 def sweep_turns() -> None:
+    recovery.release_work_of_the_dead()
     sweep(Chat, take_turn.name, "pk")
 
 

@@ -228,10 +228,13 @@ REDIS_URL = env.str("REDIS_URL", "")
 # A turn's thread mostly waits for the model, and holds no database connection meanwhile.
 WORKER_THREADS = env.int("WORKER_THREADS", 128 if REDIS_URL else 64)
 CLINIC_THREADS = env.int("CLINIC_THREADS", 8 if REDIS_URL else 32)
+# A clinic with no backlog may take this many, so that a roomful of patients who write at once are answered together.
+CLINIC_BURST_THREADS = env.int("CLINIC_THREADS", 32)
 MEDIA_THREADS = env.int("MEDIA_THREADS", 8 if REDIS_URL else 4)
 WEB_THREADS = env.int("WEB_THREADS", 16)
 # Lower apps may not import `agents` or `scheduling`, so they reach these by dotted name.
 TURN_TASK = "agents.tasks.take_turn"
+PAUSE_AFTER = "agents.engine.pauses.pause_after"
 WORKING_DAYS = "scheduling.availability.closures.days_not_closed"
 MEDIA_TASK = "agents.tasks.read_file"
 QUIET_HOURS_CHECK = "channels_app.instances.configuration.check_windows_open"

@@ -22,6 +22,7 @@ from tenants.scope import current_clinic
 QUESTION_LIFETIME = timedelta(hours=24)
 # After this long, a message that answers nothing starts a new conversation.
 TRAIN_OF_THOUGHT = timedelta(minutes=30)
+DOUBLED_WITHIN = timedelta(seconds=3)
 LOOKED_BACK = 6
 MOST_WORDS_IN_A_DATE = 5
 DAYTIME = range(7, 22)
@@ -47,7 +48,18 @@ def message_answered(message: Message) -> Message | None:
         # WhatsApp stamps whole seconds, so the time of arrival settles the order within one.
         written_by = min(message.written_at + timedelta(seconds=1), message.created_at)
         asked = _ours_sent_by(message.chat_id, message.pk, written_by).first()
+        if asked and (first := _doubled_by(message, asked)):
+            return message_answered(first)
     return None if asked is None or asked.deleted_at else asked
+
+
+def _doubled_by(message: Message, asked: Message) -> Message | None:
+    """The same words, sent a moment before. Our read-back may have come between the two, and they are no yes to it."""
+    question, since = getattr(asked, "question", None), message.written_at - DOUBLED_WITHIN
+    if not (question and question.kind == Question.Kind.READ_BACK and asked.created_at > since):
+        return None
+    earlier = Message.objects.filter(chat=message.chat_id, pk__lt=asked.pk, origin=Origin.CONTACT).order_by("pk").last()
+    return earlier if earlier and earlier.text == message.text and earlier.written_at > since else None
 
 
 def last_words_of_ours(chat: Chat) -> str:

@@ -10,8 +10,8 @@ from agents.dialogue.requests import Request
 from agents.models import Question
 from channels_app.conversations.quiet_handoffs import is_in_danger
 from channels_app.conversations.silence import running_silences
-from channels_app.models import AgentHook, Chat, Message, Origin, Silence
-from channels_app.outbound.outbox import queue_message
+from channels_app.models import AgentHook, Chat, Message, Silence
+from channels_app.outbound.bubbles import add_to_reply
 from common.text import paragraphs
 from scheduling.models import Service
 from tenants.attention import ask_for_attention, open_items
@@ -57,7 +57,7 @@ def offer_booking(chat: Chat, handoff: Silence) -> Message | None:
             text = _("While you wait for our team, I can book a visit for you. Would you like that?")
     # It carries its question as a notice does, so that an offer which nobody takes leaves no request open.
     asks = {"kind": Question.Kind.INVITATION, "wish": booking_to_resume(handoff).stored(), "options": []}
-    return queue_message(chat, text, origin=Origin.AUTOMATIC, details={"asks": asks, "while_waiting": True})
+    return add_to_reply(chat, text, {"asks": asks, "while_waiting": True})
 
 
 def start_serving(chat: Chat, handoff: Silence) -> None:

@@ -22,6 +22,7 @@ from agents.knowledge.search import as_sources, with_keys
 from agents.models import Question, ToolSteps
 from channels_app.conversations.handoff import escalate_unless_taken
 from channels_app.models import Chat, Kind, Message, Origin
+from channels_app.outbound.bubbles import after_welcome
 from channels_app.outbound.outbox import queue_message
 from scheduling.errors import AgendaUnavailable
 from tenants.attention import open_items
@@ -52,11 +53,10 @@ def say(
         details[NOT_UNDERSTOOD] = True
     if sources:
         details["sources"] = as_sources(sources)
+    text = after_welcome(chat, reply.written)
     for unit in dict.fromkeys(reply.pins):  # first, so that an answer follows the question that it is to
         queue_message(chat, unit.name, origin=Origin.AGENT, kind=Kind.LOCATION, details={"location": pin_of(unit)})
-    message = queue_message(
-        chat, reply.written, origin=Origin.AGENT, is_confirmation=reply.is_confirmation, details=details
-    )
+    message = queue_message(chat, text, origin=Origin.AGENT, is_confirmation=reply.is_confirmation, details=details)
     for code in reply.codes:
         queue_message(chat, code, origin=Origin.AGENT, is_confirmation=True)
     if reply.asks and reply.request:

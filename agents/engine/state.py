@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.utils import timezone
 from django.utils.functional import Promise
 
 from agents.dialogue.answers import common_question
@@ -25,6 +26,10 @@ class Turn:
         self.may_have_silences = may_have_silences
         self.hook = AgentHook.of(chat.instance)
         self.lease_token = chat.lease_token
+        # A turn that starts during the contact's pause ends after it, and starts again if they have written more.
+        now = timezone.now()
+        self.quiet_at = chat.quiet_at or now
+        self.is_early = self.quiet_at > now
         # The turn settles every message up to this one.
         self.newest = waiting[-1]
         # The messages that the responder reads, oldest first. Screening may leave some out.

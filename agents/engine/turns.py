@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 
 from agents.engine import beside_staff
 from agents.engine.outcomes import Apologise
+from agents.engine.pauses import wait_until
 from agents.engine.screening import screen
 from agents.engine.state import Failure, Outcome, Turn
 from agents.media.holding import holds_back
@@ -35,6 +36,7 @@ from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
 from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
+from tenants.work.holders import this_process
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +50,20 @@ BURST_LIMIT = 50
 INTERNAL_ERROR = _("An internal error stopped the answer.")
 
 
+class TooEarly(Exception):
+    """Screening would end a turn that had a head start. What it did is undone, since the contact may still go on."""
+
+
 def take_turn(chat_id: int) -> None:
+    try:
+        _take_turn(chat_id)
+    except TooEarly:
+        with transaction.atomic():
+            if (chat := lock_chat(chat_id)) and chat.due_at:
+                schedule_turn(chat)
+
+
+def _take_turn(chat_id: int) -> None:
     with ExitStack() as context:
         with transaction.atomic():
             chat = lock_chat(chat_id)
@@ -61,10 +76,13 @@ def take_turn(chat_id: int) -> None:
             context.enter_context(translation.override(_language_of(turn)))
             context.enter_context(tracing(turn.newest.trace_id))
             if not (screens_apart or _passes_screening(turn)):
+                if turn.is_early:
+                    raise TooEarly
                 return
         try:
             if not screens_apart or _passes_screening_apart(turn):
                 outcome = _decide(turn)
+                wait_until(turn.quiet_at)
                 with followed_by(SEND_TASK):
                     _finish(turn, outcome)
         except Exception:
@@ -111,9 +129,8 @@ def _claim(chat: Chat) -> Turn | None:
         return None
     hook = AgentHook.of(chat.instance)
     until = now + LEASE + (hook.timeout if hook.is_outside else timedelta(0))
-    chat.update_compiled(
-        lease_token=uuid.uuid4(), lease_until=until, due_at=until, waiting_since=None, attempts=chat.attempts + 1
-    )
+    lease = {"lease_token": uuid.uuid4(), "lease_until": until, "held_by": this_process()}
+    chat.update_compiled(**lease, due_at=until, waiting_since=None, attempts=chat.attempts + 1)
     return Turn(chat, waiting, may_have_silences=waiting[0].has_silences)
 
 
@@ -158,7 +175,7 @@ def _finish(turn: Turn, outcome: Outcome) -> None:
         if Chat.objects.filter(pk=turn.chat.pk).exists():
             turn.log(AgentCall.Status.DISCARDED, "interrupted")
             turn.call.save()
-    elif turn.needs_whole_burst and _burst_changed(turn):
+    elif (turn.is_early or turn.needs_whole_burst) and _burst_changed(turn):
         _release(turn.chat, has_more=True)  # "sim", then "não, espera": read them together
     else:
         with turn.chat.updating_once():
@@ -175,8 +192,13 @@ def _holds_lease(turn: Turn) -> bool:
     return turn.chat.lease_token == turn.lease_token
 
 
+@compiled
+def _unanswered_texts(chat_id: int) -> QuerySet[Message, tuple[int, str]]:
+    return Message.objects.filter(chat=chat_id, awaits_turn=True).values_list("pk", "text")
+
+
 def _burst_changed(turn: Turn) -> bool:
-    waiting = dict(turn.chat.messages.filter(awaits_turn=True).values_list("pk", "text"))
+    waiting = dict(_unanswered_texts(turn.chat.pk))
     was_amended = any(waiting.get(message.pk) != message.text for message in turn.burst)
     return was_amended or max(waiting) > turn.newest.pk
 

@@ -26,6 +26,7 @@ from channels_app.safety.reflexes import react
 from common.languages import LANGUAGES
 from common.text import paragraphs, storable
 from tenants.scope import current_clinic
+from tenants.work.holders import this_process
 
 logger = logging.getLogger(__name__)
 
@@ -73,7 +74,7 @@ def _claim(media_id: int) -> Media | None:
     due = Media.objects.select_for_update(of=["self"], no_key=True).filter(pk=media_id, due_at__lte=now)
     media = due.select_related("message__instance", "message__chat__contact").first()
     if media:
-        media.update(due_at=now + LEASE, attempts=media.attempts + 1)
+        media.update(due_at=now + LEASE, attempts=media.attempts + 1, held_by=this_process())
     return media
 
 

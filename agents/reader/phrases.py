@@ -38,6 +38,12 @@ def is_courtesy(text: str) -> bool:
     return bool(_only(text, COURTESY))
 
 
+def only_greets(text: str) -> bool:
+    """Whether it is a hello, a "how are you?" or both, which is seldom all that someone came to say."""
+    opening = either("SMALL_TALK")
+    return bool(_only(text.replace("?", ""), opening, f"{opening}|{COURTESY}"))
+
+
 def is_plain_yes(text: str, goal: str) -> bool:
     yes = "|".join([*([either("YES_TO", goal)] if goal in own().YES_TO else []), YES, own().YES_LETTER])
     return bool(_only(text, yes, f"{yes}|{COURTESY}"))

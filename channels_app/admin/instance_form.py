@@ -19,7 +19,7 @@ from tenants.scope import current_clinic
 SECOND, MINUTE = timedelta(seconds=1), timedelta(minutes=1)
 PLACE = ["name", "gateway", "base_url", "api_key"]
 OUTSIDE_AGENT = ["url", "timeout", "context_messages"]
-PACE = ["min_interval_ms", "jitter_ms", "max_per_minute", "unsafe_pacing", "typing_simulation", "debounce_ms"]
+PACE = ["min_interval_ms", "jitter_ms", "max_per_minute", "unsafe_pacing", "typing_simulation"]
 GROUPS: list[tuple[Any, dict[str, Any]]] = [
     (_("Who answers"), {"fields": ["enabled", "target"]}),
     (
@@ -34,6 +34,7 @@ GROUPS: list[tuple[Any, dict[str, Any]]] = [
     (_("When a person steps in"), {"fields": ["human_pause", "pause_on_api_send"]}),
     (_("Missed calls"), {"fields": ["answers_missed_calls", "missed_call_text"]}),
     (_("Endless conversations"), {"classes": ["collapse"], "fields": ["max_replies_per_window", "reply_window"]}),
+    (_("Waiting for more messages"), {"classes": ["collapse"], "fields": ["debounce_ms", "adapts_debounce"]}),
     (_("Pace of sending"), {"classes": ["collapse"], "fields": PACE}),
     (
         _("Sending window"),

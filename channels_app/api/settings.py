@@ -54,7 +54,7 @@ class SettingsSerializer(StrictModel):
         fields = [
             *("business_mode", "welcome_message", "debounce_ms", "min_interval_ms", "jitter_ms", "max_per_minute"),
             *("unsafe_pacing", "typing_simulation", "timezone", "send_window", "ramp", "sending_suspended"),
-            *("answers_missed_calls", "missed_call_text"),
+            *("answers_missed_calls", "missed_call_text", "adapts_debounce"),
         ]
 
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from channels_app.conversations.chats import relock
 from channels_app.inbound.turns_due import schedule_turn
 from channels_app.models import Access, Chat, Contact, Origin
+from channels_app.outbound.bubbles import queue_welcome
 from channels_app.outbound.opening import withdraw_first_messages
 from channels_app.outbound.outbox import queue_message, withdraw
 from common.errors import Refusal
@@ -35,7 +36,7 @@ def admit(chat: Chat) -> bool:
     if chat.instance.business_mode:
         _decide(contact, Access.AUTHORIZED)
         if chat.instance.welcome_message:
-            queue_message(chat, chat.instance.translated("welcome_message"), origin=Origin.AUTOMATIC)
+            queue_welcome(chat)
         return True
     if not contact.pairing_code_is_valid:
         code, expiry = f"{secrets.randbelow(10**6):06}", timezone.now() + PAIRING_CODE_LIFETIME

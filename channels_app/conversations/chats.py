@@ -19,6 +19,8 @@ SELDOM_READ = [
     f"instance__{name}" for name in ("caught_up_ids", "recent_sends", "qr_code", "webhook_secret", "webhook_token")
 ]
 COLUMNS = [field.attname for field in Chat._meta.concrete_fields]
+# As a message arrives, its burst is read this many messages back.
+BURST_READ = 10
 
 
 def lock_chat(chat_id: int) -> Chat | None:
@@ -83,6 +85,18 @@ def open_chat(instance: Instance, contact: Contact, *, address: str = "") -> Cha
     )
     chat.instance, chat.contact = instance, contact
     return chat
+
+
+def unanswered_before(chat: Chat, message: Message) -> list[Message]:
+    """The rest of the burst that `message` has just joined, oldest first."""
+    if not (chat.waiting_since or chat.lease_token):  # no turn is due, so there are none
+        return []
+    return _unanswered_before(chat.pk, message.pk).at_most(BURST_READ)[::-1]
+
+
+@compiled
+def _unanswered_before(chat_id: int, message_id: int) -> QuerySet[Message]:
+    return Message.objects.filter(chat=chat_id, awaits_turn=True, pk__lt=message_id).order_by("-pk")
 
 
 def add_message(chat: Chat, **values: Any) -> Message:

@@ -19,8 +19,9 @@ from common.text import storable
 from tenants.attention import items_about, resolve
 from tenants.models import User
 
-DEBOUNCE_MS = 300
 UNPACED = {
+    "debounce_ms": 300,
+    "adapts_debounce": False,
     "unsafe_pacing": True,
     "min_interval_ms": 0,
     "jitter_ms": 0,
@@ -52,7 +53,7 @@ def write_as_staff(user: User, text: str, upload: Upload | None) -> None:
 
 
 def try_it_instance() -> Instance:
-    defaults = {"name": TRY_IT, "state": ConnectionState.OPEN, "debounce_ms": DEBOUNCE_MS, **UNPACED}
+    defaults = {"name": TRY_IT, "state": ConnectionState.OPEN, **UNPACED}
     instance, is_new = Instance.objects.get_or_create(provider=TRY_IT, defaults=defaults)
     if is_new:
         turn_on_receptionist(instance)

@@ -20,7 +20,7 @@ from channels_app.inbound.missed_calls import note_call
 from channels_app.inbound.sms_reactions import without_our_words
 from channels_app.inbound.statuses import note_status
 from channels_app.inbound.synced_history import store_history, without_old_history
-from channels_app.inbound.turns_due import schedule_turn
+from channels_app.inbound.turns_due import await_turn, schedule_turn
 from channels_app.instances.connection import record_connection
 from channels_app.media.storage import note_arrival
 from channels_app.models import AgentHook, Chat, ChatJob, Instance, Kind, Media, Message, Origin, Status
@@ -149,7 +149,7 @@ def _add_to_conversation(chat: Chat, event: Written) -> None:
     if message.kind == Kind.REACTION:
         announce("message.reaction", message)
         if message.awaits_turn:
-            schedule_turn(chat)
+            await_turn(chat, message)
     elif event.origin == Origin.CONTACT:
         announce("message.received", message)
         _await_answer(chat, message)
@@ -253,7 +253,7 @@ def _await_answer(chat: Chat, message: Message) -> None:
     elif "is_placeholder" in message.details and not chat.waiting_since:
         schedule_turn(chat, at_least=WAIT_FOR_CONTENT)
     else:
-        schedule_turn(chat)
+        await_turn(chat, message)
 
 
 def _amend(instance: Instance, event: Amended) -> None:

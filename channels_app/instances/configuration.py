@@ -17,8 +17,6 @@ from tenants.clinics.hours import instant, quiet_period
 from tenants.models import Clinic
 from tenants.scope import current_clinic
 
-SAFE_INTERVAL_MS = 1000
-SAFE_PER_MINUTE = 60
 MODE_NOTICES = {
     True: _("Business mode is now on: the assistant answers anyone who writes."),
     False: _("Business mode is now off: each new contact waits for your approval."),
@@ -28,6 +26,8 @@ MODE_NOTICES = {
 @transaction.atomic
 def change_settings(instance: Instance, **values: object) -> None:
     """Change only these fields. Messages already queued are judged again by the new rules."""
+    if "debounce_ms" in values:
+        values.setdefault("adapts_debounce", False)
     stored = Instance.objects.select_for_update(no_key=True).get(pk=instance.pk)
     was_in_business_mode = stored.business_mode
     stored.update(**values)
@@ -43,7 +43,7 @@ def change_settings(instance: Instance, **values: object) -> None:
 
     if stored.business_mode != was_in_business_mode:
         tell_owner(stored, MODE_NOTICES[stored.business_mode])
-    if values.keys() - {"business_mode", "welcome_message", "debounce_ms"}:
+    if values.keys() - {"business_mode", "welcome_message", "debounce_ms", "adapts_debounce"}:
         now = timezone.now()
         judge_held_again(Message.objects.filter(instance=stored))
         stored.update(next_send_at=stored.next_send_at and min(stored.next_send_at, now + pause_after_send(stored)))
@@ -58,10 +58,15 @@ def judge_held_again(messages: QuerySet[Message]) -> None:
 
 def _check_queue_rules(instance: Instance) -> None:
     if not instance.unsafe_pacing:
-        if instance.min_interval_ms < SAFE_INTERVAL_MS:
-            raise Refusal(_("Below 1000 needs unsafe pacing to be allowed."), field="min_interval_ms")
-        if instance.max_per_minute > SAFE_PER_MINUTE:
-            raise Refusal(_("Above 60 needs unsafe pacing to be allowed."), field="max_per_minute")
+        least, _jitter, most = instance.traits.fastest_safe_pace
+        if instance.min_interval_ms < least:
+            raise Refusal(
+                _("Below %(least)s needs unsafe pacing to be allowed.") % {"least": least}, field="min_interval_ms"
+            )
+        if instance.max_per_minute > most:
+            raise Refusal(
+                _("Above %(most)s needs unsafe pacing to be allowed.") % {"most": most}, field="max_per_minute"
+            )
     start, end = instance.window_start, instance.window_end
     if (start is None) != (end is None):
         raise Refusal(_("Give both ends of the window, or neither."), field="send_window")

@@ -43,6 +43,8 @@ def save_instance(instance: Instance, settings: Mapping[str, str] | None = None)
         raise Refusal(_("This field is required."), field="name")
 
     stored = Instance.objects.filter(pk=instance.pk).first()
+    if stored is None:
+        instance.min_interval_ms, instance.jitter_ms, instance.max_per_minute = provider.pace
     # Write only these fields, since the sender and the webhook write the row's other fields meanwhile.
     written = ["name", "provider", "gateway", "base_url", "api_key", "phone_number_id", "options"] if stored else None
     if stored and written and _place(stored) != _place(instance):

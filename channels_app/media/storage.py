@@ -54,7 +54,7 @@ def note_arrival(message: Message) -> None:
 
 
 def read_later(media: Media, wait: timedelta, *, problem: str = "") -> None:
-    media.update(due_at=timezone.now() + wait, problem=problem[:300])
+    media.update(due_at=timezone.now() + wait, problem=problem[:300], held_by=None)
     wake(settings.MEDIA_TASK, media.clinic_id, media.pk, at=media.due_at if wait else None)
 
 

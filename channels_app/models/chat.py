@@ -7,10 +7,10 @@ from django.utils.translation import gettext_lazy as _
 from channels_app.models.contact import Contact
 from channels_app.models.instance import Instance
 from common.fields import index_where_set
-from tenants.models import ClinicOwned, Label, User
+from tenants.models import ClinicOwned, Held, Label, User
 
 
-class Chat(ClinicOwned):
+class Chat(ClinicOwned, Held):
     """One contact on one number. Whatever changes a chat or adds to it locks this row first."""
 
     instance = models.ForeignKey(Instance, on_delete=models.CASCADE, related_name="chats", verbose_name=_("number"))
@@ -43,6 +43,8 @@ class Chat(ClinicOwned):
 
     # When a turn should start. During a turn it is the lease's end, so that a sweep finds a dead worker's chat.
     due_at = models.DateTimeField(null=True)
+    # When the contact is taken to have finished writing. A turn may start before that, but sends nothing until then.
+    quiet_at = models.DateTimeField(null=True)
     # When the oldest message that no turn has claimed began to wait.
     waiting_since = models.DateTimeField(null=True)
     # Since when the turn has been put off for a file that is still being read.

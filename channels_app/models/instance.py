@@ -133,9 +133,15 @@ class Instance(ClinicOwned, Translated):
         _("wait for more messages (ms)"),
         default=2500,
         validators=[MaxValueValidator(60_000)],
-        help_text=_("Messages this close together get one answer."),
+        help_text=_("Messages this close together get one answer. Changing it turns off the option below."),
+    )
+    adapts_debounce = models.BooleanField(
+        _("wait only when more is likely"),
+        default=True,
+        help_text=_("A button, an option's number or a complete answer gets its reply at once."),
     )
 
+    # A new number takes these three from its provider's `pace`.
     min_interval_ms = models.PositiveIntegerField(
         _("least time between messages (ms)"), default=3000, validators=within(0, 600_000)
     )
@@ -225,6 +231,10 @@ class Instance(ClinicOwned, Translated):
     @property
     def is_behind(self) -> bool:
         return self.behind_until is not None and now() < self.behind_until
+
+    @property
+    def debounce(self) -> timedelta:
+        return timedelta(milliseconds=self.debounce_ms)
 
     @property
     def has_ramp(self) -> bool:

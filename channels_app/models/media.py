@@ -8,7 +8,7 @@ from django.db.models.signals import post_delete
 from channels_app.models.message import Message
 from common.fields import EncryptedField, index_where_set
 from tenants.files import remove_files
-from tenants.models import ClinicOwned
+from tenants.models import ClinicOwned, Held
 
 
 def private_path(media: "Media", given_name: str) -> str:
@@ -16,7 +16,7 @@ def private_path(media: "Media", given_name: str) -> str:
     return f"{media.clinic_id}/{uuid.uuid4().hex}"
 
 
-class Media(ClinicOwned):
+class Media(ClinicOwned, Held):
     """The file of a message. Those with a `due_at` are waiting to be fetched and read."""
 
     message = models.OneToOneField(Message, on_delete=models.CASCADE, related_name="media")

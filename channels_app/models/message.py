@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from channels_app.models.chat import Chat
 from channels_app.models.instance import Instance
 from common.logs import current_trace
-from tenants.models import ClinicOwned, User
+from tenants.models import ClinicOwned, Held, User
 
 
 class Origin(models.TextChoices):
@@ -59,7 +59,7 @@ class Lane(models.IntegerChoices):
     SPARE = 4
 
 
-class Message(ClinicOwned):
+class Message(ClinicOwned, Held):
     """A message in either direction. Outgoing ones with a `due_at` are the send queue."""
 
     # The composite indexes below lead with these two columns.

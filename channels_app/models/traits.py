@@ -1,9 +1,15 @@
 """What sets one provider's instances apart. Code asks for a trait, and never for a provider by name."""
 
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from channels_app.models.contact import Channel
+
+
+class Pace(NamedTuple):
+    min_interval_ms: int
+    jitter_ms: int
+    max_per_minute: int
 
 
 class Traits:
@@ -20,6 +26,10 @@ class Traits:
     is_spoken: ClassVar[bool] = False
     # False for one with no send queue, and so with no pace, welcome or reply box.
     sends_messages: ClassVar[bool] = True
+    # A new number's pace, and the fastest that is allowed without `unsafe_pacing`. These suit a linked device, which
+    # WhatsApp may ban for sending like a machine.
+    pace: ClassVar[Pace] = Pace(3000, 2000, 20)
+    fastest_safe_pace: ClassVar[Pace] = Pace(1000, 0, 60)
     # False where a sender's phone can be faked, which rules out taking orders from staff.
     proves_sender: ClassVar[bool] = True
     # Its history can be read, so the end of an outage's backlog is known. Others repeat webhooks in their own time.

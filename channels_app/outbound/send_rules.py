@@ -5,6 +5,7 @@ import random
 from datetime import date, datetime, timedelta
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
@@ -12,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from channels_app.models import Chat, Instance, Lane, Message, Origin
 from channels_app.providers.registry import provider_for
 from tenants.clinics.hours import DAY, day_start, instant, quiet_period
+from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
 
 INITIATED = [Lane.REMINDER, Lane.BULK, Lane.SPARE]
@@ -20,6 +22,7 @@ OPENS = "opens"
 # The spare lane leaves this part of a day's warm-up for the notices of visits that are yet to be booked.
 KEPT_FOR_NOTICES = 0.2
 SIMULATED_TYPING_MS = 1000
+REPLY_TAKES = timedelta(seconds=5)
 STILL_CHATTING = timedelta(minutes=15)
 OVER_RAMP = _("The number's warm-up allows no more messages today to people who never wrote to it.")
 
@@ -40,6 +43,21 @@ def count_send(instance: Instance, now: datetime) -> None:
     if len(recent) >= instance.max_per_minute:
         rest = max(rest, timedelta(seconds=recent[-instance.max_per_minute] + 60 - now.timestamp()))
     instance.update_compiled(recent_sends=recent, next_send_at=now + rest)
+
+
+def reply_is_coming(instance: Instance, *, besides: int) -> bool:
+    """Whether someone has just written to a linked device, whose next send should be kept for their answer.
+
+    In the notice's own chat, `besides`, the notice goes first, or the patient's next words would be taken to answer it.
+    """
+    since = timezone.now() - REPLY_TAKES
+    return instance.traits.is_gateway and _being_answered(instance.pk, since, besides).first() is not None
+
+
+@compiled
+def _being_answered(instance_id: int, since: datetime, besides: int) -> QuerySet[Chat, tuple[int]]:
+    recent = Chat.objects.filter(instance=instance_id, last_message_at__gt=since, due_at__isnull=False)
+    return recent.exclude(pk=besides).values_list("pk")
 
 
 def may_write_first(chat: Chat) -> bool:

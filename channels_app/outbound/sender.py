@@ -16,18 +16,22 @@ from channels_app.outbound.delivery import attempt, settle
 from channels_app.outbound.outbox import EXPIRED, cancel, fail, fall_back, wake_sender
 from channels_app.outbound.routes import sms_instance, stand_in_for
 from channels_app.outbound.send_rules import (
+    INITIATED,
     OVER_RAMP,
+    REPLY_TAKES,
     count_send,
     count_toward_ramp,
     held_until,
     is_over_ramp,
     lacks_consent,
+    reply_is_coming,
 )
 from channels_app.providers.base import Disconnected
 from common.locks import lock_rows
 from common.logs import note, tracing
 from tenants.models.compiled import CompiledQuery, compiled
 from tenants.scope import current_clinic
+from tenants.work.holders import this_process
 
 # The lease outlasts the provider calls of one attempt, so a message still in flight after it has lost its worker.
 ATTEMPT_LEASE = timedelta(seconds=150)
@@ -131,7 +135,10 @@ def _locked_if_due(message_id: int, now: datetime) -> QuerySet[Message]:
 def _claim(instance: Instance) -> Message | None:
     """Mark the next message as ours to send or settle. Anything that may no longer go is dealt with on the way."""
     candidates = _ready(instance).at_most(CANDIDATES)
-    for message_id, chat_id, _lane in candidates:
+    for message_id, chat_id, lane in candidates:
+        if lane in INITIATED and reply_is_coming(instance, besides=chat_id):
+            wake_sender(instance, timezone.now() + REPLY_TAKES, lane=lane)
+            return None
         # Takeover and opt-out hold this lock too, so no send begins after either has committed.
         chat = _locked_chat(chat_id).first()
         now = timezone.now()
@@ -144,12 +151,12 @@ def _claim(instance: Instance) -> Message | None:
             return message
         if _may_go(message, now):
             sent_at = now if chat.address and not message.typing_ms else None
-            lease = {"attempts": message.attempts + 1, "due_at": now + ATTEMPT_LEASE}
+            lease = {"attempts": message.attempts + 1, "due_at": now + ATTEMPT_LEASE, "held_by": this_process()}
             message.update_compiled(status=Status.IN_FLIGHT, sent_at=sent_at, **lease)
             if sent_at:
                 count_send(instance, now)
                 count_toward_ramp(message)
-            elif chat.address:
+            elif chat.address and instance.min_interval_ms:
                 instance.update(next_send_at=now + timedelta(milliseconds=message.typing_ms))
             return message
     if candidates:

@@ -9,6 +9,7 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from channels_app.contacts.consent import opt_in, opt_out
+from channels_app.conversations.chats import BURST_READ, unanswered_before
 from channels_app.conversations.silence import command_in, interrupt, staff_hold, why_silent
 from channels_app.models import Access, Chat, ConsentSource, Kind, Message, Origin, SilenceReason
 from channels_app.outbound.outbox import queue_message
@@ -28,8 +29,6 @@ SAYS_MORE = re.compile(
     r"\?|\b(?:consulta|horario|nao vou|(?:re|des)?marc(?!o\b|h)|(?:re)?agend|exame|appointment|visit|book|reschedul"
     r"|citas?\b|turno|no voy|reprogram)"
 )
-# A burst is read this many messages back.
-BURST_READ = 10
 
 
 def react(chat: Chat, message: Message) -> bool:
@@ -38,7 +37,7 @@ def react(chat: Chat, message: Message) -> bool:
         return False
     if is_from_a_busy_phone(message.text):
         return True
-    words, earlier = own_words(message.text), _unanswered_before(chat, message)
+    words, earlier = own_words(message.text), [each for each in unanswered_before(chat, message) if each.text]
     burst = _words_of([*earlier, message]) if earlier else words
     danger = danger_in(words) or danger_in(burst)
     with translation.override(chat.contact.spoken_language):
@@ -82,13 +81,6 @@ def _words_of(burst: Sequence[Message]) -> str:
     """What the person wrote, as one text. A message may end in the middle of a phrase, so a space joins them."""
     written = (each for each in burst if each.kind != Kind.REACTION and "by_a_system" not in each.details)
     return " ".join(own_words(message.text) for message in written).strip()
-
-
-def _unanswered_before(chat: Chat, message: Message) -> list[Message]:
-    if not (chat.waiting_since or chat.lease_token):  # no turn is due, so there are none
-        return []
-    waiting = chat.messages.filter(awaits_turn=True, pk__lt=message.pk).exclude(text="")
-    return list(waiting.order_by("-pk")[:BURST_READ])[::-1]
 
 
 def stop_messages(chat: Chat, message: Message) -> None:

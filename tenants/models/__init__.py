@@ -3,7 +3,7 @@
 from tenants.models.access import ApiKey, Membership, Role, User
 from tenants.models.accounts import AttemptCount, Invitation, SecondFactor
 from tenants.models.attention import AttentionItem, AttentionKind
-from tenants.models.base import ClinicOwned, WeeklyPeriod
+from tenants.models.base import ClinicOwned, Held, WeeklyPeriod
 from tenants.models.clinic import Clinic, Install
 from tenants.models.idempotency import IdempotentRequest
 from tenants.models.label import Label
@@ -21,6 +21,7 @@ __all__ = [
     "ClinicOwned",
     "Delivery",
     "FaqEntry",
+    "Held",
     "IdempotentRequest",
     "Install",
     "Invitation",

@@ -104,6 +104,16 @@ def _links_of(model: Any) -> list[Any]:
     return [field for field in links if issubclass(field.related_model, ClinicOwned)]
 
 
+class Held(models.Model):
+    """Work that a patient waits for. If its process dies, it is taken up before its lease ends: `work/holders.py`."""
+
+    # The process that last claimed it.
+    held_by = models.BigIntegerField(null=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+
 class WeeklyPeriod(ClinicOwned):
     """A stretch of local time that repeats every week. A break is the gap between two of them."""
 

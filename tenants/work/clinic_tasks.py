@@ -22,7 +22,7 @@ _computing = Shares(lambda: 1)
 
 
 def clinic_task(work: Work) -> Any:
-    return _register(work, Shares(lambda: settings.CLINIC_THREADS))
+    return _register(work, Shares(lambda: settings.CLINIC_THREADS, lambda: settings.CLINIC_BURST_THREADS))
 
 
 def bulk_task(threads: int) -> Callable[[Work], Any]:

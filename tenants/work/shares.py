@@ -18,17 +18,18 @@ class Shares:
     """Limits each owner's threads.
 
     A task over the limit waits in memory until one of that owner's tasks ends. If the process dies, the sweep wakes the
-    waiting tasks again.
+    waiting tasks again. An owner may go up to `burst`, but one that overflows it is held to `threads` until it has
+    caught up.
     """
 
-    def __init__(self, threads: Callable[[], int]) -> None:
-        self.threads, self.lock = threads, Lock()
+    def __init__(self, threads: Callable[[], int], burst: Callable[[], int] | None = None) -> None:
+        self.threads, self.burst, self.lock = threads, burst or threads, Lock()
         self.running: Counter[Hashable] = Counter()
         self.waiting: dict[Hashable, dict[Arguments, None]] = defaultdict(dict)
 
     def run(self, owner: Hashable, work: Callable[..., None], arguments: Arguments) -> None:
         with self.lock:
-            if self.running[owner] >= self.threads():
+            if self.running[owner] >= (self.threads if self.waiting[owner] else self.burst)():
                 self.waiting[owner][arguments] = None
                 return
             self.running[owner] += 1

@@ -7,6 +7,7 @@ import pytest
 from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.core.management import call_command
+from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from django_celery_beat.models import PeriodicTask
@@ -20,7 +21,7 @@ from scheduling.models import Appointment, Import, LinkedCalendar, Rate, Working
 from scheduling.payments.pricing import price_of
 from tenants.admin.pages import admin_url
 from tenants.models import Clinic, ClinicOwned, Delivery
-from tenants.scope import clinic_scope
+from tenants.scope import all_clinics, clinic_scope
 from tests.clock import march
 from tests.helpers import attention
 from tests.upgrades.released import (
@@ -90,6 +91,17 @@ def test_everything_is_still_there_and_its_logins_and_keys_work(upgraded, client
         assert price_of(Need(rate.service, plan=rate.plan), rate.professional) == Decimal("99.9")
         assert all(period.is_usual for period in WorkingHours.objects.all())
     assert {client.get(admin_url(row, "change", row.pk)).status_code for row in rows} == {200}
+
+
+def test_only_numbers_that_kept_the_old_defaults_get_the_new_ones(released, as_it_was_left):
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE channels_app_instance SET provider = 'meta' WHERE provider = 'codechat'")
+        changed = "provider = 'wts', jitter_ms = 0, debounce_ms = 4000"
+        cursor.execute(f"UPDATE channels_app_instance SET {changed} WHERE provider = 'vapi'")
+    call_command("migrate", "channels_app", verbosity=0)
+    with all_clinics():
+        found = Instance.objects.values_list("provider", "adapts_debounce", "min_interval_ms", "max_per_minute")
+        assert set(found) == {("meta", True, 0, 1200), ("wts", False, 3000, 20)}
 
 
 def test_the_work_that_it_had_queued_is_finished(upgraded, outside, gateway, clock):

@@ -16,6 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from channels_app.models import Chat, ConnectionState, Instance, Kind, Message, Origin, Template
+from channels_app.models.traits import Pace
 from channels_app.providers.base import (
     FILE_TIMEOUT,
     MEGABYTE,
@@ -64,6 +65,8 @@ class Meta(Provider):
     sendable = {Kind.TEXT, Kind.LOCATION, Kind.CONTACT, Kind.REACTION, *Kind.with_files()}
     shows_typing = sends_templates = has_window = True
     max_webhook_bytes = 4 * MEGABYTE
+    # Meta takes 80 messages a second, or 20 from a number that is also on the WhatsApp Business app.
+    pace, fastest_safe_pace = Pace(0, 0, 20 * 60), Pace(0, 0, 80 * 60)
 
     def tidy(self) -> None:
         if not self.instance.phone_number_id and re.fullmatch(ID, self.instance.name):

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from twilio.request_validator import RequestValidator
 
 from channels_app.models import Channel, ConnectionState, Message
+from channels_app.models.traits import Pace
 from channels_app.providers.base import (
     Blocked,
     Incoming,
@@ -54,19 +55,14 @@ class Twilio(Provider):
         ),
     ]
     max_text_length = 1600
+    # Carriers take one a second from an ordinary number. More would wait at Twilio, where no opt-out can recall them.
+    pace = Pace(1000, 0, 60)
 
     def tidy(self) -> None:
         instance = self.instance
         if instance.phone_number_id:
             instance.phone_number_id = parse_phone(
                 instance.phone_number_id, current_clinic().country, field="phone_number_id"
-            )
-        if instance.pk is None:  # the slow default pace guards against WhatsApp's bans, and SMS needs none
-            instance.min_interval_ms, instance.jitter_ms, instance.max_per_minute, instance.ramp_enabled = (
-                1000,
-                0,
-                60,
-                False,
             )
 
     def authenticate(self, incoming: Incoming) -> None:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.models import Chat, ConnectionState, Kind, Lane, Message
+from channels_app.models.traits import Pace
 from channels_app.providers.base import (
     Blocked,
     FilledTemplate,
@@ -54,6 +55,8 @@ class WtsChat(Provider):
     sendable = {Kind.TEXT, Kind.IMAGE, Kind.VIDEO, Kind.AUDIO, Kind.DOCUMENT}
     # Only its official channels have a window, so a notice with no template is still tried as text.
     sends_templates = transfers = True
+    # An account has 200 requests a minute, which its look-ups and its other integrations share.
+    pace, fastest_safe_pace = Pace(0, 0, 100), Pace(0, 0, 200)
 
     def tidy(self) -> None:
         if typed := self.instance.phone_number_id.replace("|", ""):

@@ -12,7 +12,7 @@ from django.db.models import Model
 from django.utils import translation
 
 from agents.models import Assistant, Document
-from channels_app.conversations.try_it import DEBOUNCE_MS, UNPACED
+from channels_app.conversations.try_it import UNPACED
 from channels_app.instances.hooks import turn_on_receptionist
 from channels_app.models import ConnectionState, Instance
 from channels_app.models.instance import TRY_IT
@@ -57,7 +57,7 @@ def make_clinic(source: ClinicData | ClinicCopy) -> None:
     Clinic.objects.filter(pk=clinic.pk).update(uid=UID)
     with clinic_scope(clinic):
         # The clinic's only number is Try it, so no message can reach a real phone.
-        number = Instance(provider=TRY_IT, name=TRY_IT, state=ConnectionState.OPEN, debounce_ms=DEBOUNCE_MS, **UNPACED)
+        number = Instance(provider=TRY_IT, name=TRY_IT, state=ConnectionState.OPEN, **UNPACED)
         number.save()
         turn_on_receptionist(number)
 

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 from queue import Empty
 from typing import Any
+from unittest.mock import patch
 
 from celery import current_app as app
 from django.conf import settings
@@ -57,7 +58,8 @@ class SteppedClock:
                 return
             at, task, args = self.timers.pop(0)
             self.traveller.move_to(max(at, self.now + timedelta(milliseconds=1)))
-            outside_any_scope(app.tasks[task], *args)
+            with patch("agents.engine.pauses.sleep", self.traveller.shift):
+                outside_any_scope(app.tasks[task], *args)
         raise RuntimeError("Tasks keep waking each other")
 
     def beat(self) -> None:

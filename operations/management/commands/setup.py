@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandParser
 
+from agents.engine.recovery import release_work_of_the_dead
 from channels_app.inbound.backlog import note_start
 from operations.first_run import OPERATOR, set_up_if_new
 
@@ -28,3 +29,4 @@ class Command(BaseCommand):
             self.stdout.write(f"Username: {OPERATOR}\nPassword: {password}\nThe password is shown only this once.")
             self.stdout.flush()
         note_start()
+        release_work_of_the_dead()

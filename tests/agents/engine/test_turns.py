@@ -1,6 +1,7 @@
 from contextlib import suppress
 
 import pytest
+from django.db import connections
 
 from agents.tasks import take_turn
 from tests.clock import outside_any_scope
@@ -98,9 +99,10 @@ def test_a_message_that_always_breaks_the_screening_ends_with_a_person(whatsapp,
     assert (attention(), whatsapp.chat().due_at) == (["assistant_failed"], None)
 
 
-def test_the_welcome_does_not_wait_for_the_model(whatsapp, model, clock):
+def test_the_welcome_does_not_wait_for_a_slow_model(whatsapp, model, clock):
     def answer_after_the_welcome(request):
-        clock.run(seconds=1)
+        clock.run(seconds=9)
+        connections.close_all()
         return f"Depois de {len(whatsapp.sent)}"
 
     model.will(answer_after_the_welcome)

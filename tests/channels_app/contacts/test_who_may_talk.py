@@ -30,7 +30,7 @@ def act_on_stranger(whatsapp, verb):
 def test_in_business_mode_a_stranger_is_welcomed_once_and_still_answered(whatsapp, model):
     whatsapp.set_settings(welcome_message="Bem-vindo!")
     model.will("Custa R$ 250.", "De nada!", "Olá, Marina!")
-    assert whatsapp.say("quanto custa?", by=STRANGER) == "Bem-vindo!\nCusta R$ 250."
+    assert whatsapp.say("quanto custa?", by=STRANGER) == "Bem-vindo!\n\nCusta R$ 250."
     assert whatsapp.say("obrigado", by=STRANGER) == "De nada!"
     assert whatsapp.say("oi") == "Olá, Marina!"
     assert whatsapp.chat(STRANGER).contact.access == "authorized"

@@ -30,6 +30,7 @@ def test_the_defaults(whatsapp, api):
         "business_mode": True,
         "welcome_message": "",
         "debounce_ms": 2500,
+        "adapts_debounce": True,
         "min_interval_ms": 3000,
         "jitter_ms": 2000,
         "max_per_minute": 20,

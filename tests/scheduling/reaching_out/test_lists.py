@@ -231,6 +231,7 @@ def test_the_word_that_the_message_offers_opts_out(aurora, whatsapp, api, label,
 def test_at_meta_a_list_takes_a_template_and_stops_if_it_keeps_failing(official, api, label, clock):
     assert api.post("broadcasts/preview", {"text": "Olá", "label": label.pk}).json()["left_out"] == {"no_template": 1}
     crowd(label, 19)
+    api.put(f"{official.path}/settings", {"max_per_minute": 20})
     template = {"name": "recado", "values": {"1": "{name}", "2": "a vacina chegou"}}
     path = f"broadcasts/{api.post('broadcasts', {'template': template, 'label': label.pk}).json()['id']}"
     clock.run()

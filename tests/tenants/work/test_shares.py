@@ -31,7 +31,7 @@ def work(chat):
 
 
 def test_another_clinic_is_answered_while_one_is_stuck_with_a_flood(whatsapp, rival, gateway, model, clock, settings):
-    settings.CLINIC_THREADS, unstuck = 2, Event()
+    settings.CLINIC_THREADS, settings.CLINIC_BURST_THREADS, unstuck = 2, 2, Event()
     model.will(*[lambda body: ("Boreal" in str(body) or unstuck.wait(20)) and "Sim."] * 7)
     flood(whatsapp, 6)
     WhatsApp(rival.clinic, gateway, clock, "clinica-boreal").write("tem estacionamento?")

@@ -1,0 +1,39 @@
+"""Which of the processes that share the data folder have died.
+
+Each keeps a lock on a file of its own, which the system lets go of however the process ends.
+"""
+
+import fcntl
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from django.conf import settings
+
+
+def _folder() -> Path:
+    folder = settings.DATA_DIR / "running"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+@cache
+def this_process() -> int:
+    """The id to store in `held_by`."""
+    holder = secrets.randbits(62)
+    unnamed = _folder() / f"{holder}.new"  # under its real name, it would pass for a dead process's until it is locked
+    fcntl.flock(os.open(unnamed, os.O_CREAT | os.O_RDWR, 0o600), fcntl.LOCK_EX)
+    unnamed.rename(unnamed.with_suffix(".lock"))
+    return holder
+
+
+def dead_processes() -> Iterator[int]:
+    """Yield each one's id. It is forgotten once the caller has dealt with it, and asks for the next."""
+    for path in _folder().glob("*.lock"):
+        with suppress(BlockingIOError, FileNotFoundError), path.open("r+") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            yield int(path.stem)
+            path.unlink()
