@@ -5,21 +5,9 @@ from importlib import import_module
 import yaml
 
 NAMES = [
-    *("availability", "booking", "chaos", "checks", "embedded", "guards", "imports", "intake", "knowledge"),
-    *(
-        "limits",
-        "load",
-        "message",
-        "pages",
-        "reader",
-        "reminders",
-        "safety",
-        "speech",
-        "trips",
-        "turn",
-        "voice",
-        "wide",
-    ),
+    *("availability", "booking", "chaos", "checks", "embedded", "guards", "idle", "imports", "intake", "knowledge"),
+    *("limits", "load", "message", "pages", "reader", "reminders", "safety", "speech", "trips", "turn", "voice"),
+    *("waits", "wide"),
 ]
 
 parser = argparse.ArgumentParser(prog="bin/bench", description="Run one benchmark.")

@@ -42,7 +42,7 @@ def run() -> dict[str, Any]:
         from django.db import connection
 
         from benchmarks.live.harness import PARTS, small_install
-        from benchmarks.live.traffic import DEBOUNCE_MS, MODEL_SECONDS
+        from benchmarks.live.traffic import MODEL_SECONDS, MODEL_STARTS_MS
         from channels_app.models import Message, Origin
         from tenants.scope import all_clinics
 
@@ -54,4 +54,4 @@ def run() -> dict[str, Any]:
             with connection.cursor() as cursor:  # the pools keep what they have opened for ten minutes
                 cursor.execute("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()")
                 figures["connections"] = cursor.fetchone()[0]
-    return {"model_ms": MODEL_SECONDS * 1000, "debounce_ms": DEBOUNCE_MS, **figures}
+    return {"model_ms": MODEL_SECONDS * 1000, "model_starts_ms": MODEL_STARTS_MS, **figures}

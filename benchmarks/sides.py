@@ -23,7 +23,6 @@ from agents.engine.turns import take_turn
 from agents.models import Assistant
 from agents.receptionist.prompt import standing_prompt
 from agents.receptionist.tools import ListMyVisits
-from benchmarks.clinics import BusyClinic
 from channels_app.conversations import try_it
 from channels_app.models import Chat, ContactAlias, Instance
 from channels_app.tasks import send_next
@@ -39,7 +38,7 @@ from tenants.work.clinic_tasks import clinic_for_a_task
 
 
 class Side:
-    def __init__(self, busy: BusyClinic) -> None:
+    def __init__(self, busy: Any) -> None:
         self.busy, self.tool_seconds = busy, 0.0
 
     def list_appointments(self, patient: Patient, run: Any = ListMyVisits.run) -> list[dict[str, Any]]:
@@ -62,7 +61,7 @@ class Balcao(Side):
         ContactAlias.objects.get_or_create(contact=patient.contact, value=f"{patient.pk}@tryit")
         try_it.write(User(pk=patient.pk), text)
         chat = Chat.objects.get(contact=patient.contact)
-        chat.update(due_at=chat.last_message_at)
+        chat.update(due_at=chat.last_message_at, quiet_at=None)
         clinic: Any = clinic_for_a_task(chat.clinic_id)
         sends: list[tuple[int, ...]] = []
         with (
@@ -76,7 +75,7 @@ class Balcao(Side):
 
 
 class Baseline(Side):
-    def __init__(self, busy: BusyClinic, saver: PostgresSaver) -> None:
+    def __init__(self, busy: Any, saver: PostgresSaver) -> None:
         super().__init__(busy)
         model = ChatOpenAI(
             base_url=settings.OPENAI_BASE_URL, api_key=SecretStr("none"), model="stand-in", max_retries=0
@@ -90,7 +89,7 @@ class Baseline(Side):
         yield lambda: self.agent.invoke({"messages": [{"role": "user", "content": text}]}, thread)
 
     def _tools(self) -> list[Callable[..., object]]:
-        service, doctor, zone = self.busy.service, self.busy.professionals[0], current_clinic().zone
+        service, doctors, zone = self.busy.service, self.busy.professionals, current_clinic().zone
 
         def list_my_visits() -> list[dict[str, Any]]:
             """The upcoming visits of the patients on this phone."""
@@ -106,7 +105,7 @@ class Baseline(Side):
 
         def book(date: dt.date, time: dt.time) -> int:
             """Book a visit, once the patient has agreed to it."""
-            what: dict[str, Any] = {"patient": self.patient, "professional": doctor, "service": service}
+            what: dict[str, Any] = {"patient": self.patient, "professional": doctors[0], "service": service}
             with _own_connection():
                 return book_appointment(**what, starts_at=instant(date, time, zone), by=Source.ASSISTANT).pk
 
@@ -132,7 +131,7 @@ def _own_connection() -> Iterator[None]:
 
 
 @contextmanager
-def both_sides(busy: BusyClinic) -> Iterator[dict[str, Side]]:
+def both_sides(busy: Any) -> Iterator[dict[str, Side]]:
     if connection.vendor != "postgresql":
         raise SystemExit("The baseline needs PostgreSQL. Run this under bin/with-servers.")
     place = {name.lower(): connection.settings_dict[name] for name in ("USER", "PASSWORD", "HOST", "PORT")}

@@ -24,7 +24,7 @@ def completion(message: dict[str, Any]) -> dict[str, Any]:
     return {"choices": [choice], "usage": {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}}
 
 
-def _answer(messages: list[dict[str, Any]]) -> dict[str, Any]:
+def _answer(messages: list[dict[str, Any]], wanted: dict[str, Any]) -> dict[str, Any]:
     if messages[-1]["role"] == "tool":
         return {"content": "Aqui está. Posso ajudar em mais alguma coisa?"}
     said = patient_said(messages)
@@ -34,22 +34,34 @@ def _answer(messages: list[dict[str, Any]]) -> dict[str, Any]:
     if said[-1] == "sim":
         return call("book", date=days[-1], time="15:00")
     if days[-1] in said[-1]:
-        return call("find_times", date_from=days[-1], date_to=days[-1], time_from="12:00")
+        return call("find_times", date_from=days[-1], date_to=days[-1], time_from="12:00", **wanted)
     return {"content": "Posso marcar com a Dra. 0 nesse dia, às 15h?"}
 
 
 @contextmanager
 def stand_in_model(seconds: float = 0) -> Iterator[str]:
-    """Yield the model's address. A GET there returns the requests since the last GET."""
+    """Yield the model's address. A GET there returns the requests since the last GET.
+
+    A PUT gives more arguments for `find_times`, such as the service, which it passes wherever the tool takes them.
+    """
     bodies: list[Any] = []
+    wanted: dict[str, Any] = {}
 
     class Handler(BaseHTTPRequestHandler):
         protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
 
         def do_POST(self) -> None:
-            bodies.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            bodies.append(body := self.read())
             time.sleep(seconds)
-            self.reply(completion(_answer(bodies[-1]["messages"])))
+            taken = {name: value for name, value in wanted.items() if f'"{name}"' in json.dumps(body["tools"])}
+            self.reply(completion(_answer(body["messages"], taken)))
+
+        def do_PUT(self) -> None:
+            wanted.update(self.read())
+            self.reply({})
+
+        def read(self) -> Any:
+            return json.loads(self.rfile.read(int(self.headers["Content-Length"])))
 
         def do_GET(self) -> None:
             self.reply(bodies)

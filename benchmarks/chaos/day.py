@@ -15,9 +15,9 @@ from django.utils import timezone
 from benchmarks.chaos import Plan
 from benchmarks.chaos.faults import Faults
 from benchmarks.chaos.people import Person, think
-from benchmarks.chaos.providers import ThreeProviders
 from benchmarks.live.clinics import SmallClinic, open_for_business, phone, small_clinics
 from benchmarks.live.deployment import Deployment
+from benchmarks.live.providers import ThreeProviders
 from channels_app.models import Chat, Message
 from scheduling.booking.appointments import book_appointment
 from scheduling.models import Notice, Reminder, Source
@@ -44,7 +44,6 @@ class Day:
         providers = cycle(plan.providers)
         for each in small_clinics(plan.clinics, self.outside.url, **INSTANCE_SETTINGS):
             self.outside.move_to(next(providers), each.instance)
-            self.outside.numbers[each.number.name] = each.number
             self.clinics.append(each)
             self._fill(each)
 

@@ -56,7 +56,7 @@ class Patient(NamedTuple):
         self.model.script, self.model.requests = list(script), []
         try_it.write(self.user, text)
         chat: Any = try_it.chat_of(self.user)
-        Chat.objects.filter(pk=chat.pk).update(due_at=timezone.now())
+        Chat.objects.filter(pk=chat.pk).update(due_at=timezone.now(), quiet_at=None)
         take_turn(chat.pk)
         Message.objects.filter(chat=chat, status=Status.QUEUED).update(status=Status.SENT, sent_at=timezone.now())
         return self.model.requests

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import time
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.db import transaction
 from django.utils import timezone
@@ -28,8 +27,7 @@ class SmallClinic:
 
     @property
     def number(self) -> Number:
-        instance = self.instance
-        return Number(instance.name, urlsplit(instance.webhook_url).path, instance.provider, instance.webhook_token)
+        return Number.of(self.instance)
 
     def add_patients(self, phones: list[str]) -> list[Patient]:
         """Add patients, each with a chat from an earlier appointment. Call this in the clinic's scope."""
@@ -51,7 +49,6 @@ def phone(serial: int) -> str:
 def small_clinics(count: int, gateway_url: str, **number_settings: Any) -> Iterator[SmallClinic]:
     """Yield clinics, each inside its own scope. They have no quiet hours or holidays, so that every run is the same."""
     gateway = Gateway.objects.create(name="Stand-in", base_url=gateway_url, api_key="key")
-    connected = {"gateway": gateway, "base_url": gateway_url, "token": "token", "own_address": OWN_ADDRESS}
     for serial in range(count):
         clinic = Clinic.objects.create(name=f"Clínica {serial}", quiet_from=time(0), quiet_until=time(0))
         with clinic_scope(clinic), transaction.atomic():
@@ -59,11 +56,16 @@ def small_clinics(count: int, gateway_url: str, **number_settings: Any) -> Itera
             service = save_service(Service(name="Consulta", duration_minutes=30))
             hours = [WorkingHours(weekday=day, start=time(8), end=time(18)) for day in range(7)]
             doctor = save_professional(Professional(name="Dra. Helena"), services=[service], hours=hours)
-            instance = Instance.objects.create(
-                name=f"clinic-{serial}", state=ConnectionState.OPEN, **connected, **number_settings
-            )
-            AgentHook.objects.create(instance=instance, enabled=True, target=AgentHook.Target.BUILTIN)
-            yield SmallClinic(clinic, instance, service, doctor)
+            yield SmallClinic(clinic, add_number(f"clinic-{serial}", gateway, **number_settings), service, doctor)
+
+
+def add_number(name: str, gateway: Gateway, **settings: Any) -> Instance:
+    """A connected number with the receptionist on. As in the product, a `debounce_ms` that is given is fixed."""
+    connected = {"gateway": gateway, "base_url": gateway.base_url, "token": "token", "own_address": OWN_ADDRESS}
+    settings["adapts_debounce"] = "debounce_ms" not in settings
+    instance = Instance.objects.create(name=name, state=ConnectionState.OPEN, **connected, **settings)
+    AgentHook.objects.create(instance=instance, enabled=True, target=AgentHook.Target.BUILTIN)
+    return instance
 
 
 def open_for_business(clinics: list[SmallClinic]) -> None:

@@ -38,6 +38,7 @@ class Deployment:
         self.parts, self.command, port = parts, command, free_port()
         self.url, self.log = f"http://127.0.0.1:{port}", settings.DATA_DIR / "output.log"
         self.environment = {**os.environ, "PORT": str(port), "OPENAI_BASE_URL": model_url, "LOG_LEVEL": "INFO"}
+        self.environment["PRIVATE_HOSTS_ALLOWED"] = "127.0.0.1"
         if url := os.environ.get("DATABASE_URL"):
             self.environment["DATABASE_URL"] = urlsplit(url)._replace(path=connection.settings_dict["NAME"]).geturl()
 

@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 import aiohttp
 from aiohttp import web
@@ -48,6 +49,10 @@ class Number:
     provider: str = "codechat"
     webhook_token: str = ""
 
+    @classmethod
+    def of(cls, instance: Any) -> Self:
+        return cls(instance.name, urlsplit(instance.webhook_url).path, instance.provider, instance.webhook_token)
+
 
 @dataclass(frozen=True)
 class Delivered:
@@ -65,6 +70,8 @@ class Outside:
         self.send_fault: Callable[[], int | None] = lambda: None
         self.model_fault: Callable[[], int | None] = lambda: None
         self.on_model_call: Callable[[int, str], None] = lambda _process, _text: None
+        # Set it to a list to keep them.
+        self.model_requests: list[dict[str, Any]] | None = None
         self.hung: set[str] = set()
         # The numbers that get an echo and two receipts for each send, as from a real gateway.
         self.receipts_to: dict[str, Number] = {}
@@ -100,6 +107,16 @@ class Outside:
         """Post the webhook until the product acknowledges it. Return when it did."""
         return await self._post(number, self._webhook(number, row, event))
 
+    async def wait_after(self, number: Number, phone: str, text: str) -> float:
+        """Write, and return the seconds until the next message reaches that phone."""
+        heard, started = self.delivered[number.name, phone], time.time()
+        before = len(heard)
+        await self.tell(number, self.written(number, phone, text))
+        async with asyncio.timeout(LONGEST_OUTAGE_SECONDS):
+            while len(heard) == before:
+                await asyncio.sleep(0.02)
+        return heard[before].at - started
+
     def _webhook(self, number: Number, row: dict[str, Any], event: str) -> dict[str, Any]:
         return {"event": event, "instance": {"name": number.name, "ownerJid": OWN_ADDRESS}, "data": row}
 
@@ -122,7 +139,10 @@ class Outside:
         return self.history[name][-1]
 
     async def _model(self, request: web.Request) -> web.Response:
-        messages = json.loads(await request.read())["messages"]
+        body = json.loads(await request.read())
+        messages = body["messages"]
+        if self.model_requests is not None:
+            self.model_requests.append(body)
         self.on_model_call(int(request.headers["Authorization"].split()[1]), unanswered(messages))
         await asyncio.sleep(self.model_seconds)
         status = self.model_fault()

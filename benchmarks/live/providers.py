@@ -24,6 +24,7 @@ class ThreeProviders(Outside):
         if provider == "meta":
             number_id = str(2 * 10**14 + instance.pk)
             instance.update(name=number_id, phone_number_id=number_id, is_on_gateway=False)
+        self.numbers[instance.name] = Number.of(instance)
 
     def _add_routes(self, router: web.UrlDispatcher) -> None:
         router.add_route("*", "/evolution/api/{group}/{route}/{name}", self._evolution)

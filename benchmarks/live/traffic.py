@@ -14,9 +14,13 @@ from benchmarks.live.clinics import phone
 from benchmarks.live.outside import Delivered, Number, Outside, new_token, tokens_in
 
 MODEL_SECONDS = 2
-# The default debounce, and the default pace with its random part at its mean, so that a wait for it can be worked out.
-DEBOUNCE_MS, INTERVAL_MS = 2500, 4000
-INSTANCE_SETTINGS = {"debounce_ms": DEBOUNCE_MS, "min_interval_ms": INTERVAL_MS, "jitter_ms": 0}
+# With the default debounce, the model starts this long after a question.
+MODEL_STARTS_MS = 1000
+# A linked device's pace with its random part at its mean, so that a wait for it can be worked out.
+INTERVAL_MS = 4000
+INSTANCE_SETTINGS = {"min_interval_ms": INTERVAL_MS, "jitter_ms": 0}
+# What a patient takes to read a reply and answer it.
+READING_SECONDS = 5
 KNOWN_PHONES = 3
 LONGEST_DRAIN_SECONDS = 300
 
@@ -56,10 +60,10 @@ class Traffic:
         replies, added, paced, finished = self._replies(), [], [], []
         for each in (each for each in asked if each.token in replies):
             arrived, rested, follows_a_notice = replies[each.token]
-            ready = each.at + DEBOUNCE_MS / 1000 + MODEL_SECONDS
+            ready = each.at + MODEL_STARTS_MS / 1000 + MODEL_SECONDS
             rested = min(rested, ready + INTERVAL_MS / 1000) if follows_a_notice else rested  # one may go ahead of it
             added.append(arrived - max(ready, rested))
-            finished.append(arrived - DEBOUNCE_MS / 1000 - MODEL_SECONDS)
+            finished.append(arrived - MODEL_STARTS_MS / 1000 - MODEL_SECONDS)
             paced.append(max(rested - ready, 0))
         last_tenth = added[-len(added) // 10 :]
         return {
