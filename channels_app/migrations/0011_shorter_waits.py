@@ -16,7 +16,7 @@ def give_new_defaults(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("channels_app", "0009_received_index"),
+        ("channels_app", "0010_written_by_staff"),
     ]
 
     operations = [
