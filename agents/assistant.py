@@ -51,6 +51,10 @@ def save_assistant(assistant: Assistant) -> None:
     Silence.objects.filter(reason=SilenceReason.ERROR, chat__contact__is_test=True).delete()
 
 
+def most_future_visits() -> int:
+    return Assistant.current().max_future_visits
+
+
 def save_media_settings(chosen: MediaSettings) -> None:
     _check_account(chosen.base_url, chosen.api_key)
     if chosen.transcriber == Transcriber.WHISPER_CPP and not chosen.base_url:

@@ -12,7 +12,9 @@ from datetime import UTC, datetime
 
 from django.http import HttpRequest, HttpResponse
 
-SECRET_IN_PATH = re.compile(r"(/webhooks/\d+/|/calendars/|(?<![\w/])/files/|/accounts/(?:invitation|password)/)\S+")
+SECRET_IN_PATH = re.compile(
+    r"(/webhooks/\d+/|/calendars/|(?<![\w/])/(?:files|booking|visit)/|/accounts/(?:invitation|password)/)\S+"
+)
 # Any run of digits as long as a phone, however it is punctuated.
 PHONE = re.compile(r"\d(?:(?:[ ().-]|%20){0,2}\d){8,}")
 _trace: ContextVar[str] = ContextVar("trace", default="")

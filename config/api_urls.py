@@ -19,6 +19,7 @@ from common.api_errors import error_body
 from scheduling.api.absences import HolidayViewSet, TimeOffViewSet
 from scheduling.api.appointments import AppointmentViewSet
 from scheduling.api.availability import AvailabilityViewSet
+from scheduling.api.booking_page import BookingPageViewSet
 from scheduling.api.catalog import (
     HealthPlanViewSet,
     LocationViewSet,
@@ -73,6 +74,7 @@ router.register("patients", PatientViewSet, "patient")
 router.register("removed-patients", RemovedPatientViewSet, "removed-patient")
 router.register("availability", AvailabilityViewSet, "availability")
 router.register("appointments", AppointmentViewSet, "appointment")
+router.register("", BookingPageViewSet, "booking-page")
 router.register("broadcasts", BroadcastViewSet, "broadcast")
 router.register("ratings", RatingViewSet, "rating")
 router.register("trips", TripViewSet, "trip")

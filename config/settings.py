@@ -244,6 +244,8 @@ DOWNTIME_CHECK = "channels_app.inbound.backlog.note_downtime"
 NOTICE_FAILED = "scheduling.notices.call_list.report_failure"
 PAYMENT_CLAIM = "agents.receptionist.payment_claims.claims_to_have_paid"
 SPARE_CHECK = "scheduling.notices.leaving.why_not_to_send"
+FUTURE_VISITS_LIMIT = "agents.assistant.most_future_visits"
+BOOKING_CODE = "scheduling.web.proofs.take_code"
 RAMP_RESERVE = "scheduling.notices.warm_up.first_contacts_still_due_today"
 
 if REDIS_URL:

@@ -16,6 +16,7 @@ urlpatterns = [
     path("accounts/", include("tenants.accounts.views")),
     path("readyz", readyz),
     path("metrics", metrics),
+    path("", include("scheduling.web.pages.urls")),
     path("admin/", admin.site.urls),
     path("calendars/<slug:secret>.ics", feed_view, name="calendar_feed"),
     path("files/<str:token>/<str:name>", outgoing_file, name="outgoing_file"),

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from unfold.settings import get_config
 
-from dashboard.theme import shades_of
+from common.colours import shades_of
 from tenants.brand import current_brand
 
 

@@ -22,6 +22,7 @@ from privacy.models import AuditEntry, ContactRecord, PatientRecord, Retention
 from scheduling.models import (
     AlertRecipient,
     Appointment,
+    BookingPage,
     Broadcast,
     Connector,
     Coverage,
@@ -41,8 +42,10 @@ from scheduling.models import (
     Service,
     TimeOff,
     WaitlistEntry,
+    WebBooking,
     WorkingHours,
 )
+from scheduling.web.requests import staff_requests
 from tenants.admin.attention import open_counts
 from tenants.admin.pages import AdminRequest, admin_url
 from tenants.models import (
@@ -97,6 +100,7 @@ def _daily(request: AdminRequest) -> list[Item | None]:
         listing(Appointment, "calendar_month", title=_("Agenda"), link=agenda_url),
         listing(Appointment, "list_alt", active=request.path.startswith(visits_url) and request.path != agenda_url),
         listing(WaitlistEntry, "hourglass_top"),
+        listing(WebBooking, "how_to_reg") if staff_requests().exists() else None,
         listing(TimeOff, "beach_access"),
         listing(Patient, "person"),
         listing(Contact, "contacts"),
@@ -135,6 +139,7 @@ def settings_groups(request: AdminRequest) -> dict[str, list[Item]]:
             listing(Resource, "meeting_room"),
             listing(Location, "location_on"),
             listing(Policy, "rule"),
+            listing(BookingPage, "language"),
             listing(MessageText, "edit_note"),
             listing(AlertRecipient, "campaign"),
         ],

@@ -32,6 +32,7 @@ from scheduling.models import (
     Service,
     WaitlistEntry,
 )
+from scheduling.web.bookings import bookings_about
 from tenants.models import Clinic, ClinicOwned, Label, Membership, User
 from tenants.scope import current_clinic
 
@@ -95,6 +96,7 @@ def _about(patients: QuerySet[Patient], contact: Contact | None) -> list[QuerySe
         PatientField.objects.all(),
         Reminder.objects.filter(appointment__in=appointments),
         WaitlistEntry.objects.filter(patient__in=patients),
+        bookings_about(patients, contacts),
         Rating.objects.filter(appointment__in=appointments),
         Recipient.objects.filter(patient__in=patients),
         Broadcast.objects.filter(pk__in=Recipient.objects.filter(patient__in=patients).values("broadcast")),

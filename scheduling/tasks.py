@@ -20,10 +20,12 @@ from scheduling.models import (
     Rating,
     Reminder,
     RemoteWrite,
+    WebBooking,
 )
 from scheduling.notices import booking_alerts, call_list, follow_ups, ratings
 from scheduling.notices.queue import queue_displaced_notices, queue_due_reminders
 from scheduling.waitlist import offering
+from scheduling.web import bookings, finishing
 from tenants.scope import all_clinics, current_clinic
 from tenants.work.clinic_tasks import batch_task, bulk_task, clinic_task
 from tenants.work.sweeps import sweep
@@ -95,6 +97,11 @@ def report_remote_write(note_id: int) -> None:
 
 
 @clinic_task
+def finish_web_booking(booking_id: int) -> None:
+    finishing.finish(booking_id)
+
+
+@clinic_task
 def run_import(job_id: int) -> None:
     jobs.run(job_id)
 
@@ -104,6 +111,7 @@ def sweep_deadlines() -> None:
     note_downtime()
     sweep(Import, run_import.name, "pk")
     sweep(Appointment, settle_overdue.name, "pk")
+    sweep(WebBooking, finish_web_booking.name, "pk")
     sweep(FreedTime, offer_freed_time.name, "pk")
     sweep(FollowUp, send_follow_up.name, "pk")
     sweep(Broadcast, feed_broadcast.name, "pk")
@@ -115,4 +123,5 @@ def sweep_deadlines() -> None:
 @shared_task
 def tidy_up() -> None:
     forget_lapsed_holds()
+    bookings.forget_old_bookings()
     jobs.forget_old_imports()

@@ -31,6 +31,7 @@ MAY_HAVE_BEEN_READ = [Status.IN_FLIGHT, Status.UNKNOWN, Status.SENT, Status.DELI
 
 def _ours_before(chat_id: int, message_id: int) -> QuerySet[Message]:
     ours = Message.objects.filter(~Q(origin=Origin.CONTACT), chat=chat_id, pk__lt=message_id)
+    ours = ours.exclude(details__has_key="is_a_code")  # anyone can have the booking page text one, mid-conversation
     return ours.filter(status__in=MAY_HAVE_BEEN_READ).exclude(kind=Kind.REACTION).select_related("question")
 
 

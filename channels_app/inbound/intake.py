@@ -4,8 +4,10 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import cast
 
+from django.conf import settings
 from django.db import IntegrityError, OperationalError, transaction
 from django.db.models import Q
+from django.utils.module_loading import import_string
 
 from channels_app.contacts.language import recognise_language
 from channels_app.contacts.records import chat_with, find_contact
@@ -247,8 +249,10 @@ def _answers_a_question(chat: Chat, reaction: Content) -> bool:
 def _await_answer(chat: Chat, message: Message) -> None:
     note_arrival(message)
     end_handoff_if_closed(chat, message)
-    recognise_language(chat.contact, message)
-    if react(chat, message):
+    is_only_a_code = import_string(settings.BOOKING_CODE)(chat, message)
+    if not is_only_a_code:  # its words are the booking page's, and say nothing of the writer's language
+        recognise_language(chat.contact, message)
+    if react(chat, message) or is_only_a_code:
         message.update(awaits_turn=False)
     elif "is_placeholder" in message.details and not chat.waiting_since:
         schedule_turn(chat, at_least=WAIT_FOR_CONTENT)

@@ -16,11 +16,11 @@ from dashboard.reports.visits import real_visits
 from scheduling.availability.closures import days_not_closed
 from scheduling.availability.planner import window
 from scheduling.models import Appointment, Source
-from scheduling.models.appointment import ATTENDED, BY_PATIENT
+from scheduling.models.appointment import ATTENDED, BY_ASSISTANT, BY_PATIENT
 from tenants.clinics.hours import DAY, day_start
 from tenants.models import OpeningHours
 
-CHANNELS = [Source.ASSISTANT, Source.PHONE, Source.WAITLIST, Source.STAFF, Source.API]
+CHANNELS = [Source.ASSISTANT, Source.PHONE, Source.WEB, Source.WAITLIST, Source.STAFF, Source.API]
 LOST = {Appointment.Status.CANCELLED, Appointment.Status.NO_SHOW}
 
 
@@ -59,7 +59,7 @@ class Bookings:
 
     @cached_property
     def _credited(self) -> list[Booking]:
-        """Those whose value is put down to the assistant or the waitlist."""
+        """Those whose value is put down to the assistant, the booking page or the waitlist."""
         kept = self.all.filter(source__in=[*BY_PATIENT, Source.WAITLIST]).exclude(status__in=LOST)
         rows = kept.values_list(_as_text("created_at"), "pk", "source", "status", _as_text("price"))
         return [
@@ -69,7 +69,11 @@ class Bookings:
 
     @cached_property
     def by_assistant(self) -> list[Booking]:
-        return [each for each in self._credited if each.source in BY_PATIENT]
+        return [each for each in self._credited if each.source in BY_ASSISTANT]
+
+    @property
+    def on_the_page(self) -> list[Booking]:
+        return [each for each in self._credited if each.source == Source.WEB]
 
     @property
     def from_waitlist(self) -> list[Booking]:

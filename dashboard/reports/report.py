@@ -18,7 +18,7 @@ from scheduling.models import Source
 from scheduling.wording import spoken_price
 
 MONEY = "money"
-BOOKED = ("by_assistant", "after_hours", "from_waitlist")
+BOOKED = ("by_assistant", "after_hours", "on_the_page", "from_waitlist")
 
 
 class Figure(NamedTuple):
@@ -61,6 +61,7 @@ class Report:
         return [
             self._worth(_("Booked by the assistant"), "by_assistant"),
             after_hours,
+            *([self._worth(_("Booked on the booking page"), "on_the_page")] if self.bookings.on_the_page else []),
             self._worth(_("Refilled from the waitlist"), "from_waitlist"),
             Figure(
                 _("The model's cost (US$)"),

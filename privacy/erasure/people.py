@@ -40,6 +40,7 @@ from scheduling.models import (
     WaitlistEntry,
 )
 from scheduling.patients.events import announce_patients, announce_removal
+from scheduling.web.bookings import bookings_about
 from tenants.attention import items_about
 from tenants.clinics.revisions import revise
 from tenants.models import Delivery, IdempotentRequest
@@ -70,6 +71,7 @@ def erase(identity: Identity, passages: Decided, *, anonymises: bool = False) ->
     _forget_answers(identity, _forget_copies_of_appointments(patient) if patient else "")
     _remove_conversations(identity.phones)
     _forget_imports(identity)
+    _forget_web_bookings(identity)
     if patient:
         _forget_copies_of_the_record(patient)
         _remove_patient(patient, anonymises=anonymises)
@@ -154,6 +156,12 @@ def _blank_or_list(passages: Decided, identity: Identity) -> Iterator[dict[str, 
 
 def _remainder(model: Any, pk: int, field: str, reason: Reason) -> dict[str, Any]:
     return {"model": model._meta.label_lower, "pk": pk, "field": field, "reason": reason.value}
+
+
+def _forget_web_bookings(identity: Identity) -> None:
+    theirs = bookings_about([identity.patient] if identity.patient else [], identity.phones)
+    _forget(theirs)
+    theirs.delete()
 
 
 def _forget_imports(identity: Identity) -> None:

@@ -3,6 +3,7 @@
 from scheduling.admin import (
     absences,
     approved_templates,
+    booking_page,
     calendars,
     catalog,
     imports,
@@ -18,6 +19,7 @@ __all__ = [
     "absences",
     "appointments",
     "approved_templates",
+    "booking_page",
     "broadcasts",
     "calendars",
     "catalog",

@@ -11,7 +11,18 @@ from django.utils.translation import gettext as _
 from common.errors import Refusal
 from scheduling.availability.need import Need
 from scheduling.errors import OutsideAgeLimit, TimeRefused
-from scheduling.models import Appointment, Coverage, HealthPlan, Policy, Professional, Rate, Service
+from scheduling.models import (
+    Appointment,
+    Coverage,
+    HealthPlan,
+    Location,
+    Policy,
+    Professional,
+    Rate,
+    Service,
+    WorkingHours,
+)
+from scheduling.models.catalog import not_over
 from scheduling.wording import spoken_ages
 from tenants.clinics.hours import DAY
 from tenants.models.compiled import compiled
@@ -26,6 +37,16 @@ def bookable_services() -> QuerySet[Service]:
 def providers_of(service: Service | int, plan: HealthPlan | int | None = None) -> QuerySet[Professional]:
     people = Professional.objects.filter(services=service, active=True)
     return people.filter(_takes(OuterRef("pk"), service, plan)) if plan else people
+
+
+def locations_for(service: Service, plan: HealthPlan | None, professional_id: int | None) -> list[Location]:
+    """The units at which someone has hours for it."""
+    people = providers_of(service, plan)
+    hours = WorkingHours.objects.filter(
+        professional__in=people.filter(pk=professional_id) if professional_id else people
+    )
+    places = {each.location_id for each in hours.filter(not_over(timezone.localdate())) if each.is_for(service.pk)}
+    return list(Location.objects.filter(pk__in=filter(None, places)))
 
 
 def plans_taken(
@@ -185,3 +206,11 @@ def is_late_change(appointment: Appointment) -> bool:
     is_close = appointment.starts_at - timezone.now() < timedelta(hours=Policy.current().late_change_hours)
     is_secured = appointment.status not in (Appointment.Status.DISPLACED, Appointment.Status.AWAITING_DEPOSIT)
     return is_close and is_secured and Policy.current().late_change_hours > 0
+
+
+def late_change_note(appointment: Appointment) -> str:
+    if not is_late_change(appointment):
+        return ""
+    policy = Policy.current()
+    note = _("It is less than %(hours)s hours before the visit, so this counts as a late change.")
+    return f"{note % {'hours': policy.late_change_hours}} {policy.translated('late_change_text')}".strip()

@@ -19,7 +19,7 @@ class LocalAgenda(Agenda):
     def hold(self, need: Need, slot: Slot, until: datetime, **owner: object) -> None:
         refresh_before_proposal([slot.professional])
         claimed = reservations.claim_time(need, slot.professional, slot.starts_at)
-        if need.holder:
+        if need.holder or owner:
             reservations.hold(claimed, need.holder, until, **owner)
 
     def book(self, need: Need, professional: Professional, starts_at: datetime) -> Slot:

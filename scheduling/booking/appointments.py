@@ -52,11 +52,14 @@ def book_appointment(
     notes: str = "",
     external_id: str = "",
     remote_id: str = "",
+    is_approved: bool = False,
 ) -> Appointment:
-    """With a `remote_id`, the visit already stands in the outside agenda and is only copied here."""
-    need = Need.of(
-        service, patient, payer=payer, first_visit=first_visit, location=location, **asked_by(by, overbooking_reason)
-    )
+    """With a `remote_id`, the visit already stands in the outside agenda and is only copied here.
+
+    A patient's request that `is_approved` by staff owes no minimum notice.
+    """
+    asker = asked_by(Source.STAFF if is_approved else by, overbooking_reason)
+    need = Need.of(service, patient, payer=payer, first_visit=first_visit, location=location, **asker)
     if remote_id:
         slot = agenda_for().copy(need, professional, starts_at, remote_id)
     else:

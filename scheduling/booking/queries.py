@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from channels_app.models import Contact
 from scheduling.models import Appointment, Source
-from scheduling.models.appointment import ACTIVE, EXPECTED
+from scheduling.models.appointment import ACTIVE, BY_PATIENT, EXPECTED
 from tenants.clinics.hours import DAY, after_working_time, day_start
 from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
@@ -64,6 +66,13 @@ def _upcoming(contact_id: int, now: datetime) -> QuerySet[Appointment]:
 def list_upcoming_appointments(contact: Contact) -> list[Appointment]:
     """`upcoming_appointments` for each step of a booking, which reads them all."""
     return list(_upcoming(contact.pk, timezone.now()))
+
+
+def passes_future_limit(contact: Contact, more: int) -> bool:
+    """Whether `more` visits would pass the limit of those that a phone books by itself. A series or a trip is one."""
+    held = [each for each in list_upcoming_appointments(contact) if each.source in BY_PATIENT]
+    count = len({each.series_id or each.outing for each in held}) + more
+    return count > 1 and count > import_string(settings.FUTURE_VISITS_LIMIT)()
 
 
 @compiled

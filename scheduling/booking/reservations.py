@@ -61,7 +61,7 @@ def occupy(slots: Iterable[Slot]) -> None:
             _insert(slot, seat=slot.seat)
 
 
-def hold(slot: Slot, contact: Contact, until: datetime, **owner: Any) -> None:
+def hold(slot: Slot, contact: Contact | None, until: datetime, **owner: Any) -> None:
     _insert(slot, seat=None, held_for=contact, held_until=until, **owner)
 
 

@@ -31,11 +31,13 @@ from scheduling.models.policy import Holiday, Policy
 from scheduling.models.rating import Rating
 from scheduling.models.reminder import MessageText, Notice, Reminder
 from scheduling.models.waitlist import FreedTime, WaitlistEntry, WaitlistOffer
+from scheduling.models.web import BookingPage, WebBooking
 
 __all__ = [
     "AlertRecipient",
     "Appointment",
     "BookingAlert",
+    "BookingPage",
     "Broadcast",
     "BusyTime",
     "CalendarFeed",
@@ -79,5 +81,6 @@ __all__ = [
     "Trip",
     "WaitlistEntry",
     "WaitlistOffer",
+    "WebBooking",
     "WorkingHours",
 ]

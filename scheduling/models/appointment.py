@@ -15,6 +15,7 @@ from tenants.scope import current_clinic
 class Source(models.TextChoices):
     ASSISTANT = "assistant", _("Assistant")
     PHONE = "phone", _("Assistant, by phone")
+    WEB = "web", _("Booking page")
     STAFF = "staff", _("Staff")
     API = "api", _("API")
     WAITLIST = "waitlist", _("Waitlist")
@@ -22,7 +23,8 @@ class Source(models.TextChoices):
     IMPORT = "import", _("Spreadsheet")
 
 
-BY_PATIENT = [Source.ASSISTANT, Source.PHONE]
+BY_ASSISTANT = [Source.ASSISTANT, Source.PHONE]
+BY_PATIENT = [*BY_ASSISTANT, Source.WEB]
 
 
 class Series(ClinicOwned):
@@ -182,6 +184,9 @@ class Reservation(ClinicOwned):
     offer = models.ForeignKey(
         "WaitlistOffer", on_delete=models.CASCADE, null=True, db_index=False, related_name="holds"
     )
+    web_booking = models.ForeignKey(
+        "WebBooking", on_delete=models.CASCADE, null=True, db_index=False, related_name="holds"
+    )
     held_for = models.ForeignKey(Contact, on_delete=models.CASCADE, null=True, db_index=False, related_name="+")
     held_until = models.DateTimeField(null=True)
 
@@ -191,6 +196,7 @@ class Reservation(ClinicOwned):
             models.Index(fields=["resource", "ends_at"]),
             index_where_set("held_for", "hold_of_contact"),
             index_where_set("offer", "hold_of_offer"),
+            index_where_set("web_booking", "hold_of_web_booking"),
         ]
         constraints = [
             models.CheckConstraint(condition=models.Q(ends_at__gt=models.F("starts_at")), name="reservation_has_length")

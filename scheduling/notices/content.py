@@ -22,6 +22,7 @@ from scheduling.notices.outreach import Meaning, NoticeContent
 from scheduling.notices.rules import ABOUT_ATTENDING, missed_the_preparation
 from scheduling.notices.texts import render
 from scheduling.payments.deposits import how_to_pay
+from scheduling.web.links import links_to
 from scheduling.wording import (
     appointment_time,
     arrival_order_note,
@@ -124,7 +125,9 @@ def _about_attending(kind: Notice, text: str, appointments: Sequence[Appointment
         if (preparation := instructions(*(visit.service for visit in visits)))
         and (kind != Notice.LAST_REMINDER or any(map(missed_the_preparation, visits)))
     ]
-    text = paragraphs(text, *dict.fromkeys([*_lengths(appointments), *places, *blocks, *prepare]))
+    text = paragraphs(
+        text, *dict.fromkeys([*_lengths(appointments), *places, *blocks, *prepare]), links_to(appointments)
+    )
     content = asking_to_confirm(text, appointments)
     return content if kind == Notice.FIRST_REMINDER else replace(content, answers=[("", content.about)])
 

@@ -57,7 +57,7 @@ class Limit:
         return f"{self.name}:{salted_hmac('attempts', str(subject).casefold(), algorithm='sha256').hexdigest()}"
 
     def _keys(self, subject: object, request: HttpRequest | None) -> dict[str, int]:
-        own, address = self._key(subject), _public_address(request)
+        own, address = self._key(subject), public_address(request)
         shared = {f"{self.name}@{address}": self.per_address} if address else {}
         return {**shared, own: self.per_subject, f"{own}@{address}": self.per_pair}
 
@@ -68,7 +68,7 @@ RESETS = Limit("reset", timedelta(hours=1), per_pair=3, per_subject=5, per_addre
 INVITATIONS = Limit("invitation", timedelta(hours=1), per_pair=30, per_subject=30, per_address=30)
 
 
-def _public_address(request: HttpRequest | None) -> str:
+def public_address(request: HttpRequest | None) -> str:
     """The visitor's IP address, or "" if it is private: a private address is a proxy's, which everyone shares."""
     try:
         address = ip_address(request.META.get("REMOTE_ADDR", "") if request else "")

@@ -27,6 +27,7 @@ DAILY_WORK = {
     "scheduling.timeoff": EVERYTHING,
     "scheduling.workinghours": EVERYTHING,
     "scheduling.waitlistentry": "view add change",
+    "scheduling.webbooking": "view change",
     "scheduling.broadcast": "view add change",
     "scheduling.rating": "view",
     "scheduling.holiday": "view",

@@ -22,6 +22,7 @@ class AttentionKind(models.TextChoices):
     STALE = "stale", _("A message arrived too late for the assistant")
     ATTACHMENT = "attachment", _("Sent something for staff to open")
     PAIRING = "pairing", _("Waiting for approval")
+    BOOKING_REQUEST = "booking_request", _("Asked to book on the booking page")
     SEND_FAILED = "send_failed", _("A message was not delivered")
     CONFIRMATION_UNDELIVERED = "confirmation_undelivered", _("A confirmation was not delivered")
     CALL_PATIENT = "call_patient", _("Call the patient: the reminder could not go")
@@ -108,7 +109,7 @@ class AttentionItem(ClinicOwned):
     def can_be_reopened(self) -> bool:
         """Not one that a decision closed, such as an approval: reopening would not take the decision back."""
         decided = (AttentionKind.PAIRING, AttentionKind.GOOGLE_MOVED, AttentionKind.GOOGLE_DELETED, AttentionKind.DEATH)
-        return self.resolved_at is not None and self.kind not in decided
+        return self.resolved_at is not None and self.kind not in (*decided, AttentionKind.BOOKING_REQUEST)
 
     @property
     def state(self) -> str:

@@ -30,6 +30,7 @@ from scheduling.booking.appointments import book_appointment
 from scheduling.catalog.records import save_professional
 from scheduling.models import (
     AlertRecipient,
+    BookingPage,
     Broadcast,
     Connector,
     Coverage,
@@ -50,6 +51,7 @@ from scheduling.models import (
     Source,
     TimeOff,
     WaitlistEntry,
+    WebBooking,
     WorkingHours,
 )
 from scheduling.patients.records import save_patient
@@ -115,6 +117,7 @@ def fill(example, name):
             phone_call(number, chat, name),
             *scheduling_rules(name, doctor, service, patient),
             *(Label.objects.create(name=name), PatientField.objects.create(name=name)),
+            *booking_page(name, serial, appointments[1]),
             *reaching_out(name, number, appointments[0], asked),
             QuickReply.objects.create(name=name, text=name),
             Invitation.objects.create(email=name, digest=serial, invited_by=member.user, expires_at=march(20, 9)),
@@ -151,6 +154,16 @@ def scheduling_rules(name, doctor, service, patient):
         Policy.objects.update_or_create(defaults={"late_change_text": name})[0],
         MessageText.objects.update_or_create(kind="rebooking", language="en", defaults={"text": name})[0],
         Connector.objects.update_or_create(defaults={"secret": SECRET})[0],
+    ]
+
+
+def booking_page(name, serial, visit):
+    asked = {"service": visit.service, "professional": visit.professional, "starts_at": march(13, 15), "name": name}
+    waiting = {"state": "requested", "requested_at": START, "expires_at": START, "answers": {"question:Why?": name}}
+    own = {"digest": f"digest{serial}", "code": f"WEB-{serial:08}", "phone": "+5511955550900", "language": "en"}
+    return [
+        BookingPage.objects.update_or_create(defaults={"privacy_notice": name})[0],
+        WebBooking.objects.create(**asked, **waiting, **own),
     ]
 
 

@@ -21,6 +21,7 @@ from scheduling.models import (
     Service,
     TimeOff,
     WaitlistEntry,
+    WebBooking,
     WorkingHours,
 )
 from tenants.accounts.staff import change_role
@@ -41,6 +42,7 @@ DAILY = {
     WaitlistEntry,
     WorkingHours,
     QuickReply,
+    WebBooking,
     Broadcast,
     Label,
     *ONLY_SEEN,

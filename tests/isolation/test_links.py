@@ -11,10 +11,12 @@ from channels_app.models import Chat, Media
 from channels_app.providers.files import link_to_file
 from common.text import digest_of
 from scheduling.calendars.feed import issue_feed
-from scheduling.models import CalendarFeed, Professional
+from scheduling.models import Appointment, CalendarFeed, Location, Professional, Service, WebBooking
+from scheduling.web.links import visit_path
 from tenants.accounts.invitations import invite
 from tenants.models import Invitation, Membership, Role, SecondFactor, User
 from tenants.scope import all_clinics, clinic_scope
+from tests.clock import march
 from tests.dashboard.staff import PASSWORD, words
 from tests.isolation.routes import all_of, shows_the_rival, walks
 from tests.world import Browser
@@ -140,3 +142,27 @@ def test_one_persons_password_and_code_log_nobody_else_in(aurora, rival):
 
     logged_in(aurora.owner).post("/admin/logout/", {"user": rival.owner.pk})
     assert "_auth_user_id" in their_browser.session
+
+
+@walks("book/<slug:address>", "booking/<slug:secret>", "booking/<slug:secret>/state")
+@walks(*(f"visit/<slug:token>{page}" for page in ("", "/move", "/cancel", "/visit.ics")))
+def test_the_public_pages_of_one_clinic_reach_nothing_of_another(client, aurora, rival, theirs, whatsapp):
+    our_page, _theirs = (each.api.put("booking-page", {"enabled": True}).json()["url"] for each in (aurora, rival))
+    with clinic_scope(rival.clinic):
+        their_link, their_request = visit_path(theirs[Appointment]), theirs[WebBooking]
+    our_link, before = visit_path(aurora.book(march(13, 9))), all_of(rival)
+
+    ids = {model._meta.model_name: theirs[model].pk for model in (Service, Professional, Location)}
+    at = f"{theirs[Professional].pk}-{march(13, 10).timestamp():.0f}"
+    for path in (path_of(our_page), f"{our_link}/move"):
+        for query in (ids, {"at": at}, {**ids, "at": at}):
+            assert not shows_the_rival(client.get(path, query))
+    forged = f"{their_link.rpartition('-')[0]}-{our_link.rpartition('-')[2]}"
+    guesses = [
+        f"/booking/{guess}{page}" for guess in (their_request.pk, their_request.digest) for page in ("", "/state")
+    ]
+    for path in (*guesses, *(forged + page for page in ("", "/move", "/cancel", "/visit.ics"))):
+        assert (client.get(path).status_code, client.post(path).status_code) == (404, 404), path
+    assert "não vale mais" in whatsapp.say(their_request.code)
+    assert all_of(rival) == before
+    assert shows_the_rival(client.get(their_link))

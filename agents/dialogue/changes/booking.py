@@ -18,17 +18,16 @@ from agents.dialogue.requests import Option, Reply, Request, ask
 from agents.dialogue.times import offers
 from agents.dialogue.times.search import Held, Search
 from agents.dialogue.times.trips import TripSearch, each_by_itself, in_order
-from agents.models import Assistant, Question
+from agents.models import Question
 from channels_app.models import Chat
 from common.text import paragraphs
 from scheduling.availability.itineraries import MOST_PROCEDURES, Stop
 from scheduling.availability.need import Need, Slot
 from scheduling.booking.appointments import book_appointment
-from scheduling.booking.queries import list_upcoming_appointments, upcoming_appointments
+from scheduling.booking.queries import passes_future_limit, upcoming_appointments
 from scheduling.booking.series import book_series, dates_that_fail
 from scheduling.booking.trips import book_trip, placements_of
 from scheduling.models import HealthPlan, Patient, Policy
-from scheduling.models.appointment import BY_PATIENT
 from scheduling.notices import follow_ups
 from scheduling.patients.records import patient_named, save_patient
 from scheduling.payments.pricing import deposit_for, price_of
@@ -37,7 +36,7 @@ from scheduling.wording import spoken_day, spoken_price, spoken_time_for
 
 
 def propose_booking(chat: Chat, request: Request, held: Held = ()) -> Reply:
-    if _holds_too_many(chat, 1 + len(request.companions) + _new_outings(held)):
+    if passes_future_limit(chat.contact, 1 + len(request.companions) + _new_outings(held)):
         reply = to_staff.hand_off(chat, gettext_lazy("Wants more visits than the assistant may book for one phone."))
         return reply.after(_("I cannot book any more visits for this number myself."))
     if request.more_services and (
@@ -176,7 +175,11 @@ def _series_note(count: int, failing: Iterable[date]) -> str:
 def carry_out(chat: Chat, request: Request) -> Reply | None:
     """Book it and word the confirmation, or return None if the facts are no longer those that were read back."""
     settled = details.settle(chat, request)
-    if isinstance(settled, Reply) or request.starts_at is None or _holds_too_many(chat, 1 + len(request.companions)):
+    if (
+        isinstance(settled, Reply)
+        or request.starts_at is None
+        or passes_future_limit(chat.contact, 1 + len(request.companions))
+    ):
         return None
     needs = settled[1]
     if not all(need.patient and need.patient.name for need in needs):
@@ -257,10 +260,3 @@ def on_file(need: Need) -> Patient:
 def _new_outings(held: Held) -> int:
     """A patient's new visits on one day will be one trip."""
     return len({(str(need.patient), timezone.localdate(slot.starts_at)) for need, slot in held if not need.moving})
-
-
-def _holds_too_many(chat: Chat, more: int) -> bool:
-    """Whether `more` appointments would pass the contact's limit of future ones. A series or a trip counts as one."""
-    held = [each for each in list_upcoming_appointments(chat.contact) if each.source in BY_PATIENT]
-    count = len({each.series_id or each.outing for each in held}) + more
-    return count > 1 and count > Assistant.current().max_future_visits

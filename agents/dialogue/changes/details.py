@@ -6,7 +6,6 @@ Each step returns its answer, or the question that gets it. One with a single an
 from dataclasses import replace
 from typing import Any
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -18,10 +17,9 @@ from agents.dialogue.requests import MOST_OPTIONS, Reply, Request, ask, page_of
 from agents.models import Question
 from channels_app.models import Chat
 from scheduling.availability.need import Need
-from scheduling.availability.rules import age_decides, age_objection, plans_taken, providers_of
+from scheduling.availability.rules import age_decides, age_objection, locations_for, plans_taken, providers_of
 from scheduling.booking.trips import needs_for
-from scheduling.models import HealthPlan, Location, Patient, Professional, Service, WorkingHours
-from scheduling.models.catalog import not_over
+from scheduling.models import HealthPlan, Location, Patient, Professional, Service
 from scheduling.payments.pricing import price_of
 from scheduling.wording import spoken_price
 
@@ -153,12 +151,7 @@ def _plan_not_taken(request: Request, need: Need, colleagues: list[Professional]
 def _location(request: Request, service: Service, plan: HealthPlan | None) -> Location | Reply | None:
     if request.any_location:
         return None
-    people = providers_of(service, plan)
-    hours = WorkingHours.objects.filter(
-        professional__in=people.filter(pk=request.professional) if request.professional else people
-    )
-    places = {each.location_id for each in hours.filter(not_over(timezone.localdate())) if each.is_for(service.pk)}
-    locations = list(Location.objects.filter(pk__in=filter(None, places)))
+    locations = locations_for(service, plan, request.professional)
     chosen = next((location for location in locations if location.pk == request.location), None)
     if chosen or len(locations) < 2:
         return chosen

@@ -16,9 +16,8 @@ from channels_app.models import Chat
 from common.text import paragraphs
 from scheduling.availability.itineraries import Stop
 from scheduling.availability.need import Need, Slot
-from scheduling.availability.rules import is_late_change
 from scheduling.booking.queries import by_outing
-from scheduling.models import Appointment, Notice, Policy
+from scheduling.models import Appointment, Notice
 from scheduling.payments.deposits import how_to_pay, pix_code
 from scheduling.payments.totals import Priced, prices_of, total_of
 from scheduling.wording import (
@@ -140,14 +139,6 @@ def appointment_facts(*visits: Appointment, with_price: bool = True, zone: str =
     if len(visits) > 1:
         return trip_facts(list(map(_stop, visits)), [each.price for each in visits if with_price], zone)
     return facts(*_stop(visits[0]), visits[0].price if with_price else None, zone)
-
-
-def late_change_note(appointment: Appointment) -> str:
-    if not is_late_change(appointment):
-        return ""
-    policy = Policy.current()
-    note = _("It is less than %(hours)s hours before the visit, so this counts as a late change.")
-    return f"{note % {'hours': policy.late_change_hours}} {policy.translated('late_change_text')}".strip()
 
 
 def notice_of_cancellation(chat: Chat) -> Notice | None:

@@ -11,7 +11,6 @@ from agents.dialogue.changes.read_backs import (
     appointment_facts,
     confirmation,
     facts,
-    late_change_note,
     notice_of_cancellation,
     read_back,
 )
@@ -22,7 +21,7 @@ from agents.models import Question
 from channels_app.models import Chat
 from common.text import paragraphs
 from scheduling.availability.need import Need
-from scheduling.availability.rules import age_objection, providers_of
+from scheduling.availability.rules import age_objection, late_change_note, providers_of
 from scheduling.booking.appointments import move_appointment
 from scheduling.booking.queries import by_outing, changeable_appointments, trip_of
 from scheduling.booking.series import cancel_following, following

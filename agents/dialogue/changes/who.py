@@ -10,6 +10,7 @@ from agents.reader.vocabulary.lookup import listed
 from channels_app.models import Contact
 from common.text import fold
 from scheduling.models import Patient
+from scheduling.patients.names import as_a_full_name
 from scheduling.patients.records import patient_named, patients_of
 
 INTRODUCTION = re.compile(
@@ -18,24 +19,13 @@ INTRODUCTION = re.compile(
     re.IGNORECASE,
 )
 LARGEST_PARTY = 4
-NAME_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*\.?")
-PARTICLES = {"da", "das", "de", "do", "dos", "e", "van", "von", "del", "la"}
 
 
 def full_name(typed: str) -> str | None:
     """The typed text as a first and last name, or None if it does not read as one."""
     words = INTRODUCTION.sub("", typed.strip()).rstrip(".! ").split()
-    if not 2 <= len(words) <= 8 or sum(map(len, words)) > 100:
-        return None
-    if not all(NAME_WORD.fullmatch(word) and fold(word) not in listed("NOT_IN_A_NAME") for word in words):
-        return None
-    return " ".join(map(_capitalised, words))
-
-
-def _capitalised(word: str) -> str:
-    if word.lower() in PARTICLES:
-        return word.lower()
-    return word.title() if word.islower() or word.isupper() else word
+    name = as_a_full_name(words)
+    return None if name and any(fold(word) in listed("NOT_IN_A_NAME") for word in words) else name
 
 
 def known_patient(contact: Contact, request: Request) -> Patient | None:

@@ -12,6 +12,7 @@ from agents.dialogue.times.search import Held
 from agents.dialogue.times.trips import TripSearch, in_order
 from channels_app.models import Chat
 from common.text import paragraphs
+from scheduling.availability.rules import late_change_note
 from scheduling.booking.queries import trip_of
 from scheduling.booking.trips import cancel_trip, move_trip, needs_to_move, placements_of
 from scheduling.models import Appointment, Professional
@@ -34,7 +35,7 @@ def propose_move(chat: Chat, request: Request, visits: list[Appointment], held: 
     asking = read_backs.read_back(
         _("Shall I move all the procedures of %(when)s to these times?") % names,
         _("Move, from %(when)s to:") % names,
-        paragraphs(body, read_backs.late_change_note(first)),
+        paragraphs(body, late_change_note(first)),
         agreed.but(summary=_("move %(service)s for %(patient)s from %(when)s to %(new)s") % names),
         (_("Choose another time"), request.without_time()),
         *_only_one(request, visits),
@@ -60,7 +61,7 @@ def propose_cancellation(request: Request, visits: list[Appointment]) -> Reply:
     return read_backs.read_back(
         _("Shall I cancel all of these?"),
         _("Cancel:"),
-        paragraphs(read_backs.appointment_facts(*visits, with_price=False), read_backs.late_change_note(visits[0])),
+        paragraphs(read_backs.appointment_facts(*visits, with_price=False), late_change_note(visits[0])),
         _with_its_state(request, visits).but(summary=summary),
         (_("Move them instead"), Request(goal="move", appointment=visits[0].pk, whole_trip=True)),
         *_only_one(request, visits),

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from agents.dialogue.changes.who import NAME_WORD, PARTICLES, full_name
+from agents.dialogue.changes.who import full_name
 from agents.reader.mentions import mentions_in
 from agents.reader.names import directory
 from agents.reader.names.sounds import sound_of
 from agents.reader.vocabulary.lookup import either, listed, pattern, says
 from common.text import fold, words_in
 from scheduling.models import Patient
+from scheduling.patients.names import NAME_WORD, PARTICLES
 
 GROWN_UP = 18
 MOST_WORDS_IN_A_NAME = 6

@@ -1,0 +1,78 @@
+"""What strangers may use up through the page. docs/operator/limits.md states each figure."""
+
+from datetime import timedelta
+
+from django.http import HttpRequest
+from django.utils import timezone
+
+from common.phones import keys_of
+from scheduling.availability.need import Slot
+from scheduling.models import BookingPage, Reservation, WebBooking
+from tenants.accounts.attempts import Limit, public_address
+from tenants.api.limits import is_within_rate
+from tenants.clinics.hours import DAY, day_start
+from tenants.scope import current_clinic
+
+HOUR = timedelta(hours=1)
+STARTS = Limit("web-start", HOUR, per_pair=5, per_subject=8, per_address=10)
+STARTS_FOR_A_CLINIC = 200
+TEXTS = Limit("web-text", DAY, per_pair=5, per_subject=5, per_address=10)
+BETWEEN_TEXTS = timedelta(seconds=30)
+WRONG_CODES = 5
+REQUESTS = Limit("web-request", DAY, per_pair=3, per_subject=3, per_address=5)
+OPEN_REQUESTS = 30
+# Each move sends a message.
+MOVES = Limit("web-move", DAY, per_pair=5, per_subject=5, per_address=30)
+HOLDS_FOR_A_CLINIC = 20
+HOLDS_IN_A_DAY = 3
+VIEWS_FOR_A_VISITOR = 120
+# Each of these reads the agenda, which may be another system's.
+SEARCHES_FOR_A_CLINIC = 300
+
+
+def _of_this_clinic(phone: str) -> str:
+    return f"{current_clinic().pk}:{min(keys_of(phone))}"
+
+
+def _spend_for_clinic(name: str, window: timedelta, most: int) -> None:
+    """It also locks the clinic's count until the transaction ends, so that rivals are judged one at a time."""
+    Limit(name, window, per_pair=most, per_subject=most, per_address=most).spend(current_clinic().pk)
+
+
+def spend_a_start(phone: str, visitor: HttpRequest) -> None:
+    _spend_for_clinic("web-starts", HOUR, STARTS_FOR_A_CLINIC)
+    STARTS.spend(_of_this_clinic(phone), visitor)
+
+
+def spend_a_text(phone: str, visitor: HttpRequest) -> None:
+    _spend_for_clinic("web-texts", DAY, BookingPage.current().texts_per_day)
+    TEXTS.spend(_of_this_clinic(phone), visitor)
+
+
+def spend_a_request(phone: str, visitor: HttpRequest) -> None:
+    REQUESTS.spend(_of_this_clinic(phone), visitor)
+
+
+def has_room_for_a_request() -> bool:
+    return WebBooking.objects.filter(state=WebBooking.State.REQUESTED, contact=None).count() < OPEN_REQUESTS
+
+
+def may_hold(slot: Slot) -> bool:
+    """Past these limits a booking goes on with no hold: refusing it would let a stranger shut patients out."""
+    held = Reservation.objects.filter(
+        web_booking__isnull=False, web_booking__contact=None, room=None, held_until__gt=timezone.now()
+    )
+    day = timezone.localdate(slot.starts_at)
+    that_day = held.filter(
+        professional=slot.professional, starts_at__gte=day_start(day), starts_at__lt=day_start(day + DAY)
+    )
+    return held.count() < HOLDS_FOR_A_CLINIC and that_day.count() < HOLDS_IN_A_DAY
+
+
+def may_view(visitor: HttpRequest) -> bool:
+    address = public_address(visitor)
+    return not address or is_within_rate(f"web@{address}", VIEWS_FOR_A_VISITOR)
+
+
+def may_search() -> bool:
+    return is_within_rate(f"web-search:{current_clinic().uid}", SEARCHES_FOR_A_CLINIC)

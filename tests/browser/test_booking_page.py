@@ -1,0 +1,61 @@
+"""A new patient on a phone, inside another site's frame."""
+
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from scheduling.models import Appointment
+from tests.browser.conftest import CHROMIUM
+from tests.clinic_day.people import BRUNA, colleague, service
+from tests.clock import march
+from tests.fakes.codechat import OWNER
+from tests.helpers import booked
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+
+
+@pytest.fixture
+def page(monkeypatch, live_server, whatsapp, settings):
+    if CHROMIUM is None:
+        pytest.skip("needs Chromium on the PATH")
+    settings.PUBLIC_BASE_URL = live_server.url
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs an event loop on this thread
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--test-third-party-cookie-phaseout"])
+        yield browser.new_page(**PHONE, timezone_id="Asia/Tokyo")
+
+
+def test_a_new_patient_books_proves_the_phone_and_later_moves_the_visit(aurora, api, whatsapp, live_server, page):
+    colleague("Dr. Caio", aurora.service, service("Retorno", aurora.doctor))
+    responses = []
+    page.on("response", lambda response: responses.append(response))
+    # The clinic's own site, at another host name of the same test server.
+    site, embed = f"{live_server.url.replace('localhost', '127.0.0.1')}/", api.put("booking-page", {"enabled": True})
+    page.goto(f"{site}static/balcao/booking.css")
+    page.evaluate("snippet => { document.body.innerHTML = snippet }", embed.json()["embed"])
+    frame = page.frame_locator("iframe")
+
+    frame.get_by_role("link", name="Consulta").tap()
+    frame.get_by_role("link", name="Dra. Helena").tap()
+    frame.get_by_role("group", name="12 de março").get_by_role("button", name="15h", exact=True).tap()
+    frame.get_by_label("Nome completo").fill("Bruna Reis")
+    frame.get_by_label("Celular").fill("11 95555-0103")
+    page.keyboard.press("Enter")
+    chat = urlsplit(frame.get_by_role("link", name="WhatsApp").get_attribute("href"))
+    assert chat.path == f"/{OWNER.partition('@')[0]}"
+    confirmation = whatsapp.say(parse_qs(chat.query)["text"][0], by=BRUNA)
+    expect(frame.get_by_role("heading", name="Seu horário está marcado")).to_be_visible(timeout=10_000)
+    expect(frame.get_by_role("link", name="Adicionar ao calendário")).to_be_visible()
+    assert (booked(), Appointment.objects.get().source, page.context.cookies()) == ([march(12, 15)], "web", [])
+
+    page.goto(next(word for word in confirmation.split() if "/visit/" in word))
+    page.get_by_role("link", name="Mudar o horário").tap()
+    assert Axe().run(page).response["violations"] == []
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.get_by_role("group", name="13 de março").get_by_role("button", name="9h", exact=True).tap()
+    page.get_by_role("button", name="Sim, remarcar").tap()
+    expect(page.get_by_role("heading", name="Seu horário foi remarcado")).to_be_visible()
+    assert booked() == [march(13, 9)]
+    assert {urlsplit(each.url).port for each in responses} == {urlsplit(site).port}
