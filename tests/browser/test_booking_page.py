@@ -24,7 +24,7 @@ def page(monkeypatch, live_server, whatsapp, settings):
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs an event loop on this thread
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--test-third-party-cookie-phaseout"])
-        yield browser.new_page(**PHONE, timezone_id="Asia/Tokyo")
+        yield browser.new_page(**PHONE, locale="pt-BR", timezone_id="Asia/Tokyo")
 
 
 def test_a_new_patient_books_proves_the_phone_and_later_moves_the_visit(aurora, api, whatsapp, live_server, page):

@@ -150,6 +150,7 @@ def test_the_public_pages_of_one_clinic_reach_nothing_of_another(client, aurora,
     our_page, _theirs = (each.api.put("booking-page", {"enabled": True}).json()["url"] for each in (aurora, rival))
     with clinic_scope(rival.clinic):
         their_link, their_request = visit_path(theirs[Appointment]), theirs[WebBooking]
+    whatsapp.clock.run()
     our_link, before = visit_path(aurora.book(march(13, 9))), all_of(rival)
 
     ids = {model._meta.model_name: theirs[model].pk for model in (Service, Professional, Location)}
