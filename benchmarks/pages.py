@@ -60,7 +60,7 @@ def requests_to_time() -> dict[str, Callable[[], Any]]:
     spans = {"30_days": 29, "90_days": 89, "year": 364}
     reports = {name: f"reports/?first_day={today - timedelta(days)}&last_day={today}" for name, days in spans.items()}
     written = {CLINIC_FIELD: chat.clinic_id, "text": "Olá, {name}!", "asks": "booking", "per_day": 200}
-    lists = {
+    lists: dict[str, dict[str, Any]] = {
         "everyone": {"label": Label.objects.get(name="Todos").pk},
         "away": {"months_away": 6},
         "day": {"day": today},

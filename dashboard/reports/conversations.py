@@ -51,7 +51,7 @@ def handled(period: Period) -> tuple[int, int]:
     by_staff = Q(pk__in=_handed_over(period).values("subject_id")) | Q(pk__in=answered_by_staff)
     replies = shown.filter(Q(origin=Origin.AGENT, sent_at__isnull=False) | Q(kind=Kind.CALL), chat=OuterRef("pk"))
     counts = written_in.aggregate(
-        alone=Count("pk", filter=~by_staff & Exists(replies)), staff=Count("pk", filter=by_staff)
+        alone=Count("pk", filter=~by_staff & Q(Exists(replies))), staff=Count("pk", filter=by_staff)
     )
     return counts["alone"], counts["staff"]
 
