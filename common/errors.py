@@ -14,6 +14,11 @@ class Refusal(Exception):
     def __str__(self) -> str:
         return str(self.args[0])
 
+    @property
+    def is_an_outage(self) -> bool:
+        """Whether another service is failing, so that any other request would fail too."""
+        return self.status >= 500
+
 
 class Conflict(Refusal):
     code = "conflict"

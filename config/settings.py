@@ -85,6 +85,7 @@ OPENAI_REASONING_EFFORT = env.str("OPENAI_REASONING_EFFORT", "")
 GOOGLE_CLIENT_ID = env.str("GOOGLE_CLIENT_ID", "")
 GOOGLE_CLIENT_SECRET = env.str("GOOGLE_CLIENT_SECRET", "")
 GOOGLE_BASE_URL = env.str("GOOGLE_BASE_URL", "").rstrip("/")
+FEEGOW_BASE_URL = env.str("FEEGOW_BASE_URL", "https://api.feegow.com/v1/api").rstrip("/")
 EMAIL_IS_SET_UP = bool(env.str("EMAIL_URL", ""))
 if EMAIL_IS_SET_UP:
     vars().update(env.email("EMAIL_URL"))
@@ -264,7 +265,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_connect_timeout": 2, "ack_emulation": False} if REDIS_URL else {"polling_interval": 0.01}
 )
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_IMPORTS = ["scheduling.calendars.tasks"]
+CELERY_IMPORTS = ["scheduling.calendars.tasks", "scheduling.syncing.tasks"]
 # Files have their own queue and threads, so that a slow transcription never holds up a reply.
 MEDIA_QUEUE = "media"
 CELERY_TASK_ROUTES = {MEDIA_TASK: {"queue": MEDIA_QUEUE}}
@@ -289,6 +290,7 @@ CELERY_BEAT_SCHEDULE = {
         "scheduling.tasks.tidy_up": 3600,
         "tenants.tasks.sweep_deliveries": 5,
         "scheduling.calendars.tasks.sweep_calendars": 10,
+        "scheduling.syncing.tasks.sweep_agendas": 10,
         "channels_app.tasks.sweep_escalations": 30,
         "channels_app.tasks.sweep_numbers": 5,
         "tenants.tasks.heartbeat": 10,

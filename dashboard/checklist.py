@@ -13,6 +13,7 @@ from agents.presets import apply_preset, preset_choices, presets_in_use, remove_
 from channels_app.models import ConnectionState, Instance
 from channels_app.outbound.routes import texting_instances
 from common.errors import Refusal
+from scheduling.backends import agenda_for
 from scheduling.catalog.records import is_unused
 from scheduling.models import Appointment, Location, Professional, Service, Source
 from scheduling.payments.pricing import private_prices
@@ -37,7 +38,8 @@ def may_set_up(request: AdminRequest) -> bool:
 def steps() -> list[Step]:
     clinic, instance = current_clinic(), texting_instances().first()
     back = f"?back={reverse('admin:setup')}"
-    working = Professional.objects.filter(active=True, hours__isnull=False)
+    working = Professional.objects.filter(active=True)
+    working = working.filter(hours__isnull=False) if agenda_for().keeps_our_hours else working
     services = Service.objects.filter(active=True)
     has_address = bool(clinic.address) or Location.objects.exclude(address="").exists()
     return [

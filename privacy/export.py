@@ -29,6 +29,7 @@ from scheduling.models import (
     Rating,
     Recipient,
     Reminder,
+    RemotePatient,
     Service,
     WaitlistEntry,
 )
@@ -97,6 +98,7 @@ def _about(patients: QuerySet[Patient], contact: Contact | None) -> list[QuerySe
         Reminder.objects.filter(appointment__in=appointments),
         WaitlistEntry.objects.filter(patient__in=patients),
         bookings_about(patients, contacts),
+        RemotePatient.objects.filter(patient__in=patients),
         Rating.objects.filter(appointment__in=appointments),
         Recipient.objects.filter(patient__in=patients),
         Broadcast.objects.filter(pk__in=Recipient.objects.filter(patient__in=patients).values("broadcast")),

@@ -30,3 +30,15 @@ class AgendaUnavailable(Refusal):
 
     code = "agenda_unavailable"
     status = 502
+
+
+class AgendaRefused(AgendaUnavailable):
+    """The other system said no, for a reason that only staff can solve. Nothing was changed there."""
+
+    code = "agenda_refused"
+    status = 409
+
+
+class TokenRejected(AgendaRefused):
+    code = "agenda_unavailable"
+    status = 502

@@ -16,6 +16,7 @@ atexit.register(shutil.rmtree, os.environ["BALCAO_DATA_DIR"], ignore_errors=True
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATA_DIR, DATABASES, MEDIA_TASK  # noqa: E402
 
+FEEGOW_BASE_URL = ""  # never the real one: a test sets its stand-in's
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Each test process has its own queue on a shared Redis.
 CELERY_TASK_DEFAULT_QUEUE = f"tests-{os.getpid()}"

@@ -57,7 +57,7 @@ class Tally:
         return list(billed.values_list("clinic", "created_at", "chat", "origin", "kind"))
 
     def _visits(self) -> list[Any]:
-        unbilled = Q(source=Source.IMPORT) | Q(patient__contact__is_test=True)
+        unbilled = Q(source__in=[Source.IMPORT, Source.AGENDA]) | Q(patient__contact__is_test=True)
         return list(self._next(Appointment, "appointment").exclude(unbilled).values_list("clinic", "created_at"))
 
     def _requests(self) -> list[Any]:

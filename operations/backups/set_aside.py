@@ -20,6 +20,7 @@ from scheduling.models import (
     Appointment,
     BookingAlert,
     Broadcast,
+    Connector,
     FollowUp,
     FreedTime,
     Import,
@@ -198,4 +199,4 @@ SET_ASIDE: dict[type[Model], Callable[[datetime], None]] = {
     Delivery: _deliveries,
 }
 # These reach no patient, and doing one twice changes nothing: an event in Google, for one, keeps its id.
-SAFE_TO_REPEAT = {Import, LinkedCalendar, MirroredEvent, ModelOutage, RemoteWrite}
+SAFE_TO_REPEAT = {Connector, Import, LinkedCalendar, MirroredEvent, ModelOutage, RemoteWrite}

@@ -115,6 +115,7 @@ def _remove_patient(patient: Patient, *, anonymises: bool) -> None:
     for rows in (entries, patient.earlier_phones.all(), patient.imported_as.all(), patient.import_changes.all()):
         rows.delete()
     patient.on_lists.all().delete()
+    patient.remote_records.all().delete()
     visits.update(notes="", external_id="", remote_id="", health_plan=None)
     visits.exclude(overbooking_reason="").update(overbooking_reason=GONE)
     patient.labels.clear()

@@ -1,12 +1,10 @@
-"""The booking rules, the wording of notices, booking alerts and the outside agenda."""
+"""The booking rules, the wording of notices and booking alerts."""
 
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
-from django.http import HttpResponse
-from django.utils import timezone, translation
-from django.utils.text import format_lazy
+from django.contrib import admin
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
@@ -16,20 +14,14 @@ from common.languages import LANGUAGES
 from scheduling.admin.base import DisplacingForm, RemovableAdmin, displace_by
 from scheduling.admin.outlooks import showing_outlooks
 from scheduling.availability.closures import states
-from scheduling.availability.need import Need
-from scheduling.availability.rules import bookable_services
-from scheduling.backends.client import save_connector
-from scheduling.backends.remote import RemoteAgenda
 from scheduling.catalog.policy import save_policy
-from scheduling.models import AlertRecipient, Connector, MessageText, Notice, Policy
+from scheduling.models import AlertRecipient, MessageText, Notice, Policy
 from scheduling.models.policy import has_pix
 from scheduling.notices import texts
 from scheduling.notices.booking_alerts import save_recipient
 from scheduling.patients.collecting import offered_details
 from tenants.admin.base import SingleRowAdmin
-from tenants.admin.buttons import button
-from tenants.admin.pages import AdminRequest, admin_url
-from tenants.clinics.hours import DAY
+from tenants.admin.pages import AdminRequest
 from tenants.scope import current_clinic
 
 
@@ -151,32 +143,3 @@ class AlertRecipientAdmin(RemovableAdmin):
 
     def save(self, request: AdminRequest, recipient: AlertRecipient, form: forms.ModelForm) -> None:
         save_recipient(recipient)
-
-
-@admin.register(Connector)
-class ConnectorAdmin(SingleRowAdmin):
-    fields = ["enabled", "url"]
-
-    def save(self, request: AdminRequest, connector: Connector, form: forms.ModelForm | None) -> HttpResponse | None:
-        secret = save_connector(connector)
-        back = admin_url(Connector, "changelist")
-        return self.show_once(request, str(connector), {_("Signing secret"): secret}, back) if secret else None
-
-    @button(_("Test it"), "network_check", shown_if=lambda connector: bool(connector.pk and connector.url))
-    def test(self, request: AdminRequest, connector: Connector) -> None:
-        service = bookable_services().first()
-        if service is None:
-            raise Refusal(_("First add a service and a professional who offers it."))
-        times = RemoteAgenda(connector).find_times(Need(service), timezone.localdate(), timezone.localdate() + 14 * DAY)
-        found = _("It answered. Free times for {service} in the next two weeks: {count}.")
-        messages.success(request, str(format_lazy(found, service=service, count=len(list(times)))))
-
-    @button(
-        _("Make a new secret"),
-        "key",
-        shown_if=lambda connector: bool(connector.pk),
-        warning=_("Bookings will fail until the other system has the new secret."),
-    )
-    def rotate(self, request: AdminRequest, connector: Connector) -> HttpResponse | None:
-        connector.secret = ""
-        return self.save(request, connector, None)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from decimal import Decimal
 from typing import Any, Literal, NamedTuple, Self
 
 from channels_app.models import Contact
@@ -27,6 +28,8 @@ class Need:
     overbooks: bool = False
     # The ids of further visits that give up their time in the same step as `moving`.
     leaving: tuple[int, ...] = ()
+    # A price that was agreed in place of the catalog's.
+    price: Decimal | None = None
 
     @classmethod
     def of(
@@ -75,6 +78,7 @@ class Slot(NamedTuple):
     places_left: int = 0
     # Set once another system's agenda has booked it.
     remote_id: str = ""
+    remote_status: str = ""
 
     @property
     def next_start(self) -> datetime:

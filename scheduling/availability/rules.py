@@ -15,14 +15,11 @@ from scheduling.models import (
     Appointment,
     Coverage,
     HealthPlan,
-    Location,
     Policy,
     Professional,
     Rate,
     Service,
-    WorkingHours,
 )
-from scheduling.models.catalog import not_over
 from scheduling.wording import spoken_ages
 from tenants.clinics.hours import DAY
 from tenants.models.compiled import compiled
@@ -37,16 +34,6 @@ def bookable_services() -> QuerySet[Service]:
 def providers_of(service: Service | int, plan: HealthPlan | int | None = None) -> QuerySet[Professional]:
     people = Professional.objects.filter(services=service, active=True)
     return people.filter(_takes(OuterRef("pk"), service, plan)) if plan else people
-
-
-def locations_for(service: Service, plan: HealthPlan | None, professional_id: int | None) -> list[Location]:
-    """The units at which someone has hours for it."""
-    people = providers_of(service, plan)
-    hours = WorkingHours.objects.filter(
-        professional__in=people.filter(pk=professional_id) if professional_id else people
-    )
-    places = {each.location_id for each in hours.filter(not_over(timezone.localdate())) if each.is_for(service.pk)}
-    return list(Location.objects.filter(pk__in=filter(None, places)))
 
 
 def plans_taken(

@@ -14,7 +14,11 @@ def _enabled_connectors() -> QuerySet[Connector]:
     return Connector.objects.filter(enabled=True)
 
 
+def enabled_connector() -> Connector | None:
+    return _enabled_connectors().first()
+
+
 def agenda_for(appointment: Appointment | None = None) -> Agenda:
     """The agenda of new visits, or the one that `visit` was booked in."""
-    connector = _enabled_connectors().first() if appointment is None or appointment.remote_id else None
+    connector = enabled_connector() if appointment is None or appointment.remote_id else None
     return RemoteAgenda(connector) if connector else LocalAgenda()

@@ -1,5 +1,5 @@
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from typing import Protocol
 
@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 
 from common.errors import Refusal
 from scheduling.availability.need import Need, Slot
-from scheduling.availability.rules import last_bookable_day
-from scheduling.models import Appointment, Professional
+from scheduling.availability.rules import last_bookable_day, providers_of
+from scheduling.models import Appointment, HealthPlan, Location, Professional, Service, WorkingHours
+from scheduling.models.catalog import not_over
 from tenants.clinics.hours import DAY
 
 
@@ -39,6 +40,25 @@ class Agenda(ABC):
     @abstractmethod
     def _times(self, need: Need, first_day: date, last_day: date) -> Times: ...
 
+    def locations_for(self, service: Service, plan: HealthPlan | None, professional_id: int | None) -> list[Location]:
+        """The units at which someone offers it."""
+        people = providers_of(service, plan)
+        places = self._places(service, people.filter(pk=professional_id) if professional_id else people)
+        return list(Location.objects.filter(pk__in={location for _person, location in places}))
+
+    def working_at(
+        self, location: Location | None, service: Service, people: Iterable[Professional]
+    ) -> list[Professional]:
+        places = self._places(service, people) if location else set()
+        return [person for person in people if location is None or (person.pk, location.pk) in places]
+
+    def _places(self, service: Service, people: Iterable[Professional]) -> set[tuple[int, int]]:
+        """Where these people offer the service: pairs of a professional's id and a location's."""
+        hours = WorkingHours.objects.filter(not_over(timezone.localdate()), professional__in=people)
+        return {
+            (each.professional_id, each.location_id) for each in hours if each.location_id and each.is_for(service.pk)
+        }
+
     @abstractmethod
     def hold(self, need: Need, slot: Slot, until: datetime, **owner: object) -> None:
         """Keep a free time for the patient who is deciding, if this agenda can."""
@@ -51,7 +71,10 @@ class Agenda(ABC):
         """Give `need.moving` this time."""
 
     @abstractmethod
-    def cancel(self, appointment: Appointment) -> None: ...
+    def cancel(self, appointment: Appointment, *, by_clinic: bool) -> None: ...
+
+    def confirm(self, appointment: Appointment) -> None:  # noqa: B027
+        """The patient will come. An agenda that wants to know is told later, so that it cannot fail the patient."""
 
     def copy(self, need: Need, professional: Professional, starts_at: datetime, remote_id: str) -> Slot:
         """The slot of a visit that the other system booked by itself."""

@@ -1,80 +1,85 @@
-"""The signed calls to another system's agenda. docs/integrator/outside-agenda.md is their contract."""
+"""Calling another system from inside a transaction, so that no change that it makes is lost."""
 
-import hashlib
-import json
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, TypeVar
-from uuid import uuid4
 
-import httpx2
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from pydantic import BaseModel, ValidationError
 
-from common import http
 from common.errors import Refusal
 from common.round_trips import round_trip
-from common.signed_calls import post_signed
-from scheduling.errors import AgendaUnavailable, SlotTaken
+from common.text import digest_of
+from common.wakeups import wake
+from scheduling.errors import AgendaRefused, AgendaUnavailable
 from scheduling.models import Connector, RemoteWrite
 from tenants.attention import ask_for_attention, open_items, resolve
-from tenants.events.webhooks import new_secret
 from tenants.models import AttentionKind
+from tenants.scope import clinic_scope, current_clinic
 
-TIMEOUT_SECONDS = 8
 # A write still unrecorded after this long has been lost: the calls of any one change take less.
 RECORDED_WITHIN = timedelta(minutes=2)
-Answer = TypeVar("Answer", bound=BaseModel)
+READ_AGENDA = "scheduling.syncing.tasks.read_agenda"
+Answer = TypeVar("Answer")
 
 
-def save_connector(connector: Connector) -> str | None:
-    """Save the connector. If its secret is empty, make one and return it: it is not shown again."""
-    if connector.url or connector.enabled:
-        http.check_url(connector.url, field="url")
-    made = None if connector.secret else new_secret()
-    connector.secret = made or connector.secret
-    connector.save()
-    return made
+def read(method: Callable[..., Answer], *arguments: Any) -> Answer:
+    return round_trip(_key(method, arguments), lambda: method(*arguments))
 
 
-def read(connector: Connector, action: str, body: dict[str, Any], shape: type[Answer]) -> Answer:
-    raw = json.dumps({"action": action, **body}, ensure_ascii=False).encode()
-    return round_trip(raw, lambda: _post(connector, action, raw, str(uuid4()), shape))
+def read_soon() -> None:
+    """Have a vendor's agenda read now. The row is written after the commit, since a reading locks it before a visit."""
+    clinic = current_clinic()
+
+    def ask() -> None:
+        with clinic_scope(clinic):
+            Connector.objects.filter(enabled=True).update(due_at=timezone.now())
+        wake(READ_AGENDA, clinic.pk)
+
+    transaction.on_commit(ask, robust=True)
 
 
-def write(connector: Connector, action: str, body: dict[str, Any], shape: type[Answer], summary: str) -> Answer:
-    """Ask the other system for a change.
+def write(method: Callable[..., Answer], *arguments: Any, summary: str, **about: Any) -> Answer:
+    """Ask the other system for a change. `about` has the note's fields that say which visit it is.
 
     The request is noted before the call, and cleared only by the transaction that records its result, so that staff
     hear of a change that was lost.
     """
-    raw = json.dumps({"action": action, **body}, ensure_ascii=False).encode()
-    digest = hashlib.sha256(raw).hexdigest()
+    digest = _key(method, arguments)
 
     def call() -> Answer:
-        due_at = timezone.now() + RECORDED_WITHIN
-        note = RemoteWrite.objects.filter(digest=digest).first()
-        note = note or RemoteWrite.objects.create(digest=digest, summary=summary[:400], due_at=due_at)
+        due_at, earlier = timezone.now() + RECORDED_WITHIN, RemoteWrite.objects.filter(digest=digest).first()
+        note = earlier or RemoteWrite(digest=digest, summary=summary[:400], **about)
+        was_in_doubt, note.due_at = earlier is not None, due_at
+        note.save()
         try:
-            return _post(connector, action, raw, str(note.uid), shape)
-        except AgendaUnavailable:
-            report_unrecorded(note.pk)
-            raise
-        except Refusal:
-            _strike_out(digest)
+            return method(*arguments, call_id=str(note.uid))
+        except Refusal as refusal:
+            is_clear = isinstance(refusal, AgendaRefused) and not was_in_doubt  # it says nothing of an earlier try
+            if isinstance(refusal, AgendaUnavailable) and not is_clear:
+                report_unrecorded(note.pk)
+            else:
+                _strike_out(digest)
             raise
 
-    answer = round_trip(raw, call)
+    answer = round_trip(digest, call)
     _strike_out(digest)
     return answer
 
 
+def _key(method: Callable[..., Any], arguments: tuple[Any, ...]) -> str:
+    return digest_of(repr((method.__name__, arguments)))
+
+
 def _strike_out(digest: str) -> None:
     for note in RemoteWrite.objects.filter(digest=digest):
-        resolve(open_items(note))
-        note.delete()
+        forget_write(note)
+
+
+def forget_write(note: RemoteWrite) -> None:
+    resolve(open_items(note))
+    note.delete()
 
 
 @transaction.atomic
@@ -84,28 +89,3 @@ def report_unrecorded(note_id: int) -> None:
         note.update(due_at=None)
         detail = gettext_lazy("It may have been made there, and it is not recorded here. The patient was not told.")
         ask_for_attention(AttentionKind.CHECK_AGENDA, note, detail)
-
-
-def _post(connector: Connector, action: str, raw: bytes, call_id: str, shape: type[Answer]) -> Answer:
-    trouble = _("The outside agenda gave no clear answer. %(cause)s")
-    try:
-        response = post_signed(
-            connector.url,
-            connector.secret,
-            raw,
-            event_id=call_id,
-            event_type=f"agenda.{action}",
-            user_agent="Balcao-Agenda/1",
-            timeout=TIMEOUT_SECONDS,
-        )
-    except httpx2.HTTPError as error:
-        raise AgendaUnavailable(trouble % {"cause": http.explain(error)}) from error
-    if response.status_code == 409:
-        raise SlotTaken
-    if response.status_code != 200:
-        raise AgendaUnavailable(trouble % {"cause": f"HTTP {response.status_code}"})
-    try:
-        return shape.model_validate_json(response.content)
-    except ValidationError as error:
-        field = ".".join(map(str, error.errors()[0]["loc"])) or "JSON"
-        raise AgendaUnavailable(trouble % {"cause": _("Invalid field: %(field)s") % {"field": field}}) from error

@@ -27,5 +27,5 @@ class LocalAgenda(Agenda):
 
     move = book
 
-    def cancel(self, appointment: Appointment) -> None:
+    def cancel(self, appointment: Appointment, *, by_clinic: bool) -> None:
         appointment.reservations.all().delete()

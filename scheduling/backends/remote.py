@@ -1,49 +1,39 @@
 """An agenda that another system keeps. It owns hours, rooms and overlaps; the rules in `rules` still hold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import UTC, date, datetime
-from typing import Annotated, Any, Literal
+from datetime import UTC, date, datetime, timedelta
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from pydantic import AwareDatetime, BaseModel, Field
 
 from common.errors import Conflict
+from common.wakeups import wake
 from scheduling.availability import rules
 from scheduling.availability.need import Need, Slot
+from scheduling.availability.timelines import Taken, Timeline
 from scheduling.backends import client
 from scheduling.backends.base import Agenda, Times
-from scheduling.errors import SlotTaken
-from scheduling.models import Appointment, Connector, Patient, Professional, Service
-from scheduling.models.appointment import ACTIVE
+from scheduling.backends.ids import TypedIds, VendorIds, person_of
+from scheduling.backends.systems import system_of
+from scheduling.backends.systems.base import Booking, Placed, Vendor, Wanted
+from scheduling.errors import AgendaRefused, SlotTaken
+from scheduling.models import (
+    Appointment,
+    Connector,
+    Location,
+    Patient,
+    Professional,
+    RemoteRecord,
+    RemoteStatus,
+    Reservation,
+    Service,
+)
+from scheduling.models.appointment import ACTIVE, CHANGEABLE
+from scheduling.models.connector import NOT_THERE
+from scheduling.payments.pricing import price_of
 from scheduling.wording import spoken_time
-
-Id = Annotated[str, Field(min_length=1, max_length=128, pattern=r"^[^\x00]+$", coerce_numbers_to_str=True)]
-Moment = Annotated[AwareDatetime, Field(gt=datetime(2000, 1, 1, tzinfo=UTC), lt=datetime(2200, 1, 1, tzinfo=UTC))]
-# The remote id of an appointment from Try it, which the other system never hears of.
-NOT_THERE = "try-it"
-
-
-class FreeTime(BaseModel):
-    professional: Id
-    starts_at: Moment
-
-
-class FreeTimes(BaseModel):
-    times: list[FreeTime]
-
-
-class Record(BaseModel):
-    id: Id
-
-
-class Done(BaseModel):
-    ok: Literal[True]
-
-
-def code(row: Professional | Service) -> str:
-    return row.external_id or str(row.pk)
+from tenants.clinics.hours import DAY, day_start
 
 
 class _Listed:
@@ -63,57 +53,109 @@ class _Listed:
 
 class RemoteAgenda(Agenda):
     def __init__(self, connector: Connector) -> None:
-        self.connector = connector
+        self.system = system_of(connector)
+        self.is_a_vendors = isinstance(self.system, Vendor)
+        self.ids = VendorIds() if self.is_a_vendors else TypedIds()
+
+    def _places(self, service: Service, people: Iterable[Professional]) -> set[tuple[int, int]]:
+        if not self.is_a_vendors:
+            return super()._places(service, people)
+        links, units = RemoteRecord.objects.filter(professional__in=people), self.ids.units
+        return {
+            (person, units[unit].pk)
+            for person, seen in links.values_list("professional", "seen")
+            for unit in seen.get("units", [])
+            if unit in units
+        }
 
     def _times(self, need: Need, first_day: date, last_day: date) -> Times:
-        people = {code(person): person for person in rules.candidates(need)}
-        if not people or first_day > last_day:
+        people, wanted = self.ids.of(rules.candidates(need)), self._wanted(need, need.location)
+        if not (people and wanted) or first_day > last_day:
             return _Listed(need, [])
-        query = {**_what(need), "professionals": list(people), "from": str(first_day), "to": str(last_day)}
-        answer, earliest = client.read(self.connector, "find_times", query, FreeTimes), rules.earliest_start(need)
-        free = {(people.get(time.professional), time.starts_at.astimezone(UTC)) for time in answer.times}
-        return _Listed(
-            need,
-            [
-                Slot(person, start, start + need.duration)
-                for person, start in free
-                if person and start >= earliest and first_day <= timezone.localdate(start) <= last_day
-            ],
-        )
+        times = client.read(self.system.free_times, wanted, list(people), first_day, last_day)
+        earliest, slots = rules.earliest_start(need), dict[tuple[str, datetime], Slot]()
+        ours = _kept_here(list(people.values()), day_start(first_day), day_start(last_day + DAY))
+        for code, starts_at, unit in sorted(times):
+            person, start = people.get(code), starts_at.astimezone(UTC)
+            if not (person and start >= earliest and first_day <= timezone.localdate(start) <= last_day):
+                continue
+            slot = Slot(person, start, start + need.duration, self.ids.units.get(unit))
+            is_in_place = not slot.location or _place_of(need, person) in (None, slot.location)
+            if is_in_place and ours[person.pk].is_free(start, slot.ends_at):
+                slots.setdefault((code, start), slot)
+        return _Listed(need, list(slots.values()))
+
+    def _wanted(self, need: Need, location: Location | None) -> Wanted | None:
+        """None if the other system does not have the service or the plan."""
+        service, plan, unit = map(self.ids.of_one, (need.service, need.plan, location))
+        is_known = service and (plan or not need.plan)
+        return Wanted(service, need.duration // timedelta(minutes=1), plan, unit) if is_known else None
 
     def hold(self, need: Need, slot: Slot, until: datetime, **owner: object) -> None:
         """The other system holds nothing. If the time is gone by the yes, the patient is offered others."""
 
     def _patient_id(self, patient: Patient) -> str:
-        facts = {
-            "name": patient.name,
-            "phone": patient.phone or None,
-            "birth_date": patient.birth_date and str(patient.birth_date),
-            "external_id": patient.external_id or None,
-        }
-        return client.read(self.connector, "find_or_create_patient", facts, Record).id
+        remote_id = client.read(self.system.patient_id, person_of(patient, self.ids.of_patient(patient)))
+        self.ids.remember(patient, remote_id)
+        return remote_id
+
+    def _booking(self, need: Need, slot: Slot) -> Booking:
+        """With no patient yet, so that none is created there for a booking that is refused here."""
+        person = slot.professional
+        wanted, code = self._wanted(need, _place_of(need, person)), self.ids.of_one(person)
+        if not (wanted and code):
+            text = _("%(system)s does not have this professional, service or health plan.")
+            raise AgendaRefused(text % {"system": self.system.name})
+        ours = _kept_here([person], slot.starts_at, slot.ends_at)[person.pk]
+        if not (need.overbooks or ours.is_free(slot.starts_at, slot.ends_at)):
+            raise SlotTaken
+        price = price_of(need, person, slot.starts_at) if need.price is None else need.price
+        is_displaced = need.moving is not None and need.moving.status == Appointment.Status.DISPLACED
+        return Booking("", wanted, code, slot.starts_at, price, by_clinic=is_displaced)
+
+    def _placed(self, slot: Slot, placed: Placed) -> Slot:
+        return slot._replace(remote_id=placed.id, remote_status=placed.status, location=self.ids.units.get(placed.unit))
 
     def book(self, need: Need, professional: Professional, starts_at: datetime) -> Slot:
         slot = _of_age(need, _checked(need, professional, starts_at))
         assert need.patient is not None
         if need.patient.is_test:
             return slot._replace(remote_id=NOT_THERE)
-        body = {"patient": self._patient_id(need.patient), **_what(need), **_when(slot)}
+        self._refuse_repeat(patient=need.patient, professional=professional, starts_at=slot.starts_at)
+        booking = replace(self._booking(need, slot), patient=self._patient_id(need.patient))
         summary = _("Book %(patient)s with %(professional)s, %(when)s") % _names(need, slot)
-        return slot._replace(remote_id=client.write(self.connector, "book", body, Record, summary).id)
+        placed = client.write(
+            self.system.book, booking, summary=summary, patient_id=booking.patient, starts_at=slot.starts_at
+        )
+        self._refuse_repeat(remote_id=placed.id)
+        return self._placed(slot, placed)
+
+    def _refuse_repeat(self, **same: object) -> None:
+        """A vendor answers a repeated booking with the visit that stands, which must not be recorded twice."""
+        if self.is_a_vendors and Appointment.objects.filter(status__in=CHANGEABLE, **same).exists():
+            raise SlotTaken
 
     def move(self, need: Need, professional: Professional, starts_at: datetime) -> Slot:
         slot = _of_age(need, _checked(need, professional, starts_at))
         assert need.moving is not None
+        visit_id = need.moving.remote_id
+        if visit_id == NOT_THERE:
+            return slot._replace(remote_id=NOT_THERE)
         summary = _("Move %(patient)s to %(professional)s, %(when)s") % _names(need, slot)
-        if need.moving.remote_id != NOT_THERE:
-            client.write(self.connector, "move", {"appointment": need.moving.remote_id, **_when(slot)}, Done, summary)
-        return slot._replace(remote_id=need.moving.remote_id)
+        about = {"visit_id": visit_id, "patient_id": self.ids.of_patient(need.moving.patient), "starts_at": starts_at}
+        booking = self._booking(need, slot)
+        return self._placed(slot, client.write(self.system.move, visit_id, booking, summary=summary, **about))
 
-    def cancel(self, appointment: Appointment) -> None:
-        summary = _("Cancel %(visit)s") % {"visit": appointment}
-        if appointment.remote_id != NOT_THERE:
-            client.write(self.connector, "cancel", {"appointment": appointment.remote_id}, Done, summary)
+    def cancel(self, appointment: Appointment, *, by_clinic: bool) -> None:
+        visit_id, summary = appointment.remote_id, _("Cancel %(visit)s") % {"visit": appointment}
+        if visit_id != NOT_THERE and appointment.remote_status != RemoteStatus.CANCELLED:
+            client.write(self.system.cancel, visit_id, by_clinic, summary=summary, visit_id=visit_id)
+            appointment.update(remote_status=RemoteStatus.CANCELLED)
+        appointment.reservations.all().delete()
+
+    def confirm(self, appointment: Appointment) -> None:
+        if self.is_a_vendors and appointment.remote_status != RemoteStatus.CONFIRMED:
+            wake("scheduling.syncing.tasks.write_confirmations", appointment.clinic_id)
 
     def copy(self, need: Need, professional: Professional, starts_at: datetime, remote_id: str) -> Slot:
         if Appointment.objects.filter(remote_id=remote_id, starts_at=starts_at, status__in=ACTIVE).exists():
@@ -130,21 +172,32 @@ def _checked(need: Need, professional: Professional, starts_at: datetime) -> Slo
     return Slot(professional, start, start + need.duration)
 
 
+def _kept_here(people: list[Professional], start: datetime, end: datetime) -> dict[int, Timeline]:
+    """The visits in our own calendar, which the other system does not know of and would book over."""
+    taken: dict[int, list[Taken]] = {person.pk: [] for person in people}
+    rows = Reservation.objects.filter(
+        resource__in=[person.resource for person in people],
+        ends_at__gt=start,
+        starts_at__lt=end,
+        appointment__remote_id="",
+    )
+    for person, *span in rows.values_list("professional", "starts_at", "ends_at"):
+        taken[person].append(Taken(*span))
+    return {person: Timeline(spans) for person, spans in taken.items()}
+
+
+def _place_of(need: Need, professional: Professional) -> Location | None:
+    """A visit that stays with its professional stays in its unit: a move there changes only the time."""
+    is_staying = need.moving is not None and need.moving.professional_id == professional.pk
+    return need.moving.location if need.moving and is_staying else need.location
+
+
 def _of_age(need: Need, slot: Slot) -> Slot:
     return slot._replace(seat=None) if rules.overrides_age_limit(need, slot.professional, _day_of(slot)) else slot
 
 
 def _day_of(slot: Slot) -> date:
     return timezone.localdate(slot.starts_at)
-
-
-def _what(need: Need) -> dict[str, Any]:
-    minutes, plan = int(need.duration.total_seconds() // 60), need.plan and need.plan.name
-    return {"service": code(need.service), "duration_minutes": minutes, "health_plan": plan}
-
-
-def _when(slot: Slot) -> dict[str, str]:
-    return {"professional": code(slot.professional), "starts_at": timezone.localtime(slot.starts_at).isoformat()}
 
 
 def _names(need: Need, slot: Slot) -> dict[str, object]:

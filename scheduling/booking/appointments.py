@@ -1,5 +1,6 @@
 """Booking and moving. The admin, the API and the assistant all come through here."""
 
+from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
@@ -63,7 +64,7 @@ def book_appointment(
     if remote_id:
         slot = agenda_for().copy(need, professional, starts_at, remote_id)
     else:
-        slot = agenda_for().book(need, professional, starts_at)
+        slot = agenda_for().book(replace(need, price=price), professional, starts_at)
     price = price_of(need, professional, slot.starts_at) if price is None else price
     # One deposit secures a whole series.
     is_later_in_series = series is not None and series.appointments.exists()
@@ -87,8 +88,7 @@ def book_appointment(
             notes=notes,
             external_id=external_id,
         )
-    if not slot.remote_id:
-        reserve(slot, appointment)
+    reserve(slot, appointment)
     notice = Notice.DEPOSIT if is_owed else Notice.BOOKED
     plan_notices(appointment, notice if _tells(by, notify) and not is_later_in_series else None)
     if patient.contact:
@@ -122,10 +122,23 @@ def move_appointment(
         return
     need = Need.to_move(appointment, **asked_by(by, overbooking_reason))
     slot = agenda_for(appointment).move(need, target, starts_at)
+    record_move(appointment, slot, by=by, notify=notify, overbooking_reason=overbooking_reason, user=user)
+
+
+def record_move(
+    appointment: Appointment,
+    slot: Slot,
+    *,
+    by: Source,
+    notify: bool,
+    overbooking_reason: str = "",
+    user: User | None = None,
+) -> None:
+    """Put a locked appointment in the slot that its agenda has given it."""
+    need, target = Need.to_move(appointment), slot.professional
     note_freed_time(appointment)
     appointment.reservations.all().delete()
-    if not slot.remote_id:
-        reserve(slot, appointment)
+    reserve(slot, appointment)
 
     was_at, has_new_professional = appointment.starts_at, appointment.professional_id != target.pk
     # A move drops the patient's confirmation, which was for the old time.
@@ -174,6 +187,7 @@ def placement_fields(slot: Slot, overbooking_reason: str, user: User | None) -> 
         "location": slot.location,
         "in_arrival_order": slot.places_left > 0,
         "remote_id": slot.remote_id,
+        "remote_status": slot.remote_status,
         "overbooking_reason": overbooking_reason.strip() if is_overbooked else "",
         "overbooked_by": user if is_overbooked else None,
     }

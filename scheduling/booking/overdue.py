@@ -1,6 +1,5 @@
 """Visits whose wait has run out: for a deposit, or for the patient to choose a new time."""
 
-from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -16,7 +15,7 @@ from common.phones import display_phone
 from common.round_trips import with_round_trips
 from scheduling.booking.queries import appointments
 from scheduling.booking.series import cancel_following
-from scheduling.errors import AgendaUnavailable
+from scheduling.errors import AgendaRefused, AgendaUnavailable
 from scheduling.models import Appointment, Notice, Policy, Source
 from scheduling.notices.plan import drop_notices, plan_notice
 from scheduling.payments.deposits import deposit_deadline
@@ -70,10 +69,14 @@ def _settle(appointment_id: int, *, is_in_doubt: bool) -> None:
         line = _("The deadline has passed, but the patient may have written something that nobody has read.")
         ask_for_attention(AttentionKind.CHECK_DEPOSIT, appointment, line)
     else:
-        # If the outside agenda does not answer, that opens its own needs-attention item.
-        with suppress(AgendaUnavailable):
+        try:
             cancel_following(appointment, by=Source.CLINIC, by_clinic=True)
             plan_notice(appointment, Notice.DEPOSIT_LAPSED)
+        except AgendaRefused as refusal:
+            line = _("The deposit was not paid, and the visit could not be cancelled.")
+            ask_for_attention(AttentionKind.CHECK_AGENDA, appointment, f"{line} {refusal}")
+        except AgendaUnavailable:
+            pass  # an unclear answer opens its own item
 
 
 def _fair_deadline(appointment: Appointment) -> datetime | None:

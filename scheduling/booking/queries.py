@@ -123,5 +123,5 @@ def to_call() -> Q:
 
 def booked_between(closed: datetime, opens: datetime) -> Q:
     """What was booked with nobody at the desk, and still stands."""
-    by_staff = Q(source__in=[Source.STAFF, Source.IMPORT])
+    by_staff = Q(source__in=[Source.STAFF, Source.IMPORT, Source.AGENDA])
     return Q(created_at__gte=closed, created_at__lt=opens) & ~by_staff & ~Q(status=Status.CANCELLED)

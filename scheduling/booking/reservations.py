@@ -43,11 +43,12 @@ def claim_time(need: Need, professional: Professional, starts_at: datetime) -> S
 
 
 def reserve(slot: Slot, appointment: Appointment) -> None:
+    """Another system's visit takes no seat, since its desk may overlap them. Our own calendar still avoids it."""
     if appointment.patient.contact:
         own = Reservation.objects.filter(held_for=appointment.patient.contact, professional=slot.professional)
         own.filter(starts_at=slot.starts_at).delete()
     try:
-        _insert(slot, appointment=appointment, seat=slot.seat)
+        _insert(slot, appointment=appointment, seat=None if slot.remote_id else slot.seat)
     except IntegrityError as error:
         if overlap_guard.NAME in str(error):
             raise SlotTaken from error

@@ -7,19 +7,22 @@ from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from common.errors import Refusal
-from common.round_trips import with_round_trips
+from common.round_trips import gathering_round_trips, with_round_trips
 from scheduling.availability.need import Need
 from scheduling.availability.rules import bookable_day
 from scheduling.backends import agenda_for
 from scheduling.booking.appointments import book_appointment
 from scheduling.booking.queries import appointments
 from scheduling.booking.statuses import cancel_appointment
-from scheduling.errors import SlotTaken, TimeRefused
+from scheduling.errors import AgendaUnavailable, SlotTaken, TimeRefused
 from scheduling.models import Appointment, Notice, Professional, Series, Source
 from scheduling.models.appointment import CHANGEABLE
+from tenants.attention import ask_for_attention
 from tenants.clinics.hours import exact_instant, quiet_period
+from tenants.models import AttentionKind
 from tenants.scope import current_clinic
 
 MAX_WEEKS = 52
@@ -66,13 +69,24 @@ def book_series(
     series = Series.objects.create()
     booked = BookedSeries([book_appointment(starts_at=starts_at, series=series, **appointment)])
     same = {**appointment, "first_visit": False, "external_id": "", "overbooking_reason": ""}
-    for wall in _later_weeks(starts_at, weeks):
+    troubles: list[AgendaUnavailable] = []
+
+    def book_week(wall: datetime) -> None:
         try:
             if wall.date() in leave_out:
                 raise SlotTaken
+            if troubles and troubles[-1].is_an_outage:
+                raise troubles[-1].with_traceback(None)
             booked.visits.append(book_appointment(starts_at=_instant(wall), series=series, **same))
-        except TimeRefused as refusal:
+        except (TimeRefused, AgendaUnavailable) as refusal:
             booked.failed[wall.date()] = str(refusal)
+            troubles.extend([refusal] if isinstance(refusal, AgendaUnavailable) else [])
+
+    gathering_round_trips(_later_weeks(starts_at, weeks), book_week)
+    if troubles:  # the weeks that the other system has booked stand, so they are kept
+        line = _("Weeks of this series that were not booked: %(count)s. %(cause)s")
+        detail = line % {"count": len(booked.failed), "cause": troubles[-1]}
+        ask_for_attention(AttentionKind.CHECK_AGENDA, booked.visits[0], detail)
     return booked
 
 
@@ -95,5 +109,7 @@ def cancel_following(
     # The notice of a visit that starts before quiet hours end cannot go, and so cannot speak for the others.
     quiet = quiet_period(current_clinic(), timezone.now())
     told = ahead[: 2 if quiet and ahead and ahead[0].starts_at <= quiet[1] else 1]
-    for each in reversed(ending):  # last first, or an unpaid deposit would pass from each to the next
-        cancel_appointment(each, by=by, by_clinic=by_clinic, notice=notice if each in told else None)
+    gathering_round_trips(
+        reversed(ending),  # last first, or an unpaid deposit would pass from each to the next
+        lambda each: cancel_appointment(each, by=by, by_clinic=by_clinic, notice=notice if each in told else None),
+    )

@@ -91,6 +91,8 @@ def set_status(appointment: Appointment, status: Appointment.Status, *, by: Sour
     stamps: dict[str, Any] = {STAMPED[status]: timezone.now()} if status in STAMPED else {}
     _change(appointment, status, by, **stamps)
     plan_rating(appointment)
+    if status == Status.CONFIRMED:
+        agenda_for(appointment).confirm(appointment)
     if status == Status.NO_SHOW and Policy.current().rebooks_no_shows:
         plan_notice(appointment, Notice.REBOOKING, at=max(timezone.now(), appointment.starts_at) + REBOOKING_AFTER)
     if status == Status.COMPLETED and appointment.service.recall_months:
@@ -121,7 +123,7 @@ def cancel_appointment(
     """`by_clinic` says that the patient did not ask for it, so it never counts against them."""
     if not _is_a_change(appointment, Status.CANCELLED):
         return
-    agenda_for(appointment).cancel(appointment)
+    agenda_for(appointment).cancel(appointment, by_clinic=by_clinic or appointment.status == Status.DISPLACED)
     note_freed_time(appointment)
     note_cancelled(appointment)
     if appointment.status == Status.AWAITING_DEPOSIT and appointment.series_id:

@@ -12,7 +12,7 @@ from scheduling.models.calendars import (
     ProfessionalCalendars,
 )
 from scheduling.models.catalog import Professional, Service, TimeOff, WorkingHours
-from scheduling.models.connector import Connector, RemoteWrite
+from scheduling.models.connector import Connector, RemotePatient, RemoteRecord, RemoteStatus, RemoteWrite
 from scheduling.models.follow_up import FollowUp
 from scheduling.models.imports import (
     DateOrder,
@@ -70,6 +70,9 @@ __all__ = [
     "Rating",
     "Recipient",
     "Reminder",
+    "RemotePatient",
+    "RemoteRecord",
+    "RemoteStatus",
     "RemoteWrite",
     "RemovedPatient",
     "Reservation",

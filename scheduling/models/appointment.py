@@ -21,6 +21,7 @@ class Source(models.TextChoices):
     WAITLIST = "waitlist", _("Waitlist")
     CLINIC = "clinic", _("The clinic's own decision")
     IMPORT = "import", _("Spreadsheet")
+    AGENDA = "agenda", _("Outside agenda")
 
 
 BY_ASSISTANT = [Source.ASSISTANT, Source.PHONE]
@@ -100,6 +101,8 @@ class Appointment(ClinicOwned):
     due_at = models.DateTimeField(null=True)
     # Set when the visit lives in another system's agenda, and this row is our copy.
     remote_id = models.CharField(_("id in the outside agenda"), max_length=128, blank=True)
+    # The `RemoteStatus` that it last had there. Only a change in it is brought over, so that our own marks stay.
+    remote_status = models.CharField(_("status in the outside agenda"), max_length=16, blank=True, editable=False)
     external_id = models.CharField(_("id in another system"), max_length=128, blank=True)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
     updated_at = models.DateTimeField(_("changed"), auto_now=True)

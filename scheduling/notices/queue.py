@@ -16,6 +16,7 @@ from common.round_trips import with_round_trips
 from scheduling.booking.queries import appointments
 from scheduling.models import Appointment, Notice, Reminder
 from scheduling.notices import call_list, rules, warm_up
+from scheduling.notices.agenda_check import AgendaCheck
 from scheduling.notices.content import content_for
 from scheduling.notices.outreach import NoticeContent, drafted
 from scheduling.notices.plan import wake_queue
@@ -95,6 +96,7 @@ def _queue(ids: list[int]) -> None:
 
     drafts: list[Message] = []
     settled: list[Reminder] = []
+    agenda_check = AgendaCheck()
     for reminder in (reminder for reminder in pending if reminder.pk in ids):
         contact = reminder.appointment.patient.contact
         if not (reminder.due_at and reminder.due_at <= now) or (contact and contact not in chats):
@@ -107,7 +109,7 @@ def _queue(ids: list[int]) -> None:
         elif obstacle:
             reminder.update(due_at=None, outcome=obstacle)
             call_list.report_unsent(reminder)
-        elif chat:
+        elif chat and not agenda_check.holds(reminder):
             together = [reminder, *(other for other in of_phone[chat.contact_id] if rules.goes_along(other, reminder))]
             drafts += _write(chat, together)
             settled += together

@@ -10,6 +10,10 @@ def as_a_full_name(words: list[str]) -> str | None:
     """None unless the words have the shape of a first and a last name."""
     if not 2 <= len(words) <= 8 or sum(map(len, words)) > 100 or not all(map(NAME_WORD.fullmatch, words)):
         return None
+    return capitalised(words)
+
+
+def capitalised(words: list[str]) -> str:
     return " ".join(map(_capitalised, words))
 
 

@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 
 from common.text import fold, whole_number
 from scheduling.availability.need import Need
-from scheduling.availability.rules import bookable_services, locations_for, plans_taken, providers_of
+from scheduling.availability.rules import bookable_services, plans_taken, providers_of
+from scheduling.backends import agenda_for
 from scheduling.models import HealthPlan, Location, Professional, Service
 from scheduling.models.catalog import AgeLimited
 from scheduling.payments.pricing import private_prices
@@ -131,7 +132,8 @@ def _location(
     plan: HealthPlan | None,
     professional: Professional | None,
 ) -> Location | None:
-    locations, typed = locations_for(service, plan, professional and professional.pk), given.get("location", "")
+    locations = agenda_for().locations_for(service, plan, professional and professional.pk)
+    typed = given.get("location", "")
     if chosen := _among(locations, typed):
         choices.take("location", chosen.pk, chosen)
     elif locations[1:] and typed == ANY:
@@ -146,7 +148,7 @@ def _professional(
     choices: Choices, given: Mapping[str, str], service: Service, plan: HealthPlan | None, location: Location | None
 ) -> Professional | None:
     providers = providers_of(service, plan)
-    people = list(providers.filter(hours__location=location).distinct() if location else providers)
+    people = agenda_for().working_at(location, service, providers)
     if len(people) < 2:
         return None
     if given.get("professional") == ANY:

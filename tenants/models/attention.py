@@ -38,6 +38,7 @@ class AttentionKind(models.TextChoices):
     LOW_SCORE = "low_score", _("Was not happy with a visit")
     CHECK_DEPOSIT = "check_deposit", _("May have sent the deposit's receipt")
     CHECK_AGENDA = "check_agenda", _("Check this change in the other system's agenda")
+    AGENDA_FAILING = "agenda_failing", _("The other system's agenda cannot be read")
     ALERT_FAILED = "alert_failed", _("A booking alert could not be sent")
     MESSAGE_LEFT = "message_left", _("Left a message by phone")
     URGENT_CALL = "urgent_call", _("Phoned with something urgent")

@@ -17,7 +17,8 @@ from agents.dialogue.requests import MOST_OPTIONS, Reply, Request, ask, page_of
 from agents.models import Question
 from channels_app.models import Chat
 from scheduling.availability.need import Need
-from scheduling.availability.rules import age_decides, age_objection, locations_for, plans_taken, providers_of
+from scheduling.availability.rules import age_decides, age_objection, plans_taken, providers_of
+from scheduling.backends import agenda_for
 from scheduling.booking.trips import needs_for
 from scheduling.models import HealthPlan, Location, Patient, Professional, Service
 from scheduling.payments.pricing import price_of
@@ -151,7 +152,7 @@ def _plan_not_taken(request: Request, need: Need, colleagues: list[Professional]
 def _location(request: Request, service: Service, plan: HealthPlan | None) -> Location | Reply | None:
     if request.any_location:
         return None
-    locations = locations_for(service, plan, request.professional)
+    locations = agenda_for().locations_for(service, plan, request.professional)
     chosen = next((location for location in locations if location.pk == request.location), None)
     if chosen or len(locations) < 2:
         return chosen
@@ -163,7 +164,7 @@ def _professional(request: Request, needs: list[Need]) -> Professional | Reply |
     """Where an age limit may rule some out, nobody is offered before the birth date is known."""
     need = needs[0]
     people = providers_of(need.service, need.plan)
-    professionals = list(people.filter(hours__location=need.location).distinct() if need.location else people)
+    professionals = agenda_for().working_at(need.location, need.service, people)
     chosen = next((person for person in professionals if person.pk == request.professional), None)
     if not (chosen or request.any_professional) and any(person.has_age_limit for person in professionals):
         if question := about_ages(request, needs):

@@ -12,7 +12,8 @@ from time import sleep
 import pytest
 
 from examples import agenda as example
-from scheduling.backends import client
+from scheduling.backends.remote import RemoteAgenda
+from scheduling.backends.systems import base
 from scheduling.models import (
     Appointment,
     Connector,
@@ -30,8 +31,9 @@ from tests.dashboard.staff import Staff, words
 from tests.fakes.model import call, calls
 from tests.fakes.receiver import SECRET, FakeReceiver
 from tests.fakes.server import HangUp
-from tests.helpers import attention, booked, error_of, message_of, times_in
+from tests.helpers import attention, booked, count_queries, error_of, message_of, times_in
 from tests.running import ROOT, free_port, wait_for
+from tests.world import set_policy
 
 
 class FakeAgenda(FakeReceiver):
@@ -102,7 +104,7 @@ def test_the_api_and_the_admin_go_through_it_too(aurora, outside):
 def test_with_no_clear_answer_nothing_is_confirmed_and_staff_are_told(outside, whatsapp, monkeypatch, fault):
     for text in ("oi", "1", "1"):
         whatsapp.say(text)
-    monkeypatch.setattr(client, "TIMEOUT_SECONDS", 0.5)
+    monkeypatch.setattr(base, "TIMEOUT_SECONDS", 0.5)
     outside.faults["book"] = fault
     answer = whatsapp.say("sim")
     assert "Desculpe" in answer
@@ -190,3 +192,33 @@ def test_the_example_server_runs_and_checks_the_signature(aurora, clock):
             assert post_appointment(aurora, last["starts_at"]).json()["remote_id"] == "v1"
         finally:
             server.terminate()
+
+
+def post_series(example, starts_at, weeks):
+    usual = {"patient": example.marina.pk, "professional": example.doctor.pk, "service": example.service.pk}
+    return example.api.post("appointments/series", {**usual, "starts_at": starts_at, "weeks": weeks}).json()
+
+
+def test_a_series_costs_calls_and_queries_in_step_with_its_weeks(aurora, outside, monkeypatch):
+    set_policy(horizon_days=400)
+    tries, book = [], RemoteAgenda.book
+    monkeypatch.setattr(RemoteAgenda, "book", lambda *arguments: tries.append(1) or book(*arguments))
+    with count_queries() as booking:
+        first = post_series(aurora, march(12, 9), 52)["appointments"][0]
+    assert (len(outside.starts), len(outside.requests), len(tries)) == (52, 53, 106)
+    with count_queries() as cancelling:
+        aurora.api.post(f"appointments/{first['id']}/cancel", {"following": True})
+    assert (outside.starts, booked(), len(outside.requests)) == ([], [], 53 + 52)
+    assert len(booking) < 40 * 52
+    assert len(cancelling) < 30 * 52
+
+
+def test_a_series_keeps_the_weeks_that_were_booked_and_stops_at_an_unclear_answer(aurora, outside):
+    def is_free(person, start):
+        outside.faults.update({"book": hang_up} if start == march(26, 9) else {})
+        return start != march(19, 9)
+
+    outside.system.is_free = is_free
+    series = post_series(aurora, march(12, 9), 6)
+    assert (booked(), len(series["failed"]), len(outside.requests)) == ([march(12, 9)], 5, 1 + 3)
+    assert attention() == ["check_agenda"] * 2

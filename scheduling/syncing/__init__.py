@@ -1,0 +1,1 @@
+"""Keeping step with a vendor's system: its catalog and its visits come here, and confirmations go back."""
