@@ -35,6 +35,7 @@ from scheduling.models import (
     Import,
     Patient,
     Professional,
+    RemoteWrite,
     RemovedPatient,
     Resource,
     WaitlistEntry,
@@ -107,6 +108,7 @@ def _remove_patient(patient: Patient, *, anonymises: bool) -> None:
     itself, visits = Patient.objects.filter(pk=patient.pk), patient.appointments.all()
     entries = WaitlistEntry.objects.filter(patient=patient)
     _forget(itself, visits, entries)
+    RemoteWrite.objects.filter(patient_id__in=patient.remote_records.values("remote_id")).update(patient_id="")
     if not anonymises:
         visits.delete()
         itself.delete()

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from common.text import whole_number
+from scheduling.backends.ids import VendorIds
 from scheduling.models import Location, Professional, WorkingHours
 from scheduling.models.catalog import not_over
 
@@ -20,7 +21,8 @@ def is_at(location: Location) -> Q:
 
 def working_at(location: Location) -> QuerySet[Professional]:
     hours = WorkingHours.objects.filter(is_at(location), not_over(timezone.localdate()))
-    return Professional.objects.filter(pk__in=hours.values("professional"))
+    by_a_vendor = [person for person, unit in VendorIds().places() if unit == location.pk]
+    return Professional.objects.filter(Q(pk__in=hours.values("professional")) | Q(pk__in=by_a_vendor))
 
 
 def offered_at(location: Location) -> QuerySet[Any, Any]:

@@ -38,6 +38,12 @@ class VendorIds(TypedIds):
         links = RemoteRecord.objects.exclude(unit=None).select_related("unit")
         return {link.remote_id: link.unit for link in links if link.unit}
 
+    def places(self, **only: object) -> set[tuple[int, int]]:
+        """Who works where: pairs of a professional's id and a location's."""
+        links = RemoteRecord.objects.exclude(professional=None).filter(**only).values_list("professional", "seen")
+        pairs = ((person, unit) for person, seen in links for unit in seen.get("units", []))
+        return {(person, self.units[unit].pk) for person, unit in pairs if unit in self.units}
+
     def of(self, rows: Sequence[Row]) -> dict[str, Any]:
         """Rows of one kind. One that the vendor does not have is left out."""
         if not rows:

@@ -24,7 +24,6 @@ from scheduling.models import (
     Location,
     Patient,
     Professional,
-    RemoteRecord,
     RemoteStatus,
     Reservation,
     Service,
@@ -58,15 +57,9 @@ class RemoteAgenda(Agenda):
         self.ids = VendorIds() if self.is_a_vendors else TypedIds()
 
     def _places(self, service: Service, people: Iterable[Professional]) -> set[tuple[int, int]]:
-        if not self.is_a_vendors:
-            return super()._places(service, people)
-        links, units = RemoteRecord.objects.filter(professional__in=people), self.ids.units
-        return {
-            (person, units[unit].pk)
-            for person, seen in links.values_list("professional", "seen")
-            for unit in seen.get("units", [])
-            if unit in units
-        }
+        if isinstance(self.ids, VendorIds):
+            return self.ids.places(professional__in=people)
+        return super()._places(service, people)
 
     def _times(self, need: Need, first_day: date, last_day: date) -> Times:
         people, wanted = self.ids.of(rules.candidates(need)), self._wanted(need, need.location)
@@ -181,8 +174,8 @@ def _kept_here(people: list[Professional], start: datetime, end: datetime) -> di
         starts_at__lt=end,
         appointment__remote_id="",
     )
-    for person, *span in rows.values_list("professional", "starts_at", "ends_at"):
-        taken[person].append(Taken(*span))
+    for person, starts_at, ends_at in rows.values_list("professional", "starts_at", "ends_at"):
+        taken[person].append(Taken(starts_at, ends_at))
     return {person: Timeline(spans) for person, spans in taken.items()}
 
 

@@ -28,20 +28,24 @@ class AgendaCheck:
     @cached_property
     def connector(self) -> Connector | None:
         vendor = vendor_of(enabled_connector())
-        return vendor and vendor.connector
+        return vendor.connector if vendor else None
 
     def holds(self, reminder: Reminder) -> bool:
         """Whether it must wait. If so, it is put off and a reading is asked for."""
         now, is_there = timezone.now(), reminder.appointment.remote_id not in ("", NOT_THERE)
         connector = self.connector if is_there and reminder.kind in rules.TIMED else None
-        if not connector or (connector.read_at and connector.read_at >= max(reminder.planned_for, now - FRESH)):
+        if connector is None:
+            return False
+        is_unreadable = reminder.appointment.remote_id in connector.left_out
+        if not is_unreadable and connector.read_at and connector.read_at >= max(reminder.planned_for, now - FRESH):
             return False
         reminder.update(due_at=now + LOOK_AGAIN)
-        if not (connector.failing_since or self.has_asked):  # one that is failing has its own retries
+        is_failing = is_unreadable or connector.failing_since is not None
+        if not (is_failing or self.has_asked):  # what is failing has its own retries
             self.has_asked = True
             read_soon()
         is_late = rules.deadline_of(reminder, reminder.appointment) - now <= call_list.TIME_TO_CALL
-        is_stuck = now - reminder.planned_for >= call_list.STUCK_AFTER and connector.failing_since
+        is_stuck = now - reminder.planned_for >= call_list.STUCK_AFTER and is_failing
         if is_late and is_stuck and not reminder.reported_at and call_list.is_worth_a_call(reminder):
             call_list.report(reminder, _("The outside agenda cannot be read. Check the visit there first."))
         return True

@@ -55,7 +55,9 @@ def _bring(model: Any, entries: list[Entry], save: Callable[[Any], object]) -> d
     links = {link.remote_id: link for link in RemoteRecord.objects.exclude(**{kind: None}).select_related(kind)}
     unlinked = {_name_key(row.name): row for row in without_a_link(model).order_by("-pk")}
     listed = {entry.id: _stated(entry) for entry in entries}
-    gone = {remote_id: {"active": False} for remote_id in links.keys() - listed.keys() if model is not Location}
+    gone: dict[str, Any] = {
+        remote_id: {"active": False} for remote_id in links.keys() - listed.keys() if model is not Location
+    }
     for remote_id, values in (listed | gone).items():
         link = links.get(remote_id)
         if link is None:
@@ -134,6 +136,6 @@ def _bring_offer(
     person.rates.filter(plan=None, service__in=differing("prices", was, now, services)).delete()
     for code, price in now["prices"].items():
         if price != was.get("prices", {}).get(code):
-            own = {"professional": person, "service": services[code].service, "plan": None}
+            own: dict[str, Any] = {"professional": person, "service": services[code].service, "plan": None}
             Rate.objects.update_or_create(**own, defaults={"price": Decimal(price)})
     link.update(seen=was | now)

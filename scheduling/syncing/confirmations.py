@@ -27,9 +27,10 @@ def _owed() -> QuerySet[Appointment]:
 def write_confirmations(vendor: Vendor) -> None:
     """One that meets an outage stays owed, and each later reading tries it again."""
     owed = list(_owed().order_by("starts_at")[:AT_A_TIME])
-    directory = Directory() if owed else None
+    if not owed:
+        return
+    directory = Directory()
     for copy in owed:
-        assert directory is not None
         try:
             _write(Reading(vendor, directory), copy)
         except AgendaRefused as refusal:
@@ -44,8 +45,10 @@ def _write(reading: Reading, copy: Appointment) -> None:
     visit = reading.vendor.visit(copy.remote_id)
     if visit is None or reading.has_changed(visit, copy):
         reading.apply(copy.remote_id, visit)
-    same = _owed().filter(pk=copy.pk, remote_id=copy.remote_id)
-    if visit and (same := same.filter(starts_at=visit.starts_at, remote_status=visit.status)).exists():
+    if not (visit and visit.starts_at):
+        return
+    same = _owed().filter(pk=copy.pk, remote_id=visit.id, starts_at=visit.starts_at, remote_status=visit.status)
+    if same.exists():
         reading.vendor.confirm(visit.id)
         # `updated_at` tells a reading under way that what it read is older than this.
         same.update(remote_status=RemoteStatus.CONFIRMED, updated_at=timezone.now())

@@ -205,5 +205,8 @@ def _mark(copy: Appointment, visit: Visit, was: str) -> None:
     is_undone = was in statuses.MARKS and visit.status in STANDING
     if is_undone and copy.status in statuses.MARKS and copy.status != visit.status:
         statuses.reopen_appointment(copy, by=BY)
+    if visit.status == RemoteStatus.CONFIRMED and copy.status == Status.AWAITING_DEPOSIT:
+        copy.update(due_at=None)  # their desk may have taken the deposit, so the visit must not lapse
+        ask_for_attention(AttentionKind.CHECK_DEPOSIT, copy, _("It was confirmed in the outside agenda."))
     if visit.status in statuses.MARKS and statuses.may_become(copy, Status(visit.status)):
         statuses.set_status(copy, Status(visit.status), by=BY)

@@ -17,7 +17,7 @@ from scheduling.backends.client import READ_AGENDA
 from scheduling.backends.systems import vendor_of
 from scheduling.backends.systems.base import Vendor, Visit
 from scheduling.errors import AgendaUnavailable, TokenRejected
-from scheduling.models import Appointment, Connector, Policy, RemotePatient, RemoteRecord
+from scheduling.models import Appointment, Connector, Policy, RemotePatient, RemoteRecord, RemoteStatus
 from scheduling.models.appointment import EXPECTED
 from scheduling.notices.agenda_check import release_reminders
 from scheduling.syncing import patients
@@ -159,19 +159,33 @@ class _Poll:
         is_checked, failed = self._work_through(sorted(changed, key=lambda code: ours[code].starts_at), apply)
         if not is_checked:
             return False
+        self._note_left_out({code: ours[code].starts_at for code in failed}, None)  # their reminders must not go
         if once_checked:
             once_checked(reading)
         # Those that were left out before go last, so that they cannot use up the step.
         in_order = sorted(new, key=lambda code: (code in self.connector.left_out, _start_of(code, listed, ours)))
         skipped = {code for code in in_order if not self.directory.slot_of(new[code])}
         is_finished, refused = self._work_through([code for code in in_order if code not in skipped], apply)
-        starts = {code: _start_of(code, listed, ours) for code in (*failed, *skipped, *refused)}
+        left_out = (*failed, *skipped, *refused, *self._in_doubt(listed, ours))
+        starts = {code: _start_of(code, listed, ours) for code in left_out}
         self._note_left_out(starts, (day_start(first), day_start(last + DAY)) if is_finished else None)
         return is_finished
 
+    def _in_doubt(self, listed: dict[str, Visit], ours: dict[str, Appointment]) -> list[str]:
+        """Visits first seen as rescheduled. Each was left behind by a move, unless its patient has no other."""
+        moved = [
+            visit
+            for visit in listed.values()
+            if visit.status == RemoteStatus.RESCHEDULED and visit.id not in ours and visit.patient
+        ]
+        links = RemotePatient.objects.filter(remote_id__in={visit.patient for visit in moved})
+        with_another = set(links.filter(patient__appointments__remote_id__gt="").values_list("remote_id", flat=True))
+        ahead = (visit for visit in moved if visit.starts_at and visit.starts_at > timezone.now())
+        return [visit.id for visit in ahead if visit.patient not in with_another]
+
     def _work_through(self, items: Iterable[Item], step: Callable[[Item], bool | None]) -> tuple[bool, list[Item]]:
         """Return whether the time was enough, and the items that failed. One bad record holds up no other."""
-        until, failed, in_a_row = timezone.now() + STEP, [], 0
+        until, failed, in_a_row = timezone.now() + STEP, list[Item](), 0
         self.row.update(lease_until=timezone.now() + LEASE)
         for item in items:
             if timezone.now() > until:
@@ -180,8 +194,8 @@ class _Poll:
                 is_done, in_a_row = step(item) is not False, 0
             except Exception as error:
                 in_a_row += 1
-                if isinstance(error, TokenRejected) or in_a_row >= FAILURES_IN_A_ROW:
-                    raise
+                if isinstance(error, TokenRejected) or in_a_row % FAILURES_IN_A_ROW == 0:
+                    self.vendor.account()  # raises if the fault is not in these records
                 if not isinstance(error, AgendaUnavailable):
                     logger.exception("A record of the outside agenda could not be stored")
                 is_done = False
@@ -206,8 +220,8 @@ class _Poll:
             soonest = sorted(after, key=after.__getitem__)[:LEFT_OUT_NAMED]
             named = "; ".join(f"#{code} ({spoken_time(after[code])})" for code in soonest)
             text = _(
-                "Visits there that could not be copied, so their reminders may be missing or wrong (%(count)s): "
-                "%(visits)s. Each needs a patient, an active professional and a procedure."
+                "Visits there that could not be copied, so they get no reminder (%(count)s): %(visits)s. Each needs a "
+                "patient, an active professional, a procedure, and a status other than rescheduled."
             )
             ask_for_attention(AttentionKind.CHECK_AGENDA, connector, text % {"count": len(after), "visits": named})
 

@@ -10,6 +10,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, ClassVar, NamedTuple
 
+from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 from pydantic import ValidationError
@@ -166,7 +167,7 @@ class Vendor(System):
     def confirm(self, visit_id: str) -> None: ...
 
 
-def unclear(cause: StrOrPromise | ValidationError) -> AgendaUnavailable:
+def unclear(cause: str | Promise | ValidationError) -> AgendaUnavailable:
     if isinstance(cause, ValidationError):
         cause = _("Invalid field: %(field)s") % {"field": ".".join(map(str, cause.errors()[0]["loc"])) or "JSON"}
     return AgendaUnavailable(_("The outside agenda gave no clear answer. %(cause)s") % {"cause": cause})

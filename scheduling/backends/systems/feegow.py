@@ -59,7 +59,7 @@ STATUSES = {
 }
 # A 409 says what it means only in its text. These match it folded.
 NOT_FOUND = re.compile(r"nao existe|nao (foi )?encontrad|nenhum")
-TAKEN = re.compile(r"ocupad|indisponivel")
+TAKEN = re.compile("ocupad")
 CALLED_OFF = re.compile(r"cancel|desmarc")
 
 
@@ -143,7 +143,7 @@ class Lock(BaseModel):
 
 class Row(BaseModel):
     agendamento_id: Id
-    status_id: Id
+    status_id: Text = ""
     data: Text = ""
     horario: Text = ""
     duracao: Text = ""
@@ -445,8 +445,12 @@ class Feegow(Vendor):
             return placed
         if visit.starts_at != booking.starts_at:
             self._opening_for(booking)
-            with suppress(_Unanswered):  # what is read next settles it
+            try:
                 self._post("appoints/reschedule", Any, **_reason(visit_id, booking.by_clinic), **_when(booking))
+            except AgendaRefused:
+                raise
+            except AgendaUnavailable:
+                pass  # what is read next settles it
         try:
             placed = self._moved(self.visit(visit_id), booking)
         except AgendaRefused as refusal:
@@ -496,15 +500,11 @@ class Feegow(Vendor):
                 method, f"{settings.FEEGOW_BASE_URL}/{path}", headers=headers, timeout=base.TIMEOUT_SECONDS, **request
             )
         except httpx2.HTTPError as error:
-            raise _Unanswered(str(unclear(http.explain(error)))) from error
+            raise unclear(http.explain(error)) from error
         try:
             return _adapter(shape).validate_python(_content_of(response))
         except ValidationError as error:
             raise unclear(error) from None  # its text holds the patient's details
-
-
-class _Unanswered(AgendaUnavailable):
-    pass
 
 
 def _content_of(response: httpx2.Response) -> Any:
@@ -516,7 +516,7 @@ def _content_of(response: httpx2.Response) -> Any:
     if status == 200 and isinstance(body, list):  # the older docs show some lists with no envelope
         return body
     if not isinstance(body, dict) or status not in (200, 409, 422):
-        raise _Unanswered(str(unclear(f"HTTP {status}")))
+        raise unclear(f"HTTP {status}")
     if status == 200 and body.get("success") is True:
         return body.get("content")
     if status == 200 and body.get("success") is not False:
@@ -571,7 +571,7 @@ def _blocks(lock: Lock, free: FreeTime, minutes: int) -> bool:
     if not (first and first <= day <= (last or first) and is_that_weekday):
         return False
     opens, closes = _clock(lock.time_start) or time.min, _clock(lock.time_end)
-    is_over = closes not in (None, time.min) and closes is not None and start.time() >= closes
+    is_over = closes is not None and time.min < closes <= start.time()  # 00:00 is the end of the day
     return not is_over and start + timedelta(minutes=minutes) > datetime.combine(day, opens, start.tzinfo)
 
 
@@ -596,7 +596,9 @@ def _specialties_of(doctor: Doctor) -> list[str]:
 
 def _price(cents: str) -> Decimal | None:
     """A procedure with no price has 0, which must not be quoted as free."""
-    return (Decimal(cents) / 100).quantize(Decimal("0.01")) or None if re.fullmatch(r"\d{1,9}(\.\d+)?", cents) else None
+    if not re.fullmatch(r"\d{1,9}(\.\d+)?", cents):
+        return None
+    return (Decimal(cents) / 100).quantize(Decimal("0.01")) or None
 
 
 def _minutes(length: str) -> int | None:

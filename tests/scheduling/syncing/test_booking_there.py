@@ -9,6 +9,7 @@ from tests.clock import march
 from tests.fakes.feegow import BY_PATIENT, BY_PROFESSIONAL, HELENA, RUI, UNIMED
 from tests.fakes.server import HangUp
 from tests.helpers import attention, booked, error_of, item_about, message_of
+from tests.scheduling.web.conftest import visitor  # noqa: F401
 
 CPF = "52998224725"
 
@@ -41,6 +42,12 @@ def test_a_chat_books_moves_and_cancels_there(feegow, whatsapp, poll):
         whatsapp.say(text, by=BRUNA)
     poll()
     assert (visit["status_id"], booked(), attention(), Appointment.objects.count()) == (BY_PATIENT, [], [], 1)
+
+
+def test_the_booking_page_offers_its_units_and_books_there(feegow, visitor, whatsapp):  # noqa: F811
+    bruna = visitor().follow("Consulta", "Particular", "Filial Sul").ask_for(march(12, 15))
+    assert "está marcado" in whatsapp.say(bruna.whatsapp_text, by=BRUNA)
+    assert [(visit["profissional_id"], visit["at"]) for visit in feegow.standing] == [(RUI, march(12, 15))]
 
 
 def test_free_times_leave_out_what_is_taken_or_blocked_there(aurora, feegow):

@@ -32,6 +32,8 @@ def test_the_catalog_comes_over_and_later_only_what_changed_there(aurora, feegow
         "plans": ["Unimed"],
         "rates": [("Dra. Helena", "Unimed", None)],
     }
+    at_the_branch = owner.read("scheduling/professional/", location=Location.objects.latest("pk").pk)
+    assert ("Rui Prado" in at_the_branch, "Helena" in at_the_branch) == (True, False)
     page = owner.get(PAGE)
     assert "Last read on" in words(page)
     with connection.cursor() as cursor:

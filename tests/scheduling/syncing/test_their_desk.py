@@ -1,4 +1,5 @@
 import io
+import re
 from datetime import date, timedelta
 from zipfile import ZipFile
 
@@ -6,8 +7,9 @@ import pytest
 
 from scheduling.models import Appointment, Connector, Patient, Reminder, RemotePatient
 from scheduling.syncing import polling, tasks
+from scheduling.tasks import sweep_reminders
 from tenants.attention import open_items
-from tests.clinic_day.people import OTAVIO, agenda, post_appointment
+from tests.clinic_day.people import OTAVIO, agenda, patient, post_appointment
 from tests.clock import march, outside_any_scope
 from tests.fakes import feegow as there
 from tests.helpers import attention, booked, count_queries
@@ -192,6 +194,41 @@ def test_a_visit_that_cannot_be_copied_holds_up_no_other_and_reaches_staff_once(
     feegow.visits[odd[0]]["profissional_id"], feegow.visits[odd[1]]["paciente_id"] = there.HELENA, otavio
     poll()
     assert (len(booked()), attention()) == (3, [])
+
+
+def test_a_visit_first_seen_as_rescheduled_is_asked_about_unless_its_new_time_is_known(feegow, otavio, poll):
+    feegow.moves = "leaves one behind"
+    feegow.move_visit(feegow.add_visit(otavio, march(11, 9)), march(12, 9))
+    alone = feegow.add_visit(feegow.add_patient("Bruna Reis"), march(11, 10), status_id=there.RESCHEDULED)
+    poll()
+    assert booked() == [march(12, 9)]
+    assert re.findall(r"#(\d+)", open_items().get().detail) == [str(alone)]
+
+
+def test_a_visit_that_left_the_list_is_not_reminded_while_it_cannot_be_looked_up(feegow, whatsapp, visit, clock):
+    def fail_the_look_up():
+        feegow.after["appoints/search"] = lambda: (500, {})
+
+    feegow.visits.clear()
+    feegow.after["appoints/search"] = fail_the_look_up
+    clock.traveller.move_to(march(11, 15))
+    outside_any_scope(sweep_reminders)
+    clock.run()
+    assert (whatsapp.sent, statuses(), attention()) == ([], ["booked"], ["check_agenda"])
+    clock.jump_to(march(11, 15, 3))
+    assert (whatsapp.sent, statuses(), attention()) == ([], ["cancelled"], [])
+
+
+def test_an_unpaid_deposit_cancels_the_visit_there_unless_their_desk_has_confirmed_it(aurora, feegow, poll, clock):
+    set_policy(payment_link="https://pay.example.com/aurora")
+    aurora.service.update(deposit=50)
+    for hour, person in [(9, aurora.marina), (10, patient("Davi Teles"))]:
+        post_appointment(aurora, march(20, hour), patient=person.pk, notify=False)
+    feegow.standing[0]["status_id"] = there.CONFIRMED
+    poll()
+    clock.jump_to(march(12, 9))
+    assert feegow.starts == booked() == [march(20, 9)]
+    assert "check_deposit" in attention()
 
 
 def test_its_clock_times_are_those_of_the_clinics_zone(aurora, feegow, visit, poll):
