@@ -108,7 +108,7 @@ def _small_clinic(url: str) -> dict[str, Any]:
     from benchmarks.sides import both_sides
     from tenants.scope import clinic_scope
 
-    busy, figures = BusyClinic(professionals=1, patients=4 * BOOKINGS + 2), {}
+    busy, figures = BusyClinic(professionals=1, patients=20), {}
     with clinic_scope(busy.clinic), both_sides(busy) as sides:
         days = _weekdays()
         for name, side in sides.items():
