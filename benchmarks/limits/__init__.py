@@ -13,7 +13,7 @@ from typing import Any
 
 import httpx2
 
-from benchmarks.limits import bodies, files, sheets
+from benchmarks.limits import bodies, booking_page, files, sheets
 from benchmarks.limits.target import MEGABYTE, Target, Trial
 from tests.fakes.codechat import FakeCodeChat
 from tests.fakes.speech import FakeSpeech
@@ -63,10 +63,10 @@ def _attempt(product: Product, trial: Trial) -> dict[str, Any]:
 
 def run() -> dict[str, Any]:
     with TemporaryDirectory() as folder, FakeCodeChat() as gateway, FakeSpeech() as speech, own_servers() as servers:
-        product = Product(Path(folder), OPENAI_API_KEY="", OPENAI_BASE_URL="", **servers)
+        product = Product(Path(folder), OPENAI_API_KEY="", OPENAI_BASE_URL="", TRUSTED_PROXY="127.0.0.1", **servers)
         with _capped(product):
             target = Target(product, gateway, speech)
-            trials = (trial for kind in (bodies, files, sheets) for trial in kind.trials(target))
+            trials = (trial for kind in (bodies, files, sheets, booking_page) for trial in kind.trials(target))
             results = {trial.name: _attempt(product, trial) for trial in trials}
     failed = [name for name, result in results.items() if not result["passed"]]
     figures = {"memory_cap_mb": MEMORY_CAP_MB, "trials": results, "failed": failed}

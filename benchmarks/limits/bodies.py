@@ -21,7 +21,7 @@ HARD_TEXTS = {
 }
 RATE = 100
 SLOW_KEY = f"""
-from tenants.keys import issue_key
+from tenants.accounts.keys import issue_key
 from tenants.models import ApiKey, Clinic
 from tenants.scope import clinic_scope
 with clinic_scope(Clinic.objects.latest("pk")):
@@ -95,7 +95,7 @@ def _webhooks(target: Target) -> Iterator[Trial]:
 
 
 def _sms(target: Target) -> Iterator[Trial]:
-    url = _number(target, "twilio", phone_number_id=twilio.NUMBER, account_sid=twilio.ACCOUNT)["webhook_url"]
+    url = _number(target, "twilio", phone_number_id="+12025550199", account_sid=twilio.ACCOUNT)["webhook_url"]
     for name, expected, form in [
         ("of 1 MB", 200, {"a": "a" * (MEGABYTE - 2)}),
         ("of 40 MB", 413, {"a": "a" * 40 * MEGABYTE}),

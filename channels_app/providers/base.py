@@ -199,6 +199,10 @@ class Provider(Traits, ABC):
     @abstractmethod
     def connection(self) -> Connection: ...
 
+    def own_phone(self) -> str:
+        """The number's phone, from a provider whose events do not show it. Empty if it cannot be asked."""
+        return ""
+
     def missed_events(self, since: datetime) -> list[Event]:
         """The events since then, oldest first. A provider needs this unless it repeats a failed webhook for days."""
         return []

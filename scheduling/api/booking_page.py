@@ -6,6 +6,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from common.round_trips import with_round_trips
 from scheduling.catalog.coverage import lock_catalog
 from scheduling.models import BookingPage
 from scheduling.web.page import embed_snippet, page_url, proofs_offered, save_page
@@ -49,8 +50,12 @@ class BookingPageViewSet(ClinicViewSet):
 
     @show.mapping.put
     def change(self, request: Request) -> Response:
-        values = self.read(BookingPageSerializer, partial=True)
-        with transaction.atomic():
-            lock_catalog()
-            save_page(assign(BookingPage.objects.first() or BookingPage(), values))
+        _change(self.read(BookingPageSerializer, partial=True))
         return self.show(request)
+
+
+@with_round_trips
+@transaction.atomic
+def _change(values: dict[str, Any]) -> None:
+    lock_catalog()  # or two first requests would each make the clinic's one row
+    save_page(assign(BookingPage.objects.first() or BookingPage(), values))

@@ -45,7 +45,7 @@ class BookingPage(ClinicOwned, Translated):
         _("WhatsApp number that gets the codes"),
         max_length=20,
         blank=True,
-        help_text=_("Only for a connected number whose provider does not tell us its phone, such as Meta."),
+        help_text=_("Empty means your first connected number. Fill it in to choose another, or if we ask."),
     )
     texts_per_day = models.PositiveSmallIntegerField(
         _("most codes by SMS in a day"), default=50, validators=within(0, 1000), help_text=_("0 sends none.")

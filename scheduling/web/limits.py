@@ -1,5 +1,6 @@
 """What strangers may use up through the page. docs/operator/limits.md states each figure."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from django.http import HttpRequest
@@ -7,6 +8,7 @@ from django.utils import timezone
 
 from common.phones import keys_of
 from scheduling.availability.need import Slot
+from scheduling.backends import agenda_for
 from scheduling.models import BookingPage, Reservation, WebBooking
 from tenants.accounts.attempts import Limit, public_address
 from tenants.api.limits import is_within_rate
@@ -25,13 +27,14 @@ OPEN_REQUESTS = 30
 MOVES = Limit("web-move", DAY, per_pair=5, per_subject=5, per_address=30)
 HOLDS_FOR_A_CLINIC = 20
 HOLDS_IN_A_DAY = 3
-VIEWS_FOR_A_VISITOR = 120
-# Each of these reads the agenda, which may be another system's.
-SEARCHES_FOR_A_CLINIC = 300
+# These two are for a minute.
+VIEWS_FOR_A_VISITOR = 240
+SEARCHES_OF_AN_OUTSIDE_AGENDA = 60
 
 
-def _of_this_clinic(phone: str) -> str:
-    return f"{current_clinic().pk}:{min(keys_of(phone))}"
+def _spend(limit: Limit, phone: str, visitor: HttpRequest) -> None:
+    """Each clinic has its own counts, since a mobile carrier puts many people behind one address."""
+    replace(limit, name=f"{limit.name}-{current_clinic().pk}").spend(min(keys_of(phone)), visitor)
 
 
 def _spend_for_clinic(name: str, window: timedelta, most: int) -> None:
@@ -41,16 +44,16 @@ def _spend_for_clinic(name: str, window: timedelta, most: int) -> None:
 
 def spend_a_start(phone: str, visitor: HttpRequest) -> None:
     _spend_for_clinic("web-starts", HOUR, STARTS_FOR_A_CLINIC)
-    STARTS.spend(_of_this_clinic(phone), visitor)
+    _spend(STARTS, phone, visitor)
 
 
 def spend_a_text(phone: str, visitor: HttpRequest) -> None:
     _spend_for_clinic("web-texts", DAY, BookingPage.current().texts_per_day)
-    TEXTS.spend(_of_this_clinic(phone), visitor)
+    _spend(TEXTS, phone, visitor)
 
 
 def spend_a_request(phone: str, visitor: HttpRequest) -> None:
-    REQUESTS.spend(_of_this_clinic(phone), visitor)
+    _spend(REQUESTS, phone, visitor)
 
 
 def has_room_for_a_request() -> bool:
@@ -75,4 +78,6 @@ def may_view(visitor: HttpRequest) -> bool:
 
 
 def may_search() -> bool:
-    return is_within_rate(f"web-search:{current_clinic().uid}", SEARCHES_FOR_A_CLINIC)
+    """Strangers must not use up what the other system allows the clinic, which its chats need too."""
+    is_ours = agenda_for().keeps_our_hours
+    return is_ours or is_within_rate(f"web-search:{current_clinic().uid}", SEARCHES_OF_AN_OUTSIDE_AGENDA)

@@ -1,6 +1,7 @@
 """The clinic's booking page: its address, its switch, and the ways in which it can prove a phone."""
 
 import re
+from contextlib import suppress
 from uuid import UUID
 
 from django.conf import settings
@@ -11,7 +12,10 @@ from django.utils.text import slugify
 
 from channels_app.models import Channel, Instance
 from channels_app.outbound.routes import texting_instances
-from common.phones import parse_phone
+from channels_app.providers.base import ProviderError
+from channels_app.providers.registry import provider_for
+from common.phones import InvalidNumber, keys_of, match_key, parse_phone
+from common.round_trips import round_trip, with_round_trips
 from scheduling.models import BookingPage, Reservation, WebBooking
 from tenants.models import Clinic
 from tenants.scope import current_clinic
@@ -45,9 +49,12 @@ def is_open() -> bool:
     return BookingPage.current().enabled and not current_clinic().suspended
 
 
+@with_round_trips
 @transaction.atomic
 def save_page(page: BookingPage) -> None:
     """Turning it off frees the times of those who have yet to prove their phone. Staff still decide the requests."""
+    if page.enabled and not page.whatsapp_phone:
+        page.whatsapp_phone = _ask_provider_for_phone()
     if page.whatsapp_phone:
         page.whatsapp_phone = parse_phone(page.whatsapp_phone, current_clinic().country, field="whatsapp_phone")
     page.colour = page.colour.lower()
@@ -61,12 +68,32 @@ def _working(channel: Channel) -> list[Instance]:
     return [each for each in texting_instances() if each.channel == channel and not (each.is_down or each.suspended)]
 
 
-def whatsapp_digits() -> str:
-    """The phone to which a visitor can send a code now, or "" if there is none."""
+def _digits_of(number: Instance) -> str:
+    return number.own_digits or (number.phone_number_id[1:] if number.phone_number_id.startswith("+") else "")
+
+
+def _ask_provider_for_phone() -> str:
     numbers = _working(Channel.WHATSAPP)
-    named = BookingPage.current().whatsapp_phone if numbers else ""
-    known = (each.own_digits or (each.phone_number_id.startswith("+") and each.phone_number_id) for each in numbers)
-    return (named or next(filter(None, known), "")).removeprefix("+")
+    if not numbers or any(map(_digits_of, numbers)):
+        return ""
+
+    def ask() -> str:
+        with suppress(ProviderError, InvalidNumber):
+            return parse_phone(provider_for(numbers[0]).own_phone(), current_clinic().country)
+        return ""
+
+    return round_trip("own phone", ask)
+
+
+def whatsapp_digits() -> str:
+    """The phone to which a visitor can send a code now, or "" if there is none.
+
+    The one that the owner named counts only if it can be a working number's, or codes would go where nobody reads them.
+    """
+    known, named = list(map(_digits_of, _working(Channel.WHATSAPP))), BookingPage.current().whatsapp_phone
+    if named and any(not digits or match_key(digits) in keys_of(named) for digits in known):
+        return named.removeprefix("+")
+    return next(filter(None, known), "")
 
 
 def sms_number() -> Instance | None:

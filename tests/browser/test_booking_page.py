@@ -52,6 +52,7 @@ def test_a_new_patient_books_proves_the_phone_and_later_moves_the_visit(aurora, 
 
     page.goto(next(word for word in confirmation.split() if "/visit/" in word))
     page.get_by_role("link", name="Mudar o horário").tap()
+    page.wait_for_url("**/move")
     assert Axe().run(page).response["violations"] == []
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.get_by_role("group", name="13 de março").get_by_role("button", name="9h", exact=True).tap()

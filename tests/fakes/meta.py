@@ -46,7 +46,8 @@ class FakeMeta(Carrier):
         match request.method, node.startswith("2"), edge:
             case "GET", True, []:
                 field = request.query["fields"]
-                return 200, {field: {"status": self.status, "is_on_biz_app": self.is_on_biz_app}[field], "id": node}
+                known = {"status": self.status, "is_on_biz_app": self.is_on_biz_app}
+                return 200, {field: {**known, "display_phone_number": "+55 11 95555-0100"}[field], "id": node}
             case "GET", False, []:
                 return 200, {"url": f"{self.url}/lookaside/{node}", "mime_type": "x/y", "file_size": len(self.file)}
             case "GET", False, ["message_templates"]:

@@ -148,6 +148,10 @@ class Meta(Provider):
             return Connection(ConnectionState.CLOSED, problem=problem)
         return Connection(ConnectionState.OPEN)
 
+    def own_phone(self) -> str:
+        answer = self._call("GET", self._number(), params={"fields": "display_phone_number"})
+        return text_at(answer, "display_phone_number")
+
     def find_address(self, phone: str) -> str:
         return f"{phone[1:]}@s.whatsapp.net"  # Meta settles the ninth digit itself
 

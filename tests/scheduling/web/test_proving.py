@@ -19,6 +19,7 @@ from tests.channels_app.providers.lines import on
 from tests.clinic_day.people import BRUNA, MARINAS_PHONE, OTAVIO, free, propose
 from tests.clock import march, outside_any_scope
 from tests.dashboard.staff import Staff, hire, words
+from tests.fakes.codechat import OWNER
 from tests.helpers import attention, booked, race
 from tests.scheduling.backends.test_outside_agenda import hang_up
 from tests.scheduling.backends.test_outside_agenda import outside as outside
@@ -126,13 +127,18 @@ def test_a_page_that_closes_midway_books_nothing(aurora, api, visitor, whatsapp,
 
 
 @on("meta")
-def test_a_number_whose_phone_is_unknown_proves_nothing_until_the_owner_gives_it(api, visitor, line):
-    assert api.get("booking-page").json()["proofs"] == []
-    assert api.put("booking-page", {"whatsapp_phone": "11 3000-0100"}).json()["proofs"] == ["whatsapp"]
+def test_meta_is_asked_for_the_numbers_phone_when_the_page_is_saved(api, visitor, line):
+    assert api.get("booking-page").json()["proofs"] == []  # it was connected after the page was turned on
+    assert api.put("booking-page", {"enabled": True}).json()["proofs"] == ["whatsapp"]
     marina = visitor().ask_for(THURSDAY, "Marina Teles", MARINAS_PHONE)
-    assert "wa.me/551130000100?" in marina.response.text
+    assert "wa.me/5511955550100?" in marina.response.text
     line.say(marina.whatsapp_text)
     assert booked() == [THURSDAY]
+
+
+def test_a_phone_that_is_none_of_the_clinics_numbers_gets_no_codes(api, visitor, whatsapp):
+    api.put("booking-page", {"whatsapp_phone": "11 3000-0199"})
+    assert f"wa.me/{OWNER.partition('@')[0]}?" in visitor().ask_for(THURSDAY).response.text
 
 
 def texted_code(sms):
@@ -248,6 +254,13 @@ def test_an_outside_agenda_is_booked_there_and_an_unclear_answer_goes_to_staff(a
     assert (len(outside.starts), len(booked()), attention()) == (2, 2, [])
     outside.faults["find_times"] = hang_up
     assert "não está respondendo" in visitor().text
+
+
+def test_visitors_cannot_flood_an_outside_agenda(visitor, outside, monkeypatch):
+    monkeypatch.setattr(limits, "SEARCHES_OF_AN_OUTSIDE_AGENDA", 2)
+    assert [visitor().status for _ in range(2)] == [200, 200]
+    asked = len(outside.requests)
+    assert (visitor().status, len(outside.requests)) == (429, asked)
 
 
 def test_a_page_a_chat_and_a_call_that_race_for_one_time_give_one_visit(aurora, visitor, whatsapp, sms, model, clock):
