@@ -32,9 +32,11 @@ from scheduling.models import (
     Reminder,
     RemoteWrite,
     WaitlistOffer,
+    WebBooking,
 )
 from scheduling.notices import rules
 from scheduling.waitlist.offering import close_offers
+from scheduling.web.requests import hand_to_staff
 from scheduling.wording import spoken_time
 from tenants.attention import ask_for_attention, open_items, report_after_restore
 from tenants.models import AttentionItem, AttentionKind, Clinic, Delivery, Webhook
@@ -179,6 +181,11 @@ def _close_read_backs() -> None:
     Proposal.objects.filter(state=Proposal.State.OPEN).update(state=Proposal.State.REFUSED, outcome=expired)
 
 
+def _web_bookings(now: datetime) -> None:
+    for booking in WebBooking.objects.filter(due_at__isnull=False):
+        hand_to_staff(booking, _("The phone is proved, but a backup was restored before the visit was booked."))
+
+
 # Every model with a `due_at` is in one of these two. Messages come first, as later steps would withdraw them.
 SET_ASIDE: dict[type[Model], Callable[[datetime], None]] = {
     Message: _messages,
@@ -196,6 +203,7 @@ SET_ASIDE: dict[type[Model], Callable[[datetime], None]] = {
     Rating: _ratings,
     FreedTime: _freed_times,
     BookingAlert: _booking_alerts,
+    WebBooking: _web_bookings,
     Delivery: _deliveries,
 }
 # These reach no patient, and doing one twice changes nothing: an event in Google, for one, keeps its id.

@@ -24,6 +24,7 @@ from channels_app.outbound.approved_templates import (
 from channels_app.providers.base import ProviderError
 from scheduling.models import Notice
 from scheduling.notices import texts
+from scheduling.notices.rules import ABOUT_ATTENDING
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.buttons import button
 from tenants.admin.pages import AdminRequest
@@ -70,6 +71,7 @@ class TemplateForm(forms.ModelForm):
         if purpose == Template.CHOSEN:  # staff fill its variables each time
             return []
         own = texts.placeholders(Notice(purpose)) if purpose in Notice.values else []
+        own += ["link"] if purpose in ABOUT_ATTENDING else []
         known, parameters = list(dict.fromkeys([*own, *COMMON_FACTS])), []
         for typed in filter(None, map(str.strip, self.cleaned_data["parameters"].split(","))):
             match = PARAMETER.fullmatch(typed)

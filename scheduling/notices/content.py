@@ -22,7 +22,7 @@ from scheduling.notices.outreach import Meaning, NoticeContent
 from scheduling.notices.rules import ABOUT_ATTENDING, missed_the_preparation
 from scheduling.notices.texts import render
 from scheduling.payments.deposits import how_to_pay
-from scheduling.web.links import links_to
+from scheduling.web.links import link_facts, links_to
 from scheduling.wording import (
     appointment_time,
     arrival_order_note,
@@ -53,6 +53,8 @@ def content_for(reminder: Reminder, appointments: Sequence[Appointment]) -> Noti
         facts["when"] = _("%(when)s (and every week at the same time: %(dates)s)") % {**facts, "dates": dates}
     if kind == Notice.MOVED and reminder.has_new_professional:
         facts["when"] = _("%(when)s, now with %(professional)s") % facts
+    if kind in ABOUT_ATTENDING:
+        facts.update(link_facts(appointments))
     return replace(_content(kind, render(kind, **facts), appointments), facts=facts)
 
 

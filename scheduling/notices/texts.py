@@ -54,6 +54,7 @@ IN_PORTUGUESE = {
     "deadline": "prazo",
     "minutes": "minutos",
     "months": "meses",
+    "link": "link",
     "text": "texto",
     "options": "opcoes",
 }

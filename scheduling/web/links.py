@@ -53,10 +53,19 @@ def visit_at(token: str) -> Appointment | None:
     return visit if timezone.now() < visit.ends_at + lasts else None
 
 
+def _goes_in_notices(visit: Appointment) -> bool:
+    page = BookingPage.current()
+    return page.enabled and page.links_in_notices and not visit.is_test
+
+
+def link_facts(visits: Sequence[Appointment]) -> dict[str, str]:
+    """For an approved template, which sends no paragraph of ours."""
+    return {"link": " ".join(map(visit_url, visits))} if _goes_in_notices(visits[0]) else {}
+
+
 def links_to(visits: Sequence[Appointment]) -> str:
     """The paragraph that a notice about these visits carries, if any."""
-    page = BookingPage.current()
-    if not (page.enabled and page.links_in_notices) or visits[0].is_test:
+    if not _goes_in_notices(visits[0]):
         return ""
     if len(visits) == 1:
         return _("See or change this visit: %(link)s") % {"link": visit_url(visits[0])}

@@ -1,9 +1,15 @@
 """A new patient on a phone, inside another site's frame."""
 
+from contextlib import closing
+from threading import Thread
 from urllib.parse import parse_qs, urlsplit
+from wsgiref.simple_server import make_server
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.core.handlers.wsgi import WSGIHandler
+from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
+from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 from scheduling.models import Appointment
@@ -17,23 +23,45 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touc
 
 
 @pytest.fixture
-def page(monkeypatch, live_server, whatsapp, settings):
+def served(whatsapp, settings):
+    """The product's pages on a port, under the test's own database and clock."""
+    django_app = WSGIHandler()
+
+    def app(environ, start_response):
+        if environ["PATH_INFO"] == "/site":  # stands for the clinic's own site
+            start_response("200 OK", [("Content-Type", "text/html")])
+            return [b'<meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">']
+        try:
+            with closing(django_app(environ, start_response)) as response:
+                return list(response)
+        finally:
+            connections.close_all()
+
+    with make_server("127.0.0.1", 0, app, ThreadedWSGIServer, WSGIRequestHandler) as server:
+        Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        settings.PUBLIC_BASE_URL = f"http://localhost:{server.server_port}"
+        yield settings.PUBLIC_BASE_URL
+        server.shutdown()
+
+
+@pytest.fixture
+def page(monkeypatch, served):
     if CHROMIUM is None:
         pytest.skip("needs Chromium on the PATH")
-    settings.PUBLIC_BASE_URL = live_server.url
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs an event loop on this thread
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--test-third-party-cookie-phaseout"])
         yield browser.new_page(**PHONE, locale="pt-BR", timezone_id="Asia/Tokyo")
+        connections.close_all()  # under that loop, Django gave this thread another connection
 
 
-def test_a_new_patient_books_proves_the_phone_and_later_moves_the_visit(aurora, api, whatsapp, live_server, page):
+def test_a_new_patient_books_proves_the_phone_and_later_moves_the_visit(aurora, api, whatsapp, served, page):
     colleague("Dr. Caio", aurora.service, service("Retorno", aurora.doctor))
     responses = []
     page.on("response", lambda response: responses.append(response))
     # The clinic's own site, at another host name of the same test server.
-    site, embed = f"{live_server.url.replace('localhost', '127.0.0.1')}/", api.put("booking-page", {"enabled": True})
-    page.goto(f"{site}static/balcao/booking.css")
+    site, embed = f"{served.replace('localhost', '127.0.0.1')}/", api.put("booking-page", {"enabled": True})
+    page.goto(f"{site}site")
     page.evaluate("snippet => { document.body.innerHTML = snippet }", embed.json()["embed"])
     frame = page.frame_locator("iframe")
 

@@ -8,6 +8,7 @@ from agents.models import Assistant
 from channels_app.contacts.access import reject
 from channels_app.contacts.consent import opt_out
 from channels_app.models import ConsentSource, Contact, Instance, Message
+from operations.backups.set_aside import set_aside_all
 from privacy.erasure.identity import Identity
 from privacy.erasure.people import erase
 from privacy.export import export_patient
@@ -91,6 +92,19 @@ def test_a_lost_wake_up_is_swept_and_a_question_beside_the_code_is_still_answere
     assert (booked(), agent.requests) == ([THURSDAY], [])
     said = whatsapp.say(visitor().ask_for(march(12, 16)).whatsapp_text + " Tem estacionamento?", by=BRUNA)
     assert (len(booked()), len(agent.requests), "Olá!" in said) == (2, 1, True)
+
+
+def test_a_booking_that_a_backup_caught_half_made_goes_to_staff(visitor, whatsapp, clock):
+    whatsapp.write(visitor().ask_for(THURSDAY).whatsapp_text, by=BRUNA)
+    set_aside_all()
+    clock.come_back()
+    assert (booked(), "booking_request" in attention()) == ([], True)
+
+
+def test_where_whatsapp_hides_the_phone_the_typed_one_is_not_used(aurora, visitor, whatsapp):
+    whatsapp.say(visitor().ask_for(THURSDAY, "Marina Teles", MARINAS_PHONE).whatsapp_text, by="204719283746501@lid")
+    patient = Appointment.objects.get().patient
+    assert (patient == aurora.marina, patient.phone) == (False, "")
 
 
 def test_a_code_counts_in_a_chat_that_staff_have_taken_and_only_the_notice_goes(visitor, whatsapp):

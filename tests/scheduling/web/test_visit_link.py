@@ -6,6 +6,7 @@ from icalendar import Calendar
 from scheduling.booking.appointments import move_appointment
 from scheduling.models import Appointment, Source
 from scheduling.patients.records import save_patient
+from tests.channels_app.providers.lines import on
 from tests.clinic_day.people import status_of
 from tests.clock import march
 from tests.helpers import booked
@@ -86,3 +87,13 @@ def test_reminders_carry_no_link_if_the_owner_says_so(aurora, api, visitor, what
     aurora.book(march(12, 15))
     clock.run()
     assert "http" not in whatsapp.sent[-1]
+
+
+@on("meta")
+def test_an_approved_template_can_carry_the_link(aurora, line, visitor, owner, clock):
+    line.fake.templates["marcado", "pt_BR"] = ("{{1}}: {{2}}", 0)
+    template = {"instance": line.instance.pk, "purpose": "booked", "name": "marcado", "language": "pt_BR"}
+    owner.save("channels_app/template/add/", **template, parameters="{when}, {link}")
+    aurora.book(march(12, 15))
+    clock.run()
+    assert "12 de março" in Visitor(line.sent[-1].text.split()[-1]).text
