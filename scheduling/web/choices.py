@@ -132,7 +132,7 @@ def _location(
     plan: HealthPlan | None,
     professional: Professional | None,
 ) -> Location | None:
-    locations = agenda_for().locations_for(service, plan, professional and professional.pk)
+    locations = agenda_for().locations_for(service, plan, professional.pk if professional else None)
     typed = given.get("location", "")
     if chosen := _among(locations, typed):
         choices.take("location", chosen.pk, chosen)

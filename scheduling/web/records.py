@@ -1,5 +1,7 @@
 """From a proved or approved booking to the patient's record, and the visit or the place on the waitlist."""
 
+from typing import Any
+
 from django.utils.translation import gettext as _
 
 from channels_app.models import Contact
@@ -23,7 +25,7 @@ def need_of(booking: WebBooking, contact: Contact) -> Need:
     """The record, and not the visitor's word, says whether it is a first visit. A birth date on file stands."""
     patient = patient_named(contact, booking.name) or Patient(name=booking.name, contact=contact)
     patient.birth_date = patient.birth_date or birth_date_in(booking.answers)
-    where = {"professional": booking.professional, "location": booking.location}
+    where: dict[str, Any] = {"professional": booking.professional, "location": booking.location}
     return Need.of(booking.service, patient, payer=booking.health_plan, by_patient=True, **where)
 
 

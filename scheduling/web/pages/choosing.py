@@ -149,7 +149,7 @@ def details(request: HttpRequest, choices: Choices, at: str, like: WebBooking | 
 def _booking(form: DetailsForm, need: Need, slot: Slot | None, query: dict[str, object]) -> WebBooking:
     return WebBooking(
         digest=digest_of(form.cleaned_data["secret"]),
-        language=translation.get_language(),
+        language=translation.get_language() or "",
         service=need.service,
         professional=slot.professional if slot else need.professional,
         health_plan=need.plan,

@@ -101,7 +101,7 @@ def times_to_show(request: HttpRequest, need: Need, query: dict[str, object]) ->
     people, places = ({getattr(slot, name) for slot in slots} for name in ("professional", "location"))
 
     def button(slot: Slot) -> tuple[str, str, str]:
-        notes = [len(people) > 1 and slot.professional, len(places) > 1 and slot.location]
+        notes: list[object] = [len(people) > 1 and slot.professional, len(places) > 1 and slot.location]
         notes.append(slot.places_left and _("in order of arrival"))
         key = slot_key(slot.professional.pk, slot.starts_at)
         return key, clock_of(slot.starts_at), ", ".join(str(note) for note in notes if note)

@@ -39,7 +39,8 @@ class DetailsForm(forms.Form):
     terms = forms.CharField(max_length=40, required=False, widget=forms.HiddenInput)
 
     def __init__(self, need: Need, *args: Any, is_a_visit: bool, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         self.fields["name"] = _text(_("Patient's full name"), required=True, autocomplete="name")
         why = _("With the area code. Confirmations and reminders go there.")
         self.fields["phone"] = _text(_("Mobile phone"), required=True, help_text=why, type="tel", autocomplete="tel")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import wraps
 from http import HTTPStatus
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlencode
 
 from csp.decorators import csp_replace
@@ -58,7 +58,7 @@ def public_page(find: Callable[[str], Any]) -> Callable[[View], View]:
                     return _with_headers(show(request, "message", status=refusal.status, text=in_words(refusal)))
 
         methods = require_http_methods(["GET", "HEAD", "POST"])
-        return csrf_exempt(xframe_options_exempt(csp_replace(POLICY)(methods(serve))))
+        return cast(View, csrf_exempt(xframe_options_exempt(csp_replace(POLICY)(methods(serve)))))
 
     return decorate
 
@@ -73,7 +73,7 @@ def _language(request: HttpRequest, clinic: Clinic | None, found: Any = None) ->
 
 
 def _with_headers(response: HttpResponse) -> HttpResponse:
-    for name, value in {**HEADERS, "Content-Language": translation.get_language()}.items():
+    for name, value in {**HEADERS, "Content-Language": translation.get_language() or ""}.items():
         response.setdefault(name, value)
     return response
 
