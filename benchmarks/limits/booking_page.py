@@ -12,7 +12,7 @@ import httpx2
 
 from benchmarks.limits.target import BACKGROUND_SECONDS, MEGABYTE, Target, Trial
 from tests.fakes import twilio
-from tests.fakes.codechat import GLOBAL_KEY
+from tests.fakes.codechat import GLOBAL_KEY, upsert
 from tests.running import wait_for
 
 # Only ever the text of a header. The limits do not tell private or reserved addresses apart.
@@ -29,7 +29,8 @@ class Page:
         hours = [{"weekday": day, "start": "08:00", "end": "18:00"} for day in range(7)]
         self.api("POST", "professionals", {"name": "Dra. Helena", "services": [self.service], "hours": hours})
         if number:
-            self.api("POST", f"instances/{self.api('POST', 'instances', number)['id']}/connect")
+            self.number = self.api("POST", "instances", number)
+            self.api("POST", f"instances/{self.number['id']}/connect")
         self.url = self.api("PUT", "booking-page", {"enabled": True})["url"]
         self.times, self.secrets = iter(self.free()), count()
 
@@ -63,7 +64,7 @@ def _trial(name: str, allowed: int, tries: int, attempt: Callable[[], httpx2.Res
 
 
 def trials(target: Target) -> Iterator[Trial]:
-    for part in (_holds, _codes, _requests):
+    for part in (_holds, _proved, _codes, _requests):
         yield from part(target)
 
 
@@ -89,6 +90,33 @@ def _holds(target: Target) -> Iterator[Trial]:
     yield Trial(
         "booking page: a form of 2 MB", 400, lambda: page.post(f"{page.url}?at=1", name="a" * 2 * MEGABYTE).status_code
     )
+
+
+def _proved(target: Target) -> Iterator[Trial]:
+    """One real phone, which sends each of its codes."""
+    target.gateway.add_instance("proved", state="open")
+    page = Page(target, "Proved", name="proved", base_url=target.gateway.url, api_key=GLOBAL_KEY)
+    phone, free, outcomes = next(phones), len(page.free()), list[httpx2.Response]()
+
+    def book() -> None:
+        booking = page.ask(phone=phone).headers["Location"]
+        code = re.findall(r"WEB-\w+", page.http.get(booking).text)[0]
+        page.http.post(page.number["webhook_url"], json=upsert("proved", f"{phone[1:]}@s.whatsapp.net", code))
+        wait_for(lambda: not re.search('data-ms="[12]000"', page.http.get(booking).text))  # those of a page that waits
+        outcomes.append(page.http.get(booking, follow_redirects=True))
+
+    def taken() -> int:
+        for _ in range(8):
+            book()
+        return free - len(page.free())
+
+    def move() -> httpx2.Response:
+        url = f"{outcomes[0].url.path}/move?at={next(page.times)}"
+        return page.post(url, **dict(re.findall(r'name="(seen|terms)" value="([^"]*)"', page.http.get(url).text)))
+
+    name = "booking page: times that 8 proved bookings of one phone take, where it may have 2 visits"
+    yield Trial(name, 2 + 3, taken, 2 * BACKGROUND_SECONDS)
+    yield _trial("moves of one visit", 5, 10, move)
 
 
 def _codes(target: Target) -> Iterator[Trial]:

@@ -28,6 +28,8 @@ class Option(NamedTuple):
     note: str = ""
     # More words by which a search finds it.
     also: str = ""
+    # A long list shows its groups first.
+    group: str = ""
 
 
 @dataclass
@@ -82,10 +84,6 @@ def ages_of(row: AgeLimited) -> str:
     return _("For patients %(ages)s") % {"ages": spoken_ages(row)} if row.has_age_limit else ""
 
 
-def _notes(*notes: str) -> str:
-    return " · ".join(filter(None, notes))
-
-
 def _price_range(prices: set[Decimal]) -> str:
     return " – ".join(dict.fromkeys(spoken_price(price) for price in (min(prices), max(prices)))) if prices else ""
 
@@ -100,8 +98,7 @@ def _service(choices: Choices, given: Mapping[str, str], professional: Professio
         choices.query["service"] = services[0].pk
         return services[0]
     options = [
-        Option(each.pk, each.name, _notes(each.category, ages_of(each)), f"{each.other_names} {each.code}")
-        for each in services
+        Option(each.pk, each.name, ages_of(each), f"{each.other_names} {each.code}", each.category) for each in services
     ]
     raise _Unanswered("service", _("What would you like to book?"), options)
 
@@ -159,7 +156,7 @@ def _professional(
 
 
 def _is_first_visit(choices: Choices, given: Mapping[str, str], service: Service, plan: HealthPlan | None) -> bool:
-    """Nothing on file may be shown yet, so the visitor is asked. The record has the last word, after the proof."""
+    """Nothing on file may be shown yet, so the visitor is asked."""
     if not (service.first_visit_minutes or (service.first_visit_price is not None and plan is None)):
         return False
     answers = {"yes": _("First visit"), "no": _("Has been here before")}

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from channels_app.conversations.chats import lock_chat
-from channels_app.models import Access, Contact
+from channels_app.models import Access, Channel, Contact
 from common.errors import Refusal
 from common.round_trips import with_round_trips
 from scheduling.availability.need import Need
@@ -20,7 +20,7 @@ from scheduling.booking.queries import passes_future_limit
 from scheduling.errors import AgendaUnavailable
 from scheduling.models import Appointment, WebBooking
 from scheduling.payments.pricing import deposit_for, price_of
-from scheduling.web import records
+from scheduling.web import limits, records
 from scheduling.web.bookings import close, hold_time, keep_holding, lock
 from scheduling.web.links import visit_url
 from scheduling.web.page import is_open, page_path
@@ -62,15 +62,12 @@ def _finish(booking_id: int) -> None:
 def _decide(booking: WebBooking, contact: Contact) -> str:
     """Return what to say in the chat, beyond the notice that any new visit gets."""
     if not is_open() or contact.access == Access.REJECTED:
-        close(booking, _("We could not book this here. Please contact the clinic."))
-        return booking.problem
+        return _turn_away(booking)
     if booking.attempts > MAX_ATTEMPTS:
         return _leave_to_staff(booking, NO_ANSWER)
     need = records.need_of(booking, contact)
-    if need.patient and not need.patient.gets_notices:
-        return _leave_to_staff(booking, DECEASED)
-    if booking.starts_at and passes_future_limit(contact, 1):
-        return _leave_to_staff(booking, TOO_MANY)
+    if reason := _needs_approval(booking, need, contact):
+        return _leave_to_staff(booking, reason) if limits.may_ask_again(contact) else _turn_away(booking)
     if _costs_more(booking, need):
         text = _("Your visit is not booked yet: its price is %(price)s. To accept that, go back to the booking page.")
         return text % {"price": spoken_price(booking.price or booking.deposit or Decimal(0))}
@@ -84,6 +81,17 @@ def _decide(booking: WebBooking, contact: Contact) -> str:
         again = {"reason": refusal, "link": settings.PUBLIC_BASE_URL + page_path()}
         return _("We could not book your visit. %(reason)s You can choose again here: %(link)s") % again
     return _confirmation(booking, contact)
+
+
+def _needs_approval(booking: WebBooking, need: Need, contact: Contact) -> Promise | None:
+    if need.patient and not need.patient.gets_notices:
+        return DECEASED
+    return TOO_MANY if booking.starts_at and passes_future_limit(contact, 1) else None
+
+
+def _turn_away(booking: WebBooking) -> str:
+    close(booking, _("We could not book this here. Please contact the clinic."))
+    return booking.problem
 
 
 def _leave_to_staff(booking: WebBooking, reason: Promise) -> str:
@@ -110,9 +118,9 @@ def _confirmation(booking: WebBooking, contact: Contact) -> str:
         text = _("%(patient)s is on the waitlist for %(service)s. If a time opens, I will write here.")
         notices = _('You turned our notices off. Write "START" so that I can tell you.') if contact.opted_out_at else ""
         return f"{text % {'patient': booking.name, 'service': booking.service}} {notices}".strip()
-    if not contact.opted_out_at:
+    if not contact.opted_out_at and contact.preferred_channel in ("", Channel.WHATSAPP):
         return ""
-    # No notice goes to this phone, but its message is owed an answer.
+    # No notice goes to this chat, but its message is owed an answer.
     if visit.status == Appointment.Status.AWAITING_DEPOSIT:
         text = _("We are holding %(when)s for you. To book it, pay the deposit: %(link)s")
     else:

@@ -5,12 +5,14 @@ from datetime import timedelta
 
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from channels_app.models import Contact
 from common.phones import keys_of
 from scheduling.availability.need import Slot
 from scheduling.backends import agenda_for
 from scheduling.models import BookingPage, Reservation, WebBooking
-from tenants.accounts.attempts import Limit, public_address
+from tenants.accounts.attempts import Limit, TooManyAttempts, public_address
 from tenants.api.limits import is_within_rate
 from tenants.clinics.hours import DAY, day_start
 from tenants.scope import current_clinic
@@ -23,6 +25,7 @@ BETWEEN_TEXTS = timedelta(seconds=30)
 WRONG_CODES = 5
 REQUESTS = Limit("web-request", DAY, per_pair=3, per_subject=3, per_address=5)
 OPEN_REQUESTS = 30
+OPEN_REQUESTS_OF_A_PROVED_PHONE = 3
 # Each move sends a message.
 MOVES = Limit("web-move", DAY, per_pair=5, per_subject=5, per_address=30)
 HOLDS_FOR_A_CLINIC = 20
@@ -32,6 +35,13 @@ VIEWS_FOR_A_VISITOR = 240
 SEARCHES_OF_AN_OUTSIDE_AGENDA = 60
 
 
+class PageIsFull(TooManyAttempts):
+    """The clinic's count is used up, perhaps by others."""
+
+    def __init__(self) -> None:
+        super().__init__(_("We cannot take more requests here right now. Please contact the clinic."))
+
+
 def _spend(limit: Limit, phone: str, visitor: HttpRequest) -> None:
     """Each clinic has its own counts, since a mobile carrier puts many people behind one address."""
     replace(limit, name=f"{limit.name}-{current_clinic().pk}").spend(min(keys_of(phone)), visitor)
@@ -39,7 +49,10 @@ def _spend(limit: Limit, phone: str, visitor: HttpRequest) -> None:
 
 def _spend_for_clinic(name: str, window: timedelta, most: int) -> None:
     """It also locks the clinic's count until the transaction ends, so that rivals are judged one at a time."""
-    Limit(name, window, per_pair=most, per_subject=most, per_address=most).spend(current_clinic().pk)
+    try:
+        Limit(name, window, per_pair=most, per_subject=most, per_address=most).spend(current_clinic().pk)
+    except TooManyAttempts:
+        raise PageIsFull from None
 
 
 def spend_a_start(phone: str, visitor: HttpRequest) -> None:
@@ -53,11 +66,15 @@ def spend_a_text(phone: str, visitor: HttpRequest) -> None:
 
 
 def spend_a_request(phone: str, visitor: HttpRequest) -> None:
+    if WebBooking.objects.filter(state=WebBooking.State.REQUESTED, contact=None).count() >= OPEN_REQUESTS:
+        raise PageIsFull
     _spend(REQUESTS, phone, visitor)
 
 
-def has_room_for_a_request() -> bool:
-    return WebBooking.objects.filter(state=WebBooking.State.REQUESTED, contact=None).count() < OPEN_REQUESTS
+def may_ask_again(contact: Contact) -> bool:
+    """Each request holds its time for hours, so over a weekend one phone could otherwise hold a whole agenda."""
+    waiting = WebBooking.objects.filter(state=WebBooking.State.REQUESTED, contact=contact)
+    return waiting.count() < OPEN_REQUESTS_OF_A_PROVED_PHONE
 
 
 def may_hold(slot: Slot) -> bool:

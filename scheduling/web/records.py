@@ -1,6 +1,7 @@
 """From a proved or approved booking to the patient's record, and the visit or the place on the waitlist."""
 
 from typing import Any
+from urllib.parse import parse_qsl
 
 from django.utils.translation import gettext as _
 
@@ -22,11 +23,14 @@ QUESTION = "question:"
 
 
 def need_of(booking: WebBooking, contact: Contact) -> Need:
-    """The record, and not the visitor's word, says whether it is a first visit. A birth date on file stands."""
+    """As in a chat, a patient who says that they have been here is believed. A birth date on file stands."""
     patient = patient_named(contact, booking.name) or Patient(name=booking.name, contact=contact)
     patient.birth_date = patient.birth_date or birth_date_in(booking.answers)
     where: dict[str, Any] = {"professional": booking.professional, "location": booking.location}
-    return Need.of(booking.service, patient, payer=booking.health_plan, by_patient=True, **where)
+    first_visit = False if ("first", "no") in parse_qsl(booking.query) else None
+    return Need.of(
+        booking.service, patient, payer=booking.health_plan, first_visit=first_visit, by_patient=True, **where
+    )
 
 
 def carry_out(booking: WebBooking, need: Need, *, is_approved: bool = False) -> None:

@@ -22,7 +22,6 @@ from scheduling.web import limits, proofs, records
 from scheduling.web.bookings import close, keep_holding, lock
 from scheduling.web.page import whatsapp_digits
 from scheduling.wording import spoken_time
-from tenants.accounts.attempts import TooManyAttempts
 from tenants.attention import ask_for_attention, open_items, resolve
 from tenants.clinics.hours import after_working_time
 from tenants.models import AttentionItem, AttentionKind, User
@@ -50,8 +49,6 @@ def ask_staff_instead(booking: WebBooking, visitor: HttpRequest) -> None:
 
 
 def request_unproved(booking: WebBooking, visitor: HttpRequest) -> None:
-    if not limits.has_room_for_a_request():
-        raise TooManyAttempts(_("We cannot take more requests here right now. Please contact the clinic."))
     limits.spend_a_request(booking.phone, visitor)
     hand_to_staff(booking, UNPROVED)
 

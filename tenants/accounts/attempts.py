@@ -21,6 +21,13 @@ class TooManyAttempts(Refusal):
     status = 429
 
 
+def _try_again_in(wait: timedelta) -> str:
+    minutes = ceil(wait / timedelta(minutes=1))
+    if minutes > 90:
+        return _("Too many attempts. Try again in %(hours)s hours.") % {"hours": ceil(minutes / 60)}
+    return _("Too many attempts. Try again in %(minutes)s min.") % {"minutes": minutes}
+
+
 @dataclass(frozen=True)
 class Limit:
     name: str
@@ -39,8 +46,7 @@ class Limit:
                 if row.until <= now:
                     row.count, row.until = 0, now + self.window
                 if row.count >= allowed:
-                    minutes = ceil((row.until - now) / timedelta(minutes=1))
-                    raise TooManyAttempts(_("Too many attempts. Try again in %(minutes)s min.") % {"minutes": minutes})
+                    raise TooManyAttempts(_try_again_in(row.until - now))
                 row.count += 1
                 row.save()
 

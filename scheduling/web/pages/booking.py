@@ -11,7 +11,6 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
-from common.phones import display_phone
 from common.text import digest_of
 from scheduling.errors import TimeRefused
 from scheduling.models import WebBooking
@@ -21,7 +20,7 @@ from scheduling.web.links import visit_path
 from scheduling.web.page import page_path, whatsapp_digits
 from scheduling.web.pages.choosing import details
 from scheduling.web.pages.facts import facts_of_booking
-from scheduling.web.pages.shell import in_words, link, link_is_gone, public_page, show
+from scheduling.web.pages.shell import in_words, link, link_is_gone, public_page, show, unbroken_phone
 from scheduling.web.pages.texts import TEXTS
 from scheduling.wording import clock_of
 from tenants.scope import all_clinics
@@ -120,7 +119,7 @@ def _page(request: HttpRequest, booking: WebBooking, **context: Any) -> HttpResp
 
 
 def _proof(booking: WebBooking) -> dict[str, Any]:
-    phone, digits, until = display_phone(booking.phone), whatsapp_digits(), bookings.held_until(booking)
+    phone, digits, until = unbroken_phone(booking.phone), whatsapp_digits(), bookings.held_until(booking)
     context: dict[str, Any] = {"can_text": proofs.number_that_texts(booking.phone) is not None}
     if until:
         context["hold"] = _("We are holding this time for you until %(clock)s.") % {"clock": clock_of(until)}
@@ -129,7 +128,7 @@ def _proof(booking: WebBooking) -> dict[str, Any]:
     if booking.texted_at:
         context["texted"] = _("We sent a code by SMS to %(phone)s.") % {"phone": phone}
     if digits:
-        url, names = proofs.whatsapp_link(booking, digits), {"phone": phone, "number": display_phone(f"+{digits}")}
+        url, names = proofs.whatsapp_link(booking, digits), {"phone": phone, "number": unbroken_phone(f"+{digits}")}
         context["whatsapp"] = {
             "url": url,
             "qr_code": segno.make(url).svg_data_uri(scale=4, light="#fff"),

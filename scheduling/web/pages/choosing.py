@@ -8,23 +8,25 @@ from urllib.parse import urlencode
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
-from common.text import digest_of, fold
+from common.text import digest_of
 from scheduling.availability import rules
 from scheduling.availability.need import Need, Slot
 from scheduling.errors import OutsideAgeLimit, TimeRefused
 from scheduling.models import BookingPage, Patient, WebBooking
 from scheduling.payments.pricing import deposit_for, price_of
 from scheduling.web.bookings import birth_date_in, withdraw
-from scheduling.web.choices import Choices, Question, read_choices
+from scheduling.web.choices import Choices, Option, Question, read_choices
 from scheduling.web.finishing import terms_of
 from scheduling.web.page import clinic_at, page_path, proofs_offered
 from scheduling.web.pages.facts import facts, facts_of_slot, slot_named, times_to_show
 from scheduling.web.pages.forms import DetailsForm
 from scheduling.web.pages.shell import in_words, link, public_page, show
+from scheduling.web.searching import best_matches
 from scheduling.web.starting import start_booking
 from tenants.models import Clinic
 from tenants.scope import all_clinics, current_clinic
@@ -43,20 +45,20 @@ def book_view(request: HttpRequest, clinic: Clinic) -> HttpResponse:
         return _times(request, choices)
     secret = request.POST.get("secret", "")
     if _is_a_repeat(request, choices, secret):
-        return _to_booking(secret)
+        return _to_booking(request, secret)
     try:
         return details(request, choices, at)
     except (TimeRefused, IntegrityError) as error:
         # A second click may have passed the check above while the first was still being saved.
         if secret and WebBooking.objects.filter(digest=digest_of(secret)).exists():
-            return _to_booking(secret)
+            return _to_booking(request, secret)
         if isinstance(error, IntegrityError):
             raise
         return _times(request, choices, status=HTTPStatus.CONFLICT, problem=str(error))
 
 
-def _to_booking(secret: str) -> HttpResponse:
-    return redirect("web_booking", secret)
+def _to_booking(request: HttpRequest, secret: str) -> HttpResponse:
+    return redirect(link(request, {}, reverse("web_booking", args=[secret])))
 
 
 def _is_a_repeat(request: HttpRequest, choices: Choices, secret: str) -> bool:
@@ -81,18 +83,26 @@ def _chosen(request: HttpRequest, choices: Choices) -> list[tuple[str, str]]:
 
 def _ask(request: HttpRequest, choices: Choices, question: Question) -> HttpResponse:
     typed = request.GET.get("q", "")[:80]
-    words = fold(typed).split()
-    found = [each for each in question.options if all(word in fold(" ".join(each[1:])) for word in words)]
+    found, chosen = best_matches(question.options, typed), _chosen(request, choices)
+    groups = dict.fromkeys(each.group for each in found if each.group)
+    shown_groups = []
+    if (group := request.GET.get("group", "")) in groups:
+        found = [each for each in found if each.group == group]
+        chosen.append((group, link(request, choices.query)))
+    elif not typed and len(found) >= SEARCHABLE_FROM and len(groups) > 1:
+        found = [each for each in found if not each.group]
+        shown_groups = [(Option(name, name), link(request, {**choices.query, "group": name})) for name in groups]
+    options = [*shown_groups, *((each, link(request, {**choices.query, question.name: each.value})) for each in found)]
     return show(
         request,
         "question",
         question=question,
-        options=[(each, link(request, {**choices.query, question.name: each.value})) for each in found[:OPTIONS_SHOWN]],
-        has_more=len(found) > OPTIONS_SHOWN,
+        options=options[:OPTIONS_SHOWN],
+        has_more=len(options) > OPTIONS_SHOWN,
         has_search=len(question.options) >= SEARCHABLE_FROM,
         typed=typed,
         hidden={**choices.query, "lang": translation.get_language()},
-        chosen=_chosen(request, choices),
+        chosen=chosen,
     )
 
 
@@ -130,7 +140,7 @@ def details(request: HttpRequest, choices: Choices, at: str, like: WebBooking | 
         try:
             _check_age(of_patient, slot)
             start_booking(booking, need, slot, request)
-            return _to_booking(form.cleaned_data["secret"])
+            return _to_booking(request, form.cleaned_data["secret"])
         except TimeRefused:
             raise
         except Refusal as refusal:
@@ -153,7 +163,7 @@ def _booking(form: DetailsForm, need: Need, slot: Slot | None, query: dict[str, 
         service=need.service,
         professional=slot.professional if slot else need.professional,
         health_plan=need.plan,
-        location=(slot.location if slot else None) or need.location,
+        location=(slot.location or need.location) if slot else None,  # the waitlist is for any unit
         starts_at=slot.starts_at if slot else None,
         query=urlencode(query),
         name=form.cleaned_data["name"],

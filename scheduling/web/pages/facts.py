@@ -40,7 +40,7 @@ def facts(
     names = {"service": service, "professional": professional}
     lines = [
         _("%(service)s with %(professional)s") % names if professional else service.name,
-        not service.is_remote and address,
+        starts_at and not service.is_remote and address,
         block_ends and arrival_order_note(block_ends),
         plan and _("Health plan: %(plan)s, subject to its authorisation") % {"plan": plan},
         price == 0 and not plan and _("No charge"),
@@ -100,14 +100,25 @@ def times_to_show(request: HttpRequest, need: Need, query: dict[str, object]) ->
     slots = [slot for _day, times in found.days for slot in times]
     people, places = ({getattr(slot, name) for slot in slots} for name in ("professional", "location"))
 
-    def button(slot: Slot) -> tuple[str, str, str]:
-        notes: list[object] = [len(people) > 1 and slot.professional, len(places) > 1 and slot.location]
-        notes.append(slot.places_left and _("in order of arrival"))
-        key = slot_key(slot.professional.pk, slot.starts_at)
-        return key, clock_of(slot.starts_at), ", ".join(str(note) for note in notes if note)
+    def notes_on(slot: Slot) -> list[str]:
+        notes = [len(people) > 1 and slot.professional, len(places) > 1 and slot.location]
+        return [str(note) for note in (*notes, slot.places_left and _("in order of arrival")) if note]
+
+    def shown_day(day: date, times: list[Slot]) -> dict[str, Any]:
+        """What holds for all of its times is said once."""
+        shared = [note for note in notes_on(times[0]) if all(note in notes_on(slot) for slot in times)]
+        buttons = [
+            (
+                slot_key(slot.professional.pk, slot.starts_at),
+                clock_of(slot.starts_at),
+                ", ".join(note for note in notes_on(slot) if note not in shared),
+            )
+            for slot in times
+        ]
+        return {"date": day, "name": capfirst(spoken_day(day)), "note": ", ".join(shared), "times": buttons}
 
     return {
-        "days": [(capfirst(spoken_day(day)), list(map(button, times))) for day, times in found.days],
+        "days": [shown_day(day, times) for day, times in found.days],
         "shared": [str(*each) for each in ({need.service}, people, places - {None}) if len(each) == 1],
         "hidden": {**query, **kept(request)},
         "later": found.next_day and link(request, {**query, "from": found.next_day}),

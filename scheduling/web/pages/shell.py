@@ -19,10 +19,11 @@ from django.views.decorators.http import require_http_methods
 from common.colours import shades_of
 from common.errors import Refusal
 from common.languages import LANGUAGES, code_for
+from common.phones import display_phone
 from scheduling.errors import AgendaUnavailable
 from scheduling.models import BookingPage
 from scheduling.web import limits
-from scheduling.web.page import is_open
+from scheduling.web.page import is_open, whatsapp_digits
 from scheduling.web.pages.texts import TEXTS
 from tenants.accounts.attempts import TooManyAttempts
 from tenants.brand import current_brand
@@ -106,6 +107,10 @@ def in_words(refusal: Refusal) -> str:
     return str(refusal)
 
 
+def unbroken_phone(phone: str) -> str:
+    return display_phone(phone).replace(" ", "\N{NO-BREAK SPACE}")
+
+
 def kept(request: HttpRequest) -> dict[str, object]:
     """The parameters that every link of a page carries on."""
     return {"lang": translation.get_language()} if "lang" in request.GET else {}
@@ -119,9 +124,11 @@ def link(request: HttpRequest, query: Mapping[str, object], path: str = "") -> s
 def show(request: HttpRequest, template: str, *, status: int = HTTPStatus.OK, **context: Any) -> HttpResponse:
     clinic, here = current_clinic(), {name: value[:40] for name, value in list(request.GET.items())[:12]}
     others = (LANGUAGES[code] for code in clinic.offered_languages if code != translation.get_language())
+    digits = whatsapp_digits()
     shared = {
         "t": TEXTS,
         "clinic": clinic,
+        "clinic_chat": digits and {"digits": digits, "phone": unbroken_phone(f"+{digits}")},
         "shades": shades_of(BookingPage.current().colour or current_brand().colour or USUAL_COLOUR),
         "languages": [(each, "?" + urlencode({**here, "lang": each.code})) for each in others],
     }

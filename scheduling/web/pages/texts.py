@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 TEXTS = {
     "book_a_visit": _("Book a visit"),
+    "questions": _("Questions? Write to us on WhatsApp:"),
     "your_choices": _("Your choices"),
     "change": _("Change"),
     "search": _("Search"),
@@ -42,11 +43,12 @@ TEXTS = {
     "edit": _("Change the phone or other details"),
     "booking": _("Booking your visit…"),
     "new_price": _("Please check the price"),
-    "new_price_why": _("It is not the one that you saw. Our records may show this as a first visit."),
+    "new_price_why": _("It has changed since you chose the time."),
     "accept_price": _("Book at this price"),
     "give_up": _("Do not book"),
     "requested": _("The clinic has your request"),
     "requested_next": _("It is not confirmed yet. The clinic will check it, and this page will show the answer."),
+    "keep_request": _("Keep this link, to see the answer later."),
     "waiting": _("You are on the waitlist"),
     "waiting_next": _("If a time opens, we will send you a message."),
     "not_booked": _("Nothing was booked"),

@@ -96,17 +96,22 @@ def test_a_birth_date_on_file_outranks_the_typed_one(aurora, visitor, whatsapp):
     assert (booked(), "Nada foi marcado" in marina.open().text) == ([], True)
 
 
-def test_the_record_decides_the_first_visit_price_and_a_higher_one_needs_a_yes(aurora, visitor, whatsapp):
-    aurora.service.update(price=200, first_visit_price=350)
-    bruna = visitor().follow("Já veio antes").ask_for(march(12, 15))
-    assert "R$ 200,00" in bruna.text
+def test_as_in_a_chat_a_returning_patient_is_believed_and_so_is_the_record(aurora, visitor, whatsapp):
+    aurora.service.update(price=200, first_visit_price=350, first_visit_minutes=60)
+    aurora.book(march(12, 15, 30), notify=False)  # a first visit would not fit before it
+    whatsapp.say(visitor().follow("Já veio antes").ask_for(march(12, 15)).whatsapp_text, by=BRUNA)
+    whatsapp.say(visitor().follow("Primeira").ask_for(march(13, 9), "Marina Teles", MARINAS_PHONE).whatsapp_text)
+    whatsapp.say(visitor().follow("Primeira").ask_for(march(13, 14), "Davi Reis").whatsapp_text, by=BRUNA)
+    assert [visit.price for visit in Appointment.objects.filter(source="web").order_by("starts_at")] == [200, 200, 350]
+
+
+def test_a_price_that_rose_before_the_proof_needs_a_yes(aurora, visitor, whatsapp):
+    bruna = visitor().ask_for(march(12, 15))
+    aurora.service.update(price=350)
     assert "350,00" in whatsapp.say(bruna.whatsapp_text, by=BRUNA)
     assert (booked(), "R$ 350,00" in bruna.open().text) == ([], True)
     assert "está marcado" in bruna.send(do="accept").text
-
-    aurora.marina.update(seen_before=True)
-    whatsapp.say(visitor().follow("Primeira").ask_for(march(12, 16), "Marina Teles", MARINAS_PHONE).whatsapp_text)
-    assert [visit.price for visit in Appointment.objects.order_by("starts_at")] == [350, 200]
+    assert Appointment.objects.get().price == 350
 
 
 def test_a_price_that_changed_under_an_open_form_is_shown_first(aurora, visitor, whatsapp):
@@ -139,7 +144,7 @@ def test_the_page_and_the_confirmation_are_in_a_language_that_the_clinic_offers(
     assert "Escolha um horário" in visitor("?lang=es").text
     offer_languages(["es"])
     bruna = visitor().follow("Español").ask_for(march(12, 15))
-    assert "Confirme su teléfono" in bruna.text
+    assert "Confirme su teléfono" in bruna.post(do="edit").send().text
     assert "Vea o cambie esta cita" in whatsapp.say(bruna.whatsapp_text, by=BRUNA)
     assert Patient.objects.get(name="Bruna Reis").contact.language == "es"
 
@@ -151,3 +156,24 @@ def test_a_large_catalog_and_a_dense_agenda_stay_well_under_100_kb(aurora, visit
     save_professional(aurora.doctor, services=[aurora.service, *many], hours=always)
     assert max(len(page.response.content) for page in (visitor(), visitor().follow("Consulta"))) < 50_000
     assert visitor("?q=doppler+0987").follow("0987").times
+
+
+def test_a_long_list_begins_with_its_categories_and_is_searched_in_a_patients_words(aurora, visitor):
+    parts = ["joelho", "ombro", "abdome", "crânio", "mão", "pé"]
+    kinds = ["Ressonância", "Ultrassom"]
+    exams = [Service.objects.create(name=f"{kind} de {part}", category=kind) for kind in kinds for part in parts]
+    save_professional(aurora.doctor, services=[aurora.service, *exams])
+
+    def listed(page):
+        return re.findall(r"<li><a [^>]*>([^<]*)", page.response.text)
+
+    assert listed(visitor()) == [*kinds, "Consulta"]
+    assert len(listed(visitor().follow("Ultrassom"))) == len(parts)
+    assert visitor().follow("Ultrassom", "ombro").times
+    for typed, found in {
+        "ressonancia do joelho": ["Ressonância de joelho"],
+        "exame de ultrasom do abdômen": ["Ultrassom de abdome"],
+        "ultrassonografia do pé": ["Ultrassom de pé"],
+        "tomografia": [],
+    }.items():
+        assert listed(visitor(f"?q={typed}")) == found

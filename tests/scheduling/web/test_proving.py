@@ -257,6 +257,16 @@ def test_a_phone_past_the_limit_of_future_visits_goes_to_staff(aurora, visitor, 
     assert "recebeu o pedido" in whatsapp.say(visitor().ask_for(march(13, 9)).whatsapp_text, by=BRUNA)
     assert (booked(), attention()) == ([THURSDAY], ["booking_request"])
 
+    for hour in (10, 11, 14):
+        answer = whatsapp.say(visitor().ask_for(march(13, hour)).whatsapp_text, by=BRUNA)
+    assert ("Não conseguimos marcar" in answer, attention()) == (True, ["booking_request"] * 3)
+    assert [time in free(aurora, 13) for time in ("11:00", "14:00")] == [False, True]
+
+
+def test_the_code_is_answered_in_its_chat_though_notices_go_another_way(aurora, visitor, whatsapp):
+    aurora.marina.contact.update(preferred_channel="call")
+    assert "está marcado" in whatsapp.say(visitor().ask_for(THURSDAY, "Marina Teles", MARINAS_PHONE).whatsapp_text)
+
 
 def test_an_outside_agenda_is_booked_there_and_an_unclear_answer_goes_to_staff(aurora, visitor, whatsapp, outside):
     whatsapp.say(visitor().ask_for(march(12, 9)).whatsapp_text, by=BRUNA)
