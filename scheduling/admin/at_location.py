@@ -10,7 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from common.text import whole_number
+from scheduling.backends import enabled_connector
 from scheduling.backends.ids import VendorIds
+from scheduling.backends.systems import vendor_of
 from scheduling.models import Location, Professional, WorkingHours
 from scheduling.models.catalog import not_over
 
@@ -20,9 +22,10 @@ def is_at(location: Location) -> Q:
 
 
 def working_at(location: Location) -> QuerySet[Professional]:
+    if vendor_of(enabled_connector()):  # the hours that are entered here do not count
+        return Professional.objects.filter(pk__in=[who for who, unit in VendorIds().places() if unit == location.pk])
     hours = WorkingHours.objects.filter(is_at(location), not_over(timezone.localdate()))
-    by_a_vendor = [person for person, unit in VendorIds().places() if unit == location.pk]
-    return Professional.objects.filter(Q(pk__in=hours.values("professional")) | Q(pk__in=by_a_vendor))
+    return Professional.objects.filter(pk__in=hours.values("professional"))
 
 
 def offered_at(location: Location) -> QuerySet[Any, Any]:

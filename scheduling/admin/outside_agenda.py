@@ -32,7 +32,7 @@ NAMES_SHOWN = 20
 
 class ConnectorForm(forms.ModelForm):
     system = forms.ChoiceField(
-        label=_("System"),
+        label=_("Agenda system"),
         choices=lambda: [(key, system.name) for key, system in SYSTEMS.items()],
         widget=UnfoldAdminSelectWidget,
     )

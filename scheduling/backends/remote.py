@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from common.errors import Conflict
@@ -33,6 +33,7 @@ from scheduling.models.connector import NOT_THERE
 from scheduling.payments.pricing import price_of
 from scheduling.wording import spoken_time
 from tenants.clinics.hours import DAY, day_start
+from tenants.scope import current_clinic
 
 
 class _Listed:
@@ -116,7 +117,8 @@ class RemoteAgenda(Agenda):
             return slot._replace(remote_id=NOT_THERE)
         self._refuse_repeat(patient=need.patient, professional=professional, starts_at=slot.starts_at)
         booking = replace(self._booking(need, slot), patient=self._patient_id(need.patient))
-        summary = _("Book %(patient)s with %(professional)s, %(when)s") % _names(need, slot)
+        with _in_staffs_language():
+            summary = _("Book %(patient)s with %(professional)s, %(when)s") % _names(need, slot)
         placed = client.write(
             self.system.book, booking, summary=summary, patient_id=booking.patient, starts_at=slot.starts_at
         )
@@ -134,13 +136,15 @@ class RemoteAgenda(Agenda):
         visit_id = need.moving.remote_id
         if visit_id == NOT_THERE:
             return slot._replace(remote_id=NOT_THERE)
-        summary = _("Move %(patient)s to %(professional)s, %(when)s") % _names(need, slot)
+        with _in_staffs_language():
+            summary = _("Move %(patient)s to %(professional)s, %(when)s") % _names(need, slot)
         about = {"visit_id": visit_id, "patient_id": self.ids.of_patient(need.moving.patient), "starts_at": starts_at}
         booking = self._booking(need, slot)
         return self._placed(slot, client.write(self.system.move, visit_id, booking, summary=summary, **about))
 
     def cancel(self, appointment: Appointment, *, by_clinic: bool) -> None:
-        visit_id, summary = appointment.remote_id, _("Cancel %(visit)s") % {"visit": appointment}
+        with _in_staffs_language():
+            visit_id, summary = appointment.remote_id, _("Cancel %(visit)s") % {"visit": appointment}
         if visit_id != NOT_THERE and appointment.remote_status != RemoteStatus.CANCELLED:
             client.write(self.system.cancel, visit_id, by_clinic, summary=summary, visit_id=visit_id)
             appointment.update(remote_status=RemoteStatus.CANCELLED)
@@ -191,6 +195,11 @@ def _of_age(need: Need, slot: Slot) -> Slot:
 
 def _day_of(slot: Slot) -> date:
     return timezone.localdate(slot.starts_at)
+
+
+def _in_staffs_language() -> translation.override:
+    """A write's summary is read by staff, whichever language the patient or the API is being answered in."""
+    return translation.override(current_clinic().language)
 
 
 def _names(need: Need, slot: Slot) -> dict[str, object]:

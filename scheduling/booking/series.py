@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
@@ -84,7 +84,8 @@ def book_series(
 
     gathering_round_trips(_later_weeks(starts_at, weeks), book_week)
     if troubles:  # the weeks that the other system has booked stand, so they are kept
-        line = _("Weeks of this series that were not booked: %(count)s. %(cause)s")
+        with translation.override(current_clinic().language):
+            line = _("Weeks of this series that were not booked: %(count)s. %(cause)s")
         detail = line % {"count": len(booked.failed), "cause": troubles[-1]}
         ask_for_attention(AttentionKind.CHECK_AGENDA, booked.visits[0], detail)
     return booked

@@ -1,11 +1,13 @@
 """Telling the vendor's system which patients have confirmed."""
 
+from datetime import timedelta
+
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from scheduling.backends.systems.base import Vendor
-from scheduling.errors import AgendaRefused
+from scheduling.errors import AgendaUnavailable
 from scheduling.models import Appointment, RemoteStatus
 from scheduling.syncing.connection import copies
 from scheduling.syncing.copies import UNCONFIRMED, Directory, Reading
@@ -14,6 +16,8 @@ from tenants.models import AttentionKind
 
 # More than this wait for the next reading, so that a backlog cannot outlast its lease.
 AT_A_TIME = 30
+# One that keeps failing while the rest of the system works then goes to staff.
+TRIED_FOR = timedelta(minutes=10)
 
 
 def _owed() -> QuerySet[Appointment]:
@@ -33,9 +37,11 @@ def write_confirmations(vendor: Vendor) -> None:
     for copy in owed:
         try:
             _write(Reading(vendor, directory), copy)
-        except AgendaRefused as refusal:
+        except AgendaUnavailable as refusal:
             if refusal.is_an_outage:
-                raise
+                vendor.account()  # raises if the fault is not in this visit
+                if copy.confirmed_at and timezone.now() - copy.confirmed_at < TRIED_FOR:
+                    continue
             line = _("The patient confirmed. Mark it there by hand.")
             ask_for_attention(AttentionKind.CHECK_AGENDA, copy, f"{line} {refusal}")
 

@@ -55,6 +55,10 @@ class Directory:
         place = self.units.get(visit.unit)
         return Slot(professional, visit.starts_at, ends_at, place, remote_id=visit.id, remote_status=visit.status)
 
+    def lacks_a_row_for(self, visit: Visit) -> bool:
+        is_someone_new = visit.professional and visit.professional not in self.professionals
+        return bool(is_someone_new or (visit.service and visit.service not in self.services))
+
     def details_of(self, visit: Visit, copy: Appointment) -> dict[str, object]:
         """Those that differ from the copy's. One that the vendor does not name is left as it is."""
         theirs = {
@@ -188,6 +192,9 @@ class Reading:
         for note in made:
             if copy := copies().filter(remote_id=visit_id).last():
                 detail = _("%(change)s: it was made there, and is now recorded here. The patient was not told.")
+                # A move to a colleague is a booking and then a cancellation, and may have stopped between them.
+                if note.visit_id != visit_id and copies().filter(remote_id=note.visit_id, status__in=CHANGEABLE):
+                    detail = _("%(change)s: the new visit was made there. Cancel the old one, and tell the patient.")
                 ask_for_attention(AttentionKind.CHECK_AGENDA, copy, detail % {"change": note.summary})
                 forget_write(note)
 

@@ -122,6 +122,17 @@ class _Poll:
         bring_catalog(self.vendor)
         self.directory, self.has_read_catalog = Directory(), True
 
+    def _read_catalog_if_behind(self, visits: Iterable[Visit]) -> None:
+        """That takes two calls for each professional, so only a visit that names something new asks for it."""
+        unseen = (visit for visit in visits if visit.id not in self.connector.left_out)
+        if self.has_read_catalog or not any(map(self.directory.lacks_a_row_for, unseen)):
+            return
+        try:
+            self._read_catalog()
+        except AgendaUnavailable:  # the other visits' reminders must not wait: it is tried again last, and reported
+            self.connector.catalog_read_at, self.has_read_catalog = None, True
+            self.row.update(catalog_read_at=None)
+
     @transaction.atomic
     def _let_reminders_go(self, reading: Reading) -> None:
         self.row.update(read_at=reading.began_at)
@@ -135,10 +146,8 @@ class _Poll:
         new = {visit.id: visit for visit in listed.values() if reading.is_new(visit, ours.get(visit.id))}
         standing = {code: copy for code, copy in ours.items() if copy.is_changeable}
         wanted = (visit for visit in listed.values() if visit.id in new or visit.id in standing)
-        unknown = {visit.id for visit in wanted if not self.directory.slot_of(visit)}
-        if unknown - self.connector.left_out.keys() and not self.has_read_catalog:
-            self._read_catalog()
-            reading.directory = self.directory
+        self._read_catalog_if_behind(wanted)
+        reading.directory = self.directory
 
         links = RemotePatient.objects.filter(patient__in=_between(first, last).values("patient"))
         known = set(links.values_list("remote_id", "patient"))

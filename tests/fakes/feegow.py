@@ -18,6 +18,7 @@ HELENA, RUI, CONSULTA, ULTRASSOM, UNIMED = 7, 8, 31, 32, 16
 BOOKED, ATTENDED, WAITING, NO_SHOW, CONFIRMED, BY_PATIENT, RESCHEDULED, BY_PROFESSIONAL = 1, 3, 4, 6, 7, 11, 15, 22
 OWN_CANCELLATION = 301
 FREE_THEIR_TIME = (BY_PATIENT, RESCHEDULED, BY_PROFESSIONAL, OWN_CANCELLATION)
+DENIED = (403, {"success": False, "content": "Chave da API inativa"})
 GRID = [f"{hour:02}:{minute:02}:00" for hour in (9, 10, 11, 14, 15, 16) for minute in (0, 30)]
 
 
@@ -84,8 +85,13 @@ class FakeFeegow(FakeServer):
         # No source says which of these a move does: change the row, mark it too, or leave it behind and add another.
         self.moves = "in place"
         self.largest_page = None
+        # Clients report a 409 and a 422.
+        self.no_such_patient = conflict("Paciente não existe")
         # For a route: what happens once, after its next request is carried out. What that returns is the answer.
         self.after = {}
+        # For a route: the answer that it always gives, with nothing carried out.
+        self.broken = {}
+        self.refuses_a_second_visit = True
 
     # Their desk
 
@@ -127,7 +133,9 @@ class FakeFeegow(FakeServer):
         if "x-access-token" not in request.headers:
             return 401, {"success": False, "content": "Chave da API não definida"}
         if request.headers["x-access-token"] not in self.tokens:
-            return 403, {"success": False, "content": "Chave da API inativa"}
+            return DENIED
+        if route in self.broken:
+            return self.broken[route]
         action = getattr(self, f"{request.method.lower()}_{re.sub('[/-]', '_', route)}", None)
         assert action, f"Feegow has no {request.method} {request.path}"
         assert request.method == "GET" or request.headers["Content-Type"] == "application/json"
@@ -143,7 +151,7 @@ class FakeFeegow(FakeServer):
     def get_company_list_unity(self, query):
         main, *others = (
             {"unidade_id": code, "nome_fantasia": name, "endereco": "Rua das Flores", "numero": f"{code + 10}"}
-            | {"bairro": "Centro", "complementos": None}
+            | {"bairro": "Centro", "complemento": f"sala {code}" if code else None}
             for code, name in self.units.items()
         )
         return {"matriz": [main], "unidades": others}
@@ -180,6 +188,8 @@ class FakeFeegow(FakeServer):
 
     def get_lock_list(self, query):
         day_in(query, "date_start", "%Y-%m-%d"), day_in(query, "date_end", "%Y-%m-%d")
+        if not self.locks:
+            raise conflict("Nenhum bloqueio encontrado")
         return self.locks
 
     def _is_taken(self, doctor, at):
@@ -251,7 +261,8 @@ class FakeFeegow(FakeServer):
         if patient not in self.patients:
             raise conflict("Paciente não encontrado")
         ahead = (visit for visit in self.standing if visit["at"].date() >= today())
-        if any((visit["paciente_id"], visit["profissional_id"]) == (patient, doctor) for visit in ahead):
+        has_another = any((visit["paciente_id"], visit["profissional_id"]) == (patient, doctor) for visit in ahead)
+        if has_another and self.refuses_a_second_visit:
             raise conflict("Esse paciente já possui um agendamento nessa agenda.")
         money = {"valor": body["valor"], "convenio_id": body.get("convenio_id")}
         return {"agendamento_id": self.add_visit(patient, at, doctor, body["procedimento_id"], **money), "eventos": 0}
@@ -280,7 +291,7 @@ class FakeFeegow(FakeServer):
         require(query, "paciente_id")
         patient = self.patients.get(int(query["paciente_id"]))
         if patient is None:
-            raise conflict("Paciente não existe")
+            raise self.no_such_patient
         return {
             "nome": patient["nome"],
             "nascimento": patient["born"] and f"{patient['born']:%d-%m-%Y}",
@@ -298,6 +309,8 @@ class FakeFeegow(FakeServer):
             for code, row in self.patients.items()
             if all(query[name] == digits(row[column]) for name, column in filters.items() if name in query)
         ]
+        if not rows:
+            raise conflict("Paciente não encontrado")
         return rows[int(query.get("offset", 0)) :][: int(query.get("limit", 50))]
 
     def post_patient_create(self, body):
@@ -305,6 +318,7 @@ class FakeFeegow(FakeServer):
         if not body.keys() & (signs := {"cpf", "celular", "data_nascimento", "email"}):
             raise invalid(*sorted(signs))
         born: date | None = day_in(body, "data_nascimento", "%Y-%m-%d") if "data_nascimento" in body else None
+        assert body.get("nascimento") == body.get("data_nascimento"), "Feegow may store either"
         holders = (code for code, row in self.patients.items() if "cpf" in body and row["cpf"] == body["cpf"])
         code = next(holders, None) or self.add_patient(
             body["nome_completo"], body.get("celular"), born, body.get("cpf")

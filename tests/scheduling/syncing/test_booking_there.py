@@ -6,10 +6,11 @@ from scheduling.models import Appointment, HealthPlan, Professional, RemoteWrite
 from tenants.attention import open_items
 from tests.clinic_day.people import BRUNA, free, patient, post_appointment
 from tests.clock import march
-from tests.fakes.feegow import BY_PATIENT, BY_PROFESSIONAL, HELENA, RUI, UNIMED
+from tests.fakes.feegow import BY_PATIENT, BY_PROFESSIONAL, HELENA, RUI, UNIMED, invalid
 from tests.fakes.server import HangUp
-from tests.helpers import attention, booked, error_of, item_about, message_of
+from tests.helpers import attention, booked, count_queries, error_of, item_about, message_of
 from tests.scheduling.web.conftest import visitor  # noqa: F401
+from tests.world import set_policy
 
 CPF = "52998224725"
 
@@ -138,3 +139,38 @@ def test_a_booking_that_landed_as_feegow_went_down_is_recorded_once(aurora, feeg
         assert attention() == []
     else:
         assert "Marina Teles" in item_about(Appointment.objects.get(patient=aurora.marina)).detail
+
+
+def test_a_repeat_that_finds_its_time_taken_stays_in_doubt_until_it_can_look(aurora, feegow):
+    feegow.after["appoints/new-appoint"], feegow.broken["appoints/search"] = hang_up, (502, {})
+    for _try in range(2):
+        assert error_of(post_appointment(aurora, march(12, 9))) == (502, "agenda_unavailable")
+    assert (feegow.starts, attention()) == ([march(12, 9)], ["check_agenda"])
+
+
+def test_a_move_to_a_colleague_that_stops_halfway_asks_staff_to_cancel_the_old_visit(aurora, feegow, whatsapp, poll):
+    path, rui = f"appointments/{post_appointment(aurora, march(12, 9)).json()['id']}", Professional.objects.latest("pk")
+    feegow.broken["appoints/cancel-appoint"] = (502, {})
+    assert aurora.api.patch(path, {"professional": rui.pk, "starts_at": march(12, 10)}).status_code == 502
+    poll()
+    assert feegow.starts == booked() == [march(12, 9), march(12, 10)]
+    detail = open_items().get().detail
+    assert ("12 de março" in detail, "Cancele a antiga" in detail) == (True, True)
+
+
+def test_a_patient_whose_record_there_is_gone_gets_another(aurora, feegow):
+    aurora.marina.remote_records.create(remote_id="999")
+    feegow.no_such_patient = invalid("paciente_id", why="O campo paciente id selecionado é inválido.")
+    assert post_appointment(aurora, march(12, 9)).status_code == 201
+    assert feegow.patients[feegow.standing[0]["paciente_id"]]["nome"] == "Marina Teles"
+
+
+def test_a_series_costs_three_calls_a_week(aurora, feegow):
+    set_policy(horizon_days=400)
+    feegow.refuses_a_second_visit = False
+    feegow.requests.clear()
+    weekly = {"patient": aurora.marina.pk, "professional": aurora.doctor.pk, "service": aurora.service.pk}
+    with count_queries() as queries:
+        aurora.api.post("appointments/series", {**weekly, "starts_at": march(13, 9), "weeks": 20})
+    assert (len(feegow.starts), len(feegow.requests)) == (20, 2 + 3 * 20)
+    assert len(queries) < 60 * 20

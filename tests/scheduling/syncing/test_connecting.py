@@ -26,7 +26,7 @@ def catalog():
 
 def test_the_catalog_comes_over_and_later_only_what_changed_there(aurora, feegow, owner, clock):
     assert catalog() == {
-        "units": [("Matriz", "Rua das Flores, 10, Centro"), ("Filial Sul", "Rua das Flores, 16, Centro")],
+        "units": [("Matriz", "Rua das Flores, 10, Centro"), ("Filial Sul", "Rua das Flores, 16, sala 6, Centro")],
         "services": [("Consulta", 250, 30), ("Ultrassom", Decimal("180.50"), 20)],
         "offers": {"Dra. Helena": ["Consulta"], "Dr. Rui Prado": ["Consulta", "Ultrassom"]},
         "plans": ["Unimed"],

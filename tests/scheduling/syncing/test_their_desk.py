@@ -80,6 +80,41 @@ def test_a_confirmation_outlasts_an_outage_and_never_revives_a_cancelled_visit(a
     assert (statuses()[0], len(feegow.calls("appoints/confirm"))) == ("booked", 1)
 
 
+@pytest.mark.parametrize(("answer", "cause"), [(there.DENIED, "appoints/confirm"), ((500, {}), "HTTP 500")])
+def test_a_confirmation_that_never_works_goes_to_staff_and_stops_no_reading(
+    aurora, feegow, otavio, visit, poll, answer, cause
+):
+    feegow.broken["appoints/confirm"] = answer
+    aurora.api.post(f"appointments/{Appointment.objects.get().pk}/confirm")
+    feegow.add_visit(otavio, march(27, 9))
+    poll()
+    assert booked() == [march(12, 15), march(27, 9)]
+    poll(10)
+    assert cause in open_items().get().detail
+
+
+def test_the_catalog_is_read_again_only_for_something_new_and_no_reminder_waits_for_it(
+    feegow, whatsapp, otavio, visit, poll, clock
+):
+    feegow.add_visit(otavio, march(13, 9), doctor=0)  # an exam, in the agenda of a machine
+    poll()
+    assert len(feegow.calls("insurance/list")) == 1
+    feegow.broken["professional/insurance"], feegow.procedures[33] = there.DENIED, {"nome": "Vacina", "valor": 0}
+    feegow.add_visit(otavio, march(13, 10), procedure=33)
+    clock.jump_to(march(11, 15))
+    assert (len(whatsapp.sent), "professional/insurance" in Connector.objects.get().problem) == (1, True)
+    feegow.broken.clear()
+    poll()
+    poll()
+    assert booked() == [march(12, 15), march(13, 10)]
+
+
+def test_a_refusal_that_is_not_about_visits_cancels_none(feegow, visit, poll):
+    feegow.broken["appoints/search"] = there.conflict("Licença não encontrada").args
+    poll()
+    assert (statuses(), "Licença" in Connector.objects.get().problem) == (["booked"], True)
+
+
 def test_the_copy_follows_their_desk(feegow, visit, poll, clock):
     def after(**change):
         visit.update(change)
