@@ -18,6 +18,11 @@ from tests.running import wait_for
 # Only ever the text of a header. The limits do not tell private or reserved addresses apart.
 addresses = (f"11.0.{number // 250}.{number % 250 + 1}" for number in count())
 phones = (f"+55119555{number:05}" for number in count(70_000))
+TWO_FUTURE_VISITS = """
+from tenants.scope import clinic_scope
+with clinic_scope(Clinic.objects.get(pk={})):
+    Assistant.objects.update_or_create(defaults=dict(max_future_visits=2))
+"""
 
 
 class Page:
@@ -96,6 +101,7 @@ def _proved(target: Target) -> Iterator[Trial]:
     """One real phone, which sends each of its codes."""
     target.gateway.add_instance("proved", state="open")
     page = Page(target, "Proved", name="proved", base_url=target.gateway.url, api_key=GLOBAL_KEY)
+    target.product.manage("shell", "-c", TWO_FUTURE_VISITS.format(page.api.made["id"]))
     phone, free, outcomes = next(phones), len(page.free()), list[httpx2.Response]()
 
     def book() -> None:
