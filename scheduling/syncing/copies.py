@@ -3,7 +3,9 @@
 Its desk owes none of our booking rules, and has spoken to the patient itself: nothing is refused, and no notice goes.
 """
 
+from dataclasses import replace
 from datetime import timedelta
+from decimal import Decimal
 
 from django.db import transaction
 from django.db.models import Q
@@ -66,7 +68,16 @@ class Directory:
             "health_plan": self.plans.get(visit.plan),
             "location": self.units.get(visit.unit),
         }
-        return {name: row for name, row in theirs.items() if row and row.pk != getattr(copy, f"{name}_id")}
+        details: dict[str, object] = {
+            name: row for name, row in theirs.items() if row and row.pk != getattr(copy, f"{name}_id")
+        }
+        if (price := self.private_price(visit)) and price != copy.price and not copy.health_plan_id:
+            details["price"] = price
+        return details
+
+    def private_price(self, visit: Visit) -> Decimal | None:
+        """Under a plan, the vendor's figure may be what the insurer pays."""
+        return None if visit.plan in self.plans else visit.price
 
 
 class Reading:
@@ -141,7 +152,7 @@ class Reading:
             **placement_fields(slot, "", None),
             source=BY,
             health_plan=need.plan,
-            price=price_of(need, slot.professional, slot.starts_at),
+            price=self.directory.private_price(visit) or price_of(need, slot.professional, slot.starts_at),
         )
         reserve(slot, copy)
         plan_notices(copy, None)
@@ -167,16 +178,24 @@ class Reading:
             copy.update(remote_status=RemoteStatus.CANCELLED)  # first, so that the vendor is not asked to cancel it
             statuses.cancel_appointment(copy, by=BY, by_clinic=not (visit and visit.cancelled_by_patient))
         else:
-            if details := self.directory.details_of(visit, copy):
-                copy.update(**details)
-                recall_notices(copy.reminders.all())
-                record_change("updated", copy, BY)
+            self._take_details(copy, visit)
             if is_elsewhere:
                 record_move(copy, slot, by=BY, notify=False)
             _mark(copy, visit, was="" if is_elsewhere else was)
         if is_owed_there and copy.status in (Status.CANCELLED, Status.BOOKED):
             detail = _("The patient confirmed this visit, but it had been moved or cancelled there. Call them.")
             ask_for_attention(AttentionKind.CHECK_AGENDA, copy, detail)
+
+    def _take_details(self, copy: Appointment, visit: Visit) -> None:
+        details = self.directory.details_of(visit, copy)
+        if not details:
+            return
+        copy.update(**details)
+        if details.keys() & {"service", "health_plan"}:  # the old price was for something else
+            ours = price_of(replace(Need.to_move(copy), moving=None), copy.professional, copy.starts_at)
+            copy.update(price=self.directory.private_price(visit) or ours)
+        recall_notices(copy.reminders.all())
+        record_change("updated", copy, BY)
 
     def _is_someone_elses(self, visit: Visit, copy: Appointment) -> bool:
         if RemotePatient.objects.filter(remote_id=visit.patient, patient=copy.patient_id).exists():

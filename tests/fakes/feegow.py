@@ -59,6 +59,10 @@ def today():
     return datetime.now(SAO_PAULO).date()
 
 
+def in_reais(cents):
+    return f"R$ {cents // 100:_},{cents % 100:02}".replace("_", ".")
+
+
 def digits(text):
     return re.sub(r"\D", "", text or "")
 
@@ -235,6 +239,7 @@ class FakeFeegow(FakeServer):
             {"data": f"{visit['at']:%d-%m-%Y}", "horario": f"{visit['at']:%H:%M:%S}"}
             | {"unidade_id": self.rooms.get(visit["local_id"], 0)}
             | {name: value for name, value in visit.items() if name != "at"}
+            | {"valor": in_reais(visit["valor"]) if "valor" in visit else None}
             for visit in rows
         ]
 

@@ -92,6 +92,8 @@ class Visit(NamedTuple):
     unit: str = ""
     plan: str = ""
     cancelled_by_patient: bool = False
+    # None if it states none.
+    price: Decimal | None = None
 
 
 class Entry(NamedTuple):

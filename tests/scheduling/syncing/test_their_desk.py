@@ -1,6 +1,7 @@
 import io
 import re
 from datetime import date, timedelta
+from decimal import Decimal
 from zipfile import ZipFile
 
 import pytest
@@ -136,6 +137,19 @@ def test_the_copy_follows_their_desk(feegow, visit, poll, clock):
     feegow.visits.clear()
     assert after()[-2:] == ["no_show", "cancelled"]
     assert [request.path for request in feegow.requests if request.method == "POST"] == []
+
+
+def test_a_copy_has_the_private_price_that_their_desk_gave_it(feegow, otavio, poll):
+    visit = feegow.visits[feegow.add_visit(otavio, march(12, 15), there.RUI, valor=125000)]
+
+    def price_after(**changes):
+        visit.update(changes)
+        poll()
+        return Appointment.objects.get().price
+
+    assert (price_after(), price_after(valor=15000)) == (1250, 150)
+    assert price_after(procedimento_id=there.ULTRASSOM, valor=0) == Decimal("180.50")  # the catalog's
+    assert price_after(convenio_id=there.UNIMED, valor=9000) is None
 
 
 def test_their_desk_may_overlap_visits_and_patients_may_share_a_phone_or_have_none(

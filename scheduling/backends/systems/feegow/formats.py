@@ -48,6 +48,11 @@ def price_from(cents: str) -> Decimal | None:
     return (Decimal(cents) / 100).quantize(Decimal("0.01")) or None
 
 
+def written_price(text: str) -> Decimal | None:
+    """From "R$ 1.250,00". A bare number is not read, since no source says whether it is in cents."""
+    return price_from(re.sub(r"\D", "", text)) if re.fullmatch(r"R\$ ?[\d.]+,\d\d", text) else None
+
+
 def minutes_from(length: str) -> int | None:
     """From "30" or "00:30:00"."""
     clock = clock_from(length) if ":" in length else None

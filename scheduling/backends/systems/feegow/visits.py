@@ -11,7 +11,16 @@ from pydantic import BaseModel
 from common.text import fold
 from scheduling.backends.systems.base import Visit, unclear
 from scheduling.backends.systems.feegow.api import Api, NotFound
-from scheduling.backends.systems.feegow.formats import Id, Text, between, clock_from, day_from, minutes_from, spans
+from scheduling.backends.systems.feegow.formats import (
+    Id,
+    Text,
+    between,
+    clock_from,
+    day_from,
+    minutes_from,
+    spans,
+    written_price,
+)
 from scheduling.backends.systems.feegow.rooms import Rooms
 from scheduling.models import RemoteStatus
 from tenants.clinics.hours import instant
@@ -45,6 +54,8 @@ class Row(BaseModel):
     convenio_id: Text = ""
     unidade_id: Text = ""
     local_id: Text = ""
+    valor: Text = ""
+    valor_total_agendamento: Text = ""
 
 
 class StatusName(BaseModel):
@@ -100,6 +111,7 @@ class Visits:
             unit=row.unidade_id or self.rooms.unit_of(row.local_id),
             plan=plan,
             cancelled_by_patient=row.status_id == CANCELLED_BY_PATIENT,
+            price=written_price(row.valor_total_agendamento) or written_price(row.valor),
         )
 
     @cached_property
