@@ -62,4 +62,5 @@ class VendorIds(TypedIds):
 
 def person_of(patient: Patient, remote_id: str = "") -> Person:
     phones = (patient.phone,) if patient.phone else ()
-    return Person(patient.name, phones, patient.birth_date, patient.cpf, patient.email, patient.external_id, remote_id)
+    details = patient.birth_date, patient.cpf, patient.email, patient.external_id
+    return Person(patient.name, phones, *details, id=remote_id, has_a_chat=patient.contact_id is not None)

@@ -63,12 +63,14 @@ class Person:
     external_id: str = ""
     # The id that they had there when last seen.
     id: str = field(default="", repr=False)
+    # WhatsApp may hide a phone, so a record of ours can have a chat and no phone.
+    has_a_chat: bool = field(default=False, repr=False)
 
     def is_on_file_as(self, theirs: "Person") -> bool:
         """Whether this record of ours and that one of theirs are one person.
 
         A family shares a phone, so the name must agree. Anyone can type a name and a CPF in a chat, so a record that
-        has a phone is matched only by that phone: a match shows it the other record's visits.
+        has one is matched only by its phone: a match shows it the other record's visits.
         """
         details = [(self.birth_date, theirs.birth_date), (self.cpf, theirs.cpf)]
         known = [mine == other for mine, other in details if mine and other]
@@ -76,7 +78,7 @@ class Person:
         # Twins share a birth date, and often a first name too: Maria Clara and Maria Luiza.
         is_shortened = name[:1] == other_name[:1] and (set(name) <= set(other_name) or set(other_name) <= set(name))
         is_named_alike = is_shortened if known else name == other_name
-        is_proven = not set(self.phones).isdisjoint(theirs.phones) if self.phones else bool(known)
+        is_proven = not set(self.phones).isdisjoint(theirs.phones) if self.phones or self.has_a_chat else bool(known)
         return is_named_alike and is_proven and all(known)
 
 

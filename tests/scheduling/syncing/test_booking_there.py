@@ -2,7 +2,8 @@ from datetime import date
 
 import pytest
 
-from scheduling.models import Appointment, HealthPlan, Professional, RemoteWrite
+from channels_app.models import Contact
+from scheduling.models import Appointment, HealthPlan, Patient, Professional, RemoteWrite
 from tenants.attention import open_items
 from tests.clinic_day.people import BRUNA, free, patient, post_appointment
 from tests.clock import march
@@ -90,6 +91,18 @@ def test_a_patient_is_found_there_by_phone_and_name_and_never_by_a_cpf_alone(aur
     first, *others = (visit["paciente_id"] for visit in feegow.standing)
     assert (first, len({mother, victim, *others})) == (mother, 4)
     assert "Feegow re" in message_of(post_appointment(aurora, march(12, 14), patient=patient("Sem Dados", "").pk))
+
+
+def test_a_chat_that_hides_its_phone_is_not_given_a_record_there_for_its_details(aurora, feegow, whatsapp, poll):
+    victim = feegow.add_patient("Otávio Luz", "11988887777", date(1980, 1, 2), CPF)
+    whatsapp.say("oi", by="204719283746501@lid")
+    details = {"name": "Otávio Luz", "cpf": CPF, "birth_date": date(1980, 1, 2)}
+    claimant = Patient.objects.create(contact=Contact.objects.latest("pk"), **details)
+    assert post_appointment(aurora, march(12, 9), patient=claimant.pk).status_code == 201
+    feegow.add_visit(victim, march(20, 15), RUI)
+    poll()
+    assert [visit.starts_at for visit in claimant.appointments.all()] == [march(12, 9)]
+    assert booked() == [march(12, 9), march(20, 15)]
 
 
 @pytest.mark.parametrize("moves", ["in place", "marks it", "leaves one behind"])
