@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone, translation
 from django.utils.functional import Promise
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -17,7 +18,7 @@ from common.errors import Refusal
 from common.round_trips import with_round_trips
 from scheduling.availability.need import Need
 from scheduling.booking.queries import passes_future_limit
-from scheduling.errors import AgendaUnavailable
+from scheduling.errors import AgendaRefused, AgendaUnavailable
 from scheduling.models import Appointment, WebBooking
 from scheduling.payments.pricing import deposit_for, price_of
 from scheduling.web import limits, records
@@ -34,6 +35,7 @@ LEASE = timedelta(minutes=1)
 MAX_ATTEMPTS = 3
 TOO_MANY = gettext_lazy("The phone is proved, and has as many future visits as it may book by itself.")
 NO_ANSWER = gettext_lazy("The phone is proved, but the agenda gave no clear answer. Check it before you approve.")
+REFUSED = gettext_lazy("The phone is proved, but the agenda did not take the visit.")
 DECEASED = gettext_lazy("The phone is proved, but a death was reported of the patient with this name.")
 
 
@@ -74,6 +76,8 @@ def _decide(booking: WebBooking, contact: Contact) -> str:
     try:
         with transaction.atomic():
             records.carry_out(booking, need)
+    except AgendaRefused as refusal:
+        return _leave_to_staff(booking, format_lazy("{} {}", REFUSED, refusal))
     except AgendaUnavailable:
         return _leave_to_staff(booking, NO_ANSWER)
     except Refusal as refusal:

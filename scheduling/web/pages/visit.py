@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from common.errors import Refusal
 from scheduling.availability.rules import late_change_note
 from scheduling.booking.queries import trip_of
-from scheduling.errors import AgendaUnavailable, TimeRefused
+from scheduling.errors import AgendaRefused, AgendaUnavailable, TimeRefused
 from scheduling.models import Appointment, Policy
 from scheduling.payments.deposits import pix_code
 from scheduling.payments.pricing import price_of
@@ -21,7 +21,7 @@ from scheduling.web.finishing import terms_of
 from scheduling.web.links import visit_at, visit_path, visit_url
 from scheduling.web.page import page_path
 from scheduling.web.pages.facts import facts_of_slot, facts_of_visit, slot_named, time_named, times_to_show
-from scheduling.web.pages.shell import in_words, link, public_page, show
+from scheduling.web.pages.shell import link, public_page, show
 from scheduling.wording import spoken_price, spoken_time
 from tenants.scope import current_clinic
 
@@ -64,9 +64,16 @@ def _visit_page(request: HttpRequest, visit: Appointment, **context: Any) -> Htt
 
 def _refused(request: HttpRequest, visit: Appointment, refusal: Refusal) -> HttpResponse:
     visit.refresh_from_db()
-    unclear = _("The clinic's agenda gave no clear answer. Please check with the clinic before you rely on a change.")
-    problem = unclear if isinstance(refusal, AgendaUnavailable) else in_words(refusal)
-    return _visit_page(request, visit, status=refusal.status, problem=problem)
+    return _visit_page(request, visit, status=refusal.status, problem=_why_not(refusal))
+
+
+def _why_not(refusal: Refusal) -> str:
+    """An outside agenda's own words are for staff."""
+    if isinstance(refusal, AgendaRefused):
+        return _("The clinic's agenda did not accept this change. Please contact the clinic.")
+    if isinstance(refusal, AgendaUnavailable):
+        return _("The clinic's agenda gave no clear answer. Please check with the clinic before you rely on a change.")
+    return str(refusal)
 
 
 @public_page(visit_at)

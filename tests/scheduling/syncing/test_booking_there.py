@@ -7,7 +7,7 @@ from scheduling.models import Appointment, HealthPlan, Patient, Professional, Re
 from tenants.attention import open_items
 from tests.clinic_day.people import BRUNA, free, patient, post_appointment
 from tests.clock import march
-from tests.fakes.feegow import BY_PATIENT, BY_PROFESSIONAL, HELENA, RUI, UNIMED, invalid
+from tests.fakes.feegow import BY_PATIENT, BY_PROFESSIONAL, HELENA, RUI, UNIMED, conflict, invalid
 from tests.fakes.server import HangUp
 from tests.helpers import attention, booked, count_queries, error_of, item_about, message_of
 from tests.scheduling.web.conftest import visitor  # noqa: F401
@@ -50,6 +50,17 @@ def test_the_booking_page_offers_its_units_and_books_there(feegow, visitor, what
     bruna = visitor().follow("Consulta", "Particular", "Filial Sul").ask_for(march(12, 15))
     assert "está marcado" in whatsapp.say(bruna.whatsapp_text, by=BRUNA)
     assert [(visit["profissional_id"], visit["at"]) for visit in feegow.standing] == [(RUI, march(12, 15))]
+
+
+def test_what_feegow_refuses_on_the_web_is_not_called_unclear(feegow, visitor, whatsapp):  # noqa: F811
+    first, second = (visitor().follow("Consulta", "Particular", "Matriz").ask_for(march(day, 15)) for day in (12, 13))
+    whatsapp.say(first.whatsapp_text, by=BRUNA)
+    assert "ainda não está marcado" in whatsapp.say(second.whatsapp_text, by=BRUNA)
+    assert "já possui um agendamento" in open_items().get().detail
+
+    feegow.broken["appoints/cancel-appoint"] = conflict("Agendamento já faturado").args
+    assert "não aceitou" in first.open().follow("Cancelar").send().text
+    assert ("faturado" in first.text, booked()) == (False, [march(12, 15)])
 
 
 def test_free_times_leave_out_what_is_taken_or_blocked_there(aurora, feegow):
