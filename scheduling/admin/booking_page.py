@@ -1,5 +1,6 @@
 """The booking page's settings and links, and the requests that wait for staff."""
 
+from datetime import date
 from typing import Any
 
 import segno
@@ -17,7 +18,9 @@ from scheduling.admin.booking.cautions import about_price
 from scheduling.admin.outlooks import showing_outlooks
 from scheduling.availability.rules import bookable_services
 from scheduling.models import Appointment, BookingPage, Professional, WebBooking
-from scheduling.patients.details import all_details
+from scheduling.models.patient import Sex
+from scheduling.patients.details import Kind, all_details
+from scheduling.patients.own_fields import in_words
 from scheduling.web import page as public
 from scheduling.web import requests
 from scheduling.web.records import questions_answered
@@ -67,6 +70,14 @@ def _is_undecided(booking: WebBooking) -> bool:
     return booking.state == State.REQUESTED
 
 
+def _answer_in_words(kind: str, stored: str) -> str:
+    if kind in (Kind.BIRTH_DATE, Kind.DATE):
+        return in_words(date.fromisoformat(stored))
+    if kind == Kind.SEX:
+        return Sex(stored).label
+    return in_words(stored == "yes") if kind == Kind.YES_NO else stored
+
+
 @admin.register(WebBooking)
 class RequestAdmin(ListOnlyAdmin):
     list_display = ["name", "shown_phone", "wants", "when", "requested_at", "state"]
@@ -114,5 +125,6 @@ class RequestAdmin(ListOnlyAdmin):
 
     @admin.display(description=_("answers"))
     def given(self, booking: WebBooking) -> str:
-        details = [(each.name, booking.answers[each.key]) for each in all_details() if each.key in booking.answers]
+        asked = (each for each in all_details() if each.key in booking.answers)
+        details = [(each.name, _answer_in_words(each.kind, booking.answers[each.key])) for each in asked]
         return format_html_join("", "<div>{}: {}</div>", [*details, *questions_answered(booking)]) or "-"

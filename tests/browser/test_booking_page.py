@@ -71,6 +71,10 @@ def test_a_new_patient_books_proves_the_phone_and_later_moves_the_visit(aurora, 
     frame.get_by_label("Nome completo").fill("Bruna Reis")
     frame.get_by_label("Celular").fill("11 95555-0103")
     page.keyboard.press("Enter")
+    code = frame.locator(".code").inner_text()
+    page.evaluate("history.back()")
+    frame.get_by_role("button", name="Continuar").tap()
+    expect(frame.locator(".code")).to_have_text(code)
     chat = urlsplit(frame.get_by_role("link", name="WhatsApp").get_attribute("href"))
     assert chat.path == f"/{OWNER.partition('@')[0]}"
     confirmation = whatsapp.say(parse_qs(chat.query)["text"][0], by=BRUNA)

@@ -151,7 +151,10 @@ def details(request: HttpRequest, choices: Choices, at: str, like: WebBooking | 
         context["facts"] = facts_of_slot(need, slot, price, deposit)
     else:
         context["facts"] = facts(need.service, need.professional, None, None, need.plan)
-    context.update(action=link(request, {**choices.query, "at": at}, page_path()), is_a_visit=slot is not None)
+    # A browser drops its copy of an address that it posts to. Back would then fetch this page again, and find the time
+    # taken by the visitor's own hold. So the form is posted to an address that differs.
+    action = link(request, {**choices.query, "at": at, "sent": 1}, page_path())
+    context.update(action=action, is_a_visit=slot is not None)
     context.update(back=link(request, choices.query, page_path()), privacy=_privacy_notice(), next_step=_next_step())
     return show(request, "details", form=form, **context)
 

@@ -56,7 +56,8 @@ def public_page(find: Callable[[str], Any]) -> Callable[[View], View]:
                 try:
                     return _with_headers(view(request, found))
                 except Refusal as refusal:
-                    return _with_headers(show(request, "message", status=refusal.status, text=in_words(refusal)))
+                    page = show(request, "message", status=refusal.status, text=in_words(refusal), may_pass=True)
+                    return _with_headers(page)
 
         methods = require_http_methods(["GET", "HEAD", "POST"])
         return cast(View, csrf_exempt(xframe_options_exempt(csp_replace(POLICY)(methods(serve)))))
@@ -82,9 +83,9 @@ def _with_headers(response: HttpResponse) -> HttpResponse:
 def _outside(request: HttpRequest, clinic: Clinic | None, status: HTTPStatus) -> HttpResponse:
     """It names no clinic, and does not say whether the link is wrong, expired or turned off."""
     with translation.override(_language(request, clinic, clinic)):
-        gone = _("This link is not available, or has expired. Please contact the clinic.")
-        text = gone if status == HTTPStatus.NOT_FOUND else _busy()
-        context = {"t": TEXTS, "text": text, "shades": shades_of(USUAL_COLOUR)}
+        is_busy = status == HTTPStatus.TOO_MANY_REQUESTS
+        text = _busy() if is_busy else _("This link is not available, or has expired. Please contact the clinic.")
+        context = {"t": TEXTS, "text": text, "may_pass": is_busy, "shades": shades_of(USUAL_COLOUR)}
         return _with_headers(render(request, "booking/message.html", context, status=status))
 
 

@@ -13,6 +13,7 @@ from privacy.erasure.identity import Identity
 from privacy.erasure.people import erase
 from privacy.export import export_patient
 from scheduling.models import Appointment, Patient, WebBooking
+from scheduling.patients.collecting import choose_details
 from scheduling.web import limits
 from tenants.models import AttentionItem, Clinic
 from tests.agents.voice.line import Line
@@ -243,6 +244,13 @@ def test_with_no_number_staff_approve_or_decline(aurora, visitor, clock):
     assert ("está marcado" in bruna.open().text, "não pôde confirmar" in other.open().text) == (True, True)
 
 
+def test_staff_read_a_requests_answers_in_words(aurora, visitor):
+    choose_details(private=["birth_date", "sex"])
+    visitor().ask_for(THURSDAY, birth_date="1990-05-04", sex="female")
+    page = Staff(aurora.owner).read(f"scheduling/webbooking/{WebBooking.objects.get().pk}/change/")
+    assert ("1990" in page, "1990-05-04" in page, "Sex: Female" in page) == (True, False, True)
+
+
 def test_a_visitor_whose_only_number_goes_down_can_ask_staff_instead(visitor, whatsapp):
     bruna = visitor().ask_for(THURSDAY)
     assert "Confirme seu telefone" in bruna.post(do="request").text
@@ -277,7 +285,8 @@ def test_an_outside_agenda_is_booked_there_and_an_unclear_answer_goes_to_staff(a
     Staff(aurora.owner).press(f"scheduling/webbooking/{WebBooking.objects.latest('pk').pk}/approve/")
     assert (len(outside.starts), len(booked()), attention()) == (2, 2, [])
     outside.faults["find_times"] = hang_up
-    assert "não está respondendo" in visitor().text
+    assert "não está respondendo" in (later := visitor()).text
+    assert later.follow("Verificar de novo").times
 
 
 def test_visitors_cannot_flood_an_outside_agenda(visitor, outside, monkeypatch):
