@@ -1,8 +1,13 @@
 """What strangers may use up through the page. docs/operator/limits.md states each figure."""
 
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
+from threading import Lock
 
+from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -33,6 +38,15 @@ HOLDS_IN_A_DAY = 3
 # These two are for a minute.
 VIEWS_FOR_A_VISITOR = 240
 SEARCHES_OF_AN_OUTSIDE_AGENDA = 60
+SEARCHES_AT_ONCE = 4
+
+# Each clinic's searches of an outside agenda that are under way in this process.
+_searches, _searches_lock = Counter[int](), Lock()
+
+
+class PageIsBusy(TooManyAttempts):
+    def __init__(self) -> None:
+        super().__init__(_("This page is very busy. Please try again in a minute."))
 
 
 class PageIsFull(TooManyAttempts):
@@ -94,7 +108,24 @@ def may_view(visitor: HttpRequest) -> bool:
     return not address or is_within_rate(f"web@{address}", VIEWS_FOR_A_VISITOR)
 
 
-def may_search() -> bool:
-    """Strangers must not use up what the other system allows the clinic, which its chats need too."""
-    is_ours = agenda_for().keeps_our_hours
-    return is_ours or is_within_rate(f"web-search:{current_clinic().uid}", SEARCHES_OF_AN_OUTSIDE_AGENDA)
+@contextmanager
+def searching() -> Iterator[None]:
+    """Strangers must not use up what an outside agenda allows the clinic, which its chats need too.
+
+    Nor may they fill the web's threads while that agenda hangs, which would stop every clinic's webhooks and pages.
+    """
+    if agenda_for().keeps_our_hours:
+        yield
+        return
+    clinic = current_clinic()
+    with _searches_lock:
+        if _searches[clinic.pk] >= SEARCHES_AT_ONCE or _searches.total() >= max(settings.WEB_THREADS // 2, 1):
+            raise PageIsBusy
+        _searches[clinic.pk] += 1
+    try:
+        if not is_within_rate(f"web-search:{clinic.uid}", SEARCHES_OF_AN_OUTSIDE_AGENDA):
+            raise PageIsBusy
+        yield
+    finally:
+        with _searches_lock:
+            _searches[clinic.pk] -= 1

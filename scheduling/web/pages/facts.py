@@ -15,7 +15,8 @@ from scheduling.availability.need import Need, Slot
 from scheduling.availability.rules import last_bookable_day
 from scheduling.errors import SlotTaken
 from scheduling.models import Appointment, HealthPlan, Location, Professional, Service, WebBooking
-from scheduling.web.pages.shell import check_may_search, kept, link
+from scheduling.web import limits
+from scheduling.web.pages.shell import kept, link
 from scheduling.web.times import free_days, offered_slot
 from scheduling.wording import arrival_order_note, clock_of, instructions, spoken_day, spoken_price, spoken_time_for
 from tenants.scope import current_clinic
@@ -84,19 +85,19 @@ def time_named(key: str) -> tuple[Professional, datetime]:
 
 
 def slot_named(need: Need, key: str) -> Slot:
-    check_may_search()
     professional, starts_at = time_named(key)
     if need.professional not in (None, professional):
         raise SlotTaken
-    return offered_slot(need, professional, starts_at)
+    with limits.searching():
+        return offered_slot(need, professional, starts_at)
 
 
 def times_to_show(request: HttpRequest, need: Need, query: dict[str, object]) -> dict[str, Any]:
-    check_may_search()
     first_day = today = timezone.localdate()
     with suppress(ValueError):
         first_day = date.fromisoformat(request.GET.get("from", ""))
-    found = free_days(need, first_day)
+    with limits.searching():
+        found = free_days(need, first_day)
     slots = [slot for _day, times in found.days for slot in times]
     people, places = ({getattr(slot, name) for slot in slots} for name in ("professional", "location"))
 

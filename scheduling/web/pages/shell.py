@@ -25,7 +25,6 @@ from scheduling.models import BookingPage
 from scheduling.web import limits
 from scheduling.web.page import is_open, whatsapp_digits
 from scheduling.web.pages.texts import TEXTS
-from tenants.accounts.attempts import TooManyAttempts
 from tenants.brand import current_brand
 from tenants.models import Clinic
 from tenants.scope import clinic_scope, current_clinic
@@ -84,22 +83,14 @@ def _outside(request: HttpRequest, clinic: Clinic | None, status: HTTPStatus) ->
     """It names no clinic, and does not say whether the link is wrong, expired or turned off."""
     with translation.override(_language(request, clinic, clinic)):
         is_busy = status == HTTPStatus.TOO_MANY_REQUESTS
-        text = _busy() if is_busy else _("This link is not available, or has expired. Please contact the clinic.")
+        gone = _("This link is not available, or has expired. Please contact the clinic.")
+        text = str(limits.PageIsBusy()) if is_busy else gone
         context = {"t": TEXTS, "text": text, "may_pass": is_busy, "shades": shades_of(USUAL_COLOUR)}
         return _with_headers(render(request, "booking/message.html", context, status=status))
 
 
 def link_is_gone(request: HttpRequest) -> HttpResponse:
     return _outside(request, current_clinic(), HTTPStatus.NOT_FOUND)
-
-
-def _busy() -> str:
-    return _("This page is very busy. Please try again in a minute.")
-
-
-def check_may_search() -> None:
-    if not limits.may_search():
-        raise TooManyAttempts(_busy())
 
 
 def in_words(refusal: Refusal) -> str:

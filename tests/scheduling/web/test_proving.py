@@ -23,6 +23,7 @@ from tests.clock import march, outside_any_scope
 from tests.dashboard.staff import Staff, hire, words
 from tests.fakes.codechat import OWNER
 from tests.helpers import attention, booked, race
+from tests.running import wait_for
 from tests.scheduling.backends.test_outside_agenda import hang_up
 from tests.scheduling.backends.test_outside_agenda import outside as outside
 from tests.world import MARINA
@@ -294,6 +295,21 @@ def test_visitors_cannot_flood_an_outside_agenda(visitor, outside, monkeypatch):
     assert [visitor().status for _ in range(2)] == [200, 200]
     asked = len(outside.requests)
     assert (visitor().status, len(outside.requests)) == (429, asked)
+
+
+def test_visitors_do_not_pile_up_behind_an_agenda_that_hangs(aurora, visitor, outside, monkeypatch):
+    monkeypatch.setattr(limits, "SEARCHES_AT_ONCE", 1)
+    outside.outage = "hang"
+
+    def second():
+        wait_for(lambda: outside.requests)
+        try:
+            return visitor().status
+        finally:
+            outside.outage = None
+
+    assert race(lambda: visitor().status, second) == [502, 429]
+    assert visitor().times
 
 
 def test_a_page_a_chat_and_a_call_that_race_for_one_time_give_one_visit(aurora, visitor, whatsapp, sms, model, clock):
