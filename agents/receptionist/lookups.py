@@ -10,6 +10,7 @@ from agents.dialogue.request_list import requests_in
 from agents.engine.state import Turn
 from agents.knowledge.passages import Passage
 from agents.knowledge.search import ROOM, best_passages, under_headings
+from agents.reader.mentions import mentions_in
 from agents.receptionist.arguments import Text, Tool
 from agents.receptionist.catalog import Subjects, describe, is_outlined
 from agents.receptionist.clinic_data import is_searched
@@ -67,8 +68,15 @@ def in_lines(passages: Iterable[Passage]) -> list[str]:
 def shown_first(turn: Turn, past: list[Message]) -> Shown:
     earlier = [each.text for each in reversed(past) if each.origin == Origin.CONTACT and not each.deleted_at]
     lines = describe(_subjects(turn, earlier[:MESSAGES_RECALLED])) if is_outlined() else []
-    room = max(ROOM - sum(map(len, lines)) - sum(len(each.text) for each in past), LEAST_ROOM)
-    return Shown(lines, best_passages(turn.text, room, earlier=" ".join(earlier[:1])) if is_searched() else [])
+    if not is_searched():
+        return Shown(lines)
+    left = 0 if _asks_for_a_time(turn.text) else ROOM - sum(map(len, lines)) - sum(len(each.text) for each in past)
+    return Shown(lines, best_passages(turn.text, max(left, LEAST_ROOM), earlier=" ".join(earlier[:1])))
+
+
+def _asks_for_a_time(text: str) -> bool:
+    """One question that names a service and a day. Most passages would match it only by the service's name."""
+    return text.count("?") <= 1 and mentions_in(text[-2000:]).names_a_day and bool(Subjects.named_in(text).services)
 
 
 def _subjects(turn: Turn, earlier: list[str]) -> Subjects:

@@ -47,6 +47,14 @@ def test_a_request_is_small_and_has_what_the_conversation_names(whatsapp, model,
     assert len(json.dumps(model.requests[-1].json, ensure_ascii=False, separators=(",", ":"))) < MOST_CHARACTERS
 
 
+def test_a_request_for_a_time_goes_with_fewer_passages(whatsapp, model, knee):
+    model.will("Sim.", "Sim.")
+    whatsapp.say("tem ressonancia do joelho amanhã?")
+    whatsapp.say("tem ressonancia do joelho amanhã? e estacionamento?")
+    for_a_time, with_a_question = (len(notes_in(prompt)[-2]) for prompt in model.prompts)
+    assert 1000 < for_a_time < with_a_question * 0.7
+
+
 def test_the_phone_assistant_is_small_and_looks_services_up(aurora, knee):
     ringing = Line(aurora, "number-1").ring()
     assert len(json.dumps(ringing.assistant["model"], ensure_ascii=False)) < MOST_CHARACTERS * 2 / 3
