@@ -3,15 +3,21 @@
 import asyncio
 import random
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import count
 from statistics import median, quantiles
 from typing import Any
 
+from django.db import connection
+
 from benchmarks.live.clinics import phone
 from benchmarks.live.outside import Delivered, Number, Outside, new_token, tokens_in
+from channels_app.models import Chat, Message, Origin
+from tenants.attention import items_about
+from tenants.scope import all_clinics
 
 MODEL_SECONDS = 2
 # With the default debounce, the model starts this long after a question.
@@ -55,9 +61,14 @@ class Traffic:
     async def waits(self, asked: list[Asked]) -> dict[str, Any]:
         """Wait for the replies. `added` is what is left of each wait without model time, debounce and pacing."""
         give_up_at = time.time() + LONGEST_DRAIN_SECONDS
-        while time.time() < give_up_at and not {each.token for each in asked} <= self._replies().keys():
+        while True:
+            replies = self._replies()
+            unanswered = [each for each in asked if each.token not in replies]
+            with_staff = await asyncio.to_thread(_left_to_staff, unanswered)
+            if with_staff.total() == len(unanswered) or time.time() > give_up_at:
+                break
             await asyncio.sleep(1)
-        replies, added, paced, finished = self._replies(), [], [], []
+        added, paced, finished = [], [], []
         for each in (each for each in asked if each.token in replies):
             arrived, rested, follows_a_notice = replies[each.token]
             ready = each.at + MODEL_STARTS_MS / 1000 + MODEL_SECONDS
@@ -70,7 +81,8 @@ class Traffic:
             "messages": len(asked),
             # Up to the median reply, since the last few wait for their number's pace.
             "answered_a_second": round(len(added) / 2 / (median(finished) - asked[0].at), 1),
-            "lost": len(asked) - len(added),
+            "left_to_staff": dict(with_staff),
+            "lost": len(unanswered) - with_staff.total(),
             "added_ms": {**_spread(added), "median_in_last_tenth": round(median(last_tenth) * 1000)},
             "pacing_ms": _spread(paced),
         }
@@ -87,6 +99,16 @@ class Traffic:
                 replies.update(dict.fromkeys(tokens_in(message.text), (message.at, rested, was_a_notice)))
                 rested, was_a_notice = message.at + INTERVAL_MS / 1000, not tokens_in(message.text)
         return replies
+
+
+def _left_to_staff(unanswered: list[Asked]) -> Counter[str]:
+    """How many of these have had their turn, and are in a chat that needs attention, by the item's kind."""
+    with all_clinics(), closing(connection):
+        kinds = dict(items_about(Chat).filter(resolved_at=None).values_list("subject_id", "kind"))
+        settled = Message.objects.filter(chat__in=kinds, origin=Origin.CONTACT, awaits_turn=False)
+        silent = settled.exclude(chat__messages__due_at__isnull=False).values_list("chat", "text")
+        kind_of = {token: kinds[chat] for chat, text in silent for token in tokens_in(text)}
+    return Counter(kind_of[each.token] for each in unanswered if each.token in kind_of)
 
 
 def _spread(seconds: list[float]) -> dict[str, int]:
