@@ -8,7 +8,7 @@ class SchedulingConfig(AppConfig):
 
     def ready(self) -> None:
         from scheduling.calendars.feed import revoke_feeds_known_to
-        from scheduling.models import PatientField, Policy, WebBooking
+        from scheduling.models import Holiday, PatientField, Policy, WebBooking
         from scheduling.web.requests import refuse_to_resolve
         from tenants.accounts.staff import member_leaving
         from tenants.attention import item_resolving
@@ -16,4 +16,4 @@ class SchedulingConfig(AppConfig):
 
         member_leaving.connect(revoke_feeds_known_to)
         item_resolving.connect(refuse_to_resolve, sender=WebBooking)
-        revise_with(PatientField, Policy)
+        revise_with(Holiday, PatientField, Policy)

@@ -100,7 +100,7 @@ class SendReply:
         model_asks = self.is_the_models and ends_on_a_question(self.text)
         with translation.override(self.language or chat.contact.spoken_language):
             try:
-                with transaction.atomic():
+                with transaction.atomic(savepoint=bool(question or self.requests)):  # words alone change nothing
                     reply = conduct(chat, question, self.requests, model_asks=model_asks)
             except AgendaUnavailable as error:
                 Apologise(str(error), "agenda_error")(turn)
@@ -114,7 +114,7 @@ class SendReply:
         turn.call.reply = say(chat, reply, replacing=question, was_not_understood=self.asks_again, sources=sources)
         turn.call.advances_booking = bool(self.goals & BOOKING_GOALS) and not self.asks_again
         if self.tool_steps:
-            ToolSteps.objects.create(message=turn.call.reply, steps=self.tool_steps)
+            ToolSteps(message=turn.call.reply, steps=self.tool_steps).insert_compiled()
 
     def _finished(self, turn: Turn, reply: Reply) -> Reply:
         if reply.with_a_model and turn.has_a_model:

@@ -41,7 +41,7 @@ class Session:
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
         for usage in self.used:
-            usage.save()
+            usage.insert_compiled()
         if self.endpoint.has_budget and (cost := sum(usage.cost for usage in self.used if usage.cost)):
             budget.spend(cost)
 

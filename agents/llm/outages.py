@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.text import format_lazy
 
@@ -16,6 +17,7 @@ from agents.models import Assistant, ModelOutage, Trouble
 from common.wakeups import wake
 from tenants.attention import ask_for_attention, open_items, resolve
 from tenants.models import AttentionKind
+from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
 
 PROBE_TASK = "agents.tasks.probe_model"
@@ -27,7 +29,12 @@ PROBE_SELDOM = timedelta(minutes=10)
 
 def current_outages() -> dict[str, ModelOutage]:
     """By the endpoint's fingerprint."""
-    return {outage.fingerprint: outage for outage in ModelOutage.objects.all()}
+    return {outage.fingerprint: outage for outage in _outages()}
+
+
+@compiled
+def _outages() -> QuerySet[ModelOutage]:
+    return ModelOutage.objects.all()
 
 
 def cause_of(outage: ModelOutage) -> EndpointError:

@@ -19,6 +19,7 @@ from scheduling.booking.queries import STILL_OWED_FOR
 from scheduling.models import Appointment, Patient
 from scheduling.patients.records import patients_of, writer_among
 from tenants.clinics.hours import DAY
+from tenants.clinics.revisions import kept_until_revised
 from tenants.scope import current_clinic
 
 CALENDAR_DAYS = 15
@@ -27,11 +28,15 @@ PAST_SHOWN = 4
 
 
 def calendar_lines(now: datetime) -> list[str]:
-    days = [now.date() + DAY * ahead for ahead in range(1, CALENDAR_DAYS)]
-    closures = Closures(now.date(), days[-1])
-    holidays = {str(day): name for day in (now.date(), *days) if (name := closures.reason(day, None))}
+    return [f"Now: {now:%A %Y-%m-%d %H:%M} ({current_clinic().timezone}).", *_days_ahead(now.date())]
+
+
+@kept_until_revised
+def _days_ahead(today: date) -> list[str]:
+    days = [today + DAY * ahead for ahead in range(1, CALENDAR_DAYS)]
+    closures = Closures(today, days[-1])
+    holidays = {str(day): name for day in (today, *days) if (name := closures.reason(day, None))}
     return [
-        f"Now: {now:%A %Y-%m-%d %H:%M} ({current_clinic().timezone}).",
         "Next days: " + ", ".join(f"{WEEKDAYS[day.weekday()]} {day}" for day in days) + ".",
         *([f"Closed: {_json(holidays)}"] if holidays else []),
     ]

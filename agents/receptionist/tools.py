@@ -28,7 +28,7 @@ from agents.receptionist.arguments import (
 )
 from agents.receptionist.situation import appointment_as_told
 from common.languages import code_for
-from scheduling.booking.queries import changeable_appointments
+from scheduling.booking.queries import list_changeable_appointments
 from scheduling.models import Service
 from scheduling.wording import instructions
 from tenants.scope import current_clinic
@@ -72,7 +72,7 @@ class ListMyVisits(Tool):
     name = "list_my_visits"
 
     def run(self, turn: Turn) -> list[dict[str, Any]]:
-        return list(map(appointment_as_told, changeable_appointments(turn.chat.contact)))
+        return list(map(appointment_as_told, list_changeable_appointments(turn.chat.contact)))
 
 
 class ProposeBooking(NewAppointment):

@@ -50,8 +50,7 @@ def end_handoff_if_closed(chat: Chat, message: Message) -> None:
 
     In the provider's inbox, staff give a chat back by closing its session.
     """
-    handoffs = chat.silences.filter(reason__in=WITH_STAFF)
-    if "session" not in message.details or not handoffs.exists():
+    if "session" not in message.details or not (handoffs := chat.silences.filter(reason__in=WITH_STAFF)).exists():
         return
     before = chat.messages.filter(details__has_key="session", pk__lt=message.pk).order_by("pk").last()
     is_new = (

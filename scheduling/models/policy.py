@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from common.fields import within
 from scheduling.models.places import Location
 from tenants.models import ClinicOwned, Translated
+from tenants.models.compiled import compiled
 from tenants.scope import current_clinic, forget, read_once
 
 DAY_IN_MINUTES = 24 * 60
@@ -121,7 +122,7 @@ class Policy(ClinicOwned, Translated):
 
     @classmethod
     def current(cls) -> "Policy":
-        return read_once("_policy", lambda: Policy.objects.first() or Policy())
+        return read_once("_policy", lambda: _policies().first() or Policy())
 
     @staticmethod
     def forget() -> None:
@@ -165,3 +166,8 @@ class Holiday(ClinicOwned):
 
     def __str__(self) -> str:
         return self.name
+
+
+@compiled
+def _policies() -> models.QuerySet[Policy]:
+    return Policy.objects.all()

@@ -3,8 +3,8 @@
 import time
 import uuid
 from collections.abc import Callable
-from functools import lru_cache, wraps
-from typing import Any, TypeVar
+from functools import lru_cache, partial, wraps
+from typing import Any, TypeVar, TypeVarTuple
 
 from django.core.cache import caches
 from django.db import models, transaction
@@ -19,6 +19,7 @@ from tenants.scope import current_clinic
 LONGEST_KEPT_SECONDS = 900
 CLINICS_KEPT = 2048
 
+Arguments = TypeVarTuple("Arguments")
 Value = TypeVar("Value")
 # One cache client for all threads. Django's `cache` would open a connection for each.
 _shared_cache = caches.create_connection("default")
@@ -40,24 +41,25 @@ def _revise_owner(instance: Any, raw: bool = False, **signal: Any) -> None:
         revise(instance.pk if isinstance(instance, Clinic) else instance.clinic_id)
 
 
-def kept_until_revised(work: Callable[[], Value]) -> Callable[[], Value]:
-    """Cache `work` for each clinic until its revision changes.
+def kept_until_revised(work: Callable[[*Arguments], Value]) -> Callable[[*Arguments], Value]:
+    """Cache `work` for each clinic and arguments until its revision changes.
 
     The value is kept in this process and, as JSON, in the shared cache. Threads share it, so do not mutate it.
     """
     name = f"{work.__module__}.{work.__name__}"
 
     @lru_cache(CLINICS_KEPT)
-    def kept(key: str) -> Any:
+    def kept(key: str, *args: *Arguments) -> Any:
+        worked_out = partial(work, *args)
         try:
-            return _shared_cache.get_or_set(key, work, LONGEST_KEPT_SECONDS)
+            return _shared_cache.get_or_set(":".join([key, *map(str, args)]), worked_out, LONGEST_KEPT_SECONDS)
         except RedisError:
-            return work()
+            return worked_out()
 
     @wraps(work)
-    def current() -> Value:
+    def current(*args: *Arguments) -> Value:
         clinic = current_clinic()
         period = (time.time() + clinic.pk) // LONGEST_KEPT_SECONDS  # offset, so clinics do not all expire at once
-        return kept(f"{name}:{clinic.pk}:{clinic.revision}:{translation.get_language()}:{period}")
+        return kept(f"{name}:{clinic.pk}:{clinic.revision}:{translation.get_language()}:{period}", *args)
 
     return current

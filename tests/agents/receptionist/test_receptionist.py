@@ -219,7 +219,7 @@ def test_the_next_turn_sees_each_change_to_the_set_up(whatsapp, model, aurora, a
     def told_next():
         model.will("Certo.")
         whatsapp.say("tem estacionamento?")
-        return model.requests[-1].raw.decode()
+        return json.dumps(model.requests[-1].json, ensure_ascii=False)
 
     assert "health_plan_id" not in told_next()
     plan = api.post("health-plans", {"name": "Unimed"}).json()["id"]
@@ -228,3 +228,6 @@ def test_the_next_turn_sees_each_change_to_the_set_up(whatsapp, model, aurora, a
     assert "Sat 07:10-09:00" in told_next()
     api.patch(f"health-plans/{plan}", {"active": False})
     assert "Unimed" not in told_next()
+    assert "Dedetização" not in told_next()
+    api.post("holidays", {"day": "2026-03-17", "name": "Dedetização"})
+    assert "Dedetização" in told_next()

@@ -12,7 +12,7 @@ from django.db.models import Model, QuerySet
 from django.urls import get_resolver
 from django_scopes import ScopeError
 
-from agents.models import Assistant, Question, ToolSteps
+from agents.models import Assistant, ModelOutage, Question, ToolSteps
 from channels_app.models import (
     AgentHook,
     Chat,
@@ -36,6 +36,7 @@ from scheduling.models import (
     LinkedCalendar,
     Location,
     Patient,
+    Policy,
     Professional,
     Rate,
     Reservation,
@@ -52,7 +53,7 @@ from tests.tenants.models.random_rows import POOLS, random_clinics
 
 MODELS = [
     *(Label, Membership, Webhook, Instance, AgentHook, Contact, ContactAlias, StaffPhone, Chat, Silence, Message),
-    *(Media, ErasedOptOut),
+    *(Media, ErasedOptOut, ModelOutage, Policy),
     *(Assistant, Question, ToolSteps, Location, HealthPlan, Resource, Service, Professional, Rate, WorkingHours),
     *(Coverage, Holiday, TimeOff, Patient, Appointment, Reservation, Connector, LinkedCalendar, BusyTime),
 ]
