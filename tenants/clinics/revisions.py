@@ -3,7 +3,7 @@
 import time
 import uuid
 from collections.abc import Callable
-from functools import lru_cache, partial, wraps
+from functools import lru_cache, wraps
 from typing import Any, TypeVar, TypeVarTuple
 
 from django.core.cache import caches
@@ -50,7 +50,9 @@ def kept_until_revised(work: Callable[[*Arguments], Value]) -> Callable[[*Argume
 
     @lru_cache(CLINICS_KEPT)
     def kept(key: str, *args: *Arguments) -> Any:
-        worked_out = partial(work, *args)
+        def worked_out() -> Value:
+            return work(*args)
+
         try:
             return _shared_cache.get_or_set(":".join([key, *map(str, args)]), worked_out, LONGEST_KEPT_SECONDS)
         except RedisError:
