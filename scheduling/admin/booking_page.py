@@ -74,7 +74,7 @@ def _answer_in_words(kind: str, stored: str) -> str:
     if kind in (Kind.BIRTH_DATE, Kind.DATE):
         return in_words(date.fromisoformat(stored))
     if kind == Kind.SEX:
-        return Sex(stored).label
+        return str(Sex(stored).label)
     return in_words(stored == "yes") if kind == Kind.YES_NO else stored
 
 
