@@ -1,5 +1,6 @@
 """The admin's daily pages, in a clinic with 100,000 patients, a million messages and two years of visits."""
 
+import gc
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
@@ -39,7 +40,9 @@ def requests_to_time() -> dict[str, Callable[[], Any]]:
     from django.test import Client
     from django.utils import timezone
 
+    from benchmarks.desk import JUST_SENT
     from channels_app.models import Chat
+    from scheduling.broadcasts.results import FIGURES
     from scheduling.models import Broadcast
     from tenants.middleware import CLINIC_FIELD
     from tenants.models import Label, User
@@ -66,12 +69,18 @@ def requests_to_time() -> dict[str, Callable[[], Any]]:
         "day": {"day": today},
     }
     sent = Broadcast.objects.filter(label__isnull=False).values_list("label__name", "pk")
+    just_sent = {
+        f"results_just_sent_{name}": f"{LISTS}{pk}/change/?show={name}"
+        for pk in Broadcast.objects.filter(text=JUST_SENT).values_list("pk", flat=True)
+        for name in FIGURES
+    }
     return {
         **{name: partial(ask, "desk", path) for name, path in daily.items()},
         **{f"professional_{name}": partial(ask, "doctor", daily[name]) for name in doctors},
         **{f"report_{name}": partial(ask, "owner", path) for name, path in reports.items()},
         **{f"preview_{name}": partial(ask, "desk", f"{LISTS}add/", written | who) for name, who in lists.items()},
         **{f"results_{name.lower()}": partial(ask, "desk", f"{LISTS}{pk}/change/") for name, pk in sent},
+        **{name: partial(ask, "desk", path) for name, path in just_sent.items()},
         "usage": partial(ask, "operator", "tenants/clinic/usage/"),
     }
 
@@ -100,11 +109,17 @@ def run() -> dict[str, Any]:
         from tenants.scope import clinic_scope
         from tests.clock import START
 
+        gc.set_threshold(50_000)  # as the `balcao` command does
         # A Tuesday morning, so that today's pages are full on whichever day this runs.
         time_machine.travel(START).start()
-        with clinic_scope(desk.build()):
+        with clinic_scope(clinic := desk.build()):
             sizes, requests = desk.sizes(), requests_to_time()
         figures = {name: measure(request) for name, request in requests.items()}
+        # Last, since it adds to every chat.
+        with clinic_scope(clinic):
+            desk.message_everyone_again()
+            requests = requests_to_time()
+        figures |= {name: measure(request) for name, request in requests.items() if name not in figures}
         # SQLite works in this process, so there processor time is the whole cost, less the wait for a busy core.
         judged = "cpu_ms" if connection.vendor == "sqlite" else "ms"
         missed = [name for name, each in figures.items() if each[judged] > TARGET_MS]

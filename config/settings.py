@@ -300,6 +300,8 @@ CELERY_BEAT_SCHEDULE = {
         "agents.tasks.count_usage": 60,
         "agents.tasks.tidy_up": 3600,
         "privacy.tasks.sweep_retention": 3600,
+        "dashboard.tasks.sweep_totals": 300,
+        "dashboard.tasks.sweep_days": 3600,
     }.items()
 }
 

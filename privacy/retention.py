@@ -14,7 +14,7 @@ from common.locks import lock_rows
 from privacy.models import AuditEntry, Retention
 from scheduling.calendars.account import disconnect
 from scheduling.models import Appointment, Broadcast, GoogleAccount, Professional, Recipient, Resource
-from tenants.models import AttentionItem, Membership, User
+from tenants.models import AttentionItem, Change, Membership, User
 from tenants.scope import all_clinics, current_clinic
 
 BATCH = 500
@@ -52,9 +52,11 @@ def delete_clinic() -> None:
         _delete_in_batches(model.objects.all())
     staff = list(Membership.objects.values_list("user", flat=True))
     in_lock_order = [model.objects.all() for model in (Instance, Chat, Professional, Resource)]
+    notes = Change.objects.all()
     with transaction.atomic(), all_clinics():
         lock_rows(*in_lock_order)
         clinic.delete()
+        notes.delete()  # last, since triggers note those deletions
         elsewhere = Membership.objects.filter(user=OuterRef("pk"))
         User.objects.filter(~Exists(elsewhere), pk__in=staff, is_superuser=False).delete()
 

@@ -37,6 +37,7 @@ def empty_tables(test_case):
         cursor.execute(query)
         for table in compress(tables, cursor.fetchone()):
             cursor.execute(f'DELETE FROM "{table}"')
+        cursor.execute("DELETE FROM tenants_change")  # triggers have just noted those deletions
 
 
 @pytest.hookimpl(wrapper=True)

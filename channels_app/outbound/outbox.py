@@ -29,6 +29,8 @@ UNSETTLED = "worker_timeout"
 REPLY_LIFETIME = timedelta(hours=1)
 # A status only moves up this list, whatever order the provider's reports come in.
 PROGRESS = [Status.SENT, Status.DELIVERED, Status.READ, Status.PLAYED]
+# A message that has come this far can no longer fail or be sent again.
+ARRIVED = PROGRESS[1:]
 OUT_OF_THE_QUEUE = {"due_at": None, "error_code": "", "error": ""}
 
 

@@ -1,20 +1,34 @@
-"""How conversations went in a period, and what the model cost. Try it is left out."""
+"""How conversations went in a period, and what the model cost. Try it is left out.
 
+Its share is taken off after the daily totals are read, so that none of them depends on whose a chat is.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
+from itertools import chain
 from statistics import median_high
-from typing import Any
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Sum, When
+from django.utils import timezone
 
 from agents.models import AgentCall, ModelUsage
+from agents.tasks import CALLS_KEPT_FOR
 from channels_app.models import Access, Chat, Contact, Kind, Message, Origin
+from channels_app.outbound.outbox import ARRIVED
+from common.id_lists import id_list
 from dashboard.reports.period import Period
 from dashboard.reports.seconds import SecondsBetween
 from scheduling.models import WaitlistOffer
 from tenants.attention import items_about
+from tenants.clinics.days import Days
 from tenants.models import AttentionItem, AttentionKind
+from tenants.models.totals import Topic
+from tenants.totals.tally import Rows, Tally, add_up
+
+WAIT = SecondsBetween("reply__sent_at", "message__created_at")
 
 
 @dataclass(frozen=True)
@@ -43,32 +57,73 @@ def handled(period: Period) -> tuple[int, int]:
 
     One that nobody was meant to answer, such as a blocked contact's, is in neither.
     """
-    messages = Message.objects.filter(period.holds("created_at"))
-    shown, received = messages.filter(is_private=False), messages.filter(origin=Origin.CONTACT)
-    chats = Chat.objects.filter(pk__in=received.values("chat"), contact__is_test=False, contact__is_group=False)
-    written_in = chats.exclude(contact__access=Access.REJECTED)
-    answered_by_staff = shown.filter(origin=Origin.HUMAN).values("chat")
-    by_staff = Q(pk__in=_handed_over(period).values("subject_id")) | Q(pk__in=answered_by_staff)
-    replies = shown.filter(Q(origin=Origin.AGENT, sent_at__isnull=False) | Q(kind=Kind.CALL), chat=OuterRef("pk"))
-    counts = written_in.aggregate(
-        alone=Count("pk", filter=~by_staff & Q(Exists(replies))), staff=Count("pk", filter=by_staff)
-    )
-    return counts["alone"], counts["staff"]
+    rows = CHATS.read(period)
+    wrote, answered, by_staff = (set[int]().union(*(row[place] for row in rows)) for place in range(3))
+    wrote -= _not_to_be_answered()
+    by_staff.update(_handed_over(period).values_list("subject_id", flat=True))
+    alone = wrote - by_staff
+    # Their reply may have gone on a later day, or with no report of its delivery.
+    in_doubt = alone - answered
+    late = _with_a_reply(in_doubt, period)
+    return len(alone) - len(in_doubt) + len(late), len(wrote) - len(alone)
+
+
+def _not_to_be_answered() -> set[int]:
+    # Apart, so that each uses its index. No group has a phone.
+    kinds = testers(), Contact.objects.filter(phone="", is_group=True), Contact.objects.filter(access=Access.REJECTED)
+    first, *others = (Chat.objects.filter(contact__in=contacts).values_list("pk", flat=True) for contacts in kinds)
+    return set(first.union(*others))
+
+
+def _with_a_reply(chat_ids: set[int], days: Days, *conditions: Q) -> list[int]:
+    shown = Message.objects.filter(days.holds("created_at"), chat=OuterRef("pk"), is_private=False)
+    replies = shown.filter(Q(*conditions, origin=Origin.AGENT, sent_at__isnull=False) | Q(kind=Kind.CALL))
+    return list(Chat.objects.filter(Exists(replies), pk__in=id_list(chat_ids)).values_list("pk", flat=True))
+
+
+def _chats_of(days: Days) -> Rows:
+    """The ids of the chats that were written in, those of them whose reply arrived, and those that staff wrote in."""
+    chats = Message.objects.filter(days.holds("created_at")).values_list("chat", flat=True)
+    wrote, by_staff = set(chats.filter(origin=Origin.CONTACT)), set(chats.filter(origin=Origin.HUMAN, is_private=False))
+    return [(list(wrote), _with_a_reply(wrote, days, Q(status__in=ARRIVED)), list(by_staff))]
+
+
+CHATS = Tally("chats", _chats_of, Topic.MESSAGES)
 
 
 def assistants_reply_time(period: Period) -> timedelta | None:
-    replies = AgentCall.objects.filter(period.holds("created_at"), message__isnull=False, reply__sent_at__isnull=False)
-    return _median_wait(replies.exclude(chat__in=_test_chats()), "message__created_at", "reply__sent_at")
+    days = Days(max(period.first_day, timezone.localdate(timezone.now() - CALLS_KEPT_FOR)), period.last_day)
+    rows = WAITS.read(days)
+    unsettled = AgentCall.objects.filter(pk__in=id_list(pk for _waits, ids in rows for pk in ids))
+    waits = Counter(chain(*(waits for waits, _ids in rows), _waits_of(unsettled)))
+    waits -= Counter(_waits_of(_replied(days).filter(chat__in=_test_chats())))
+    return _median(list(waits.elements()))
+
+
+def _replied(days: Days) -> QuerySet[AgentCall]:
+    return AgentCall.objects.filter(days.holds("created_at"), message__isnull=False, reply__isnull=False)
+
+
+def _waits_of(calls: QuerySet[AgentCall]) -> Iterable[float]:
+    return calls.filter(reply__sent_at__isnull=False).values_list(WAIT, flat=True)
+
+
+def _count_waits(days: Days) -> Rows:
+    """The seconds that each reply that arrived took, and the ids of the other calls, whose replies may go again."""
+    calls = list(_replied(days).values_list("pk", Case(When(reply__status__in=ARRIVED, then=WAIT))))
+    return [([wait for _pk, wait in calls if wait is not None], [pk for pk, wait in calls if wait is None])]
+
+
+WAITS = Tally("waits for the assistant", _count_waits, Topic.CALLS)
 
 
 def staffs_reply_time(period: Period) -> timedelta | None:
     taken = _handed_over(period).filter(kind=AttentionKind.HANDOFF, resolved_at__isnull=False)
-    return _median_wait(taken, "created_at", "resolved_at")
+    return _median(list(taken.values_list(SecondsBetween("resolved_at", "created_at"), flat=True)))
 
 
-def _median_wait(rows: QuerySet[Any], since: str, until: str) -> timedelta | None:
-    waits = list(rows.order_by().values_list(SecondsBetween(until, since), flat=True))
-    return timedelta(seconds=median_high(waits)) if waits else None
+def _median(seconds: list[float]) -> timedelta | None:
+    return timedelta(seconds=median_high(seconds)) if seconds else None
 
 
 def offers_taken(period: Period) -> int:
@@ -77,5 +132,17 @@ def offers_taken(period: Period) -> int:
 
 
 def model_use(period: Period) -> ModelUse:
-    used = ModelUsage.objects.filter(period.holds("created_at")).exclude(chat__in=_test_chats())
-    return ModelUse(**used.aggregate(tokens=Sum(F("input_tokens") + F("output_tokens"), default=0), cost=Sum("cost")))
+    of_tests = _use_of(ModelUsage.objects.filter(period.holds("created_at"), chat__in=_test_chats()))
+    rows = [*USE.read(period), [-value for value in of_tests]]
+    tokens, priced, millionths = add_up(rows, by=0)[()]
+    return ModelUse(tokens, Decimal(millionths) / 10**6 if priced else None)
+
+
+def _use_of(requests: QuerySet[ModelUsage]) -> list[int]:
+    """Their tokens, how many of them had prices, and their cost in millionths of a dollar."""
+    tokens = Sum(F("input_tokens") + F("output_tokens"), default=0)
+    sums = requests.aggregate(tokens=tokens, priced=Count("cost"), dollars=Sum("cost", default=0))
+    return [sums["tokens"], sums["priced"], round(sums["dollars"] * 10**6)]
+
+
+USE = Tally("model use", lambda days: [_use_of(ModelUsage.objects.filter(days.holds("created_at")))], Topic.MODEL_USE)

@@ -3,21 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from functools import cache, cached_property
 from typing import Any
 
 from django.db.models import Case, Count, OuterRef, QuerySet, Subquery, Sum, When
 from django.utils import timezone
 
-from dashboard.reports.period import Period
 from dashboard.reports.seconds import SecondsBetween
 from dashboard.reports.visits import KEEPS_ITS_TIME, real_visits
 from scheduling.availability.closures import Closures
 from scheduling.availability.planner import window
-from scheduling.availability.timelines import Taken, Timeline
+from scheduling.availability.timelines import Interval, Taken, Timeline
 from scheduling.models import Appointment, Professional, Service, TimeOff, WorkingHours
+from tenants.clinics.days import Days
 from tenants.clinics.hours import MINUTE
+from tenants.models.totals import Topic
+from tenants.totals.tally import Rows, Tally, add_up
 
 # Only these have working hours of their own.
 DIMENSIONS = ("professional", "location")
@@ -27,7 +29,7 @@ Minutes = Counter[tuple[int, int | None]]
 
 @dataclass(frozen=True)
 class Occupancy:
-    period: Period
+    period: Days
 
     @property
     def visits(self) -> QuerySet[Appointment]:
@@ -49,14 +51,16 @@ class Occupancy:
     def _taken(self) -> Minutes:
         """Those of professionals with no hours here, as in an outside agenda, would fill other people's time."""
         minutes, lengths = Minutes(), dict(Service.objects.values_list("pk", "duration_minutes"))
-        places = {(hours.professional_id, start): hours.capacity for hours, start, _end in self._shifts}
-        working = {professional for professional, _start in places}
-        # Visits in order of arrival are added up by block and service, and all others together.
-        of_a_block = (Case(When(in_arrival_order=True, then=name)) for name in ("starts_at", "service"))
-        groups = self.visits.order_by().values_list("professional", "location", *of_a_block)
-        sums = groups.annotate(count=Count("pk"), seconds=Sum(SecondsBetween("ends_at", "starts_at")))
-        for professional, location, block, service, count, seconds in sums:
-            length = round(seconds / 60)
+        places = {
+            (hours.professional_id, start.timestamp()): hours.capacity
+            for hours, shifts in self._shifts
+            if hours.capacity
+            for start, _end in shifts
+        }
+        working = {professional for professional, _location in self._worked}
+        sums = add_up(TALLY.read(self.period), by=4)
+        for (professional, location, block, service), (count, milliseconds) in sums.items():
+            length = round(milliseconds / 60_000)
             if block:
                 capacity = places.get((professional, block))
                 length = count * (round(length / count / capacity) if capacity else lengths[service])
@@ -70,30 +74,53 @@ class Occupancy:
         for professional, start, end in time_off.values_list("professional", "starts_at", "ends_at"):
             absences[professional].append(Taken(start, end))
         away = defaultdict(Timeline, {professional: Timeline(each) for professional, each in absences.items()})
-        for hours, start, end in self._shifts:
-            free = end - start - away[hours.professional_id].taken_between(start, end)
-            minutes[hours.professional_id, hours.location_id] += free // MINUTE
+        for hours, shifts in self._shifts:
+            absent = away[hours.professional_id]
+            minutes[hours.professional_id, hours.location_id] += sum(
+                (end - start if absent.is_free(start, end) else end - start - absent.taken_between(start, end))
+                // MINUTE
+                for start, end in shifts
+            )
         return minutes
 
     @cached_property
-    def _shifts(self) -> list[tuple[WorkingHours, datetime, datetime]]:
+    def _shifts(self) -> list[tuple[WorkingHours, list[Interval]]]:
+        """Each of the rotas that was worked, and when."""
         closures, careers, span = Closures(self.period.first_day, self.period.last_day), dict(_careers()), cache(window)
-        by_weekday = defaultdict(list)
+
+        @cache
+        def open_days(weekday: int, location_id: int | None) -> list[date]:
+            days = (day for day in self.period.days if day.weekday() == weekday)
+            return [day for day in days if closures.reason(day, location_id) is None]
+
+        worked = []
         for hours in WorkingHours.objects.all():
-            by_weekday[hours.weekday].append((hours, *careers[hours.professional_id]))
-        return [
-            (hours, *span(day, hours.start, hours.end))
-            for day in self.period.days
-            for hours, first_day, last_day in by_weekday[day.weekday()]
-            if first_day <= day <= last_day
-            and hours.applies_on(day)
-            and closures.reason(day, hours.location_id) is None
-        ]
+            first_day, last_day = careers[hours.professional_id]
+            days = [day for day in open_days(hours.weekday, hours.location_id) if first_day <= day <= last_day]
+            if days := days if hours.is_usual else list(filter(hours.applies_on, days)):
+                worked.append((hours, [span(day, hours.start, hours.end) for day in days]))
+        return worked
+
+
+def _count(days: Days) -> Rows:
+    """Visits in order of arrival are added up by block and service, and all others together."""
+    of_a_block = (Case(When(in_arrival_order=True, then=name)) for name in ("starts_at", "service"))
+    groups = Occupancy(days).visits.order_by().values_list("professional", "location", *of_a_block)
+    sums = groups.annotate(count=Count("pk"), seconds=Sum(SecondsBetween("ends_at", "starts_at")))
+    return [
+        (professional, location, block and block.timestamp(), service, count, round(1000 * seconds))
+        for professional, location, block, service, count, seconds in sums
+    ]
+
+
+TALLY = Tally("time taken", _count, Topic.VISITS)
 
 
 def _careers() -> Iterator[tuple[int, tuple[date, date]]]:
     """The days on which each one's hours count. No history of hours is kept, so their visits stand in for it."""
-    starts = Appointment.objects.filter(professional=OuterRef("pk")).values("starts_at")
+    # The plain manager, or PostgreSQL may walk all of the clinic's visits to find each one's first.
+    visits: QuerySet[Appointment] = QuerySet(Appointment)
+    starts = visits.filter(professional=OuterRef("pk")).values("starts_at")
     first, last = (Subquery(starts.order_by(order)[:1]) for order in ("starts_at", "-starts_at"))
     now = timezone.now()
     for pk, is_active, first_at, last_at in Professional.objects.values_list("pk", "active", first, last):

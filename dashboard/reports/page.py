@@ -15,7 +15,7 @@ from agents.llm import budget
 from agents.models import Assistant
 from common.spreadsheets import csv_response
 from dashboard.reports.bookings import CHANNELS
-from dashboard.reports.period import Period
+from dashboard.reports.period import MOST_YEARS, Period
 from dashboard.reports.report import MONEY, Figure, Report
 from dashboard.reports.sheets import figures_sheet, outcome_names, visits_sheet
 from dashboard.reports.visits import OUTCOMES, dimensions, names_in
@@ -26,7 +26,6 @@ from tenants.clinics.hours import DAY
 from tenants.middleware import CLINIC_FIELD
 from tenants.scope import current_clinic
 
-MOST_YEARS = 10
 FIRST_DAY, LAST_DAY = date(1990, 1, 1), date(2099, 12, 31)
 DATE_INPUT = FIELD_OVERRIDES[models.DateField]["widget"]
 

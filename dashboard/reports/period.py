@@ -1,15 +1,14 @@
 """The days that a report covers."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
-from functools import cached_property
+from datetime import date
 from itertools import groupby
 
-from django.db.models import Q
 from django.utils.formats import date_format
 
-from tenants.clinics.hours import DAY, day_start, days_between
+from tenants.clinics.days import Days
 
+MOST_YEARS = 10
 MOST_BARS = 45
 
 
@@ -21,22 +20,7 @@ class Stretch:
     days: list[date]
 
 
-@dataclass(frozen=True)
-class Period:
-    first_day: date
-    last_day: date
-
-    @cached_property
-    def days(self) -> list[date]:
-        return days_between(self.first_day, self.last_day)
-
-    @cached_property
-    def span(self) -> tuple[datetime, datetime]:
-        return day_start(self.first_day), day_start(self.last_day + DAY)
-
-    def holds(self, field: str) -> Q:
-        return Q(**{f"{field}__gte": self.span[0], f"{field}__lt": self.span[1]})
-
+class Period(Days):
     @property
     def stretches(self) -> list[Stretch]:
         """Days, weeks, months or years: the shortest that fit in a chart."""

@@ -10,15 +10,15 @@ from django.utils.translation import gettext as _
 
 from common.text import fold
 from dashboard.reports import conversations
-from dashboard.reports.bookings import CHANNELS, Bookings, Worth
+from dashboard.reports.bookings import CHANNELS, CREDITS, Bookings
 from dashboard.reports.occupancy import DIMENSIONS, Occupancy
 from dashboard.reports.period import Period
 from dashboard.reports.visits import SELECTIONS, TOTALS, Outcomes, names_in
 from scheduling.models import Source
 from scheduling.wording import spoken_price
+from tenants.models import OpeningHours
 
 MONEY = "money"
-BOOKED = ("by_assistant", "after_hours", "on_the_page", "from_waitlist")
 
 
 class Figure(NamedTuple):
@@ -54,14 +54,15 @@ class Report:
     @property
     def returns(self) -> list[Figure]:
         after_hours = self._worth(_("Of that, outside desk hours"), "after_hours")
-        if not self.bookings.desk_hours:
+        if not OpeningHours.objects.exists():
             after_hours = Figure(after_hours.label, None, basis=_("The desk's hours are not set"))
+        on_the_page = self._worth(_("Booked on the booking page"), "on_the_page")
         cost = self.model.cost if self.model.tokens else Decimal(0)
         tokens = _("%(count)s tokens") % {"count": self.model.tokens}
         return [
             self._worth(_("Booked by the assistant"), "by_assistant"),
             after_hours,
-            *([self._worth(_("Booked on the booking page"), "on_the_page")] if self.bookings.on_the_page else []),
+            *([on_the_page] if self.bookings.worth("on_the_page").visits else []),
             self._worth(_("Refilled from the waitlist"), "from_waitlist"),
             Figure(
                 _("The model's cost (US$)"),
@@ -71,9 +72,9 @@ class Report:
         ]
 
     def _worth(self, label: str, name: str) -> Figure:
-        worth = Worth(getattr(self.bookings, name))
+        worth = self.bookings.worth(name)
         basis = _("Visits: %(count)s. Attended so far: %(value)s.")
-        basis %= {"count": len(worth.bookings), "value": spoken_price(worth.attended.value)}
+        basis %= {"count": worth.visits, "value": spoken_price(worth.attended)}
         if worth.unpriced:
             basis += " " + _("With no price: %(count)s.") % {"count": worth.unpriced}
         return Figure(label, round(worth.value, 2), MONEY, basis, name)
@@ -145,8 +146,8 @@ class Report:
         """`only` narrows them to a row of the breakdown. None if no figure has that name."""
         if name == "all":
             return list(self.bookings.all.values_list("pk", flat=True))
-        if name in BOOKED:
-            return [booking.pk for booking in getattr(self.bookings, name)]
+        if name in CREDITS:
+            return self.bookings.ids_of(name)
         if name != "occupancy" and name not in SELECTIONS:
             return None
         visits = self.occupancy.visits if name == "occupancy" else self.outcomes.all.filter(SELECTIONS[name])

@@ -1,7 +1,8 @@
 """What became of the visits whose time came in a period."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from decimal import Decimal
+from functools import cached_property, partial
 from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
@@ -10,9 +11,11 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from dashboard.reports.conversations import testers
-from dashboard.reports.period import Period
 from scheduling.models import Appointment, ImportedVisit, Patient, Source
 from scheduling.models.appointment import ATTENDED
+from tenants.clinics.days import Days
+from tenants.models.totals import Topic
+from tenants.totals.tally import Rows, Tally, add_up
 
 Status = Appointment.Status
 KEEPS_ITS_TIME = ~Q(status__in=[Status.CANCELLED, Status.DISPLACED])
@@ -58,7 +61,7 @@ def names_in(dimension: str) -> dict[Any, str]:
 
 @dataclass(frozen=True)
 class Outcomes:
-    period: Period
+    period: Days
     dimension: str
 
     @property
@@ -71,9 +74,19 @@ class Outcomes:
 
     @cached_property
     def rows(self) -> dict[Any, dict[str, Any]]:
-        groups = self.all.values(self.dimension).annotate(**TOTALS).order_by()
-        return {row.pop(self.dimension): dict(row) for row in groups}
+        by_key = add_up(tally_by(self.dimension).read(self.period), by=1)
+        sums = {key: dict(zip(TOTALS, values, strict=True)) for (key,), values in by_key.items()}
+        return {key: {**row, "value": Decimal(row["value"]) / 100} for key, row in sums.items()}
 
     @cached_property
     def total(self) -> dict[str, Any]:
         return {name: sum(row[name] for row in self.rows.values()) for name in TOTALS}
+
+
+def tally_by(dimension: str) -> Tally:
+    return Tally(f"visits by {dimension}", partial(_count, dimension), Topic.VISITS)
+
+
+def _count(dimension: str, days: Days) -> Rows:
+    groups = Outcomes(days, dimension).all.values_list(dimension).annotate(**TOTALS).order_by()
+    return [(*counts, round(100 * value)) for *counts, value in groups]

@@ -18,6 +18,7 @@ from django.core.serializers.base import DeserializedObject
 from django.db import DataError, IntegrityError, connection, transaction
 
 from common.fields import encrypted_fields
+from dashboard.totals import triggers
 from operations.backups import schema
 from operations.backups.archive import FILES, ROWS, Damaged, Manifest, open_backup
 from operations.backups.sequences import continue_from
@@ -48,6 +49,7 @@ def restore(path: Path, *, is_a_move: bool = False) -> Restored:
         # SQLite migrates inside a transaction only if its foreign keys were turned off before that began.
         with connection.constraint_checks_disabled(), transaction.atomic():
             _refuse_unless_empty()
+            triggers.remove()  # the last step puts them back, and drops the backup's totals
             schema.migrate_to(manifest.migrations)
             _load_rows(archive, manifest, models)
             names = schema.file_names(models)

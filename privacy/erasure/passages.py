@@ -21,7 +21,7 @@ from privacy.erasure.identity import GONE, Identity
 from scheduling.models import AlertRecipient, Appointment, FollowUp, ImportProblem, Patient, Professional
 from scheduling.patients.values import OF_A_RECORD
 from tenants.api.ids import public_id
-from tenants.models import Clinic, ClinicOwned, Delivery, IdempotentRequest
+from tenants.models import Clinic, ClinicOwned, DayTotal, Delivery, IdempotentRequest
 from tenants.scope import current_clinic
 
 # How each table leads to a contact. With the contact's conversation, these rows are deleted and need no search.
@@ -71,8 +71,9 @@ def text_fields(model: Any) -> list[Any]:
 
 
 def searched_models() -> list[Any]:
+    """A daily total holds only numbers, which could pass for a phone."""
     owned = (model for model in apps.get_models() if issubclass(model, ClinicOwned) and not model._meta.proxy)
-    return [model for model in (Clinic, *owned) if text_fields(model)]
+    return [model for model in (Clinic, *owned) if text_fields(model) and model is not DayTotal]
 
 
 def find_passages(identity: Identity) -> list[Passage]:

@@ -45,6 +45,7 @@ from scheduling.web.bookings import bookings_about
 from tenants.attention import items_about
 from tenants.clinics.revisions import revise
 from tenants.models import Delivery, IdempotentRequest
+from tenants.totals.storing import drop_outdated
 
 Action = AuditEntry.Action
 # Each passage that was found, with the reason for which it stays, if it does.
@@ -86,6 +87,7 @@ def erase(identity: Identity, passages: Decided, *, anonymises: bool = False) ->
     remains += [_remainder(Contact, contact.pk, "phone", Reason.SHARED_PHONE) for contact in identity.shared_phones]
     AuditEntry.objects.filter(pk=entry.pk).update(remains=remains)
     revise(entry.clinic_id)
+    transaction.on_commit(drop_outdated, robust=True)  # daily totals hold the ids of chats and recipients
     return entry
 
 

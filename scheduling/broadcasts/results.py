@@ -1,18 +1,20 @@
 """What came of a list's message."""
 
+from collections import Counter
 from dataclasses import dataclass
-from datetime import timedelta
-from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, Q, QuerySet
 
-from channels_app.models import Message, Origin, Status
+from channels_app.models import Status
 from channels_app.outbound.outbox import PROGRESS
-from scheduling.models import Appointment, Broadcast, Recipient, Source
+from common.id_lists import id_list
+from scheduling.broadcasts import credit
+from scheduling.models import Broadcast, Recipient
 
 Outcome = Recipient.Outcome
-# What the phone writes or books in this time is put down to the message.
-CREDITED_FOR = timedelta(days=7)
+FIGURES = ["sent", "delivered", "answered", "booked", "not_sent", "waiting"]
+ANYONE = Q()
+Groups = dict[str, Q]
 
 
 @dataclass(frozen=True)
@@ -24,34 +26,56 @@ class Results:
     booked: int
     not_sent: int
     left_out: dict[Recipient.Outcome, int]
+    # Which recipients each figure counts.
+    groups: Groups
 
 
-def groups() -> dict[str, Q]:
-    """Which recipients each figure counts."""
-    soon_after = {"created_at__gte": OuterRef("queued_at"), "created_at__lt": OuterRef("queued_at") + CREDITED_FOR}
-    wrote = Message.objects.filter(
-        chat=OuterRef("message__chat"), pk__gt=OuterRef("message"), origin=Origin.CONTACT, **soon_after
-    )
-    # The plain manager, or the database may walk the clinic's new visits once for each recipient.
-    visits: QuerySet[Appointment] = QuerySet(Appointment).filter(patient__contact=OuterRef("contact"), **soon_after)
-    booked = visits.exclude(status=Appointment.Status.CANCELLED).exclude(source=Source.IMPORT)
+def results_of(broadcast: Broadcast) -> Results:
+    # The plain manager, or the database reads each row for its clinic, when the index has all the rest.
+    recipients: QuerySet[Recipient] = QuerySet(Recipient).filter(broadcast=broadcast)
+    counts = dict(recipients.values_list("outcome").annotate(Count("pk")))
+    is_long = counts.pop(Outcome.QUEUED, 0) > credit.MANY_RECIPIENTS
+    figures, groups = _from_totals(broadcast) if is_long else _from_rows(broadcast)
+    figures["waiting"] += counts.pop(Outcome.WAITING, 0)
+    left_out = {outcome: counts[outcome] for outcome in Outcome if outcome in counts}
+    return Results(**figures, left_out=left_out, groups=groups)
+
+
+def _from_rows(broadcast: Broadcast) -> tuple[Counter[str], Groups]:
+    groups = _groups(wrote=Q(Exists(credit.answers())), booked=Q(Exists(credit.bookings())))
+    return _count(broadcast.recipients.filter(outcome=Outcome.QUEUED), groups), groups
+
+
+def _from_totals(broadcast: Broadcast) -> tuple[Counter[str], Groups]:
+    """Only the recipients whose message was not known to have arrived are read again."""
+    days = credit.days_of(broadcast)
+    messages, bookings = (tally.read(days) for tally in credit.tallies_of(broadcast))
+    unsettled, wrote = (set[int]().union(*(row[place] for row in messages)) for place in (1, 2))
+    booked = set[int]().union(*bookings)
+    among_them = _groups(wrote=_one_of(wrote & unsettled), booked=_one_of(booked & unsettled))
+    figures = _count(Recipient.objects.filter(_one_of(unsettled)), among_them)
+    arrived = sum(row[0] for row in messages)
+    figures.update(sent=arrived, delivered=arrived, answered=len(wrote - unsettled), booked=len(booked - unsettled))
+    return figures, _groups(wrote=_one_of(wrote), booked=_one_of(booked), unsettled=_one_of(unsettled))
+
+
+def _groups(*, wrote: Q, booked: Q, unsettled: Q = ANYONE) -> Groups:
     sent = Q(message__status__in=PROGRESS)
     return {
         "sent": sent,
         # Not every provider reports a delivery, and an answer proves one.
-        "delivered": sent & (~Q(message__status=Status.SENT) | Q(Exists(wrote))),
-        "answered": sent & Q(Exists(wrote)),
-        "booked": sent & Q(Exists(booked)),
-        "not_sent": Q(message__status__in=[Status.FAILED, Status.CANCELLED]),
-        "waiting": Q(outcome=Outcome.WAITING) | Q(message__due_at__isnull=False),
+        "delivered": sent & (~Q(message__status=Status.SENT) | wrote),
+        "answered": sent & wrote,
+        "booked": sent & booked,
+        "not_sent": unsettled & Q(message__status__in=[Status.FAILED, Status.CANCELLED]),
+        "waiting": Q(outcome=Outcome.WAITING) | unsettled & Q(message__due_at__isnull=False),
         "left_out": ~Q(outcome__in=[Outcome.WAITING, Outcome.QUEUED]),
     }
 
 
-def results_of(broadcast: Broadcast) -> Results:
-    counts = dict(broadcast.recipients.order_by().values_list("outcome").annotate(Count("pk")))
-    figures = {name: Count("pk", filter=condition) for name, condition in groups().items() if name != "left_out"}
-    written: dict[str, Any] = broadcast.recipients.filter(outcome=Outcome.QUEUED).aggregate(**figures)
-    written["waiting"] += counts.pop(Outcome.WAITING, 0)
-    counts.pop(Outcome.QUEUED, 0)
-    return Results(**written, left_out={outcome: counts[outcome] for outcome in Outcome if outcome in counts})
+def _one_of(ids: set[int]) -> Q:
+    return Q(pk__in=id_list(ids))
+
+
+def _count(recipients: QuerySet[Recipient], groups: Groups) -> Counter[str]:
+    return Counter(recipients.aggregate(**{name: Count("pk", filter=groups[name]) for name in FIGURES}))

@@ -9,6 +9,7 @@ from tenants.models.idempotency import IdempotentRequest
 from tenants.models.label import Label
 from tenants.models.operator import OperatorKey, OperatorRequest
 from tenants.models.profile import FaqEntry, OpeningHours
+from tenants.models.totals import Change, DayTotal
 from tenants.models.translated import Translated
 from tenants.models.webhook import Delivery, Webhook
 
@@ -17,8 +18,10 @@ __all__ = [
     "AttemptCount",
     "AttentionItem",
     "AttentionKind",
+    "Change",
     "Clinic",
     "ClinicOwned",
+    "DayTotal",
     "Delivery",
     "FaqEntry",
     "Held",

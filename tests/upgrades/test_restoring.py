@@ -10,6 +10,7 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection
 
+from dashboard.totals import triggers
 from operations.backups.schema import applied_migrations
 from operations.version import VERSION
 from scheduling.models import Reservation
@@ -62,6 +63,7 @@ def test_a_backup_restores_into_a_blank_database_that_its_refusals_left_blank(
 
     assert "go on from where they stopped" in manage("restore", released.backup, "--moving")
     assert differences(released) == []
+    assert triggers.are_installed()
     manage("migrate", "--check")
     api = Api(released.api_key)
     assert finds_an_old_message(api)
@@ -82,6 +84,7 @@ def test_a_migrated_database_takes_a_backup_once_it_has_the_right_keys(released,
     manage("restore", released.backup, "--moving")
     assert differences(released) == []
     assert applied_migrations() == before
+    assert triggers.are_installed()
 
 
 def test_an_install_with_only_its_operator_is_not_overwritten(released):

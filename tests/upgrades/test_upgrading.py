@@ -15,6 +15,7 @@ from django_celery_beat.models import PeriodicTask
 from agents.voice.models import PhoneCall
 from channels_app.models import Chat, Instance
 from config.celery import app
+from dashboard.totals import triggers
 from scheduling.availability.need import Need
 from scheduling.availability.rules import providers_of
 from scheduling.models import Appointment, Import, LinkedCalendar, Rate, WorkingHours
@@ -74,6 +75,7 @@ def test_its_migrations_still_load_and_it_has_rows_in_every_table(each):
 
 def test_everything_is_still_there_and_its_logins_and_keys_work(upgraded, client):
     assert differences(upgraded) == []
+    assert triggers.are_installed()
     assert {entry.task for entry in PeriodicTask.objects.all()} - set(app.tasks) == set()
 
     api = Api(upgraded.api_key)

@@ -23,7 +23,7 @@ from scheduling.admin.reaching_out.wording import WordingForm, route_in
 from scheduling.broadcasts.feeding import why_waiting
 from scheduling.broadcasts.preview import preview_of
 from scheduling.broadcasts.records import start_broadcast, stop_broadcast
-from scheduling.broadcasts.results import groups, results_of
+from scheduling.broadcasts.results import results_of
 from scheduling.models import Broadcast, Professional, Recipient
 from scheduling.notices import texts
 from tenants.accounts.forms import showing_refusals
@@ -137,11 +137,11 @@ class BroadcastAdmin(ServiceAdmin):
         return TemplateResponse(request, "admin/reaching_out/results.html", self._results(request, broadcast))
 
     def _results(self, request: AdminRequest, broadcast: Broadcast) -> dict[str, Any]:
-        results, conditions = results_of(broadcast), groups()
+        results = results_of(broadcast)
         counts = {**{name: getattr(results, name) for name in FIGURES}, "left_out": sum(results.left_out.values())}
         shown = request.GET.get("show", "") if request.GET.get("show") in counts else "sent"
         page = min(max(whole_number(request.GET.get("page", "")), 1), counts[shown] // PAGE + 1)
-        people = broadcast.recipients.filter(conditions[shown]).select_related("patient", "message").order_by("pk")
+        people = broadcast.recipients.filter(results.groups[shown]).select_related("patient", "message").order_by("pk")
         if shown not in ("waiting", "left_out"):
             people = people.filter(outcome=Recipient.Outcome.QUEUED)
         return {

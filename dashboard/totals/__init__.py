@@ -1,0 +1,1 @@
+"""Which daily totals a clinic keeps, and the triggers that note what outdates them."""
