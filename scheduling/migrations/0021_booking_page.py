@@ -102,7 +102,7 @@ class Migration(migrations.Migration):
                     "whatsapp_phone",
                     models.CharField(
                         blank=True,
-                        help_text="Only for a connected number whose provider does not tell us its phone, such as Meta.",
+                        help_text="Empty means your first connected number. Fill it in to choose another, or if we ask.",
                         max_length=20,
                         verbose_name="WhatsApp number that gets the codes",
                     ),
