@@ -12,7 +12,8 @@ from agents.knowledge.files import plain_text
 from common.errors import Refusal
 from common.text import storable, words_in
 from scheduling.catalog.coverage import lock_catalog
-from scheduling.imports.reading.sheets import SEPARATORS, Line, check_rows, sheets_of
+from scheduling.imports.reading.merged_cells import Line
+from scheduling.imports.reading.sheets import SEPARATORS, check_rows, sheets_of
 from tenants.clinics.revisions import revise
 from tenants.models import FaqEntry
 from tenants.scope import current_clinic

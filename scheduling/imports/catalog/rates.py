@@ -82,7 +82,7 @@ class Rates:
             self._set_coverage(row, service, plan, terms)
 
     def _check_names(self, row: Row) -> None:
-        """A cell that is merged with the one above arrives empty, so an empty one cannot mean "all" or "private"."""
+        """In a CSV file, a cell merged with the one above is empty. So an empty one cannot mean "all" or "private"."""
         plan = row.text("plan")
         if "plan" in row.cells and not plan:
             raise Refusal(_("Name the health plan in every row, or write “Private”."))

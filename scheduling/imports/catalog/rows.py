@@ -14,6 +14,7 @@ from scheduling.imports.catalog.columns import Layout, Subject, layout_of
 from scheduling.imports.reading import sheets
 from scheduling.imports.reading.cells import text_of, words_of
 from scheduling.imports.reading.columns import HEADER_WITHIN, find_header
+from scheduling.imports.reading.merged_cells import filled_down
 from scheduling.imports.records import Outcome
 
 MAX_ROWS = 50_000
@@ -66,7 +67,8 @@ def catalog_in(data: bytes) -> Catalog | None:
     for sheet in sheets.sheets_of(data):
         top = list(islice(sheet.lines, HEADER_WITHIN))
         if layout := layout_of(top):
-            readable.append((sheet.name, layout, chain(top[layout.header.line :], sheet.lines)))
+            below = chain(top[layout.header.line :], sheet.lines)
+            readable.append((sheet.name, layout, filled_down(below, sheet.merges())))
         elif (header := find_header(top)) and header.has_names:
             return None
         elif top:

@@ -4,9 +4,11 @@ import csv
 import io
 import warnings
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple, TextIO
+from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
 
 import charset_normalizer
@@ -17,6 +19,7 @@ from common.errors import Refusal
 from scheduling.imports.catalog.columns import layout_of
 from scheduling.imports.reading.cards import rows_of_cards
 from scheduling.imports.reading.columns import HEADER_WITHIN, find_header
+from scheduling.imports.reading.merged_cells import Line, Merge, merges_in
 from scheduling.imports.reading.packing import MEGABYTE, check_packing
 
 MAX_MEGABYTES = 10
@@ -30,13 +33,13 @@ SEPARATORS = ";,\t|"
 # What zipfile, the XML parser and openpyxl raise for a damaged workbook.
 DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError, LookupError, TypeError, ValueError)
 
-Line = tuple[int, Sequence[Any]]
-
 
 class Sheet(NamedTuple):
     # The name is empty when the file has only one sheet.
     name: str
     lines: Iterator[Line]
+    # A function, since finding them reads the whole sheet once more.
+    merges: Callable[[], list[Merge]] = list
 
 
 def check_size(size: int) -> None:
@@ -107,7 +110,17 @@ def _workbook(data: bytes) -> list[Sheet]:
     shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     if len(shown) > MAX_SHEETS:
         raise Refusal(_("The file has more than %(count)s sheets. Split it in parts.") % {"count": MAX_SHEETS})
-    return [Sheet(sheet.title[:40] if len(shown) > 1 else "", _lines(sheet)) for sheet in shown]
+    return [
+        Sheet(sheet.title[:40] if len(shown) > 1 else "", _lines(sheet), partial(_merges, sheet)) for sheet in shown
+    ]
+
+
+def _merges(sheet: Any) -> list[Merge]:
+    try:
+        with sheet._get_source() as xml:
+            return merges_in(xml)
+    except (*DAMAGE, ExpatError) as error:
+        raise _damaged() from error
 
 
 def _lines(sheet: Any) -> Iterator[Line]:

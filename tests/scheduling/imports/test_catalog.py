@@ -6,6 +6,7 @@ from datetime import time
 from decimal import Decimal
 from pathlib import Path
 
+import openpyxl
 import pytest
 from django.conf import settings
 from django.core.management import call_command
@@ -115,6 +116,26 @@ def test_a_row_with_a_problem_names_its_cause_and_is_left_out(desk, sheet, cause
     assert cause in desk.bring(sheet)
     assert counts() == {"refused": 1}
     assert Service.objects.count() + Professional.objects.count() + Rate.objects.count() == 2
+
+
+def test_a_cell_merged_down_a_column_counts_for_each_of_its_rows(filled, desk):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    scan, knee, otavio = "Ultrassom de abdome total", "Ressonância de joelho", "Dr. Otávio Reis"
+    for row in [
+        ("Convênio", "Profissional", "Exame", "Valor"),
+        ("Geap", otavio, scan, 10),
+        (None, None, knee),
+        (),
+        ("Cassi", None, knee, 30),
+    ]:
+        book.active.append(row)
+    for cells in ("A2:A4", "B2:B3", "D2:D3"):
+        book.active.merge_cells(cells)
+    book.save(file)
+    before = rates()
+    desk.bring(file.getvalue())
+    assert counts() == {"added": 3}
+    assert rates() - before == {(scan, "Geap", otavio, 10, True), (knee, "Geap", otavio, 10, True), (knee, "Cassi", 30)}
 
 
 def test_of_two_rows_that_disagree_the_second_is_a_problem(desk):
