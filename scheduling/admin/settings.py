@@ -55,8 +55,8 @@ class PolicyAdmin(SingleRowAdmin):
             {
                 "fields": ["collect_for_private", "collect_for_plan"],
                 "description": _(
-                    "It asks after the time is chosen, and only for what the record lacks. It asks for a guardian "
-                    "only if the birth date shows a minor."
+                    "It asks after the time is chosen, and only for what the record lacks. For a guardian, it "
+                    "first asks for the birth date, and goes on only for a minor."
                 ),
             },
         ),

@@ -42,11 +42,15 @@ def details_to_collect(plan: bool) -> list[Detail]:
 def _chosen() -> dict[str, list[dict[str, Any]]]:
     policy = Policy.current()
     return {
-        visit: [asdict(detail) for detail in offered_details(plan=visit == "plan") if detail.key in keys]
-        if keys
-        else []
-        for visit, keys in [("private", policy.collect_for_private), ("plan", policy.collect_for_plan)]
+        "private": [*map(asdict, _details_named(policy.collect_for_private, plan=False))],
+        "plan": [*map(asdict, _details_named(policy.collect_for_plan, plan=True))],
     }
+
+
+def _details_named(keys: list[str], *, plan: bool) -> list[Detail]:
+    if Kind.GUARDIAN in keys:
+        keys = [*keys, Kind.BIRTH_DATE]  # only that shows who is a minor
+    return [detail for detail in offered_details(plan=plan) if detail.key in keys] if keys else []
 
 
 def offered_details(*, plan: bool) -> list[Detail]:

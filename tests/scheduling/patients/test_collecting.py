@@ -153,9 +153,10 @@ def test_only_what_the_clinic_chose_and_the_record_lacks_is_missing(clinic):
     field = PatientField.objects.create(name="Origem", kind="choice", options=["Google", "Amigo"])
     plan, other = HealthPlan.objects.create(name="Unimed"), HealthPlan.objects.create(name="Amil")
     collect(clinic, collect_for_private=["guardian", field.key], collect_for_plan=[CARD])
-    assert [detail.label for detail in missing_details(Patient(), None)] == ["Origem (Google, Amigo)"]
+    assert missing(Patient()) == ["birth_date", field.key]
+    assert missing_details(Patient(), None)[-1].label == "Origem (Google, Amigo)"
     assert missing(Patient(birth_date=date(2020, 1, 1))) == ["guardian", field.key]
-    fill_in_details(clinic.marina, {CARD: "123456", field.key: "Amigo"}, plan)
+    fill_in_details(clinic.marina, {CARD: "123456", field.key: "Amigo", "birth_date": "1990-05-17"}, plan)
     assert missing(clinic.marina) == []
     assert missing(clinic.marina, plan) == []
     assert missing(clinic.marina, other) == [CARD]
