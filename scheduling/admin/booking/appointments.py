@@ -15,7 +15,7 @@ from channels_app.admin.people import marked_if_test
 from common.text import whole_number
 from scheduling.admin.booking.agenda import AgendaPages
 from scheduling.admin.booking.booking_form import BookingForm, MoveForm
-from scheduling.admin.booking.cautions import about_clashes, about_price, about_unknown_age
+from scheduling.admin.booking.cautions import about_clashes, about_preparation, about_price, about_unknown_age
 from scheduling.admin.booking.trips import TripPages
 from scheduling.admin.outlooks import showing_outlooks
 from scheduling.admin.patient_search import PatientSearchAdmin
@@ -192,7 +192,10 @@ class AppointmentAdmin(TripPages, AgendaPages, PatientSearchAdmin):
                 annotate_appointment(appointment, by=Source.STAFF, notes=values["notes"])
             if appointment.status == Status.DISPLACED:
                 return [str(_("The note was saved. This visit still needs a new time."))]
-            return [*about_price(appointment, was=price), *about_clashes(appointment)] if is_changed else []
+            if not is_changed:
+                return []
+            unprepared = about_preparation(appointment) if "service" in terms else []
+            return [*about_price(appointment, was=price), *unprepared, *about_clashes(appointment)]
         wanted.update({name: values[name] for name in ("patient", "service", "payer", "deposit_paid", "notes")})
         if (values["weeks"] or 1) == 1:
             visits, failed = [book_appointment(**wanted)], {}

@@ -1,7 +1,9 @@
 """What staff should hear about a booking or a move that was allowed."""
 
+from datetime import timedelta
 from decimal import Decimal
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from scheduling.booking.queries import appointments
@@ -15,6 +17,15 @@ def about_price(appointment: Appointment, *, was: Decimal | None) -> list[str]:
         return []
     old, new = (_("no price") if price is None else spoken_price(price) for price in (was, appointment.price))
     return [_("The price went from %(old)s to %(new)s. The patient is not told of that.") % {"old": old, "new": new}]
+
+
+def about_preparation(appointment: Appointment) -> list[str]:
+    """A visit that keeps its time is not refused a new service, since the patient may have prepared for it already."""
+    hours = appointment.service.preparation_hours
+    if not hours or appointment.starts_at - timezone.now() >= timedelta(hours=hours):
+        return []
+    text = _("Preparing for %(service)s takes %(hours)s hours, and the visit is sooner. Check with the patient.")
+    return [text % {"service": appointment.service, "hours": hours}]
 
 
 def about_unknown_age(*booked: Appointment) -> list[str]:

@@ -150,6 +150,14 @@ def test_the_desk_changes_the_service_and_the_patient_gets_its_preparation(auror
     assert post_appointment(aurora, march(20, 9, 20)).status_code == 409
 
 
+@pytest.mark.parametrize(("day", "is_warned"), [(11, True), (13, False)])
+def test_the_desk_is_warned_if_no_time_is_left_for_the_new_preparation(aurora, exams, day, is_warned):
+    exams.abdomen.update(preparation_hours=48)
+    visit = aurora.book(march(day, 9), service=exams.kidneys)
+    page = words(Staff(aurora.owner).save(page_of(visit), service=exams.abdomen.pk))
+    assert ("takes 48 hours, and the visit is sooner" in page) is is_warned
+
+
 def test_a_service_that_does_not_fit_changes_nothing_unless_the_visit_moves_too(aurora, exams):
     visit = aurora.book(march(13, 9), service=exams.kidneys)
     aurora.book(march(13, 9, 20), patient("Otávio Lins", OTAVIO))
