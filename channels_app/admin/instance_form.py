@@ -34,7 +34,16 @@ GROUPS: list[tuple[Any, dict[str, Any]]] = [
     (_("When a person steps in"), {"fields": ["human_pause", "pause_on_api_send"]}),
     (_("Missed calls"), {"fields": ["answers_missed_calls", "missed_call_text"]}),
     (_("Endless conversations"), {"classes": ["collapse"], "fields": ["max_replies_per_window", "reply_window"]}),
-    (_("Waiting for more messages"), {"classes": ["collapse"], "fields": ["debounce_ms", "adapts_debounce"]}),
+    (
+        _("Waiting for more messages"),
+        {
+            "classes": ["collapse"],
+            "description": _(
+                "People often write in pieces. The assistant waits for a pause, and answers them together."
+            ),
+            "fields": ["debounce_ms", "adapts_debounce"],
+        },
+    ),
     (_("Pace of sending"), {"classes": ["collapse"], "fields": PACE}),
     (
         _("Sending window"),
@@ -186,4 +195,7 @@ class InstanceForm(NewInstanceForm):
 
     def setting_changes(self) -> dict[str, Any]:
         others = {*self.declared_fields, *PLACE}
-        return {name: self.cleaned_data[name] for name in self.changed_data if name not in others}
+        names = {*self.changed_data} - others
+        if "debounce_ms" in names:
+            names.add("adapts_debounce")  # left out, it would be turned off, whatever its switch shows
+        return {name: self.cleaned_data[name] for name in names}

@@ -35,7 +35,7 @@ class Migration(migrations.Migration):
             name="adapts_debounce",
             field=models.BooleanField(
                 default=True,
-                help_text="A button, an option's number or a complete answer gets its reply at once.",
+                help_text="On: a button, an option's number or a complete answer gets its reply at once. Off: it always waits.",
                 verbose_name="wait only when more is likely",
             ),
         ),
@@ -54,7 +54,7 @@ class Migration(migrations.Migration):
             name="debounce_ms",
             field=models.PositiveIntegerField(
                 default=2500,
-                help_text="Messages this close together get one answer. Changing it turns off the option below.",
+                help_text="1000 ms is one second. A longer wait joins more messages, and delays the answer.",
                 validators=[django.core.validators.MaxValueValidator(60000)],
                 verbose_name="wait for more messages (ms)",
             ),

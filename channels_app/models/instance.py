@@ -133,12 +133,14 @@ class Instance(ClinicOwned, Translated):
         _("wait for more messages (ms)"),
         default=2500,
         validators=[MaxValueValidator(60_000)],
-        help_text=_("Messages this close together get one answer. Changing it turns off the option below."),
+        help_text=_("1000 ms is one second. A longer wait joins more messages, and delays the answer."),
     )
     adapts_debounce = models.BooleanField(
         _("wait only when more is likely"),
         default=True,
-        help_text=_("A button, an option's number or a complete answer gets its reply at once."),
+        help_text=_(
+            "On: a button, an option's number or a complete answer gets its reply at once. Off: it always waits."
+        ),
     )
 
     # A new number takes these three from its provider's `pace`.

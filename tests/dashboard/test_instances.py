@@ -162,6 +162,13 @@ def test_saving_an_old_page_keeps_what_changed_since_it_was_opened(owner, whatsa
     assert stored == (100, False, False, [STRANGER])
 
 
+def test_a_new_wait_leaves_its_switch_as_the_page_showed_it(owner, whatsapp):
+    owner.save(page_of(whatsapp.instance), debounce_ms=4000)
+    assert instances().values_list("debounce_ms", "adapts_debounce").get() == (4000, True)
+    owner.save(page_of(whatsapp.instance), debounce_ms=3000, adapts_debounce=[])
+    assert instances().values_list("debounce_ms", "adapts_debounce").get() == (3000, False)
+
+
 def test_only_the_operator_suspends_a_number_or_lifts_that(owner, operator, whatsapp):
     page = page_of(whatsapp.instance)
     operator.save(page, suspended="on")
