@@ -13,13 +13,16 @@ ABOUT_AN_APPOINTMENT = [
     AttentionKind.CHECK_DEPOSIT,
     AttentionKind.RUNNING_LATE,
 ]
+# The changes that give up a time, and so end a clash with Google. A confirmation does not.
+FREES_ITS_TIME = ("rescheduled", "cancelled", "displaced")
 
 
 def record_change(change: str, appointment: Appointment, by: Source, **facts: object) -> None:
     is_still_displaced = appointment.status == Appointment.Status.DISPLACED and change != "displaced"
     if change != "created" and not is_still_displaced:
         is_owed = appointment.status == Appointment.Status.AWAITING_DEPOSIT
-        items = open_items(appointment).filter(kind__in=ABOUT_AN_APPOINTMENT)
+        clash = [AttentionKind.GOOGLE_CLASH] if change in FREES_ITS_TIME else []
+        items = open_items(appointment).filter(kind__in=[*ABOUT_AN_APPOINTMENT, *clash])
         resolve(items.exclude(kind=AttentionKind.CHECK_DEPOSIT) if is_owed else items)
     note_change(appointment)
     announce(change, appointment, by, **facts)

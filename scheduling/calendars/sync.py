@@ -1,5 +1,6 @@
 """Keeping our copy of each linked calendar's busy time. A reading that fails leaves the copy as it was."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -7,6 +8,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from scheduling.calendars.clashes import reporting_clashes
 from scheduling.calendars.errors import GoogleError
 from scheduling.calendars.google import Event, Google
 from scheduling.calendars.health import review_health
@@ -76,15 +78,15 @@ def store(calendar: LinkedCalendar, reading: Reading) -> None:
     current = LinkedCalendar.objects.select_for_update().filter(pk=calendar.pk).first()
     if current is None or (current.synced_at and current.synced_at > reading.began_at):
         return  # unlinked, or overtaken by a later reading
-    until = reading.until or current.synced_until
+    until, is_first = reading.until or current.synced_until, current.synced_at is None
     current.update(synced_at=reading.began_at, synced_until=until, sync_token=reading.token, failures=0, problem="")
     if reading.events or reading.until:
-        _store_busy_times(current, reading)
+        _store_busy_times(current, reading, is_first=is_first)
     if current.gets_appointments:
         _check_our_events(current, reading)
 
 
-def _store_busy_times(calendar: LinkedCalendar, reading: Reading) -> None:
+def _store_busy_times(calendar: LinkedCalendar, reading: Reading, *, is_first: bool) -> None:
     told = {event.id for event in reading.events}
     copy = {
         (event_id, start, end): pk
@@ -96,11 +98,15 @@ def _store_busy_times(calendar: LinkedCalendar, reading: Reading) -> None:
         for event in reading.events
         if event.is_busy and event.interval and event.interval[0] < event.interval[1] and not is_ours(event.id)
     }
-    BusyTime.objects.filter(pk__in=[pk for key, pk in copy.items() if key not in busy]).delete()
-    BusyTime.objects.bulk_create(
-        BusyTime(calendar=calendar, event_id=event_id, starts_at=start, ends_at=end)
-        for event_id, start, end in busy - copy.keys()
-    )
+    if busy == copy.keys():
+        return
+    # A calendar that was just chosen may hold the clinic's own, older events for the same visits.
+    with nullcontext() if is_first else reporting_clashes(calendar.professional_id):
+        BusyTime.objects.filter(pk__in=[pk for key, pk in copy.items() if key not in busy]).delete()
+        BusyTime.objects.bulk_create(
+            BusyTime(calendar=calendar, event_id=event_id, starts_at=start, ends_at=end)
+            for event_id, start, end in busy - copy.keys()
+        )
 
 
 def _check_our_events(calendar: LinkedCalendar, reading: Reading) -> None:

@@ -51,6 +51,7 @@ class AttentionKind(models.TextChoices):
     NO_NUMBER = "no_number", _("Reminders need a WhatsApp or SMS number")
     GOOGLE_MOVED = "google_moved", _("Moved in Google Calendar")
     GOOGLE_DELETED = "google_deleted", _("Deleted in Google Calendar")
+    GOOGLE_CLASH = "google_clash", _("The professional is now busy in Google Calendar at this time")
     GOOGLE_REVOKED = "google_revoked", _("Google Calendar is disconnected: connect it again")
     GOOGLE_FAILING = "google_failing", _("Google Calendar is out of step")
     WEBHOOK_FAILED = "webhook_failed", _("Another system is not receiving its events")

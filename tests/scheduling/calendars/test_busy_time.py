@@ -39,6 +39,34 @@ def test_a_busy_time_is_not_offered_until_it_is_moved_or_deleted(google, calenda
     assert offered(aurora) == everything
 
 
+@pytest.mark.parametrize("ending", ["event deleted", "visit moved", "visit cancelled"])
+def test_an_event_over_a_booked_visit_reaches_staff_until_one_gives_way(owner, google, calendar, aurora, clock, ending):
+    visit, _next = aurora.book(march(12, 15)), aurora.book(march(12, 15, 30))
+    event = google.add_event(calendar, march(12, 14), march(12, 15, 30))
+    wait(clock)
+    aurora.api.post(f"appointments/{visit.pk}/confirm")
+    assert google_items() == ["google_clash"]
+    assert "now busy in Google Calendar" in owner.read()
+    if ending == "event deleted":
+        google.delete(event)
+        wait(clock)
+    elif ending == "visit moved":
+        aurora.api.patch(f"appointments/{visit.pk}", {"starts_at": march(13, 9).isoformat()})
+    else:
+        aurora.api.post(f"appointments/{visit.pk}/cancel")
+    assert google_items() == []
+
+
+def test_a_clash_is_reported_once_and_not_for_a_calendar_just_chosen(owner, google, calendar, aurora, clock):
+    aurora.book(march(12, 15))
+    older = google.add_calendar("Agenda antiga", role="freeBusyReader")
+    google.add_event(older, march(12, 15), march(12, 16))
+    choose(owner, aurora.doctor, calendar, busy=[older])
+    google.add_event(older, march(12, 16), march(12, 17))
+    wait(clock)
+    assert google_items() == []
+
+
 def test_every_page_is_read_and_no_title_leaves_google(owner, google, aurora):
     calendar = google.add_calendar("Consultório")
     for day in range(16, 21):
