@@ -25,6 +25,7 @@ from tenants.scope import all_clinics
 
 # About what storing one webhook writes, with its indexes.
 PROBE_BYTES = 48 * 1024
+WRONG_KEYS = "ENCRYPTION_KEYS does not open this database's secrets."
 
 
 def proof_of(challenge: str) -> str:
@@ -39,13 +40,20 @@ def healthz(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"status": "ok", **({"proof": proof_of(challenge)} if challenge else {})})
 
 
-def readyz(request: HttpRequest) -> JsonResponse:
-    """Readiness leaves out the broker: a webhook is stored without it, and turning one away would lose the message."""
+def keys_open_secrets() -> bool:
     try:
         with all_clinics():
             Instance.objects.values_list("webhook_secret").first()
     except InvalidToken:
-        return JsonResponse({"status": "ENCRYPTION_KEYS does not open this database's secrets."}, status=503)
+        return False
+    return True
+
+
+def readyz(request: HttpRequest) -> JsonResponse:
+    """Readiness leaves out the broker: a webhook is stored without it, and turning one away would lose the message."""
+    try:
+        if not keys_open_secrets():
+            return JsonResponse({"status": WRONG_KEYS}, status=503)
     except DatabaseError:
         return JsonResponse({"status": "The database is unreachable or not migrated."}, status=503)
     try:

@@ -3,11 +3,13 @@
 import json
 import logging
 import subprocess
+from io import StringIO
 from zipfile import ZipFile
 
 import pytest
 from cryptography.fernet import Fernet
 from django.contrib.sessions.models import Session
+from django.core.management import call_command
 from django.db import connection
 
 from channels_app.models import Media
@@ -53,11 +55,14 @@ def test_metrics_need_their_token_and_show_how_late_each_queue_is(whatsapp, clie
     assert client.get("/readyz").status_code == 200
 
 
-def test_a_process_with_the_wrong_encryption_key_is_not_ready(whatsapp, client, settings):
+def test_a_process_with_the_wrong_encryption_key_is_not_ready(whatsapp, client, settings, monkeypatch):
     settings.ENCRYPTION_KEYS = [Fernet.generate_key().decode()]
     answer = client.get("/readyz")
     assert answer.status_code == 503
     assert "ENCRYPTION_KEYS" in answer.text
+    monkeypatch.setattr("operations.management.commands.setup.call_command", lambda *_, **__: None)  # it is migrated
+    call_command("setup", stdout=StringIO(), stderr=(warning := StringIO()))
+    assert "ENCRYPTION_KEYS does not open" in warning.getvalue()
 
 
 def test_a_database_that_can_store_nothing_more_is_not_ready(whatsapp, client):

@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from agents.engine.recovery import release_work_of_the_dead
 from channels_app.inbound.backlog import note_start
 from operations.first_run import OPERATOR, set_up_if_new
+from operations.health import WRONG_KEYS, keys_open_secrets
 
 
 class Command(BaseCommand):
@@ -28,5 +29,7 @@ class Command(BaseCommand):
         if password := set_up_if_new():
             self.stdout.write(f"Username: {OPERATOR}\nPassword: {password}\nThe password is shown only this once.")
             self.stdout.flush()
+        if not keys_open_secrets():
+            self.stderr.write(f"{WRONG_KEYS} Until it is set to the right key, no number can receive or send.")
         note_start()
         release_work_of_the_dead()
