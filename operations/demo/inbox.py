@@ -48,7 +48,7 @@ def fill_inbox() -> None:
 
 def _exchange(instance: Instance, contact: Contact, text: str, clock: time_machine.Traveller) -> None:
     chat = open_chat(instance, contact, address=contact.phone)
-    party = Party(address=chat.address, phone=contact.phone)
+    party = Party(address=chat.address, phone=contact.phone, name=contact.patients.get().name)
     receive(instance, Written(str(ULID()), party, Origin.CONTACT, Content(Kind.TEXT, text), timezone.now()))
     clock.shift(timedelta(seconds=3))
     take_turn(chat.pk)

@@ -59,6 +59,11 @@ def test_a_list_has_a_filters_button_only_for_filters_that_are_not_already_above
         assert "Filters" not in owner.read(path)
 
 
+def test_a_page_with_no_list_is_named_once_in_its_header(owner, aurora):
+    assert "b-crumb" not in owner.get("scheduling/policy/").text
+    assert "b-crumb" in owner.get(f"scheduling/service/{aurora.service.pk}/change/").text
+
+
 def test_the_audit_trail_shows_no_raw_field_name(aurora, owner):
     aurora.marina.contact.update(language="es", is_language_chosen=True)
     assert "Contact: other details, language" in owner.read("privacy/auditentry/")
