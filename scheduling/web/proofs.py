@@ -12,10 +12,11 @@ from django.utils import timezone, translation
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
-from channels_app.contacts.records import chat_with
+from channels_app.contacts.records import change_contact, chat_with
 from channels_app.conversations.silence import why_silent
-from channels_app.models import Access, Chat, Contact, Instance, Message, Origin, SilenceReason
+from channels_app.models import Access, Channel, Chat, Contact, Instance, Message, Origin, SilenceReason
 from channels_app.outbound.outbox import queue_message
+from channels_app.outbound.routes import texting_instances
 from channels_app.providers.events import Party
 from common.errors import Conflict, Refusal
 from common.phones import is_landline, keys_of
@@ -24,7 +25,7 @@ from common.wakeups import wake
 from scheduling.models import WebBooking
 from scheduling.web import limits
 from scheduling.web.bookings import CODE_LENGTH, CODE_PREFIX, close, hold_time, keep_holding, lock
-from scheduling.web.page import is_open, page_url, sms_number
+from scheduling.web.page import is_open, page_url, sms_number, whatsapp_digits
 from tenants.accounts.attempts import TooManyAttempts
 from tenants.scope import current_clinic
 
@@ -146,6 +147,13 @@ def awaits_code(booking: WebBooking) -> bool:
     return booking.state == State.PROVING and timezone.now() <= booking.expires_at
 
 
+def _keep_to_sms(contact: Contact) -> None:
+    """They passed over WhatsApp, where the notices of someone who has never written would go."""
+    has_written = contact.chats.filter(last_received_at__isnull=False, instance__in=texting_instances()).exists()
+    if whatsapp_digits() and not (contact.preferred_channel or has_written):
+        change_contact(contact, preferred_channel=Channel.SMS)
+
+
 def check_texted_code(booking: WebBooking, typed: str) -> None:
     """A wrong code is counted for good before it is refused."""
     with transaction.atomic():
@@ -154,6 +162,7 @@ def check_texted_code(booking: WebBooking, typed: str) -> None:
             return
         contact = Contact.objects.filter(phone__in=keys_of(booking.phone)).first()
         if contact and constant_time_compare(re.sub(r"\D", "", typed), booking.texted_code):
+            _keep_to_sms(contact)
             _prove(booking, contact, None)
             return
         booking.update(wrong_codes=booking.wrong_codes + 1)

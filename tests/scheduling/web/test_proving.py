@@ -180,6 +180,19 @@ def test_by_sms_we_send_the_code_which_only_that_phone_sees(aurora, visitor, sms
     assert "/visit/" in sms.fake.texts()[-1]
 
 
+def test_whoever_has_no_whatsapp_is_told_and_reminded_by_sms(aurora, visitor, whatsapp, sms, clock):
+    visitor().ask_for(THURSDAY).post(do="text").post(do="check", code=texted_code(sms))
+    clock.run()
+    clock.jump_to(march(11, 15))
+    assert (["/visit/" in text for text in sms.fake.texts()], whatsapp.sent) == ([False, True, True], [])
+
+    whatsapp.say("oi")
+    marina = visitor().ask_for(march(13, 9), "Marina Teles", MARINAS_PHONE).post(do="text")
+    marina.post(do="check", code=texted_code(sms))
+    clock.run()
+    assert "/visit/" in whatsapp.heard_by(MARINA)[-1]
+
+
 def test_a_code_that_a_stranger_had_texted_does_not_take_the_answer_to_a_reminder(aurora, visitor, sms, clock):
     visit = aurora.book(THURSDAY, notify=False)
     clock.jump_to(march(11, 15))
