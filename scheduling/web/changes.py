@@ -14,7 +14,7 @@ from scheduling.booking.appointments import move_appointment
 from scheduling.booking.queries import changeable_appointments, lock_appointment
 from scheduling.booking.reservations import lock_professional_and_rooms
 from scheduling.booking.statuses import cancel_appointment, set_status
-from scheduling.models import Appointment, Professional, Source
+from scheduling.models import Appointment, Professional, RemoteWrite, Source
 from scheduling.web import limits
 
 Status = Appointment.Status
@@ -71,6 +71,15 @@ def move_visit(
         _lock_as_seen(visit, seen)
         limits.MOVES.spend(visit.pk, visitor)
         move_appointment(visit, starts_at=starts_at, professional=professional, by=Source.WEB)
+
+
+def was_asked_for(visit: Appointment, professional: Professional, starts_at: datetime) -> bool:
+    """Whether an earlier tap asked for this move. An outside agenda then lists the time as taken, by this visit."""
+    # The note is read first, because the transaction that records the move also deletes it.
+    notes = RemoteWrite.objects.filter(visit_id=visit.remote_id, starts_at=starts_at).exclude(visit_id="")
+    if notes.exists() and need_to_move(visit).professional in (None, professional):
+        return True
+    return is_at(Appointment.objects.get(pk=visit.pk), professional, starts_at)
 
 
 def is_at(visit: Appointment, professional: Professional, starts_at: datetime) -> bool:

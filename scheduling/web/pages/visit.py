@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
+from scheduling.availability.need import Slot
 from scheduling.availability.rules import late_change_note
 from scheduling.booking.queries import trip_of
 from scheduling.errors import AgendaRefused, AgendaUnavailable, TimeRefused
@@ -124,10 +125,16 @@ def move_view(request: HttpRequest, visit: Appointment) -> HttpResponse:
 
 
 def _move(request: HttpRequest, visit: Appointment, at: str) -> HttpResponse:
-    if changes.is_at(visit, *time_named(at)):  # the form was sent twice
+    professional, starts_at = time_named(at)
+    if changes.is_at(visit, professional, starts_at):  # the form was sent twice
         return _done(request, visit, "moved")
     need = changes.need_to_move(visit)
-    slot = slot_named(need, at)
+    try:
+        slot = slot_named(need, at)
+    except TimeRefused:
+        if not changes.was_asked_for(visit, professional, starts_at):
+            raise
+        slot = Slot(professional, starts_at, starts_at + need.duration, visit.location)
     price = price_of(need, slot.professional, slot.starts_at)
     terms, is_sent = terms_of(price, None), request.method == "POST"
     if not (is_sent and request.POST.get("terms") == terms):

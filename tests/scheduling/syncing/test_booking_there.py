@@ -4,6 +4,7 @@ import pytest
 
 from channels_app.models import Contact
 from scheduling.models import Appointment, HealthPlan, Patient, Professional, RemoteWrite
+from scheduling.web.links import visit_url
 from tenants.attention import open_items
 from tests.clinic_day.people import BRUNA, free, patient, post_appointment
 from tests.clock import march
@@ -11,6 +12,7 @@ from tests.fakes.feegow import BY_PATIENT, BY_PROFESSIONAL, HELENA, RUI, UNIMED,
 from tests.fakes.server import HangUp
 from tests.helpers import attention, booked, count_queries, error_of, item_about, message_of
 from tests.scheduling.web.conftest import visitor  # noqa: F401
+from tests.scheduling.web.visitor import Visitor
 from tests.world import set_policy
 
 CPF = "52998224725"
@@ -61,6 +63,25 @@ def test_what_feegow_refuses_on_the_web_is_not_called_unclear(feegow, visitor, w
     feegow.broken["appoints/cancel-appoint"] = conflict("Agendamento já faturado").args
     assert "não aceitou" in first.open().follow("Cancelar").send().text
     assert ("faturado" in first.text, booked()) == (False, [march(12, 15)])
+
+
+def test_a_second_tap_on_a_slow_move_is_not_told_that_the_time_is_taken(aurora, feegow, visitor, in_thread):  # noqa: F811
+    post_appointment(aurora, march(12, 9))
+    first, second = (Visitor(f"{visit_url(Appointment.objects.get())}/move").pick(march(13, 10)) for _tap in range(2))
+    feegow.after["appoints/reschedule"] = in_thread(second.send)
+    first.send()
+    assert ["foi remarcado" in tap.text for tap in (first, second)] == [True, True]
+    assert (feegow.starts, booked(), RemoteWrite.objects.count()) == ([march(13, 10)], [march(13, 10)], 0)
+
+
+def test_a_move_that_finds_its_time_taken_stands_only_if_that_visit_took_it(aurora, feegow):
+    feegow.refuses_a_second_visit = False
+    path = f"appointments/{post_appointment(aurora, march(12, 9)).json()['id']}"
+    post_appointment(aurora, march(13, 9))
+    assert error_of(aurora.api.patch(path, {"starts_at": march(13, 9)})) == (409, "conflict")
+    feegow.after["appoints/search"] = lambda: feegow.move_visit(min(feegow.visits), march(12, 10))
+    assert aurora.api.patch(path, {"starts_at": march(12, 10)}).status_code == 200
+    assert feegow.starts == booked() == [march(12, 10), march(13, 9)]
 
 
 def test_free_times_leave_out_what_is_taken_or_blocked_there(aurora, feegow):

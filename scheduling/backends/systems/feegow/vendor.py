@@ -138,13 +138,13 @@ class Feegow(Vendor):
                 raise unclear(str(refusal)) from refusal
             return placed
         if visit.starts_at != booking.starts_at:
-            self._opening_for(booking)
             try:
-                self._api.post("appoints/reschedule", Any, **_reason(visit_id, booking.by_clinic), **_when(booking))
-            except AgendaRefused:
+                self._reschedule(visit_id, booking)
+            except SlotTaken:  # perhaps by the same move, asked for twice at once
+                since = self.visit(visit_id)
+                if since != visit and (placed := self._moved(since, booking)):
+                    return placed
                 raise
-            except AgendaUnavailable:
-                pass  # what is read next settles it
         try:
             placed = self._moved(self.visit(visit_id), booking)
         except AgendaRefused as refusal:
@@ -152,6 +152,15 @@ class Feegow(Vendor):
         if placed is None:
             raise unclear(_("It does not show the visit at the new time."))
         return placed
+
+    def _reschedule(self, visit_id: str, booking: Booking) -> None:
+        self._opening_for(booking)
+        try:
+            self._api.post("appoints/reschedule", Any, **_reason(visit_id, booking.by_clinic), **_when(booking))
+        except AgendaRefused:
+            raise
+        except AgendaUnavailable:
+            pass  # what is read next settles it
 
     def _moved(self, visit: Visit | None, booking: Booking) -> Placed | None:
         """No source says whether a moved visit keeps its id, so look for it both ways."""
