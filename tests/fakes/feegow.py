@@ -191,10 +191,10 @@ class FakeFeegow(FakeServer):
         return [{"id": 208, "status": "Aguardando pagamento"}, {"id": OWN_CANCELLATION, "status": "Cancelado (chuva)"}]
 
     def get_lock_list(self, query):
-        day_in(query, "date_start", "%Y-%m-%d"), day_in(query, "date_end", "%Y-%m-%d")
-        if not self.locks:
-            raise conflict("Nenhum bloqueio encontrado")
-        return self.locks
+        """The live one refuses no date format, so a wrong one would just find nothing."""
+        require(query, "date_start", "date_end")
+        first, last = query["date_start"], query["date_end"]
+        return [lock for lock in self.locks if first <= lock["date_end"] and lock["date_start"] <= last]
 
     def _is_taken(self, doctor, at):
         return any((visit["profissional_id"], visit["at"]) == (doctor, at) for visit in self.standing)
