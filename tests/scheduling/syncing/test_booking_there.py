@@ -65,6 +65,12 @@ def test_what_feegow_refuses_on_the_web_is_not_called_unclear(feegow, visitor, w
     assert ("faturado" in first.text, booked()) == (False, [march(12, 15)])
 
 
+def test_staff_are_told_what_feegow_lacks_of_someone_who_hides_their_phone(feegow, visitor, whatsapp):  # noqa: F811
+    hidden = visitor().follow("Consulta", "Particular", "Matriz").ask_for(march(12, 15))
+    assert "ainda não está marcado" in whatsapp.say(hidden.whatsapp_text, by="204719283746501@lid")
+    assert "data de nascimento" in open_items().get().detail
+
+
 def test_a_second_tap_on_a_slow_move_is_not_told_that_the_time_is_taken(aurora, feegow, visitor, in_thread):  # noqa: F811
     post_appointment(aurora, march(12, 9))
     first, second = (Visitor(f"{visit_url(Appointment.objects.get())}/move").pick(march(13, 10)) for _tap in range(2))
@@ -122,7 +128,7 @@ def test_a_patient_is_found_there_by_phone_and_name_and_never_by_a_cpf_alone(aur
         assert post_appointment(aurora, march(12, hour), patient=person.pk).status_code == 201
     first, *others = (visit["paciente_id"] for visit in feegow.standing)
     assert (first, len({mother, victim, *others})) == (mother, 4)
-    assert "Feegow re" in message_of(post_appointment(aurora, march(12, 14), patient=patient("Sem Dados", "").pk))
+    assert "birth date" in message_of(post_appointment(aurora, march(12, 14), patient=patient("Sem Dados", "").pk))
 
 
 def test_a_chat_that_hides_its_phone_is_not_given_a_record_there_for_its_details(aurora, feegow, whatsapp, poll):

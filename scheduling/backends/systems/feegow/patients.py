@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from typing import Annotated
 
+from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from common.phones import InvalidNumber, is_landline, parse_phone, spellings_of
@@ -11,6 +12,7 @@ from common.text import words_in
 from scheduling.backends.systems.base import Person
 from scheduling.backends.systems.feegow.api import Api, NotFound
 from scheduling.backends.systems.feegow.formats import Id, Keyed, Text, Texts, day_from
+from scheduling.errors import AgendaRefused
 
 MOST_ON_A_PHONE = 50
 
@@ -74,6 +76,9 @@ def find_or_create(api: Api, person: Person) -> str:
         # With a CPF that is on file, Feegow would answer with that other record.
         "cpf": "" if holders else person.cpf,
     }
+    if not any(record[name] for name in ("celular", "data_nascimento", "email", "cpf")):
+        text = _("Feegow needs a new patient's phone, birth date or e-mail. Put one on their record, and book by hand.")
+        raise AgendaRefused(text)
     return api.post("patient/create", NewPatient, **record).paciente_id
 
 
