@@ -15,7 +15,8 @@ def last_ids() -> dict[str, int]:
         else f"SELECT pg_sequence_last_value({SEQUENCE})"
     )
     with connection.cursor() as cursor:
-        for table in {sequence["table"] for sequence in connection.introspection.sequence_list()}:
+        of_this_release = {sequence["table"] for sequence in connection.introspection.sequence_list()}
+        for table in of_this_release.intersection(connection.introspection.table_names(cursor)):  # it may be unmigrated
             cursor.execute(query, [table])
             if last := cursor.fetchone()[0]:
                 found[table] = last
