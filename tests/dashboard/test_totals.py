@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import median_high
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -114,6 +114,7 @@ class Past:
         first, second = self.some(2, Patient, appointments__source=Source.ASSISTANT, contact__is_test=False)
         merge_patients(first, into=second)
 
+    @transaction.atomic
     def merge_two_contacts(self):
         first, second = self.some(2, Contact, chats__isnull=False)
         merge_contacts(first, into=second)

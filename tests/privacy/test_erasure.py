@@ -17,7 +17,7 @@ from common.fields import FoldedNameField
 from common.text import fold
 from privacy.models import AuditEntry
 from scheduling.models import Import, Patient, Professional
-from tenants.models import ClinicOwned
+from tenants.models import ClinicOwned, DayTotal
 from tests.clinic_day.people import BRUNA, OTAVIO, patient
 from tests.clock import march
 from tests.dashboard.rows import fill
@@ -75,6 +75,7 @@ def test_she_is_in_every_text_field_and_then_in_none_nor_in_any_file(aurora, own
     owner.submit("scheduling/import/add/", file=SimpleUploadedFile("lista.csv", b"Nome\nINES DE SA\n"))
     Import.objects.update(state="ready", due_at=None)
     tables = [model for model in apps.get_models() if issubclass(model, ClinicOwned) and not model._meta.proxy]
+    tables.remove(DayTotal)  # only counts and ids
     rows, first = [aurora.clinic, *map(some_row, tables)], cycle(range(len(SPELLINGS)))
     filled = set()
     for row in rows:
