@@ -202,7 +202,7 @@ TOPICS = {
     ),
     "list": (
         r"(?:cuando|que (?:dia|hora|fecha))(?: \w+){0,3} (?:mi|tengo|quedo)|mis (?:citas|turnos)|sigue en pie"
-        r"|tengo (?:\w+ ){1,2}(?:agendad|programad|pendient)\w+"
+        r"|(?:que tengo |tengo (?:\w+ ){1,2})(?:agendad|programad|pendient)\w+"
         r"|(?:olvid\w+|recuerd[oa]|recordar\w*) (?:\w+ ){0,2}(?:hora|dia|fecha)"
     ),
     "price": r"precios?|costos?|cuesta|quanto (?:es|sale|vale|cobran?|seria|era|me (?:va|sale|cuesta))|tarifa",

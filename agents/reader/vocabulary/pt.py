@@ -280,7 +280,7 @@ TOPICS = {
     "list": (
         r"(?:quando|que (?:dia|horas?|horario)|qual (?:e )?(?:o |a )?(?:dia|horario|data|hora))(?: \w+){0,5}"
         r" (?:minha|meu|marcad[oa]|agendad[oa]|ficou|marquei|e a consulta)|(?:ta|e|ficou) pra que (?:horas?|dia)"
-        r"|ficou pra quando"
+        r"|ficou pra quando|que (?:eu )?(?:tenho|tem) (?:marcad|agendad)[oa]s?"
         r"|minhas consultas|meus (?:horarios|agendamentos|exames)"
         r"|(?:tenho|tem) (?:\w+ ){1,2}(?:marcad|agendad)[oa]s?|esqueci (?:\w+ ){0,2}(?:dia|horario|data|hora)"
         r"|(?:ta|esta|continua|ficou) (?:\w+ )?(?:marcad|agendad|confirmad)[oa](?=.*\?)|(?:ta|continua) de pe"

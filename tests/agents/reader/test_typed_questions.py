@@ -74,6 +74,8 @@ def test_what_only_staff_can_answer_is_left_for_them_and_booking_goes_on(whatsap
 def test_they_are_told_their_visits(whatsapp, aurora):
     aurora.book(march(12, 9))
     assert "quinta-feira, 12 de março, às 9h" in whatsapp.say("esqueci o horario da minha consulta")
+    assert "quinta-feira, 12 de março, às 9h" in whatsapp.say("o que eu tenho marcado?")
+    assert "jueves 12 de marzo" in whatsapp.say("hola, ¿qué tengo agendado para esta semana?")
 
 
 def test_it_greets_once_and_answers_thanks_with_no_menu(whatsapp, filled_in, clock):
