@@ -161,7 +161,13 @@ def _earlier_opt_out(phone: str) -> datetime | None:
 
 
 def _by_phone(party: Party) -> Contact | None:
-    return Contact.objects.filter(phone=phone_on_file(party.phone)).first() if party.phone else None
+    spellings = keys_of(party.phone) if party.phone else ()
+    return next(filter(None, (_with_phone(phone).first() for phone in spellings)), None)
+
+
+@compiled
+def _with_phone(phone: str) -> models.QuerySet[Contact]:
+    return Contact.objects.filter(phone=phone)
 
 
 def _by_alias(party: Party) -> Contact | None:

@@ -146,7 +146,7 @@ def _store(instance: Instance, event: Written) -> None:
 
 
 def _add_to_conversation(chat: Chat, event: Written) -> None:
-    was_warm = chat.is_warm
+    may_hold_notices = chat.message_count and not chat.is_warm
     message = _add(chat, event)
     if message.kind == Kind.REACTION:
         announce("message.reaction", message)
@@ -160,7 +160,7 @@ def _add_to_conversation(chat: Chat, event: Written) -> None:
         if event.origin == Origin.HUMAN and not (obey_staff_command(chat, message.text) or staff_chats.staff_in(chat)):
             take_over(chat, at=event.at)
             app_greetings.report_doubt(chat, message)
-    if chat.is_warm and not was_warm:
+    if chat.is_warm and may_hold_notices:
         release_held(chat)
 
 
