@@ -94,7 +94,8 @@ def make_clinic(name, *, timezone="America/Sao_Paulo", language="pt-BR"):
     with clinic_scope(made.clinic):
         set_opening_hours([OpeningHours(weekday=day, start=time(8), end=time(18)) for day in range(5)])
         service = save_service(Service(name="Consulta", duration_minutes=30))
-        doctor = save_professional(Professional(name="Dra. Helena"), services=[service], hours=weekday_hours())
+        doctor = save_professional(Professional(name="Dra. Helena"), services=[service])
+        WorkingHours.objects.bulk_create(weekday_hours(professional=doctor))  # `set_hours` would slow every test
         marina = save_patient(Patient(name="Marina Teles"), phone="+5511955550101")
     owner = User.objects.get(username=made.username)
     return ExampleClinic(made.clinic, owner, made.password, Api(made.api_key), service, doctor, marina)
