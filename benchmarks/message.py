@@ -1,77 +1,20 @@
 """One process's CPU for a message: its webhook, its turn and the sending of the reply, with nothing else running."""
 
-import asyncio
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from itertools import cycle, islice
-from multiprocessing import get_context
 from statistics import mean
 from typing import Any
 
+from benchmarks.in_one_process import stand_ins, web_and_worker
 from benchmarks.product import throwaway_install
 
 CLINICS, WARM_UP, MESSAGES = 10, 40, 240
 QUESTION = "vocês atendem aos sábados?"
 # What a patient writes. The reader greets, shows free times, reads one back, and is told no.
 SCRIPTS = {"guided": ["oi", "1", "1", "não"], "model": [QUESTION], "model_with_receipts": [QUESTION]}
-
-
-@contextmanager
-def _stand_ins() -> Iterator[Any]:
-    """The gateway and the model, in a process of their own so that their CPU is not counted."""
-    from benchmarks.live.outside import Outside
-
-    outside, context = Outside(model_seconds=0), get_context("fork")
-    ready = context.Event()
-
-    async def serve() -> None:
-        async with outside.serving(outside.url):
-            ready.set()
-            await asyncio.Event().wait()
-
-    process = context.Process(target=lambda: asyncio.run(serve()), daemon=True)
-    process.start()
-    ready.wait()
-    try:
-        yield outside
-    finally:
-        process.terminate()
-
-
-@contextmanager
-def _web_and_worker() -> Iterator[Callable[[Any, str, dict[str, Any]], float]]:
-    """Give a function that posts a webhook, runs the tasks that it leads to, and returns the milliseconds of CPU."""
-    from celery import current_app
-    from celery.signals import before_task_publish
-    from django.core.handlers.wsgi import WSGIHandler
-    from django.db import close_old_connections
-    from django.test import RequestFactory
-
-    web: Any = WSGIHandler()
-    woken: list[tuple[str, list[int]]] = []
-
-    def note(sender: str, body: Any, **_signal: Any) -> None:
-        woken.append((sender, body[0]))
-
-    def post(number: Any, event: str, data: dict[str, Any]) -> float:
-        body = {"event": event, "instance": {"name": number.name}, "data": data}
-        request = RequestFactory().post(number.webhook_path, body, "application/json", HTTP_HOST="127.0.0.1")
-        close_old_connections()
-        started = time.process_time()
-        web(request.environ, lambda *_: None).close()
-        while woken:
-            task, args = woken.pop(0)
-            current_app.tasks[task](*args)
-            close_old_connections()
-        return (time.process_time() - started) * 1000
-
-    current_app.loader.import_default_modules()
-    before_task_publish.connect(note)
-    yield post
-    before_task_publish.disconnect(note)
 
 
 def _answered(outside: Any, clinics: list[Any], post: Callable[..., float], script: str) -> Iterator[float]:
@@ -103,7 +46,7 @@ def _answered(outside: Any, clinics: list[Any], post: Callable[..., float], scri
 
 @contextmanager
 def conversations() -> Iterator[Callable[[str], Iterator[float]]]:
-    with _stand_ins() as outside, throwaway_install(), _web_and_worker() as post:
+    with stand_ins() as outside, throwaway_install(), web_and_worker() as post:
         from benchmarks.live.clinics import open_for_business, phone, small_clinics
         from benchmarks.live.traffic import INTERVAL_MS, KNOWN_PHONES
 

@@ -18,7 +18,9 @@ from channels_app.models import Chat, Contact, Instance, Media
 from config.api_urls import operator_router, router
 from dashboard.reports.visits import dimensions
 from scheduling.calendars.feed import issue_feed
-from scheduling.models import HealthPlan, Location, Patient, Professional, Series, Service, Trip
+from scheduling.models import Appointment, HealthPlan, Location, Patient, Professional, Series, Service, Trip
+from scheduling.web.links import visit_path
+from scheduling.web.page import page_path
 from tenants.admin.lists import Tabs
 from tenants.api.ids import public_id
 from tenants.models import Label
@@ -69,6 +71,13 @@ def _autocompletes(model: type[Model]) -> Iterator[str]:
     for field in admin.site.get_model_admin(model).autocomplete_fields:
         query = {"app_label": model._meta.app_label, "model_name": model._meta.model_name, "field_name": field}
         yield from (f"{reverse('admin:autocomplete')}?{urlencode({**query, 'term': term})}" for term in ("", NAME))
+
+
+def public_pages(rows: Rows) -> list[str]:
+    """The booking page's first question and its times, and the pages behind a visit's link."""
+    visit = Appointment.objects.filter(service=rows[Service], starts_at__gt=timezone.now() + timedelta(days=2))
+    link, chosen = visit_path(visit.earliest("pk")), {"service": rows[Service].pk, "plan": "private"}
+    return [page_path(), f"{page_path()}?{urlencode(chosen)}", link, f"{link}/move"]
 
 
 def api_routes(get: Callable[[str], Any], rows: Rows, phone_line: str) -> Iterator[str]:

@@ -3,23 +3,31 @@
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
+from io import StringIO
 from itertools import count
 from multiprocessing import Pipe, get_context
 from time import perf_counter, process_time
 from typing import Any
 
 import time_machine
+from django.conf import settings
+from django.core.management import call_command
 from django.db import connection
 from django.test import Client
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from agents.reselling.usage import count_usage
 from agents.voice.tools import TOOLBOX
-from benchmarks import history, imports, routes
+from benchmarks import history, imports, routes, writing
+from benchmarks.desk import count_the_days
+from benchmarks.in_one_process import web_and_worker
+from benchmarks.knowledge.clinic import add_catalog_and_rules
+from benchmarks.live.outside import Outside
 from benchmarks.voice import Caller, open_line
-from channels_app.models import Message
+from channels_app.models import Chat, Message
 from privacy.models import ContactRecord, PatientRecord, Retention
-from scheduling.models import Appointment, Patient
+from scheduling.models import Appointment, BookingPage, Patient, Service
 from tenants.accounts.keys import issue_key
 from tenants.admin.pages import admin_url
 from tenants.middleware import CLINIC_FIELD
@@ -63,16 +71,22 @@ class Stopwatch:
 
 
 class Install:
-    def __init__(self, scale: int) -> None:
+    def __init__(self, scale: int, outside: Outside, *, is_large: bool) -> None:
         self.scale, self.clock, self.callers = scale, Stopwatch(), count()
         # A Tuesday morning, so that today's pages are full on whichever day this runs.
-        time_machine.travel(START).start()
+        self.traveller, self.outside = time_machine.travel(START).start(), outside
         owner, self.rows = in_a_child(lambda: history.build(scale))
         owner.is_superuser = True
         owner.save()
         self.clinic = self.rows[Clinic]
         with clinic_scope(self.clinic):
             key = issue_key(ApiKey(name="Bench", requests_per_minute=10**6))
+            writing.connect(self.rows[Chat], outside)
+            BookingPage.objects.update(enabled=True)
+            if is_large:
+                with translation.override("pt-br"):
+                    add_catalog_and_rules()
+        count_the_days(self.clinic)
         self.operators_key = issue_key(OperatorKey(name="Bench", requests_per_minute=10**6))
         count_usage(settled_after=timedelta(0))
         self.client = Client(headers={"Host": "127.0.0.1", "Authorization": f"Bearer {key}"})
@@ -85,6 +99,7 @@ class Install:
     def size(self) -> dict[str, Any]:
         with clinic_scope(self.clinic):
             tables: dict[str, Any] = {"patients": Patient, "visits": Appointment, "messages": Message}
+            tables["services"] = Service
             return {"database": connection.vendor, **{name: model.objects.count() for name, model in tables.items()}}
 
     def addresses(self) -> list[str]:
@@ -92,6 +107,7 @@ class Install:
             found = [
                 *routes.admin_pages(self.client, self.rows),
                 *routes.api_routes(self._ask, self.rows, self.line["id"]),
+                *routes.public_pages(self.rows),
             ]
         return list(dict.fromkeys(found))
 
@@ -111,9 +127,18 @@ class Install:
         times: dict[str, list[float]] = defaultdict(list)
         day = str(timezone.localdate() + timedelta(days=2))
         for script in (Caller.book_move_and_cancel, Caller.use_the_other_tools):
-            script(Caller(self.client, self.line, next(self.callers), times, self.clock), day)
+            script(Caller(self.client, self.line, next(self.callers), times, self.clock), day, self.rows[Service].pk)
         assert set(TOOLBOX.by_name) <= set(times), "Have the caller use the new tool"
-        return {name: sum(each) / len(each) for name, each in times.items()}
+        return {f"voice: {name}": sum(each) / len(each) for name, each in times.items()}
+
+    def change(self) -> dict[str, float]:
+        return dict(writing.book_move_and_cancel(self.client, self.rows[Service], next(self.callers), self.clock))
+
+    def chat(self) -> dict[str, float]:
+        """Milliseconds for each message of the patient with the longest past."""
+        pause = partial(self.traveller.shift, timedelta(minutes=11))  # or so many replies would look like a loop
+        with web_and_worker(self.clock) as post:
+            return dict(writing.converse(self.rows[Chat], self.outside, post, pause))
 
     def exports(self) -> dict[str, str]:
         records = {f"export_{name}": self.rows[model] for name, model in RECORDS.items()}
@@ -127,6 +152,8 @@ class Install:
         started = self.clock()
         if name == "import":
             imports.measure(IMPORTED_ROWS * self.scale)
+        elif name == "backup":
+            call_command("backup", settings.DATA_DIR / "backup.zip", stdout=StringIO())
         else:
             response: Any = self.client.post(self.exports()[name], {CLINIC_FIELD: self.clinic.pk})
             assert sum(map(len, response.streaming_content)), name

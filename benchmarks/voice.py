@@ -42,9 +42,9 @@ class Caller:
     def agree(self, read_back: str) -> None:
         self.tool("confirm_change", proposal_id=re.findall(r"proposal_id=(\w+)", read_back)[0])
 
-    def book_move_and_cancel(self, day: str) -> None:
+    def book_move_and_cancel(self, day: str, service_id: int) -> None:
         self.post("assistant-request", type="assistant-request")
-        self.tool("record_service_intake", patient_name="Bruna Reis", need="uma consulta")
+        self.tool("record_service_intake", patient_name="Bruna Reis", need="uma consulta", service_id=service_id)
         first = re.findall(r"starts_at=(\S+)", self.tool("check_availability", date=day))[0]
         self.agree(self.tool("book_appointment", starts_at=first, **WHO))
         appointment = re.findall(r"appointment_id=(\d+)", self.tool("list_my_visits", **WHO))[0]
@@ -52,8 +52,8 @@ class Caller:
         self.agree(self.tool("reschedule_appointment", starts_at=other))
         self.agree(self.tool("cancel_appointment"))
 
-    def use_the_other_tools(self, day: str) -> None:
-        self.tool("record_service_intake", patient_name="Bruna Reis", need="uma consulta")
+    def use_the_other_tools(self, day: str, service_id: int) -> None:
+        self.tool("record_service_intake", patient_name="Bruna Reis", need="uma consulta", service_id=service_id)
         first = re.findall(r"starts_at=(\S+)", self.tool("check_availability", date=day))[0]
         self.agree(self.tool("book_appointment", starts_at=first, **WHO))
         appointment = re.findall(r"appointment_id=(\d+)", self.tool("list_my_visits", **WHO))[0]
@@ -83,7 +83,9 @@ def run() -> dict[str, Any]:
         times: dict[str, list[float]] = defaultdict(list)
         for number in range(CALLS + 1):
             day = timezone.localdate() + timedelta(days=2 + number % 20)
-            Caller(busy.api, line, number, times if number else defaultdict(list)).book_move_and_cancel(str(day))
+            Caller(busy.api, line, number, times if number else defaultdict(list)).book_move_and_cancel(
+                str(day), busy.service.pk
+            )
 
         times["all tools"] = [ms for name, each in list(times.items()) if name != "assistant-request" for ms in each]
         figures = {

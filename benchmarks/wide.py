@@ -1,4 +1,4 @@
-"""Every admin page, API list, voice tool, import and export, at a usual size and at ten times that.
+"""Every page, API route, voice tool, kind of message and bulk job, with a usual history and with ten times that.
 
 The two installs take turns at each request, so whatever else the machine is doing slows both.
 """
@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection
 from statistics import median
 from typing import Any
 
+from benchmarks.in_one_process import stand_ins
 from benchmarks.product import throwaway_install
 
 SCALES = (1, 10)
@@ -24,12 +25,12 @@ MORE_RUNS = 11
 CALLS = 9
 
 
-def _serve(scale: int, pipe: Connection) -> None:
-    with throwaway_install():
+def _serve(scale: int, is_large: bool, pipe: Connection) -> None:
+    with stand_ins() as outside, throwaway_install():
         from benchmarks.sized import Install
 
         logging.disable(logging.WARNING)  # many addresses refuse a GET
-        install = Install(scale)
+        install = Install(scale, outside, is_large=is_large)
         pipe.send("ready")
         for method, arguments in iter(pipe.recv, None):
             pipe.send(getattr(install, method)(*arguments))
@@ -45,9 +46,9 @@ class Remote:
 
 
 @contextmanager
-def _install(scale: int) -> Iterator[Remote]:
+def _install(scale: int, is_large: bool) -> Iterator[Remote]:
     ours, theirs = Pipe()
-    process = get_context("fork").Process(target=_serve, args=(scale, theirs))
+    process = get_context("fork").Process(target=_serve, args=(scale, is_large, theirs))
     process.start()
     theirs.close()
     try:
@@ -85,12 +86,13 @@ def _pages(both: list[Remote]) -> dict[str, dict[str, float]]:
 
 def _label(address: str) -> str:
     """The address without its ids and secrets, which differ between the installs."""
-    return re.sub(r"(?<=[/_=])\d+(?=/|&|$)|(?<=cursor=).+|[\w-]+(?=\.ics)", "N", re.sub(r"^http://[^/]+", "", address))
+    own = r"(?<=[/_=])\d+(?=/|&|$)|(?<=cursor=).+|[\w-]+(?=\.ics)|(?:(?<=^/visit/)|(?<=^/book/))[\w-]+"
+    return re.sub(own, "N", re.sub(r"^http://[^/]+", "", address))
 
 
-def _tools(both: list[Remote]) -> dict[str, dict[str, float]]:
-    _warm_up, *calls = ([install("call") for install in both] for _ in range(CALLS + 1))
-    return {f"voice: {name}": _compared([[side[name] for side in call] for call in calls]) for name in calls[0][0]}
+def _steps(both: list[Remote], script: str) -> dict[str, dict[str, float]]:
+    _warm_up, *runs = ([install(script) for install in both] for _ in range(CALLS + 1))
+    return {name: _compared([[side[name] for side in run] for run in runs]) for name in runs[0][0]}
 
 
 def _bulk(both: list[Remote], name: str) -> dict[str, Any]:
@@ -100,12 +102,14 @@ def _bulk(both: list[Remote], name: str) -> dict[str, Any]:
     return {"usual": usual, "ten_times": large, "time_ratio": time, "memory_ratio": memory, "met": is_met}
 
 
-def run() -> dict[str, Any]:
-    with _install(SCALES[0]) as usual, _install(SCALES[1]) as large:
-        both = [usual, large]
-        sizes = {"usual": usual("size"), "ten_times": large("size")}
-        measured = dict(sorted({**_pages(both), **_tools(both)}.items(), key=lambda item: -item[1]["ratio"]))
-        bulk = {name: _bulk(both, name) for name in [*usual("exports"), "import"]}
+def _clinic(*, is_large: bool) -> dict[str, Any]:
+    """The large clinic also has the example's catalog and documents. Bulk jobs do not depend on those."""
+    with _install(SCALES[0], is_large) as usual, _install(SCALES[1], is_large) as longer:
+        both = [usual, longer]
+        sizes = {"usual": usual("size"), "ten_times": longer("size")}
+        figures = _pages(both) | _steps(both, "call") | _steps(both, "change") | _steps(both, "chat")
+        bulk = {name: _bulk(both, name) for name in ([] if is_large else [*usual("exports"), "backup", "import"])}
+    measured = dict(sorted(figures.items(), key=lambda item: -item[1]["ratio"]))
     return {
         **sizes,
         "measured": len(measured),
@@ -114,3 +118,7 @@ def run() -> dict[str, Any]:
         "bulk": bulk,
         "pages_and_calls": measured,
     }
+
+
+def run() -> dict[str, Any]:
+    return {"small_clinic": _clinic(is_large=False), "large_clinic": _clinic(is_large=True)}

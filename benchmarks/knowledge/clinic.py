@@ -28,23 +28,27 @@ RULES = "Nunca prometa o prazo de um laudo. Lembre sempre de trazer o pedido mé
 def large_clinic(times: int = 1) -> Iterator[None]:
     clinic = create_clinic("Clínica Horizonte", timezone="America/Sao_Paulo", language="pt-BR").clinic
     with clinic_scope(clinic), translation.override("pt-br"):
-        for name in SHEETS:
-            job = Import()
-            jobs.upload(job, SimpleUploadedFile(name, (EXAMPLE / f"{name}.csv").read_bytes()))
-            jobs.run(job.pk)
-            job.refresh_from_db()
-            jobs.confirm(job)
-            jobs.run(job.pk)
-        _multiply(times)
-        rules = (EXAMPLE / "regras.txt").read_text(encoding="utf-8")
-        for number in range(times):
-            text = rules.replace(".\n", f" (anexo {number}).\n") if number else rules
-            save_document(Document(title=f"Regras {number}", text=text))
+        add_catalog_and_rules(times)
         Location.objects.update(address="Avenida Doutor Heitor Penteado, 1500, Campinas")
         Assistant.objects.create(instructions=RULES)
         set_opening_hours([OpeningHours(weekday=day, start=time(7), end=time(19)) for day in range(6)])
     with clinic_scope(Clinic.objects.get(pk=clinic.pk)), translation.override("pt-br"):
         yield
+
+
+def add_catalog_and_rules(times: int = 1) -> None:
+    for name in SHEETS:
+        job = Import()
+        jobs.upload(job, SimpleUploadedFile(name, (EXAMPLE / f"{name}.csv").read_bytes()))
+        jobs.run(job.pk)
+        job.refresh_from_db()
+        jobs.confirm(job)
+        jobs.run(job.pk)
+    _multiply(times)
+    rules = (EXAMPLE / "regras.txt").read_text(encoding="utf-8")
+    for number in range(times):
+        text = rules.replace(".\n", f" (anexo {number}).\n") if number else rules
+        save_document(Document(title=f"Regras {number}", text=text))
 
 
 def _multiply(times: int) -> None:

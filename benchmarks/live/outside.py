@@ -20,7 +20,7 @@ from tests.fakes.model import between_notes
 
 HANG_SECONDS = 16  # longer than the product waits for a gateway
 LONGEST_OUTAGE_SECONDS = 120
-OWN_ADDRESS = "5511900000000@s.whatsapp.net"
+OWN_ADDRESS = "551130000000@s.whatsapp.net"
 _serials = count()
 
 
