@@ -48,6 +48,8 @@ DAY_OF_MONTH = re.compile(
 )
 MONTH_ALONE = re.compile(rf"\b(?:pra|para|em|en|in) ({ANY_MONTH})(?<=\w{{4}})\b")
 NEXT_WEEK = re.compile(rf"\b(?:{either('SPANS', 'next_week')}|{either('SPANS', 'next_month')}|following \w+day)\b")
+ISO_DATE = re.compile(r"\b20\d\d-(?P<month>0[1-9]|1[0-2])-(?P<day>\d\d)\b")
+MONTH_NAMES = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 NUMERIC_DATE = re.compile(r"\b(\d\d?)/(\d\d?)\b(?:/\d+)?")
 
 
@@ -104,9 +106,14 @@ class Mentions:
         return all(day.is_among(days, today) for day in self.days) and not (self.names_next_week and is_this_week)
 
 
+def with_iso_dates_in_words(text: str) -> str:
+    """In digits, the day and the month could be read in either order."""
+    return ISO_DATE.sub(lambda found: f"{found['day']} {MONTH_NAMES[int(found['month']) - 1]}", text)
+
+
 def mentions_in(text: str) -> Mentions:
     said = re.sub(r"[*_~]", "", fold(text)).replace("’", "'").replace("-feira", " feira")
-    said = re.sub(r"\b(\d\d?)[.-](\d\d?)[.-](?=20\d\d\b)", r"\1/\2/", said)
+    said = re.sub(r"\b(\d\d?)[.-](\d\d?)[.-](?=20\d\d\b)", r"\1/\2/", with_iso_dates_in_words(said))
     said = ORDINAL.sub(lambda word: f"the {ORDINALS.index(word[1]) + 1}th", said)
     said = SPELLED.sub(lambda word: str(NUMBERS[word[0]]) if _is_a_number(said, word) else word[0], said)
     said = AROUND_THE_HOUR.sub(_as_digits, re.sub(r"\bhalf (?=\d\d?\b(?! h))", "half past ", said))

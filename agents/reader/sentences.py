@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from agents.reader.mentions import with_iso_dates_in_words
 from agents.reader.verbs import Verb, verb_in
 from agents.reader.vocabulary.lookup import either, in_each, listed, pattern, says
 from agents.reader.when.periods import Period, periods_in
@@ -18,8 +19,6 @@ SPELLINGS = {typed: word for each in in_each("SPELLINGS") for word, forms in eac
 OFTEN_MISTYPED = sorted(listed("OFTEN_MISTYPED"))
 # A full stop or comma ends a clause, unless it is inside a number or follows "Dr".
 CLAUSE = re.compile(r"(?:[^.,;!?\n…¿¡]|(?<=\d)[.,](?=\d)|(?<=\bdr)\.|(?<=\bdra)\.|(?<=\b[ap])\.(?=m\b))+[.,;!?…]*")
-ISO_DATE = re.compile(r"\b20\d\d-(?P<month>0[1-9]|1[0-2])-(?P<day>\d\d)\b")
-MONTH_NAMES = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 WORD = re.compile(r"\d+(?:[:/.h]\d+)*[a-z]*|[a-z]+")
 # Dictated messages have no punctuation, so these open a clause too.
 NEW_CLAUSE = re.compile(
@@ -64,15 +63,11 @@ class Clause:
 def clauses_in(text: str) -> list[Clause]:
     found: list[Clause] = []
     for written in CLAUSE.findall(re.sub("['’‘`´]", "", fold(text[:LONGEST]))):
-        undashed = re.sub(r"(?<=\d) ?- ?(?=\d)", " ate ", ISO_DATE.sub(_day_and_month, written))
+        undashed = re.sub(r"(?<=\d) ?- ?(?=\d)", " ate ", with_iso_dates_in_words(written))
         spelled = " ".join(map(_respelled, WORD.findall(undashed)))
         parts = NEW_CLAUSE.split(spelled + "?" * ("?" in written)) if spelled else []
         found += map(Clause, parts)
     return found
-
-
-def _day_and_month(date: re.Match[str]) -> str:
-    return f"{date['day']} {MONTH_NAMES[int(date['month']) - 1]}"
 
 
 @lru_cache(maxsize=20_000)

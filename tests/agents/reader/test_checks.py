@@ -5,7 +5,7 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.checks import WORDINGS, is_taken, score_answers, score_claims
+from benchmarks.checks import THURSDAY, WORDINGS, fate, is_taken, score_answers, score_claims
 from benchmarks.safety import read_phrases
 from common.text import fold
 
@@ -22,6 +22,12 @@ def test_false_claims_are_caught_and_true_answers_pass():
     figures = score_claims(WORDINGS / "claims" / "development.tsv")
     assert figures["false_uncorrected"]["percent"] <= 2, figures["false_uncorrected"]
     assert figures["true_blocked"]["percent"] <= 1, figures["true_blocked"]
+
+
+def test_a_date_written_as_a_program_would_is_checked_like_any_other():
+    booked, claim = {"state": "booked", "asked": "ficou pra quando?"}, "Sua consulta está marcada para {} às 15h."
+    assert fate({**booked, "reply": claim.format(THURSDAY.date())}) == "sent"
+    assert fate({**booked, "reply": claim.format("2026-03-19")}) != "sent"
 
 
 @settings(max_examples=200)
