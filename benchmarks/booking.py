@@ -73,6 +73,7 @@ def _live_waits(busy: Any, days: Iterator[date], url: str) -> dict[str, float]:
 
     async def book_all() -> dict[str, float]:
         async with outside.serving(deployment.url):
+            await asyncio.gather(*(wait_over(official, *each) for each in to_warm_up))  # so that every worker has one
             return {
                 number.provider: round(median([await wait_over(number, *each) for each in bookings]), 2)
                 for number, bookings in planned.items()
@@ -84,6 +85,7 @@ def _live_waits(busy: Any, days: Iterator[date], url: str) -> dict[str, float]:
         outside.move_to(provider, instance := add_number(provider, gateway))
         instance.update(**instance.traits.pace._asdict())
     planned = {each: [(busy.patients.pop(), next(days)) for _ in range(BOOKINGS)] for each in outside.numbers.values()}
+    official, to_warm_up = list(planned)[-1], [(busy.patients.pop(), next(days)) for _ in range(4)]
     with Deployment(PARTS, model_url=url) as deployment:
         deployment.wait_until_up()
         waits = asyncio.run(book_all())
