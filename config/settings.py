@@ -161,6 +161,8 @@ if env.str("DATABASE_URL", ""):
         "prepare_threshold": 3,
         "cursor_factory": Cursor,
         "keepalives_idle": 60,
+        # Compiling a report's or a list's query takes up to five times as long as running it.
+        "options": "-c jit=off",
         **DATABASES["default"].get("OPTIONS", {}),
     }
 else:

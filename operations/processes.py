@@ -37,8 +37,9 @@ def exit_on_sigterm() -> None:
 def give_up_locks_if_frozen() -> None:
     """Have PostgreSQL end idle transactions, or a frozen process would keep its chats locked for ever."""
     if connection.vendor == "postgresql":
+        settings_given = connection.settings_dict["OPTIONS"]
         limit = f"-c idle_in_transaction_session_timeout={IDLE_TRANSACTION_SECONDS}s"
-        connection.settings_dict["OPTIONS"].setdefault("options", limit)
+        settings_given["options"] = f"{limit} {settings_given['options']}"  # the later of two wins
 
 
 def web_server() -> Any:
