@@ -6,7 +6,6 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import Max, Min, OuterRef, QuerySet, Subquery, prefetch_related_objects
-from django.db.models.expressions import RawSQL
 from django.http import QueryDict
 from django.utils import formats, timezone
 from django.utils.text import Truncator
@@ -20,8 +19,9 @@ from channels_app.conversations.silence import why_each_is_silent
 from channels_app.conversations.snoozing import is_snoozed
 from channels_app.models import Chat, Contact, Kind, Message, Origin, Silence
 from channels_app.search.messages import search_messages
+from common.id_lists import id_list
 from common.text import storable, whole_number
-from tenants.accounts.roles import reach_of, within_role
+from tenants.accounts.roles import reach_of
 from tenants.attention import items_about
 from tenants.models import AttentionItem, AttentionKind, Label, User
 
@@ -138,12 +138,10 @@ def labels_to_choose(user: User) -> list[Label]:
 
 def _within_reach(user: User) -> QuerySet[Chat]:
     """A professional's chats are costly to work out, so that is done once for the list's many queries."""
-    chats = within_role(user, Chat.objects.all())
-    if reach_of(user).only_professional is None:
-        return chats
-    # Written into the SQL, since they may be more than a statement's parameters.
-    rows = ",".join(f"({pk})" for pk in [0, *chats.values_list("pk", flat=True)])
-    return Chat.objects.filter(pk__in=RawSQL(f"VALUES {rows}", []))
+    reach = reach_of(user)
+    if reach.only_professional is None:
+        return Chat.objects.all()
+    return Chat.objects.filter(pk__in=id_list(reach.professionals_ids(Chat)))
 
 
 def _capped(count: int) -> str:

@@ -99,6 +99,13 @@ class Reach:
                 rows = rows.filter(pk__in=theirs.values("pk")) if "__" in path else rows.filter(**{path: only})
         return rows
 
+    def professionals_ids(self, model: type[Row]) -> set[int]:
+        """The rows that `narrow` leaves to a professional, for a page that would otherwise work them out many times."""
+        theirs = model._default_manager.filter(
+            **{PATH_TO_PROFESSIONAL[model._meta.label_lower]: self.only_professional}
+        )
+        return set(theirs.values_list("pk", flat=True))
+
 
 def membership_of(user: User) -> Membership | None:
     """The user's membership of the clinic in scope, read once for each loaded `user`."""
