@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Max, Min, OuterRef, QuerySet, Subquery, prefetch_related_objects
+from django.db.models import Exists, Min, OuterRef, QuerySet, Subquery, prefetch_related_objects
 from django.http import QueryDict
 from django.utils import formats, timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.admin.found_messages import FoundMessage
-from channels_app.admin.people import contacts_named, with_patients
+from channels_app.admin.people import contacts_named, patients_seen_by, with_patients
 from channels_app.contacts.access import awaits_approval
-from channels_app.contacts.records import matching_phone
+from channels_app.contacts.records import matching_name, matching_phone
 from channels_app.conversations.silence import why_each_is_silent
 from channels_app.conversations.snoozing import is_snoozed
 from channels_app.models import Chat, Contact, Kind, Message, Origin, Silence
@@ -78,7 +79,11 @@ class ChatList:
         return urlencode({name: value for name, value in kept.items() if value})
 
     def newest(self) -> datetime | None:
-        return self.chats.order_by("-last_message_at").values_list("last_message_at", flat=True).first()
+        return self._latest[0][0] if self._latest else None
+
+    @cached_property
+    def _latest(self) -> list[tuple[datetime | None, datetime | None]]:
+        return list(self.chats.order_by("-last_message_at").values_list("last_message_at", "last_received_at")[:PAGE])
 
     def context(self) -> dict[str, Any]:
         waiting, start = self._waiting(), self.page * PAGE
@@ -98,7 +103,7 @@ class ChatList:
         ids = [] if self.older else list(in_order[start : start + PAGE + 1])
         said = [] if self.page else search_messages(chosen, self.search, limit=MESSAGES_FOUND + 1, before=self.older)
         prefetch_related_objects(said, with_patients(self.user, "chat__contact__patients"))
-        heard = self.chats.order_by("-last_message_at")[:PAGE].aggregate(at=Max("last_received_at"))["at"]
+        heard = max((received for _at, received in self._latest if received), default=None)
         return {
             "tabs": [(key, label, _capped(counts.get(key, 0))) for key, label in TABS.items()],
             "waiting_count": _capped(counts["waiting"]),
@@ -128,7 +133,12 @@ class ChatList:
         by_phone = matching_phone(Contact.objects.all(), "phone", self.search)
         if by_phone is not None:
             return chats.filter(contact__in=by_phone.values("pk"))
-        return chats.filter(contact__in=contacts_named(self.user, self.search))
+        if reach_of(self.user).only_professional is None:
+            return chats.filter(contact__in=contacts_named(self.user, self.search))
+        # A professional has far fewer chats than the clinic has people with a common name.
+        named, of_the_chat = matching_name(self.search), OuterRef("contact")
+        patients = patients_seen_by(self.user).filter(named, contact=of_the_chat)
+        return chats.filter(Exists(Contact.objects.filter(named, pk=of_the_chat)) | Exists(patients))
 
 
 def labels_to_choose(user: User) -> list[Label]:

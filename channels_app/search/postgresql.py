@@ -1,14 +1,17 @@
 """The index on PostgreSQL: GIN over each message's folded words, with its clinic as one word more."""
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import Coalesce
 
 from channels_app.models import Message
 from common.text import words_in
 from tenants.scope import current_clinic
 
 RECENT = 1000
+# With many chats, those are taken from the clinic's last messages, or all of these chats' would be read and sorted.
+LAST_OF_THE_CLINIC = 20 * RECENT
 INSTALL = [
     # A vector over 1 MB would be an error, and the message could not be stored.
     r"""CREATE FUNCTION message_words(clinic bigint, said text) RETURNS tsvector
@@ -29,7 +32,9 @@ def newest_ids(messages: QuerySet[Message], words: list[str], *, is_open: bool, 
     """GIN gives every match, in no order. So the latest messages are read first, and a common word needs no more."""
     terms = [f"#{current_clinic().pk}", *words_in(" ".join(words))]
     query = " & ".join(f"'{term}'" for term in terms) + (":*" if is_open else "")
-    recent, values = messages.order_by("-pk").values("id", "clinic_id", "text")[:RECENT].query.sql_with_params()
+    last = Message.objects.order_by("-pk").values("pk")[LAST_OF_THE_CLINIC : LAST_OF_THE_CLINIC + 1]
+    latest = messages if are_few else messages.filter(pk__gt=Coalesce(Subquery(last), 0))
+    recent, values = latest.order_by("-pk").values("id", "clinic_id", "text")[:RECENT].query.sql_with_params()
     found = _ids(f"SELECT id FROM ({recent}) recent WHERE {MATCHES}", [*values, query], limit)
     if len(found) == limit:
         return found
