@@ -6,16 +6,16 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Exists, Min, OuterRef, QuerySet, Subquery, prefetch_related_objects
+from django.db.models import Min, OuterRef, QuerySet, Subquery, prefetch_related_objects
 from django.http import QueryDict
 from django.utils import formats, timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.admin.found_messages import FoundMessage
-from channels_app.admin.people import contacts_named, patients_seen_by, with_patients
+from channels_app.admin.people import contacts_named, with_patients
 from channels_app.contacts.access import awaits_approval
-from channels_app.contacts.records import matching_name, matching_phone
+from channels_app.contacts.records import matching_phone
 from channels_app.conversations.silence import why_each_is_silent
 from channels_app.conversations.snoozing import is_snoozed
 from channels_app.models import Chat, Contact, Kind, Message, Origin, Silence
@@ -133,12 +133,7 @@ class ChatList:
         by_phone = matching_phone(Contact.objects.all(), "phone", self.search)
         if by_phone is not None:
             return chats.filter(contact__in=by_phone.values("pk"))
-        if reach_of(self.user).only_professional is None:
-            return chats.filter(contact__in=contacts_named(self.user, self.search))
-        # A professional has far fewer chats than the clinic has people with a common name.
-        named, of_the_chat = matching_name(self.search), OuterRef("contact")
-        patients = patients_seen_by(self.user).filter(named, contact=of_the_chat)
-        return chats.filter(Exists(Contact.objects.filter(named, pk=of_the_chat)) | Exists(patients))
+        return chats.filter(contact__in=contacts_named(self.user, self.search))
 
 
 def labels_to_choose(user: User) -> list[Label]:
