@@ -75,6 +75,7 @@ class Install:
         self.scale, self.clock, self.callers = scale, Stopwatch(), count()
         # A Tuesday morning, so that today's pages are full on whichever day this runs.
         self.traveller, self.outside = time_machine.travel(START).start(), outside
+        timezone.now()  # the clock starts when it is first read, and the child's must not run ahead of ours
         owner, self.rows = in_a_child(lambda: history.build(scale))
         owner.is_superuser = True
         owner.save()

@@ -69,7 +69,7 @@ def book_move_and_cancel(client: Client, service: Service, serial: int, clock: C
         return response.json()
 
     day = timezone.localdate() + timedelta(days=3)
-    free = client.get("/v1/availability", {"service": service.pk, "from": str(day), "to": str(day + timedelta(days=7))})
+    free = client.get(f"/v1/availability?service={service.pk}&from={day}&to={day + timedelta(days=7)}")
     first, *_between, last = free.json()["results"]
     patient = send("add a patient", "post", "patients", {"name": "Clara Nunes", "phone": f"+55319{serial:08}"})
     what = {"patient": patient["id"], "service": service.pk}
