@@ -4,7 +4,7 @@ from celery import shared_task
 from django.db.models import Q
 from django.utils import timezone
 
-from agents.engine import beside_staff, recovery, turns
+from agents.engine import beside_staff, recovery, resuming, turns
 from agents.llm import outages
 from agents.media import reading
 from agents.models import AgentCall, Assistant, ModelOutage, Proposal
@@ -29,6 +29,11 @@ def take_turn(chat_id: int) -> None:
 def sweep_turns() -> None:
     recovery.release_work_of_the_dead()
     sweep(Chat, take_turn.name, "pk")
+
+
+@clinic_task
+def answer_after_suspension() -> None:
+    resuming.answer_after_suspension()
 
 
 @clinic_task

@@ -237,6 +237,7 @@ MEDIA_THREADS = env.int("MEDIA_THREADS", 8 if REDIS_URL else 4)
 WEB_THREADS = env.int("WEB_THREADS", 16)
 # Lower apps may not import `agents` or `scheduling`, so they reach these by dotted name.
 TURN_TASK = "agents.tasks.take_turn"
+RESUME_TASK = "agents.tasks.answer_after_suspension"
 PAUSE_AFTER = "agents.engine.pauses.pause_after"
 WORKING_DAYS = "scheduling.availability.closures.days_not_closed"
 MEDIA_TASK = "agents.tasks.read_file"

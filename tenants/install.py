@@ -1,9 +1,11 @@
 """The operator's switches for every clinic at once."""
 
+from django.conf import settings
 from django.db.models import Exists, QuerySet
 from django.utils import timezone
 
-from tenants.models import Install
+from common.wakeups import wake
+from tenants.models import Clinic, Install
 from tenants.scope import active_clinic
 
 IS_HALTED = Exists(QuerySet(Install).filter(sending_suspended=True))
@@ -20,8 +22,17 @@ def is_all_sending_suspended(*, urgent: bool = False) -> bool:
 
 
 def suspend_all_sending(suspended: bool) -> Install:
-    """Suspend or resume sending. Resuming needs no wake-up: the sweep finds the messages that waited."""
-    return Install.objects.update_or_create(pk=1, defaults={"sending_suspended": suspended})[0]
+    was_suspended = Install.objects.filter(sending_suspended=True).exists()
+    install = Install.objects.update_or_create(pk=1, defaults={"sending_suspended": suspended})[0]
+    if was_suspended and not suspended:
+        for clinic_id in Clinic.objects.filter(suspended=False).values_list("pk", flat=True):
+            note_resumed(clinic_id)
+    return install
+
+
+def note_resumed(clinic_id: int) -> None:
+    """Have what patients wrote meanwhile answered. The queue needs no wake-up: its sweep finds what waited."""
+    wake(settings.RESUME_TASK, clinic_id)
 
 
 def note_heartbeat() -> None:

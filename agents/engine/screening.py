@@ -18,7 +18,7 @@ from channels_app.conversations.assigned import awaiting_follow_up
 from channels_app.conversations.handoff import ask_staff, last_words
 from channels_app.conversations.quiet_handoffs import end_if_quiet
 from channels_app.conversations.silence import why_silent
-from channels_app.models import Kind, Message, Silence, SilenceReason
+from channels_app.models import AgentHook, Kind, Message, Silence, SilenceReason
 from channels_app.safety.alarm import keep_watch
 from channels_app.safety.auto_replies import is_auto_reply
 from channels_app.safety.reflexes import react_to_burst
@@ -32,6 +32,8 @@ ALREADY_WITH_STAFF = [AttentionKind.HANDOFF, AttentionKind.CRISIS, AttentionKind
 LEFT_TO_ASSIGNEE_FOR = timedelta(hours=24)
 BUILTIN_STALE_AFTER = timedelta(hours=12)
 OUTSIDE_STALE_AFTER = timedelta(minutes=5)
+# In the `details` of a message that gets another turn when sending is resumed.
+LEFT_WHILE_SUSPENDED = "left_while_suspended"
 
 
 def screen(turn: Turn) -> bool:
@@ -97,6 +99,9 @@ def _confirms_appointments(turn: Turn) -> bool:
 def leave_to_staff(turn: Turn, silence: Silence) -> None:
     chat = turn.chat
     turn.log(AgentCall.Status.PAUSED if silence.until else SKIPPED, silence.reason)
+    if silence.reason == SilenceReason.SUSPENDED:
+        for message in turn.burst:
+            message.update(details={**message.details, LEFT_WHILE_SUSPENDED: True})
     if silence.reason == SilenceReason.NO_RESPONDER:
         ask_for_attention(AttentionKind.NO_RESPONDER, chat, last_words(chat))
     elif silence.reason not in UNWANTED and not open_items(chat).filter(kind__in=ALREADY_WITH_STAFF).exists():
@@ -135,9 +140,12 @@ def _reason_to_skip(turn: Turn, message: Message) -> str | None:
     return None
 
 
+def stale_after(hook: AgentHook) -> timedelta:
+    return max(OUTSIDE_STALE_AFTER, hook.timeout * 2) if hook.is_outside else BUILTIN_STALE_AFTER
+
+
 def _is_fresh(turn: Turn) -> bool:
-    limit = max(OUTSIDE_STALE_AFTER, turn.hook.timeout * 2) if turn.hook.is_outside else BUILTIN_STALE_AFTER
-    if timezone.now() - max(message.written_at for message in turn.burst) <= limit:
+    if timezone.now() - max(message.written_at for message in turn.burst) <= stale_after(turn.hook):
         return True
     turn.log(SKIPPED, "stale")
     ask_for_attention(AttentionKind.STALE, turn.chat, last_words(turn.chat))

@@ -14,6 +14,7 @@ from channels_app.outbound.send_rules import pause_after_send
 from channels_app.outbound.staff_alerts import tell_owner
 from common.errors import Refusal
 from tenants.clinics.hours import instant, quiet_period
+from tenants.install import note_resumed
 from tenants.models import Clinic
 from tenants.scope import current_clinic
 
@@ -41,6 +42,8 @@ def change_settings(instance: Instance, **values: object) -> None:
     for name, value in values.items():
         setattr(instance, name, value)
 
+    if values.get("suspended") is False:
+        note_resumed(stored.clinic_id)
     if stored.business_mode != was_in_business_mode:
         tell_owner(stored, MODE_NOTICES[stored.business_mode])
     if values.keys() - {"business_mode", "welcome_message", "debounce_ms", "adapts_debounce"}:

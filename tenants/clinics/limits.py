@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from common.errors import Refusal
+from tenants.install import note_resumed
 from tenants.models import Clinic, Membership
 from tenants.scope import current_clinic
 
@@ -13,8 +14,9 @@ OPERATORS_FIELDS = ["suspended", "suspension_note", "model_allowance", "max_staf
 
 
 def save_limits(clinic: Clinic, changed: list[str]) -> None:
-    """Lifting a suspension needs no wake-up: the sweep finds the messages that waited."""
     clinic.save(update_fields=changed)
+    if "suspended" in changed and not clinic.suspended:
+        note_resumed(clinic.pk)
 
 
 def check_room(rows: QuerySet[Any], limit: int | None, refusal: str) -> None:
