@@ -15,6 +15,7 @@ from django.utils import timezone
 from scheduling.availability.need import Need
 from scheduling.calendars.busy import busy_intervals
 from scheduling.models import Professional, Reservation, TimeOff
+from scheduling.models.appointment import TRIAL
 from tenants.models.compiled import compiled
 
 Interval = tuple[datetime, datetime]
@@ -69,15 +70,20 @@ def _reservations(
 
 
 def reserved(resources: list[str], span: Interval, need: Need) -> dict[str, Timeline]:
-    """All reservations but lapsed holds, the asker's own holds and the appointments being moved."""
+    """All reservations but lapsed holds, the asker's own holds and the appointments being moved.
+
+    Those of Try it count only against another trial.
+    """
     leaving = [need.moving.pk, *need.leaving] if need.moving else list(need.leaving)
-    rows = _reservations(resources, *span, timezone.now(), need.holder.pk if need.holder else None, leaving)
+    of_trials = [TRIAL + resource for resource in resources] if need.holder and need.holder.is_test else []
+    names = [*resources, *of_trials]
+    rows = _reservations(names, *span, timezone.now(), need.holder.pk if need.holder else None, leaving)
     # Thousands of rows share few distinct times, and the ORM would convert each one anew.
     moment = cache(lambda text: datetime.fromisoformat(text).replace(tzinfo=UTC))
     taken = defaultdict(list)
     for resource, start, end, seat, professional_id in rows:
         taken[resource].append(Taken(moment(start), moment(end), seat, professional_id))
-    return {resource: Timeline(taken[resource]) for resource in resources}
+    return {resource: Timeline(taken[resource] + taken[TRIAL + resource]) for resource in resources}
 
 
 @compiled

@@ -8,15 +8,18 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from channels_app.models import Contact
+from common.errors import Conflict
 from common.locks import lock_rows
 from scheduling import overlap_guard
 from scheduling.availability.need import Need, Slot
 from scheduling.availability.planner import Planner
 from scheduling.availability.rules import bookable_day
 from scheduling.errors import SlotTaken
-from scheduling.models import Appointment, Professional, Reservation, Resource, Service
+from scheduling.models import Appointment, Patient, Professional, Reservation, Resource, Service
+from scheduling.models.appointment import TRIAL
 from tenants.scope import all_clinics
 
 
@@ -48,7 +51,7 @@ def reserve(slot: Slot, appointment: Appointment) -> None:
         own = Reservation.objects.filter(held_for=appointment.patient.contact, professional=slot.professional)
         own.filter(starts_at=slot.starts_at).delete()
     try:
-        _insert(slot, appointment=appointment, seat=None if slot.remote_id else slot.seat)
+        _insert(slot, appointment.patient.contact, appointment=appointment, seat=None if slot.remote_id else slot.seat)
     except IntegrityError as error:
         if overlap_guard.NAME in str(error):
             raise SlotTaken from error
@@ -59,22 +62,34 @@ def occupy(slots: Iterable[Slot]) -> None:
     """For no visit, in a rehearsal that will be rolled back. One whose time has been taken since is passed over."""
     for slot in slots:
         with suppress(IntegrityError), transaction.atomic():
-            _insert(slot, seat=slot.seat)
+            _insert(slot, None, seat=slot.seat)
 
 
 def hold(slot: Slot, contact: Contact | None, until: datetime, **owner: Any) -> None:
-    _insert(slot, seat=None, held_for=contact, held_until=until, **owner)
+    _insert(slot, contact, seat=None, held_for=contact, held_until=until, **owner)
 
 
-def _insert(slot: Slot, **values: Any) -> None:
+def _insert(slot: Slot, contact: Contact | None, **values: Any) -> None:
+    prefix = TRIAL if contact and contact.is_test else ""
     shared = {"professional": slot.professional, "starts_at": slot.starts_at, **values}
     rooms = [
-        Reservation(resource=room.resource, room=room, ends_at=slot.ends_at + room.cleaning, **shared)
+        Reservation(resource=prefix + room.resource, room=room, ends_at=slot.ends_at + room.cleaning, **shared)
         for room in slot.rooms
     ]
     Reservation.objects.bulk_create(
-        [Reservation(resource=slot.professional.resource, ends_at=slot.ends_at, **shared), *rooms]
+        [Reservation(resource=prefix + slot.professional.resource, ends_at=slot.ends_at, **shared), *rooms]
     )
+
+
+def make_trials_real(patient: Patient) -> None:
+    """A patient of Try it is becoming a real one, so their visits must take real times."""
+    lock_whole_agenda()
+    try:
+        for row in Reservation.objects.filter(appointment__patient=patient):
+            row.update(resource=row.resource.removeprefix(TRIAL))
+    except IntegrityError as error:
+        text = _("A real visit has the time of this patient's test visit. Cancel the test visit first.")
+        raise Conflict(text, field="phone") from error
 
 
 def release_holds(contact: Contact) -> None:

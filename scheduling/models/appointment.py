@@ -172,6 +172,10 @@ CHANGEABLE = [*ACTIVE, Appointment.Status.DISPLACED]
 ATTENDED = [Appointment.Status.ARRIVED, Appointment.Status.COMPLETED]
 
 
+# Try it reserves a resource under this prefix. Only trials read those rows, so they take nothing from a real patient.
+TRIAL = "trial:"
+
+
 class Reservation(ClinicOwned):
     """Time taken on a professional or a room. The database refuses any overlap on one seat."""
 

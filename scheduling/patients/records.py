@@ -10,6 +10,7 @@ from channels_app.contacts.records import contact_with_phone
 from channels_app.models import Contact
 from common.errors import Conflict, Refusal
 from common.text import fold
+from scheduling.booking.reservations import make_trials_real
 from scheduling.external_ids import unique_external_id
 from scheduling.models import EarlierPhone, Patient, WaitlistOffer
 from scheduling.notices.plan import readdress_notices
@@ -34,6 +35,8 @@ def save_patient(patient: Patient, *, phone: str | None = None, labels: Sequence
     if phone is not None:
         contact = contact_with_phone(phone) if phone else None
         if patient.pk and contact != patient.contact:
+            if patient.is_test:
+                make_trials_real(patient)
             leave_phone(patient)
         patient.contact = contact
     try:

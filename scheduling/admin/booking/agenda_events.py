@@ -15,6 +15,7 @@ from scheduling.availability.closures import Closures
 from scheduling.availability.planner import window
 from scheduling.calendars.busy import busy_intervals
 from scheduling.models import Appointment, Location, Professional, Reservation, Resource, Service, TimeOff, WorkingHours
+from scheduling.models.appointment import TRIAL
 from scheduling.models.catalog import not_over
 from tenants.admin.pages import admin_url
 from tenants.clinics.hours import DAY, day_start
@@ -47,7 +48,7 @@ class Sheet:
             shown = within.filter(professional__in=[column.pk for column in self.columns])
             return [(appointment.professional_id, appointment) for appointment in shown]
         by_id = {appointment.pk: appointment for appointment in within}
-        rooms = self._reservations().filter(appointment__isnull=False).order_by("starts_at")
+        rooms = self._reservations("", TRIAL).filter(appointment__isnull=False).order_by("starts_at")
         return [(room, by_id[pk]) for room, pk in rooms.values_list("room", "appointment") if pk in by_id]
 
     def events(self, allowed: QuerySet[Appointment], *, may_move: bool) -> list[Event]:
@@ -58,12 +59,12 @@ class Sheet:
         ]
         return [*(() if self.by_room else self._backdrop()), *self._holds(), *drawn]
 
-    def _reservations(self) -> QuerySet[Reservation]:
-        resources = [column.resource for column in self.columns]
+    def _reservations(self, *prefixes: str) -> QuerySet[Reservation]:
+        resources = [prefix + column.resource for column in self.columns for prefix in prefixes]
         return Reservation.objects.filter(resource__in=resources, ends_at__gt=self.span[0], starts_at__lt=self.span[1])
 
     def _holds(self) -> Iterator[Event]:
-        for hold in self._reservations().filter(held_until__gt=timezone.now()):
+        for hold in self._reservations("").filter(held_until__gt=timezone.now()):
             title = _("Offered to the waitlist") if hold.offer_id else _("Held: a patient is deciding")
             yield _backing(hold.room_id or hold.professional_id, hold.starts_at, hold.ends_at, "held", title)
 

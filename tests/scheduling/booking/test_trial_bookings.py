@@ -1,0 +1,31 @@
+from scheduling.models import Appointment
+
+
+def try_it(owner, clock, *texts):
+    for text in texts:
+        owner.press("try-it/", text=text)
+        clock.run()
+
+
+def free_times(aurora):
+    query = f"service={aurora.service.pk}&from=2026-03-10&to=2026-03-13"
+    return aurora.api.get(f"availability?{query}").json()["results"]
+
+
+def test_a_trial_takes_a_time_only_from_other_trials(aurora, owner, clock):
+    free = free_times(aurora)
+    try_it(owner, clock, "oi", "1", "1", "Joana Prado")
+    assert free_times(aurora) == free  # while it is read back
+    try_it(owner, clock, "1")
+    assert free_times(aurora) == free
+    owner.press("try-it/start-over/")
+    try_it(owner, clock, "oi", "1", "1", "Rita Prado", "1")
+    first, second = Appointment.objects.order_by("pk")
+    assert first.starts_at != second.starts_at
+    aurora.book(first.starts_at)
+
+    # Given a phone, a test patient is a real one, and may not share a time.
+    phone = {"phone": "+5511955550123"}
+    assert aurora.api.patch(f"patients/{first.patient_id}", phone).status_code == 409
+    assert aurora.api.patch(f"patients/{second.patient_id}", phone).status_code == 200
+    assert len(free_times(aurora)) == len(free) - 2
