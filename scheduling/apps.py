@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
 
@@ -7,6 +8,7 @@ class SchedulingConfig(AppConfig):
     verbose_name = _("Schedule")
 
     def ready(self) -> None:
+        from scheduling import overlap_guard
         from scheduling.calendars.feed import revoke_feeds_known_to
         from scheduling.models import Holiday, PatientField, Policy, WebBooking
         from scheduling.web.requests import refuse_to_resolve
@@ -17,3 +19,4 @@ class SchedulingConfig(AppConfig):
         member_leaving.connect(revoke_feeds_known_to)
         item_resolving.connect(refuse_to_resolve, sender=WebBooking)
         revise_with(Holiday, PatientField, Policy)
+        post_migrate.connect(overlap_guard.restore_triggers, sender=self)

@@ -1,11 +1,8 @@
-"""The database's own refusal of overlapping reservations: the one piece of SQL written per database.
-
-SQLite drops a table's triggers when Django rebuilds it, so a migration that alters Reservation must end with
-`RunPython(install)`. A test checks the guard after all migrations.
-"""
+"""The database's own refusal of overlapping reservations, in SQL written for each database."""
 
 from typing import Any
 
+from django.db import connection
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 NAME = "reservation_no_overlap"
@@ -31,3 +28,11 @@ SQLITE = [
 def install(apps: Any, editor: BaseDatabaseSchemaEditor) -> None:
     for statement in {"postgresql": POSTGRESQL, "sqlite": SQLITE}[editor.connection.vendor]:
         editor.execute(statement)
+
+
+def restore_triggers(**signal: Any) -> None:
+    """Runs after every `migrate`: SQLite drops a table's triggers when Django rebuilds it, even to undo a step."""
+    if connection.vendor == "sqlite" and "scheduling_reservation" in connection.introspection.table_names():
+        with connection.cursor() as cursor:
+            for statement in SQLITE:
+                cursor.execute(statement)
