@@ -44,6 +44,7 @@ def restore(path: Path, *, is_a_move: bool = False) -> Restored:
     with open_backup(path) as (archive, manifest):
         if unknown := schema.unknown_among(manifest.migrations):
             raise CommandError(f"A newer release made this backup ({unknown[0]}). Upgrade Balcão, then restore.")
+        schema.refuse_half_squashed(manifest.migrations, "This backup")
         models = schema.models_after(manifest.migrations)
         _check_keys(archive, models)
         # SQLite migrates inside a transaction only if its foreign keys were turned off before that began.
@@ -73,6 +74,7 @@ def _refuse_unless_empty() -> None:
         raise CommandError(
             f"A newer release or another program has migrated this database ({unknown[0]}). Restore into an empty one."
         )
+    schema.refuse_half_squashed(schema.applied_migrations(), "This database")
     tables = connection.introspection.table_names()
     if any(model._meta.db_table in tables and model._base_manager.exists() for model in (Clinic, User)):
         raise CommandError("This install already has data. Restore into an empty database or data folder.")

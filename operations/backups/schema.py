@@ -4,13 +4,17 @@ from collections.abc import Collection
 from typing import Any
 
 from django.apps.registry import Apps
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.core.management.commands import migrate
 from django.db import connection
+from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import FileField
+
+# The last commit that has, one by one, the migrations that `replaces` lists.
+LAST_UNSQUASHED = "b6fc997"
 
 
 def applied_migrations() -> list[str]:
@@ -23,9 +27,27 @@ def unknown_among(migrations: Collection[str]) -> list[str]:
     return sorted(set(migrations).difference(map(".".join, [*loader.disk_migrations, *squashed])))
 
 
+def refuse_half_squashed(migrations: Collection[str], subject: str) -> None:
+    """Django would skip a squashed migration of which only a part is applied, and report success."""
+    for squashed in MigrationLoader(None).replacements.values():
+        missing = [name for name in map(".".join, squashed.replaces) if name not in migrations]
+        if 0 < len(missing) < len(squashed.replaces):
+            raise CommandError(
+                f"{subject} comes from an unreleased version: it has only some of the migrations that are now "
+                f"{squashed}, and lacks {missing[0]}. Nothing was changed. "
+                f"Bring it up to date with commit {LAST_UNSQUASHED} first."
+            )
+
+
+def _is_among(migration: Migration, migrations: Collection[str]) -> bool:
+    """A database migrated before a squash lists only the migrations that were replaced."""
+    parts = [".".join(key) for key in migration.replaces] or [str(migration)]
+    return all(part in migrations for part in parts)
+
+
 def models_after(migrations: Collection[str]) -> Apps:
     loader = MigrationLoader(None)
-    return loader.project_state([key for key in loader.graph.nodes if ".".join(key) in migrations]).apps
+    return loader.project_state([key for key, each in loader.graph.nodes.items() if _is_among(each, migrations)]).apps
 
 
 def tables_of(models: Apps) -> list[Any]:
@@ -49,9 +71,10 @@ def migrate_to(migrations: Collection[str]) -> None:
         every = [migration for migration, _ in executor.migration_plan(leaves, clean_start=True)]
         if backwards:
             steps = [each for each in every[::-1] if (each.app_label, each.name) in applied]
-            steps = [each for each in steps if str(each) not in migrations]
+            steps = [each for each in steps if not _is_among(each, migrations)]
         else:
-            steps = [each for each in every if str(each) in migrations and (each.app_label, each.name) not in applied]
+            steps = [each for each in every if (each.app_label, each.name) not in applied]
+            steps = [each for each in steps if _is_among(each, migrations)]
         if steps:
             executor.migrate(leaves, plan=[(each, backwards) for each in steps])
 

@@ -81,6 +81,7 @@ def _migrations() -> list[str]:
         raise CommandError("The database is empty. Run this with the same settings as the server.")
     if unknown := schema.unknown_among(migrations):
         raise CommandError(f"A newer release has migrated this database ({unknown[0]}). Back up with that release.")
+    schema.refuse_half_squashed(migrations, "This database")
     return migrations
 
 

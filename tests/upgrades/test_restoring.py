@@ -1,6 +1,7 @@
 """Backups of every released format, restored by today's code. Also those that must be refused."""
 
 import json
+import re
 from io import StringIO
 from zipfile import ZipFile
 
@@ -9,12 +10,14 @@ from cryptography.fernet import Fernet
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from dashboard.totals import triggers
 from operations.backups.schema import applied_migrations
 from operations.version import VERSION
 from scheduling.models import Reservation
-from tenants.models import User
+from tenants.models import OperatorKey, User
 from tenants.scope import all_clinics
 from tests.running import Product
 from tests.upgrades.released import ENCRYPTION_KEY, differences, finds_an_old_message
@@ -46,6 +49,11 @@ def manifest(released, **changes):
     return {"manifest.json": json.dumps({**json.loads(released.members["manifest.json"]), **changes})}
 
 
+def check_overlaps_are_refused():
+    with all_clinics(), pytest.raises(IntegrityError, match="reservation_no_overlap"):
+        Reservation.objects.exclude(seat=None).update(starts_at="2026-03-11T12:00Z", ends_at="2026-03-11T13:00Z")
+
+
 def test_a_backup_restores_into_a_blank_database_that_its_refusals_left_blank(
     released, blank_database, tmp_path, settings, monkeypatch
 ):
@@ -69,8 +77,7 @@ def test_a_backup_restores_into_a_blank_database_that_its_refusals_left_blank(
     assert finds_an_old_message(api)
     removed = max(patient["id"] for patient in api.get("patients").json()["results"]) + 1
     assert api.post("patients", {"name": "Teo Braga"}).json()["id"] > removed
-    with all_clinics(), pytest.raises(IntegrityError, match="reservation_no_overlap"):
-        Reservation.objects.exclude(seat=None).update(starts_at="2026-03-11T12:00Z", ends_at="2026-03-11T13:00Z")
+    check_overlaps_are_refused()
 
     assert "already has data" in refusal("restore", released.backup)
 
@@ -85,6 +92,28 @@ def test_a_migrated_database_takes_a_backup_once_it_has_the_right_keys(released,
     assert differences(released) == []
     assert applied_migrations() == before
     assert triggers.are_installed()
+    check_overlaps_are_refused()
+
+
+def test_an_install_migrated_before_the_squash_is_backed_up_and_restored_whole(released, migrated_database, tmp_path):
+    before = applied_migrations()
+    for squashed in MigrationLoader(None).replacements:
+        MigrationRecorder(connection).record_unapplied(*squashed)
+    key = OperatorKey.objects.create(name="Faturamento")  # format 1 has no such table
+    manage("backup", tmp_path / "monday.zip")
+    OperatorKey.objects.all().delete()
+
+    manage("restore", tmp_path / "monday.zip")
+    assert OperatorKey.objects.get() == key
+    assert applied_migrations() == before
+
+
+def test_an_install_that_stopped_among_the_squashed_migrations_is_refused(released, migrated_database, tmp_path):
+    MigrationRecorder(connection).record_unapplied("tenants", "0019_google_clash")
+    for command in [("setup",), ("backup", tmp_path / "monday.zip"), ("restore", released.backup)]:
+        assert re.match("This database .* unreleased .* lacks tenants.0019_google_clash", refusal(*command))
+    partial = rewritten(released, tmp_path / "partial.zip", manifest(released, migrations=applied_migrations()))
+    assert "This backup comes from an unreleased version" in refusal("restore", partial)
 
 
 def test_an_install_with_only_its_operator_is_not_overwritten(released):

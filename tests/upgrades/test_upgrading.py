@@ -100,7 +100,7 @@ def test_only_numbers_that_kept_the_old_defaults_get_the_new_ones(released, as_i
         cursor.execute("UPDATE channels_app_instance SET provider = 'meta' WHERE provider = 'codechat'")
         changed = "provider = 'wts', jitter_ms = 0, debounce_ms = 4000"
         cursor.execute(f"UPDATE channels_app_instance SET {changed} WHERE provider = 'vapi'")
-    call_command("migrate", "channels_app", verbosity=0)
+    call_command("migrate", verbosity=0)
     with all_clinics():
         found = Instance.objects.values_list("provider", "adapts_debounce", "min_interval_ms", "max_per_minute")
         assert set(found) == {("meta", True, 0, 1200), ("wts", False, 3000, 20)}

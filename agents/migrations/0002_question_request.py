@@ -1,7 +1,0 @@
-from django.db import migrations
-
-
-class Migration(migrations.Migration):
-    dependencies = [("agents", "0001_initial")]
-
-    operations = [migrations.RenameField("question", "wish", "request")]
