@@ -161,8 +161,9 @@ if env.str("DATABASE_URL", ""):
         "prepare_threshold": 3,
         "cursor_factory": Cursor,
         "keepalives_idle": 60,
-        # Compiling a report's or a list's query takes up to five times as long as running it.
-        "options": "-c jit=off",
+        # Compiling a page's query, or starting more processes for it, takes longer than running it.
+        # The memory keeps a sort of every patient off the disk.
+        "options": "-c jit=off -c max_parallel_workers_per_gather=0 -c work_mem=16MB",
         **DATABASES["default"].get("OPTIONS", {}),
     }
 else:
