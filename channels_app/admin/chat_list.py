@@ -30,6 +30,7 @@ TABS = {"waiting": _("Waiting"), "mine": _("Mine"), "unread": _("Unread"), "all"
 SNOOZED = "snoozed"
 PAGE = 30
 MESSAGES_FOUND = 20
+SEARCHED_FIRST = 1000
 PREVIEW = 90
 MOST_COUNTED = 99
 
@@ -69,8 +70,12 @@ class ChatList:
         self.older = whole_number(query.get("older", ""))
         self.labels, asked = labels_to_choose(user), whole_number(query.get("label", ""))
         self.label = next((label.pk for label in self.labels if label.pk == asked), 0)
+        # A professional's chats are costly to work out, so that is done once for the list's many queries.
+        within_reach = reach_of(user).ids_of(Chat)
+        self.is_narrowed = within_reach is not None
+        chats = Chat.objects.all() if within_reach is None else Chat.objects.filter(pk__in=id_list(within_reach))
         # Leave out chats with no message: they exist only because a rule was set before anyone wrote.
-        self.chats = _within_reach(user).filter(last_message_at__isnull=False)
+        self.chats = chats.filter(last_message_at__isnull=False)
 
     @property
     def query(self) -> str:
@@ -98,9 +103,9 @@ class ChatList:
         chosen = tabs.get(self.show, self.chats)
         chosen = chosen.filter(labels=self.label) if self.label else chosen
         order = "snoozed_until" if self.show == SNOOZED else "-last_message_at"
-        found = self._found(chosen).order_by(order).values_list("pk", flat=True)
-        in_order = sorted(found, key=waiting.__getitem__) if self.show == "waiting" else found
-        ids = [] if self.older else list(in_order[start : start + PAGE + 1])
+        needed = len(waiting) if self.show == "waiting" else start + PAGE + 1
+        found = [] if self.older else self._found(chosen.order_by(order), needed)
+        ids = (sorted(found, key=waiting.__getitem__) if self.show == "waiting" else found)[start : start + PAGE + 1]
         said = [] if self.page else search_messages(chosen, self.search, limit=MESSAGES_FOUND + 1, before=self.older)
         prefetch_related_objects(said, with_patients(self.user, "chat__contact__patients"))
         heard = max((received for _at, received in self._latest if received), default=None)
@@ -126,27 +131,25 @@ class ChatList:
             line[pk] = (not urgent, since)
         return line
 
-    def _found(self, chats: QuerySet[Chat]) -> QuerySet[Chat]:
-        """The chats that match the search, by the contact's phone or name, or by the name of one of their patients."""
-        if not self.search:
-            return chats
+    def _found(self, chats: QuerySet[Chat], needed: int) -> list[int]:
+        """The first chats that match the search, by the contact's phone or name, or by one of their patients' names."""
         by_phone = matching_phone(Contact.objects.all(), "phone", self.search)
         if by_phone is not None:
-            return chats.filter(contact__in=by_phone.values("pk"))
-        return chats.filter(contact__in=contacts_named(self.user, self.search))
+            chats = chats.filter(contact__in=by_phone.values("pk"))
+        elif self.search:
+            # A common name is among the first chats, and the whole clinic would have too many of it to sort.
+            first = dict(chats.values_list("pk", "contact")[: None if self.is_narrowed else SEARCHED_FIRST])
+            named = set(contacts_named(self.user, self.search, among=first.values()))
+            found = [pk for pk, contact in first.items() if contact in named]
+            if self.is_narrowed or len(first) < SEARCHED_FIRST or len(found) >= needed:
+                return found[:needed]
+            chats = chats.filter(contact__in=contacts_named(self.user, self.search))
+        return list(chats.values_list("pk", flat=True)[:needed])
 
 
 def labels_to_choose(user: User) -> list[Label]:
     """A professional sees the labels that their chats have, but not the clinic's list."""
     return list(Label.objects.all()) if user.has_perm("tenants.view_label") else []
-
-
-def _within_reach(user: User) -> QuerySet[Chat]:
-    """A professional's chats are costly to work out, so that is done once for the list's many queries."""
-    reach = reach_of(user)
-    if reach.only_professional is None:
-        return Chat.objects.all()
-    return Chat.objects.filter(pk__in=id_list(reach.professionals_ids(Chat)))
 
 
 def _capped(count: int) -> str:

@@ -1,5 +1,6 @@
 """Showing and finding people by their phone."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.db.models import Prefetch, QuerySet
@@ -8,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from channels_app.contacts.records import matching_name, matching_phone
 from channels_app.models import Contact
+from common.id_lists import id_list
 from tenants.accounts.roles import within_role
 from tenants.admin.base import ServiceAdmin
 from tenants.admin.lists import tag
@@ -25,11 +27,13 @@ def with_patients(user: User, path: str = "patients") -> Prefetch:
     return Prefetch(path, patients_seen_by(user).order_by("pk"), to_attr="patients_seen")
 
 
-def contacts_named(user: User, typed: str) -> QuerySet[Any]:
+def contacts_named(user: User, typed: str, among: Collection[int] | None = None) -> QuerySet[Any]:
     """The ids of the contacts with this name, or with a patient of this name."""
     named = matching_name(typed)
-    patients = patients_seen_by(user).filter(named)
-    return Contact.objects.filter(named).values("pk").union(patients.values("contact"), all=True)
+    contacts, patients = Contact.objects.filter(named), patients_seen_by(user).filter(named)
+    if among is not None:
+        contacts, patients = contacts.filter(pk__in=id_list(among)), patients.filter(contact__in=id_list(among))
+    return contacts.values_list("pk", flat=True).union(patients.values_list("contact", flat=True), all=True)
 
 
 def marked_if_test(name: object, contact: Contact | None) -> str:

@@ -9,7 +9,7 @@ from channels_app.models import Message
 from common.text import words_in
 from tenants.scope import current_clinic
 
-RECENT = 1000
+SAMPLE, RECENT = 200, 1000
 # With many chats, those are taken from the clinic's last messages, or all of these chats' would be read and sorted.
 LAST_OF_THE_CLINIC = 20 * RECENT
 INSTALL = [
@@ -34,11 +34,12 @@ def newest_ids(messages: QuerySet[Message], words: list[str], *, is_open: bool, 
     query = " & ".join(f"'{term}'" for term in terms) + (":*" if is_open else "")
     last = Message.objects.order_by("-pk").values("pk")[LAST_OF_THE_CLINIC : LAST_OF_THE_CLINIC + 1]
     latest = messages if are_few else messages.filter(pk__gt=Coalesce(Subquery(last), 0))
-    recent, values = latest.order_by("-pk").values("id", "clinic_id", "text")[:RECENT].query.sql_with_params()
-    found = _ids(f"SELECT id FROM ({recent}) recent WHERE {MATCHES}", [*values, query], limit)
+    found = _among_latest(latest, SAMPLE, query, limit)
+    if 0 < len(found) < limit:  # with none in the sample, the word is rare enough for the index
+        found = _among_latest(latest, RECENT, query, limit)
     if len(found) == limit:
         return found
-    if are_few and not messages[RECENT:].exists():
+    if are_few and not messages[RECENT if found else SAMPLE :].exists():
         return found
     # The fences fix the plan. Left to guess, the planner may read every message for a word that none has.
     allowed, values = messages.filter(pk=RawSQL("hits.id", [])).values("pk").query.sql_with_params()
@@ -48,6 +49,11 @@ def newest_ids(messages: QuerySet[Message], words: list[str], *, is_open: bool, 
         [query, *values],
         limit,
     )
+
+
+def _among_latest(messages: QuerySet[Message], count: int, query: str, limit: int) -> list[int]:
+    recent, values = messages.order_by("-pk").values("id", "clinic_id", "text")[:count].query.sql_with_params()
+    return _ids(f"SELECT id FROM ({recent}) recent WHERE {MATCHES}", [*values, query], limit)
 
 
 def _ids(select: str, values: list[str], limit: int) -> list[int]:

@@ -91,20 +91,21 @@ class Reach:
     only_instance: int | None = None
 
     def narrow(self, rows: QuerySet[Row]) -> QuerySet[Row]:
-        for paths, only in [(PATH_TO_PROFESSIONAL, self.only_professional), (PATH_TO_INSTANCE, self.only_instance)]:
-            path = paths.get(rows.model._meta.label_lower)
-            if path and only is not None:
-                theirs = rows.model._default_manager.filter(**{path: only})
-                # Across tables it takes a subquery, since a join would repeat a patient for each visit.
-                rows = rows.filter(pk__in=theirs.values("pk")) if "__" in path else rows.filter(**{path: only})
+        for path, only in self._limits(rows.model).items():
+            theirs = rows.model._default_manager.filter(**{path: only})
+            # Across tables it takes a subquery, since a join would repeat a patient for each visit.
+            rows = rows.filter(pk__in=theirs.values("pk")) if "__" in path else rows.filter(**{path: only})
         return rows
 
-    def professionals_ids(self, model: type[Row]) -> set[int]:
-        """The rows that `narrow` leaves to a professional, for a page that would otherwise work them out many times."""
-        theirs = model._default_manager.filter(
-            **{PATH_TO_PROFESSIONAL[model._meta.label_lower]: self.only_professional}
-        )
-        return set(theirs.values_list("pk", flat=True))
+    def ids_of(self, model: type[Row]) -> set[int] | None:
+        """The rows that `narrow` leaves, or None for all, for a page that would otherwise work them out many times."""
+        limits = self._limits(model)
+        return set(model._default_manager.filter(**limits).values_list("pk", flat=True)) if limits else None
+
+    def _limits(self, model: type[Row]) -> dict[str, int]:
+        label = model._meta.label_lower
+        limits = [(PATH_TO_PROFESSIONAL, self.only_professional), (PATH_TO_INSTANCE, self.only_instance)]
+        return {paths[label]: only for paths, only in limits if label in paths and only is not None}
 
 
 def membership_of(user: User) -> Membership | None:

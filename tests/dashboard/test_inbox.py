@@ -52,6 +52,19 @@ def test_search_ignores_accents_and_finds_the_phones_patients(receptionist, what
     assert listed(receptionist, q="%") == []
 
 
+@pytest.mark.parametrize("looked_at", [1, 2, 4])
+def test_a_name_is_found_beyond_the_first_chats(receptionist, whatsapp, clock, monkeypatch, looked_at):
+    monkeypatch.setattr("channels_app.admin.chat_list.SEARCHED_FIRST", looked_at)
+    monkeypatch.setattr("channels_app.admin.chat_list.PAGE", 1)
+    phones = [f"551196666000{number}@s.whatsapp.net" for number in range(3)]
+    for phone, name in zip(phones, ["Ana Lima", "Ana Reis", "Ana Luz"], strict=True):
+        clock.shift(minutes=1)
+        whatsapp.say("oi", by=phone)
+        whatsapp.chat(phone).contact.update(name=name)
+    assert listed(receptionist, q="lima") == [whatsapp.chat(phones[0])]
+    assert [listed(receptionist, q="ana", p=page) for page in range(3)] == [[whatsapp.chat(p)] for p in phones[::-1]]
+
+
 def test_a_long_list_is_read_a_page_at_a_time(receptionist, whatsapp, monkeypatch):
     monkeypatch.setattr("channels_app.admin.chat_list.PAGE", 1)
     whatsapp.say("oi")

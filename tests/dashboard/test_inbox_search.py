@@ -79,7 +79,8 @@ def test_edited_deleted_erased_and_expired_text_is_not_found(aurora, owner, what
 
 def test_results_come_a_page_at_a_time(aurora, receptionist, whatsapp, monkeypatch):
     monkeypatch.setattr("channels_app.admin.chat_list.MESSAGES_FOUND", 2)
-    monkeypatch.setattr("channels_app.search.postgresql.RECENT", 1)
+    monkeypatch.setattr("channels_app.search.postgresql.SAMPLE", 1)
+    monkeypatch.setattr("channels_app.search.postgresql.RECENT", 2)
     whatsapp.write("exame 1")
     add(whatsapp.chat(), "exame 2", "exame 3")
     older = receptionist.get(INBOX, q="exame").context["older_than"]
