@@ -24,6 +24,7 @@ def fill_inbox(user: User, *, long_chat: int) -> Chat:
     of_each_contact = {
         "contact_id": "other.id",
         "last_message_at": "other.created_at",
+        "last_received_at": "other.created_at",
         "message_count": str(MESSAGES_EACH),
         "unread_count": "other.id %% 2",
         "assignee_id": f"CASE WHEN other.id %% 500 = 0 THEN {user.pk} END",

@@ -13,6 +13,7 @@ from django.db.models.sql.where import OR, WhereNode
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
+from common.phones import is_landline
 from common.text import fold
 
 APOSTROPHES = "'’`"
@@ -68,6 +69,18 @@ class FoldedNameField(models.TextField):
 
     def pre_save(self, row: Any, add: bool) -> str:
         setattr(row, self.attname, fold(row.name))
+        return getattr(row, self.attname)
+
+
+class LandlineField(models.BooleanField):
+    """Whether the row's `phone` is a landline, so that a query can tell."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.verbose_name = gettext_lazy("landline")
+
+    def pre_save(self, row: Any, add: bool) -> bool:
+        setattr(row, self.attname, is_landline(row.phone))
         return getattr(row, self.attname)
 
 

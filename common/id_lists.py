@@ -1,9 +1,11 @@
-"""Passing any number of ids to the database as one parameter."""
+"""Passing any number of ids to the database, or from it, as one value."""
 
 import json
 from collections.abc import Iterable
+from typing import Any
 
 from django.db import connection
+from django.db.models import Aggregate, JSONField
 from django.db.models.expressions import RawSQL
 
 
@@ -15,3 +17,13 @@ def id_list(ids: Iterable[int]) -> RawSQL:
     # The inner SELECT hides their number, so PostgreSQL looks each one up and never reads a whole table.
     # Told that they are in order, it can also stop at the end of a page.
     return RawSQL("SELECT DISTINCT unnest((SELECT %s::bigint[])) ORDER BY 1", ["{" + written[1:-1] + "}"])
+
+
+class IdsOf(Aggregate):
+    """The ids in each group, as a list. Reading as many rows would take several times as long."""
+
+    function = "JSON_GROUP_ARRAY"
+    output_field = JSONField()
+
+    def as_postgresql(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        return self.as_sql(compiler, connection, template="array_to_json(array_agg(%(expressions)s))::text", **extra)

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from common.fields import EncryptedField, FoldedNameField
+from common.fields import EncryptedField, FoldedNameField, LandlineField
 from common.languages import language_choices
 from common.phones import display_phone
 from tenants.models import ClinicOwned, User
@@ -28,6 +28,7 @@ class Contact(ClinicOwned):
     name = models.CharField(_("name"), max_length=120, blank=True)
     folded_name = FoldedNameField(default="", editable=False)
     phone = models.CharField(_("phone"), max_length=20, blank=True)
+    is_landline = LandlineField(default=False, editable=False)
     language = models.CharField(
         _("language"),
         max_length=8,
@@ -67,6 +68,10 @@ class Contact(ClinicOwned):
             models.Index(fields=["clinic", "access", "id"]),
             models.Index(fields=["clinic", "folded_name"]),
             models.Index(fields=["clinic"], condition=models.Q(is_test=True), name="test_contacts"),
+            # For a list's preview, which must find those who get no message without reading every contact.
+            models.Index(fields=["clinic"], condition=models.Q(is_landline=True), name="landlines"),
+            models.Index(fields=["clinic"], condition=models.Q(opted_out_at__isnull=False), name="opted_out"),
+            models.Index(fields=["clinic", "preferred_channel"]),
         ]
 
     def __str__(self) -> str:

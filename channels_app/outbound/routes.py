@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 from channels_app.conversations.chats import open_chat
 from channels_app.models import Channel, Chat, ConnectionState, Contact, Instance
 from channels_app.models.traits import providers_with
-from common.phones import is_landline
 
 
 def _in_use() -> QuerySet[Instance]:
@@ -47,7 +46,7 @@ def _best_of(instances: Iterable[Instance]) -> Instance | None:
 
 
 def must_be_phoned(contact: Contact) -> bool:
-    return contact.preferred_channel == Channel.CALL or is_landline(contact.phone)
+    return contact.preferred_channel == Channel.CALL or contact.is_landline
 
 
 def chat_for(contact: Contact) -> Chat | None:

@@ -3,13 +3,11 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
-from django.db.models.functions import Length, Substr
-from django.db.models.lookups import Exact, In
+from django.db.models import Case, Exists, Max, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from channels_app.conversations.silence import why_silent
-from channels_app.models import Access, Channel, Chat, Instance, SilenceReason, Status, Template
+from channels_app.models import Access, Channel, Chat, Contact, Instance, SilenceReason, Status, Template
 from channels_app.outbound.outbox import EXPIRED, UNSETTLED
 from channels_app.outbound.routes import must_be_phoned
 from channels_app.providers.registry import provider_for
@@ -25,12 +23,6 @@ Outcome = Recipient.Outcome
 # The same words reach a phone once in this time, however many lists carry them.
 NOT_AGAIN_FOR = timedelta(days=7)
 MAY_HAVE_ARRIVED = [UNSETTLED, EXPIRED, "restored"]
-# The one kind of landline that a query can tell. Those of other countries are found as each message is written.
-BRAZILIAN_LANDLINE = Q(
-    Exact(Length("contact__phone"), len("+551133330000")),
-    In(Substr("contact__phone", len("+5511") + 1, 1), list("2345")),
-    contact__phone__startswith="+55",
-)
 
 
 def visits_meant(broadcast: Broadcast) -> QuerySet[Appointment]:
@@ -42,34 +34,38 @@ def visits_meant(broadcast: Broadcast) -> QuerySet[Appointment]:
     return visits.filter(professional=broadcast.professional_id) if broadcast.professional_id else visits
 
 
-def on_the_list(broadcast: Broadcast, only: int | None = None) -> QuerySet[Any]:
-    """Its patients as they are now, or `only` one of them. Each has the `outcome` that the records alone decide."""
-    patients, visits = Patient.objects.exclude(contact__is_test=True), Appointment.objects.all()
-    meant = visits_meant(broadcast)
-    if only:
-        patients, visits, meant = patients.filter(pk=only), visits.filter(patient=only), meant.filter(patient=only)
+def on_the_list(broadcast: Broadcast, on_phone: int | None = None) -> QuerySet[Any]:
+    """Its patients as they are now, or only those `on_phone`. Each has the `outcome` that the records alone decide."""
+    patients, contacts, visits = Patient.objects.all(), Contact.objects.all(), Appointment.objects.all()
+    if on_phone:
+        patients, contacts = patients.filter(contact=on_phone), contacts.filter(pk=on_phone)
+        visits = visits.filter(patient__contact=on_phone)
+    patients = patients.exclude(contact__in=contacts.filter(is_test=True))
     if broadcast.label_id:
         patients = patients.filter(labels=broadcast.label_id)
-    if broadcast.day or broadcast.professional_id or broadcast.months_away:
-        patients = patients.filter(pk__in=meant.values("patient"))
+    if broadcast.day or broadcast.professional_id:
+        patients = patients.filter(pk__in=(visits & visits_meant(broadcast)).values("patient"))
     if broadcast.months_away:
-        since = visits.filter(starts_at__gte=timezone.now() - MONTH * broadcast.months_away)
-        patients = patients.exclude(pk__in=since.exclude(status__in=NEVER_HAPPENED).values("patient"))
-    return patients.annotate(outcome=_outcome(broadcast, only))
+        last_seen = visits.exclude(status__in=NEVER_HAPPENED).values("patient").annotate(last=Max("starts_at"))
+        away = last_seen.filter(last__lt=timezone.now() - MONTH * broadcast.months_away)
+        patients = patients.filter(pk__in=away.values("patient"))
+    return patients.annotate(outcome=_outcome(broadcast, contacts, on_phone))
 
 
-def _outcome(broadcast: Broadcast, only: int | None) -> Case:
+def _outcome(broadcast: Broadcast, contacts: QuerySet[Contact], on_phone: int | None) -> Case:
+    """Few contacts have an obstacle, so finding those is quicker than joining each patient to theirs."""
     number = broadcast.instance
     in_danger = items_about(Chat).filter(resolved_at=None, kind__in=ABOUT_DANGER).values("subject_id")
     others = [channel for channel in Channel.values if channel != number.channel]
+    landlines = contacts.filter(~wrote_to(number, "pk"), is_landline=True)
     obstacles = {
         Outcome.DECEASED: Q(marked_deceased_at__isnull=False) | Q(death_reported_at__isnull=False),
-        Outcome.NO_PHONE: Q(contact=None) | Q(contact__phone=""),
-        Outcome.OPTED_OUT: Q(contact__opted_out_at__isnull=False),
-        Outcome.BLOCKED: Q(contact__access=Access.REJECTED),
-        Outcome.OTHER_CHANNEL: Q(contact__preferred_channel__in=others) | (BRAZILIAN_LANDLINE & ~wrote_to(number)),
+        Outcome.NO_PHONE: Q(contact=None) | Q(contact__in=contacts.filter(phone="")),
+        Outcome.OPTED_OUT: Q(contact__in=contacts.filter(opted_out_at__isnull=False)),
+        Outcome.BLOCKED: Q(contact__in=contacts.filter(access=Access.REJECTED)),
+        Outcome.OTHER_CHANNEL: Q(contact__in=contacts.filter(preferred_channel__in=others)) | Q(contact__in=landlines),
         Outcome.IN_DANGER: Q(contact__in=Chat.objects.filter(pk__in=in_danger).values("contact")),
-        Outcome.HAS_IT: Q(contact__in=_got_the_same(broadcast, only).values("contact")),
+        Outcome.HAS_IT: Q(contact__in=_got_the_same(broadcast, on_phone).values("contact")),
     }
     if needs_a_template(broadcast):
         obstacles[Outcome.NO_TEMPLATE] = ~Q(wrote_to(number, last_received_at__gt=timezone.now() - DAY))
@@ -77,11 +73,11 @@ def _outcome(broadcast: Broadcast, only: int | None) -> Case:
     return Case(*cases, default=Value(Outcome.WAITING.value))
 
 
-def _got_the_same(broadcast: Broadcast, only: int | None) -> QuerySet[Recipient]:
+def _got_the_same(broadcast: Broadcast, on_phone: int | None) -> QuerySet[Recipient]:
     twins = Broadcast.objects.filter(text=broadcast.text, day=broadcast.day).exclude(pk=broadcast.pk or 0)
     got = Recipient.objects.filter(broadcast__in=twins, queued_at__gt=timezone.now() - NOT_AGAIN_FOR)
-    if only:
-        got = got.filter(contact__patients=only)
+    if on_phone:
+        got = got.filter(contact=on_phone)
     refused = Q(message__status=Status.FAILED) & ~Q(message__error_code__in=MAY_HAVE_ARRIVED)
     return got.exclude(Q(message__status=Status.CANCELLED) | refused)
 
@@ -101,7 +97,7 @@ def wrote_to(number: Instance, contact: str = "contact", **when: Any) -> Exists:
 def obstacle_for(recipient: Recipient, chat: Chat) -> Recipient.Outcome | None:
     """Why the message may not go to this chat now. It is asked when the message is written, and again as it leaves."""
     broadcast = recipient.broadcast
-    found = on_the_list(broadcast, recipient.patient_id).filter(contact=chat.contact_id)
+    found = on_the_list(broadcast, chat.contact_id).filter(pk=recipient.patient_id)
     outcome = found.values_list("outcome", flat=True).first()
     if outcome is None or is_overtaken(broadcast):
         return Outcome.LEFT

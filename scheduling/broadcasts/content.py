@@ -43,7 +43,7 @@ def _asking(broadcast: Broadcast, patient: Patient, text: str) -> NoticeContent:
             book = {"goal": "book", "patient": patient.pk, "professional": broadcast.professional_id}
             return NoticeContent(text, "invitation", book, [(_("See free times"), book)])
         case Broadcast.Asks.CONFIRMATION:
-            listed = on_the_list(broadcast).filter(contact=patient.contact_id, outcome="waiting").values("pk")
+            listed = on_the_list(broadcast, patient.contact_id).filter(outcome="waiting").values("pk")
             meant = visits_meant(broadcast).filter(patient__in=listed)
             return asking_to_confirm(text, list(appointments().filter(pk__in=meant)))
         case Broadcast.Asks.STAFF:

@@ -60,7 +60,7 @@ def forecast(broadcast: Broadcast, phones: int, first_contacts: int) -> Forecast
     day, minutes = timezone.localdate(starts_at), math.ceil(phones / pace)
     room = min(room_today(broadcast) if day == today else broadcast.per_day, pace * _minutes_open(number, starts_at))
     full_day = min(broadcast.per_day, pace * _minutes_open(number, day_start(day + DAY)))
-    left, strangers = float(phones), float(first_contacts if number.has_ramp else 0)
+    left, strangers = float(phones), float(first_contacts)
     for _day in range(LONGEST_FORECAST):
         allowed = 0.0
         if strangers:

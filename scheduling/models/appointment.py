@@ -127,6 +127,7 @@ class Appointment(ClinicOwned):
             models.Index(fields=["clinic", "created_at"]),
             models.Index(fields=["professional", "starts_at"]),
             models.Index(fields=["professional", "patient"], name="patients_of_professional"),
+            models.Index(fields=["patient", "starts_at", "status", "clinic"], name="visits_of_patient"),
             index_where_set("due_at", "appointment_due"),
             models.Index(fields=["clinic", "starts_at"], condition=models.Q(status="displaced"), name="displaced"),
         ]

@@ -12,6 +12,8 @@ from tenants.models.clinic import Clinic
 from tenants.models.compiled import insert_row, update_row
 
 Row = TypeVar("Row", bound="ClinicOwned")
+# Fields that work out their own value as they are saved, and the field that each follows.
+DERIVED_FROM = {"folded_name": "name", "is_landline": "phone"}
 
 if TYPE_CHECKING:
     _Scoped = models.Manager
@@ -94,8 +96,8 @@ class ClinicOwned(models.Model):
 
     def _with_derived(self, names: Collection[str]) -> list[str]:
         stamped = ["updated_at"] if hasattr(self, "updated_at") else []
-        folded = ["folded_name"] if "name" in names and hasattr(self, "folded_name") else []
-        return [*names, *stamped, *folded]
+        derived = [field for field, source in DERIVED_FROM.items() if source in names and hasattr(self, field)]
+        return [*names, *stamped, *derived]
 
 
 @cache

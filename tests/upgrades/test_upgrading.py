@@ -13,7 +13,7 @@ from django.utils import timezone
 from django_celery_beat.models import PeriodicTask
 
 from agents.voice.models import PhoneCall
-from channels_app.models import Chat, Instance
+from channels_app.models import Chat, Contact, Instance
 from config.celery import app
 from dashboard.totals import triggers
 from scheduling.availability.need import Need
@@ -95,8 +95,9 @@ def test_everything_is_still_there_and_its_logins_and_keys_work(upgraded, client
     assert {client.get(admin_url(row, "change", row.pk)).status_code for row in rows} == {200}
 
 
-def test_only_numbers_that_kept_the_old_defaults_get_the_new_ones(released, as_it_was_left):
+def test_new_fields_of_numbers_and_contacts_follow_from_the_old(released, as_it_was_left):
     with connection.cursor() as cursor:
+        cursor.execute("UPDATE channels_app_contact SET phone = '+551133330000' WHERE id = 1")
         cursor.execute("UPDATE channels_app_instance SET provider = 'meta' WHERE provider = 'codechat'")
         changed = "provider = 'wts', jitter_ms = 0, debounce_ms = 4000"
         cursor.execute(f"UPDATE channels_app_instance SET {changed} WHERE provider = 'vapi'")
@@ -104,6 +105,7 @@ def test_only_numbers_that_kept_the_old_defaults_get_the_new_ones(released, as_i
     with all_clinics():
         found = Instance.objects.values_list("provider", "adapts_debounce", "min_interval_ms", "max_per_minute")
         assert set(found) == {("meta", True, 0, 1200), ("wts", False, 3000, 20)}
+        assert Contact.objects.get(is_landline=True).pk == 1
 
 
 def test_the_work_that_it_had_queued_is_finished(upgraded, outside, gateway, clock):

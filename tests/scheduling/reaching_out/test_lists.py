@@ -60,9 +60,10 @@ def test_the_desk_previews_and_sends_one_message_to_each_phone(aurora, whatsapp,
     reject(blocked.contact)
     mark_deceased(gone, by=aurora.owner)
     label.patients.add(patient("Pedro Teles"), save_patient(Patient(name="Sem Fone")), patient("Fixo", "551133330000"))
+    label.patients.add(patient("Lisboa", "+351213123456"))
 
     page = desk.submit(ADD, text="Olá, {name}!", label=label.pk, asks="booking")
-    assert "another channel 1" in words(page)
+    assert "another channel 2" in words(page)
     for shown in ("will get it 1", "no more messages 1", "Blocked contact 1", "death 1", "on file 1", "the list 1"):
         assert shown in words(page)
     assert "Olá, Marina!" in words(page)
@@ -78,7 +79,7 @@ def test_the_desk_previews_and_sends_one_message_to_each_phone(aurora, whatsapp,
     for _step in range(4):
         booked() or whatsapp.say("1")
     page = desk.read(page_of(Broadcast.objects.get()))
-    for shown in ("Sending finished", "delivered 1", "answered 1", "booked 1", "another channel 1"):
+    for shown in ("Sending finished", "delivered 1", "answered 1", "booked 1", "another channel 2"):
         assert shown in page
 
 
