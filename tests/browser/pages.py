@@ -45,11 +45,11 @@ class Desk:
         expect(self.page.locator(".b-from-clinic .b-text").last).to_contain_text(answer, timeout=20_000)
 
     def barriers(self):
-        """What axe-core finds serious or critical on the page."""
+        """What axe-core finds serious or critical on the page, or outside its landmarks."""
         found = Axe().run(self.page).response["violations"]
         return [
             (rule["id"], node["html"][:200])
             for rule in found
-            if rule["impact"] in ("serious", "critical")
+            if rule["impact"] in ("serious", "critical") or rule["id"] in ("landmark-one-main", "region")
             for node in rule["nodes"]
         ]

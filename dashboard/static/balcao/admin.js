@@ -8,6 +8,16 @@ document.addEventListener("change", (event) => {
   if (event.target.matches(".b-file input, input.b-file")) event.stopPropagation();
 }, { capture: true });
 
+// Unfold's layouts have no main landmark, and no block through which to give them one.
+document.addEventListener("DOMContentLoaded", () => {
+  if (!document.querySelector("main")) (document.getElementById("main") ?? document.getElementById("page"))?.setAttribute("role", "main");
+});
+
+// SimpleBar makes each scrolling box a landmark, and gives them all one name. It may start as late as this event.
+window.addEventListener("load", () => setTimeout(() => {
+  document.querySelectorAll(".simplebar-content-wrapper").forEach((box) => box.setAttribute("role", "group"));
+}));
+
 // Weekly hours.
 function addPeriod(day) {
   const period = day.querySelector("template").content.firstElementChild.cloneNode(true);
