@@ -13,11 +13,14 @@ from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 from scheduling.models import Appointment
+from scheduling.payments.deposits import pix_code
+from scheduling.web.links import visit_url
 from tests.browser.conftest import CHROMIUM
 from tests.clinic_day.people import BRUNA, colleague, service
 from tests.clock import march
 from tests.fakes.codechat import OWNER
 from tests.helpers import booked
+from tests.world import set_policy
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 
@@ -92,3 +95,16 @@ def test_a_new_patient_books_proves_the_phone_and_later_moves_the_visit(aurora, 
     expect(page.get_by_role("heading", name="Seu horário foi remarcado")).to_be_visible()
     assert booked() == [march(13, 9)]
     assert {urlsplit(each.url).port for each in responses} == {urlsplit(site).port}
+
+
+def test_the_pix_code_is_copied_inside_another_sites_frame(aurora, api, served, page):
+    set_policy(pix_key="clinica@example.com", pix_city="São Paulo")
+    api.put("booking-page", {"enabled": True})
+    (visit := aurora.book(march(12, 15))).update(status=Appointment.Status.AWAITING_DEPOSIT, deposit=50)
+    page.goto(f"{served.replace('localhost', '127.0.0.1')}/site")
+    page.evaluate("html => { document.body.innerHTML = html }", f'<iframe src="{visit_url(visit)}"></iframe><input>')
+    frame = page.frame_locator("iframe")
+    frame.get_by_role("button", name="Copiar o código Pix").click()
+    expect(frame.get_by_role("status")).to_contain_text("Copiado")
+    page.press("input", "ControlOrMeta+v")
+    expect(page.locator("input")).to_have_value(pix_code(visit))

@@ -56,6 +56,8 @@ TEXTS = {
     "your_visit": _("Your visit"),
     "pay": _("Pay the deposit"),
     "pix": _("Pix code, to copy into your bank's app"),
+    "copy_pix": _("Copy the Pix code"),
+    "pix_copied": _("Copied. Paste it into your bank's app."),
     "receipt": _("Once you have paid, send the receipt to the clinic."),
     "add_to_calendar": _("Add to calendar"),
     "google_calendar": _("Add to Google Calendar"),
