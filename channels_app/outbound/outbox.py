@@ -129,7 +129,8 @@ def fail(message: Message, reason: str | Promise, code: str = "worker_error") ->
     if message.origin == Origin.AGENT:
         announce_about("agent.failed", message.chat, message, reason="send_failed", error=message.error)
     if message.lane == Lane.SPARE:
-        return  # nobody waits for it, and a list's results show it
+        import_string(settings.SPARE_FAILED)(message)
+        return  # nobody waits for it, and a list that keeps failing gets one item
     if message.lane == Lane.REMINDER and import_string(settings.NOTICE_FAILED)(message):
         return  # staff have an item for each visit that it was about
     kind = AttentionKind.CALL_PATIENT if message.lane == Lane.REMINDER else AttentionKind.SEND_FAILED

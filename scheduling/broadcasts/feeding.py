@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from channels_app.conversations.chats import open_chat
-from channels_app.models import Chat, Lane, Status
+from channels_app.models import Chat, Lane, Message, Status
 from channels_app.outbound.send_rules import next_spare_moment, spare_in_ramp
 from scheduling.broadcasts.audience import is_overtaken, obstacle_for, on_the_list, wrote_to
 from scheduling.broadcasts.content import content_for, kind_of
@@ -34,9 +34,18 @@ LIFETIME = timedelta(days=7)
 
 def feed(broadcast_id: int) -> None:
     now = timezone.now()
-    if not Broadcast.objects.filter(pk=broadcast_id, due_at__lte=now).update(due_at=now + NEXT_LOOK):
-        return
-    broadcast = Broadcast.objects.select_related("instance").get(pk=broadcast_id)
+    if Broadcast.objects.filter(pk=broadcast_id, due_at__lte=now).update(due_at=now + NEXT_LOOK):
+        _go_on(Broadcast.objects.select_related("instance").get(pk=broadcast_id))
+    _report_if_it_ended_failing(broadcast_id)
+
+
+def look_after_failure(message: Message) -> None:
+    """A provider may take a message, and report its failure only after the list has finished."""
+    for broadcast in Broadcast.objects.filter(recipients__message=message):
+        wake_feeder(broadcast)
+
+
+def _go_on(broadcast: Broadcast) -> None:
     if broadcast.state == State.LISTING and broadcast.conditions == broadcast.count_conditions():
         _list_some(broadcast)
         return
@@ -49,6 +58,14 @@ def feed(broadcast_id: int) -> None:
             ask_for_attention(AttentionKind.SEND_FAILED, broadcast, problem)
     elif not why_waiting(broadcast):
         _top_up(broadcast, queued)
+
+
+def _report_if_it_ended_failing(broadcast_id: int) -> None:
+    finished = Broadcast.objects.filter(pk=broadcast_id, state=State.FINISHED)
+    if (broadcast := finished.first()) and (problem := _failures(broadcast, has_ended=True)):
+        with transaction.atomic():
+            if finished.update(state=State.STOPPED, problem=problem[:400]):
+                ask_for_attention(AttentionKind.SEND_FAILED, broadcast, problem)
 
 
 def _running(broadcast: Broadcast) -> QuerySet[Broadcast]:
@@ -89,11 +106,19 @@ def _why_to_stop(broadcast: Broadcast) -> str:
         return _("The list's label or professional was removed.")
     if is_overtaken(broadcast):
         return _("The day of the visits passed before everyone had the message.")
-    latest = broadcast.recipients.filter(queued_at__isnull=False, message__due_at=None).order_by("-queued_at")
+    return _failures(broadcast, has_ended=False)
+
+
+def _failures(broadcast: Broadcast, *, has_ended: bool) -> str:
+    """Why its latest messages all failed, if they did. Once it has ended, a list too short for a full row counts."""
+    settled = broadcast.recipients.filter(queued_at__isnull=False, message__due_at=None)
+    latest = settled.exclude(message__status=Status.CANCELLED).order_by("-queued_at")
     ends = list(latest.values_list("message__status", "message__error")[:FAILURES_IN_A_ROW])
-    if [status for status, _error in ends] == [Status.FAILED] * FAILURES_IN_A_ROW:
+    if {status for status, _error in ends} != {Status.FAILED}:
+        return ""
+    if len(ends) == FAILURES_IN_A_ROW:
         return _("%(count)s messages in a row failed: %(cause)s") % {"count": FAILURES_IN_A_ROW, "cause": ends[0][1]}
-    return ""
+    return _("Every message failed: %(cause)s") % {"cause": ends[0][1]} if has_ended else ""
 
 
 def why_waiting(broadcast: Broadcast) -> str:

@@ -243,6 +243,21 @@ def test_at_meta_a_list_takes_a_template_and_stops_if_it_keeps_failing(official,
     assert attention() == ["send_failed"]
 
 
+@pytest.mark.parametrize("is_reported_late", [False, True])
+def test_a_short_list_that_wholly_fails_reaches_staff(official, api, label, clock, is_reported_late):
+    crowd(label, 1)
+    if not is_reported_late:
+        official.fake.templates.clear()
+    template = {"name": "recado", "values": {"1": "{name}", "2": "a vacina chegou"}}
+    path = f"broadcasts/{api.post('broadcasts', {'template': template, 'label': label.pk}).json()['id']}"
+    go_on(clock, 3)
+    for sent in official.sent:
+        assert (api.get(path).json()["state"], attention()) == ("finished", [])
+        official.hear(official.status(sent, "failed", errors=[{"code": 131026}]))
+    assert (api.get(path).json()["state"], attention()) == ("stopped", ["send_failed"])
+    assert ("131026" if is_reported_late else "132001") in api.get(path).json()["problem"]
+
+
 def test_a_list_whose_label_is_removed_does_not_grow(whatsapp, api, label, clock):
     patient("Otávio Brandão", OTAVIO)
     path = start(api, label)
