@@ -121,9 +121,8 @@ def _listen(media: Media, data: bytes) -> str:
     if seconds + SECONDS_OF_SLACK < media.seconds:
         raise Unreadable(CUT_SHORT)
     media.update(seconds=media.seconds or round(seconds))
-    contact = media.message.chat.contact
-    is_to_detect = not contact.language and seconds >= SECONDS_TO_DETECT_LANGUAGE
-    codes = current_clinic().offered_languages if is_to_detect else [contact.spoken_language]
+    others = current_clinic().offered_languages if seconds >= SECONDS_TO_DETECT_LANGUAGE else []
+    codes = dict.fromkeys([media.message.chat.contact.spoken_language, *others])
     return transcribe(service, Recording(data, wav, [LANGUAGES[code] for code in codes]))
 
 

@@ -1,6 +1,7 @@
 """What the prompt leaves out: the part that matches the conversation goes with each request, and a tool finds more."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -67,21 +68,26 @@ def in_lines(passages: Iterable[Passage]) -> list[str]:
 
 def shown_first(turn: Turn, past: list[Message]) -> Shown:
     earlier = [each.text for each in reversed(past) if each.origin == Origin.CONTACT and not each.deleted_at]
-    lines = describe(_subjects(turn, earlier[:MESSAGES_RECALLED])) if is_outlined() else []
-    if not is_searched():
+    outlined, searched = is_outlined(), is_searched()
+    if not (outlined or searched):
+        return Shown([])
+    named = Subjects.named_in(turn.text)
+    lines = describe(_subjects(turn, named, earlier[:MESSAGES_RECALLED])) if outlined else []
+    if not searched:
         return Shown(lines)
-    left = 0 if _asks_for_a_time(turn.text) else ROOM - sum(map(len, lines)) - sum(len(each.text) for each in past)
+    used = sum(map(len, lines)) + sum(len(each.text) for each in past)
+    left = 0 if _asks_for_a_time(turn.text, named) else ROOM - used
     return Shown(lines, best_passages(turn.text, max(left, LEAST_ROOM), earlier=" ".join(earlier[:1])))
 
 
-def _asks_for_a_time(text: str) -> bool:
+def _asks_for_a_time(text: str, named: Subjects) -> bool:
     """One question that names a service and a day. Most passages would match it only by the service's name."""
-    return text.count("?") <= 1 and mentions_in(text[-2000:]).names_a_day and bool(Subjects.named_in(text).services)
+    return bool(named.services) and text.count("?") <= 1 and mentions_in(text[-2000:]).names_a_day
 
 
-def _subjects(turn: Turn, earlier: list[str]) -> Subjects:
+def _subjects(turn: Turn, just_named: Subjects, earlier: list[str]) -> Subjects:
     """What they have just named, then what is open, what they named before, and their own visits and plans."""
-    subjects = Subjects.named_in(turn.text)
+    subjects = deepcopy(just_named)
     for request in requests_in(turn.open_question):
         subjects.services += [pk for fitting in sorted(request.procedures, key=len) for pk in fitting]
         subjects.professionals += filter(None, [None if request.any_professional else request.professional])

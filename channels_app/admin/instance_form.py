@@ -195,7 +195,4 @@ class InstanceForm(NewInstanceForm):
 
     def setting_changes(self) -> dict[str, Any]:
         others = {*self.declared_fields, *PLACE}
-        names = {*self.changed_data} - others
-        if "debounce_ms" in names:
-            names.add("adapts_debounce")  # left out, it would be turned off, whatever its switch shows
-        return {name: self.cleaned_data[name] for name in names}
+        return {name: self.cleaned_data[name] for name in {*self.changed_data} - others}

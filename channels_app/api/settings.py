@@ -76,5 +76,7 @@ class SettingsViewSet(InstanceScopedViewSet):
         values = self.read(SettingsSerializer, partial=True)
         if values.get("unsafe_pacing") and not self.instance.unsafe_pacing:
             self.require_clinic_key()
+        if "debounce_ms" in values:  # a program that names a wait gets exactly that wait
+            values.setdefault("adapts_debounce", False)
         change_settings(self.instance, **values)
         return Response(SettingsSerializer(self.instance).data)

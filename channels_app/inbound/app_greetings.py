@@ -6,7 +6,7 @@ In doubt it is a person: the assistant must not talk over one.
 from dataclasses import replace
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from channels_app.models import Chat, Kind, Message, Origin
@@ -25,6 +25,8 @@ FROM_A_SLOW_PHONE = timedelta(minutes=2)
 LULL = timedelta(hours=1)
 # Lengths that are hard, and impossible, to write at once.
 A_SENTENCE, A_PARAGRAPH = 30, 80
+# As in "Bom dia!", which the desk types to anyone.
+WORDS_TYPED_AT_ONCE = 2
 # A greeting goes to every new patient, so a number's latest chats are enough to know it by.
 CHATS_SEARCHED = 200
 STOCK_WORDS = any_of(
@@ -39,7 +41,8 @@ INTRODUCES_A_PERSON = any_of(
 )
 IN_DOUBT = _(
     "The clinic's phone answered within seconds, so the assistant stepped back. If that was WhatsApp's automatic "
-    "greeting, give the chat back: it will be recognised from now on."
+    "greeting, nobody has answered the patient: do so, and give the chat back. "
+    "A greeting is recognised once it repeats."
 )
 
 
@@ -56,7 +59,7 @@ def judged(chat: Chat, event: Written) -> Written:
 
 def report_doubt(chat: Chat, message: Message) -> None:
     """After a takeover that may have been a greeting seen for the first time: nobody may be there to answer."""
-    if "is_prompt" in message.details and len(message.text) >= A_SENTENCE:
+    if "is_prompt" in message.details and len(message.text.split()) > WORDS_TYPED_AT_ONCE:
         ask_for_attention(AttentionKind.WAITING, chat, IN_DOUBT)
 
 
@@ -79,7 +82,18 @@ def _reads_as_automatic(chat: Chat, event: Written, is_prompt: bool) -> bool:
 
 def _recurs(chat: Chat, event: Written) -> bool:
     text, earlier = event.content.text, _same_words(chat, event).filter(details__has_key="is_prompt")[:2].count()
+    earlier += _prompt_in_history(chat, text)[:2].count()
     return earlier >= 1 if len(text) >= A_SENTENCE else earlier >= 2 and not _introduces_a_person(text)
+
+
+def _prompt_in_history(chat: Chat, text: str) -> QuerySet[Message]:
+    """Where these words at once answered the opening of a conversation, before we were connected."""
+    at, same_chat = OuterRef("written_at"), Message.objects.filter(chat=OuterRef("chat"))
+    opening = same_chat.filter(details__from_contact=True, written_at__range=(at - AT_ONCE, at))
+    under_way = same_chat.filter(written_at__range=(at - LULL, at - SOON))
+    synced = Chat.objects.filter(instance=chat.instance_id, has_synced_history=True)
+    ours = Message.objects.filter(chat__in=synced, origin=Origin.HISTORY, text=text, details__from_contact=False)
+    return ours.filter(Exists(opening), ~Exists(under_way))
 
 
 def _introduces_a_person(text: str) -> bool:

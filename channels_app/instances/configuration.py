@@ -27,8 +27,6 @@ MODE_NOTICES = {
 @transaction.atomic
 def change_settings(instance: Instance, **values: object) -> None:
     """Change only these fields. Messages already queued are judged again by the new rules."""
-    if "debounce_ms" in values:
-        values.setdefault("adapts_debounce", False)
     stored = Instance.objects.select_for_update(no_key=True).get(pk=instance.pk)
     was_in_business_mode = stored.business_mode
     stored.update(**values)

@@ -60,7 +60,7 @@ class Planner:
         span = day_start(first_day), window(last_day + DAY, time.max, time.max)[1]
         resources = [*(person.resource for person in self.professionals), *(room.resource for room in rooms)]
         self.reserved = timelines.reserved(resources, span, need)
-        self.away = timelines.away(self.professionals, span)
+        self.away = timelines.away(self.professionals, span, need.moving)
 
     def __iter__(self) -> Iterator[Slot]:
         """Free times, earliest first."""

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from scheduling.availability.need import Need
 from scheduling.calendars.busy import busy_intervals
-from scheduling.models import Professional, Reservation, TimeOff
+from scheduling.models import Appointment, Professional, Reservation, TimeOff
 from scheduling.models.appointment import TRIAL
 from tenants.models.compiled import compiled
 
@@ -92,10 +92,12 @@ def _time_off(professional_ids: list[int], start: datetime, end: datetime) -> Qu
     return time_off.values_list("professional", "starts_at", "ends_at")
 
 
-def away(professionals: Sequence[Professional], span: Interval) -> dict[int, Timeline]:
+def away(
+    professionals: Sequence[Professional], span: Interval, moving: Appointment | None = None
+) -> dict[int, Timeline]:
     taken = defaultdict(list)
     for professional_id, start, end in _time_off([person.pk for person in professionals], *span):
         taken[professional_id].append(Taken(start, end, is_time_off=True))
-    for professional_id, start, end in busy_intervals(professionals, *span):
+    for professional_id, start, end in busy_intervals(professionals, *span, moving):
         taken[professional_id].append(Taken(start, end))
     return {person.pk: Timeline(taken[person.pk]) for person in professionals}

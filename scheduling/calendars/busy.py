@@ -12,7 +12,7 @@ from django.utils import timezone
 from common.round_trips import round_trip
 from scheduling.calendars.errors import PASSING
 from scheduling.calendars.sync import sync
-from scheduling.models import BusyTime, GoogleAccount, LinkedCalendar, Professional
+from scheduling.models import Appointment, BusyTime, GoogleAccount, LinkedCalendar, MirroredEvent, Professional
 from tenants.models.compiled import compiled
 
 logger = logging.getLogger(__name__)
@@ -22,16 +22,21 @@ REFRESH_SECONDS = 2.0
 
 
 def busy_intervals(
-    professionals: Iterable[Professional], start: datetime, end: datetime
+    professionals: Iterable[Professional], start: datetime, end: datetime, moving: Appointment | None = None
 ) -> list[tuple[int, datetime, datetime]]:
     """(professional's id, start, end) of all that overlaps the span, from our copy. They may overlap each other."""
-    return list(_overlapping([person.pk for person in professionals], start, end))
+    return list(_overlapping([person.pk for person in professionals], start, end, moving.pk if moving else None))
 
 
 @compiled
-def _overlapping(professional_ids: list[int], start: datetime, end: datetime) -> QuerySet[BusyTime, tuple[Any, ...]]:
+def _overlapping(
+    professional_ids: list[int], start: datetime, end: datetime, moving_id: int | None
+) -> QuerySet[BusyTime, tuple[Any, ...]]:
     theirs = BusyTime.objects.filter(calendar__professional__pk__in=professional_ids)
     overlapping = theirs.filter(ends_at__gt=start, starts_at__lt=end)
+    if moving_id:  # the time that was added to its own event is not in a visit's way
+        own = MirroredEvent.objects.filter(appointment=moving_id)
+        overlapping = overlapping.exclude(event_id__in=own.values("event_id"))
     return overlapping.values_list("calendar__professional", "starts_at", "ends_at")
 
 

@@ -26,6 +26,8 @@ from tenants.clinics.hours import DAY
 
 POLL_EVERY = timedelta(seconds=60)
 POLL_SECONDS = 45
+# An event of ours that starts where we put it and ends elsewhere: its id, our end and Google's.
+Resized = tuple[str, datetime, datetime]
 
 
 @dataclass(frozen=True)
@@ -80,13 +82,31 @@ def store(calendar: LinkedCalendar, reading: Reading) -> None:
         return  # unlinked, or overtaken by a later reading
     until, is_first = reading.until or current.synced_until, current.synced_at is None
     current.update(synced_at=reading.began_at, synced_until=until, sync_token=reading.token, failures=0, problem="")
+    resized = _resized(current, reading)
     if reading.events or reading.until:
-        _store_busy_times(current, reading, is_first=is_first)
+        _store_busy_times(current, reading, resized, is_first=is_first)
     if current.gets_appointments:
         _check_our_events(current, reading)
+    if shortened := [event_id for event_id, ours, theirs in resized if theirs < ours]:
+        request_check(upcoming_events().filter(event_id__in=shortened, due_at=None))
 
 
-def _store_busy_times(calendar: LinkedCalendar, reading: Reading, *, is_first: bool) -> None:
+def _resized(calendar: LinkedCalendar, reading: Reading) -> list[Resized]:
+    spans = {event.id: event.interval for event in reading.events if event.interval and is_ours(event.id)}
+    if not spans:
+        return []
+    written = MirroredEvent.objects.filter(
+        calendar_id=calendar.google_id, appointment__professional=calendar.professional_id
+    )
+    return [
+        (event_id, end, span[1])
+        for event_id, start, end in written.values_list("event_id", "starts_at", "ends_at")
+        if end and (span := spans.get(event_id)) and span[0] == start and span[1] != end
+    ]
+
+
+def _store_busy_times(calendar: LinkedCalendar, reading: Reading, resized: list[Resized], *, is_first: bool) -> None:
+    """The time by which a visit's event was lengthened is busy, like any other event."""
     told = {event.id for event in reading.events}
     copy = {
         (event_id, start, end): pk
@@ -98,6 +118,7 @@ def _store_busy_times(calendar: LinkedCalendar, reading: Reading, *, is_first: b
         for event in reading.events
         if event.is_busy and event.interval and event.interval[0] < event.interval[1] and not is_ours(event.id)
     }
+    busy |= {(event_id, ours, theirs) for event_id, ours, theirs in resized if theirs > ours}
     if busy == copy.keys():
         return
     # A calendar that was just chosen may hold the clinic's own, older events for the same visits.

@@ -79,9 +79,10 @@ def _reconcile(google: Google, event: MirroredEvent) -> bool:
 
     event.appointment, full_names = appointment, google.account.full_names
     wording, digest = _wording(appointment, full_names=full_names), wording_digest(appointment, full_names=full_names)
+    times = {"start": _edge(appointment.starts_at), "end": _edge(appointment.ends_at)}
     if (event.starts_at, event.ends_at) != (appointment.starts_at, appointment.ends_at):
         event.update(starts_at=None, ends_at=None)
-        _write(google, event, {**wording, "start": _edge(appointment.starts_at), "end": _edge(appointment.ends_at)})
+        _write(google, event, {**wording, **times})
         event.update(starts_at=appointment.starts_at, ends_at=appointment.ends_at, wording_digest=digest)
         outside_edits.record(event, appointment, starts_in_google=appointment.starts_at)
         return True
@@ -89,6 +90,9 @@ def _reconcile(google: Google, event: MirroredEvent) -> bool:
     # The visit is where we last put it, so any difference is someone's doing in Google, and is not ours to overwrite.
     found = google.find_event(event.calendar_id, event.event_id)
     interval = found.interval if found else None
+    if interval and interval[0] == appointment.starts_at and max(interval[1], timezone.now()) < appointment.ends_at:
+        # Except a shortening: the visit keeps its length, and Google must not show the rest of it as free.
+        google.patch_event(event.calendar_id, event.event_id, times)
     if event.wording_digest != digest:
         if interval:
             google.patch_event(event.calendar_id, event.event_id, wording)

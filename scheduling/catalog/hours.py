@@ -25,10 +25,7 @@ TERMS = ["weekday", "start", "end", "day", "repeat", "first_day", "last_day", "l
 
 @transaction.atomic
 def set_hours(professional: Professional, hours: Sequence[WorkingHours], *, tells_waitlist: bool = True) -> None:
-    """Replace all of them. A period that stays as it was keeps its id.
-
-    Of the dates that this opens, the waitlist is offered the earliest, so that a year's rota sends one offer each.
-    """
+    """Replace all of them. A period that stays as it was keeps its id."""
     _check(hours)
     lock_professionals(professional)
     before = list(WorkingHours.objects.filter(professional=professional))
@@ -47,9 +44,14 @@ def set_hours(professional: Professional, hours: Sequence[WorkingHours], *, tell
     offers = WaitlistOffer.objects.filter(freed__professional=professional, outcome=WaitlistOffer.Outcome.OPEN)
     gone = [pk for pk, at in offers.values_list("pk", "starts_at") if _is_open(before, at) and not _is_open(hours, at)]
     take_back_offers(offers.filter(pk__in=gone))
-    dates = [window(period.day, period.start, period.end) for period in new if period.day]
-    opened = [span for span in dates if span[1] > timezone.now() and not _fits(before, *span)]
-    if opened and tells_waitlist:
+    if tells_waitlist:
+        offer_extra_hours(professional, before, new)
+
+
+def offer_extra_hours(professional: Professional, before: Sequence[WorkingHours], now: Iterable[WorkingHours]) -> None:
+    """Offer the waitlist the earliest of the dates that were opened, so that a year's rota sends one offer each."""
+    dates = [window(period.day, period.start, period.end) for period in now if period.day]
+    if opened := [span for span in dates if span[1] > timezone.now() and not _fits(before, *span)]:
         note_extra_hours(professional, *min(opened))
 
 

@@ -19,6 +19,9 @@ def has_cpf() -> bool:
     return current_clinic().country == "BR"
 
 
+LONGEST_NOTES = 4000
+
+
 class Sex(models.TextChoices):
     FEMALE = "female", _("Female")
     MALE = "male", _("Male")
@@ -44,7 +47,7 @@ class Patient(ClinicOwned):
     guardian = models.CharField(_("parent or guardian"), max_length=120, blank=True)
     notes = models.TextField(
         _("the desk's notes"),
-        max_length=4000,
+        max_length=LONGEST_NOTES,
         blank=True,
         help_text=_("For staff only. The assistant that talks to patients never sees them."),
     )

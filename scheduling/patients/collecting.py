@@ -1,5 +1,6 @@
 """What the assistant asks a patient for, and what becomes of the answer. Nothing on file is told or overwritten."""
 
+import re
 from dataclasses import asdict, replace
 from datetime import date
 from typing import Any
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from common.errors import Refusal
 from scheduling.models import HealthPlan, Patient, Policy
+from scheduling.models.patient import LONGEST_NOTES
 from scheduling.patients.answers import details_in
 from scheduling.patients.details import Detail, Kind, all_details, birth_date_detail, clean_detail, value_on_file
 from scheduling.patients.events import announce_patients
@@ -79,7 +81,9 @@ def _is_missing(patient: Patient, detail: Detail, plan: HealthPlan | None) -> bo
         return False
     if detail.kind == Kind.CPF and patient.claimed_cpf:
         return False
-    return not value_on_file(patient, detail) or (detail.kind == Kind.CARD and _has_another_plan(patient, plan))
+    if detail.kind == Kind.CARD and plan and _has_another_plan(patient, plan):
+        return not _noted_card(patient, plan)
+    return not value_on_file(patient, detail)
 
 
 def _has_another_plan(patient: Patient, plan: HealthPlan | None) -> bool:
@@ -104,9 +108,8 @@ def fill_in_details(patient: Patient, values: dict[str, str], plan: HealthPlan |
 def _fill_in(patient: Patient, detail: Detail, value: str, plan: HealthPlan | None) -> str:
     """Return what staff must check, if anything."""
     on_file = value_on_file(patient, detail)
-    if detail.kind == Kind.CARD and _has_another_plan(patient, plan):
-        text = _("Gave the card %(value)s of %(plan)s, but the record has another health plan.")
-        return text % {"value": value, "plan": plan}
+    if detail.kind == Kind.CARD and plan and _has_another_plan(patient, plan):
+        return _note_card(patient, value, plan)
     if detail.kind == Kind.GUARDIAN and option_key(value) == option_key(patient.name):
         return ""  # the answer only repeated whom it is about
     if on_file:
@@ -121,6 +124,21 @@ def _fill_in(patient: Patient, detail: Detail, value: str, plan: HealthPlan | No
     else:
         patient.update(**{detail.key: date.fromisoformat(value) if detail.kind == Kind.BIRTH_DATE else value})
     return ""
+
+
+def _note_card(patient: Patient, card: str, plan: HealthPlan) -> str:
+    """A record has one plan, so another's card goes in the desk's notes, where staff can correct or remove it."""
+    noted, label = _noted_card(patient, plan), _("Card number")
+    notes = f"{patient.notes}\n{label} ({plan.name}): {card}".strip()
+    if not noted and len(notes) <= LONGEST_NOTES:
+        patient.update(notes=notes)
+    text = _("Gave the card %(value)s of %(plan)s, but the record has another health plan.")
+    return "" if noted == card else text % {"value": card, "plan": plan}
+
+
+def _noted_card(patient: Patient, plan: HealthPlan) -> str:
+    found = re.search(rf"\({re.escape(plan.name)}\): (\w*\d\w*)", patient.notes)
+    return found[1] if found else ""
 
 
 def _fill_in_cpf(patient: Patient, cpf: str) -> str:

@@ -148,6 +148,21 @@ def test_a_model_reads_the_card_for_a_plan_visit(aurora, whatsapp, model):
     assert Patient.objects.get().plan_card_number.replace(" ", "") == "01234567890123"
 
 
+def test_the_card_of_a_second_plan_is_asked_for_once(aurora, whatsapp, model):
+    unimed, amil = (HealthPlan.objects.create(name=name) for name in ("Unimed", "Amil"))
+    cover(aurora.service, amil)
+    aurora.marina.update(health_plan=unimed, plan_card_number="111111", notes="Prefere manhã")
+    set_policy(collect_for_plan=["plan_card_number"])
+    model.will(propose(13, "09:00", health_plan_id=amil.pk), call("record_answer", answer="Carteirinha: 222222"))
+    assert "carteirinha" in whatsapp.say("sexta 9h pela amil").lower()
+    for words in ("segue a carteirinha", "sim"):
+        whatsapp.say(words)
+    stored = Patient.objects.values_list("health_plan", "plan_card_number", "notes").get()
+    assert stored == (unimed.pk, "111111", "Prefere manhã\nCarteirinha (Amil): 222222")
+    model.will(propose(16, "09:00", health_plan_id=amil.pk))
+    assert "Posso marcar" in whatsapp.say("quero mais uma, segunda 9h pela amil")
+
+
 def test_a_caller_is_asked_the_age_and_the_details(aurora, paediatrics):
     set_policy(collect_for_private=["cpf"])
     ringing, wanted = Line(aurora, "number-1").ring(BRUNAS_PHONE), {"service_id": paediatrics.pk}

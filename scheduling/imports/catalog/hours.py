@@ -62,14 +62,15 @@ def with_days(person: Professional, days: dict[str, list[Shift]]) -> tuple[list[
     return hours, facts
 
 
-def save_rota_row(row: Row, directory: Directory) -> None:
-    """A period is matched by its days and its start."""
+def save_rota_row(row: Row, directory: Directory, hours_before: dict[Professional, list[WorkingHours]]) -> None:
+    """A period is matched by its days and its start. `hours_before` gets the hours of those whom the sheet changes."""
     person, days = directory.professional(row.text("professional")), _days(row)
     shifts, is_kept = _shifts(row, "hours", directory), cells.yes_or_no(row.cells.get("active")) is not False
     if not shifts:
         raise Refusal(_("Give the hours, as 08:00-12:00. A day off is entered under Time off."))
     services = directory.services_in(row.cells.get("service"))
-    hours, today = list(person.hours.select_related("location")), timezone.localdate()
+    hours = stored = list(person.hours.select_related("location"))
+    today = timezone.localdate()
     outcome, facts, said = Outcome.UPDATED, [], {}
     for start, end, place in shifts:
         same = {**days, "start": start}
@@ -85,7 +86,8 @@ def save_rota_row(row: Row, directory: Directory) -> None:
             facts.append(f"{_in_words(old) + ' → ' if old else ''}{_in_words(new) if is_kept else in_words(None)}")
     directory.check_agrees(said)
     if facts:
-        set_hours(person, hours, tells_waitlist=False)
+        set_hours(person, hours, tells_waitlist=False)  # it is told once, of the whole sheet
+        hours_before.setdefault(person, stored)
         row.outcome, row.facts = outcome, facts
     directory.note_said(row, said)
 

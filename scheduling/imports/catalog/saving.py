@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from common.errors import Refusal
 from common.text import fold
 from scheduling.catalog.coverage import lock_catalog
+from scheduling.catalog.hours import offer_extra_hours
 from scheduling.catalog.records import save_professional, save_service
 from scheduling.imports.catalog import cells
 from scheduling.imports.catalog.columns import Subject
@@ -23,7 +24,7 @@ from scheduling.imports.catalog.rows import ALL, Row
 from scheduling.imports.catalog.wording import in_words
 from scheduling.imports.reading.cells import minutes_of, text_of, words_of
 from scheduling.imports.records import Outcome
-from scheduling.models import Professional, Service
+from scheduling.models import Professional, Service, WorkingHours
 
 
 @transaction.atomic
@@ -31,11 +32,12 @@ def save_catalog(rows: list[Row], *, is_preview: bool) -> None:
     """A preview does all the same, and is rolled back."""
     lock_catalog()  # or two files could add one service
     saver, good = Saver(), [row for row in rows if not row.problem]
+    hours_before: dict[Professional, list[WorkingHours]] = {}
     steps: list[tuple[list[Subject], Callable[[Row], None]]] = [
         ([Subject.PROFESSIONALS, Subject.ROTAS], saver.directory.add_location),
         ([Subject.PROFESSIONALS], saver.professional),
         ([Subject.SERVICES], saver.service),
-        ([Subject.ROTAS], partial(save_rota_row, directory=saver.directory)),
+        ([Subject.ROTAS], partial(save_rota_row, directory=saver.directory, hours_before=hours_before)),
     ]
     for subjects, save in steps:
         for row in (row for row in good if row.subject in subjects and not row.problem):
@@ -44,6 +46,8 @@ def save_catalog(rows: list[Row], *, is_preview: bool) -> None:
             except Refusal as refusal:
                 row.problem = str(refusal)
     save_rates([row for row in good if row.subject == Subject.RATES], saver.directory)
+    for person, before in hours_before.items():
+        offer_extra_hours(person, before, WorkingHours.objects.filter(professional=person))
     transaction.set_rollback(is_preview)
 
 

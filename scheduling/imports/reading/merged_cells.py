@@ -1,12 +1,15 @@
 """Cells that are merged down a column of a workbook. Only the top one holds the value that all of them show."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any, NamedTuple
 from xml.parsers import expat
+from zipfile import ZipFile
 
 ONE_COLUMN = re.compile(r"([A-Z]{1,3})(\d{1,7}):\1(\d{1,7})")
+CONTENT_TYPES, USUAL_BOOK = "[Content_Types].xml", "xl/workbook.xml"
 
 Line = tuple[int, Sequence[Any]]
 
@@ -15,6 +18,31 @@ class Merge(NamedTuple):
     column: int
     first_row: int
     last_row: int
+
+
+def part_of_sheet(archive: ZipFile, title: str) -> str:
+    """Where in the workbook's zip this sheet is. Raises KeyError if it is not there."""
+    types = {each.get("ContentType", ""): each["PartName"] for each in _elements(archive, CONTENT_TYPES, "Override")}
+    book = next((part for kind, part in types.items() if kind.endswith(".main+xml")), USUAL_BOOK).lstrip("/")
+    folder, name = posixpath.split(book)
+    sheet = {each["name"]: each for each in _elements(archive, book, "sheet")}[title]
+    links = _elements(archive, posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship")
+    target = {each["Id"]: each["Target"] for each in links}[sheet["id"]]
+    return posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
+
+
+def _elements(archive: ZipFile, part: str, tag: str) -> list[dict[str, str]]:
+    """The attributes of each such element of a small part, with no namespace prefixes."""
+    found = []
+
+    def note(name: str, attributes: dict[str, str]) -> None:
+        if name.rpartition(":")[2] == tag:
+            found.append({key.rpartition(":")[2]: value for key, value in attributes.items()})
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = note
+    parser.Parse(archive.read(part), True)
+    return found
 
 
 def merges_in(sheet_xml: IO[bytes]) -> list[Merge]:

@@ -19,7 +19,7 @@ from common.errors import Refusal
 from scheduling.imports.catalog.columns import layout_of
 from scheduling.imports.reading.cards import rows_of_cards
 from scheduling.imports.reading.columns import HEADER_WITHIN, find_header
-from scheduling.imports.reading.merged_cells import Line, Merge, merges_in
+from scheduling.imports.reading.merged_cells import Line, Merge, merges_in, part_of_sheet
 from scheduling.imports.reading.packing import MEGABYTE, check_packing
 
 MAX_MEGABYTES = 10
@@ -111,13 +111,14 @@ def _workbook(data: bytes) -> list[Sheet]:
     if len(shown) > MAX_SHEETS:
         raise Refusal(_("The file has more than %(count)s sheets. Split it in parts.") % {"count": MAX_SHEETS})
     return [
-        Sheet(sheet.title[:40] if len(shown) > 1 else "", _lines(sheet), partial(_merges, sheet)) for sheet in shown
+        Sheet(sheet.title[:40] if len(shown) > 1 else "", _lines(sheet), partial(_merges, data, sheet.title))
+        for sheet in shown
     ]
 
 
-def _merges(sheet: Any) -> list[Merge]:
+def _merges(data: bytes, title: str) -> list[Merge]:
     try:
-        with sheet._get_source() as xml:
+        with ZipFile(io.BytesIO(data)) as archive, archive.open(part_of_sheet(archive, title)) as xml:
             return merges_in(xml)
     except (*DAMAGE, ExpatError) as error:
         raise _damaged() from error

@@ -263,8 +263,10 @@ def test_a_spoken_number_chooses_from_the_menu(whatsapp, aurora, speak, heard):
     assert "12 de março" in speak(heard)
 
 
-def test_a_first_voice_note_is_heard_in_whatever_language_it_is_in(whatsapp, speech):
-    speech.will("Hola, buenas tardes.", "Menú.")
+@pytest.mark.parametrize("known", ["", "pt-br"])
+def test_a_voice_note_is_heard_in_whatever_language_it_is_in_and_a_short_one_in_the_chats(whatsapp, speech, known):
+    Contact.objects.update(language=known)
+    speech.will("Hola, buenas tardes, quisiera una cita.", "Menú.")
     assert "Hola" in answer_to(whatsapp, "audio", voice_note(seconds=4), ptt=True)
-    answer_to(whatsapp, "audio", voice_note(seconds=4), ptt=True)
+    answer_to(whatsapp, "audio", voice_note(seconds=1), ptt=True)
     assert speech.languages == ["auto", "es"]

@@ -41,6 +41,11 @@ def test_a_greeting_in_the_clinics_own_words_reaches_staff_once_and_is_then_know
     assert attention() == ["waiting"]
 
 
+def test_the_patient_of_a_short_greeting_reaches_staff_until_it_is_known(line):
+    assert [bool(exchange(line, "Olá, já te atendo!", by=phone)) for phone in STRANGERS[:3]] == [False, False, True]
+    assert attention() == ["waiting"] * 2
+
+
 def test_an_away_message_between_a_yes_and_its_turn_does_not_undo_the_booking(line, model):
     model.will(call("find_times", date_from="2026-03-12", date_to="2026-03-12", time_from="12:00"))
     line.say("tem horário quinta à tarde?")

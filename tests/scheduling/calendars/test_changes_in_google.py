@@ -7,7 +7,7 @@ from tests.clock import march
 from tests.dashboard.staff import Staff, hire
 from tests.fakes.google import edges
 from tests.helpers import booked
-from tests.scheduling.calendars.steps import decide, google_items, wait
+from tests.scheduling.calendars.steps import decide, google_items, offered, wait
 
 
 @pytest.fixture
@@ -117,3 +117,28 @@ def test_tidying_up_past_events_bothers_nobody(google, event, clock):
     google.delete(event)
     wait(clock)
     assert google_items() == []
+
+
+def test_time_added_to_a_visits_event_is_busy_until_it_is_taken_away(google, event, aurora, clock):
+    aurora.book(march(12, 16))
+    google.move(event, march(12, 15), minutes=90)
+    wait(clock)
+    assert ("15:30" in offered(aurora), google_items()) == (False, ["google_clash"])
+    google.move(event, march(12, 15))
+    wait(clock)
+    assert ("15:30" in offered(aurora), google_items()) == (True, [])
+
+
+def test_a_visit_may_move_into_the_time_added_to_its_event(google, event, appointment, aurora, clock):
+    google.move(event, march(12, 15), minutes=90)
+    wait(clock)
+    moved = aurora.api.patch(f"appointments/{appointment.pk}", {"starts_at": march(12, 15, 30).isoformat()})
+    assert moved.status_code == 200
+    wait(clock, 2)
+    assert {"15:00", "16:00"} <= offered(aurora)
+
+
+def test_a_shortened_event_is_put_back(google, calendar, event, appointment, clock):
+    google.move(event, march(12, 15), minutes=10)
+    wait(clock)
+    assert (calendar.span(event), google_items()) == ((appointment.starts_at, appointment.ends_at), [])

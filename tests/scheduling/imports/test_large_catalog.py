@@ -7,8 +7,21 @@ import pytest
 from django.conf import settings
 
 from scheduling.availability import rules
-from scheduling.models import Coverage, HealthPlan, Import, Location, Professional, Service, WorkingHours
+from scheduling.models import (
+    Coverage,
+    FreedTime,
+    HealthPlan,
+    Import,
+    Location,
+    Professional,
+    Service,
+    WaitlistEntry,
+    WaitlistOffer,
+    WorkingHours,
+)
+from scheduling.waitlist.entries import join_waitlist
 from tests.clinic_day.people import free, plan
+from tests.clock import march
 from tests.scheduling.imports.test_catalog import counts, rates
 
 SHEETS = ["profissionais", "exames", "escalas", "convenios"]
@@ -76,3 +89,12 @@ def test_the_rota_is_added_changed_and_removed_apart_from_the_usual_week(desk, a
 def test_a_code_loses_the_marks_of_a_number(desk):
     desk.bring("Exame;TUSS\nA;40.901.122\nB;40901122.0\nC;4,0901122E+07\nD;4.09.01.12-2")
     assert list(Service.objects.exclude(code="").values_list("code", flat=True)) == [*["40901122"] * 3, "4.09.01.12-2"]
+
+
+def test_the_waitlist_is_offered_the_earliest_extra_hours_of_a_sheet_once(desk, aurora, whatsapp, clock):
+    join_waitlist(WaitlistEntry(patient=aurora.marina, service=aurora.service))
+    sheet = "Médico;Dia;Horário;Repetição\nDra. Helena;21/03/2026;08:00-09:00;\nDra. Helena;14/03/2026;08:00-09:00;\n"
+    for _twice in range(2):
+        desk.bring(sheet)
+        clock.run()
+        assert (WaitlistOffer.objects.get().starts_at, FreedTime.objects.count()) == (march(14, 8), 1)
