@@ -1,6 +1,7 @@
 """A JSON server on loopback, for standing in for a provider."""
 
 import json
+import socket
 import threading
 import time
 from contextlib import suppress
@@ -82,6 +83,8 @@ class FakeServer:
 
         self._server = Server(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
+        self._accepting = threading.Thread(target=self._accept, daemon=True)
+        self._is_stopping = False
 
     def _meet_outage(self):
         outage = self.outage
@@ -92,8 +95,13 @@ class FakeServer:
         raise HangUp
 
     def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+        self._accepting.start()
         return self
+
+    def _accept(self):
+        """`serve_forever` polls, so it either keeps waking or makes every test wait for it to stop."""
+        while not self._is_stopping:
+            self._server.handle_request()
 
     def __exit__(self, *exception):
         self.stop()
@@ -101,6 +109,8 @@ class FakeServer:
             raise self.errors[0]
 
     def stop(self):
-        self.outage = None
-        self._server.shutdown()
+        self.outage, self._is_stopping = None, True
+        if self._accepting.is_alive():
+            socket.create_connection(self._server.server_address).close()  # wakes it
+            self._accepting.join()
         self._server.server_close()
