@@ -1,5 +1,7 @@
-"""The psycopg cursor that the settings give to Django's PostgreSQL backend."""
+"""The psycopg connection and cursor that the settings give to Django's PostgreSQL backend."""
 
+from multiprocessing.connection import wait
+from time import monotonic
 from typing import Any, Self
 
 import psycopg
@@ -7,6 +9,27 @@ from django.db import connections
 
 # The protocol's limit. Django passes it when it deletes a large clinic's rows by their ids.
 MOST_PARAMETERS = 65_535
+# A message alone runs some fifty statements, which those of pages and sweeps must not push out.
+STATEMENTS_PREPARED = 300
+CHECKED_EVERY_SECONDS = 1
+
+
+class Connection(psycopg.Connection[Any]):
+    """The pool checks it with an empty query each time that it lends it, which is five times for a message."""
+
+    checked_at = 0.0
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.prepared_max = STATEMENTS_PREPARED
+
+    def execute(self, query: Any, *args: Any, **options: Any) -> Any:
+        if query == "":
+            # An idle connection has something to read only if the server has closed it.
+            if monotonic() - self.checked_at < CHECKED_EVERY_SECONDS and not wait([self], timeout=0):
+                return None
+            self.checked_at = monotonic()
+        return super().execute(query, *args, **options)
 
 
 class Cursor(psycopg.Cursor[Any]):

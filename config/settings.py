@@ -151,11 +151,11 @@ TEMPLATES = [
 ]
 
 if env.str("DATABASE_URL", ""):
-    from common.postgresql import Cursor
+    from common.postgresql import Connection, Cursor
 
     DATABASES = {"default": {**env.db("DATABASE_URL"), "CONN_HEALTH_CHECKS": True}}
     DATABASES["default"]["OPTIONS"] = {
-        "pool": {"min_size": 1, "max_size": env.int("DATABASE_POOL_SIZE", 10)},
+        "pool": {"min_size": 1, "max_size": env.int("DATABASE_POOL_SIZE", 10), "connection_class": Connection},
         # Prepared statements halve PostgreSQL's work for a message.
         "server_side_binding": True,
         "prepare_threshold": 3,
