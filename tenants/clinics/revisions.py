@@ -3,6 +3,7 @@
 import time
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, TypeVarTuple
 
@@ -18,6 +19,7 @@ from tenants.scope import current_clinic
 # Cached values also expire, in case a revision was missed: a direct database edit, or a crash just after a commit.
 LONGEST_KEPT_SECONDS = 900
 CLINICS_KEPT = 2048
+MISSING = object()
 
 Arguments = TypeVarTuple("Arguments")
 Value = TypeVar("Value")
@@ -50,13 +52,16 @@ def kept_until_revised(work: Callable[[*Arguments], Value]) -> Callable[[*Argume
 
     @lru_cache(CLINICS_KEPT)
     def kept(key: str, *args: *Arguments) -> Any:
-        def worked_out() -> Value:
-            return work(*args)
-
+        key = ":".join([key, *map(str, args)])
         try:
-            return _shared_cache.get_or_set(":".join([key, *map(str, args)]), worked_out, LONGEST_KEPT_SECONDS)
+            value = _shared_cache.get(key, MISSING)
         except RedisError:
-            return worked_out()
+            return work(*args)
+        if value is MISSING:
+            value = work(*args)
+            with suppress(RedisError):
+                _shared_cache.set(key, value, LONGEST_KEPT_SECONDS)
+        return value
 
     @wraps(work)
     def current(*args: *Arguments) -> Value:
