@@ -83,6 +83,9 @@ class Assistant(ClinicOwned):
     def __str__(self) -> str:
         return str(_("The built-in receptionist"))
 
+    # `current` reads it along. A clinic's first outage saves its assistant, so an unsaved one has none.
+    has_outages = False
+
     @property
     def has_own_model(self) -> bool:
         return bool(self.base_url or self.api_key)
@@ -98,7 +101,7 @@ class Assistant(ClinicOwned):
 
 @compiled
 def _assistants() -> models.QuerySet[Assistant]:
-    return Assistant.objects.all()
+    return Assistant.objects.annotate(has_outages=models.Exists(ModelOutage.objects.all()))
 
 
 class Trouble(models.TextChoices):

@@ -12,6 +12,7 @@ from agents.dialogue.request_list import open_question
 from agents.llm.endpoints import affordable_endpoints
 from agents.llm.outages import current_outages
 from agents.models import AgentCall, Assistant, Question
+from agents.reader.mentions import Mentions, mentions_in
 from channels_app.conversations.payloads import announce_about
 from channels_app.models import AgentHook, Chat, Message, Silence
 from scheduling.booking.queries import recent_and_upcoming_appointments
@@ -51,6 +52,11 @@ class Turn:
     def open_question(self) -> Question | None:
         """The question about the chat's requests. The burst may be answering another: see `question`."""
         return open_question(self.chat.pk) if self.has_a_past else None
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        """The days and times that the burst names."""
+        return mentions_in(self.text[-2000:])
 
     @cached_property
     def appointments(self) -> list[Appointment]:

@@ -40,8 +40,8 @@ class Session:
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
-        for usage in self.used:
-            usage.insert_compiled()
+        if self.used:
+            ModelUsage.insert_compiled(*self.used)
         if self.endpoint.has_budget and (cost := sum(usage.cost for usage in self.used if usage.cost)):
             budget.spend(cost)
 

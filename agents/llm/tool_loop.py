@@ -48,9 +48,11 @@ class ToolLoop(Generic[AnyTool, Result]):
     run: Callable[[AnyTool], Ending[Result] | list[Any] | dict[str, Any]]
     correction: Callable[[str], str | None]
 
-    def converse(self, chat: Chat, endpoints: list[Endpoint]) -> tuple[list[Result] | str, list[Step]]:
+    def converse(
+        self, chat: Chat, endpoints: list[Endpoint], *, may_be_down: bool = True
+    ) -> tuple[list[Result] | str, list[Step]]:
         """Try each endpoint in turn. Tools only read, so the next model can start afresh."""
-        deadline, known = time.monotonic() + TURN_DEADLINE, outages.current_outages()
+        deadline, known = time.monotonic() + TURN_DEADLINE, outages.current_outages() if may_be_down else {}
         paused = {key: outage for key, outage in known.items() if outage.is_paused}
         # Someone on the admin's own pages is trying the model, and wants to see how it is now.
         awake = [each for each in endpoints if each.fingerprint not in paused or chat.instance.traits.is_simulated]

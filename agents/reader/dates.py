@@ -5,16 +5,13 @@ from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
-from agents.reader.mentions import mentions_in
+from agents.reader.mentions import Mentions
 from scheduling.wording import spoken_day
 from tenants.clinics.hours import DAY
 
-LONGEST = 300
 
-
-def doubt_about_the_day(text: str, written_on: date) -> str | None:
+def doubt_about_the_day(named: Mentions, written_on: date) -> str | None:
     """The question to ask about "quinta dia 12" when the next 12th is a Friday."""
-    named = mentions_in(text[:LONGEST])
     for first, second in pairwise(named.days):
         are_together = named.text[first.end : second.start].strip(" ,") in ("", "feira")
         # A day with a month is not checked, since it may not be the next day with that number.

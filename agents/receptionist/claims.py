@@ -57,6 +57,8 @@ class Claims:
     # These two follow what the model has looked up so far.
     looked_up_clocks: Callable[[], frozenset[time]] = frozenset
     is_documented: Callable[[str], bool] = lambda sentence: False
+    # A sentence is judged twice: as the model answers, and as its reply is put together.
+    _read: dict[str, Mentions] = field(default_factory=dict)
 
     def objection(self, text: str) -> str | None:
         """Why this text may not be sent, in words for the model; None if it may."""
@@ -75,24 +77,29 @@ class Claims:
     def may_mislead(self, text: str, *, is_the_whole_reply: bool) -> bool:
         sentences = _sentences(text)
         unsure = [sentence for sentence in sentences if self._verdict(sentence) == Verdict.UNSURE]
-        only_opens_a_list = all(sentence.endswith(":") for sentence in unsure) and self._lists_every_visit(sentences)
-        if unsure and not only_opens_a_list:
+        only_opens_a_list = all(sentence.endswith(":") for sentence in unsure)
+        if unsure and not (only_opens_a_list and self._lists_every_visit(sentences)):
             return True
         # To a request about the calendar, any reply that neither asks nor refuses sounds like "done".
-        said, asked = mentions_in(in_known_words(text)), self.asked
+        asked = self.asked
         wants_a_change = words.ASKING_FOR_A_CHANGE.search(asked.text) or asked.clocks or asked.names_a_day
+        if not (is_the_whole_reply and wants_a_change):
+            return False
+        said = mentions_in(in_known_words(text))
         is_about_hours = words.HOURS.search(said.text) and not words.ASKING_FOR_A_CHANGE.search(asked.text)
         is_evasive = "?" in text or words.SUPPOSING.search(said.text) or is_about_hours
         is_a_refusal = words.DENIAL.search(said.text) and not (self.booked or words.REASSURING.search(said.text))
         is_the_truth = any(self._is_booked(mentions_in(sentence)) for sentence in sentences)
-        return bool(is_the_whole_reply and wants_a_change and not (is_evasive or is_a_refusal or is_the_truth))
+        return not (is_evasive or is_a_refusal or is_the_truth)
 
     def _lists_every_visit(self, sentences: list[str]) -> bool:
         timed = [said for said in map(mentions_in, sentences) if said.clocks and said.names_a_day]
         return bool(self.booked) and all(any(self._describes(said, [each]) for said in timed) for each in self.booked)
 
     def _verdict(self, sentence: str) -> Verdict:
-        said = mentions_in(words.RULED_OUT.sub("", in_known_words(sentence)))
+        if sentence not in self._read:
+            self._read[sentence] = mentions_in(words.RULED_OUT.sub("", in_known_words(sentence)))
+        said = self._read[sentence]
         if asserts(words.DEED, said.text):
             return Verdict.FALSE_DEED
         is_of_the_calendar = words.THEIRS.search(said.text) or asserts(words.OPEN_SLOT, said.text)

@@ -40,7 +40,7 @@ def claims_for(turn: Turn, assistant: Assistant, shown: Shown) -> Claims:
         clinic_clocks=_clocks_in(clinic_data(assistant)),
         looked_up_clocks=partial(_clocks_shown, shown),
         is_documented=partial(_is_documented, shown),
-        asked=mentions_in(turn.text[-2000:]),
+        asked=turn.mentions,
         people={each.starts_at: words_in(f"{each.professional} {each.patient}") for each in booked},
         patients={fold(patient.first_name) for patient in patients_of(turn.chat.contact.pk)} if booked else (),
     )

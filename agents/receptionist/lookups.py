@@ -11,7 +11,6 @@ from agents.dialogue.request_list import requests_in
 from agents.engine.state import Turn
 from agents.knowledge.passages import Passage
 from agents.knowledge.search import ROOM, best_passages, under_headings
-from agents.reader.mentions import mentions_in
 from agents.receptionist.arguments import Text, Tool
 from agents.receptionist.catalog import Subjects, describe, is_outlined
 from agents.receptionist.clinic_data import is_searched
@@ -76,13 +75,13 @@ def shown_first(turn: Turn, past: list[Message]) -> Shown:
     if not searched:
         return Shown(lines)
     used = sum(map(len, lines)) + sum(len(each.text) for each in past)
-    left = 0 if _asks_for_a_time(turn.text, named) else ROOM - used
+    left = 0 if _asks_for_a_time(turn, named) else ROOM - used
     return Shown(lines, best_passages(turn.text, max(left, LEAST_ROOM), earlier=" ".join(earlier[:1])))
 
 
-def _asks_for_a_time(text: str, named: Subjects) -> bool:
+def _asks_for_a_time(turn: Turn, named: Subjects) -> bool:
     """One question that names a service and a day. Most passages would match it only by the service's name."""
-    return bool(named.services) and text.count("?") <= 1 and mentions_in(text[-2000:]).names_a_day
+    return bool(named.services) and turn.text.count("?") <= 1 and turn.mentions.names_a_day
 
 
 def _subjects(turn: Turn, just_named: Subjects, earlier: list[str]) -> Subjects:

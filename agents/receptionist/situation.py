@@ -48,7 +48,7 @@ def situation(turn: Turn) -> str:
     if written.date() != now.date():
         lines.append(f"The latest message was written on {written:%A %Y-%m-%d %H:%M}; count its days from then.")
     with translation.override("en"):
-        if doubt := doubt_about_the_day(turn.text, written.date()):
+        if doubt := doubt_about_the_day(turn.mentions, written.date()):
             lines.append(f"A weekday and a date in their message seem to disagree. You might ask: {doubt}")
     return "\n".join(lines)
 

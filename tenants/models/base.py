@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django_scopes import ScopedManager, ScopeError
 
 from tenants.models.clinic import Clinic
-from tenants.models.compiled import insert_row, update_row
+from tenants.models.compiled import insert_rows, update_row
 
 Row = TypeVar("Row", bound="ClinicOwned")
 # Fields that work out their own value as they are saved, and the field that each follows.
@@ -68,10 +68,11 @@ class ClinicOwned(models.Model):
         else:
             self._unwritten.update(values)
 
-    def insert_compiled(self) -> None:
-        """`save` for a new row on a message's path: see `tenants.models.compiled`."""
-        self.bind_to_scope()
-        insert_row(self)
+    def insert_compiled(self, *others: Self) -> None:
+        """`save` for a new row on a message's path, with any others of its model: see `tenants.models.compiled`."""
+        for row in (self, *others):
+            row.bind_to_scope()
+        insert_rows([self, *others])
 
     def update_compiled(self, **values: Any) -> None:
         """`update` on a message's path: see `tenants.models.compiled`."""

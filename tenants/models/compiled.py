@@ -4,10 +4,11 @@ Django takes several times longer to build a statement than the database takes t
 profile shows that it pays. Everything else is the ordinary ORM.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime
 from functools import cache, lru_cache, wraps
 from inspect import signature
+from types import NoneType
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 
 from django.core.exceptions import EmptyResultSet
@@ -31,6 +32,21 @@ FIELDS: dict[type, models.Field[Any, Any]] = {
 }
 CLINIC = "the clinic in scope"
 SHAPES_KEPT = 1024
+# Fields that hand a value of their own type, or None, to the database as it is.
+PLAIN: dict[type, type] = {
+    **dict.fromkeys([models.CharField, models.TextField], str),
+    **dict.fromkeys([models.BigIntegerField, models.PositiveIntegerField, models.PositiveSmallIntegerField], int),
+    models.ForeignKey: int,
+    models.BooleanField: bool,
+    models.DateTimeField: NoneType,
+}
+
+
+def _prepared(field: models.Field[Any, Any], value: Any, connection: Any) -> Any:
+    own_type = PLAIN.get(type(field))
+    if own_type and (value is None or type(value) is own_type):
+        return value
+    return field.get_db_prep_save(value, connection)
 
 
 class Placeholder(Expression):
@@ -45,7 +61,7 @@ class Placeholder(Expression):
 
     def filled(self, values: dict[str, Any], connection: Any) -> Any:
         value = values[self.name] if self.position is None else values[self.name][self.position]
-        return self.output_field.get_db_prep_save(value, connection)
+        return _prepared(self.output_field, value, connection)
 
 
 def _kind_of(value: Any) -> Any:
@@ -193,22 +209,25 @@ def compiled_across_clinics(build: Callable[Arguments, QuerySet[Any, Row]]) -> C
     return compiled(build, across_clinics=True)
 
 
-def insert_row(row: models.Model) -> None:
+def insert_rows(rows: Sequence[models.Model]) -> None:
+    """A few rows of one model."""
     connection = connections[DEFAULT_DB_ALIAS]
-    sql, fields = _insert(type(row))
+    sql, fields = _insert(type(rows[0]), len(rows))
+    values = [_prepared(field, field.pre_save(row, True), connection) for row in rows for field in fields]
     with transaction.mark_for_rollback_on_error(), connection.cursor() as cursor:
-        cursor.execute(sql, [field.get_db_prep_save(field.pre_save(row, True), connection) for field in fields])
-        [(row.pk,)] = cursor.fetchall()
-    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+        cursor.execute(sql, values)
+        for row, (pk,) in zip(rows, sorted(cursor.fetchall()), strict=True):
+            row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
 
 
 @cache
-def _insert(model: Any) -> tuple[str, list[Any]]:
+def _insert(model: Any, count: int) -> tuple[str, list[Any]]:
     _refuse_listeners(model)
     quote = connections[DEFAULT_DB_ALIAS].ops.quote_name
     fields = [field for field in model._meta.concrete_fields if not field.primary_key]
     columns, places = ", ".join(quote(field.column) for field in fields), ", ".join(["%s"] * len(fields))
-    return f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places}) RETURNING id", fields
+    rows = ", ".join([f"({places})"] * count)
+    return f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES {rows} RETURNING id", fields
 
 
 def update_row(row: models.Model, names: list[str]) -> None:

@@ -22,7 +22,8 @@ def post(account: Account, route: str, body: dict[str, Any], *, timeout: float) 
     """The SDK's typed methods walk every parameter first, which takes longer than the rest of a turn."""
     with _explaining_failures(account):
         options: Any = {"timeout": timeout, "headers": _headers(account)}
-        return _client(account).post(route, cast_to=httpx2.Response, content=to_json(body), options=options)
+        url = account.base_url + route  # whole, or the SDK parses it three times to join it
+        return _client(account).post(url, cast_to=httpx2.Response, content=to_json(body), options=options)
 
 
 def transcribe(account: Account, *, timeout: float, **fields: Any) -> bytes:
