@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django.db.models import F, QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
 from common.phones import display_phone
 from common.wakeups import wake
@@ -68,6 +69,9 @@ def is_ours(event_id: str) -> bool:
 
 def title_of(appointment: Appointment, *, full_names: bool) -> str:
     patient = appointment.patient
+    if patient.is_test:
+        with translation.override(current_clinic().language):
+            return "[{}] {}".format(_("Test"), patient.first_name)
     if not full_names:
         return patient.first_name
     return f"{patient.name} · {display_phone(patient.phone)}" if patient.phone else patient.name

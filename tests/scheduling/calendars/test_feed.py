@@ -33,6 +33,8 @@ def test_the_feed_follows_one_professionals_visits(owner, client, aurora, rival,
     assert (event["summary"], event.start, event.end) == ("Marina", march(13, 9), march(13, 9, 30))
     assert event["uid"] == first["uid"]
     assert events(client, colleagues) == []
+    aurora.marina.contact.update(is_test=True)
+    assert events(client, address)[0]["summary"] == "[Teste] Marina"
 
 
 def test_full_names_stay_text_and_cost_no_queries(owner, client, aurora):
