@@ -23,17 +23,20 @@ def contact_with_phone(typed: str) -> Contact:
     """The contact for a number that staff or a CRM gave, who is therefore known to the clinic."""
     phone = parse_phone(typed, current_clinic().country)
     new = {"access": Access.AUTHORIZED, "opted_out_at": lambda: _earlier_opt_out(phone)}
-    contact, _ = Contact.objects.get_or_create(phone=phone_on_file(phone), defaults=new)
+    contact = holder_of(phone) or Contact.objects.get_or_create(phone=phone, defaults=new)[0]
     if contact.access == Access.NEW:
         contact.update(access=Access.AUTHORIZED)
     return contact
 
 
-def phone_on_file(phone: str) -> str:
-    """The spelling of `phone` that a contact already has, or else `phone`."""
-    keys = keys_of(phone)
-    known = set(Contact.objects.filter(phone__in=keys).values_list("phone", flat=True)) if len(keys) > 1 else set()
-    return next((key for key in keys if key in known), phone)
+def holder_of(phone: str) -> Contact | None:
+    """The contact with this phone, in any of its spellings."""
+    return next(filter(None, (_with_phone(spelling).first() for spelling in keys_of(phone))), None)
+
+
+@compiled
+def _with_phone(phone: str) -> models.QuerySet[Contact]:
+    return Contact.objects.filter(phone=phone)
 
 
 def matching_phone(rows: models.QuerySet[Any], field: str, typed: str) -> models.QuerySet[Any] | None:
@@ -161,13 +164,7 @@ def _earlier_opt_out(phone: str) -> datetime | None:
 
 
 def _by_phone(party: Party) -> Contact | None:
-    spellings = keys_of(party.phone) if party.phone else ()
-    return next(filter(None, (_with_phone(phone).first() for phone in spellings)), None)
-
-
-@compiled
-def _with_phone(phone: str) -> models.QuerySet[Contact]:
-    return Contact.objects.filter(phone=phone)
+    return holder_of(party.phone) if party.phone else None
 
 
 def _by_alias(party: Party) -> Contact | None:

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from channels_app.contacts.records import contact_with_phone, phone_on_file
+from channels_app.contacts.records import contact_with_phone, holder_of
 from channels_app.models import Chat, Contact, Instance, Template
 from channels_app.outbound.approved_templates import is_shut_out
 from channels_app.outbound.opening import why_not_to_open, write_first
@@ -49,7 +49,7 @@ def write_to_someone(patients: ServiceAdmin, request: AdminRequest) -> HttpRespo
     search = request.GET.get("q", "").replace("\0", "").strip()[:100]
     phone = _as_a_phone(request, search)
     if phone and "to_phone" in request.GET:
-        contact = Contact.objects.filter(phone=phone_on_file(phone)).first() or Contact(phone=phone)
+        contact = holder_of(phone) or Contact(phone=phone)
         return _write(request, str(contact), contact, best_instance())
     found = patients.get_search_results(request, patients.get_queryset(request), search)[0] if search else None
     context = {
