@@ -21,6 +21,8 @@ SELDOM_READ = [
 COLUMNS = [field.attname for field in Chat._meta.concrete_fields]
 # As a message arrives, its burst is read this many messages back.
 BURST_READ = 10
+# Each size is a statement that every connection keeps prepared, and larger ones are hardly quicker.
+INSERTED_AT_ONCE = 10
 
 
 def lock_chat(chat_id: int) -> Chat | None:
@@ -133,8 +135,10 @@ def _snooze_after(message: Message, until: datetime) -> datetime | None:
 
 def store_notices(notices: list[Message]) -> None:
     """Save automatic messages in bulk. In their locked chats, only the count and the time change."""
+    for start in range(0, len(notices), INSERTED_AT_ONCE):
+        Message.insert_compiled(*notices[start : start + INSERTED_AT_ONCE])
     by_count: dict[int, list[int]] = defaultdict(list)
-    for chat, count in Counter(notice.chat for notice in Message.objects.bulk_create(notices)).items():
+    for chat, count in Counter(notice.chat for notice in notices).items():
         chat.message_count += count
         by_count[count].append(chat.pk)
     for count, ids in by_count.items():
