@@ -124,7 +124,7 @@ class ClinicAdmin(ServiceAdmin):
         if not others or language not in LANGUAGES:
             messages.error(request, _("First tick another language for patients."))
             return redirect(back)
-        form = TranslationsForm(request.POST or None, language)
+        form = TranslationsForm(request.POST or None, language, request.GET.get("p"))
         if form.is_valid():
             form.save()
             messages.success(request, _("Saved."))

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.core.paginator import Paginator
 from django.db import transaction
 from django.utils.html import format_html
 from django.utils.text import capfirst
@@ -13,13 +14,18 @@ from tenants.clinics.translations import save_translation, texts_to_translate
 from tenants.models import Translated
 
 LONGEST = 2000
+# Each text sends three fields, and Django refuses a form with over 1,000.
+TEXTS_PER_PAGE = 50
 
 
 class TranslationsForm(forms.Form):
-    def __init__(self, data: Any, language: str) -> None:
+    def __init__(self, data: Any, language: str, page: str | None) -> None:
+        """A sent form has the texts that it was shown with, whichever page they are on by now."""
         super().__init__(data)
-        self.language = language
-        self.texts = {f"{row._meta.model_name}-{row.pk}-{field}": (row, field) for row, field in texts_to_translate()}
+        every = {f"{row._meta.model_name}-{row.pk}-{field}": (row, field) for row, field in texts_to_translate()}
+        self.language, self.page = language, Paginator(list(every), TEXTS_PER_PAGE).get_page(page)
+        shown = [name for name in every if f"{name}-version" in data] if data else self.page
+        self.texts = {name: every[name] for name in shown}
         for name, (row, field) in self.texts.items():
             self.fields[name] = self._field(row, field)
             self.fields[f"{name}-version"] = forms.CharField(

@@ -3,6 +3,7 @@
 import pytest
 
 from channels_app.models import Contact
+from scheduling.models import Service
 from tenants.scope import clinic_scope
 from tests.clock import march
 from tests.dashboard.staff import Staff
@@ -75,3 +76,13 @@ def test_a_stale_page_erases_no_translation(aurora, owner, page):
     owner.save(page, **{f"service-{aurora.service.pk}-preparation": "Ayuno de 8 horas."})
     owner.post(page, opened)
     assert "Ayuno de 8 horas." in owner.read(page)
+
+
+def test_a_long_catalog_is_translated_a_page_at_a_time(aurora, owner, page):
+    exams = [Service(name=f"Exame {number}", duration_minutes=15, preparation="Jejum.") for number in range(400)]
+    on_page_two = Service.objects.bulk_create(exams)[49]
+    assert "Save and see the next page" in owner.read(page)
+    opened = owner.form(f"{page}&p=2")
+    aurora.service.update(preparation="")  # which moves it to page one
+    owner.post(f"{page}&p=3", {**opened, f"service-{on_page_two.pk}-preparation": "Ayuno."})
+    assert Service.objects.get(pk=on_page_two.pk).translation("preparation", "es") == "Ayuno."
