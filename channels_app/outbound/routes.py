@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from channels_app.conversations.chats import open_chat
 from channels_app.models import Channel, Chat, ConnectionState, Contact, Instance
 from channels_app.models.traits import providers_with
+from common.phones import is_landline
 
 
 def _in_use() -> QuerySet[Instance]:
@@ -46,7 +47,8 @@ def _best_of(instances: Iterable[Instance]) -> Instance | None:
 
 
 def must_be_phoned(contact: Contact) -> bool:
-    return contact.preferred_channel == Channel.CALL or contact.is_landline
+    has_landline = contact.is_landline if contact.pk else is_landline(contact.phone)  # the field is set on saving
+    return contact.preferred_channel == Channel.CALL or has_landline
 
 
 def chat_for(contact: Contact) -> Chat | None:

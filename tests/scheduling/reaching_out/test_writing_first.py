@@ -41,6 +41,10 @@ def test_a_typed_phone_becomes_a_contact_only_on_sending(whatsapp, desk, clock):
     assert whatsapp.heard_by(OTAVIO) == ["Olá"]
 
 
+def test_a_typed_landline_is_warned_of_before_it_is_a_contact(whatsapp, desk):
+    assert "has a landline" in desk.read(FIND, q="1133330000", to_phone=1)
+
+
 @pytest.mark.parametrize(
     ("obstacle", "cause"), [(lambda contact: opt_out(contact, "staff"), "opted out"), (reject, "blocked")]
 )
