@@ -35,6 +35,9 @@ def _answer(chat_id: int) -> None:
         written_at__gte=timezone.now() - stale_after(AgentHook.of(chat.instance)),
         deleted_at=None,
     )
+    resolved = items_about(Chat).filter(subject_id=chat.pk, kind=AttentionKind.WAITING, resolved_at__isnull=False)
+    if last_resolved := resolved.order_by("resolved_at").last():  # staff may have dealt with those words by phone
+        left = left.filter(created_at__gt=last_resolved.resolved_at)
     fresh = list(left.order_by("pk")) if item.exists() else []
     if not fresh:
         return

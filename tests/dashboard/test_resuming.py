@@ -58,3 +58,17 @@ def test_what_staff_answered_from_the_phone_is_not_answered_again(suspend, whats
     suspend(False)
     assert whatsapp.sent
     assert "Tenho estes horários" not in "".join(whatsapp.sent)
+
+
+@pytest.mark.parametrize("suspend", ["number"], indirect=True)
+def test_what_staff_resolved_is_not_answered_when_the_patient_writes_again(suspend, whatsapp, owner):
+    suspend(True)
+    whatsapp.say("Quero marcar uma consulta")
+    chat = whatsapp.chat()
+    owner.press(f"channels_app/chat/{chat.pk}/resolve/", seen=chat.messages.latest("pk").pk)
+    assert waiting() == 0
+    whatsapp.clock.shift(minutes=5)
+    whatsapp.say("Obrigada")
+    suspend(False)
+    assert (bool(whatsapp.sent), waiting()) == (True, 0)
+    assert "Tenho estes horários" not in "".join(whatsapp.sent)
