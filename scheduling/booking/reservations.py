@@ -84,12 +84,20 @@ def _insert(slot: Slot, contact: Contact | None, **values: Any) -> None:
 def make_trials_real(patient: Patient) -> None:
     """A patient of Try it is becoming a real one, so their visits must take real times."""
     lock_whole_agenda()
-    try:
-        for row in Reservation.objects.filter(appointment__patient=patient):
-            row.update(resource=row.resource.removeprefix(TRIAL))
-    except IntegrityError as error:
-        text = _("A real visit has the time of this patient's test visit. Cancel the test visit first.")
-        raise Conflict(text, field="phone") from error
+    for row in Reservation.objects.filter(appointment__patient=patient):
+        resource = row.resource.removeprefix(TRIAL)
+        if row.seat is not None and _has_a_rival(row, resource):
+            text = _("A real visit has the time of this patient's test visit. Cancel the test visit first.")
+            raise Conflict(text, field="phone")
+        row.update(resource=resource)
+
+
+def _has_a_rival(row: Reservation, resource: str) -> bool:
+    """The database's guard would miss a visit that takes no seat, or another seat of the same room."""
+    visits = Reservation.objects.filter(resource=resource, appointment__isnull=False).exclude(pk=row.pk)
+    overlapping = visits.filter(starts_at__lt=row.ends_at, ends_at__gt=row.starts_at)
+    same_block = overlapping.filter(professional=row.professional_id, starts_at=row.starts_at, seat__isnull=False)
+    return overlapping.exclude(pk__in=same_block.exclude(seat=row.seat)).exists()
 
 
 def release_holds(contact: Contact) -> None:

@@ -1,3 +1,5 @@
+from datetime import date
+
 from scheduling.models import Appointment
 
 
@@ -29,3 +31,12 @@ def test_a_trial_takes_a_time_only_from_other_trials(aurora, owner, clock):
     assert aurora.api.patch(f"patients/{first.patient_id}", phone).status_code == 409
     assert aurora.api.patch(f"patients/{second.patient_id}", phone).status_code == 200
     assert len(free_times(aurora)) == len(free) - 2
+
+
+def test_a_trial_does_not_become_real_over_a_visit_that_takes_no_seat(aurora, owner, clock):
+    try_it(owner, clock, "oi", "1", "1", "Joana Prado", "1")
+    trial = Appointment.objects.get()
+    aurora.doctor.update(max_age=17)
+    aurora.marina.update(birth_date=date(1990, 3, 12))
+    aurora.book(trial.starts_at, overbooking_reason="Past the age limit")
+    assert aurora.api.patch(f"patients/{trial.patient_id}", {"phone": "+5511955550123"}).status_code == 409
