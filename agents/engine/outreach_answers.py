@@ -47,6 +47,7 @@ def _takes_score(turn: Turn, rating: Rating, asked: Message) -> bool:
     asks_for_more = _asks_for_something(turn)
     if score is None and asks_for_more:  # "a bad cough: can I come today?" is no opinion of the visit
         return False
+    turn.require_whole_pause()
     is_low = not is_happy if score is None else score <= HIGHEST_LOW_SCORE
     answer = max(turn.burst, key=lambda message: len(message.text))
     if is_unwell:  # it goes to staff as a question, and nobody who is ill is asked for a review
@@ -62,6 +63,7 @@ def _takes_score(turn: Turn, rating: Rating, asked: Message) -> bool:
 
 
 def _passes_to_staff(turn: Turn, asked: Message) -> bool:
+    turn.require_whole_pause()
     ask_staff(turn.chat, _summary(turn, asked))
     if _asks_for_something(turn):
         return False

@@ -37,11 +37,16 @@ LEFT_WHILE_SUSPENDED = "left_while_suspended"
 
 
 def screen(turn: Turn) -> bool:
-    """Say whether a responder should answer. If not, the burst has been dealt with or shown to staff."""
+    """Say whether a responder should answer. If not, the burst has been dealt with or shown to staff.
+
+    A turn with a head start may be screened twice, so a rule that acts and still passes it on needs the whole pause.
+    """
     if react_to_burst(turn.chat, turn.burst):
         turn.log(SKIPPED, "safety_rule")
         return False
     silence = why_silent(turn.chat, may_have_silences=turn.may_have_silences)
+    if silence:
+        turn.require_whole_pause()
     if silence and silence.is_routine and end_if_quiet(turn.chat, silence):
         silence = why_silent(turn.chat)
     if silence and (words := _written_by_a_person(turn)):
@@ -74,6 +79,7 @@ def _tell_assignee(turn: Turn) -> None:
     """The pause after a staff message runs out, but the patient may still be waiting for whoever wrote it."""
     followed_up = awaiting_follow_up(turn.chat)
     if followed_up and not (turn.question and plain_answer(turn.question, turn.burst)):
+        turn.require_whole_pause()
         ask_staff(turn.chat, turn.text)
         is_recent = timezone.now() - followed_up.created_at < LEFT_TO_ASSIGNEE_FOR
         turn.is_for_assignee = is_recent and bool(turn.hook.human_pause) and not turn.hook.is_outside

@@ -21,6 +21,10 @@ from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
 
 
+class TooEarly(Exception):
+    """Screening would act in a turn that had a head start. What it did is undone, since the contact may still go on."""
+
+
 class Turn:
     def __init__(self, chat: Chat, waiting: list[Message], *, may_have_silences: bool = True) -> None:
         self.chat = chat
@@ -75,6 +79,11 @@ class Turn:
     @property
     def text(self) -> str:
         return "\n".join(message.text for message in self.burst if message.text)
+
+    def require_whole_pause(self) -> None:
+        """In the claim's transaction: give up a head start, and come back when the contact's pause is over."""
+        if self.is_early:
+            raise TooEarly
 
     def log(self, status: AgentCall.Status, reason: str, detail: str | Promise = "") -> None:
         self.call.status, self.call.reason, self.call.detail = status, reason, str(detail)[:300]

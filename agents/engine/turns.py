@@ -17,7 +17,7 @@ from agents.engine import beside_staff
 from agents.engine.outcomes import Apologise
 from agents.engine.pauses import wait_until
 from agents.engine.screening import screen
-from agents.engine.state import Failure, Outcome, Turn
+from agents.engine.state import Failure, Outcome, TooEarly, Turn
 from agents.media.holding import holds_back
 from agents.models import AgentCall
 from agents.outside import responder as outside
@@ -50,10 +50,6 @@ BURST_LIMIT = 50
 INTERNAL_ERROR = _("An internal error stopped the answer.")
 
 
-class TooEarly(Exception):
-    """Screening would end a turn that had a head start. What it did is undone, since the contact may still go on."""
-
-
 def take_turn(chat_id: int) -> None:
     try:
         _take_turn(chat_id)
@@ -75,9 +71,10 @@ def _take_turn(chat_id: int) -> None:
                 return
             context.enter_context(translation.override(_language_of(turn)))
             context.enter_context(tracing(turn.newest.trace_id))
-            if not (screens_apart or _passes_screening(turn)):
-                if turn.is_early:
-                    raise TooEarly
+            if screens_apart:  # that screening could not be undone
+                turn.require_whole_pause()
+            elif not _passes_screening(turn):
+                turn.require_whole_pause()
                 return
         try:
             if not screens_apart or _passes_screening_apart(turn):

@@ -254,7 +254,7 @@ def _await_answer(chat: Chat, message: Message) -> None:
         recognise_language(chat.contact, message)
     if react(chat, message) or is_only_a_code:
         message.update(awaits_turn=False)
-    elif "is_placeholder" in message.details and not chat.waiting_since:
+    elif "is_placeholder" in message.details and not (chat.waiting_since or chat.lease_token):
         schedule_turn(chat, at_least=WAIT_FOR_CONTENT)
     else:
         await_turn(chat, message)

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from channels_app.models import AgentHook, Chat, Kind, Lane, Message, Origin, Status
 from channels_app.outbound.outbox import queue_message
@@ -20,8 +21,9 @@ def queue_welcome(chat: Chat) -> None:
     text = chat.instance.translated("welcome_message")
     if chat.instance.traits.is_gateway and not AgentHook.of(chat.instance).is_outside:
         queue_message(chat, text, origin=Origin.AUTOMATIC, delay=WAIT_FOR_REPLY, details={OPENS_REPLY: True})
-    else:
-        queue_message(chat, text, origin=Origin.AUTOMATIC)
+    else:  # the turn may have started while the contact is still typing
+        rest_of_pause = chat.quiet_at - timezone.now() if chat.quiet_at else timedelta(0)
+        queue_message(chat, text, origin=Origin.AUTOMATIC, delay=max(rest_of_pause, timedelta(0)))
 
 
 def after_welcome(chat: Chat, reply: str) -> str:

@@ -7,7 +7,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from agents.tasks import take_turn
+from agents.engine import turns
+from agents.tasks import sweep_turns, take_turn
 from channels_app.models import Chat, Message, Origin, Status
 from tenants.work.holders import this_process
 from tests.clock import outside_any_scope
@@ -106,6 +107,23 @@ def test_what_screening_would_settle_waits_for_the_whole_pause(whatsapp, model, 
     assert (attention(), model.requests) == (["waiting"], [])
 
 
+def test_a_turn_that_is_tried_again_waits_for_a_pause_that_began_meanwhile(whatsapp, model, clock, monkeypatch):
+    def fail_while_she_types(_turn):
+        monkeypatch.setattr(turns, "_decide", decide)
+        whatsapp.post_from_thread(whatsapp.body("ou sexta?"))
+        raise RuntimeError
+
+    whatsapp.set_settings(debounce_ms=10_000)
+    decide = turns._decide
+    monkeypatch.setattr(turns, "_decide", fail_while_she_types)
+    whatsapp.write("tem quinta?")
+    clock.run(seconds=19)
+    assert model.requests == []
+    model.will("Vou ver.")
+    clock.run()
+    assert len(whatsapp.sent) == 1
+
+
 def test_a_debounce_that_was_set_holds_for_every_message(whatsapp, model, clock):
     assert whatsapp.set_settings(debounce_ms=2500)["adapts_debounce"] is False
     model.will(slowly(clock, TIMES))
@@ -173,3 +191,21 @@ def test_a_send_of_a_dead_process_is_settled_once_its_echo_is_overdue(whatsapp, 
     assert len(whatsapp.sent) == 1
     clock.jump_to(sent_at + timedelta(seconds=45))
     assert len(whatsapp.sent) == 2
+
+
+def test_patients_are_answered_even_if_no_lock_file_can_be_kept(whatsapp, clock, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    (tmp_path / "running").touch()  # as good as a full or read-only disk
+    this_process.cache_clear()
+    try:
+        clock.beat()
+        assert whatsapp.say("oi")
+    finally:
+        this_process.cache_clear()
+
+
+def test_a_stray_file_among_the_locks_does_not_stop_the_sweep(whatsapp, clock, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    (tmp_path / "running" / "1.lock").mkdir(parents=True)  # cannot be opened, like another user's
+    (tmp_path / "running" / "._2.lock").touch()
+    outside_any_scope(sweep_turns)

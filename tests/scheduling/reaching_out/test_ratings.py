@@ -1,10 +1,11 @@
 from datetime import timedelta
 
 import pytest
-from django.utils import translation
+from django.utils import timezone, translation
 
 from agents.reader.scores import is_happy, score_in, tells_of_health
 from channels_app.contacts.consent import opt_out
+from channels_app.models import Message
 from scheduling.booking.statuses import set_status
 from scheduling.models import Rating, Source
 from tests.clinic_day.people import status_of
@@ -60,6 +61,19 @@ def test_a_request_beside_the_score_is_served_too(asked, whatsapp):
     answer = whatsapp.say("9. Quero marcar uma consulta")
     assert LINK in answer
     assert "\n1. " in answer
+
+
+def test_a_score_in_a_burst_that_goes_on_is_thanked_once_after_the_pause(asked, whatsapp, model, clock):
+    def while_she_types(_request):
+        if timezone.now() - started < timedelta(seconds=2):
+            whatsapp.post_from_thread(whatsapp.body("de preferência à tarde"))
+        return "Vou ver."
+
+    model.will(while_she_types, "Vou ver.")
+    started = timezone.now()
+    whatsapp.say("9. Quero marcar uma consulta")
+    thanks = Message.objects.get(details__has_key="thanks_for")
+    assert thanks.created_at - started >= timedelta(seconds=2.5)
 
 
 def test_what_is_no_answer_goes_to_the_assistant(asked, whatsapp):
