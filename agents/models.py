@@ -83,8 +83,10 @@ class Assistant(ClinicOwned):
     def __str__(self) -> str:
         return str(_("The built-in receptionist"))
 
-    # `current` reads it along. A clinic's first outage saves its assistant, so an unsaved one has none.
-    has_outages = False
+    @property
+    def had_outages(self) -> bool:
+        """When `current` loaded it. A clinic's first outage saves its assistant, so an unsaved one has none."""
+        return getattr(self, "_had_outages", self.pk is not None)
 
     @property
     def has_own_model(self) -> bool:
@@ -101,7 +103,7 @@ class Assistant(ClinicOwned):
 
 @compiled
 def _assistants() -> models.QuerySet[Assistant]:
-    return Assistant.objects.annotate(has_outages=models.Exists(ModelOutage.objects.all()))
+    return Assistant.objects.annotate(_had_outages=models.Exists(ModelOutage.objects.all()))
 
 
 class Trouble(models.TextChoices):

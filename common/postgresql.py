@@ -26,7 +26,7 @@ class Connection(psycopg.Connection[Any]):
     def execute(self, query: Any, *args: Any, **options: Any) -> Any:
         if query == "":
             # An idle connection has something to read only if the server has closed it.
-            if monotonic() - self.checked_at < CHECKED_EVERY_SECONDS and not wait([self], timeout=0):
+            if monotonic() - self.checked_at < CHECKED_EVERY_SECONDS and not wait([self.fileno()], timeout=0):
                 return None
             self.checked_at = monotonic()
         return super().execute(query, *args, **options)

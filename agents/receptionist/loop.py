@@ -39,7 +39,7 @@ def respond(turn: Turn, assistant: Assistant, endpoints: list[Endpoint]) -> Outc
     tools = toolbox().plus(LookUp) if has_more_to_look_up() else toolbox()
     loop = ToolLoop(messages, tools, partial(_run, turn, shown), partial(_correction, turn, claims))
     try:
-        said, steps = loop.converse(turn.chat, endpoints, may_be_down=assistant.has_outages)
+        said, steps = loop.converse(turn.chat, endpoints, may_be_down=assistant.had_outages)
     except NoAnswer as error:
         return Apologise(error.cause)
     reply = SendReply(said) if isinstance(said, str) else _reply_to(said, turn, claims)
