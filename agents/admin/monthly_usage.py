@@ -1,7 +1,7 @@
 """Every clinic's usage in a month, as a page and as a spreadsheet."""
 
 from datetime import date, timedelta
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any
 
 from django.contrib import messages
@@ -10,6 +10,8 @@ from django.db.models import Min
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
+from django.utils.formats import get_format
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from agents.reselling.models import MonthlyUsage, month_after
@@ -46,6 +48,7 @@ def page(request: AdminRequest) -> HttpResponse:
     rows.sort(key=lambda row: (fold(row.name), row.clinic_number))
     if "csv" in request.GET and is_whole:
         return csv_response(f"usage-{month:%Y-%m}.csv", _sheet(rows))
+    marks = {ord(","): get_format("THOUSAND_SEPARATOR"), ord("."): get_format("DECIMAL_SEPARATOR")}
     return render_page(
         request,
         "admin/agents/monthly_usage.html",
@@ -54,15 +57,17 @@ def page(request: AdminRequest) -> HttpResponse:
         months=_months(month, this_month),
         is_whole=is_whole,
         headings=[heading for heading, _places in FIGURES.values()],
-        rows=[(row, _cells([row])) for row in rows],
-        totals=_cells(rows),
+        rows=[(row, _cells([row], marks)) for row in rows],
+        totals=_cells(rows, marks),
         unpriced=sum(row.unpriced_tokens for row in rows),
     )
 
 
-def _cells(rows: list[MonthlyUsage]) -> list[tuple[int | Decimal, str]]:
-    """Each figure's sum, with its argument for `floatformat`."""
-    return [(sum(getattr(row, name) for row in rows), f"{places}g") for name, (_label, places) in FIGURES.items()]
+def _cells(rows: list[MonthlyUsage], marks: dict[int, str]) -> SafeString:
+    """A cell with each figure's sum. The template's filters would take most of the page's time at 1,000 clinics."""
+    sums = ((Decimal(sum(getattr(row, name) for row in rows)), places) for name, (_label, places) in FIGURES.items())
+    with localcontext(rounding=ROUND_HALF_UP):
+        return SafeString("".join(f"<td>{figure:,.{places}f}</td>" for figure, places in sums).translate(marks))
 
 
 def _months(chosen: date, this_month: date) -> list[date]:
