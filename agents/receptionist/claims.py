@@ -57,8 +57,8 @@ class Claims:
     # These two follow what the model has looked up so far.
     looked_up_clocks: Callable[[], frozenset[time]] = frozenset
     is_documented: Callable[[str], bool] = lambda sentence: False
-    # A sentence is judged twice: as the model answers, and as its reply is put together.
-    _read: dict[str, Mentions] = field(default_factory=dict)
+    # A sentence comes up twice: as the model answers, and as its reply is put together.
+    _found_fine: set[str] = field(default_factory=set, init=False)
 
     def objection(self, text: str) -> str | None:
         """Why this text may not be sent, in words for the model; None if it may."""
@@ -97,9 +97,13 @@ class Claims:
         return bool(self.booked) and all(any(self._describes(said, [each]) for said in timed) for each in self.booked)
 
     def _verdict(self, sentence: str) -> Verdict:
-        if sentence not in self._read:
-            self._read[sentence] = mentions_in(words.RULED_OUT.sub("", in_known_words(sentence)))
-        said = self._read[sentence]
+        verdict = Verdict.FINE if sentence in self._found_fine else self._judged(sentence)
+        if verdict == Verdict.FINE:
+            self._found_fine.add(sentence)
+        return verdict
+
+    def _judged(self, sentence: str) -> Verdict:
+        said = mentions_in(words.RULED_OUT.sub("", in_known_words(sentence)))
         if asserts(words.DEED, said.text):
             return Verdict.FALSE_DEED
         is_of_the_calendar = words.THEIRS.search(said.text) or asserts(words.OPEN_SLOT, said.text)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from agents.engine.state import Turn
 from agents.llm.messages import assistant, note, user
@@ -20,8 +20,9 @@ LONGEST_TEXT = 2000
 # A transcript gets more room, about ten minutes of speech, because its request often comes last.
 LONGEST_TRANSCRIPT = 10_000
 ENDED_THE_TURN = "The system wrote to the patient."
-# Columns to defer: they are costly to read, and the model is never shown them.
-UNREAD = ["updated_at", "due_at", "expires_at", "sent_at", "question__request", "question__options"]
+# The columns that decide what the model is shown. Reading the rest would be a tenth of a long chat's turn.
+READ = ["chat", "origin", "kind", "text", "details", "refers_to", "status", "edited_at", "deleted_at", "media"]
+FLAGS = ["is_private", "is_confirmation", "awaits_turn"]
 TO_MANY = "The clinic sent this to a list of patients, and what they write next may be about it"
 BACKGROUND = {
     Origin.HUMAN: "A staff member wrote to the patient",
@@ -33,7 +34,8 @@ BACKGROUND = {
 
 @compiled
 def _latest(chat_id: int) -> QuerySet[Message]:
-    return live_messages(chat_id).select_related("tool_steps", "question", "media").defer(*UNREAD).order_by("-pk")
+    messages = live_messages(chat_id).select_related("media").only(*READ, *FLAGS)
+    return messages.annotate(steps=F("tool_steps__steps"), asks=F("question")).order_by("-pk")
 
 
 def past_messages(turn: Turn) -> list[Message]:
@@ -135,10 +137,8 @@ def _entries(message: Message, texts: dict[str, str], file: Media | None) -> Ite
     if message.details.get("hands_off"):
         yield note("The patient was passed to staff here. That matter is theirs, and needs no new handoff.")
         return
-    steps = message.tool_steps.steps if hasattr(message, "tool_steps") else []
-    by_code = (
-        message.is_confirmation or hasattr(message, "question") or (steps and steps[-1]["result"] == ENDED_THE_TURN)
-    )
+    steps, asks = vars(message)["steps"], vars(message)["asks"]  # as `_latest` read them
+    by_code = message.is_confirmation or asks or (steps and steps[-1]["result"] == ENDED_THE_TURN)
     if message.origin == Origin.AGENT and not by_code:
         yield assistant(text)
     else:

@@ -16,7 +16,11 @@ from tenants.models.compiled import compiled
 # Columns deferred when a chat is locked, as they are costly to decrypt or parse. Leaving them out also makes the query
 # short enough for psycopg to cache.
 SELDOM_READ = [
-    f"instance__{name}" for name in ("caught_up_ids", "recent_sends", "qr_code", "webhook_secret", "webhook_token")
+    f"instance__{name}"
+    for name in (
+        *("caught_up_ids", "recent_sends", "qr_code", "webhook_secret", "webhook_token", "answers_missed_calls"),
+        *("missed_call_text", "paired_at", "alert_at", "caught_up_at", "due_at", "wake_at", "wake_lane"),
+    )
 ]
 COLUMNS = [field.attname for field in Chat._meta.concrete_fields]
 # As a message arrives, its burst is read this many messages back.

@@ -77,7 +77,8 @@ def passes_future_limit(contact: Contact, more: int) -> bool:
 
 @compiled
 def _since(contact_id: int, moment: datetime) -> QuerySet[Appointment]:
-    return appointments().filter(patient__contact=contact_id, starts_at__gt=moment)
+    named = appointments().select_related(None).select_related("patient", "professional", "service")
+    return named.filter(patient__contact=contact_id, starts_at__gt=moment)
 
 
 def recent_and_upcoming_appointments(contact: Contact) -> list[Appointment]:
