@@ -106,7 +106,8 @@ class ChatList:
         needed = len(waiting) if self.show == "waiting" else start + PAGE + 1
         found = [] if self.older else self._found(chosen.order_by(order), needed)
         ids = (sorted(found, key=waiting.__getitem__) if self.show == "waiting" else found)[start : start + PAGE + 1]
-        said = [] if self.page else search_messages(chosen, self.search, limit=MESSAGES_FOUND + 1, before=self.older)
+        typed = "" if self.page else self.search
+        said = search_messages(chosen, typed, limit=MESSAGES_FOUND + 1, before=self.older, is_narrowed=self.is_narrowed)
         prefetch_related_objects(said, with_patients(self.user, "chat__contact__patients"))
         heard = max((received for _at, received in self._latest if received), default=None)
         return {

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import connection
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from channels_app.models import Chat, Kind, Message
 from channels_app.search import postgresql, sqlite
@@ -23,15 +23,27 @@ MOST_LISTED = 5000
 SHORTEST_BEGINNING = 3
 
 
-def search_messages(chats: QuerySet[Chat], typed: str, *, limit: int, before: int = 0) -> list[Message]:
-    """The newest messages of `chats` that have every word. The last word may be only the beginning of one."""
+def search_messages(
+    chats: QuerySet[Chat], typed: str, *, limit: int, before: int = 0, is_narrowed: bool = False
+) -> list[Message]:
+    """The newest messages of `chats` that have every word. The last word may be only the beginning of one.
+
+    `is_narrowed` says that `chats` picks them from a list of ids, which is too slow to do for each match.
+    """
     words = [word for word in WORD.findall(unicodedata.normalize("NFC", typed)) if words_in(word)][:MOST_WORDS]
     if not words:
         return []
-    listed = list(chats.values_list("pk", flat=True)[:MOST_LISTED])
+    most = FEW_CHATS + 1 if is_narrowed else MOST_LISTED
+    listed = list(chats.values_list("pk", flat=True)[:most])
     if not listed:
         return []
-    within = Q(chat__in=listed) if len(listed) < MOST_LISTED else Exists(chats.filter(pk=OuterRef("chat")))
+    within: Any
+    if len(listed) < most:
+        within = Q(chat__in=listed)
+    elif is_narrowed:  # inside a CASE, the database works the subquery out once
+        within = Case(When(chat__in=chats.values("pk"), then=True), default=False)
+    else:
+        within = Exists(chats.filter(pk=OuterRef("chat")))
     shown = Message.objects.filter(within, is_private=False, deleted_at=None).exclude(kind=Kind.REACTION)
     shown = shown.filter(pk__lt=before) if before else shown
     index, is_open = INDEXES[connection.vendor], len(words[-1]) >= SHORTEST_BEGINNING

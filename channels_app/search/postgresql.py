@@ -5,11 +5,11 @@ from django.db.models import QuerySet, Subquery
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Coalesce
 
-from channels_app.models import Message
+from channels_app.models import Message, Origin
 from common.text import words_in
 from tenants.scope import current_clinic
 
-SAMPLE, RECENT = 200, 1000
+SAMPLE, RECENT = 150, 1000
 # With many chats, those are taken from the clinic's last messages, or all of these chats' would be read and sorted.
 LAST_OF_THE_CLINIC = 20 * RECENT
 INSTALL = [
@@ -32,15 +32,12 @@ def newest_ids(messages: QuerySet[Message], words: list[str], *, is_open: bool, 
     """GIN gives every match, in no order. So the latest messages are read first, and a common word needs no more."""
     terms = [f"#{current_clinic().pk}", *words_in(" ".join(words))]
     query = " & ".join(f"'{term}'" for term in terms) + (":*" if is_open else "")
-    last = Message.objects.order_by("-pk").values("pk")[LAST_OF_THE_CLINIC : LAST_OF_THE_CLINIC + 1]
-    latest = messages if are_few else messages.filter(pk__gt=Coalesce(Subquery(last), 0))
-    found = _among_latest(latest, SAMPLE, query, limit)
-    if 0 < len(found) < limit:  # with none in the sample, the word is rare enough for the index
+    if are_few or _is_common(query):
+        last = Message.objects.order_by("-pk").values("pk")[LAST_OF_THE_CLINIC : LAST_OF_THE_CLINIC + 1]
+        latest = messages if are_few else messages.filter(pk__gt=Coalesce(Subquery(last), 0))
         found = _among_latest(latest, RECENT, query, limit)
-    if len(found) == limit:
-        return found
-    if are_few and not messages[RECENT if found else SAMPLE :].exists():
-        return found
+        if len(found) == limit or (are_few and not messages[RECENT:].exists()):
+            return found
     # The fences fix the plan. Left to guess, the planner may read every message for a word that none has.
     allowed, values = messages.filter(pk=RawSQL("hits.id", [])).values("pk").query.sql_with_params()
     return _ids(
@@ -49,6 +46,12 @@ def newest_ids(messages: QuerySet[Message], words: list[str], *, is_open: bool, 
         [query, *values],
         limit,
     )
+
+
+def _is_common(query: str) -> bool:
+    """Whether the clinic's last messages have it. Notices come in long runs, so the rest are sampled apart."""
+    samples = Message.objects.all(), Message.objects.exclude(origin=Origin.AUTOMATIC)
+    return any(_among_latest(messages, SAMPLE, query, 1) for messages in samples)
 
 
 def _among_latest(messages: QuerySet[Message], count: int, query: str, limit: int) -> list[int]:
