@@ -79,6 +79,12 @@ def analyze() -> None:
         cursor.execute("ANALYZE")
 
 
+def settle() -> None:
+    """Do autovacuum's work after a bulk load, so that it does not share the cores with what is then timed."""
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
+
+
 def _reservation(appointment: Appointment) -> Reservation:
     person, span = appointment.professional, {"starts_at": appointment.starts_at, "ends_at": appointment.ends_at}
     return Reservation(resource=person.resource, professional=person, appointment=appointment, **span)

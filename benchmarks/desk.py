@@ -12,7 +12,7 @@ from agents.models import AgentCall
 from agents.reselling.usage import count_usage
 from benchmarks import history
 from benchmarks.chats import copy_for_each
-from benchmarks.clinics import analyze
+from benchmarks.clinics import analyze, settle
 from channels_app.models import Chat, Message, Origin
 from dashboard.totals.wanted import wanted_totals
 from scheduling.broadcasts.pace import LARGEST_BATCH, LOOKS_A_MINUTE
@@ -56,7 +56,7 @@ def count_the_days(clinic: Clinic) -> None:
     with clinic_scope(clinic):
         while not store_totals(wanted_totals()):
             pass
-    analyze()
+    settle()
 
 
 def message_everyone_again() -> None:
