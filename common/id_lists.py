@@ -26,4 +26,5 @@ class IdsOf(Aggregate):
     output_field = JSONField()
 
     def as_postgresql(self, compiler: Any, connection: Any, **extra: Any) -> Any:
-        return self.as_sql(compiler, connection, template="array_to_json(array_agg(%(expressions)s))::text", **extra)
+        sql, parameters = self.as_sql(compiler, connection, function="ARRAY_AGG", **extra)
+        return f"array_to_json({sql})::text", parameters

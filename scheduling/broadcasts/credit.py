@@ -5,12 +5,13 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from django.db.models import Case, Exists, OuterRef, QuerySet, When
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from channels_app.models import Chat, Message, Origin
 from channels_app.outbound.outbox import ARRIVED
-from common.id_lists import id_list
+from common.id_lists import IdsOf, id_list
 from scheduling.models import Appointment, Broadcast, Recipient, Source
 from tenants.clinics.days import Days
 from tenants.models.totals import Topic
@@ -52,12 +53,16 @@ def tallies_of(broadcast: Broadcast) -> tuple[Tally, Tally]:
 
 
 def _messages(broadcast: Broadcast, days: Days) -> Rows:
-    """How many messages arrived; the recipients of the others, whose status may yet change; and those who answered."""
-    unless_arrived = Case(When(message__status__in=ARRIVED, then=None), default="pk")
-    queued = list(_written_to(broadcast).filter(days.holds("queued_at")).values_list(unless_arrived, flat=True))
+    """How many messages arrived; the recipients of the others, which may yet change, with them; and who answered."""
+    unsettled = ~Q(message__status__in=ARRIVED)
+    queued = _written_to(broadcast).filter(days.holds("queued_at"))
+    found = queued.aggregate(
+        count=Count("pk"), recipients=IdsOf("pk", filter=unsettled), messages=IdsOf("message", filter=unsettled)
+    )
+    pairs = list(zip(found["recipients"] or (), found["messages"] or (), strict=True))
     received = Message.objects.filter(days.holds("created_at"), origin=Origin.CONTACT)
     phones = Chat.objects.filter(pk__in=id_list(set(received.values_list("chat", flat=True)))).values_list("contact")
-    return [(queued.count(None), list(filter(None, queued)), _credited(broadcast, answers(), days, phones))]
+    return [(found["count"] - len(pairs), pairs, _credited(broadcast, answers(), days, phones))]
 
 
 def _bookings(broadcast: Broadcast, days: Days) -> Rows:
@@ -69,7 +74,9 @@ def _bookings(broadcast: Broadcast, days: Days) -> Rows:
 def _credited(broadcast: Broadcast, events: QuerySet[Any], days: Days, phones: Iterable[tuple[Any]]) -> list[int]:
     """Starting from the phones that were active on those days, which are far fewer than the recipients."""
     active = _written_to(broadcast).filter(contact__in=id_list({pk for (pk,) in phones if pk}))
-    return list(active.filter(Exists(events.filter(days.holds("created_at")))).values_list("pk", flat=True))
+    # With `Exists`, PostgreSQL reads each chat from its start.
+    first = Subquery(events.filter(days.holds("created_at")).order_by().values("pk")[:1])
+    return list(active.filter(IsNull(first, False)).values_list("pk", flat=True))
 
 
 def _written_to(broadcast: Broadcast) -> QuerySet[Recipient]:

@@ -1,11 +1,14 @@
 """What came of a list's message."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
+from typing import Any
 
-from django.db.models import Count, Exists, Q, QuerySet
+from django.db.models import Count, Exists, F, Q, QuerySet
 
-from channels_app.models import Status
+from channels_app.models import Message, Status
 from channels_app.outbound.outbox import PROGRESS
 from common.id_lists import id_list
 from scheduling.broadcasts import credit
@@ -26,56 +29,67 @@ class Results:
     booked: int
     not_sent: int
     left_out: dict[Recipient.Outcome, int]
-    # Which recipients each figure counts.
-    groups: Groups
+    # The recipients that each figure counts.
+    people: dict[str, QuerySet[Recipient]]
 
 
 def results_of(broadcast: Broadcast) -> Results:
     # The plain manager, or the database reads each row for its clinic, when the index has all the rest.
     recipients: QuerySet[Recipient] = QuerySet(Recipient).filter(broadcast=broadcast)
-    counts = dict(recipients.values_list("outcome").annotate(Count("pk")))
-    is_long = counts.pop(Outcome.QUEUED, 0) > credit.MANY_RECIPIENTS
-    figures, groups = _from_totals(broadcast) if is_long else _from_rows(broadcast)
+    not_queued = recipients.filter(outcome__in=[outcome for outcome in Outcome if outcome != Outcome.QUEUED])
+    counts = dict(not_queued.values_list("outcome").annotate(Count("pk")))
+    is_long = recipients.filter(outcome=Outcome.QUEUED)[credit.MANY_RECIPIENTS :].exists()
+    every = broadcast.recipients.annotate(status=F("message__status"), due_at=F("message__due_at"))
+    queued = every.filter(outcome=Outcome.QUEUED)
+    figures, groups = _from_totals(broadcast) if is_long else _from_rows(queued)
     figures["waiting"] += counts.pop(Outcome.WAITING, 0)
+    people = {name: queued.filter(group) for name, group in groups.items()}
+    people["waiting"] = every.filter(Q(outcome=Outcome.WAITING) | groups["waiting"])
+    people["left_out"] = every.exclude(outcome__in=[Outcome.WAITING, Outcome.QUEUED])
     left_out = {outcome: counts[outcome] for outcome in Outcome if outcome in counts}
-    return Results(**figures, left_out=left_out, groups=groups)
+    return Results(**figures, left_out=left_out, people=people)
 
 
-def _from_rows(broadcast: Broadcast) -> tuple[Counter[str], Groups]:
+def _from_rows(queued: QuerySet[Recipient]) -> tuple[Counter[str], Groups]:
     groups = _groups(wrote=Q(Exists(credit.answers())), booked=Q(Exists(credit.bookings())))
-    return _count(broadcast.recipients.filter(outcome=Outcome.QUEUED), groups), groups
+    return _count(queued, groups), groups
 
 
 def _from_totals(broadcast: Broadcast) -> tuple[Counter[str], Groups]:
-    """Only the recipients whose message was not known to have arrived are read again."""
+    """Only the messages that were not known to have arrived are read again."""
     days = credit.days_of(broadcast)
-    messages, bookings = (tally.read(days) for tally in credit.tallies_of(broadcast))
-    unsettled, wrote = (set[int]().union(*(row[place] for row in messages)) for place in (1, 2))
-    booked = set[int]().union(*bookings)
-    among_them = _groups(wrote=_one_of(wrote & unsettled), booked=_one_of(booked & unsettled))
-    figures = _count(Recipient.objects.filter(_one_of(unsettled)), among_them)
-    arrived = sum(row[0] for row in messages)
-    figures.update(sent=arrived, delivered=arrived, answered=len(wrote - unsettled), booked=len(booked - unsettled))
+    rows, bookings = (tally.read(days) for tally in credit.tallies_of(broadcast))
+    unsettled = dict(chain.from_iterable(row[1] for row in rows))
+    wrote, booked = set[int]().union(*(row[2] for row in rows)), set[int]().union(*bookings)
+
+    def messages_of(recipients: Iterable[int]) -> Q:
+        return _one_of(filter(None, map(unsettled.get, recipients)))
+
+    among_them = _groups(wrote=messages_of(wrote), booked=messages_of(booked))
+    figures = _count(Message.objects.filter(messages_of(unsettled)), among_them)
+    arrived = sum(row[0] for row in rows)
+    answered, has_booked = (len(each.difference(unsettled)) for each in (wrote, booked))
+    figures.update(sent=arrived, delivered=arrived, answered=answered, booked=has_booked)
     return figures, _groups(wrote=_one_of(wrote), booked=_one_of(booked), unsettled=_one_of(unsettled))
 
 
 def _groups(*, wrote: Q, booked: Q, unsettled: Q = ANYONE) -> Groups:
-    sent = Q(message__status__in=PROGRESS)
+    """For messages, or for recipients who have been given their message's `status` and `due_at`."""
+    sent = Q(status__in=PROGRESS)
     return {
         "sent": sent,
         # Not every provider reports a delivery, and an answer proves one.
-        "delivered": sent & (~Q(message__status=Status.SENT) | wrote),
+        "delivered": sent & (~Q(status=Status.SENT) | wrote),
         "answered": sent & wrote,
         "booked": sent & booked,
-        "not_sent": unsettled & Q(message__status__in=[Status.FAILED, Status.CANCELLED]),
-        "waiting": Q(outcome=Outcome.WAITING) | unsettled & Q(message__due_at__isnull=False),
-        "left_out": ~Q(outcome__in=[Outcome.WAITING, Outcome.QUEUED]),
+        "not_sent": unsettled & Q(status__in=[Status.FAILED, Status.CANCELLED]),
+        "waiting": unsettled & Q(due_at__isnull=False),
     }
 
 
-def _one_of(ids: set[int]) -> Q:
+def _one_of(ids: Iterable[int]) -> Q:
     return Q(pk__in=id_list(ids))
 
 
-def _count(recipients: QuerySet[Recipient], groups: Groups) -> Counter[str]:
-    return Counter(recipients.aggregate(**{name: Count("pk", filter=groups[name]) for name in FIGURES}))
+def _count(rows: QuerySet[Any], groups: Groups) -> Counter[str]:
+    return Counter(rows.aggregate(**{name: Count("pk", filter=groups[name]) for name in FIGURES}))

@@ -24,7 +24,7 @@ from scheduling.broadcasts.feeding import why_waiting
 from scheduling.broadcasts.preview import preview_of
 from scheduling.broadcasts.records import start_broadcast, stop_broadcast
 from scheduling.broadcasts.results import results_of
-from scheduling.models import Broadcast, Professional, Recipient
+from scheduling.models import Broadcast, Professional
 from scheduling.notices import texts
 from tenants.accounts.forms import showing_refusals
 from tenants.admin.base import ServiceAdmin
@@ -141,9 +141,7 @@ class BroadcastAdmin(ServiceAdmin):
         counts = {**{name: getattr(results, name) for name in FIGURES}, "left_out": sum(results.left_out.values())}
         shown = request.GET.get("show", "") if request.GET.get("show") in counts else "sent"
         page = min(max(whole_number(request.GET.get("page", "")), 1), counts[shown] // PAGE + 1)
-        people = broadcast.recipients.filter(results.groups[shown]).select_related("patient", "message").order_by("pk")
-        if shown not in ("waiting", "left_out"):
-            people = people.filter(outcome=Recipient.Outcome.QUEUED)
+        people = results.people[shown].select_related("patient", "message").order_by("pk")
         return {
             "broadcast": broadcast,
             "standing": self.standing(broadcast),
