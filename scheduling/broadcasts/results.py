@@ -30,7 +30,7 @@ class Results:
     not_sent: int
     left_out: dict[Recipient.Outcome, int]
     # The recipients that each figure counts.
-    people: dict[str, QuerySet[Recipient]]
+    people: dict[str, QuerySet[Any]]
 
 
 def results_of(broadcast: Broadcast) -> Results:
