@@ -19,7 +19,7 @@ from benchmarks.live.deployment import free_port
 ROOT = Path(__file__).parent.parent
 # Another install's `balcao` can take the checkout's place.
 BALCAO = [os.environ["BALCAO_COMMAND"]] if "BALCAO_COMMAND" in os.environ else [sys.executable, ROOT / "manage.py"]
-# Kept apart from the tests' own queues, which are in the database that REDIS_URL names.
+# Kept apart from the tests' own queues, which are in the first databases.
 SPARE_REDIS_DATABASES = range(8, 16)
 
 

@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from urllib.parse import urlsplit
 
 for name in [
     name for name in os.environ if name.startswith(("OPENAI_", "GOOGLE_")) or name in ("PUBLIC_BASE_URL", "PORT")
@@ -11,6 +12,9 @@ for name in [
     del os.environ[name]
 os.environ["BALCAO_DATA_DIR"] = tempfile.mkdtemp(prefix="balcao-tests-")
 os.environ["PRIVATE_HOSTS_ALLOWED"] = "127.0.0.1"
+# Clearing the cache empties its whole Redis database, queues included, so each test process has its own.
+if url := os.environ.get("REDIS_URL"):
+    os.environ["REDIS_URL"] = urlsplit(url)._replace(path=os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]).geturl()
 atexit.register(shutil.rmtree, os.environ["BALCAO_DATA_DIR"], ignore_errors=True)
 
 from config.settings import *  # noqa: E402, F403
