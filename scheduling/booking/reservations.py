@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from itertools import count
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -20,7 +21,7 @@ from scheduling.availability.rules import bookable_day
 from scheduling.errors import SlotTaken
 from scheduling.models import Appointment, Patient, Professional, Reservation, Resource, Service
 from scheduling.models.appointment import TRIAL
-from tenants.scope import all_clinics
+from tenants.scope import all_clinics, current_clinic
 
 
 def lock_professionals(*professionals: Professional) -> None:
@@ -84,20 +85,32 @@ def _insert(slot: Slot, contact: Contact | None, **values: Any) -> None:
 def make_trials_real(patient: Patient) -> None:
     """A patient of Try it is becoming a real one, so their visits must take real times."""
     lock_whole_agenda()
-    for row in Reservation.objects.filter(appointment__patient=patient):
-        resource = row.resource.removeprefix(TRIAL)
-        if row.seat is not None and _has_a_rival(row, resource):
+    for appointment in patient.appointments.all():
+        rows = list(appointment.reservations.all())
+        seat = _real_seat(rows) if any(row.seat is not None for row in rows) else None
+        for row in rows:
+            row.update(resource=row.resource.removeprefix(TRIAL), seat=seat)
+
+
+def _real_seat(rows: list[Reservation]) -> int:
+    """For one trial's reservations. Real visits were booked with no regard to it, and may have its seat."""
+    places, seats = _places_at(rows[0].professional, rows[0].starts_at), set[int | None]()
+    for row in rows:
+        visits = Reservation.objects.filter(resource=row.resource.removeprefix(TRIAL), appointment__isnull=False)
+        rivals = visits.filter(starts_at__lt=row.ends_at, ends_at__gt=row.starts_at).exclude(pk=row.pk)
+        # The database's guard would miss a visit that takes no seat, or another seat of the same room.
+        outside_the_block = rivals.exclude(professional=row.professional_id, starts_at=row.starts_at)
+        if len(rivals) >= places or (row.room_id and outside_the_block.exists()):
             text = _("A real visit has the time of this patient's test visit. Cancel the test visit first.")
             raise Conflict(text, field="phone")
-        row.update(resource=resource)
+        seats.update(rival.seat for rival in rivals)
+    return next(seat for seat in count() if seat not in seats)
 
 
-def _has_a_rival(row: Reservation, resource: str) -> bool:
-    """The database's guard would miss a visit that takes no seat, or another seat of the same room."""
-    visits = Reservation.objects.filter(resource=resource, appointment__isnull=False).exclude(pk=row.pk)
-    overlapping = visits.filter(starts_at__lt=row.ends_at, ends_at__gt=row.starts_at)
-    same_block = overlapping.filter(professional=row.professional_id, starts_at=row.starts_at, seat__isnull=False)
-    return overlapping.exclude(pk__in=same_block.exclude(seat=row.seat)).exists()
+def _places_at(professional: Professional, starts_at: datetime) -> int:
+    start = starts_at.astimezone(current_clinic().zone)
+    periods = professional.hours.filter(start=start.time())
+    return next((period.capacity for period in periods if period.capacity and period.applies_on(start.date())), 1)
 
 
 def release_holds(contact: Contact) -> None:

@@ -1,6 +1,8 @@
 from datetime import date
 
-from scheduling.models import Appointment
+import pytest
+
+from scheduling.models import Appointment, Patient, Resource
 
 
 def try_it(owner, clock, *texts):
@@ -40,3 +42,15 @@ def test_a_trial_does_not_become_real_over_a_visit_that_takes_no_seat(aurora, ow
     aurora.marina.update(birth_date=date(1990, 3, 12))
     aurora.book(trial.starts_at, overbooking_reason="Past the age limit")
     assert aurora.api.patch(f"patients/{trial.patient_id}", {"phone": "+5511955550123"}).status_code == 409
+
+
+@pytest.mark.parametrize(("real_visits", "status"), [(1, 200), (2, 409)])
+def test_a_trial_becomes_real_in_an_arrival_order_block_that_has_room(aurora, owner, clock, real_visits, status):
+    aurora.doctor.hours.update(capacity=2)
+    aurora.service.resources.add(Resource.objects.create(name="Sala 1"))
+    try_it(owner, clock, "oi", "1", "1", "Joana Prado", "1")
+    trial = Appointment.objects.get()
+    for number in range(real_visits):
+        aurora.book(trial.starts_at, Patient.objects.create(name=f"Real {number}"))
+    assert aurora.api.patch(f"patients/{trial.patient_id}", {"phone": "+5511955550123"}).status_code == status
+    assert [row.seat for row in trial.reservations.all()] == [1 if status == 200 else 0] * 2
