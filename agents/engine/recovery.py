@@ -17,6 +17,7 @@ def release_work_of_the_dead() -> None:
         with all_clinics():
             Chat.objects.filter(**held, lease_token__isnull=False).update(due_at=now, lease_until=now)
             Media.objects.filter(**held).update(due_at=now)
+            Message.objects.filter(**held, status=Status.UNKNOWN).update(due_at=now)
             # The provider may still be working on a send, so its history is asked only once the echo is overdue.
             in_flight = Message.objects.filter(**held, status=Status.IN_FLIGHT)
             in_flight.filter(sent_at=None).update(due_at=now)

@@ -61,9 +61,7 @@ def attempt(message: Message) -> None:
         else:
             _requeue(message, FIRST_RETRY * 2 ** (message.attempts - 1), reason=str(error))
     except OutcomeUnknown as error:
-        with transaction.atomic():
-            if _still_ours(message):
-                message.update(status=Status.UNKNOWN, due_at=timezone.now() + WAIT_FOR_ECHO, error=str(error))
+        _await_echo(message, error=str(error))
         poll_connection(message.instance)  # if the provider hangs, the rest of the queue must not follow this message
     except ProviderError as error:
         _give_up(message, str(error), error.code)
@@ -126,10 +124,7 @@ def settle(message: Message) -> None:
     try:
         provider_id = _sent_as(message)
     except ProviderError:
-        attempts = message.attempts - _is_an_outage(message.instance)
-        with transaction.atomic():
-            if _still_ours(message):
-                message.update(attempts=attempts, due_at=timezone.now() + WAIT_FOR_ECHO)
+        _await_echo(message, attempts=message.attempts - _is_an_outage(message.instance))
         return
     if provider_id:
         _record_sent(message, provider_id)
@@ -219,6 +214,13 @@ def _requeue(message: Message, wait: timedelta, *, reason: str = "", spent: bool
         message.update(status=Status.QUEUED, due_at=due_at, attempts=attempts, error=reason, sent_at=None)
         if wait:
             wake_sender(message.instance, at=due_at, lane=message.lane)
+
+
+@transaction.atomic
+def _await_echo(message: Message, **changes: Any) -> None:
+    """Nobody holds it meanwhile, so the death of this process does not cut the wait short."""
+    if _still_ours(message):
+        message.update(status=Status.UNKNOWN, due_at=timezone.now() + WAIT_FOR_ECHO, held_by=None, **changes)
 
 
 @transaction.atomic

@@ -146,12 +146,12 @@ def _claim(instance: Instance) -> Message | None:
         if chat is None or message is None:
             continue
         message.chat, message.instance = chat, instance
+        lease = {"attempts": message.attempts + 1, "due_at": now + ATTEMPT_LEASE, "held_by": this_process()}
         if message.status != Status.QUEUED:
-            message.update(status=Status.UNKNOWN, attempts=message.attempts + 1, due_at=now + ATTEMPT_LEASE)
+            message.update(status=Status.UNKNOWN, **lease)
             return message
         if _may_go(message, now):
             sent_at = now if chat.address and not message.typing_ms else None
-            lease = {"attempts": message.attempts + 1, "due_at": now + ATTEMPT_LEASE, "held_by": this_process()}
             message.update_compiled(status=Status.IN_FLIGHT, sent_at=sent_at, **lease)
             if sent_at:
                 count_send(instance, now)

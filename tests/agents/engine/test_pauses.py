@@ -10,6 +10,7 @@ from django.utils import timezone
 from agents.engine import turns
 from agents.tasks import sweep_turns, take_turn
 from channels_app.models import Chat, Message, Origin, Status
+from channels_app.providers.base import OutcomeUnknown
 from tenants.work.holders import this_process
 from tests.clock import outside_any_scope
 from tests.fakes.model import call, patient_said
@@ -191,6 +192,27 @@ def test_a_send_of_a_dead_process_is_settled_once_its_echo_is_overdue(whatsapp, 
     assert len(whatsapp.sent) == 1
     clock.jump_to(sent_at + timedelta(seconds=45))
     assert len(whatsapp.sent) == 2
+
+
+@pytest.mark.parametrize(("was_being_settled", "sent"), [(True, 2), (False, 1)])
+def test_an_unknown_send_is_taken_up_at_once_only_if_it_was_being_settled(
+    whatsapp, clock, other_process, monkeypatch, was_being_settled, sent
+):
+    def time_out(*_arguments):
+        raise OutcomeUnknown("timed out")
+
+    whatsapp.say("oi")
+    with monkeypatch.context() as crashing:
+        crashing.setattr("channels_app.outbound.sender.this_process", lambda: other_process.holder)
+        crashing.setattr("channels_app.outbound.delivery._send", time_out)
+        crashing.setattr("channels_app.outbound.sender.settle", lambda _message: None)
+        whatsapp.say("oi")
+        if was_being_settled:
+            clock.jump_to(Message.objects.get(status=Status.UNKNOWN).due_at)
+    other_process.kill()
+    other_process.wait()
+    clock.beat()
+    assert len(whatsapp.sent) == sent
 
 
 def test_patients_are_answered_even_if_no_lock_file_can_be_kept(whatsapp, clock, settings, tmp_path):
