@@ -39,6 +39,11 @@ STOCK_WORDS = any_of(
 INTRODUCES_A_PERSON = any_of(
     r"aqui (?:e|quem fala)|sou [ao]|me chamo|meu nome e|my name is|this is (?!an? )\w+|soy|me llamo|[tl]e habla"
 )
+HELLO = any_of(
+    r"oi+e?|ola|opa|bom dia|boa (?:tarde|noite)|tudo (?:bem|bom)|como vai",
+    r"hi|hello|hey|good (?:morning|afternoon|evening)|how are you",
+    r"hola|buen dia|buen[oa]s(?: dias| tardes| noches)?|que tal|como estas?",
+)
 IN_DOUBT = _(
     "The clinic's phone answered within seconds, so the assistant stepped back. If that was WhatsApp's automatic "
     "greeting, nobody has answered the patient: do so, and give the chat back. "
@@ -59,8 +64,18 @@ def judged(chat: Chat, event: Written) -> Written:
 
 def report_doubt(chat: Chat, message: Message) -> None:
     """After a takeover that may have been a greeting seen for the first time: nobody may be there to answer."""
-    if "is_prompt" in message.details and len(message.text.split()) > WORDS_TYPED_AT_ONCE:
+    if "is_prompt" in message.details and not _returns_a_hello(chat, message):
         ask_for_attention(AttentionKind.WAITING, chat, IN_DOUBT)
+
+
+def _returns_a_hello(chat: Chat, reply: Message) -> bool:
+    """Then nothing is owed, whoever wrote it: the contact has asked nothing, and their next words reach staff."""
+    opening = chat.messages.filter(origin=Origin.CONTACT, written_at__gte=reply.written_at - SOON)
+    return len(reply.text.split()) <= WORDS_TYPED_AT_ONCE and all(map(_only_greets, opening))
+
+
+def _only_greets(message: Message) -> bool:
+    return message.kind == Kind.TEXT and not HELLO.sub("", " ".join(clauses(message.text))).strip()
 
 
 def _is_known(chat: Chat, event: Written) -> bool:
@@ -81,9 +96,12 @@ def _reads_as_automatic(chat: Chat, event: Written, is_prompt: bool) -> bool:
 
 
 def _recurs(chat: Chat, event: Written) -> bool:
-    text, earlier = event.content.text, _same_words(chat, event).filter(details__has_key="is_prompt")[:2].count()
-    earlier += _prompt_in_history(chat, text)[:2].count()
-    return earlier >= 1 if len(text) >= A_SENTENCE else earlier >= 2 and not _introduces_a_person(text)
+    text = event.content.text
+    if len(text) < A_SENTENCE and _introduces_a_person(text):
+        return False
+    needed = 1 if len(text) >= A_SENTENCE else 2
+    missing = needed - _same_words(chat, event).filter(details__has_key="is_prompt")[:needed].count()
+    return not missing or _prompt_in_history(chat, text)[:missing].count() == missing
 
 
 def _prompt_in_history(chat: Chat, text: str) -> QuerySet[Message]:

@@ -46,6 +46,21 @@ def test_the_patient_of_a_short_greeting_reaches_staff_until_it_is_known(line):
     assert attention() == ["waiting"] * 2
 
 
+def test_a_request_that_got_only_a_hello_waits_for_staff_until_they_write_again(line):
+    assert exchange(line, "Bom dia!", text="oi, quero marcar") == ""
+    assert attention() == ["waiting"]
+    line.clock.shift(seconds=20)
+    line.hear(line.staff_text("Para qual dia?"))
+    assert attention() == []
+
+
+def test_a_hello_for_a_hello_asks_nothing_of_staff_until_the_patient_goes_on(line):
+    assert exchange(line, "Bom dia!", text="Oii, bom dia! Td bem?") == ""
+    assert attention() == []
+    assert line.say("quero marcar") == ""
+    assert attention() == ["waiting"]
+
+
 def test_an_away_message_between_a_yes_and_its_turn_does_not_undo_the_booking(line, model):
     model.will(call("find_times", date_from="2026-03-12", date_to="2026-03-12", time_from="12:00"))
     line.say("tem horário quinta à tarde?")
