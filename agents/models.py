@@ -84,11 +84,6 @@ class Assistant(ClinicOwned):
         return str(_("The built-in receptionist"))
 
     @property
-    def had_outages(self) -> bool:
-        """When `current` loaded it. A clinic's first outage saves its assistant, so an unsaved one has none."""
-        return getattr(self, "_had_outages", self.pk is not None)
-
-    @property
     def has_own_model(self) -> bool:
         return bool(self.base_url or self.api_key)
 
@@ -103,7 +98,7 @@ class Assistant(ClinicOwned):
 
 @compiled
 def _assistants() -> models.QuerySet[Assistant]:
-    return Assistant.objects.annotate(_had_outages=models.Exists(ModelOutage.objects.all()))
+    return Assistant.objects.all()
 
 
 class Trouble(models.TextChoices):

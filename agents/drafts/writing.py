@@ -7,9 +7,10 @@ from django.utils import formats, timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from agents.llm import budget, messages
+from agents.llm import messages
 from agents.llm.endpoints import endpoints_for
 from agents.llm.errors import ModelError
+from agents.llm.lineup import Lineup
 from agents.llm.tool_loop import ToolLoop
 from agents.llm.toolbox import Toolbox
 from agents.models import Assistant
@@ -70,11 +71,10 @@ def _latest(chat: Chat, room: int) -> list[Message]:
 
 
 def _draft(chat: Chat, said: list[Message], task: str, *, by: User, clinic: str = "") -> str:
-    assistant = Assistant.current()
-    endpoints = endpoints_for(assistant)
-    if not endpoints:
+    lineup = Lineup.current()
+    if not endpoints_for(lineup.assistant):
         raise Refusal(_("This clinic has no model set up."))
-    if budget.is_spent(assistant):
+    if not lineup.endpoints:
         raise Refusal(_("This month's budget for the model is spent, so it cannot write a draft."))
     visits = within_role(by, upcoming_appointments(chat.contact))[:UPCOMING_SHOWN]
     situation = [
@@ -86,7 +86,7 @@ def _draft(chat: Chat, said: list[Message], task: str, *, by: User, clinic: str 
     request = messages.conversation(paragraphs(RULES, clinic), [transcript], "\n".join(situation))
     loop: ToolLoop[Any, str] = ToolLoop(request, Toolbox([]), run=lambda tool: {}, correction=lambda text: None)
     try:
-        text, _steps = loop.converse(chat, endpoints)
+        text, _steps = loop.converse(chat, lineup)
     except ModelError as error:
         raise Refusal(_("The model wrote no draft. %(cause)s") % {"cause": error.cause}) from error
     return str(text)

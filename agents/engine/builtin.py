@@ -9,11 +9,11 @@ from agents.dialogue.answers import plain_answer
 from agents.dialogue.requests import Request
 from agents.engine.outcomes import SendReply
 from agents.engine.state import Outcome, Turn
-from agents.llm.endpoints import affordable_endpoints
 from agents.llm.errors import EndpointError
+from agents.llm.lineup import Lineup
 from agents.media.showing import shown_to_the_model
 from agents.media.unheard import PLEASE_TYPE, ask_to_type, is_unheard, why_unheard
-from agents.models import AgentCall, Assistant, Question
+from agents.models import AgentCall, Question
 from agents.reader import patterns, phrases, responder
 from agents.reader.agreement import acceptance
 from agents.receptionist import loop
@@ -77,12 +77,11 @@ def _answer_without_words(turn: Turn) -> Outcome:
 
 def _by_the_model(turn: Turn) -> Outcome | None:
     """None if there is no model, its budget is spent, or it is not answering."""
-    assistant = Assistant.current()
-    endpoints = affordable_endpoints(assistant)
-    if not endpoints:
+    lineup = Lineup.current()
+    if not lineup.endpoints:
         return None
     try:
-        outcome = loop.respond(turn, assistant, endpoints)
+        outcome = loop.respond(turn, lineup)
     except EndpointError as error:
         with translation.override(current_clinic().language):
             turn.log(AgentCall.Status.OK, f"model_{error.trouble}", error.cause)

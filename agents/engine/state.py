@@ -9,9 +9,8 @@ from django.utils.functional import Promise
 
 from agents.dialogue.answers import common_question
 from agents.dialogue.request_list import open_question
-from agents.llm.endpoints import affordable_endpoints
-from agents.llm.outages import current_outages
-from agents.models import AgentCall, Assistant, Question
+from agents.llm.lineup import Lineup
+from agents.models import AgentCall, Question
 from agents.reader.mentions import Mentions, mentions_in
 from channels_app.conversations.payloads import announce_about
 from channels_app.models import AgentHook, Chat, Message, Silence
@@ -69,8 +68,7 @@ class Turn:
     @cached_property
     def has_a_model(self) -> bool:
         """Whether the patient's next words would be read by a model."""
-        usable = {endpoint.fingerprint for endpoint in affordable_endpoints(Assistant.current())}
-        return bool(usable and usable - set(current_outages()))
+        return Lineup.current().has_a_working_model
 
     @property
     def has_a_past(self) -> bool:

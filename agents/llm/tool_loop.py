@@ -13,6 +13,7 @@ from agents.llm.answers import Call
 from agents.llm.client import Session
 from agents.llm.endpoints import Endpoint
 from agents.llm.errors import EndpointError, NoAnswer
+from agents.llm.lineup import Lineup
 from agents.llm.messages import Message, assistant, note, tool_result
 from agents.llm.toolbox import AnyTool, Toolbox, ToolError
 from channels_app.models import Chat
@@ -48,11 +49,9 @@ class ToolLoop(Generic[AnyTool, Result]):
     run: Callable[[AnyTool], Ending[Result] | list[Any] | dict[str, Any]]
     correction: Callable[[str], str | None]
 
-    def converse(
-        self, chat: Chat, endpoints: list[Endpoint], *, may_be_down: bool = True
-    ) -> tuple[list[Result] | str, list[Step]]:
+    def converse(self, chat: Chat, lineup: Lineup) -> tuple[list[Result] | str, list[Step]]:
         """Try each endpoint in turn. Tools only read, so the next model can start afresh."""
-        deadline, known = time.monotonic() + TURN_DEADLINE, outages.current_outages() if may_be_down else {}
+        deadline, endpoints, known = time.monotonic() + TURN_DEADLINE, lineup.endpoints, lineup.outages
         paused = {key: outage for key, outage in known.items() if outage.is_paused}
         # Someone on the admin's own pages is trying the model, and wants to see how it is now.
         awake = [each for each in endpoints if each.fingerprint not in paused or chat.instance.traits.is_simulated]

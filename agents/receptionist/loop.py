@@ -9,10 +9,9 @@ from agents.engine.outcomes import Apologise, SendReply
 from agents.engine.state import Outcome, Turn
 from agents.knowledge.search import drawn_on
 from agents.llm.answers import without_reasoning
-from agents.llm.endpoints import Endpoint
 from agents.llm.errors import NoAnswer
+from agents.llm.lineup import Lineup
 from agents.llm.tool_loop import Ending, ToolLoop
-from agents.models import Assistant
 from agents.reader.agreement import acceptance
 from agents.receptionist.arguments import Speaking, Tool
 from agents.receptionist.claims import Claims
@@ -32,14 +31,14 @@ from tenants.scope import current_clinic
 Call = tuple[Speaking, Request]
 
 
-def respond(turn: Turn, assistant: Assistant, endpoints: list[Endpoint]) -> Outcome:
+def respond(turn: Turn, lineup: Lineup) -> Outcome:
     """Raises EndpointError if no model answers."""
-    messages, shown = conversation(turn, assistant)
-    claims = claims_for(turn, assistant, shown)
+    messages, shown = conversation(turn, lineup.assistant)
+    claims = claims_for(turn, lineup.assistant, shown)
     tools = toolbox().plus(LookUp) if has_more_to_look_up() else toolbox()
     loop = ToolLoop(messages, tools, partial(_run, turn, shown), partial(_correction, turn, claims))
     try:
-        said, steps = loop.converse(turn.chat, endpoints, may_be_down=assistant.had_outages)
+        said, steps = loop.converse(turn.chat, lineup)
     except NoAnswer as error:
         return Apologise(error.cause)
     reply = SendReply(said) if isinstance(said, str) else _reply_to(said, turn, claims)

@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 from agents.dialogue.answers import message_answered, plain_answer
 from agents.engine import builtin, loop_guard
 from agents.engine.state import Outcome, Turn
-from agents.llm.endpoints import Endpoint, affordable_endpoints
 from agents.llm.errors import ModelError
+from agents.llm.lineup import Lineup
 from agents.llm.tool_loop import Ending, Step, ToolLoop
 from agents.llm.toolbox import ToolError
 from agents.media.unheard import is_unheard, why_unheard
-from agents.models import AgentCall, Assistant, Proposal, ToolSteps
+from agents.models import AgentCall, Proposal, ToolSteps
 from agents.reader import phrases
 from agents.staff import plain, prompt, proposals
 from agents.staff.actor import Actor
@@ -83,10 +83,10 @@ def respond(turn: Turn) -> Outcome:
         return Say(paragraphs(_("I could not read that. Could you type it?"), cause))
     if asked := plain.agenda_asked(turn.text, actor, timezone.localdate(turn.newest.written_at)):
         return Say(plain.agenda_text(asked, actor))
-    endpoints = affordable_endpoints(Assistant.current())
-    if not endpoints:
+    lineup = Lineup.current()
+    if not lineup.endpoints:
         return Say(paragraphs(plain.needs_a_model(), actor.whatsapp_problem()))
-    return _ask_the_model(turn, actor, endpoints)
+    return _ask_the_model(turn, actor, lineup)
 
 
 def _answer_to_a_read_back(turn: Turn) -> Outcome | None:
@@ -116,10 +116,10 @@ def _read_back(proposal: Proposal, steps: list[Step]) -> Say:
     return Say(paragraphs(proposal.read_back, _("Answer *yes* or *no*.")), proposal, steps)
 
 
-def _ask_the_model(turn: Turn, actor: Actor, endpoints: list[Endpoint]) -> Outcome:
+def _ask_the_model(turn: Turn, actor: Actor, lineup: Lineup) -> Outcome:
     loop = ToolLoop(prompt.conversation(turn, actor), tools_of(actor), partial(_run, actor), prompt.correction)
     try:
-        said, steps = loop.converse(turn.chat, endpoints)
+        said, steps = loop.converse(turn.chat, lineup)
     except ModelError as error:
         return apologise(error.cause, "llm_error")
     if isinstance(said, str):
