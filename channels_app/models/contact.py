@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from common.fields import EncryptedField, FoldedNameField, LandlineField
 from common.languages import language_choices
-from common.phones import display_phone
+from common.phones import display_phone, is_landline
 from tenants.models import ClinicOwned, User
 from tenants.scope import current_clinic
 
@@ -91,6 +91,11 @@ class Contact(ClinicOwned):
         """Their language while the clinic offers it, and otherwise the clinic's."""
         clinic = current_clinic()
         return self.language if self.language in clinic.patient_languages else clinic.language
+
+    @property
+    def must_be_phoned(self) -> bool:
+        has_landline = self.is_landline if self.pk else is_landline(self.phone)  # the field is set on saving
+        return self.preferred_channel == Channel.CALL or has_landline
 
     @property
     def pairing_code_is_valid(self) -> bool:

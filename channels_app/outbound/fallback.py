@@ -5,7 +5,7 @@ from ulid import ULID
 
 from channels_app.conversations.chats import add_message, open_chat
 from channels_app.models import Instance, Kind, Lane, Message, Status
-from channels_app.outbound.routes import must_be_phoned, sms_instance, stand_in_for
+from channels_app.outbound.routes import sms_instance, stand_in_for
 
 TRACE = ["origin", "kind", "text", "lane", "provider_id", "written_at", "sent_at"]
 
@@ -35,4 +35,4 @@ def _other_number(message: Message) -> Instance | None:
     own = message.chat.instance
     if own.is_long_down and (stand_in := stand_in_for(own)):
         return stand_in
-    return None if own.is_sms or must_be_phoned(message.chat.contact) else sms_instance()
+    return None if own.is_sms or message.chat.contact.must_be_phoned else sms_instance()

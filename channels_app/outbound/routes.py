@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 from channels_app.conversations.chats import open_chat
 from channels_app.models import Channel, Chat, ConnectionState, Contact, Instance
 from channels_app.models.traits import providers_with
-from common.phones import is_landline
 
 
 def _in_use() -> QuerySet[Instance]:
@@ -44,11 +43,6 @@ def _on_channel(instances: Iterable[Instance], channel: str) -> list[Instance]:
 def _best_of(instances: Iterable[Instance]) -> Instance | None:
     """The best number to write from: a connected one if there is any, and WhatsApp before SMS."""
     return min(instances, key=lambda instance: (instance.state != ConnectionState.OPEN, instance.is_sms), default=None)
-
-
-def must_be_phoned(contact: Contact) -> bool:
-    has_landline = contact.is_landline if contact.pk else is_landline(contact.phone)  # the field is set on saving
-    return contact.preferred_channel == Channel.CALL or has_landline
 
 
 def chat_for(contact: Contact) -> Chat | None:
@@ -105,4 +99,4 @@ def _instance_for(contact: Contact, chats: list[Chat], instances: dict[int, Inst
     if contact.is_test:
         return able[chats[0].instance_id] if chats else None
     real = (instance for instance in able.values() if not instance.traits.is_simulated)
-    return _best_of(real) if contact.phone and not must_be_phoned(contact) else None
+    return _best_of(real) if contact.phone and not contact.must_be_phoned else None

@@ -9,7 +9,6 @@ from django.utils import timezone
 from channels_app.conversations.silence import why_silent
 from channels_app.models import Access, Channel, Chat, Contact, Instance, SilenceReason, Status, Template
 from channels_app.outbound.outbox import EXPIRED, UNSETTLED
-from channels_app.outbound.routes import must_be_phoned
 from channels_app.providers.registry import provider_for
 from scheduling.availability.need import NEVER_HAPPENED
 from scheduling.booking.statuses import MONTH
@@ -103,7 +102,7 @@ def obstacle_for(recipient: Recipient, chat: Chat) -> Recipient.Outcome | None:
         return Outcome.LEFT
     if outcome != Outcome.WAITING:
         return Outcome(outcome)
-    if must_be_phoned(chat.contact) and not chat.last_received_at:
+    if chat.contact.must_be_phoned and not chat.last_received_at:
         return Outcome.OTHER_CHANNEL
     silence = why_silent(chat, may_have_silences=False)
     if silence and silence.reason == SilenceReason.IGNORED:

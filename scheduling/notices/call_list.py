@@ -9,7 +9,6 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from channels_app.models import Lane, Message
-from channels_app.outbound.routes import must_be_phoned
 from scheduling.models import Appointment, Notice, Patient, Policy, Reminder, WaitlistOffer
 from scheduling.notices import outlook, rules
 from scheduling.waitlist.freed import keeps_its_turn, pass_on
@@ -84,7 +83,7 @@ def report_unsent(reminder: Reminder) -> None:
             _ask_about_death(patient)
         case Outcome.UNREACHABLE:
             contact = patient.contact
-            lacks_a_number = patient.phone and contact and not (must_be_phoned(contact) or contact.preferred_channel)
+            lacks_a_number = patient.phone and contact and not (contact.must_be_phoned or contact.preferred_channel)
             if lacks_a_number:
                 ask_for_attention(AttentionKind.NO_NUMBER, current_clinic())
             if must_be_told or (reminder.kind == Notice.FIRST_REMINDER and not lacks_a_number):

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from channels_app.models import Chat, Contact, Message, Status
 from channels_app.outbound.approved_templates import is_shut_out
 from channels_app.outbound.outbox import PROGRESS
-from channels_app.outbound.routes import likely_chats, must_be_phoned, sms_instance
+from channels_app.outbound.routes import likely_chats, sms_instance
 from channels_app.outbound.send_rules import OVER_RAMP, is_first_contact, room_in_ramp
 from scheduling.models import Reminder
 from scheduling.notices import rules
@@ -118,7 +118,7 @@ def why_unsent(reminder: Reminder, outcome: str) -> str:
 def _why_unreachable(contact: Contact | None) -> str:
     if contact is None or not contact.phone:
         return _("The patient has no phone on file.")
-    if must_be_phoned(contact):
+    if contact.must_be_phoned:
         return _("The patient has a landline, or prefers a call.")
     if contact.preferred_channel:
         return _("The clinic has no number for the patient's preferred channel.")

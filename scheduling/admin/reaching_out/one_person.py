@@ -12,7 +12,7 @@ from channels_app.contacts.records import contact_with_phone, holder_of
 from channels_app.models import Chat, Contact, Instance, Template
 from channels_app.outbound.approved_templates import is_shut_out
 from channels_app.outbound.opening import why_not_to_open, write_first
-from channels_app.outbound.routes import best_instance, likely_chats, must_be_phoned
+from channels_app.outbound.routes import best_instance, likely_chats
 from channels_app.outbound.send_rules import held_until
 from common.errors import Refusal
 from common.phones import display_phone, parse_phone
@@ -107,7 +107,7 @@ def _write(request: AdminRequest, name: str, contact: Contact, usual: Instance |
         route=route,
         form=form,
         needs_template=needs_template,
-        must_be_phoned=must_be_phoned(contact),
+        must_be_phoned=contact.must_be_phoned,
         obstacle=why_not_to_open(chat),
     )
 
