@@ -98,6 +98,8 @@ def _resized(calendar: LinkedCalendar, reading: Reading) -> list[Resized]:
     written = MirroredEvent.objects.filter(
         calendar_id=calendar.google_id, appointment__professional=calendar.professional_id
     )
+    if not reading.until:  # a full reading reports nearly all of them, and too many to list in a query
+        written = written.filter(event_id__in=spans)
     return [
         (event_id, end, span[1])
         for event_id, start, end in written.values_list("event_id", "starts_at", "ends_at")
