@@ -29,8 +29,17 @@ class Results:
     booked: int
     not_sent: int
     left_out: dict[Recipient.Outcome, int]
-    # The recipients that each figure counts.
-    people: dict[str, QuerySet[Any]]
+    broadcast: Broadcast
+    groups: Groups
+
+    def people(self, figure: str) -> QuerySet[Any]:
+        """The recipients that one of `FIGURES`, or "left_out", counts."""
+        every = _with_status(self.broadcast)
+        if figure == "left_out":
+            return every.exclude(outcome__in=[Outcome.WAITING, Outcome.QUEUED])
+        if figure == "waiting":
+            return every.filter(Q(outcome=Outcome.WAITING) | self.groups[figure])
+        return every.filter(self.groups[figure], outcome=Outcome.QUEUED)
 
 
 def results_of(broadcast: Broadcast) -> Results:
@@ -39,20 +48,19 @@ def results_of(broadcast: Broadcast) -> Results:
     not_queued = recipients.filter(outcome__in=[outcome for outcome in Outcome if outcome != Outcome.QUEUED])
     counts = dict(not_queued.values_list("outcome").annotate(Count("pk")))
     is_long = recipients.filter(outcome=Outcome.QUEUED)[credit.MANY_RECIPIENTS :].exists()
-    every = broadcast.recipients.annotate(status=F("message__status"), due_at=F("message__due_at"))
-    queued = every.filter(outcome=Outcome.QUEUED)
-    figures, groups = _from_totals(broadcast) if is_long else _from_rows(queued)
+    figures, groups = _from_totals(broadcast) if is_long else _from_rows(broadcast)
     figures["waiting"] += counts.pop(Outcome.WAITING, 0)
-    people = {name: queued.filter(group) for name, group in groups.items()}
-    people["waiting"] = every.filter(Q(outcome=Outcome.WAITING) | groups["waiting"])
-    people["left_out"] = every.exclude(outcome__in=[Outcome.WAITING, Outcome.QUEUED])
     left_out = {outcome: counts[outcome] for outcome in Outcome if outcome in counts}
-    return Results(**figures, left_out=left_out, people=people)
+    return Results(**figures, left_out=left_out, broadcast=broadcast, groups=groups)
 
 
-def _from_rows(queued: QuerySet[Recipient]) -> tuple[Counter[str], Groups]:
+def _with_status(broadcast: Broadcast) -> QuerySet[Any]:
+    return broadcast.recipients.annotate(status=F("message__status"), due_at=F("message__due_at"))
+
+
+def _from_rows(broadcast: Broadcast) -> tuple[Counter[str], Groups]:
     groups = _groups(wrote=Q(Exists(credit.answers())), booked=Q(Exists(credit.bookings())))
-    return _count(queued, groups), groups
+    return _count(_with_status(broadcast).filter(outcome=Outcome.QUEUED), groups), groups
 
 
 def _from_totals(broadcast: Broadcast) -> tuple[Counter[str], Groups]:

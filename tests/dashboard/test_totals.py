@@ -184,7 +184,7 @@ def shown(broadcast):
         "wait": conversations.assistants_reply_time(period),
         "model": (report.model.tokens, report.model.cost),
         "list": {name: getattr(results, name) for name in FIGURES},
-        "people": {name: set(results.people[name].values_list("pk")) for name in FIGURES},
+        "people": {name: set(results.people(name).values_list("pk")) for name in FIGURES},
     }
 
 
@@ -272,7 +272,7 @@ def test_figures_equal_their_rows_after_every_kind_of_change(past):
 
 
 def test_a_list_is_credited_for_a_week_while_its_first_days_are_stored(past, clock):
-    quiet = past.broadcast.recipients.exclude(pk__in=results_of(past.broadcast).people["answered"].values("pk"))
+    quiet = past.broadcast.recipients.exclude(pk__in=results_of(past.broadcast).people("answered").values("pk"))
     first, second = quiet.filter(message__status__in=["sent", "delivered", "read"]).order_by("queued_at")[:2]
     before = results_of(past.broadcast).answered
     for recipient, after in [(first, 7 * DAY - MINUTE), (second, 7 * DAY)]:

@@ -141,7 +141,7 @@ class BroadcastAdmin(ServiceAdmin):
         counts = {**{name: getattr(results, name) for name in FIGURES}, "left_out": sum(results.left_out.values())}
         shown = request.GET.get("show", "") if request.GET.get("show") in counts else "sent"
         page = min(max(whole_number(request.GET.get("page", "")), 1), counts[shown] // PAGE + 1)
-        people = results.people[shown].select_related("patient", "message").order_by("pk")
+        people = results.people(shown).select_related("patient", "message").order_by("pk")
         return {
             "broadcast": broadcast,
             "standing": self.standing(broadcast),
