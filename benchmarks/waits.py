@@ -134,5 +134,6 @@ def run() -> dict[str, Any]:
             clinics.append(each)
         with Deployment(PARTS if "REDIS_URL" in os.environ else ["start"], model_url=f"{outside.url}/v1") as deployment:
             deployment.wait_until_up()
-            open_for_business(clinics)
+            # A number with no checks has no rate, and the other two get more new writers than the rate lets in.
+            open_for_business(clinics[:1])
             return asyncio.run(_measure(deployment, outside, *(each.number for each in clinics)))

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -76,7 +76,7 @@ class Outside:
         # The numbers that get an echo and two receipts for each send, as from a real gateway.
         self.receipts_to: dict[str, Number] = {}
         self.receipts: set[asyncio.Task[None]] = set()
-        self.refusals = 0
+        self.refusals = self.over_the_rate = 0
         # The messages delivered, by number and phone.
         self.delivered: dict[tuple[str, str], list[Delivered]] = defaultdict(list)
         self.history: dict[str, list[dict[str, Any]]] = defaultdict(list)
@@ -104,7 +104,7 @@ class Outside:
         return self._store(number.name, f"3A{next(_serials):018}", phone, text, from_me=by_staff)
 
     async def tell(self, number: Number, row: dict[str, Any], event: str = "messages.upsert") -> float:
-        """Post the webhook until the product acknowledges it. Return when it did."""
+        """Post the webhook until the product acknowledges it, or CodeChat's until it is over the rate. Return when."""
         return await self._post(number, self._webhook(number, row, event))
 
     async def wait_after(self, number: Number, phone: str, text: str) -> float:
@@ -127,7 +127,9 @@ class Outside:
             with suppress(aiohttp.ClientError, TimeoutError):
                 async with self.client.post(number.webhook_path, json=body, headers=headers) as response:
                     await response.read()
-                    if response.status == 200:
+                    self.over_the_rate += response.status == 429
+                    # CodeChat never repeats, so only a catch-up can bring this one in.
+                    if response.status == 200 or (response.status, number.provider) == (429, "codechat"):
                         return time.time()
             self.refusals += 1
             await asyncio.sleep(1)
@@ -135,6 +137,7 @@ class Outside:
 
     def _store(self, name: str, key: str, phone: str, text: str, *, from_me: bool) -> dict[str, Any]:
         row = {"keyId": key, "keyFromMe": from_me, "keyRemoteJid": phone, "messageTimestamp": int(time.time())}
+        row["id"] = len(self.history[name]) + 1
         self.history[name].append({**row, "messageType": "conversation", "content": {"text": text}})
         return self.history[name][-1]
 
@@ -156,7 +159,7 @@ class Outside:
         match request.match_info["route"]:
             case "sendText":
                 return await self._send(name, body["options"]["messageId"], body["number"], body["textMessage"]["text"])
-            case "updatePresence":
+            case "updatePresence" | "readMessages":
                 return web.json_response({})
             case "fetchInstance":
                 return web.json_response({"Whatsapp": {"connection": {"state": "open"}}, "ownerJid": OWN_ADDRESS})
@@ -168,8 +171,8 @@ class Outside:
 
     def _page_of_history(self, name: str, query: dict[str, Any]) -> list[dict[str, Any]]:
         phone, size = query.get("where", {}).get("keyRemoteJid"), query["offset"]
-        rows = [row for row in reversed(self.history[name]) if phone in (None, row["keyRemoteJid"])]
-        return rows[size * (query["page"] - 1) :][:size]
+        rows = (row for row in reversed(self.history[name]) if phone in (None, row["keyRemoteJid"]))
+        return list(islice(rows, size * (query["page"] - 1), size * query["page"]))
 
     async def _send(self, name: str, key: str, phone: str, text: str) -> web.Response:
         if status := self.send_fault():

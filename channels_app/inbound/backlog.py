@@ -78,7 +78,7 @@ def reading_of(contact: Contact, since: datetime, until: datetime) -> Reading:
 def _reading_on(instance: Instance, since: datetime, until: datetime) -> Reading:
     if instance.is_behind:
         return Reading.UNDER_WAY
-    if instance.is_down:
+    if instance.is_down or instance.unread_since:
         return Reading.IN_DOUBT
     if not instance.traits.can_catch_up:
         had_an_outage = instance.behind_until is not None and instance.behind_until > since

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import BigIntegerField, QuerySet
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.utils import translation
 from django.utils.crypto import constant_time_compare
 from drf_spectacular.utils import extend_schema
@@ -10,10 +10,12 @@ from rest_framework.exceptions import ParseError, PermissionDenied
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from channels_app.inbound.floods import within_rate
 from channels_app.inbound.intake import receive_all
 from channels_app.models import Instance
 from channels_app.providers.base import Incoming, Provider
 from channels_app.providers.registry import provider_for
+from common.api_errors import error_body
 from common.json_input import read_body
 from common.text import storable
 from tenants.events.emitting import CLINIC_HAS_WEBHOOKS
@@ -38,10 +40,19 @@ class WebhookView(APIView):
         provider.authenticate(incoming)
         if not raw:
             raise ParseError("The body is empty.")
+        is_all_stored = True
         for instance, body in provider.route(incoming):
             with clinic_scope(instance.clinic), translation.override(instance.clinic.language):
-                receive_all(instance, provider_for(instance).parse(body))
-        return provider.acknowledge()
+                addressed = provider_for(instance)
+                events = addressed.parse(body)
+                admitted = within_rate(addressed, events)
+                receive_all(instance, admitted)
+            is_all_stored &= len(admitted) == len(events)
+        return provider.acknowledge() if is_all_stored else _too_many()
+
+
+def _too_many() -> HttpResponse:
+    return JsonResponse(error_body("rate_limited", "This number is getting too many messages.", 429), status=429)
 
 
 @compiled_across_clinics

@@ -9,18 +9,18 @@ from django.utils import timezone
 
 from channels_app.inbound.before_restore import store_those_before_restore
 from channels_app.inbound.intake import receive_all
+from channels_app.instances import after_flood
 from channels_app.instances.connection import alert_owner_once, refresh_connection
 from channels_app.instances.records import instances
 from channels_app.instances.rounds import check_the_others_now, time_to_next_check
 from channels_app.models import Chat, ConnectionState, Instance, Lane, Message, Origin
 from channels_app.outbound.outbox import wake_sender
+from channels_app.providers.baileys.history import LATE_ARRIVAL
 from channels_app.providers.base import Disconnected, OutcomeUnknown, Provider, ProviderError, TryLater
 from channels_app.providers.events import Written
 from channels_app.providers.registry import provider_for
 from tenants.models.compiled import compiled
 
-# How far each catch-up reaches back past the last: clocks differ, and a gateway stores messages a little late.
-OVERLAP = timedelta(minutes=10)
 # A message in the history that is younger than this may still have its webhook on the way.
 WEBHOOK_TAKES = timedelta(seconds=15)
 
@@ -39,6 +39,9 @@ def check(instance_id: int) -> None:
         _ask_how_it_is(instance)
     if instance.is_down:
         alert_owner_once(instance)
+    elif instance.unread_since:
+        with suppress(ProviderError):
+            after_flood.recover(provider)
     elif instance.state == ConnectionState.OPEN or instance.own_address:
         with suppress(ProviderError):
             _catch_up(provider)
@@ -84,7 +87,7 @@ def _ask_how_it_is(instance: Instance) -> None:
 
 def _catch_up(provider: Provider) -> None:
     instance, now = provider.instance, timezone.now()
-    events = provider.missed_events((instance.caught_up_at or instance.created_at) - OVERLAP)
+    events = provider.missed_events(instance.catches_up_from)
     ids = [event.provider_id for event in events if isinstance(event, Written)]
     listed_before = set(instance.caught_up_ids)
     if len(ids) == len(events) and listed_before.issuperset(ids):
@@ -108,6 +111,7 @@ def never_catch_up(messages: QuerySet[Message]) -> None:
     """Remember these messages before they are deleted, or the next check would fetch them again as missed."""
     checked = instances().filter(due_at__isnull=False, pk__in=messages.values("instance"))
     for instance in checked.select_for_update(of=["self"], no_key=True).order_by("pk"):
-        since = (instance.caught_up_at or instance.created_at) - OVERLAP
+        # In a flood `caught_up_ids` is not renewed, so it lacks the older rows that the next catch-up may list.
+        since = instance.unread_since - LATE_ARRIVAL if instance.unread_since else instance.catches_up_from
         ids = messages.filter(instance=instance, created_at__gte=since).values_list("provider_id", flat=True)
         instance.update(caught_up_ids=sorted({*instance.caught_up_ids, *ids}))

@@ -18,7 +18,7 @@ RECOUNT_SECONDS = 600
 
 def time_to_next_check(instance: Instance) -> timedelta:
     usual = provider_for(instance).check_every
-    if instance.gateway_id is None or instance.is_down or instance.behind_until:
+    if instance.gateway_id is None or instance.is_down or instance.behind_until or instance.unread_since:
         return usual
     return usual * max(_numbers_on(instance.gateway_id, time.time() // RECOUNT_SECONDS) / CHECKS_IN_A_ROUND, 1)
 

@@ -1,5 +1,5 @@
 import secrets
-from datetime import time, timedelta
+from datetime import datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -23,6 +23,10 @@ from tenants.scope import current_clinic
 TRY_IT = "tryit"
 # After this long disconnected, a number's notices go by another of the clinic's numbers.
 LONG_OUTAGE = timedelta(minutes=10)
+# How far each catch-up reaches back past the last: clocks differ, and a gateway stores messages a little late.
+OVERLAP = timedelta(minutes=10)
+# After a flood, notices stop waiting for a history that has been unreadable for this long.
+LONGEST_UNREADABLE = timedelta(days=1)
 
 
 def provider_choices() -> list[tuple[str, str]]:
@@ -110,6 +114,10 @@ class Instance(ClinicOwned, Translated):
     behind_until = models.DateTimeField(null=True, editable=False)
     # Ids that a catch-up must not store: those listed at `caught_up_at`, and those of messages erased since.
     caught_up_ids = models.JSONField(default=list, editable=False)
+    # Set from a flood's first refusal to its end. The history has been read up to then, and no further.
+    unread_since = models.DateTimeField(null=True, editable=False)
+    # About when the flood's latest message was refused.
+    refused_at = models.DateTimeField(null=True, editable=False)
     # When the number's next health check is due.
     due_at = models.DateTimeField(null=True, editable=False, db_index=True)
 
@@ -232,7 +240,17 @@ class Instance(ClinicOwned, Translated):
 
     @property
     def is_behind(self) -> bool:
+        if self.unread_since and not self._is_history_lost:
+            return True
         return self.behind_until is not None and now() < self.behind_until
+
+    @property
+    def _is_history_lost(self) -> bool:
+        return self.traits.can_catch_up and now() - (self.caught_up_at or self.created_at) > LONGEST_UNREADABLE
+
+    @property
+    def catches_up_from(self) -> datetime:
+        return self.unread_since or (self.caught_up_at or self.created_at) - OVERLAP
 
     @property
     def debounce(self) -> timedelta:

@@ -15,7 +15,7 @@ from django_stubs_ext import StrOrPromise
 
 from channels_app.models import Chat, ConnectionState, Instance, Kind, Message, Origin
 from channels_app.models.traits import Traits
-from channels_app.providers.events import Connection, Event
+from channels_app.providers.events import Connection, Event, Written
 from channels_app.providers.reading import id_at
 from common import http
 from common.errors import Refusal
@@ -138,6 +138,8 @@ class Provider(Traits, ABC):
     sendable: ClassVar[set[str]] = {Kind.TEXT}
     max_text_length: ClassVar[int] = 4096
     max_webhook_bytes: ClassVar[int] = MEGABYTE
+    # Whether it delivers again a webhook that was refused.
+    repeats_webhooks: ClassVar[bool] = False
     removes_reactions: ClassVar[bool] = True
     shows_typing: ClassVar[bool] = False
     # Whether a text goes out under the id that we gave it. If not, its echo is known by its words.
@@ -190,6 +192,10 @@ class Provider(Traits, ABC):
     def acknowledge(self) -> HttpResponse:
         return JsonResponse({"status": "ok"})
 
+    def can_recover(self, event: Written) -> bool:
+        """Whether this message would still reach us if its webhook were refused. If not, no rate applies to it."""
+        return self.repeats_webhooks
+
     # The connection
 
     @abstractmethod
@@ -206,6 +212,10 @@ class Provider(Traits, ABC):
     def missed_events(self, since: datetime) -> list[Event]:
         """The events since then, oldest first. A provider needs this unless it repeats a failed webhook for days."""
         return []
+
+    def earliest_events(self, since: datetime) -> tuple[list[Event], datetime | None]:
+        """The first few hundred events since then, however many follow, and the time from which any others do."""
+        return [], None
 
     # Messages
 

@@ -98,13 +98,18 @@ def _obey_words(chat: Chat, message: Message, words: str, *, speaks: bool = True
     is_answered = Subject.DEATH in subjects_of(words) and note_death(chat, words, speaks=speaks)
     if asks_to_stop(words):
         stop_messages(chat, message)
-    elif chat.contact.opted_out_at and asks_to_start(words):
+    elif chat.contact.opted_out_at and asks_to_start(words) and not _opted_out_after(chat, message):
         opt_in(chat.contact, ConsentSource.MESSAGE, message=message)
         if not staff_hold(chat):
             queue_message(chat, _("Done: you will get our reminders and notices again."), origin=Origin.AUTOMATIC)
     elif not (is_answered or (asks_for_fewer(words) and _pass_on_request_for_fewer(chat, words, speaks=speaks))):
         return False
     return not SAYS_MORE.search(fold(words))
+
+
+def _opted_out_after(chat: Chat, message: Message) -> bool:
+    """A message that a catch-up brings in may be older than an opt-out whose webhook got through."""
+    return chat.contact.consent_changes.filter(granted=False, message__written_at__gt=message.written_at).exists()
 
 
 def note_death(chat: Chat, words: str, *, speaks: bool = True) -> bool:

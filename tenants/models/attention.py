@@ -56,6 +56,7 @@ class AttentionKind(models.TextChoices):
     GOOGLE_FAILING = "google_failing", _("Google Calendar is out of step")
     WEBHOOK_FAILED = "webhook_failed", _("Another system is not receiving its events")
     DISCONNECTED = "disconnected", _("A number is disconnected")
+    FLOODED = "flooded", _("A number got far more messages than usual")
     TRANSFER_FAILED = "transfer_failed", _("The conversation could not be transferred to the team")
     NEW_NUMBER = "new_number", _("Moved to another WhatsApp number")
     RESTORED = "restored", _("Check this: a backup was restored")

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 import httpx2
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from channels_app.models import ConnectionState, Kind, Message
@@ -19,7 +20,7 @@ from channels_app.providers.baileys.errors import (
     not_on_whatsapp,
 )
 from channels_app.providers.baileys.events import read_connection, with_own_address
-from channels_app.providers.baileys.history import events_since, rows_back_to
+from channels_app.providers.baileys.history import SETTLES_IN, earliest_rows, events_since, rows_back_to
 from channels_app.providers.base import (
     FILE_TIMEOUT,
     STATE_TIMEOUT,
@@ -30,7 +31,7 @@ from channels_app.providers.base import (
 )
 from channels_app.providers.codechat.events import read_events, read_row
 from channels_app.providers.codechat.sends import carries_our_id, send_request
-from channels_app.providers.events import Connection, Event
+from channels_app.providers.events import Connection, Event, Written
 from channels_app.providers.reading import dig, first, id_at, text_at
 
 EVENTS = {
@@ -58,6 +59,12 @@ class CodeChat(Provider):
         check_name(self.instance, text_at(body, "instance", "name"))
         return with_own_address(self.instance, id_at(body, "instance", "ownerJid"), read_events(body))
 
+    def can_recover(self, event: Written) -> bool:
+        # The history omits LIDs, and a gateway that stores nothing gives no row number.
+        is_listed = "row" in event.content.details and bool(event.party.phone or event.party.is_group)
+        # One that reached the gateway late may be listed where a catch-up under way has already looked.
+        return is_listed and event.at > timezone.now() - SETTLES_IN / 2
+
     def connect(self) -> Connection:
         self._create_or_recover()
         self._call("PUT", "webhook/set", {"enabled": True, "url": self.instance.webhook_url, "events": EVENTS})
@@ -74,6 +81,10 @@ class CodeChat(Provider):
     def missed_events(self, since: datetime) -> list[Event]:
         rows = rows_back_to(since, partial(self._call, "POST", "chat/findMessages"))
         return events_since(since, rows, self.instance, read_row, from_us=["keyFromMe"])
+
+    def earliest_events(self, since: datetime) -> tuple[list[Event], datetime | None]:
+        rows, rest_from = earliest_rows(since, partial(self._call, "POST", "chat/findMessages"))
+        return events_since(since, rows, self.instance, read_row, from_us=["keyFromMe"]), rest_from
 
     def find_address(self, phone: str) -> str:
         # CodeChat guesses the ninth digit for a bare Brazilian number, and mangles a bare foreign one.

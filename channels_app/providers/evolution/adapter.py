@@ -25,7 +25,7 @@ from channels_app.providers.baileys.errors import (
     not_on_whatsapp,
 )
 from channels_app.providers.baileys.events import read_connection, with_own_address
-from channels_app.providers.baileys.history import events_since, rows_back_to
+from channels_app.providers.baileys.history import earliest_rows, events_since, rows_back_to
 from channels_app.providers.base import (
     FILE_TIMEOUT,
     MEGABYTE,
@@ -60,7 +60,7 @@ class Evolution(Provider):
     label = "Evolution API"
     licence_notice = gettext_lazy("This number uses Evolution API (github.com/EvolutionAPI/evolution-api).")
     sendable = {Kind.TEXT, Kind.REACTION, Kind.IMAGE, Kind.VIDEO, Kind.AUDIO, Kind.DOCUMENT}
-    is_gateway = shows_typing = can_catch_up = True
+    is_gateway = shows_typing = can_catch_up = repeats_webhooks = True
     max_webhook_bytes = 4 * MEGABYTE
     check_every = timedelta(minutes=1)  # a gateway that has stopped cannot tell us so
 
@@ -112,7 +112,15 @@ class Evolution(Provider):
         return read_connection(dig(answer, "instance")) or Connection(ConnectionState.CLOSED)
 
     def missed_events(self, since: datetime) -> list[Event]:
-        instance, rows = self.instance, self._rows_back_to(since)
+        return self._events_in(self._rows_back_to(since), since)
+
+    def earliest_events(self, since: datetime) -> tuple[list[Event], datetime | None]:
+        rows, rest_from = earliest_rows(since, partial(self._call, "chat/findMessages"))
+        # With none since then, the older rows show whether it stores any.
+        return self._events_in(rows or self._rows_back_to(since), since), rest_from
+
+    def _events_in(self, rows: list[Any], since: datetime) -> list[Event]:
+        instance = self.instance
         if not rows and Message.objects.filter(instance=instance, origin=Origin.CONTACT).exists():
             raise ProviderError("The gateway stores no messages, so its history shows nothing of what was missed.")
         listed_before = set(instance.caught_up_ids)  # these are skipped, so they need no look-up

@@ -63,7 +63,7 @@ class Meta(Provider):
         ),
     ]
     sendable = {Kind.TEXT, Kind.LOCATION, Kind.CONTACT, Kind.REACTION, *Kind.with_files()}
-    shows_typing = sends_templates = has_window = True
+    shows_typing = sends_templates = has_window = repeats_webhooks = True
     max_webhook_bytes = 4 * MEGABYTE
     # Meta takes 80 messages a second, or 20 from a number that is also on the WhatsApp Business app.
     pace, fastest_safe_pace = Pace(0, 0, 20 * 60), Pace(0, 0, 80 * 60)

@@ -1,0 +1,96 @@
+"""How fast a number takes in patients' messages. What is refused comes later: see `instances/after_flood.py`."""
+
+from datetime import timedelta
+from typing import TypeGuard
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from channels_app.contacts.records import find_contact, holder_of
+from channels_app.models import AgentHook, Instance, Message, Origin
+from channels_app.providers.base import Provider
+from channels_app.providers.events import Event, Written
+from channels_app.safety.consent_rules import asks_to_stop
+from channels_app.safety.danger_rules import danger_in
+from common.rates import Rate
+from tenants.attention import ask_for_attention
+from tenants.models import AttentionKind
+
+# Within this rate nobody is looked up, so an ordinary webhook pays nothing for the others.
+ANYONE = Rate("anyone", per_minute=60, burst=60, drawn_together=5)
+# Past it, each kind of writer has a rate of its own, so that strangers cannot crowd out the clinic's patients.
+STRANGERS = Rate("strangers", per_minute=60, burst=60)
+# A list goes to at most 100 people a minute, and all of them are contacts.
+CONTACTS = Rate("contacts", per_minute=600, burst=600)
+ONE_CONTACT = Rate("one-contact", per_minute=30, burst=100)
+# Past those, an opt-out, a crisis or an emergency still gets in.
+PRESSING = Rate("pressing", per_minute=60, burst=60)
+PRESSING_CHARACTERS = 500
+
+# A flood's refusals are written to its number this often.
+NOTED_EVERY = timedelta(seconds=10)
+# Nothing is refused once the history has gone unread for this long. Evolution still repeats a webhook of that age.
+HISTORY_TRUSTED_FOR = timedelta(minutes=15)
+
+
+def within_rate(provider: Provider, events: list[Event]) -> list[Event]:
+    """The events to store now. If any is left out, the number has been marked as flooded."""
+    kept = [event for event in events if not _is_refused(provider, event)]
+    if len(kept) < len(events):
+        _note_refusal(provider.instance)
+    return kept
+
+
+def counts_against_rate(instance: Instance, event: Event) -> TypeGuard[Written]:
+    if not isinstance(event, Written) or event.origin != Origin.CONTACT or event.is_history:
+        return False
+    return not event.party.is_group or AgentHook.of(instance).groups_enabled
+
+
+def _is_refused(provider: Provider, event: Event) -> bool:
+    instance = provider.instance
+    if not (counts_against_rate(instance, event) and _would_come_later(provider, event)):
+        return False
+    if ANYONE.admits(instance.pk):
+        return False
+    # A body is repeated whole. If its stored messages counted again, the last of a large one would never get in.
+    if provider.repeats_webhooks and Message.objects.filter(instance=instance, provider_id=event.provider_id).exists():
+        return False
+    return not (_writer_has_room(instance, event) or (_is_pressing(event) and PRESSING.admits(instance.pk)))
+
+
+def _would_come_later(provider: Provider, event: Written) -> bool:
+    instance = provider.instance
+    if instance.due_at is None or not provider.can_recover(event):  # only the number's checks end a flood
+        return False
+    if not provider.can_catch_up:
+        return True
+    is_readable = (instance.caught_up_at or instance.created_at) > timezone.now() - HISTORY_TRUSTED_FOR
+    return is_readable and event.at >= instance.catches_up_from
+
+
+def _writer_has_room(instance: Instance, event: Written) -> bool:
+    contact = holder_of(event.party.phone) if event.party.phone else find_contact(event.party)
+    if contact is None:
+        return STRANGERS.admits(instance.pk)
+    return ONE_CONTACT.admits(contact.pk) and CONTACTS.admits(instance.pk)
+
+
+def _is_pressing(event: Written) -> bool:
+    text = event.content.text[:PRESSING_CHARACTERS]
+    return asks_to_stop(text) or danger_in(text) is not None
+
+
+def _note_refusal(instance: Instance) -> None:
+    now, row = timezone.now(), Instance.objects.filter(pk=instance.pk)
+    if instance.unread_since and instance.refused_at and instance.refused_at > now - NOTED_EVERY:
+        return
+    with transaction.atomic():
+        row.update(refused_at=now)
+        if row.filter(unread_since=None).update(unread_since=instance.catches_up_from):
+            detail = _(
+                "Some messages will appear late, and reminders and other notices wait for them. "
+                "Patients you already know go first. If this goes on, look at the clinic's WhatsApp."
+            )
+            ask_for_attention(AttentionKind.FLOODED, instance, detail)
