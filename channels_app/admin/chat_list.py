@@ -107,7 +107,8 @@ class ChatList:
         found = [] if self.older else self._found(chosen.order_by(order), needed)
         ids = (sorted(found, key=waiting.__getitem__) if self.show == "waiting" else found)[start : start + PAGE + 1]
         typed = "" if self.page else self.search
-        said = search_messages(chosen, typed, limit=MESSAGES_FOUND + 1, before=self.older, is_narrowed=self.is_narrowed)
+        are_all = chosen is self.chats and not self.is_narrowed
+        said = search_messages(typed, chats=None if are_all else chosen, limit=MESSAGES_FOUND + 1, before=self.older)
         prefetch_related_objects(said, with_patients(self.user, "chat__contact__patients"))
         heard = max((received for _at, received in self._latest if received), default=None)
         return {

@@ -119,10 +119,10 @@ class ChatViewSet(InstanceScopedViewSet):
     @action(detail=False)
     def search(self, request: Request, instance_id: str) -> Response:
         """The messages that have these words, newest first. Case and accents are ignored."""
-        asked, chats = self.query(SearchQuery), self.get_queryset()
-        chats = chats.filter(labels=asked["label"]) if "label" in asked else chats
+        asked = self.query(SearchQuery)
+        chats = self.get_queryset().filter(labels=asked["label"]) if "label" in asked else None
         limit, (before,) = asked["limit"], read_cursor(request) or ["0"]
-        found = search_messages(chats, asked["q"], limit=limit + 1, before=int(before))
+        found = search_messages(asked["q"], chats=chats, instance=self.instance, limit=limit + 1, before=int(before))
         for chat in {message.chat for message in found[:limit]}:
             self.opened(chat)
         results = [MessageObject.of(message, message.chat).sent() for message in found[:limit]]

@@ -119,6 +119,7 @@ class Message(ClinicOwned, Held):
                 fields=["clinic", "created_at", "chat"], condition=models.Q(origin="contact"), name="received"
             ),
             models.Index(fields=["clinic", "created_at"], condition=models.Q(origin="human"), name="written_by_staff"),
+            models.Index(fields=["clinic", "created_at"], name="message_by_time"),
             models.Index(fields=["chat", "id"], condition=models.Q(awaits_turn=True), name="message_awaiting"),
             models.Index(fields=["lane", "due_at"], condition=models.Q(due_at__isnull=False), name="message_due"),
             models.Index(

@@ -1,65 +1,90 @@
-"""The index on PostgreSQL: GIN over each message's folded words, with its clinic as one word more."""
+"""The index on PostgreSQL: GIN over each message's folded words.
+
+GIN gives every match, in no order. So each word is filed under its clinic and week, as `12/2931/exame`, and a search
+goes back a week at a time until its page is full.
+"""
+
+from datetime import timedelta
+from typing import Any
 
 from django.db import connection
-from django.db.models import QuerySet, Subquery
+from django.db.models import BooleanField, F, Max, Min, Q, QuerySet
 from django.db.models.expressions import RawSQL
-from django.db.models.functions import Coalesce
 
-from channels_app.models import Message, Origin
+from channels_app.models import Message
+from common.conditions import only_checked
 from common.text import words_in
 from tenants.scope import current_clinic
 
-SAMPLE, RECENT = 150, 1000
-# With many chats, those are taken from the clinic's last messages, or all of these chats' would be read and sorted.
-LAST_OF_THE_CLINIC = 20 * RECENT
+WEEK = timedelta(days=7)
+# No more messages than these are quicker to read than to look up.
+FEW_MESSAGES = 1000
+# The index keeps 60 characters of a word, its clinic and week included.
+LONGEST_WORD = 40
+# A message is updated several times on its way in or out, and the index would take it again each time.
+SETTLED = Q(due_at=None, awaits_turn=False)
+UNSETTLED = Q(due_at__isnull=False) | Q(awaits_turn=True)
 INSTALL = [
-    # A vector over 1 MB would be an error, and the message could not be stored.
-    r"""CREATE FUNCTION message_words(clinic bigint, said text) RETURNS tsvector
-        LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE COST 1000 AS $$ BEGIN
-            said := left(regexp_replace(normalize(said, NFKD), '[\u0300-\u036f]', '', 'g'), 100000);
-            RETURN to_tsvector('simple', regexp_replace(said, '[^[:alnum:]]+', ' ', 'g'))
-                || array_to_tsvector(ARRAY['#' || clinic]);
+    """CREATE OR REPLACE FUNCTION message_shelf(clinic bigint, at timestamptz) RETURNS text
+        LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$ BEGIN
+            RETURN clinic || '/' || floor(date_part('epoch', at) / 604800) || '/';
         END $$""",
-    # Each search reads through the pending list, so it is kept short.
-    """CREATE INDEX message_words ON channels_app_message USING gin (message_words(clinic_id, text))
-        WITH (gin_pending_list_limit = 256)""",
+    # The cut keeps the vector under its limit of 1 MB.
+    r"""CREATE OR REPLACE FUNCTION message_words(shelf text, said text) RETURNS tsvector
+        LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE COST 1000 AS $$ BEGIN
+            said := left(regexp_replace(normalize(said, NFKD), '[\u0300-\u036f]', '', 'g'), 65536);
+            said := ltrim(regexp_replace(' ' || lower(said), '[^[:alnum:]]+', ' ' || shelf, 'g'));
+            RETURN array_to_tsvector(string_to_array(said, ' ')::varchar(60)[]);
+        END $$""",
+    # Each week's look-up would read through a pending list.
+    """CREATE INDEX IF NOT EXISTS message_words ON channels_app_message
+        USING gin (message_words(message_shelf(clinic_id, created_at), text)) WITH (fastupdate = off)
+        WHERE due_at IS NULL AND NOT awaits_turn""",
 ]
-UNINSTALL = ["DROP FUNCTION message_words CASCADE"]
-MATCHES = "message_words(clinic_id, text) @@ %s::tsquery"
+UNINSTALL = ["DROP FUNCTION IF EXISTS message_words, message_shelf CASCADE"]
+# In a query, a slash stands for the shelf.
+IN_ITS_TEXT = "message_words('/', text) @@ %s::tsquery"
+IN_THE_WEEK = """message_words(message_shelf(clinic_id, created_at), text)
+    @@ replace(%s, '/', message_shelf(%s, weeks.at))::tsquery"""
 
 
-def newest_ids(messages: QuerySet[Message], words: list[str], *, is_open: bool, are_few: bool, limit: int) -> list[int]:
-    """GIN gives every match, in no order. So the latest messages are read first, and a common word needs no more."""
-    terms = [f"#{current_clinic().pk}", *words_in(" ".join(words))]
-    query = " & ".join(f"'{term}'" for term in terms) + (":*" if is_open else "")
-    if are_few or _is_common(query):
-        last = Message.objects.order_by("-pk").values("pk")[LAST_OF_THE_CLINIC : LAST_OF_THE_CLINIC + 1]
-        latest = messages if are_few else messages.filter(pk__gt=Coalesce(Subquery(last), 0))
-        found = _among_latest(latest, RECENT, query, limit)
-        if len(found) == limit or (are_few and not messages[RECENT:].exists()):
-            return found
-    # The fences fix the plan. Left to guess, the planner may read every message for a word that none has.
-    allowed, values = messages.filter(pk=RawSQL("hits.id", [])).values("pk").query.sql_with_params()
-    return _ids(
-        f"WITH matching AS MATERIALIZED (SELECT id FROM channels_app_message WHERE {MATCHES}) "
-        f"SELECT id FROM (SELECT id FROM matching ORDER BY id DESC) hits WHERE EXISTS ({allowed} OFFSET 0)",
-        [query, *values],
-        limit,
-    )
+def newest_ids(shown: Q, words: list[str], *, is_open: bool, are_few: bool, before: int, limit: int) -> list[int]:
+    *terms, last = words_in(" ".join(words))
+    query = " & ".join([*map(_term, terms), _term(last, is_open=is_open)])
+    messages = Message.objects.filter(shown)
+    if are_few and not messages[FEW_MESSAGES:].exists():
+        return _read(messages, query, limit)
+    # These first, so that one that settles meanwhile is not missed.
+    unsettled = _read(Message.objects.filter(UNSETTLED, only_checked(shown)), query, limit)
+    return sorted({*unsettled, *_look_up(shown, query, before, limit)}, reverse=True)[:limit]
 
 
-def _is_common(query: str) -> bool:
-    """Whether the clinic's last messages have it. Notices come in long runs, so the rest are sampled apart."""
-    samples = Message.objects.all(), Message.objects.exclude(origin=Origin.AUTOMATIC)
-    return any(_among_latest(messages, SAMPLE, query, 1) for messages in samples)
+def _term(word: str, *, is_open: bool = False) -> str:
+    return f"'/{word[:LONGEST_WORD]}'" + (":*" if is_open or len(word) > LONGEST_WORD else "")
 
 
-def _among_latest(messages: QuerySet[Message], count: int, query: str, limit: int) -> list[int]:
-    recent, values = messages.order_by("-pk").values("id", "clinic_id", "text")[:count].query.sql_with_params()
-    return _ids(f"SELECT id FROM ({recent}) recent WHERE {MATCHES}", [*values, query], limit)
+def _read(messages: QuerySet[Message], query: str, limit: int) -> list[int]:
+    return list(_newest(messages, IN_ITS_TEXT, [query], limit))
 
 
-def _ids(select: str, values: list[str], limit: int) -> list[int]:
+def _look_up(shown: Q, query: str, before: int, limit: int) -> list[int]:
+    span = Message.objects.aggregate(first=Min("created_at"), last=Max("created_at"))
+    if span["first"] is None:
+        return []
+    last = Message.objects.filter(pk=before).values_list("created_at", flat=True).first() or span["last"]
+    # The plain manager: the words name the clinic, and its own index would be read through for each week.
+    settled: QuerySet[Message] = QuerySet(Message).filter(SETTLED, only_checked(shown))
+    of_week, values = _newest(settled, IN_THE_WEEK, [query, current_clinic().pk], limit).query.sql_with_params()
     with connection.cursor() as cursor:
-        cursor.execute(f"{select} ORDER BY id DESC LIMIT {limit}", values)
+        cursor.execute(
+            "SELECT found.* FROM generate_series(%s::timestamptz, %s, interval '-168 hours') weeks (at), "
+            f"LATERAL ({of_week}) found LIMIT {limit}",
+            [last + WEEK, span["first"] - WEEK, *values],
+        )
         return [pk for (pk,) in cursor.fetchall()]
+
+
+def _newest(messages: QuerySet[Message], matches: str, values: list[Any], limit: int) -> QuerySet[Message, int]:
+    found = messages.filter(RawSQL(matches, values, BooleanField()))
+    # Given the plain id, the planner may read every message in order, for a word that none has.
+    return found.order_by(-F("pk")).values_list("pk", flat=True)[:limit]

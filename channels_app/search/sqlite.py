@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import BigIntegerField, Q
 from django.db.models.expressions import RawSQL
 
 from channels_app.models import Message
@@ -48,16 +48,23 @@ def restore_triggers(**signal: Any) -> None:
                     cursor.execute(statement)
 
 
-def newest_ids(messages: QuerySet[Message], words: list[str], *, is_open: bool, are_few: bool, limit: int) -> list[int]:
+def newest_ids(shown: Q, words: list[str], *, is_open: bool, are_few: bool, before: int, limit: int) -> list[int]:
     quoted = " ".join(f'"{word}"' for word in words) + ("*" if is_open else "")
+    messages = Message.objects.filter(shown)
     checked = messages if are_few else messages.filter(pk=RawSQL("message_words.rowid", []))
     allowed, values = checked.values("pk").query.sql_with_params()
     # The index is read from its newest entry until the page is full. The plus stops a new search for each row.
     check = "+rowid IN" if are_few else "EXISTS"
     with connection.cursor() as cursor:
         cursor.execute(
-            f"SELECT rowid FROM message_words WHERE message_words MATCH %s AND {check} ({allowed}) "
+            f"SELECT rowid FROM message_words WHERE message_words MATCH %s AND rowid < %s "
+            f"AND {check} ({allowed}) "
             "ORDER BY rowid DESC LIMIT %s",
-            [f"clinic_id: {current_clinic().pk} AND text: ({quoted})", *values, limit],
+            [
+                f"clinic_id: {current_clinic().pk} AND text: ({quoted})",
+                before or BigIntegerField.MAX_BIGINT,
+                *values,
+                limit,
+            ],
         )
         return [pk for (pk,) in cursor.fetchall()]

@@ -1,3 +1,6 @@
+from datetime import timedelta
+from functools import partial
+
 import pytest
 from django.core.management import call_command
 from django.db import connection
@@ -46,7 +49,6 @@ def test_a_search_keeps_to_the_clinic_the_role_and_what_is_not_private(
     aurora, rival, owner, whatsapp, gateway, clock, monkeypatch, few
 ):
     monkeypatch.setattr("channels_app.search.messages.FEW_CHATS", few)
-    monkeypatch.setattr("channels_app.search.messages.MOST_LISTED", few + 1)
     WhatsApp(rival.clinic, gateway, clock, "boreal", rival.api).write("laudo de outra clínica")
     whatsapp.write("laudo da Marina")
     whatsapp.write("laudo de um estranho", by=STRANGER)
@@ -79,8 +81,6 @@ def test_edited_deleted_erased_and_expired_text_is_not_found(aurora, owner, what
 
 def test_results_come_a_page_at_a_time(aurora, receptionist, whatsapp, monkeypatch):
     monkeypatch.setattr("channels_app.admin.chat_list.MESSAGES_FOUND", 2)
-    monkeypatch.setattr("channels_app.search.postgresql.SAMPLE", 1)
-    monkeypatch.setattr("channels_app.search.postgresql.RECENT", 2)
     whatsapp.write("exame 1")
     add(whatsapp.chat(), "exame 2", "exame 3")
     older = receptionist.get(INBOX, q="exame").context["older_than"]
@@ -90,6 +90,26 @@ def test_results_come_a_page_at_a_time(aurora, receptionist, whatsapp, monkeypat
     rest = aurora.api.get(f"{whatsapp.path}/chats/search", q="exame", cursor=first["next_cursor"]).json()
     assert [message["text"] for message in rest["results"]] == ["exame 1"]
     assert rest["next_cursor"] is None
+
+
+def test_pages_run_through_the_weeks_and_take_in_messages_still_on_their_way(aurora, whatsapp, clock):
+    whatsapp.write("oi")
+    clock.run()
+    chat, said = whatsapp.chat(), []
+    for days, values in enumerate([{}, {"awaits_turn": True}, {}, {}, {"due_at": march(30, 9)}, {}, {}]):
+        clock.traveller.shift(timedelta(days=days**3))
+        said += add(chat, f"exames {days}", **values)
+    search = partial(aurora.api.get, f"{whatsapp.path}/chats/search", q="exame", limit=2)
+    pages = [search().json()]
+    while cursor := pages[-1]["next_cursor"]:
+        pages.append(search(cursor=cursor).json())
+    assert [each["text"] for page in pages for each in page["results"]] == [each.text for each in said[::-1]]
+
+
+def test_a_long_word_is_found_whole(receptionist, whatsapp):
+    whatsapp.write("oi")
+    (said,) = add(whatsapp.chat(), f"chave {'a1b2' * 20} do Pix")
+    assert found(receptionist, f"{'a1b2' * 20} pix") == [said.text]
 
 
 def test_a_result_opens_the_chat_at_its_message(receptionist, whatsapp):
