@@ -11,7 +11,7 @@ from decimal import Decimal
 from itertools import chain
 from statistics import median_high
 
-from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Sum, When
+from django.db.models import Case, Count, F, Q, QuerySet, Sum, When
 from django.utils import timezone
 
 from agents.models import AgentCall, ModelUsage
@@ -58,14 +58,11 @@ def handled(period: Period) -> tuple[int, int]:
     One that nobody was meant to answer, such as a blocked contact's, is in neither.
     """
     rows = CHATS.read(period)
-    wrote, answered, by_staff = (set[int]().union(*(row[place] for row in rows)) for place in range(3))
+    wrote, answered, by_staff, queued = (set[int]().union(*(row[place] for row in rows)) for place in range(4))
+    answered.update(_chats_in(Message.objects.filter(pk__in=id_list(queued), sent_at__isnull=False)))
     wrote -= _not_to_be_answered()
     by_staff.update(_handed_over(period).values_list("subject_id", flat=True))
-    alone = wrote - by_staff
-    # Their reply may have gone on a later day, or with no report of its delivery.
-    in_doubt = alone - answered
-    late = _with_a_reply(in_doubt, period)
-    return len(alone) - len(in_doubt) + len(late), len(wrote) - len(alone)
+    return len(wrote & answered - by_staff), len(wrote & by_staff)
 
 
 def _not_to_be_answered() -> set[int]:
@@ -75,17 +72,20 @@ def _not_to_be_answered() -> set[int]:
     return set(first.union(*others))
 
 
-def _with_a_reply(chat_ids: set[int], days: Days, *conditions: Q) -> list[int]:
-    shown = Message.objects.filter(days.holds("created_at"), chat=OuterRef("pk"), is_private=False)
-    replies = shown.filter(Q(*conditions, origin=Origin.AGENT, sent_at__isnull=False) | Q(kind=Kind.CALL))
-    return list(Chat.objects.filter(Exists(replies), pk__in=id_list(chat_ids)).values_list("pk", flat=True))
+def _chats_in(messages: QuerySet[Message]) -> set[int]:
+    return set(messages.values_list("chat", flat=True))
 
 
 def _chats_of(days: Days) -> Rows:
-    """The ids of the chats that were written in, those of them whose reply arrived, and those that staff wrote in."""
-    chats = Message.objects.filter(days.holds("created_at")).values_list("chat", flat=True)
-    wrote, by_staff = set(chats.filter(origin=Origin.CONTACT)), set(chats.filter(origin=Origin.HUMAN, is_private=False))
-    return [(list(wrote), _with_a_reply(wrote, days, Q(status__in=ARRIVED)), list(by_staff))]
+    """The ids of the chats that were written in, answered, and written in by staff, and of the replies still queued."""
+    shown = Message.objects.filter(days.holds("created_at"), is_private=False)
+    received = Message.objects.filter(days.holds("created_at"), origin=Origin.CONTACT)
+    replies = shown.filter(Q(sent_at__isnull=False) | Q(due_at__isnull=False), origin=Origin.AGENT)
+    # In one query, so that a reply that leaves the queue meanwhile is on one side or the other.
+    found = list(replies.values_list("chat", Case(When(due_at__isnull=False, then="pk"))))
+    answered = {chat for chat, queued in found if not queued} | _chats_in(received.filter(kind=Kind.CALL))
+    by_staff, queued = _chats_in(shown.filter(origin=Origin.HUMAN)), [queued for _chat, queued in found if queued]
+    return [(list(_chats_in(received)), list(answered), list(by_staff), queued)]
 
 
 CHATS = Tally("chats", _chats_of, Topic.MESSAGES)

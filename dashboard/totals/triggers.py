@@ -1,7 +1,7 @@
 """The database notes each change to a row that a total may have counted, whatever code makes it.
 
 Receiving, answering and sending a message fire none of these: a new message is dated today, which is never stored,
-and a tally stores nothing about a message's sending until it is delivered.
+and a tally stores nothing about a message's sending while it is in the queue.
 """
 
 from collections.abc import Iterator
@@ -58,6 +58,12 @@ WATCHES = [
     Watch("agents_agentcall", "message_id reply_id created_at", {Topic.CALLS: "{row}.created_at"}),
     Watch("agents_modelusage", "input_tokens output_tokens cost created_at", {Topic.MODEL_USE: "{row}.created_at"}),
     Watch("channels_app_message", "chat_id origin kind is_private created_at", {Topic.MESSAGES: "{row}.created_at"}),
+    Watch(
+        "channels_app_message",
+        "sent_at due_at",
+        {Topic.MESSAGES: "{row}.created_at"},
+        if_old="OLD.due_at IS NULL AND OLD.origin = 'agent'",
+    ),
     Watch(
         "scheduling_recipient",
         "broadcast_id outcome contact_id message_id queued_at",

@@ -45,6 +45,7 @@ from tests.clock import march, outside_any_scope
 FIRST_DAY, LAST_DAY = date(2026, 3, 7), date(2026, 3, 9)
 PERIOD = Period(FIRST_DAY, LAST_DAY)
 SENT_LATE = {"status": "sent", "sent_at": march(10, 9), "due_at": None}
+QUEUED_AGAIN = {"status": "queued", "sent_at": None, "due_at": march(30, 9)}
 
 
 class Past:
@@ -145,6 +146,7 @@ class Past:
             "blocked contacts": partial(self.change, 2, Contact, access="rejected"),
             "late receipts": lambda: Message.objects.filter(status__in=["sent", "failed"]).update(status="read"),
             "late sends": partial(Message.objects.filter(status="queued").update, **SENT_LATE),
+            "refused replies": partial(Message.objects.filter(origin="agent", status="sent").update, **QUEUED_AGAIN),
             "merged patients": self.merge_two_patients,
             "merged contacts": self.merge_two_contacts,
             "an erasure": self.erase,
