@@ -75,8 +75,9 @@ def message_everyone_again() -> None:
         when = dict.fromkeys(["written_at", "created_at"], f"'{connection.ops.adapt_datetimefield_value(at)}'")
         status = "CASE other.turn WHEN 0 THEN 'failed' WHEN 1 THEN 'sent' ELSE 'read' END"
         sent = {"provider_id": "'again-' || other.id", "origin": "'automatic'", "status": status}
+        sent["text"] = "'Olá! A campanha de vacinação contra a gripe começou. Quer marcar?'"
         copy_for_each(original, batch, {"chat_id": "other.id", **when, **sent})
-        answer = {"provider_id": "'answer-' || other.id"}
+        answer = {"provider_id": "'answer-' || other.id", "text": "'Quero, sim'"}
         copy_for_each(original, batch.filter(turn__gte=16), {"chat_id": "other.id", **when, **answer})
     _list_those_of(Message.objects.filter(pk__gt=last_id, origin=Origin.AUTOMATIC), broadcast)
     analyze()

@@ -27,6 +27,7 @@ def daily_pages(chat_id: int, patient_id: int) -> dict[str, str]:
         "search_phone": f"{inbox}list/?q=0004242",
         "search_common_word": f"{inbox}list/?q=horario",
         "search_rare_word": f"{inbox}list/?q=ressonancia",
+        "search_word_of_list": f"{inbox}list/?q=vacinacao",
         "conversation": f"{inbox}{chat_id}/change/",
         "conversation_update": f"{inbox}{chat_id}/live/",
         "patient_list": patients,
@@ -115,11 +116,12 @@ def run() -> dict[str, Any]:
         with clinic_scope(clinic := desk.build()):
             sizes, requests = desk.sizes(), requests_to_time()
         figures = {name: measure(request) for name, request in requests.items()}
-        # Last, since it adds to every chat.
+        # Every page again, just after a list that adds to every chat.
         with clinic_scope(clinic):
             desk.message_everyone_again()
             requests = requests_to_time()
-        figures |= {name: measure(request) for name, request in requests.items() if name not in figures}
+        for name, request in requests.items():
+            figures[f"{name}_just_sent" if name in figures else name] = measure(request)
         # SQLite works in this process, so there processor time is the whole cost, less the wait for a busy core.
         judged = "cpu_ms" if connection.vendor == "sqlite" else "ms"
         missed = [name for name, each in figures.items() if each[judged] > TARGET_MS]
