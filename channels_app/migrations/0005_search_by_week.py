@@ -13,7 +13,7 @@ def file_words_by_week(apps: Any, editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("channels_app", "0003_quick_previews"),
+        ("channels_app", "0004_floods"),
     ]
 
     operations = [
