@@ -14,6 +14,8 @@ KEPT_SECONDS = 3600
 # While Redis is down, each process has buckets of its own.
 _own_buckets = LocMemCache("rates", {})
 _in_hand: Counter[str] = Counter()
+# When a bucket that was found empty has enough again, so that a refusal needs no trip to Redis.
+_empty_until: dict[str, int] = {}
 _lock = threading.Lock()
 
 
@@ -44,10 +46,14 @@ class Rate:
     def _draw(self, buckets: BaseCache, key: str) -> bool:
         """A bucket is stored as the millisecond at which it is full again."""
         now, each = int(time.time() * 1000), 60_000 // self.per_minute
-        full_at, cost = buckets.get(key, 0), each * self.drawn_together
+        cost = each * self.drawn_together
+        if 0 < _empty_until.get(key, 0) - now <= cost:
+            return False
+        full_at = buckets.get(key, 0)
         if not now < full_at < now + each * self.burst * 2:  # it is full, or the clock was put back
             buckets.set(key, now + cost, KEPT_SECONDS)
         elif full_at + cost > now + each * self.burst:
+            _empty_until[key] = full_at + cost - each * self.burst
             return False
         else:
             with suppress(ValueError):  # it has just expired

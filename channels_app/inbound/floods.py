@@ -24,7 +24,7 @@ STRANGERS = Rate("strangers", per_minute=60, burst=60)
 # A list goes to at most 100 people a minute, and all of them are contacts.
 CONTACTS = Rate("contacts", per_minute=600, burst=600)
 ONE_CONTACT = Rate("one-contact", per_minute=30, burst=100)
-# Past those, an opt-out, a crisis or an emergency still gets in.
+# Past those, a contact's opt-out, crisis or emergency still gets in. Strangers' texts are too many to read.
 PRESSING = Rate("pressing", per_minute=60, burst=60)
 PRESSING_CHARACTERS = 500
 
@@ -42,7 +42,7 @@ def within_rate(provider: Provider, events: list[Event]) -> list[Event]:
     return kept
 
 
-def counts_against_rate(instance: Instance, event: Event) -> TypeGuard[Written]:
+def counts_against_rate(event: Event, instance: Instance) -> TypeGuard[Written]:
     if not isinstance(event, Written) or event.origin != Origin.CONTACT or event.is_history:
         return False
     return not event.party.is_group or AgentHook.of(instance).groups_enabled
@@ -50,14 +50,14 @@ def counts_against_rate(instance: Instance, event: Event) -> TypeGuard[Written]:
 
 def _is_refused(provider: Provider, event: Event) -> bool:
     instance = provider.instance
-    if not (counts_against_rate(instance, event) and _would_come_later(provider, event)):
+    if not (counts_against_rate(event, instance) and _would_come_later(provider, event)):
         return False
     if ANYONE.admits(instance.pk):
         return False
     # A body is repeated whole. If its stored messages counted again, the last of a large one would never get in.
     if provider.repeats_webhooks and Message.objects.filter(instance=instance, provider_id=event.provider_id).exists():
         return False
-    return not (_writer_has_room(instance, event) or (_is_pressing(event) and PRESSING.admits(instance.pk)))
+    return not _writer_has_room(instance, event)
 
 
 def _would_come_later(provider: Provider, event: Written) -> bool:
@@ -74,7 +74,9 @@ def _writer_has_room(instance: Instance, event: Written) -> bool:
     contact = holder_of(event.party.phone) if event.party.phone else find_contact(event.party)
     if contact is None:
         return STRANGERS.admits(instance.pk)
-    return ONE_CONTACT.admits(contact.pk) and CONTACTS.admits(instance.pk)
+    if ONE_CONTACT.admits(contact.pk) and CONTACTS.admits(instance.pk):
+        return True
+    return _is_pressing(event) and PRESSING.admits(instance.pk)
 
 
 def _is_pressing(event: Written) -> bool:
@@ -83,9 +85,10 @@ def _is_pressing(event: Written) -> bool:
 
 
 def _note_refusal(instance: Instance) -> None:
-    now, row = timezone.now(), Instance.objects.filter(pk=instance.pk)
+    now = timezone.now()
     if instance.unread_since and instance.refused_at and instance.refused_at > now - NOTED_EVERY:
         return
+    row = Instance.objects.filter(pk=instance.pk)
     with transaction.atomic():
         row.update(refused_at=now)
         if row.filter(unread_since=None).update(unread_since=instance.catches_up_from):

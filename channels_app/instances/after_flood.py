@@ -44,7 +44,7 @@ def _store_a_batch(provider: Provider, now: datetime) -> bool:
     instance, since = provider.instance, provider.instance.catches_up_from
     events, rest_from = provider.earliest_events(since)
     missed = _not_stored(instance, events)
-    counted = [(place, event.at) for place, event in enumerate(missed) if counts_against_rate(instance, event)]
+    counted = [(place, event.at) for place, event in enumerate(missed) if counts_against_rate(event, instance)]
     if len(counted) > BATCH:
         end, rest_from = counted[BATCH]
         missed = missed[:end]
