@@ -6,6 +6,7 @@ from itertools import count
 
 import pytest
 from django.core.cache import cache
+from django.db import transaction
 from redis import RedisError
 
 from channels_app.inbound import floods
@@ -190,8 +191,9 @@ def test_staff_are_told_once_for_each_flood(line, clock):
 def test_what_is_erased_during_a_flood_stays_erased(line, clock):
     flood(line, 3)
     erased = Message.objects.filter(text="oferta 0")
-    never_catch_up(erased)
-    erased.delete()
+    with transaction.atomic():
+        never_catch_up(erased)
+        erased.delete()
     pass_minutes(clock, 2)
     pass_minutes(clock, 2)
     assert received() == ["oferta 1", "oferta 2"]
