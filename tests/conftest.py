@@ -1,4 +1,5 @@
 import gc
+from contextvars import ContextVar
 from functools import cache
 from itertools import compress
 
@@ -6,6 +7,7 @@ import pytest
 import time_machine
 from django.db import connection, transaction
 from django.db.backends.signals import connection_created
+from django.template import Template
 from django.test import TransactionTestCase
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
@@ -55,6 +57,23 @@ def pytest_collection_finish():
     # Freeze the imported modules, or the garbage collector walks them again and again.
     gc.freeze()
     gc.set_threshold(50_000)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _record_only_outermost_templates(django_test_environment):
+    """For `response.context`, the client would copy the context of each of a page's hundreds of parts."""
+    recording, is_inside = Template._render, ContextVar("is_inside_a_template", default=False)
+
+    def render(template, context):
+        if is_inside.get():
+            return template.nodelist.render(context)
+        token = is_inside.set(True)
+        try:
+            return recording(template, context)
+        finally:
+            is_inside.reset(token)
+
+    Template._render = render
 
 
 @pytest.fixture(autouse=True)
