@@ -10,6 +10,7 @@ x-balcao: &balcao
     PUBLIC_BASE_URL: https://${DOMAIN:?}
     DATABASE_URL: postgres://balcao:${POSTGRES_PASSWORD:?}@postgres/balcao
     REDIS_URL: redis://redis/0
+    TRUSTED_PROXY: "*" # Caddy's address changes, and web publishes no port of its own
   volumes: [data:/data]
   depends_on:
     setup: { condition: service_completed_successfully }
@@ -22,6 +23,7 @@ services:
     restart: "no"
     depends_on:
       postgres: { condition: service_healthy }
+      redis: { condition: service_started }
   web:
     <<: *balcao
     command: [run, web]
