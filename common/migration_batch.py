@@ -50,7 +50,7 @@ class Batch(Operation):
             yield operation, before, _only(key, state)
 
 
-def batch_new_tables(action: str, migration: Migration | None = None, fake: bool = False) -> None:
+def batch_new_tables(action: str, migration: Migration | None = None, fake: bool | None = False) -> None:
     """An executor's progress callback. The first migrations were released unbatched, and their files may not change."""
     steps = list(migration.operations) if migration and action == "apply_start" else []
     if migration and len(steps) > 1 and all(type(step) is CreateModel for step in steps):
