@@ -24,7 +24,7 @@ STRANGERS = Rate("strangers", per_minute=60, burst=60)
 # A list goes to at most 100 people a minute, and all of them are contacts.
 CONTACTS = Rate("contacts", per_minute=600, burst=600)
 ONE_CONTACT = Rate("one-contact", per_minute=30, burst=100)
-# Past those, a contact's opt-out, crisis or emergency still gets in. Strangers' texts are too many to read.
+# Past those, an opt-out, a crisis or an emergency still gets in.
 PRESSING = Rate("pressing", per_minute=60, burst=60)
 PRESSING_CHARACTERS = 500
 
@@ -57,7 +57,7 @@ def _is_refused(provider: Provider, event: Event) -> bool:
     # A body is repeated whole. If its stored messages counted again, the last of a large one would never get in.
     if provider.repeats_webhooks and Message.objects.filter(instance=instance, provider_id=event.provider_id).exists():
         return False
-    return not _writer_has_room(instance, event)
+    return not (_writer_has_room(instance, event) or (_is_pressing(event) and PRESSING.admits(instance.pk)))
 
 
 def _would_come_later(provider: Provider, event: Written) -> bool:
@@ -74,9 +74,7 @@ def _writer_has_room(instance: Instance, event: Written) -> bool:
     contact = holder_of(event.party.phone) if event.party.phone else find_contact(event.party)
     if contact is None:
         return STRANGERS.admits(instance.pk)
-    if ONE_CONTACT.admits(contact.pk) and CONTACTS.admits(instance.pk):
-        return True
-    return _is_pressing(event) and PRESSING.admits(instance.pk)
+    return ONE_CONTACT.admits(contact.pk) and CONTACTS.admits(instance.pk)
 
 
 def _is_pressing(event: Written) -> bool:

@@ -112,20 +112,21 @@ def test_patients_staff_and_receipts_get_through_a_flood(line, clock):
 
 @on("codechat")
 @pytest.mark.parametrize("text", ["SAIR", "estou com dor no peito e falta de ar"])
-def test_a_contacts_opt_out_or_emergency_gets_through(line, text):
+def test_an_opt_out_or_an_emergency_gets_through(line, text):
     flood(line, 3)
-    assert [write(line, each, MARINA) for each in ("oi", "oi", text)] == [200, 429, 200]
+    assert write(line, text) == 200
 
 
 @on("codechat")
 def test_an_older_opt_in_that_is_fetched_later_does_not_undo_an_opt_out(line, clock):
     flood(line, 3)
-    assert [write(line, text, MARINA) for text in ("oi", "START")] == [200, 429]
+    phone = stranger()
+    assert write(line, "START", phone) == 429
     clock.shift(seconds=1)
-    assert write(line, "SAIR", MARINA) == 200
+    assert write(line, "SAIR", phone) == 200
     pass_minutes(clock, 2)
     assert "START" in received()
-    assert Contact.objects.get(phone=f"+{MARINA}").opted_out_at
+    assert Contact.objects.get(phone=f"+{phone}").opted_out_at
 
 
 @on("codechat")
@@ -161,7 +162,7 @@ def test_notices_wait_through_a_restart_and_an_unreadable_history(aurora, line, 
     aurora.book(march(12, 15), notify=False)
     clock.jump_to(march(11, 14, 55))
     flood(line, 3)
-    floods.PRESSING.admits(line.instance.pk)  # which uses up the room for opt-outs
+    write(line, "SAIR")  # which uses up the room for opt-outs
     assert [write(line, text, MARINA) for text in ("oi", wrote)] == [200, 429]
     with monkeypatch.context() as broken:
         broken.setitem(line.fake.ROUTES, ("POST", "chat/findMessages"), lambda *_: (500, {}))
