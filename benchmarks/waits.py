@@ -5,7 +5,6 @@ import os
 import time
 import tomllib
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -24,10 +23,11 @@ TRAFFIC = [
     "operations/evaluation/conversations/messy.toml",
 ]
 NEW_WRITERS_A_SECOND = 4
-_serials = count(100)
+PHONES = range(100, 1100)
+_serials = iter(PHONES)
 
 
-def _stranger() -> str:
+def _new_writer() -> str:
     from benchmarks.live.clinics import phone
 
     return phone(next(_serials))
@@ -39,7 +39,7 @@ async def _after_an_option(outside: Any, number: Any) -> float:
 
     usual, outside.think, waits = outside.think, lambda _messages: call("find_times"), []
     for _ in range(5):
-        patient = _stranger()
+        patient = _new_writer()
         await outside.wait_after(number, patient, "quero marcar uma consulta")
         await asyncio.sleep(READING_SECONDS)
         waits.append(await outside.wait_after(number, patient, "1"))
@@ -49,7 +49,7 @@ async def _after_an_option(outside: Any, number: Any) -> float:
 
 async def _last_of_a_roomful(outside: Any, number: Any) -> float:
     return round(
-        max(await asyncio.gather(*(outside.wait_after(number, _stranger(), QUESTION) for _ in range(ROOMFUL)))), 1
+        max(await asyncio.gather(*(outside.wait_after(number, _new_writer(), QUESTION) for _ in range(ROOMFUL)))), 1
     )
 
 
@@ -67,7 +67,7 @@ async def _typed(outside: Any, number: Any, bursts: list[list[str]]) -> dict[str
     """Each burst opens a chat of its own."""
 
     async def type_out(place: int, burst: list[str]) -> int:
-        patient = _stranger()
+        patient = _new_writer()
         await asyncio.sleep(place / NEW_WRITERS_A_SECOND)
         for text in burst:
             await outside.tell(number, outside.written(number, patient, text))
@@ -95,7 +95,7 @@ async def _after_a_kill(deployment: Any, outside: Any, number: Any) -> float:
     """From the SIGKILL, which comes while the model is answering, to the reply."""
     thinking = asyncio.Event()
     outside.on_model_call = lambda _process, _text: thinking.set()
-    answered = asyncio.create_task(outside.wait_after(number, _stranger(), QUESTION))
+    answered = asyncio.create_task(outside.wait_after(number, _new_writer(), QUESTION))
     await thinking.wait()
     killed_at = time.time()
     for place in (place for place, part in enumerate(deployment.parts) if part in ("start", "worker")):
@@ -121,19 +121,21 @@ async def _measure(deployment: Any, outside: Any, linked: Any, official: Any, fi
 
 def run() -> dict[str, Any]:
     with throwaway_install():
-        from benchmarks.live.clinics import open_for_business, small_clinics
+        from benchmarks.live.clinics import open_for_business, phone, small_clinics
         from benchmarks.live.deployment import Deployment
         from benchmarks.live.harness import PARTS
         from benchmarks.live.providers import ThreeProviders
+        from channels_app.models import Contact
 
         outside = ThreeProviders(model_seconds=MODEL_SECONDS)
         clinics: list[Any] = []
         for each, provider in zip(small_clinics(3, outside.url), ("codechat", "meta", "meta"), strict=True):
             outside.move_to(provider, each.instance)
             each.instance.update(**each.instance.traits.pace._asdict(), adapts_debounce=len(clinics) < 2)
+            # They write faster than a number takes in phones that it does not know.
+            Contact.objects.bulk_create(Contact(phone=f"+{phone(serial)}") for serial in PHONES)
             clinics.append(each)
         with Deployment(PARTS if "REDIS_URL" in os.environ else ["start"], model_url=f"{outside.url}/v1") as deployment:
             deployment.wait_until_up()
-            # A number with no checks has no rate, and the other two get more new writers than the rate lets in.
-            open_for_business(clinics[:1])
+            open_for_business(clinics)
             return asyncio.run(_measure(deployment, outside, *(each.number for each in clinics)))
