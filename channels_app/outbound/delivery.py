@@ -36,6 +36,7 @@ FIRST_RETRY = timedelta(seconds=5)
 WAIT_FOR_ECHO = timedelta(seconds=30)
 LEASE_MARGIN = timedelta(seconds=30)
 ON_ITS_WAY = (Status.IN_FLIGHT, Status.UNKNOWN, Status.SENT)
+PROGRESS_COLUMNS = ["status", "due_at", "withdrawn", "error_code", "provider_id"]
 
 
 def attempt(message: Message) -> None:
@@ -115,7 +116,7 @@ def _type_first(message: Message) -> None:
     with suppress(ProviderError):
         provider_for(message.instance).show_typing(message.chat.address)
     wait = timedelta(milliseconds=message.typing_ms)
-    message.update(typing_ms=0)
+    message.update_compiled(typing_ms=0)
     _requeue(message, wait, spent=False)
 
 
@@ -166,11 +167,16 @@ def _still_ours(message: Message) -> bool:
     """Lock the message, and say whether it is as we claimed it: an echo or another worker may have moved it on."""
     claimed = (message.status, message.due_at)
     lock_chat_of(message.pk)
-    message.refresh_from_db(
-        fields=["status", "due_at", "withdrawn", "error_code", "provider_id"],
-        from_queryset=Message.objects.select_for_update(no_key=True),
-    )
+    values = _locked_progress(message.pk).first()
+    if values is None:
+        raise Message.DoesNotExist
+    vars(message).update(zip(PROGRESS_COLUMNS, values, strict=True))
     return (message.status, message.due_at) == claimed
+
+
+@compiled
+def _locked_progress(message_id: int) -> QuerySet[Message, tuple[Any, ...]]:
+    return Message.objects.select_for_update(no_key=True).filter(pk=message_id).values_list(*PROGRESS_COLUMNS)
 
 
 @compiled
@@ -211,7 +217,7 @@ def _requeue(message: Message, wait: timedelta, *, reason: str = "", spent: bool
         fail(message, reason or _("It could not be sent."))
     else:
         due_at, attempts = timezone.now() + wait, message.attempts - (not spent)
-        message.update(status=Status.QUEUED, due_at=due_at, attempts=attempts, error=reason, sent_at=None)
+        message.update_compiled(status=Status.QUEUED, due_at=due_at, attempts=attempts, error=reason, sent_at=None)
         if wait:
             wake_sender(message.instance, at=due_at, lane=message.lane)
 

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from channels_app.conversations.chats import open_chat
 from channels_app.models import Channel, Chat, ConnectionState, Contact, Instance
 from channels_app.models.traits import providers_with
+from tenants.models.compiled import compiled
 
 
 def _in_use() -> QuerySet[Instance]:
@@ -67,13 +68,23 @@ def likely_chats(contacts: Collection[Contact]) -> dict[Contact, Chat]:
 
 def chats_for(contacts: Collection[Contact]) -> dict[Contact, Chat | None]:
     """`chat_for` for many. It leaves out those with a chat in use: waiting with so many locks could deadlock."""
-    theirs, numbers = Chat.objects.filter(contact__in=[contact.pk for contact in contacts]), _instances_that_write()
+    ids, numbers = {contact.pk for contact in contacts}, _instances_that_write()
     locked: dict[int, list[Chat]] = defaultdict(list)
-    for chat in theirs.select_for_update(no_key=True, skip_locked=True):
+    for chat in _not_in_use(ids):
         locked[chat.contact_id].append(chat)
-    owned = Counter(theirs.values_list("contact", flat=True))
+    owned = Counter(contact_id for (contact_id,) in _owners(ids))
     free = (contact for contact in contacts if len(locked[contact.pk]) == owned[contact.pk])
     return {contact: _among(locked[contact.pk], contact, numbers) for contact in free}
+
+
+@compiled
+def _not_in_use(contact_ids: set[int]) -> QuerySet[Chat]:
+    return Chat.objects.filter(contact__in=contact_ids).select_for_update(no_key=True, skip_locked=True)
+
+
+@compiled
+def _owners(contact_ids: set[int]) -> QuerySet[Chat, tuple[int]]:
+    return Chat.objects.filter(contact__in=contact_ids).values_list("contact")
 
 
 def _among(locked: list[Chat], contact: Contact, instances: dict[int, Instance]) -> Chat | None:
@@ -86,8 +97,12 @@ def _among(locked: list[Chat], contact: Contact, instances: dict[int, Instance])
 
 
 def _instances_that_write() -> dict[int, Instance]:
-    able = _in_use().filter(provider__in=providers_with(sends_messages=True))
-    return {instance.pk: instance for instance in able}
+    return {instance.pk: instance for instance in _able_to_write()}
+
+
+@compiled
+def _able_to_write() -> QuerySet[Instance]:
+    return _in_use().filter(provider__in=providers_with(sends_messages=True))
 
 
 def _instance_for(contact: Contact, chats: list[Chat], instances: dict[int, Instance]) -> Instance | None:

@@ -77,9 +77,13 @@ def _wake_for_next(instance: Instance) -> None:
     if following is None:
         return
     _message_id, _chat_id, lane = following
-    untimed = Instance.objects.filter(pk=instance.pk).exclude(wake_at=at, wake_lane__lte=lane)
-    if at is None or untimed.update(wake_at=at, wake_lane=lane):
+    if at is None or _with_no_timer(instance.pk, at, lane).update(wake_at=at, wake_lane=lane):
         wake_sender(instance, at, lane=lane)
+
+
+@compiled
+def _with_no_timer(instance_id: int, at: datetime, lane: int) -> QuerySet[Instance]:
+    return Instance.objects.filter(pk=instance_id).exclude(wake_at=at, wake_lane__lte=lane)
 
 
 def _hold_queue(instance: Instance) -> None:
@@ -157,7 +161,7 @@ def _claim(instance: Instance) -> Message | None:
                 count_send(instance, now)
                 count_toward_ramp(message)
             elif chat.address and instance.min_interval_ms:
-                instance.update(next_send_at=now + timedelta(milliseconds=message.typing_ms))
+                instance.update_compiled(next_send_at=now + timedelta(milliseconds=message.typing_ms))
             return message
     if candidates:
         _wake_for_next(instance)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
 
 from channels_app.models import Chat, Message
@@ -24,6 +24,7 @@ from scheduling.payments.deposits import pix_code
 from tenants.attention import ask_for_attention
 from tenants.clinics.hours import DAY
 from tenants.models import AttentionKind
+from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
 
 logger = logging.getLogger(__name__)
@@ -37,30 +38,31 @@ Outcome = Reminder.Outcome
 
 def queue_due_reminders() -> None:
     """Work through one batch of the clinic's due reminders, then make way for other work."""
-    due = _due().exclude(kind=Notice.DISPLACED)
-    batch = list(due[:BATCH])
+    batch = _due(displaced=False, limit=BATCH)
     if batch:
         warm_up.ration(batch)
     _queue_or_split(batch)
-    if batch and (left := due.first()):
-        wake_queue(at=timezone.now() + WHILE_IN_USE if left in batch else None)
+    if batch and (left := _due(displaced=False, limit=1)):
+        wake_queue(at=timezone.now() + WHILE_IN_USE if left[0] in batch else None)
 
 
 def queue_displaced_notices() -> None:
     """Queue displacement notices one at a time, since the times that they offer may come from a slow outside agenda."""
-    if due := list(_due().filter(kind=Notice.DISPLACED)):
+    if due := _due(displaced=True):
         warm_up.ration(due)
     for pk in due:
         _queue_or_split([pk])
 
 
-def _due() -> QuerySet[Reminder, int]:
-    due = Reminder.objects.filter(due_at__lte=timezone.now())
-    return (
-        (due.none() if current_clinic().notices_held_since else due)
-        .order_by("due_at", "pk")
-        .values_list("pk", flat=True)
-    )
+def _due(*, displaced: bool, limit: int | None = None) -> list[int]:
+    found = [] if current_clinic().notices_held_since else _due_by(timezone.now(), displaced).at_most(limit)
+    return [pk for (pk,) in found]
+
+
+@compiled
+def _due_by(now: datetime, displaced: bool) -> QuerySet[Reminder, tuple[int]]:
+    of_kind = Q(kind=Notice.DISPLACED) if displaced else ~Q(kind=Notice.DISPLACED)
+    return Reminder.objects.filter(of_kind, due_at__lte=now).order_by("due_at", "pk").values_list("pk")
 
 
 def _queue_or_split(ids: list[int]) -> None:
@@ -84,10 +86,7 @@ def _queue(ids: list[int]) -> None:
     chats = chats_for(
         {appointment.patient.contact: None for appointment in locked.values() if appointment.patient.contact}
     )
-    now, pending = (
-        timezone.now(),
-        Reminder.objects.filter(appointment__in=locked, due_at__isnull=False).order_by("due_at", "pk"),
-    )
+    now, pending = timezone.now(), list(_pending(set(locked)))
     of_appointment, of_phone = defaultdict(list), defaultdict(list)
     for reminder in pending:
         reminder.appointment = locked[reminder.appointment_id]
@@ -121,19 +120,34 @@ def _queue(ids: list[int]) -> None:
 
 def _locked_appointments(reminder_ids: list[int]) -> dict[int, Appointment]:
     """Lock the reminders' appointments, and the same phones' others around those days, which may share a message."""
-    about = Reminder.objects.filter(pk__in=reminder_ids).order_by()
-    rows = list(about.values_list("appointment", "appointment__patient__contact", "visit_starts_at"))
+    rows = list(_visits_of(set(reminder_ids)))
     if not rows:
         return {}
     ids, contacts, starts = zip(*rows, strict=True)
-    around = Appointment.objects.filter(
-        patient__contact__in=contacts, starts_at__range=(min(starts) - DAY, max(starts) + DAY)
-    )
-    wanted = appointments().filter(pk__in={*ids, *around.values_list("pk", flat=True)})
-    return {
-        appointment.pk: appointment
-        for appointment in wanted.select_for_update(of=["self"], no_key=True, skip_locked=True)
-    }
+    around = _of_phones(set(filter(None, contacts)), min(starts) - DAY, max(starts) + DAY)
+    return {appointment.pk: appointment for appointment in _unless_in_use({*ids, *(pk for (pk,) in around)})}
+
+
+@compiled
+def _visits_of(reminder_ids: set[int]) -> QuerySet[Reminder, tuple[int, int | None, datetime]]:
+    about = Reminder.objects.filter(pk__in=reminder_ids).order_by()
+    return about.values_list("appointment", "appointment__patient__contact", "visit_starts_at")
+
+
+@compiled
+def _of_phones(contact_ids: set[int], first: datetime, last: datetime) -> QuerySet[Appointment, tuple[int]]:
+    theirs = Appointment.objects.filter(patient__contact__in=contact_ids).order_by()
+    return theirs.filter(starts_at__gte=first, starts_at__lte=last).values_list("pk")
+
+
+@compiled
+def _unless_in_use(ids: set[int]) -> QuerySet[Appointment]:
+    return appointments().filter(pk__in=ids).select_for_update(of=["self"], no_key=True, skip_locked=True)
+
+
+@compiled
+def _pending(appointment_ids: set[int]) -> QuerySet[Reminder]:
+    return Reminder.objects.filter(appointment__in=appointment_ids, due_at__isnull=False).order_by("due_at", "pk")
 
 
 def _write(chat: Chat, together: list[Reminder]) -> list[Message]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from channels_app.models import Chat, Instance
@@ -14,6 +14,7 @@ from channels_app.outbound.send_rules import OVER_RAMP, is_first_contact, room_i
 from scheduling.models import Reminder
 from scheduling.notices import call_list, rules
 from tenants.clinics.hours import DAY, day_start, quiet_period
+from tenants.models.compiled import compiled
 from tenants.scope import current_clinic
 
 CONTACT = "appointment__patient__contact"
@@ -26,12 +27,27 @@ def ration(batch: list[int]) -> None:
     """
     if quiet_period(current_clinic(), timezone.now()):
         return
-    for instance in texting_instances().filter(ramp_enabled=True, provider__in=providers_with(is_gateway=True)):
+    for instance in _warming_up():
         tomorrow = day_start(timezone.localdate(timezone=instance.zone) + DAY, instance.zone)
-        wrote = Chat.objects.filter(instance=instance, contact=OuterRef(CONTACT), last_received_at__isnull=False)
-        owed = Reminder.objects.filter(~Exists(wrote), due_at__lt=tomorrow, **{f"{CONTACT}__isnull": False})
-        if owed.filter(pk__in=batch).exists():
-            _share_out(instance, list(owed.select_related(CONTACT, "appointment__service")), tomorrow)
+        if _to_strangers_among(set(batch), instance.pk, tomorrow).first():
+            owed = _to_strangers(instance.pk, tomorrow).select_related(CONTACT, "appointment__service")
+            _share_out(instance, list(owed), tomorrow)
+
+
+@compiled
+def _warming_up() -> QuerySet[Instance]:
+    return texting_instances().filter(ramp_enabled=True, provider__in=providers_with(is_gateway=True))
+
+
+def _to_strangers(instance_id: int, until: datetime) -> QuerySet[Reminder]:
+    """Those owed to people who never wrote to the number."""
+    wrote = Chat.objects.filter(instance=instance_id, contact=OuterRef(CONTACT), last_received_at__isnull=False)
+    return Reminder.objects.filter(~Exists(wrote), due_at__lt=until, **{f"{CONTACT}__isnull": False})
+
+
+@compiled
+def _to_strangers_among(ids: set[int], instance_id: int, until: datetime) -> QuerySet[Reminder, tuple[int]]:
+    return _to_strangers(instance_id, until).filter(pk__in=ids).values_list("pk")
 
 
 def _share_out(instance: Instance, owed: list[Reminder], tomorrow: datetime) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
@@ -19,6 +20,7 @@ MINUTE = timedelta(minutes=1)
 WEEKS_AHEAD = 8
 
 
+@lru_cache(4096)
 def instant(day: date, clock: time, zone: ZoneInfo) -> datetime:
     """That local time in UTC, where adding and comparing mean elapsed time.
 

@@ -19,6 +19,7 @@ from django.db.models.signals import post_save, pre_save
 from django.db.models.sql import UpdateQuery
 from django_scopes import ScopeError, scope, scopes_disabled
 
+from common.id_lists import id_list
 from tenants.models.clinic import Clinic
 
 Arguments = ParamSpec("Arguments")
@@ -64,20 +65,32 @@ class Placeholder(Expression):
         return _prepared(self.output_field, value, connection)
 
 
+class IdsPlaceholder(Placeholder):
+    """Stands for a set of ids, for `__in`. Unlike a list, one of any size has the same SQL."""
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        return f"({id_list([]).sql})", [self]
+
+    def filled(self, values: dict[str, Any], connection: Any) -> Any:
+        return id_list(values[self.name]).params[0]
+
+
 def _kind_of(value: Any) -> Any:
     """None and the booleans are their own kind, so a query may branch on them."""
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, list):
         return tuple(map(_kind_of, value))
-    if type(value) not in FIELDS:
-        raise TypeError(f"A compiled query takes ids, text, dates, times and lists, not {type(value).__name__}.")
+    if type(value) not in FIELDS and type(value) is not set:
+        raise TypeError(f"A compiled query takes ids, text, dates, times, lists and sets, not {type(value).__name__}.")
     return type(value)
 
 
 def _stand_in(name: str, kind: Any, position: int | None = None) -> Any:
     if isinstance(kind, tuple):
         return [_stand_in(name, each, position) for position, each in enumerate(kind)]
+    if kind is set:
+        return IdsPlaceholder(name, FIELDS[int])
     return Placeholder(name, FIELDS[kind], position) if kind in FIELDS else kind
 
 

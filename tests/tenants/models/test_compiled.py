@@ -39,6 +39,7 @@ from scheduling.models import (
     Policy,
     Professional,
     Rate,
+    Reminder,
     Reservation,
     Resource,
     Service,
@@ -56,6 +57,7 @@ MODELS = [
     *(Media, ErasedOptOut, ModelOutage, Policy),
     *(Assistant, Question, ToolSteps, Location, HealthPlan, Resource, Service, Professional, Rate, WorkingHours),
     *(Coverage, Holiday, TimeOff, Patient, Appointment, Reservation, Connector, LinkedCalendar, BusyTime),
+    Reminder,
 ]
 ACROSS_CLINICS = {"channels_app.inbound.webhook._instance", "tenants.work.clinic_tasks._clinic"}
 # Each query is compared for its first draws, and then for draws that find rows, until enough have.
@@ -82,8 +84,8 @@ def every_compiled_query():
 def draw(annotation, chance):
     if get_origin(annotation) is UnionType:
         return draw(chance.choice(get_args(annotation)), chance)
-    if get_origin(annotation) is list:
-        return [draw(*get_args(annotation), chance) for _ in range(chance.randrange(5))]
+    if get_origin(annotation) in (list, set):
+        return get_origin(annotation)(draw(*get_args(annotation), chance) for _ in range(chance.randrange(5)))
     return None if annotation is NoneType else chance.choice(POOLS[annotation])
 
 
