@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
-from django.db.migrations import CreateModel, Migration
 from django.db.migrations.operations.base import Operation
 from django.db.migrations.state import ModelState, ProjectState
 from django.db.migrations.utils import resolve_relation
@@ -50,20 +49,12 @@ class Batch(Operation):
             yield operation, before, _only(key, state)
 
 
-def batch_new_tables(action: str, migration: Migration | None = None, fake: bool | None = False) -> None:
-    """An executor's progress callback. The first migrations were released unbatched, and their files may not change."""
-    steps = list(migration.operations) if migration and action == "apply_start" else []
-    if migration and len(steps) > 1 and all(type(step) is CreateModel for step in steps):
-        migration.operations = [Batch(steps)]
-
-
 def _only(key: tuple[str, str], state: ProjectState) -> ProjectState:
     if key not in state.models:
         return ProjectState()
     model = state.models[key].clone()
     relations = [field.remote_field for field in model.fields.values() if field.remote_field]
     targets = {resolve_relation(relation.model, *key) for relation in relations}
-    targets |= {resolve_relation(base, *key) for base in model.bases if isinstance(base, str)}  # a proxy's model
     return ProjectState({**{target: _key_of(state.models[target]) for target in targets}, key: model})
 
 

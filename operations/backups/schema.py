@@ -13,8 +13,6 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import FileField
 
-from common.migration_batch import batch_new_tables
-
 # The last commit that has, one by one, the migrations that `replaces` lists.
 LAST_UNSQUASHED = "b6fc997"
 
@@ -68,7 +66,7 @@ def file_names(models: Apps) -> list[str]:
 def migrate_to(migrations: Collection[str]) -> None:
     """Undo the applied migrations that are not among these, and apply the rest."""
     for backwards in (True, False):
-        executor = MigrationExecutor(connection, batch_new_tables)
+        executor = MigrationExecutor(connection)
         leaves, applied = executor.loader.graph.leaf_nodes(), executor.loader.applied_migrations
         every = [migration for migration, _ in executor.migration_plan(leaves, clean_start=True)]
         if backwards:
