@@ -1,20 +1,32 @@
 """The psycopg connection and cursor that the settings give to Django's PostgreSQL backend."""
 
-from collections.abc import Mapping
-from multiprocessing.connection import wait
+import select
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
 from time import monotonic
 from typing import Any, Self
 
 import psycopg
 from django.db import connections
-from psycopg.types.datetime import TimestamptzLoader
+from psycopg.adapt import Buffer, Loader
 
 # The protocol's limit. Django passes it when it deletes a large clinic's rows by their ids.
 MOST_PARAMETERS = 65_535
 # A message alone runs some fifty statements, which those of pages and sweeps must not push out.
 STATEMENTS_PREPARED = 300
+# An idle cursor holds on to its last parameters and rows, so only small ones are kept.
+STATEMENTS_KEPT, MOST_PARAMETERS_KEPT, MOST_ROWS_KEPT = 100, 400, 20
 CHECKED_EVERY_SECONDS = 1
-TIMESTAMPTZ = psycopg.adapters.types["timestamptz"].oid
+
+
+class _MomentLoader(Loader):
+    """Django's own parses each value in Python, which takes several times longer."""
+
+    timezone = UTC  # the session's, and Django keeps a loader that names it
+
+    def load(self, data: Buffer) -> datetime:
+        return datetime.fromisoformat(str(data, "ascii"))
 
 
 class Connection(psycopg.Connection[Any]):
@@ -22,45 +34,85 @@ class Connection(psycopg.Connection[Any]):
 
     checked_at = 0.0
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.prepared_max = STATEMENTS_PREPARED
+    @classmethod
+    def connect(cls, *args: Any, **kwargs: Any) -> Self:
+        made = super().connect(*args, **kwargs)
+        made.prepared_max = STATEMENTS_PREPARED
+        made.adapters.register_loader("timestamptz", _MomentLoader)
+        return made
 
     def execute(self, query: Any, *args: Any, **options: Any) -> Any:
         if query == "":
-            # An idle connection has something to read only if the server has closed it.
-            if monotonic() - self.checked_at < CHECKED_EVERY_SECONDS and not wait([self.fileno()], timeout=0):
+            if monotonic() - self.checked_at < CHECKED_EVERY_SECONDS and not self._was_closed():
                 return None
             self.checked_at = monotonic()
         return super().execute(query, *args, **options)
 
+    def _was_closed(self) -> bool:
+        """An idle connection has something to read only if the server has closed it."""
+        poll = select.poll()
+        poll.register(self, select.POLLIN)
+        return bool(poll.poll(0))
 
-class Cursor(psycopg.RawCursor[Any]):
-    """Binds parameters on the server, so that statements can be prepared, unless there are too many for that.
 
-    It numbers Django's placeholders itself: psycopg's parser takes longer over a long statement than the server does.
-    """
+class _Statement:
+    """A psycopg cursor for one query. Used again, it need not look up each type's adapter afresh."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        # Django's subclass of it runs in Python, only to set the zone that the connection already has.
-        self.adapters.register_loader(TIMESTAMPTZ, TimestamptzLoader)
+    def __init__(self, connection: psycopg.Connection[Any], query: Any, params: Any, options: dict[str, Any]) -> None:
+        self.cursor = psycopg.RawCursor(connection, **options)
+        # psycopg's own parser of placeholders takes longer over a long statement than the server does.
+        self.numbered = query if params is None else query % tuple([f"${at + 1}" for at in range(len(params))])
+        self.key = query if params and len(params) <= MOST_PARAMETERS_KEPT else None
+
+
+class Cursor:
+    """Binds parameters on the server, so that statements can be prepared, unless there are too many for that."""
+
+    def __init__(self, connection: psycopg.Connection[Any], **options: Any) -> None:
+        self.connection, self._options = connection, options
+        self._idle: OrderedDict[str, _Statement] = vars(connection).setdefault("idle_statements", OrderedDict())
+        self._statement: _Statement | None = None
 
     def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
         if params and (isinstance(params, Mapping) or len(params) > MOST_PARAMETERS):
             query, params = psycopg.ClientCursor(self.connection).mogrify(query, params), None
+        statement = self._begin(query, params)
         try:
-            return super().execute(query if params is None else _numbered(query, len(params)), params, **options)
+            statement.cursor.execute(statement.numbered, params, **options)
         except psycopg.OperationalError:
             # After a restart every pooled connection is dead. The pool would try each, with pauses, until it timed out.
             if self.connection.broken:
                 connections["default"].pool.drain()  # type: ignore[attr-defined]
             raise
+        return self
 
-    def executemany(self, query: Any, params_seq: Any, **options: Any) -> None:
+    def executemany(self, query: Any, params_seq: Any) -> None:
         if rows := list(params_seq):
-            super().executemany(_numbered(query, len(rows[0])), rows, **options)
+            statement = self._begin(query, rows[0])
+            statement.cursor.executemany(statement.numbered, rows)
 
+    def _begin(self, query: Any, params: Any) -> _Statement:
+        self.close()
+        kept = self._idle.pop(query, None) if params else None
+        self._statement = kept or _Statement(self.connection, query, params, self._options)
+        return self._statement
 
-def _numbered(query: str, count: int) -> str:
-    return query % tuple([f"${place}" for place in range(1, count + 1)])
+    def close(self) -> None:
+        statement, self._statement = self._statement, None
+        if statement and statement.key and statement.cursor.rowcount <= MOST_ROWS_KEPT:
+            self._idle[statement.key] = statement
+            if len(self._idle) > STATEMENTS_KEPT:
+                self._idle.popitem(last=False)
+
+    def __getattr__(self, name: str) -> Any:
+        """The results, and all else that a cursor has."""
+        return getattr(self._statement and self._statement.cursor, name)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.fetchone, None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

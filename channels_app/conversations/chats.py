@@ -13,8 +13,7 @@ from common.logs import note
 from common.wakeups import wake
 from tenants.models.compiled import compiled
 
-# Columns deferred when a chat is locked, as they are costly to decrypt or parse. Leaving them out also makes the query
-# short enough for psycopg to cache.
+# Columns deferred when a chat is locked, as they are costly to decrypt or parse.
 SELDOM_READ = [
     f"instance__{name}"
     for name in (

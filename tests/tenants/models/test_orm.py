@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from datetime import UTC, datetime
 
 import psycopg
 import pytest
@@ -71,3 +72,21 @@ def test_a_pool_whose_connections_were_all_dropped_recovers_at_once(aurora):
         ours = "datname = current_database() AND pid <> pg_backend_pid()"
         assert other.execute(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {ours}").fetchall()
     assert Patient.objects.get() == aurora.marina
+
+
+def test_a_statement_that_runs_again_leaves_an_open_result_alone(aurora):
+    statement = "SELECT '100%%', %s UNION ALL SELECT '%%s', %s"
+    for first, second in [(1, 2), ("a", "b"), (2**40, None)]:
+        with connection.cursor() as outer, connection.cursor() as inner:
+            outer.execute(statement, [first, second])
+            assert outer.fetchone() == ("100%", first)
+            inner.execute(statement, [second, first])
+            assert list(inner) == [("100%", second), ("%s", first)]
+            assert outer.fetchall() == [("%s", second)]
+
+
+@pytest.mark.parametrize("moment", ["0001-01-01T00:00Z", "2026-03-10T23:59:59.12-03:00", "9999-12-31T23:59:59.999999Z"])
+def test_a_moment_is_read_back_as_it_was_and_in_utc(aurora, moment):
+    Contact.objects.update(opted_out_at=(written := datetime.fromisoformat(moment)))
+    read = Contact.objects.get().opted_out_at
+    assert (read, read.tzinfo) == (written, UTC)
