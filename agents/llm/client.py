@@ -3,7 +3,7 @@
 import random
 from time import monotonic, sleep
 from types import TracebackType
-from typing import Any, Self
+from typing import Self
 
 import httpx2
 from pydantic import ValidationError
@@ -13,6 +13,7 @@ from agents.llm.answers import FILTERED, Answer
 from agents.llm.apis import chat_api, responses_api, sdk
 from agents.llm.apis.diagnosis import error_in
 from agents.llm.apis.dialects import Dialect, dialect_of, learn_from
+from agents.llm.encoding import Declaration
 from agents.llm.endpoints import Endpoint
 from agents.llm.errors import EndpointError, NoAnswer
 from agents.llm.messages import Message
@@ -45,7 +46,7 @@ class Session:
         if self.endpoint.has_budget and (cost := sum(usage.cost for usage in self.used if usage.cost)):
             budget.spend(cost)
 
-    def ask(self, messages: list[Message], tools: list[dict[str, Any]]) -> Answer:
+    def ask(self, messages: list[Message], tools: list[Declaration]) -> Answer:
         retries, tried = 0, set()
         while True:
             dialect = dialect_of(self.endpoint)
@@ -74,7 +75,7 @@ class Session:
         sleep(pause)
         return True
 
-    def _request(self, dialect: Dialect, messages: list[Message], tools: list[dict[str, Any]]) -> Answer:
+    def _request(self, dialect: Dialect, messages: list[Message], tools: list[Declaration]) -> Answer:
         endpoint, api, started = self.endpoint, responses_api if dialect.uses_responses else chat_api, monotonic()
         if started >= self.deadline:
             raise EndpointError(Trouble.SLOW)

@@ -2,7 +2,6 @@
 
 import time
 from datetime import timedelta
-from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -10,6 +9,7 @@ from django.utils import timezone
 from django.utils.text import format_lazy
 
 from agents.llm.client import REQUEST_TIMEOUT, Session
+from agents.llm.encoding import Declaration
 from agents.llm.endpoints import Endpoint, endpoints_for
 from agents.llm.errors import PASSING, EndpointError, NoAnswer
 from agents.llm.messages import Message
@@ -76,7 +76,7 @@ def forget_replaced(assistant: Assistant) -> None:
     _tell_staff(assistant, anew=False)
 
 
-def probe(outage_id: int, messages: list[Message], tools: list[dict[str, Any]]) -> None:
+def probe(outage_id: int, messages: list[Message], tools: list[Declaration]) -> None:
     """Ask the failing model once, away from any patient's turn."""
     now = timezone.now()
     due = ModelOutage.objects.filter(pk=outage_id, due_at__lte=now)

@@ -6,6 +6,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError, model_validator
 
+from agents.llm.encoding import Declaration
+
 
 class ToolError(Exception):
     """An error whose text goes back to the model as the tool call's result."""
@@ -50,7 +52,7 @@ class Toolbox(Generic[AnyTool]):
         return Toolbox([*self.by_name.values(), tool], without=self.without)
 
     @cached_property
-    def declarations(self) -> list[dict[str, Any]]:
+    def declarations(self) -> list[Declaration]:
         return [declaration(tool, self.without) for name, tool in self.by_name.items() if name not in self.without]
 
     def parse(self, name: str, arguments: str) -> AnyTool:
@@ -63,11 +65,13 @@ class Toolbox(Generic[AnyTool]):
 
 
 @cache
-def declaration(tool: type[Tool], without: frozenset[str] = frozenset()) -> dict[str, Any]:
+def declaration(tool: type[Tool], without: frozenset[str] = frozenset()) -> Declaration:
     schema = tool.model_json_schema()
     parameters = _plain(schema, schema.get("$defs", {}), without)
     parameters.pop("description", None)
-    return {"type": "function", "function": {"name": tool.name, "description": tool.__doc__, "parameters": parameters}}
+    return Declaration(
+        type="function", function={"name": tool.name, "description": tool.__doc__, "parameters": parameters}
+    )
 
 
 def _plain(schema: dict[str, Any], definitions: dict[str, Any], without: frozenset[str]) -> dict[str, Any]:

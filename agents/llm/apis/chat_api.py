@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from agents.llm.answers import CUT_SHORT, FILTERED, REFUSED, Answer, Call, Tokens, without_reasoning
+from agents.llm.encoding import Declaration
 from agents.llm.endpoints import CHAT_ROUTE
 from agents.llm.messages import Message
 
@@ -12,7 +13,7 @@ ROUTE = CHAT_ROUTE
 STOPPED = {"length": CUT_SHORT, "model_length": CUT_SHORT, "content_filter": FILTERED, "refusal": REFUSED}
 
 
-def body(messages: list[Message], tools: list[dict[str, Any]], effort: str) -> dict[str, Any]:
+def body(messages: list[Message], tools: list[Declaration], effort: str) -> dict[str, Any]:
     optional = {"tools": tools, "reasoning_effort": effort}  # servers refuse an empty list of tools
     return {"messages": messages, **{name: value for name, value in optional.items() if value}}
 

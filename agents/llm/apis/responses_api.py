@@ -1,25 +1,32 @@
 """Requests and answers of the Responses API, for the models that take tools only through it."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
 
 from agents.llm.answers import CUT_SHORT, FILTERED, REFUSED, Answer, Call, Tokens, without_reasoning
+from agents.llm.encoding import Declaration
 from agents.llm.messages import Message, Part
 
 ROUTE = "/responses"
 
 
-def body(messages: list[Message], tools: list[dict[str, Any]], effort: str) -> dict[str, Any]:
+def body(messages: list[Message], tools: list[Declaration], effort: str) -> dict[str, Any]:
     return {
         "input": [item for message in messages for item in _items(message)],
-        "tools": [{"type": "function", **tool["function"], "strict": False} for tool in tools],
+        "tools": list(map(_flat, tools)),
         # This API keeps a copy unless told not to. The reasoning must then go back in the next request.
         "store": False,
         "include": ["reasoning.encrypted_content"],
         **({"reasoning": {"effort": effort}} if effort else {}),
     }
+
+
+@cache
+def _flat(tool: Declaration) -> Declaration:
+    return Declaration(type="function", **tool["function"], strict=False)
 
 
 def _items(message: Message) -> Iterator[dict[str, Any]]:

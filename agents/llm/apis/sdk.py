@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import httpx2
-from pydantic_core import to_json
 
 from agents.llm.apis.diagnosis import error_in
+from agents.llm.encoding import encoded
 from agents.llm.endpoints import Account
 from agents.llm.errors import EndpointError
 from agents.models import Trouble
@@ -23,7 +23,7 @@ def post(account: Account, route: str, body: dict[str, Any], *, timeout: float) 
     with _explaining_failures(account):
         options: Any = {"timeout": timeout, "headers": _headers(account)}
         url = account.base_url + route  # whole, or the SDK parses it three times to join it
-        return _client(account).post(url, cast_to=httpx2.Response, content=to_json(body), options=options)
+        return _client(account).post(url, cast_to=httpx2.Response, content=encoded(body), options=options)
 
 
 def transcribe(account: Account, *, timeout: float, **fields: Any) -> bytes:
