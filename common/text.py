@@ -14,6 +14,8 @@ def storable(text: str) -> str:
 
 def fold(text: str) -> str:
     """Lower-case and strip accents, so that "Não" and "nao" compare equal."""
+    if text.isascii():
+        return text.lower()
     return "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", text.casefold())))
 
 

@@ -9,6 +9,11 @@ from agents.reader.vocabulary.lookup import either, in_each, pattern, says
 from common.text import fold
 
 ANY_MONTH = "|".join(either("MONTHS", month) for month in range(12))
+ANY_WEEKDAY, ANY_DAY_AHEAD = (
+    re.compile(r"\b(?:" + "|".join(f"(?P<_{place}>{either(name, place)})" for place in range(count)) + r")\b")
+    for name, count in [("WEEKDAYS", 7), ("DAYS_AHEAD", 3)]
+)
+DIGIT = re.compile(r"\d")
 NUMBERS = {
     word: number
     for spelled in in_each("HOURS_SPELLED")
@@ -117,21 +122,23 @@ def mentions_in(text: str) -> Mentions:
     said = ORDINAL.sub(lambda word: f"the {ORDINALS.index(word[1]) + 1}th", said)
     said = SPELLED.sub(lambda word: str(NUMBERS[word[0]]) if _is_a_number(said, word) else word[0], said)
     said = AROUND_THE_HOUR.sub(_as_digits, re.sub(r"\bhalf (?=\d\d?\b(?! h))", "half past ", said))
-    no_durations = DURATION.sub(lambda found: "#" * len(found[0]), said)
+    no_durations = DURATION.sub(lambda found: "#" * len(found[0]), said) if DIGIT.search(said) else ""
     clocks = [*filter(None, map(_clock, CLOCK.finditer(no_durations))), *map(_noon, NOON.finditer(said))]
     return Mentions(said, clocks, sorted(_days(said), key=lambda day: day.start), bool(NEXT_WEEK.search(said)))
 
 
 def _days(text: str) -> Iterator[Day]:
-    for weekday in range(7):
-        yield from (Day(*found.span(), weekday=weekday) for found in pattern("WEEKDAYS", weekday).finditer(text))
-    for ahead in range(3):
-        yield from (Day(*found.span(), ahead=ahead) for found in pattern("DAYS_AHEAD", ahead).finditer(text))
-    for found in DAY_OF_MONTH.finditer(text):
+    yield from (Day(*found.span(), weekday=_which(found)) for found in ANY_WEEKDAY.finditer(text))
+    yield from (Day(*found.span(), ahead=_which(found)) for found in ANY_DAY_AHEAD.finditer(text))
+    for found in DAY_OF_MONTH.finditer(text) if DIGIT.search(text) else ():
         number = int(found["before"] or found["after"] or found["alone"] or found["nth"])
         yield Day(*found.span(), number=number, month=_month(found["month_after"] or found["month_before"] or ""))
     yield from (Day(*found.span(1), month=_month(found[1])) for found in MONTH_ALONE.finditer(text))
     yield from (Day(*found.span(), pair=(int(found[1]), int(found[2]))) for found in NUMERIC_DATE.finditer(text))
+
+
+def _which(found: re.Match[str]) -> int:
+    return int(str(found.lastgroup).removeprefix("_"))
 
 
 def _month(name: str) -> int | None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from enum import Enum, auto
+from functools import cache
 
 from agents.reader.agreement.doubts import PARTS_OF_THE_DAY
 from agents.reader.mentions import Clock, Mentions, mentions_in
@@ -59,6 +60,7 @@ class Claims:
     is_documented: Callable[[str], bool] = lambda sentence: False
     # A sentence comes up twice: as the model answers, and as its reply is put together.
     _found_fine: set[str] = field(default_factory=set, init=False)
+    _mentions_in: Callable[[str], Mentions] = field(default_factory=lambda: cache(mentions_in), init=False)
 
     def objection(self, text: str) -> str | None:
         """Why this text may not be sent, in words for the model; None if it may."""
@@ -85,15 +87,15 @@ class Claims:
         wants_a_change = words.ASKING_FOR_A_CHANGE.search(asked.text) or asked.clocks or asked.names_a_day
         if not (is_the_whole_reply and wants_a_change):
             return False
-        said = mentions_in(in_known_words(text))
+        said = self._mentions_in(in_known_words(text))
         is_about_hours = words.HOURS.search(said.text) and not words.ASKING_FOR_A_CHANGE.search(asked.text)
         is_evasive = "?" in text or words.SUPPOSING.search(said.text) or is_about_hours
         is_a_refusal = words.DENIAL.search(said.text) and not (self.booked or words.REASSURING.search(said.text))
-        is_the_truth = any(self._is_booked(mentions_in(sentence)) for sentence in sentences)
+        is_the_truth = any(self._is_booked(self._mentions_in(sentence)) for sentence in sentences)
         return not (is_evasive or is_a_refusal or is_the_truth)
 
     def _lists_every_visit(self, sentences: list[str]) -> bool:
-        timed = [said for said in map(mentions_in, sentences) if said.clocks and said.names_a_day]
+        timed = [said for said in map(self._mentions_in, sentences) if said.clocks and said.names_a_day]
         return bool(self.booked) and all(any(self._describes(said, [each]) for said in timed) for each in self.booked)
 
     def _verdict(self, sentence: str) -> Verdict:
@@ -103,7 +105,7 @@ class Claims:
         return verdict
 
     def _judged(self, sentence: str) -> Verdict:
-        said = mentions_in(words.RULED_OUT.sub("", in_known_words(sentence)))
+        said = self._mentions_in(words.RULED_OUT.sub("", in_known_words(sentence)))
         if asserts(words.DEED, said.text):
             return Verdict.FALSE_DEED
         is_of_the_calendar = words.THEIRS.search(said.text) or asserts(words.OPEN_SLOT, said.text)
