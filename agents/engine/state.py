@@ -15,7 +15,8 @@ from agents.reader.mentions import Mentions, mentions_in
 from channels_app.conversations.payloads import announce_about
 from channels_app.models import AgentHook, Chat, Message, Silence
 from scheduling.booking.queries import recent_and_upcoming_appointments
-from scheduling.models import Appointment
+from scheduling.models import Appointment, Patient
+from scheduling.patients.records import patients_of
 from tenants.attention import ask_for_attention
 from tenants.models import AttentionKind
 
@@ -60,6 +61,10 @@ class Turn:
     def mentions(self) -> Mentions:
         """The days and times that the burst names."""
         return mentions_in(self.text[-2000:])
+
+    @cached_property
+    def patients(self) -> list[Patient]:
+        return list(patients_of(self.chat.contact_id))
 
     @cached_property
     def appointments(self) -> list[Appointment]:

@@ -17,7 +17,7 @@ from agents.reader.when.windows import Setting
 from channels_app.models import Message, Origin
 from scheduling.booking.queries import list_changeable_appointments
 from scheduling.models import Appointment, Patient
-from scheduling.patients.records import patients_of, writer_among
+from scheduling.patients.records import writer_among
 from tenants.scope import current_clinic
 
 MESSAGES_RECALLED = 3
@@ -36,9 +36,9 @@ class Scene:
     def text(self) -> str:
         return " ".join(clause.text for clause in self.clauses)
 
-    @cached_property
+    @property
     def patients(self) -> list[Patient]:
-        return list(patients_of(self.turn.chat.contact.pk))
+        return self.turn.patients
 
     @cached_property
     def writer(self) -> Patient | None:

@@ -20,7 +20,6 @@ from channels_app.models import Contact
 from common.text import fold, words_in
 from scheduling.booking.queries import list_upcoming_appointments
 from scheduling.models import Appointment
-from scheduling.patients.records import patients_of
 
 APPOINTMENTS_SHOWN = 4
 
@@ -42,7 +41,7 @@ def claims_for(turn: Turn, assistant: Assistant, shown: Shown) -> Claims:
         is_documented=partial(_is_documented, shown),
         asked=turn.mentions,
         people={each.starts_at: words_in(f"{each.professional} {each.patient}") for each in booked},
-        patients={fold(patient.first_name) for patient in patients_of(turn.chat.contact.pk)} if booked else (),
+        patients={fold(patient.first_name) for patient in turn.patients} if booked else (),
     )
 
 

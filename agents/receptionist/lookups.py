@@ -15,7 +15,6 @@ from agents.receptionist.arguments import Text, Tool
 from agents.receptionist.catalog import Subjects, describe, is_outlined
 from agents.receptionist.clinic_data import is_searched
 from channels_app.models import Message, Origin
-from scheduling.patients.records import patients_of
 
 # In characters. Passages get what is left of ROOM by the catalogue's lines and the history, and this at least.
 LEAST_ROOM = 1400
@@ -98,5 +97,5 @@ def _subjects(turn: Turn, just_named: Subjects, earlier: list[str]) -> Subjects:
         subjects.plans += named.plans
     if not subjects.services:
         subjects.services += [visit.service_id for visit in turn.appointments if visit.is_active]
-    subjects.plans += filter(None, (patient.health_plan_id for patient in patients_of(turn.chat.contact.pk)))
+    subjects.plans += filter(None, (patient.health_plan_id for patient in turn.patients))
     return subjects

@@ -17,7 +17,7 @@ from agents.receptionist.catalog import WEEKDAYS
 from scheduling.availability.closures import Closures
 from scheduling.booking.queries import STILL_OWED_FOR
 from scheduling.models import Appointment, Patient
-from scheduling.patients.records import patients_of, writer_among
+from scheduling.patients.records import writer_among
 from tenants.clinics.hours import DAY
 from tenants.clinics.revisions import kept_until_revised
 from tenants.scope import current_clinic
@@ -54,8 +54,7 @@ def situation(turn: Turn) -> str:
 
 
 def _about_the_phone(turn: Turn, now: datetime) -> Iterator[str]:
-    contact = turn.chat.contact
-    patients = list(patients_of(contact.pk))
+    contact, patients = turn.chat.contact, turn.patients
     if not patients:
         yield "Patients on this phone: none on file."
         return
