@@ -8,7 +8,7 @@ from typing import Any
 
 from benchmarks.product import milliseconds, throwaway_install
 
-CLINICS, EACH = 1000, 100
+CLINICS, EACH, EARLIER_MESSAGES = 1000, 100, 3
 LIVE_RATE, LIVE_SECONDS = 5, 60
 
 
@@ -17,6 +17,8 @@ def _book(small: Any) -> None:
     from django.utils import timezone
 
     from benchmarks.live.clinics import phone
+    from channels_app.conversations.chats import add_message
+    from channels_app.models import Chat, Origin, Status
     from scheduling.models import Appointment, Notice, Reminder, Source
 
     first, length = timezone.now().replace(minute=0, second=0) + timedelta(hours=20), timedelta(minutes=5)
@@ -25,6 +27,10 @@ def _book(small: Any) -> None:
         Appointment(patient=patient, starts_at=first + length * at, ends_at=first + length * (at + 1), **shared)
         for at, patient in enumerate(small.add_patients([phone(1000 + serial) for serial in range(EACH)]))
     )
+    # With no message at all, PostgreSQL would keep a plan that reads the whole table for each new one.
+    chat, past = Chat.objects.earliest("pk"), {"status": Status.RECEIVED, "written_at": first - timedelta(days=7)}
+    for serial in range(EARLIER_MESSAGES):
+        add_message(chat, provider_id=f"earlier{serial}", origin=Origin.CONTACT, text="Obrigada", **past)
     later = {"planned_for": first - timedelta(hours=1), "due_at": first - timedelta(hours=1)}
     Reminder.objects.bulk_create(
         Reminder(appointment=appointment, kind=kind, visit_starts_at=appointment.starts_at, **later)
