@@ -1,7 +1,7 @@
 import json
 import re
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from cryptography.fernet import Fernet, MultiFernet
@@ -30,6 +30,12 @@ def _cipher_of(*keys: str) -> MultiFernet:
     return MultiFernet([Fernet(key) for key in keys])
 
 
+@lru_cache(8192)
+def _decrypted(cipher: MultiFernet, value: str) -> str:
+    """A message loads its number four times, each time with several secrets."""
+    return cipher.decrypt(value).decode()
+
+
 class _Encrypted(models.TextField):
     def value_to_string(self, obj: models.Model) -> str:
         """Serialise the encrypted value, so that a dump holds no secret in the clear."""
@@ -47,7 +53,7 @@ class EncryptedField(_Encrypted):
         return _cipher().encrypt(value.encode()).decode() if value else value
 
     def from_db_value(self, value: str | None, *_: object) -> str | None:
-        return _cipher().decrypt(value).decode() if value else value
+        return _decrypted(_cipher(), value) if value else value
 
 
 class EncryptedJSONField(_Encrypted):
@@ -57,7 +63,7 @@ class EncryptedJSONField(_Encrypted):
         return _cipher().encrypt(json.dumps(value).encode()).decode()
 
     def from_db_value(self, value: str | None, *_: object) -> Any:
-        return value and json.loads(_cipher().decrypt(value))
+        return value and json.loads(_decrypted(_cipher(), value))
 
 
 class FoldedNameField(models.TextField):

@@ -10,7 +10,7 @@ from datetime import datetime
 from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from socket import SOCK_STREAM, getaddrinfo
-from typing import Any
+from typing import Any, cast
 
 import httpcore2
 import httpx2
@@ -173,8 +173,8 @@ class _Transport(httpx2.HTTPTransport):
         with closing(super().handle_request(request)) as response:
             if response.headers.get("Content-Encoding", "identity") != "identity":
                 raise UnacceptableAnswer("The answer is compressed, so its size cannot be bounded")
-            for chunk in response.iter_raw():
+            for chunk in cast(httpx2.SyncByteStream, response.stream):
                 body += chunk
                 if len(body) > limit:
                     raise AnswerTooLarge(f"The answer is larger than {limit} bytes")
-        return httpx2.Response(response.status_code, headers=response.headers, content=bytes(body))
+        return httpx2.Response(response.status_code, headers=response.headers, stream=httpx2.ByteStream(bytes(body)))

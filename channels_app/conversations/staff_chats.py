@@ -58,9 +58,9 @@ def _staff_phones(contact_id: int) -> QuerySet[StaffPhone]:
 
 def staff_in(chat: Chat) -> User | None:
     """Who the staff assistant takes its orders from in this chat, if anyone."""
-    active = User.objects.filter(is_active=True)
     if chat.instance.traits.is_simulated:
-        return active.filter(pk=chat.address.removesuffix(PAGE)).first() if chat.address.endswith(PAGE) else None
+        user_id, is_a_page = chat.address.removesuffix(PAGE), chat.address.endswith(PAGE)
+        return User.objects.filter(is_active=True, pk=user_id).first() if is_a_page else None
     if not chat.instance.traits.proves_sender:
         return None
     linked = _staff_phones(chat.contact_id).first()
