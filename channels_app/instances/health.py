@@ -39,10 +39,12 @@ def check(instance_id: int) -> None:
         _ask_how_it_is(instance)
     if instance.is_down:
         alert_owner_once(instance)
-    elif instance.unread_since:
+        if provider.can_catch_up:  # with no history to read, a flood ends by time alone, and must not await the number
+            return
+    if instance.unread_since:
         with suppress(ProviderError):
             after_flood.recover(provider)
-    elif instance.state == ConnectionState.OPEN or instance.own_address:
+    elif not instance.is_down and (instance.state == ConnectionState.OPEN or instance.own_address):
         with suppress(ProviderError):
             _catch_up(provider)
             if provider.can_catch_up and instance.behind_until:

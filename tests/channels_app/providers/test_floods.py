@@ -12,7 +12,9 @@ from redis import RedisError
 from channels_app.inbound import floods
 from channels_app.inbound.backlog import note_start
 from channels_app.instances.health import never_catch_up
-from channels_app.models import Contact, Message
+from channels_app.models import ConnectionState, Contact, Message
+from channels_app.providers.events import Connection
+from channels_app.providers.meta.adapter import Meta
 from common import rates
 from scheduling.broadcasts.pace import LARGEST_BATCH, LOOKS_A_MINUTE
 from tenants.attention import open_items, resolve
@@ -235,3 +237,13 @@ def test_a_meta_body_is_repeated_until_all_is_stored_and_another_clinic_does_not
     assert line.instance.is_behind
     pass_minutes(clock, 10)
     assert not line.instance.is_behind
+
+
+@on("meta")
+def test_a_flood_with_no_history_to_read_ends_while_its_number_is_down(line, clock, monkeypatch):
+    assert flood(line, 3)[-1] == 429
+    monkeypatch.setattr(Meta, "connection", lambda _self: Connection(ConnectionState.CLOSED))
+    line.instance.update(due_at=clock.now)
+    pass_minutes(clock, 20)
+    assert line.instance.is_down
+    assert not line.instance.is_behind, "Or no deadline would ever reach staff"
