@@ -4,6 +4,8 @@ GIN gives every match, in no order. So each word is filed under its clinic and w
 goes back a week at a time until its page is full.
 """
 
+import re
+import unicodedata
 from datetime import timedelta
 from typing import Any
 
@@ -13,7 +15,6 @@ from django.db.models.expressions import RawSQL
 
 from channels_app.models import Message
 from common.conditions import only_checked
-from common.text import words_in
 from tenants.scope import current_clinic
 
 WEEK = timedelta(days=7)
@@ -49,7 +50,7 @@ IN_THE_WEEK = """message_words(message_shelf(clinic_id, created_at), text)
 
 
 def newest_ids(shown: Q, words: list[str], *, is_open: bool, are_few: bool, before: int, limit: int) -> list[int]:
-    *terms, last = words_in(" ".join(words))
+    *terms, last = _as_filed(" ".join(words))
     query = " & ".join([*map(_term, terms), _term(last, is_open=is_open)])
     messages = Message.objects.filter(shown)
     if are_few and not messages[FEW_MESSAGES:].exists():
@@ -57,6 +58,12 @@ def newest_ids(shown: Q, words: list[str], *, is_open: bool, are_few: bool, befo
     # These first, so that one that settles meanwhile is not missed.
     unsettled = _read(Message.objects.filter(UNSETTLED, only_checked(shown)), query, limit)
     return sorted({*unsettled, *_look_up(shown, query, before, limit)}, reverse=True)[:limit]
+
+
+def _as_filed(text: str) -> list[str]:
+    """Folded step by step as `message_words` does it. `words_in` goes further: its "weiss" would not find "Weiß"."""
+    unaccented = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return re.findall(r"[^\W_]+", "".join(map(str.lower, unaccented)))
 
 
 def _term(word: str, *, is_open: bool = False) -> str:

@@ -106,6 +106,12 @@ def test_pages_run_through_the_weeks_and_take_in_messages_still_on_their_way(aur
     assert [each["text"] for page in pages for each in page["results"]] == [each.text for each in said[::-1]]
 
 
+def test_a_word_in_any_letters_is_found_as_it_was_written(receptionist, whatsapp):
+    whatsapp.write("oi")
+    for message in add(whatsapp.chat(), "Weiß", "οδός", "がっこう", "𝐏𝐫𝐨𝐦𝐨"):
+        assert found(receptionist, message.text) == [message.text]
+
+
 def test_a_long_word_is_found_whole(receptionist, whatsapp):
     whatsapp.write("oi")
     (said,) = add(whatsapp.chat(), f"chave {'a1b2' * 20} do Pix")
