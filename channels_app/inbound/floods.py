@@ -1,9 +1,11 @@
 """How fast a number takes in patients' messages. What is refused comes later: see `instances/after_flood.py`."""
 
 from datetime import timedelta
+from enum import IntEnum
 from typing import TypeGuard
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -34,12 +36,19 @@ NOTED_EVERY = timedelta(seconds=10)
 HISTORY_TRUSTED_FOR = timedelta(minutes=15)
 
 
+class Verdict(IntEnum):
+    STORED = 0
+    REFUSED = 1
+    # It may be a patient's opt-out, so the number's notices wait until it has been read.
+    HOLDS_NOTICES = 2
+
+
 def within_rate(provider: Provider, events: list[Event]) -> list[Event]:
     """The events to store now. If any is left out, the number has been marked as flooded."""
-    kept = [event for event in events if not _is_refused(provider, event)]
-    if len(kept) < len(events):
-        _note_refusal(provider.instance)
-    return kept
+    verdicts = [_verdict(provider, event) for event in events]
+    if worst := max(verdicts, default=Verdict.STORED):
+        _note_refusal(provider.instance, holds_notices=worst == Verdict.HOLDS_NOTICES)
+    return [event for event, verdict in zip(events, verdicts, strict=True) if verdict == Verdict.STORED]
 
 
 def counts_against_rate(event: Event, instance: Instance) -> TypeGuard[Written]:
@@ -48,16 +57,17 @@ def counts_against_rate(event: Event, instance: Instance) -> TypeGuard[Written]:
     return not event.party.is_group or AgentHook.of(instance).groups_enabled
 
 
-def _is_refused(provider: Provider, event: Event) -> bool:
+def _verdict(provider: Provider, event: Event) -> Verdict:
     instance = provider.instance
-    if not (counts_against_rate(event, instance) and _would_come_later(provider, event)):
-        return False
-    if ANYONE.admits(instance.pk):
-        return False
+    if not (counts_against_rate(event, instance) and _would_come_later(provider, event)) or ANYONE.admits(instance.pk):
+        return Verdict.STORED
     # A body is repeated whole. If its stored messages counted again, the last of a large one would never get in.
     if provider.repeats_webhooks and Message.objects.filter(instance=instance, provider_id=event.provider_id).exists():
-        return False
-    return not (_writer_has_room(instance, event) or (_is_pressing(event) and PRESSING.admits(instance.pk)))
+        return Verdict.STORED
+    verdict = _by_its_writer(instance, event)
+    if verdict and _is_pressing(event):
+        return Verdict.STORED if PRESSING.admits(instance.pk) else Verdict.HOLDS_NOTICES
+    return verdict
 
 
 def _would_come_later(provider: Provider, event: Written) -> bool:
@@ -70,11 +80,13 @@ def _would_come_later(provider: Provider, event: Written) -> bool:
     return is_readable and event.at >= instance.catches_up_from
 
 
-def _writer_has_room(instance: Instance, event: Written) -> bool:
+def _by_its_writer(instance: Instance, event: Written) -> Verdict:
     contact = holder_of(event.party.phone) if event.party.phone else find_contact(event.party)
     if contact is None:
-        return STRANGERS.admits(instance.pk)
-    return ONE_CONTACT.admits(contact.pk) and CONTACTS.admits(instance.pk)
+        return Verdict.STORED if STRANGERS.admits(instance.pk) else Verdict.REFUSED
+    if not ONE_CONTACT.admits(contact.pk):
+        return Verdict.REFUSED
+    return Verdict.STORED if CONTACTS.admits(instance.pk) else Verdict.HOLDS_NOTICES
 
 
 def _is_pressing(event: Written) -> bool:
@@ -82,16 +94,16 @@ def _is_pressing(event: Written) -> bool:
     return asks_to_stop(text) or danger_in(text) is not None
 
 
-def _note_refusal(instance: Instance) -> None:
-    now = timezone.now()
-    if instance.unread_since and instance.refused_at and instance.refused_at > now - NOTED_EVERY:
+def _note_refusal(instance: Instance, *, holds_notices: bool) -> None:
+    now, is_noted = timezone.now(), instance.unread_since and (instance.holds_notices or not holds_notices)
+    if is_noted and instance.refused_at and instance.refused_at > now - NOTED_EVERY:
         return
     row = Instance.objects.filter(pk=instance.pk)
     with transaction.atomic():
-        row.update(refused_at=now)
+        row.update(refused_at=now, holds_notices=holds_notices or F("holds_notices"))
         if row.filter(unread_since=None).update(unread_since=instance.catches_up_from):
             detail = _(
-                "Some messages will appear late, and reminders and other notices wait for them. "
+                "Some messages will appear late, and reminders and other notices may wait for them. "
                 "Patients you already know go first. If this goes on, look at the clinic's WhatsApp."
             )
             ask_for_attention(AttentionKind.FLOODED, instance, detail)

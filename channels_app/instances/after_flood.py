@@ -68,9 +68,9 @@ def _end_flood(instance: Instance, *, calm_since: datetime) -> bool:
     # A repeat may still be to come, and a past `behind_until` sends the deadlines of that time to staff.
     behind_until = None if instance.traits.can_catch_up else timezone.now()
     calm = Instance.objects.filter(pk=instance.pk, refused_at__lt=calm_since)
-    if not calm.update(unread_since=None, refused_at=None, behind_until=behind_until):
+    if not calm.update(unread_since=None, refused_at=None, holds_notices=False, behind_until=behind_until):
         return False
-    detail = _("It is over, and reminders go out again. Some messages appeared late: look through the inbox.")
+    detail = _("It is over. Some messages appeared late: look through the inbox.")
     open_items(instance).filter(kind=AttentionKind.FLOODED).update(detail=detail)
     wake_sender(instance, lane=Lane.REMINDER)
     return True

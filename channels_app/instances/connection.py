@@ -42,7 +42,7 @@ def retire(instance: Instance) -> None:
     """Stop using a number and keep its conversations. The sender passes its queue to the clinic's other numbers."""
     record_connection(instance, Connection(ConnectionState.RETIRED))
     instance.update(due_at=None, down_since=None, alert_at=None, behind_until=None, next_send_at=None)
-    instance.update(unread_since=None, refused_at=None)
+    instance.update(unread_since=None, refused_at=None, holds_notices=False)
     resolve(open_items(instance))
     wake_sender(instance)
 

@@ -118,6 +118,8 @@ class Instance(ClinicOwned, Translated):
     unread_since = models.DateTimeField(null=True, editable=False)
     # About when the flood's latest message was refused.
     refused_at = models.DateTimeField(null=True, editable=False)
+    # Whether the flood's refusals may hide a patient's opt-out. Those of strangers, or of one busy phone, do not.
+    holds_notices = models.BooleanField(default=False, editable=False)
     # When the number's next health check is due.
     due_at = models.DateTimeField(null=True, editable=False, db_index=True)
 
@@ -240,7 +242,9 @@ class Instance(ClinicOwned, Translated):
 
     @property
     def is_behind(self) -> bool:
-        if self.unread_since and not self._is_history_lost:
+        # What an outage missed lies behind all that the flood refused.
+        had_an_outage = self.traits.can_catch_up and self.behind_until is not None
+        if self.unread_since and (self.holds_notices or had_an_outage) and not self._is_history_lost:
             return True
         return self.behind_until is not None and now() < self.behind_until
 

@@ -178,6 +178,22 @@ def test_notices_wait_through_a_restart_and_an_unreadable_history(aurora, line, 
 
 
 @on("codechat")
+@pytest.mark.parametrize(("room", "wrote", "expected"), [(9, "obrigada", 1), (9, "SAIR", 0), (0, "obrigada", 0)])
+def test_notices_go_on_unless_a_refusal_may_hide_an_opt_out(aurora, line, clock, monkeypatch, room, wrote, expected):
+    monkeypatch.setattr(floods, "CONTACTS", replace(floods.CONTACTS, per_minute=1, burst=room or 1))
+    aurora.book(march(12, 15), notify=False)
+    clock.jump_to(march(11, 14, 55))
+    flood(line, 3)
+    write(line, "SAIR")  # which uses up the room for opt-outs
+    if not room:
+        floods.CONTACTS.admits(line.instance.pk)
+    assert [write(line, text, MARINA) for text in ("oi", wrote)][-1] == 429
+    monkeypatch.setitem(line.fake.ROUTES, ("POST", "chat/findMessages"), lambda *_: (500, {}))
+    clock.jump_to(march(11, 16))
+    assert reminders(line) == expected
+
+
+@on("codechat")
 def test_staff_are_told_once_for_each_flood(line, clock):
     flood(line, 3)
     resolve(flood_items())
@@ -234,9 +250,9 @@ def test_a_meta_body_is_repeated_until_all_is_stored_and_another_clinic_does_not
         assert line.post(body).status_code == status
     assert len(received()) == 4
     pass_minutes(clock, 10)
-    assert line.instance.is_behind
+    assert line.instance.unread_since
     pass_minutes(clock, 10)
-    assert not line.instance.is_behind
+    assert not line.instance.unread_since
 
 
 @on("meta")
@@ -246,4 +262,4 @@ def test_a_flood_with_no_history_to_read_ends_while_its_number_is_down(line, clo
     line.instance.update(due_at=clock.now)
     pass_minutes(clock, 20)
     assert line.instance.is_down
-    assert not line.instance.is_behind, "Or no deadline would ever reach staff"
+    assert not line.instance.unread_since, "Or no deadline would ever reach staff"
