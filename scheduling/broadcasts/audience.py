@@ -74,9 +74,9 @@ def _outcome(broadcast: Broadcast, contacts: QuerySet[Contact], on_phone: int | 
 
 def _got_the_same(broadcast: Broadcast, on_phone: int | None) -> QuerySet[Recipient]:
     twins = Broadcast.objects.filter(text=broadcast.text, day=broadcast.day).exclude(pk=broadcast.pk or 0)
-    got = Recipient.objects.filter(broadcast__in=twins, queued_at__gt=timezone.now() - NOT_AGAIN_FOR)
-    if on_phone:
-        got = got.filter(contact=on_phone)
+    got = Recipient.objects.filter(queued_at__gt=timezone.now() - NOT_AGAIN_FOR)
+    # There are seldom any twins. Given a subquery, SQLite would read the recipients of every list of that week.
+    got = got.filter(broadcast__in=twins, contact=on_phone) if on_phone else got.filter(broadcast__in=list(twins))
     refused = Q(message__status=Status.FAILED) & ~Q(message__error_code__in=MAY_HAVE_ARRIVED)
     return got.exclude(Q(message__status=Status.CANCELLED) | refused)
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from channels_app.models import Chat, Message, Origin
 from channels_app.outbound.outbox import ARRIVED
+from common.conditions import only_checked
 from common.id_lists import IdsOf, id_list
 from scheduling.models import Appointment, Broadcast, Recipient, Source
 from tenants.clinics.days import Days
@@ -74,6 +75,7 @@ def _bookings(broadcast: Broadcast, days: Days) -> Rows:
 def _credited(broadcast: Broadcast, events: QuerySet[Any], days: Days, phones: Iterable[tuple[Any]]) -> list[int]:
     """Starting from the phones that were active on those days, which are far fewer than the recipients."""
     active = _written_to(broadcast).filter(contact__in=id_list({pk for (pk,) in phones if pk}))
+    active = active.filter(only_checked(Q(queued_at__gt=days.span[0] - CREDITED_FOR)))
     # With `Exists`, PostgreSQL reads each chat from its start.
     first = Subquery(events.filter(days.holds("created_at")).order_by().values("pk")[:1])
     return list(active.filter(IsNull(first, False)).values_list("pk", flat=True))
