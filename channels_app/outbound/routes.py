@@ -15,6 +15,9 @@ def _in_use() -> QuerySet[Instance]:
     return Instance.objects.exclude(state=ConnectionState.RETIRED)
 
 
+instances_in_use = compiled(_in_use)
+
+
 def texting_instances() -> QuerySet[Instance]:
     return _in_use().filter(provider__in=providers_with(sends_messages=True, is_simulated=False))
 
@@ -97,12 +100,8 @@ def _among(locked: list[Chat], contact: Contact, instances: dict[int, Instance])
 
 
 def _instances_that_write() -> dict[int, Instance]:
-    return {instance.pk: instance for instance in _able_to_write()}
-
-
-@compiled
-def _able_to_write() -> QuerySet[Instance]:
-    return _in_use().filter(provider__in=providers_with(sends_messages=True))
+    able = providers_with(sends_messages=True)
+    return {instance.pk: instance for instance in instances_in_use() if instance.provider in able}
 
 
 def _instance_for(contact: Contact, chats: list[Chat], instances: dict[int, Instance]) -> Instance | None:

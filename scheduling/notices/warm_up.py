@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from channels_app.models import Chat, Instance
 from channels_app.models.traits import providers_with
-from channels_app.outbound.routes import likely_chats, texting_instances
+from channels_app.outbound.routes import instances_in_use, likely_chats
 from channels_app.outbound.send_rules import OVER_RAMP, is_first_contact, room_in_ramp
 from scheduling.models import Reminder
 from scheduling.notices import call_list, rules
@@ -34,9 +34,9 @@ def ration(batch: list[int]) -> None:
             _share_out(instance, list(owed), tomorrow)
 
 
-@compiled
-def _warming_up() -> QuerySet[Instance]:
-    return texting_instances().filter(ramp_enabled=True, provider__in=providers_with(is_gateway=True))
+def _warming_up() -> list[Instance]:
+    gateways = providers_with(is_gateway=True, sends_messages=True, is_simulated=False)
+    return [instance for instance in instances_in_use() if instance.ramp_enabled and instance.provider in gateways]
 
 
 def _to_strangers(instance_id: int, until: datetime) -> QuerySet[Reminder]:
