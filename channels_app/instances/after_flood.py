@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 from channels_app.inbound.before_restore import store_those_before_restore
 from channels_app.inbound.floods import NOTED_EVERY, counts_against_rate
 from channels_app.inbound.intake import receive_all
-from channels_app.models import Instance, Lane, Message
+from channels_app.instances.missed import not_stored
+from channels_app.models import Instance, Lane
 from channels_app.outbound.outbox import wake_sender
 from channels_app.providers.baileys.history import SETTLES_IN
 from channels_app.providers.base import Provider
-from channels_app.providers.events import Event, Written
 from common.wakeups import wake
 from tenants.attention import open_items
 from tenants.models import AttentionKind
@@ -43,7 +43,7 @@ def _store_a_batch(provider: Provider, now: datetime) -> bool:
     """Store the oldest of what is missing, and move `unread_since` past it. Return whether that was all."""
     instance, since = provider.instance, provider.instance.catches_up_from
     events, rest_from = provider.earliest_events(since)
-    missed = _not_stored(instance, events)
+    missed = not_stored(instance, events)
     counted = [(place, event.at) for place, event in enumerate(missed) if counts_against_rate(event, instance)]
     if len(counted) > BATCH:
         end, rest_from = counted[BATCH]
@@ -52,15 +52,6 @@ def _store_a_batch(provider: Provider, now: datetime) -> bool:
     read_until = max(min(rest_from or now, now - SETTLES_IN), since)
     Instance.objects.filter(pk=instance.pk, unread_since=since).update(unread_since=read_until, caught_up_at=now)
     return rest_from is None
-
-
-def _not_stored(instance: Instance, events: list[Event]) -> list[Event]:
-    ids = [event.provider_id for event in events if isinstance(event, Written)]
-    settled = Message.objects.filter(instance=instance, provider_id__in=ids, due_at=None)
-    known = set(settled.values_list("provider_id", flat=True))
-    # Read last, since an erasure may have run while we asked.
-    known.update(Instance.objects.values_list("caught_up_ids", flat=True).get(pk=instance.pk))
-    return [event for event in events if not (isinstance(event, Written) and event.provider_id in known)]
 
 
 @transaction.atomic

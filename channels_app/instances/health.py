@@ -11,6 +11,7 @@ from channels_app.inbound.before_restore import store_those_before_restore
 from channels_app.inbound.intake import receive_all
 from channels_app.instances import after_flood
 from channels_app.instances.connection import alert_owner_once, refresh_connection
+from channels_app.instances.missed import not_stored
 from channels_app.instances.records import instances
 from channels_app.instances.rounds import check_the_others_now, time_to_next_check
 from channels_app.models import Chat, ConnectionState, Instance, Lane, Message, Origin
@@ -95,15 +96,12 @@ def _catch_up(provider: Provider) -> None:
     if len(ids) == len(events) and listed_before.issuperset(ids):
         instance.update_compiled(caught_up_at=now)
         return
-    settled = Message.objects.filter(instance=instance, provider_id__in=set(ids) - listed_before, due_at=None)
-    known = set(settled.values_list("provider_id", flat=True))
-    listed = Instance.objects.filter(pk=instance.pk).values_list("caught_up_ids", flat=True)
-    known.update(listed.get())  # read last, since an erasure may have run while we asked
-    missed = [event for event in events if not (isinstance(event, Written) and event.provider_id in known)]
+    missed = not_stored(instance, events)
     overdue = (event for event in missed if isinstance(event, Written) and event.at < now - WEBHOOK_TAKES)
     if not instance.behind_until and any(event.origin == Origin.CONTACT and not event.is_history for event in overdue):
         check_the_others_now(instance)
     receive_all(instance, store_those_before_restore(instance, missed))
+    listed = Instance.objects.filter(pk=instance.pk).values_list("caught_up_ids", flat=True)
     with transaction.atomic():
         erased_meanwhile = set(listed.select_for_update(no_key=True).get()) - listed_before
         instance.update(caught_up_at=now, caught_up_ids=sorted({*ids, *erased_meanwhile}))
