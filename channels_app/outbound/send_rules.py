@@ -23,6 +23,8 @@ OPENS = "opens"
 KEPT_FOR_NOTICES = 0.2
 SIMULATED_TYPING_MS = 1000
 REPLY_TAKES = timedelta(seconds=5)
+# While a flood keeps a contact's messages unread, one of which may be an opt-out.
+UNREAD_RECHECK = timedelta(minutes=1)
 STILL_CHATTING = timedelta(minutes=15)
 OVER_RAMP = _("The number's warm-up allows no more messages today to people who never wrote to it.")
 
@@ -82,6 +84,8 @@ def held_until(message: Message, now: datetime) -> datetime | None:
     if message.lane not in INITIATED:
         return None
     allowed = _next_allowed(message, now)
+    if allowed == now and message.instance.has_refused(message.chat.contact_id):
+        return now + UNREAD_RECHECK
     if allowed == now and is_over_ramp(message, now):
         zone = message.instance.zone
         allowed = _next_allowed(message, day_start(now.astimezone(zone).date() + DAY, zone))

@@ -26,6 +26,7 @@ from tests.world import make_clinic
 
 gateways = on("codechat", "evolution")
 serials = count(1)
+NEIGHBOUR = "5511977770001"
 
 
 @pytest.fixture(autouse=True)
@@ -178,19 +179,34 @@ def test_notices_wait_through_a_restart_and_an_unreadable_history(aurora, line, 
 
 
 @on("codechat")
-@pytest.mark.parametrize(("room", "wrote", "expected"), [(9, "obrigada", 1), (9, "SAIR", 0), (0, "obrigada", 0)])
-def test_notices_go_on_unless_a_refusal_may_hide_an_opt_out(aurora, line, clock, monkeypatch, room, wrote, expected):
+@pytest.mark.parametrize(
+    ("room", "writer", "wrote", "meanwhile", "afterwards"),
+    [
+        (9, NEIGHBOUR, "obrigada", 1, 1),
+        (9, MARINA, "obrigada", 0, 1),
+        (9, MARINA, "SAIR", 0, 0),
+        (0, NEIGHBOUR, "obrigada", 0, 1),
+    ],
+)
+def test_a_notice_waits_only_if_a_refusal_may_hide_its_patients_opt_out(
+    aurora, line, clock, monkeypatch, room, writer, wrote, meanwhile, afterwards
+):
     monkeypatch.setattr(floods, "CONTACTS", replace(floods.CONTACTS, per_minute=1, burst=room or 1))
     aurora.book(march(12, 15), notify=False)
+    Contact.objects.create(phone=f"+{NEIGHBOUR}")
     clock.jump_to(march(11, 14, 55))
     flood(line, 3)
     write(line, "SAIR")  # which uses up the room for opt-outs
     if not room:
         floods.CONTACTS.admits(line.instance.pk)
-    assert [write(line, text, MARINA) for text in ("oi", wrote)][-1] == 429
-    monkeypatch.setitem(line.fake.ROUTES, ("POST", "chat/findMessages"), lambda *_: (500, {}))
-    clock.jump_to(march(11, 16))
-    assert reminders(line) == expected
+    assert [write(line, text, writer) for text in ("oi", wrote)][-1] == 429
+    with monkeypatch.context() as broken:
+        broken.setitem(line.fake.ROUTES, ("POST", "chat/findMessages"), lambda *_: (500, {}))
+        clock.jump_to(march(11, 16))
+        assert reminders(line) == meanwhile
+    pass_minutes(clock, 2)
+    pass_minutes(clock, 2)
+    assert reminders(line) == afterwards
 
 
 @on("codechat")
