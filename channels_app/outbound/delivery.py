@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from ulid import ULID
@@ -28,6 +28,7 @@ from channels_app.providers.base import (
 )
 from channels_app.providers.registry import provider_for
 from common import http
+from common.conditions import only_checked
 from common.errors import Refusal
 from tenants.models.compiled import compiled
 
@@ -181,7 +182,7 @@ def _locked_progress(message_id: int) -> QuerySet[Message, tuple[Any, ...]]:
 
 @compiled
 def _in_flight(message_id: int, due_at: datetime | None) -> QuerySet[Message]:
-    return Message.objects.filter(pk=message_id, status=Status.IN_FLIGHT, due_at=due_at)
+    return Message.objects.filter(only_checked(Q(due_at=due_at)), pk=message_id, status=Status.IN_FLIGHT)
 
 
 def _record_plainly_sent(message: Message, provider_id: str) -> bool:

@@ -27,6 +27,7 @@ from channels_app.outbound.send_rules import (
     reply_is_coming,
 )
 from channels_app.providers.base import Disconnected
+from common.conditions import only_checked
 from common.locks import lock_rows
 from common.logs import note, tracing
 from tenants.models.compiled import CompiledQuery, compiled
@@ -38,8 +39,10 @@ ATTEMPT_LEASE = timedelta(seconds=150)
 RECHECK_CONNECTION = timedelta(seconds=30)
 # How many messages one claim looks at, which bounds how long it holds the number's lock.
 CANDIDATES = 20
-_ahead = Q(chat=OuterRef("chat"), due_at__isnull=False, pk__lt=OuterRef("pk"), lane__lte=OuterRef("lane"))
-FIRST_IN_ITS_CHAT = ~Exists(QuerySet(Message).filter(_ahead))
+_in_its_chat = QuerySet(Message).filter(chat=OuterRef("chat"), due_at__isnull=False)
+_ahead = _in_its_chat.filter(only_checked(Q(pk__lt=OuterRef("pk"), lane__lte=OuterRef("lane"))))
+# The queue is nearly always empty. Left to choose, PostgreSQL plans to read it all, and still does once it is long.
+FIRST_IN_ITS_CHAT = only_checked(~Q(Exists(_ahead)))
 
 
 def send_next(instance_id: int) -> None:
@@ -133,7 +136,7 @@ def _locked_chat(chat_id: int) -> QuerySet[Chat]:
 
 @compiled
 def _locked_if_due(message_id: int, now: datetime) -> QuerySet[Message]:
-    return Message.objects.select_for_update(no_key=True).filter(pk=message_id, due_at__lte=now)
+    return Message.objects.select_for_update(no_key=True).filter(only_checked(Q(due_at__lte=now)), pk=message_id)
 
 
 def _claim(instance: Instance) -> Message | None:
