@@ -1,6 +1,7 @@
 """When a chat's next turn starts."""
 
 import logging
+import random
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -17,6 +18,8 @@ logger = logging.getLogger(__name__)
 # Someone who never stops typing still gets an answer after this many debounce periods.
 LONGEST_WAIT_IN_DEBOUNCES = 6
 NONE = timedelta(0)
+# What a flooded number refused is fetched in batches. Their turns, all at one moment, would hold up other clinics'.
+FETCHED_AFTER, FLOOD_SPREAD = timedelta(seconds=5), timedelta(seconds=10)
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,9 @@ def await_turn(chat: Chat, message: Message) -> None:
     """A locked chat's contact has written `message`: give them the time to go on, and then answer."""
     pause = _pause_after(chat, message) if chat.instance.adapts_debounce else Pause(chat.instance.debounce)
     chat.update(quiet_at=timezone.now() + pause.length)
-    schedule_turn(chat, head_start=pause.head_start)
+    is_fetched = timezone.now() - message.written_at > FETCHED_AFTER and chat.instance.unread_since is not None
+    spread = FLOOD_SPREAD * random.random() if is_fetched else NONE
+    schedule_turn(chat, at_least=spread, head_start=pause.head_start)
 
 
 def _pause_after(chat: Chat, message: Message) -> Pause:

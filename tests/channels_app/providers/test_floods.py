@@ -11,10 +11,12 @@ from redis import RedisError
 
 from channels_app.inbound import floods
 from channels_app.inbound.backlog import note_start
+from channels_app.instances import after_flood
 from channels_app.instances.health import never_catch_up
-from channels_app.models import ConnectionState, Contact, Message
+from channels_app.models import Chat, ConnectionState, Contact, Message
 from channels_app.providers.events import Connection
 from channels_app.providers.meta.adapter import Meta
+from channels_app.providers.registry import provider_for
 from common import rates
 from scheduling.broadcasts.pace import LARGEST_BATCH, LOOKS_A_MINUTE
 from tenants.attention import open_items, resolve
@@ -97,6 +99,19 @@ def test_all_that_was_refused_is_fetched_in_order_a_batch_at_a_time(line, clock,
     assert received() == [f"oferta {place}" for place in range(14)]
     assert not line.instance.is_behind
     assert "Já passou" in flood_items().get().detail
+
+
+@on("codechat")
+def test_the_turns_of_a_fetched_batch_do_not_start_together(line, clock, monkeypatch):
+    monkeypatch.setattr("channels_app.instances.after_flood.BATCH", 20)
+    monkeypatch.setattr("channels_app.providers.baileys.history.PAGE_SIZE", 50)
+    flood(line, 22)
+    line.api.put(f"{line.path}/agent-hook", {"enabled": True})
+    clock.shift(seconds=10)
+    after_flood.recover(provider_for(line.instance))
+    starts = sorted(Chat.objects.filter(messages__text__regex=r"oferta 1\d").values_list("due_at", flat=True))
+    assert len(starts) == 10
+    assert starts[-1] - starts[0] > timedelta(seconds=1)
 
 
 @gateways
