@@ -44,8 +44,11 @@ class AnswerTooLarge(UnacceptableAnswer):
 
 
 @cache
-def client(*, trusted: bool) -> httpx2.Client:
-    """The shared client for the operator's URLs (`trusted`) or for those that a clinic entered."""
+def client(*, trusted: bool, for_models: bool = False) -> httpx2.Client:
+    """The shared client for the operator's URLs (`trusted`) or for those that a clinic entered.
+
+    Models have their own: their calls keep many connections open, and each request walks all of its client's.
+    """
     no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))  # keep no cookies: all clinics share this client
     return httpx2.Client(transport=_Transport(trusted=trusted), timeout=15, cookies=no_cookies, trust_env=False)
 

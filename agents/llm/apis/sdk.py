@@ -45,7 +45,7 @@ def _client(account: Account) -> "OpenAI":
         api_key=account.api_key or "none",  # given none, the SDK would read the operator's from the environment
         admin_api_key="",
         max_retries=0,  # `agents.llm.client` retries, within the turn's deadline
-        http_client=http.client(trusted=account.is_operators),
+        http_client=http.client(trusted=account.is_operators, for_models=True),
     )
 
 
