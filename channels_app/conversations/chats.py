@@ -126,7 +126,7 @@ def store_message(message: Message) -> Message:
     if message.is_private:
         changes.update(last_message_at=chat.last_message_at, unread_count=chat.unread_count)
     chat.update(**changes)
-    _note_stored(message)
+    note("message.stored", clinic=message.clinic_id, chat=message.chat_id, message=message.pk, origin=message.origin)
     return message
 
 
@@ -147,12 +147,8 @@ def store_notices(notices: list[Message]) -> None:
         by_count[count].append(chat.pk)
     for count, ids in by_count.items():
         Chat.objects.filter(pk__in=ids).update(message_count=F("message_count") + count, last_message_at=timezone.now())
-    for notice in notices:
-        _note_stored(notice)
-
-
-def _note_stored(message: Message) -> None:
-    note("message.stored", clinic=message.clinic_id, chat=message.chat_id, message=message.pk, origin=message.origin)
+    if notices:
+        note("notices.stored", clinic=notices[0].clinic_id, count=len(notices), message=notices[0].pk)
 
 
 @transaction.atomic
