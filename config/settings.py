@@ -230,7 +230,9 @@ SPECTACULAR_SETTINGS = {
 
 REDIS_URL = env.str("REDIS_URL", "")
 # A turn's thread mostly waits for the model, and holds no database connection meanwhile.
-WORKER_THREADS = env.int("WORKER_THREADS", 128 if REDIS_URL else 64)
+WORKER_THREADS = env.int("WORKER_THREADS", 256 if REDIS_URL else 64)
+# A worker's transactions are short, and each connection takes 10 MB at the server. A page or an export may be long.
+WORKER_POOL_SIZE = env.int("DATABASE_POOL_SIZE", 6)
 CLINIC_THREADS = env.int("CLINIC_THREADS", 8 if REDIS_URL else 32)
 # A clinic with no backlog may take this many, so that a roomful of patients who write at once are answered together.
 CLINIC_BURST_THREADS = env.int("CLINIC_THREADS", 32)

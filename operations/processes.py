@@ -2,18 +2,17 @@
 
 import gc
 import signal
-import subprocess
 import sys
 import threading
-import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 from celery import Celery
 from celery.app import app_or_default
 from celery.beat import EmbeddedService
-from celery.signals import worker_ready, worker_shutting_down
+from celery.signals import worker_shutting_down
 from celery.worker import WorkController
 from django.conf import settings
 from django.core.management.base import CommandError
@@ -21,23 +20,42 @@ from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import connection
 from waitress.server import create_server
 
+from channels_app.safety.danger_rules import danger_in
 from tenants.work.shares import stopping
 
 app = app_or_default()
 
 PARTS = ("web", "worker", "media", "beat")
-SHUTDOWN_SECONDS = 20
 IDLE_TRANSACTION_SECONDS = 30
+# New objects. A collection of this many takes a few milliseconds.
+COLLECTED_EVERY = 5_000
 
 
 def exit_on_sigterm() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
 
 
-def give_up_locks_if_frozen() -> None:
-    """Have PostgreSQL end idle transactions, or a frozen process would keep its chats locked for ever."""
+def load_ahead(parts: Collection[str]) -> None:
+    """Load now what the first patient would wait for, and keep the garbage collector off all that is loaded.
+
+    A collection stops every thread, for 0.1 s if it walks the modules. After a fork, it also makes a copy of them.
+    """
+    app.loader.import_default_modules()
+    if {"web", "worker"}.intersection(parts):
+        import_module(settings.ROOT_URLCONF)
+        danger_in("Any two words load the safety rules")
+    if "worker" in parts:
+        import_module("openai")
+    gc.freeze()
+    gc.set_threshold(COLLECTED_EVERY)
+
+
+def set_up_connections(part: str) -> None:
     if connection.vendor == "postgresql":
         settings_given = connection.settings_dict["OPTIONS"]
+        if part == "worker":
+            settings_given["pool"]["max_size"] = settings.WORKER_POOL_SIZE
+        # Have PostgreSQL end idle transactions, or a frozen process would keep its chats locked for ever.
         limit = f"-c idle_in_transaction_session_timeout={IDLE_TRANSACTION_SECONDS}s"
         settings_given["options"] = f"{limit} {settings_given['options']}"  # the later of two wins
 
@@ -101,33 +119,9 @@ def embedded_worker_and_beat() -> Iterator[None]:
 
 def run_worker(queue: str, threads: int) -> None:
     worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
-    worker_ready.connect(lambda **_: gc.freeze(), weak=False)  # or each full collection walks every module
     alone = ["--without-heartbeat", "--without-mingle", "--without-gossip"]
     app.start(["--quiet", "worker", "--pool=threads", f"--queues={queue}", f"--concurrency={threads}", *alone])
 
 
 def run_beat() -> None:
     app.start(["--quiet", "beat"])
-
-
-@contextmanager
-def separate_processes() -> Iterator[list[subprocess.Popen[bytes]]]:
-    # Start the children as this process was started: manage.py and `balcao` both know where the packages are.
-    children = [subprocess.Popen([sys.executable, sys.argv[0], "run", part]) for part in PARTS]
-    try:
-        yield children
-    finally:
-        for child in children:
-            child.terminate()
-        for child in children:
-            try:
-                child.wait(SHUTDOWN_SECONDS)
-            except subprocess.TimeoutExpired:
-                child.kill()
-
-
-def wait_for_any(children: list[subprocess.Popen[bytes]]) -> None:
-    while all(child.poll() is None for child in children):
-        time.sleep(0.2)
-    stopped = next(part for part, child in zip(PARTS, children, strict=True) if child.returncode is not None)
-    raise CommandError(f"The {stopped} process stopped, so the others are stopping too.")

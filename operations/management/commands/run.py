@@ -8,19 +8,29 @@ from django.db import OperationalError, connections
 
 from channels_app.inbound.backlog import note_start
 from operations import processes
+from operations.together import run_together
 
 
 class Command(BaseCommand):
-    help = "Run one part in the foreground. Run any number of web, worker and media processes, and one beat."
+    help = "Run parts in the foreground, each in a process. Run any number of web, worker and media, and one beat."
     requires_system_checks = []  # `setup` has run them, and they import every page
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("part", choices=processes.PARTS)
+        parser.add_argument("parts", nargs="+", choices=processes.PARTS)
 
-    def handle(self, *args: Any, part: str, **options: Any) -> None:
+    def handle(self, *args: Any, parts: list[str], **options: Any) -> None:
         if not settings.REDIS_URL:
             raise CommandError("Separate processes need REDIS_URL. Use `start` to run everything in one.")
-        processes.give_up_locks_if_frozen()
+        if parts.count("web") > 1 or parts.count("beat") > 1:
+            raise CommandError("Name web and beat at most once each: a second web process needs its own PORT.")
+        processes.load_ahead(parts)
+        if len(parts) > 1:
+            run_together(parts)
+        else:
+            self._run(*parts)
+
+    def _run(self, part: str) -> None:
+        processes.set_up_connections(part)
         if part in ("web", "worker"):
             with suppress(OperationalError):  # start all the same: the heartbeat will show the database's outage
                 note_start()

@@ -1,3 +1,5 @@
+import os
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -20,16 +22,16 @@ class Command(BaseCommand):
         call_command("setup", demo=options["demo"], stdout=self.stdout)
         connections.close_all()
 
+        if settings.REDIS_URL:
+            self._say(f"Balcão is starting at {settings.PUBLIC_BASE_URL}/admin/")
+            # Afresh, so that the parts inherit none of the set-up's connections or memory.
+            os.execv(sys.executable, [sys.executable, sys.argv[0], "run", *processes.PARTS])
+
         with suppress(KeyboardInterrupt):
-            if settings.REDIS_URL:
-                with processes.separate_processes() as children:
-                    self._say(f"Balcão is starting at {settings.PUBLIC_BASE_URL}/admin/")
-                    processes.wait_for_any(children)
-            else:
-                server = processes.web_server()
-                with processes.embedded_worker_and_beat():
-                    self._say(f"Balcão is running at {settings.PUBLIC_BASE_URL}/admin/")
-                    server.run()
+            server = processes.web_server()
+            with processes.embedded_worker_and_beat():
+                self._say(f"Balcão is running at {settings.PUBLIC_BASE_URL}/admin/")
+                server.run()
 
     def _say(self, text: str) -> None:
         self.stdout.write(text)
