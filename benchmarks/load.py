@@ -68,12 +68,12 @@ def run() -> dict[str, Any]:
     with throwaway_install():
         from django.db import connection
 
-        from benchmarks.live.harness import PARTS, small_install
+        from benchmarks.live.harness import TOGETHER, small_install
         from benchmarks.live.traffic import MODEL_SECONDS, MODEL_STARTS_MS
         from channels_app.models import Message, Origin
         from tenants.scope import all_clinics
 
-        with small_install(PARTS, CLINICS) as (deployment, outside, numbers), all_clinics():
+        with small_install(TOGETHER, CLINICS) as (deployment, outside, numbers), all_clinics():
             figures = asyncio.run(_phases(deployment, outside, numbers))
             written = sum(not row["keyFromMe"] for rows in outside.history.values() for row in rows)
             figures["not_stored"] = written - Message.objects.filter(origin=Origin.CONTACT).count()

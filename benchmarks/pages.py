@@ -107,10 +107,13 @@ def run() -> dict[str, Any]:
         from django.db import connection
 
         from benchmarks import desk
+        from operations.processes import load_ahead
         from tenants.scope import clinic_scope
         from tests.clock import START
 
         gc.set_threshold(50_000)  # as the `balcao` command does
+        if connection.vendor == "postgresql":
+            load_ahead(["web"])
         # A Tuesday morning, so that today's pages are full on whichever day this runs.
         time_machine.travel(START).start()
         with clinic_scope(clinic := desk.build()):

@@ -60,7 +60,7 @@ def _seconds_to_queue(deployment: Any, memory: list[int]) -> float:
         Reminder.objects.filter(kind=Notice.FIRST_REMINDER).update(due_at=timezone.now())
         started = time.time()
         while Reminder.objects.filter(due_at__lte=timezone.now()).exists():
-            memory.append(deployment.megabytes()["worker"])
+            memory.append(deployment.megabytes_of("worker"))
             time.sleep(1)
         seconds = time.time() - started
         assert Message.objects.filter(details__notice=Notice.FIRST_REMINDER).count() == CLINICS * EACH

@@ -32,7 +32,7 @@ def free_port() -> int:
 
 
 class Deployment:
-    """Each of `parts` is one of `manage.py run`, or "start" for the embedded mode."""
+    """Each of `parts` is one command's: what follows `manage.py run`, or "start" for the embedded mode."""
 
     def __init__(self, parts: Sequence[str], *, model_url: str, command: Sequence[str] = MANAGE) -> None:
         self.parts, self.command, port = parts, command, free_port()
@@ -48,6 +48,8 @@ class Deployment:
 
     def __exit__(self, *exception: object) -> None:
         for process in self.processes:
+            for child in _children_of(process.pid):
+                os.kill(child, signal.SIGKILL)
             process.kill()
             process.wait()
         if kept := os.environ.get("BENCH_LOG"):
@@ -57,7 +59,7 @@ class Deployment:
         """Start one part. Its number is its API key, so the stand-in model knows which process is calling."""
         part, environment = self.parts[number], {**self.environment, "OPENAI_API_KEY": str(number)}
         with self.log.open("a") as log:
-            arguments = [part] if part == "start" else ["run", part]
+            arguments = [part] if part == "start" else ["run", *part.split()]
             return subprocess.Popen([*self.command, *arguments], env=environment, stdout=log, stderr=log, cwd=ROOT)
 
     def wait_until_up(self) -> None:
@@ -89,19 +91,32 @@ class Deployment:
         """The ids of the processes, with those of the servers if `bin/with-servers` started them."""
         ids: dict[str, list[int]] = {}
         for part, process in zip(self.parts, self.processes, strict=True):
-            ids.setdefault(part, []).append(process.pid)
+            named = [(part, process.pid)]
+            if " " in part:
+                named = [("parent", process.pid), *zip(part.split(), _children_of(process.pid), strict=True)]
+            for name, process_id in named:
+                ids.setdefault(name, []).append(process_id)
         if folder := os.environ.get("SERVERS_FOLDER"):
             postgres = int(Path(folder, "data/postmaster.pid").read_text().split()[0])
-            children = Path(f"/proc/{postgres}/task/{postgres}/children").read_text().split()
-            ids.update(postgres=[postgres, *map(int, children)], redis=[int(Path(folder, "redis.pid").read_text())])
+            ids.update(postgres=[postgres, *_children_of(postgres)], redis=[int(Path(folder, "redis.pid").read_text())])
         return ids
 
     def megabytes(self) -> dict[str, int]:
-        """Proportional set size, which counts a shared page once."""
-        return {part: sum(map(_kilobytes, ids)) // 1000 for part, ids in self.footprint().items()}
+        return {part: self.megabytes_of(part) for part in self.footprint()}
+
+    def megabytes_of(self, part: str) -> int:
+        """Proportional set size, which counts a shared page once. Reading it takes some milliseconds a process."""
+        return sum(map(_kilobytes, self.footprint()[part])) // 1000
 
     def cpu_seconds(self) -> dict[str, float]:
         return {part: sum(map(_cpu_seconds, ids)) for part, ids in self.footprint().items()}
+
+
+def _children_of(process_id: int) -> list[int]:
+    """Oldest first."""
+    with suppress(OSError):
+        return list(map(int, Path(f"/proc/{process_id}/task/{process_id}/children").read_text().split()))
+    return []
 
 
 def _kilobytes(process_id: int) -> int:

@@ -1,5 +1,6 @@
 """Starting an install of small clinics, and measuring it under traffic. Import it inside a throwaway install."""
 
+import gc
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ from benchmarks.live.outside import Number, Outside
 from benchmarks.live.traffic import INSTANCE_SETTINGS, KNOWN_PHONES, MODEL_SECONDS, Traffic
 
 PARTS = ["web", "worker", "worker", "media", "beat"]
+# The same from one command, as the manual advises for one machine.
+TOGETHER = [" ".join(PARTS)]
 
 
 @contextmanager
@@ -25,6 +28,7 @@ def small_install(
     with Deployment(parts, model_url=f"{outside.url}/v1", **options) as deployment:
         deployment.wait_until_up()
         open_for_business(clinics)
+        gc.freeze()  # or a full collection stops the stand-ins for 0.1 s, which would count as the product's delay
         yield deployment, outside, [each.number for each in clinics]
 
 
