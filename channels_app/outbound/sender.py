@@ -39,7 +39,7 @@ ATTEMPT_LEASE = timedelta(seconds=150)
 RECHECK_CONNECTION = timedelta(seconds=30)
 # How many messages one claim looks at, which bounds how long it holds the number's lock.
 CANDIDATES = 20
-_in_its_chat = QuerySet(Message).filter(chat=OuterRef("chat"), due_at__isnull=False)
+_in_its_chat: QuerySet[Message] = QuerySet(Message).filter(chat=OuterRef("chat"), due_at__isnull=False)
 _ahead = _in_its_chat.filter(only_checked(Q(pk__lt=OuterRef("pk"), lane__lte=OuterRef("lane"))))
 # The queue is nearly always empty. Left to choose, PostgreSQL plans to read it all, and still does once it is long.
 FIRST_IN_ITS_CHAT = only_checked(~Q(Exists(_ahead)))
