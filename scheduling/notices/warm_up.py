@@ -8,7 +8,6 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from channels_app.models import Chat, Instance
-from channels_app.models.traits import providers_with
 from channels_app.outbound.routes import instances_in_use, likely_chats
 from channels_app.outbound.send_rules import OVER_RAMP, is_first_contact, room_in_ramp
 from scheduling.models import Reminder
@@ -27,16 +26,11 @@ def ration(batch: list[int]) -> None:
     """
     if quiet_period(current_clinic(), timezone.now()):
         return
-    for instance in _warming_up():
+    for instance in (instance for instance in instances_in_use() if instance.has_ramp):
         tomorrow = day_start(timezone.localdate(timezone=instance.zone) + DAY, instance.zone)
         if _to_strangers_among(set(batch), instance.pk, tomorrow).first():
             owed = _to_strangers(instance.pk, tomorrow).select_related(CONTACT, "appointment__service")
             _share_out(instance, list(owed), tomorrow)
-
-
-def _warming_up() -> list[Instance]:
-    gateways = providers_with(is_gateway=True, sends_messages=True, is_simulated=False)
-    return [instance for instance in instances_in_use() if instance.ramp_enabled and instance.provider in gateways]
 
 
 def _to_strangers(instance_id: int, until: datetime) -> QuerySet[Reminder]:
