@@ -1,7 +1,7 @@
 """Passing any number of ids to the database, or from it, as one value."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db import connection
@@ -17,6 +17,14 @@ def id_list(ids: Iterable[int]) -> RawSQL:
     # The inner SELECT hides their number, so PostgreSQL looks each one up and never reads a whole table.
     # Told that they are in order, it can also stop at the end of a page.
     return RawSQL("SELECT DISTINCT unnest((SELECT %s::bigint[])) ORDER BY 1", ["{" + written[1:-1] + "}"])
+
+
+def id_for_each(by_pk: Mapping[int, int]) -> RawSQL:
+    """For `update`: each row's own value, or null. `bulk_update` is slow to build its cases."""
+    written = json.dumps(by_pk)
+    if connection.vendor == "sqlite":
+        return RawSQL("json_extract(%s, '$.' || id)", [written])
+    return RawSQL("((SELECT %s::jsonb) ->> id::text)::bigint", [written])
 
 
 class IdsOf(Aggregate):

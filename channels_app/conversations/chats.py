@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from channels_app.models import Chat, Contact, Instance, Kind, Message, Origin
+from common.id_lists import id_list
 from common.logs import note
 from common.wakeups import wake
 from tenants.models.compiled import compiled
@@ -146,7 +147,8 @@ def store_notices(notices: list[Message]) -> None:
         chat.message_count += count
         by_count[count].append(chat.pk)
     for count, ids in by_count.items():
-        Chat.objects.filter(pk__in=ids).update(message_count=F("message_count") + count, last_message_at=timezone.now())
+        chats = Chat.objects.filter(pk__in=id_list(ids))
+        chats.update(message_count=F("message_count") + count, last_message_at=timezone.now())
     if notices:
         note("notices.stored", clinic=notices[0].clinic_id, count=len(notices), message=notices[0].pk)
 

@@ -12,6 +12,7 @@ from django.utils import timezone, translation
 from channels_app.models import Chat, Message
 from channels_app.outbound.outbox import queue_notices
 from channels_app.outbound.routes import chats_for
+from common.id_lists import id_for_each, id_list
 from common.round_trips import with_round_trips
 from scheduling.booking.queries import appointments
 from scheduling.models import Appointment, Notice, Reminder
@@ -113,9 +114,12 @@ def _queue(ids: list[int]) -> None:
             drafts += _write(chat, together)
             settled += together
     queue_notices(drafts)
-    # Save them with an upsert, which costs a fraction of `bulk_update`.
-    written = ["due_at", "outcome", "message", "pix_message"]
-    Reminder.objects.bulk_create(settled, update_conflicts=True, unique_fields=["id"], update_fields=written)
+    Reminder.objects.filter(pk__in=id_list(each.pk for each in settled)).update(
+        due_at=None,
+        outcome=Outcome.QUEUED,
+        message=id_for_each({each.pk: each.message.pk for each in settled if each.message}),
+        pix_message=id_for_each({each.pk: each.pix_message.pk for each in settled if each.pix_message}),
+    )
 
 
 def _locked_appointments(reminder_ids: list[int]) -> dict[int, Appointment]:
