@@ -139,14 +139,19 @@ class ChatList:
         if by_phone is not None:
             chats = chats.filter(contact__in=by_phone.values("pk"))
         elif self.search:
-            # A common name is among the first chats, and the whole clinic would have too many of it to sort.
-            first = dict(chats.values_list("pk", "contact")[: None if self.is_narrowed else SEARCHED_FIRST])
-            named = set(contacts_named(self.user, self.search, among=first.values()))
-            found = [pk for pk, contact in first.items() if contact in named]
-            if self.is_narrowed or len(first) < SEARCHED_FIRST or len(found) >= needed:
+            named = contacts_named(self.user, self.search)
+            few = list(named[:SEARCHED_FIRST])
+            is_rare = len(few) < SEARCHED_FIRST
+            if not is_rare and len(found := self._named_among_the_first(chats)) >= needed:
                 return found[:needed]
-            chats = chats.filter(contact__in=contacts_named(self.user, self.search))
+            chats = chats.filter(contact__in=id_list(filter(None, few)) if is_rare else named)
         return list(chats.values_list("pk", flat=True)[:needed])
+
+    def _named_among_the_first(self, chats: QuerySet[Chat]) -> list[int]:
+        """A common name fills a page from these, and the whole clinic would have too many of it to sort."""
+        first = dict(chats.values_list("pk", "contact")[:SEARCHED_FIRST])
+        named = set(contacts_named(self.user, self.search, among=first.values()))
+        return [pk for pk, contact in first.items() if contact in named]
 
 
 def labels_to_choose(user: User) -> list[Label]:

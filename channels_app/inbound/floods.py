@@ -1,10 +1,11 @@
 """How fast a number takes in patients' messages. What is refused comes later: see `instances/after_flood.py`."""
 
-from dataclasses import dataclass
 from datetime import timedelta
+from enum import IntEnum
 from typing import TypeGuard
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -35,20 +36,19 @@ NOTED_EVERY = timedelta(seconds=10)
 HISTORY_TRUSTED_FOR = timedelta(minutes=15)
 
 
-@dataclass(frozen=True)
-class Refused:
-    """What was refused may be an opt-out, so notices wait until it has been read: one contact's, or the number's."""
-
-    contact_id: int | None = None
-    holds_all_notices: bool = False
+class Verdict(IntEnum):
+    STORED = 0
+    REFUSED = 1
+    # It may be a patient's opt-out, so the number's notices wait until it has been read.
+    HOLDS_NOTICES = 2
 
 
 def within_rate(provider: Provider, events: list[Event]) -> list[Event]:
     """The events to store now. If any is left out, the number has been marked as flooded."""
-    refusals = [_refusal(provider, event) for event in events]
-    if any(refusals):
-        _note_refusals(provider.instance, list(filter(None, refusals)))
-    return [event for event, refusal in zip(events, refusals, strict=True) if not refusal]
+    verdicts = [_verdict(provider, event) for event in events]
+    if worst := max(verdicts, default=Verdict.STORED):
+        _note_refusal(provider.instance, holds_notices=worst == Verdict.HOLDS_NOTICES)
+    return [event for event, verdict in zip(events, verdicts, strict=True) if verdict == Verdict.STORED]
 
 
 def counts_against_rate(event: Event, instance: Instance) -> TypeGuard[Written]:
@@ -57,17 +57,17 @@ def counts_against_rate(event: Event, instance: Instance) -> TypeGuard[Written]:
     return not event.party.is_group or AgentHook.of(instance).groups_enabled
 
 
-def _refusal(provider: Provider, event: Event) -> Refused | None:
+def _verdict(provider: Provider, event: Event) -> Verdict:
     instance = provider.instance
     if not (counts_against_rate(event, instance) and _would_come_later(provider, event)) or ANYONE.admits(instance.pk):
-        return None
+        return Verdict.STORED
     # A body is repeated whole. If its stored messages counted again, the last of a large one would never get in.
     if provider.repeats_webhooks and Message.objects.filter(instance=instance, provider_id=event.provider_id).exists():
-        return None
-    refusal = _by_its_writer(instance, event)
-    if refusal and _is_pressing(event):
-        return None if PRESSING.admits(instance.pk) else Refused(holds_all_notices=True)
-    return refusal
+        return Verdict.STORED
+    verdict = _by_its_writer(instance, event)
+    if verdict and _is_pressing(event):
+        return Verdict.STORED if PRESSING.admits(instance.pk) else Verdict.HOLDS_NOTICES
+    return verdict
 
 
 def _would_come_later(provider: Provider, event: Written) -> bool:
@@ -80,13 +80,13 @@ def _would_come_later(provider: Provider, event: Written) -> bool:
     return is_readable and event.at >= instance.catches_up_from
 
 
-def _by_its_writer(instance: Instance, event: Written) -> Refused | None:
+def _by_its_writer(instance: Instance, event: Written) -> Verdict:
     contact = holder_of(event.party.phone) if event.party.phone else find_contact(event.party)
     if contact is None:
-        return None if STRANGERS.admits(instance.pk) else Refused()
+        return Verdict.STORED if STRANGERS.admits(instance.pk) else Verdict.REFUSED
     if not ONE_CONTACT.admits(contact.pk):
-        return Refused(contact.pk)
-    return None if CONTACTS.admits(instance.pk) else Refused(holds_all_notices=True)
+        return Verdict.REFUSED
+    return Verdict.STORED if CONTACTS.admits(instance.pk) else Verdict.HOLDS_NOTICES
 
 
 def _is_pressing(event: Written) -> bool:
@@ -94,22 +94,14 @@ def _is_pressing(event: Written) -> bool:
     return asks_to_stop(text) or danger_in(text) is not None
 
 
-def _note_refusals(instance: Instance, refusals: list[Refused]) -> None:
-    now, holds_all = timezone.now(), any(refusal.holds_all_notices for refusal in refusals)
-    contacts = {refusal.contact_id for refusal in refusals if refusal.contact_id}
-    is_news = (holds_all and not instance.holds_notices) or not contacts.issubset(instance.refused_contacts)
-    if not is_news and instance.refused_at and instance.refused_at > now - NOTED_EVERY:
+def _note_refusal(instance: Instance, *, holds_notices: bool) -> None:
+    now, is_noted = timezone.now(), instance.unread_since and (instance.holds_notices or not holds_notices)
+    if is_noted and instance.refused_at and instance.refused_at > now - NOTED_EVERY:
         return
+    row = Instance.objects.filter(pk=instance.pk)
     with transaction.atomic():
-        row = Instance.objects.select_for_update(no_key=True).get(pk=instance.pk)
-        is_first = row.unread_since is None
-        row.update(
-            refused_at=now,
-            unread_since=row.unread_since or instance.catches_up_from,
-            holds_notices=holds_all or row.holds_notices,
-            refused_contacts=sorted({*row.refused_contacts, *contacts}),
-        )
-        if is_first:
+        row.update(refused_at=now, holds_notices=holds_notices or F("holds_notices"))
+        if row.filter(unread_since=None).update(unread_since=instance.catches_up_from):
             detail = _(
                 "Some messages will appear late, and reminders and other notices may wait for them. "
                 "Patients you already know go first. If this goes on, look at the clinic's WhatsApp."

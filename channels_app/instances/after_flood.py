@@ -11,7 +11,6 @@ from channels_app.inbound.floods import NOTED_EVERY, counts_against_rate
 from channels_app.inbound.intake import receive_all
 from channels_app.instances.missed import not_stored
 from channels_app.models import Instance, Lane
-from channels_app.models.instance import NO_FLOOD
 from channels_app.outbound.outbox import wake_sender
 from channels_app.providers.baileys.history import SETTLES_IN
 from channels_app.providers.base import Provider
@@ -60,7 +59,7 @@ def _end_flood(instance: Instance, *, calm_since: datetime) -> bool:
     # A repeat may still be to come, and a past `behind_until` sends the deadlines of that time to staff.
     behind_until = None if instance.traits.can_catch_up else timezone.now()
     calm = Instance.objects.filter(pk=instance.pk, refused_at__lt=calm_since)
-    if not calm.update(**NO_FLOOD, behind_until=behind_until):
+    if not calm.update(unread_since=None, refused_at=None, holds_notices=False, behind_until=behind_until):
         return False
     detail = _("It is over. Some messages appeared late: look through the inbox.")
     open_items(instance).filter(kind=AttentionKind.FLOODED).update(detail=detail)

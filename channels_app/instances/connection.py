@@ -10,7 +10,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from channels_app.models import ConnectionState, Instance
-from channels_app.models.instance import NO_FLOOD
 from channels_app.outbound.outbox import wake_sender
 from channels_app.outbound.staff_alerts import tell_owner_elsewhere
 from channels_app.providers.base import Disconnected, OutcomeUnknown, ProviderError, TryLater
@@ -43,7 +42,7 @@ def retire(instance: Instance) -> None:
     """Stop using a number and keep its conversations. The sender passes its queue to the clinic's other numbers."""
     record_connection(instance, Connection(ConnectionState.RETIRED))
     instance.update(due_at=None, down_since=None, alert_at=None, behind_until=None, next_send_at=None)
-    instance.update(**NO_FLOOD)
+    instance.update(unread_since=None, refused_at=None, holds_notices=False)
     resolve(open_items(instance))
     wake_sender(instance)
 

@@ -27,7 +27,6 @@ LONG_OUTAGE = timedelta(minutes=10)
 OVERLAP = timedelta(minutes=10)
 # After a flood, notices stop waiting for a history that has been unreadable for this long.
 LONGEST_UNREADABLE = timedelta(days=1)
-NO_FLOOD: dict[str, Any] = {"unread_since": None, "refused_at": None, "holds_notices": False, "refused_contacts": []}
 
 
 def provider_choices() -> list[tuple[str, str]]:
@@ -119,10 +118,8 @@ class Instance(ClinicOwned, Translated):
     unread_since = models.DateTimeField(null=True, editable=False)
     # About when the flood's latest message was refused.
     refused_at = models.DateTimeField(null=True, editable=False)
-    # Whether the flood's refusals may hide any patient's opt-out. Those of strangers, or of one busy phone, do not.
+    # Whether the flood's refusals may hide a patient's opt-out. Those of strangers, or of one busy phone, do not.
     holds_notices = models.BooleanField(default=False, editable=False)
-    # The ids of the flood's busy phones, whose own notices wait.
-    refused_contacts = models.JSONField(default=list, editable=False)
     # When the number's next health check is due.
     due_at = models.DateTimeField(null=True, editable=False, db_index=True)
 
@@ -250,10 +247,6 @@ class Instance(ClinicOwned, Translated):
         if self.unread_since and (self.holds_notices or had_an_outage) and not self._is_history_lost:
             return True
         return self.behind_until is not None and now() < self.behind_until
-
-    def has_refused(self, contact_id: int) -> bool:
-        """Whether a flood has left some of this contact's messages unread."""
-        return contact_id in self.refused_contacts and not self._is_history_lost
 
     @property
     def _is_history_lost(self) -> bool:
