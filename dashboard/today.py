@@ -75,7 +75,8 @@ def _appointments(request: AdminRequest, day: date, location: Location | None) -
     todays = standing.filter(from_today(), starts_at__lt=tomorrow)
     closed, opens = last_night(clinic, day)
     overnight = own.filter(booked_between(closed, opens))
-    calls = own.filter(to_call())
+    # All of their ids: asked for the first few, PostgreSQL looks for them from the clinic's oldest visit onwards.
+    calls = list(own.filter(to_call()).values_list("pk", flat=True))
     by_professional = (
         todays.order_by("professional__name", "professional", "starts_at", "pk")
         .select_related(None)
@@ -94,8 +95,8 @@ def _appointments(request: AdminRequest, day: date, location: Location | None) -
             missed_count=Count("pk", filter=Q(status=Appointment.Status.NO_SHOW)),
         ),
         "later_visits": standing.filter(starts_at__gte=tomorrow)[:LATER_APPOINTMENTS_SHOWN],
-        "to_call": calls[:CALLS_SHOWN],
-        "call_count": calls.count(),
+        "to_call": own.filter(pk__in=calls[:CALLS_SHOWN]),
+        "call_count": len(calls),
         "closed_at": closed,
         "overnight": overnight.order_by("-created_at")[:OVERNIGHT_SHOWN],
         "overnight_count": overnight.count(),
