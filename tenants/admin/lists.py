@@ -1,6 +1,7 @@
 """Pieces for list pages."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -24,15 +25,20 @@ class Tabs(FilterAboveList):
     def tabs(self) -> dict[str, tuple[str | Promise, Q]]:
         raise NotImplementedError
 
+    @cached_property
+    def _tabs(self) -> dict[str, tuple[str | Promise, Q]]:
+        """Django asks for the chosen tab dozens of times, and a tab's condition may take queries."""
+        return self.tabs()
+
     def lookups(self, request: Any, model_admin: Any) -> list[tuple[str, str]]:
-        return [(key, str(label)) for key, (label, _condition) in self.tabs().items()]
+        return [(key, str(label)) for key, (label, _condition) in self._tabs.items()]
 
     def value(self) -> str:
-        chosen, known = super().value(), list(self.tabs())
+        chosen, known = super().value(), list(self._tabs)
         return chosen if chosen in known else known[0]
 
     def queryset(self, request: Any, queryset: QuerySet) -> QuerySet:
-        return queryset.filter(self.tabs()[self.value()][1])
+        return queryset.filter(self._tabs[self.value()][1])
 
     def choices(self, changelist: Any) -> Iterator[Any]:
         return islice(super().choices(changelist), 1, None)  # without Django's "All"
