@@ -4,10 +4,10 @@ from common.wakeups import wake
 from privacy import retention
 from privacy.models import Retention
 from tenants.scope import all_clinics
-from tenants.work.clinic_tasks import clinic_task
+from tenants.work.clinic_tasks import bulk_task
 
 
-@clinic_task
+@bulk_task(threads=1)  # every clinic's is woken at once, and each keeps a connection
 def delete_expired() -> None:
     retention.delete_expired()
 

@@ -101,7 +101,7 @@ def finish_web_booking(booking_id: int) -> None:
     finishing.finish(booking_id)
 
 
-@clinic_task
+@bulk_task(threads=2)  # each keeps one of the worker's few connections
 def run_import(job_id: int) -> None:
     jobs.run(job_id)
 
