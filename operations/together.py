@@ -9,16 +9,13 @@ from multiprocessing.connection import wait
 from django.core.management import execute_from_command_line
 from django.core.management.base import CommandError
 
-from operations.processes import exit_on_sigterm
-
 SHUTDOWN_SECONDS = 20
 
 
 def run_together(parts: Sequence[str]) -> None:
     """Run until SIGTERM, or until any part stops. No connection may have been opened, or the parts would share it."""
-    exit_on_sigterm()
     forking = get_context("fork")
-    children = [forking.Process(target=execute_from_command_line, args=([sys.argv[0], "run", part],)) for part in parts]
+    children = [forking.Process(target=_run, args=[part]) for part in parts]
     try:
         for child in children:
             child.start()
@@ -33,3 +30,8 @@ def run_together(parts: Sequence[str]) -> None:
         for child in running:
             child.join(SHUTDOWN_SECONDS)
             child.kill()
+
+
+def _run(part: str) -> None:
+    sys.argv[1:] = ["run", part]  # Celery restarts with these on SIGHUP
+    execute_from_command_line()

@@ -23,6 +23,7 @@ class Command(BaseCommand):
             raise CommandError("Separate processes need REDIS_URL. Use `start` to run everything in one.")
         if parts.count("web") > 1 or parts.count("beat") > 1:
             raise CommandError("Name web and beat at most once each: a second web process needs its own PORT.")
+        processes.exit_on_sigterm()
         processes.load_ahead(parts)
         if len(parts) > 1:
             run_together(parts)
@@ -36,7 +37,6 @@ class Command(BaseCommand):
                 note_start()
             connections.close_all()
         if part == "web":
-            processes.exit_on_sigterm()
             processes.web_server().run()
         elif part == "worker":
             processes.run_worker(app.conf.task_default_queue, settings.WORKER_THREADS)
