@@ -23,6 +23,7 @@ def merge_contacts(duplicate: Contact, *, into: Contact) -> None:
         is_language_chosen=speaker.is_language_chosen,
         preferred_channel=into.preferred_channel or duplicate.preferred_channel,
         opted_out_at=into.opted_out_at or duplicate.opted_out_at,
+        refused_at=max(filter(None, [into.refused_at, duplicate.refused_at]), default=None),
         access=max(into.access, duplicate.access, key=lambda access: caution.index(Access(access))),
     )
     absorb(duplicate, into)

@@ -20,7 +20,7 @@ SELDOM_READ = [
     for name in (
         *("caught_up_ids", "recent_sends", "qr_code", "webhook_secret", "webhook_token", "answers_missed_calls"),
         *("missed_call_text", "paired_at", "alert_at", "caught_up_at", "due_at", "wake_at", "wake_lane"),
-        *("unread_since", "refused_at", "holds_notices", "refused_contacts"),
+        *("unread_since", "refused_at", "holds_notices"),
     )
 ]
 COLUMNS = [field.attname for field in Chat._meta.concrete_fields]

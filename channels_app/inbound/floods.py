@@ -9,8 +9,8 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from channels_app.contacts.records import find_contact, holder_of
-from channels_app.models import AgentHook, Instance, Message, Origin
+from channels_app.contacts.records import find_contact
+from channels_app.models import AgentHook, Contact, Instance, Message, Origin
 from channels_app.providers.base import Provider
 from channels_app.providers.events import Event, Written
 from channels_app.safety.consent_rules import asks_to_stop
@@ -81,12 +81,18 @@ def _would_come_later(provider: Provider, event: Written) -> bool:
 
 
 def _by_its_writer(instance: Instance, event: Written) -> Verdict:
-    contact = holder_of(event.party.phone) if event.party.phone else find_contact(event.party)
+    contact = find_contact(event.party)
     if contact is None:
         return Verdict.STORED if STRANGERS.admits(instance.pk) else Verdict.REFUSED
     if not ONE_CONTACT.admits(contact.pk):
+        _hold_notices_of(contact)
         return Verdict.REFUSED
     return Verdict.STORED if CONTACTS.admits(instance.pk) else Verdict.HOLDS_NOTICES
+
+
+def _hold_notices_of(contact: Contact) -> None:
+    if not contact.refused_at or timezone.now() - contact.refused_at > NOTED_EVERY:
+        Contact.objects.filter(pk=contact.pk).update(refused_at=timezone.now())
 
 
 def _is_pressing(event: Written) -> bool:

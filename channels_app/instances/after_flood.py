@@ -3,14 +3,16 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from channels_app.inbound.backlog import BACKLOG_WAIT
 from channels_app.inbound.before_restore import store_those_before_restore
 from channels_app.inbound.floods import NOTED_EVERY, counts_against_rate
 from channels_app.inbound.intake import receive_all
 from channels_app.instances.missed import not_stored
-from channels_app.models import Instance, Lane
+from channels_app.models import Contact, Instance, Lane, Message
 from channels_app.outbound.outbox import wake_sender
 from channels_app.providers.baileys.history import SETTLES_IN
 from channels_app.providers.base import Provider
@@ -56,6 +58,8 @@ def _store_a_batch(provider: Provider, now: datetime) -> bool:
 
 @transaction.atomic
 def _end_flood(instance: Instance, *, calm_since: datetime) -> bool:
+    if _is_still_reading(instance):
+        return False
     # A repeat may still be to come, and a past `behind_until` sends the deadlines of that time to staff.
     behind_until = None if instance.traits.can_catch_up else timezone.now()
     calm = Instance.objects.filter(pk=instance.pk, refused_at__lt=calm_since)
@@ -63,5 +67,14 @@ def _end_flood(instance: Instance, *, calm_since: datetime) -> bool:
         return False
     detail = _("It is over. Some messages appeared late: look through the inbox.")
     open_items(instance).filter(kind=AttentionKind.FLOODED).update(detail=detail)
+    if not Instance.objects.filter(unread_since__isnull=False).exists():
+        refused = Contact.objects.filter(refused_at__lt=calm_since)
+        transaction.on_commit(lambda: refused.update(refused_at=None))  # with the number's lock let go
     wake_sender(instance, lane=Lane.REMINDER)
     return True
+
+
+def _is_still_reading(instance: Instance) -> bool:
+    """Whether something that was refused has yet to have its turn. Only that finds an opt-out in a voice note."""
+    waiting = Message.objects.filter(instance=instance, awaits_turn=True, created_at__gt=timezone.now() - BACKLOG_WAIT)
+    return waiting.filter(written_at__lte=F("instance__refused_at") + NOTED_EVERY).exists()

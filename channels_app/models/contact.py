@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -7,6 +9,9 @@ from common.languages import language_choices
 from common.phones import display_phone, is_landline
 from tenants.models import ClinicOwned, User
 from tenants.scope import current_clinic
+
+# After a flood, notices stop waiting for a history that has been unreadable for this long.
+LONGEST_UNREADABLE = timedelta(days=1)
 
 
 class Access(models.TextChoices):
@@ -49,6 +54,8 @@ class Contact(ClinicOwned):
     pairing_code = models.CharField(_("pairing code"), max_length=6, blank=True)
     pairing_expires_at = models.DateTimeField(_("code valid until"), null=True, blank=True)
     opted_out_at = models.DateTimeField(_("opted out"), null=True, blank=True)
+    # About when a flooded number last refused a message of theirs. The flood's end clears it.
+    refused_at = models.DateTimeField(null=True, editable=False)
     is_test = models.BooleanField(_("made in Try it"), default=False)
     is_group = models.BooleanField(_("group"), default=False)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
@@ -96,6 +103,11 @@ class Contact(ClinicOwned):
     def must_be_phoned(self) -> bool:
         has_landline = self.is_landline if self.pk else is_landline(self.phone)  # the field is set on saving
         return self.preferred_channel == Channel.CALL or has_landline
+
+    @property
+    def has_unread_refusals(self) -> bool:
+        """One of them may be an opt-out, so their notices wait, on every number."""
+        return self.refused_at is not None and timezone.now() - self.refused_at < LONGEST_UNREADABLE
 
     @property
     def pairing_code_is_valid(self) -> bool:

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 
-from channels_app.models.contact import Channel
+from channels_app.models.contact import LONGEST_UNREADABLE, Channel
 from channels_app.models.traits import TRAITS, Traits, providers_with
 from common.fields import EncryptedField, EncryptedJSONField, within
 from common.http import NOT_A_URL
@@ -25,8 +25,6 @@ TRY_IT = "tryit"
 LONG_OUTAGE = timedelta(minutes=10)
 # How far each catch-up reaches back past the last: clocks differ, and a gateway stores messages a little late.
 OVERLAP = timedelta(minutes=10)
-# After a flood, notices stop waiting for a history that has been unreadable for this long.
-LONGEST_UNREADABLE = timedelta(days=1)
 
 
 def provider_choices() -> list[tuple[str, str]]:
@@ -118,7 +116,7 @@ class Instance(ClinicOwned, Translated):
     unread_since = models.DateTimeField(null=True, editable=False)
     # About when the flood's latest message was refused.
     refused_at = models.DateTimeField(null=True, editable=False)
-    # Whether the flood's refusals may hide a patient's opt-out. Those of strangers, or of one busy phone, do not.
+    # Whether the flood's refusals may hide any patient's opt-out. One busy phone's hold only its own notices.
     holds_notices = models.BooleanField(default=False, editable=False)
     # When the number's next health check is due.
     due_at = models.DateTimeField(null=True, editable=False, db_index=True)

@@ -84,7 +84,7 @@ def held_until(message: Message, now: datetime) -> datetime | None:
     if message.lane not in INITIATED:
         return None
     allowed = _next_allowed(message, now)
-    if allowed == now and message.instance.has_refused(message.chat.contact_id):
+    if allowed == now and message.chat.contact.has_unread_refusals:
         return now + UNREAD_RECHECK
     if allowed == now and is_over_ramp(message, now):
         zone = message.instance.zone

@@ -81,7 +81,8 @@ def why_waiting(chat: Chat) -> str:
         return _("Waiting: the operator has suspended sending.")
     if instance.is_down:
         return _("Waiting: number %(number)s is disconnected.") % {"number": instance}
-    return _("Waiting a few minutes, for what patients wrote during an outage.") if instance.is_behind else ""
+    is_behind = instance.is_behind or chat.contact.has_unread_refusals
+    return _("Waiting a few minutes, for what patients wrote during an outage.") if is_behind else ""
 
 
 def is_past_the_allowance(chat: Chat) -> bool:

@@ -21,8 +21,10 @@ from common import rates
 from scheduling.broadcasts.pace import LARGEST_BATCH, LOOKS_A_MINUTE
 from tenants.attention import open_items, resolve
 from tests.channels_app.providers.lines import MARINA, on
+from tests.channels_app.providers.test_sms import Sms
 from tests.clock import march
 from tests.fakes import meta
+from tests.fakes.twilio import FakeTwilio
 from tests.helpers import count_queries, error_of
 from tests.world import make_clinic
 
@@ -41,6 +43,12 @@ def _tiny_rates(monkeypatch):
     cache.clear()
     yield
     cache.clear()
+
+
+@pytest.fixture
+def sms(aurora, clock):
+    with FakeTwilio() as fake:
+        yield Sms(fake, aurora.api, clock)
 
 
 def stranger():
@@ -222,6 +230,38 @@ def test_a_notice_waits_only_if_a_refusal_may_hide_its_patients_opt_out(
     pass_minutes(clock, 2)
     pass_minutes(clock, 2)
     assert reminders(line) == afterwards
+
+
+@on("codechat")
+def test_a_flood_holds_notices_until_what_it_fetched_has_had_its_turn(aurora, line, clock):
+    aurora.book(march(12, 15), notify=False)
+    flood(line, 3)
+    assert [write(line, text, MARINA) for text in ("oi", "bom dia")] == [200, 429]
+    line.api.put(f"{line.path}/agent-hook", {"enabled": True})
+    clock.shift(minutes=2)
+    for _ in range(3):
+        line.instance.refresh_from_db()
+        after_flood.recover(provider_for(line.instance))
+    assert "bom dia" in received()
+    assert Contact.objects.get(phone=f"+{MARINA}").has_unread_refusals
+    pass_minutes(clock, 2)
+    assert not Contact.objects.get(phone=f"+{MARINA}").has_unread_refusals
+
+
+@on("codechat")
+def test_a_held_notice_does_not_go_by_another_number(aurora, line, sms, clock, monkeypatch):
+    aurora.book(march(12, 15), notify=False)
+    clock.jump_to(march(11, 14, 55))
+    flood(line, 3)
+    assert [write(line, text, MARINA) for text in ("oi", "bom dia")] == [200, 429]
+    Contact.objects.filter(phone=f"+{MARINA}").update(preferred_channel="sms")
+    with monkeypatch.context() as broken:
+        broken.setitem(line.fake.ROUTES, ("POST", "chat/findMessages"), lambda *_: (500, {}))
+        clock.jump_to(march(11, 16))
+        assert reminders(sms) == 0
+    pass_minutes(clock, 2)
+    pass_minutes(clock, 2)
+    assert reminders(sms) == 1
 
 
 @on("codechat")
