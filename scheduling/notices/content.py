@@ -98,7 +98,7 @@ def _content(kind: Notice, text: str, appointments: Sequence[Appointment]) -> No
 
 def _facts(appointments: Sequence[Appointment]) -> dict[str, object]:
     def each(values: list[str]) -> str:
-        return str(get_text_list(list(dict.fromkeys(values)), _("and"))) if values[1:] else "".join(values)
+        return str(get_text_list(list(dict.fromkeys(values)), _("and")))
 
     first, is_family = appointments[0], len({appointment.patient_id for appointment in appointments}) > 1
     return {
