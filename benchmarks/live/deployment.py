@@ -48,7 +48,7 @@ class Deployment:
 
     def __exit__(self, *exception: object) -> None:
         for process in self.processes:
-            for child in _children_of(process.pid):
+            for child in children_of(process.pid):
                 os.kill(child, signal.SIGKILL)
             process.kill()
             process.wait()
@@ -93,12 +93,12 @@ class Deployment:
         for part, process in zip(self.parts, self.processes, strict=True):
             named = [(part, process.pid)]
             if " " in part:
-                named = [("parent", process.pid), *zip(part.split(), _children_of(process.pid), strict=True)]
+                named = [("parent", process.pid), *zip(part.split(), children_of(process.pid), strict=True)]
             for name, process_id in named:
                 ids.setdefault(name, []).append(process_id)
         if folder := os.environ.get("SERVERS_FOLDER"):
             postgres = int(Path(folder, "data/postmaster.pid").read_text().split()[0])
-            ids.update(postgres=[postgres, *_children_of(postgres)], redis=[int(Path(folder, "redis.pid").read_text())])
+            ids.update(postgres=[postgres, *children_of(postgres)], redis=[int(Path(folder, "redis.pid").read_text())])
         return ids
 
     def megabytes(self) -> dict[str, int]:
@@ -112,7 +112,7 @@ class Deployment:
         return {part: sum(map(_cpu_seconds, ids)) for part, ids in self.footprint().items()}
 
 
-def _children_of(process_id: int) -> list[int]:
+def children_of(process_id: int) -> list[int]:
     """Oldest first."""
     with suppress(OSError):
         return list(map(int, Path(f"/proc/{process_id}/task/{process_id}/children").read_text().split()))

@@ -7,14 +7,10 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
+from benchmarks.live.deployment import children_of
 from tests.running import Product, own_servers
 
 needs_redis = pytest.mark.skipif(not os.environ.get("REDIS_URL"), reason="without Redis, there is one process")
-
-
-def parts_of(product):
-    pid = product.process.pid
-    return list(map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
 
 
 def still_running(pids):
@@ -24,11 +20,11 @@ def still_running(pids):
 @needs_redis
 def test_all_parts_stop_on_sigterm_or_when_one_dies(tmp_path):
     with own_servers() as servers, Product(tmp_path, **servers) as product:
-        parts = parts_of(product)
+        parts = children_of(product.process.pid)
         assert (len(parts), product.stop(), still_running(parts)) == (4, 0, [])
 
         product.start()
-        parts = parts_of(product)
+        parts = children_of(product.process.pid)
         os.kill(parts[1], signal.SIGKILL)
         assert (product.process.wait(40), still_running(parts)) == (1, [])
         assert "The worker process stopped" in product.output

@@ -21,10 +21,9 @@ from common import rates
 from scheduling.broadcasts.pace import LARGEST_BATCH, LOOKS_A_MINUTE
 from tenants.attention import open_items, resolve
 from tests.channels_app.providers.lines import MARINA, on
-from tests.channels_app.providers.test_sms import Sms
+from tests.channels_app.providers.test_sms import sms  # noqa: F401
 from tests.clock import march
 from tests.fakes import meta
-from tests.fakes.twilio import FakeTwilio
 from tests.helpers import count_queries, error_of
 from tests.world import make_clinic
 
@@ -43,12 +42,6 @@ def _tiny_rates(monkeypatch):
     cache.clear()
     yield
     cache.clear()
-
-
-@pytest.fixture
-def sms(aurora, clock):
-    with FakeTwilio() as fake:
-        yield Sms(fake, aurora.api, clock)
 
 
 def stranger():
@@ -249,7 +242,7 @@ def test_a_flood_holds_notices_until_what_it_fetched_has_had_its_turn(aurora, li
 
 
 @on("codechat")
-def test_a_held_notice_does_not_go_by_another_number(aurora, line, sms, clock, monkeypatch):
+def test_a_held_notice_does_not_go_by_another_number(aurora, line, sms, clock, monkeypatch):  # noqa: F811
     aurora.book(march(12, 15), notify=False)
     clock.jump_to(march(11, 14, 55))
     flood(line, 3)
